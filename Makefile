@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
+
+.PHONY: install demo test lint
+
+install: .venv/installed
+
+# torch comes first, because the default Linux build brings gigabytes of CUDA. In order of preference: a wheel that
+# pip is set up to find on this machine, the build that uv picks for this hardware, the default build.
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt uv
+	$(BIN)/pip install --quiet --constraint constraints.txt --no-index --no-deps torch 2>/dev/null \
+		|| $(INSTALL) --torch-backend auto torch \
+		|| $(INSTALL) torch
+	$(INSTALL) --editable . --group dev
+	touch $@
+
+demo: install
+	$(BIN)/usergraph run --model local --system convlab --goals multiwoz --set goals.max_domains=1 \
+		-n 2 --max-turns 6 --show --fresh --out runs/demo
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports

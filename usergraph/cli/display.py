@@ -1,0 +1,52 @@
+"""Dialogues and figures on the terminal."""
+
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from usergraph.prompts.goals import goal_as_prose
+from usergraph.schema.dialogue import Dialogue
+from usergraph.support.console import notice, printable, stderr
+
+stdout = Console(markup=False, highlight=False, emoji=False)
+
+_SPEAKERS = {"user": Text("user", "bold cyan"), "system": Text("bot", "bold magenta")}
+_NAMES = {
+    "precision": "inform precision",
+    "recall": "inform recall",
+    "f1": "inform F1",
+    "successful_turns": "turns, when successful",
+}
+
+
+def print_dialogue(dialogue: Dialogue, *, aside: bool = False) -> None:
+    """`aside` keeps stdout free for JSON."""
+    lines = Table.grid(padding=(0, 2))
+    lines.add_column(no_wrap=True)
+    lines.add_column(overflow="fold")
+    lines.add_row(Text("goal", "bold"), Text(printable(f"{dialogue.id}: {goal_as_prose(dialogue.goal)}")))
+    for turn in dialogue.turns:
+        lines.add_row(_SPEAKERS[turn.speaker], Text(printable(turn.text)))
+    lines.add_row(Text("end", "bold"), Text(printable(": ".join(filter(None, [dialogue.end_reason, dialogue.error])))))
+    (stderr if aside else stdout).print(lines, "")
+
+
+def print_summary(summary: dict[str, Any]) -> None:
+    table = Table("", "mean", "dialogues", box=None, pad_edge=False)
+    for column in table.columns[1:]:
+        column.justify = "right"
+    for scorer, scores in summary["scores"].items():
+        for name, figure in scores.items():
+            table.add_row(Text(printable(f"{scorer} {_NAMES.get(name, name)}")), *_cells(figure))
+    table.add_row("turns", *_cells(summary["turns"]))
+    stdout.print(table)
+    ends = ", ".join(f"{reason} {count}" for reason, count in summary["end_reasons"].items())
+    stdout.print(f"\nScored {summary['scored']} of {summary['requested']}. Ends: {ends or 'none'}.", soft_wrap=True)
+    for error, count in summary["errors"].items():
+        notice(f"{count} x {error}")
+
+
+def _cells(figure: dict[str, Any]) -> tuple[str, str]:
+    return "-" if figure["mean"] is None else f"{figure['mean']:.3f}", str(figure["n"])

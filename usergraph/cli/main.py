@@ -1,0 +1,44 @@
+"""The `usergraph` command."""
+
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from usergraph.cli.goals import goals
+from usergraph.cli.prompt import prompt
+from usergraph.cli.run import run
+from usergraph.schema.errors import InputError, UsergraphError
+from usergraph.support.console import notice
+from usergraph.support.secrets import hide_in_text
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (run, goals, prompt):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"usergraph {version('usergraph')}")
+        raise typer.Exit
+
+
+@app.callback()
+def usergraph(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Test a task-oriented chatbot by playing its customer."""
+
+
+def main() -> None:
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    try:
+        app()
+    except UsergraphError as error:
+        notice(f"Error: {hide_in_text(str(error))}")
+        sys.exit(2 if isinstance(error, InputError) else 3)

@@ -1,0 +1,40 @@
+"""The flags that several commands share."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+from usergraph.schema.errors import InputError
+
+Strategy = Annotated[str | None, Option(metavar="NAME", help="zero-shot (the default), agenda, or python:module:attr.")]
+Model = Annotated[
+    str | None, Option(metavar="SPEC", help="local (the default), hf:REPO_OR_FOLDER, openai:NAME or PROVIDER:NAME.")
+]
+System = Annotated[str | None, Option(metavar="BOT", help="convlab (the default) or python:module:attr.")]
+Goals = Annotated[
+    str | None, Option(metavar="SOURCE", help="multiwoz (the default), or a YAML, JSON or JSON Lines file.")
+]
+Count = Annotated[int | None, Option("-n", metavar="N", help="How many goals. Default: a whole file, or 10 generated.")]
+Seed = Annotated[int | None, Option(metavar="N", help="Seeds the goals and the dialogues. Default: 0.")]
+Set = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="A dotted option, such as model.temperature=0.7.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def parse_set(pairs: list[str] | None) -> dict[str, Any]:
+    """Numbers, true, false, null, [lists] and {mappings} are read as in YAML. Anything else is text as typed."""
+    from usergraph.corpora.documents import parse_yaml
+
+    options = {}
+    for pair in pairs or []:
+        key, equals, text = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise InputError(f"--set {key}: write KEY=VALUE, such as model.temperature=0.7.")
+        is_data = text.startswith(("[", "{")) or text.lower() in ("true", "false", "null") or _is_number(text)
+        options[key] = parse_yaml(text, f"--set {key}") if is_data else text
+    return options
+
+
+def _is_number(text: str) -> bool:
+    return text.removeprefix("-").replace(".", "", 1).isdigit()

@@ -1,0 +1,35 @@
+"""`usergraph prompt`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from usergraph.cli import options
+
+
+def prompt(
+    strategy: options.Strategy = None,
+    model: options.Model = None,
+    goals: options.Goals = None,
+    n: Annotated[int, Option("-n", metavar="N", help="Which goal, counting from 1.")] = 1,
+    seed: options.Seed = None,
+    set_: options.Set = None,
+    history: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="A turn so far. Repeat it; the last one is the bot's.")
+    ] = None,
+) -> None:
+    """Show exactly what the model would get. The model is not called."""
+    from usergraph.runs.casting import prepare
+    from usergraph.runs.preview import first_prompt
+    from usergraph.runs.settings import make_settings
+    from usergraph.schema.dialogue import Turn
+    from usergraph.support.console import printable
+    from usergraph.support.threads import wait_for
+    from usergraph.systems.bot import Bot
+
+    flags = {"strategy": strategy, "model": model, "system": Bot(), "goals": goals, "n": n, "seed": seed}
+    given = {key: value for key, value in options.parse_set(set_).items() if not key.startswith("system.")}
+    production = prepare(make_settings(flags, given))
+    said = history or []
+    turns = [Turn(speaker="system" if (len(said) - i) % 2 else "user", text=text) for i, text in enumerate(said)]
+    print(printable(wait_for(first_prompt(production.cast, production.goals[-1], turns))))

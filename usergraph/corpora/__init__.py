@@ -1,0 +1,1 @@
+"""Readers of goal files, data sets and run folders."""

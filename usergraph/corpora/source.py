@@ -1,0 +1,43 @@
+"""Where goals come from."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology, derive_ontology
+
+
+class GoalSource:
+    """Goals, and what goes with them. This is how MultiWOZ reaches the core without the core knowing it."""
+
+    scorers: Sequence[str] = ()
+    file: Path | None = None
+
+    def goals(self, n: int | None, seed: int) -> list[Goal]:
+        """The first `n` goals. A larger `n` must give the same ones first."""
+        raise NotImplementedError
+
+    def ontology(self) -> Ontology:
+        return Ontology()
+
+    def load(self) -> None:
+        """Do any slow preparation now, before the first dialogue."""
+
+    def read_acts(self, turns: Sequence[Turn]) -> list[list[Act]] | None:
+        """Each turn's acts, read from its text, or None if this source has no reader."""
+        return None
+
+
+class GoalList(GoalSource):
+    def __init__(self, goals: list[Goal], file: Path | None = None) -> None:
+        self._goals, self.file = goals, file
+
+    def goals(self, n: int | None, seed: int) -> list[Goal]:
+        if n is not None and n > len(self._goals):
+            raise InputError(f"-n is {n}, but {self.file or 'the list'} has {len(self._goals)} goals.")
+        return self._goals[:n]
+
+    def ontology(self) -> Ontology:
+        return derive_ontology(self._goals)

@@ -1,0 +1,1 @@
+"""Scores of dialogues and of runs."""

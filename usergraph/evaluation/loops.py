@@ -1,0 +1,22 @@
+"""Telling a dialogue that goes round in circles from one that is merely long."""
+
+import re
+from collections.abc import Sequence
+
+from usergraph.schema.dialogue import Turn
+
+_SAME_EXCHANGE = 3
+_SAME_UTTERANCE = 4
+# "Yes please" may rightly answer many different questions.
+_SHORTEST_UTTERANCE = 4
+
+
+def is_looping(turns: Sequence[Turn]) -> bool:
+    """Whether the last exchange is the third of its kind, or the user has said the same sentence a fourth time."""
+    said = [re.findall(r"\w+", turn.text.lower()) for turn in turns]
+    exchanges = [(said[i], said[i + 1]) for i, turn in enumerate(turns[:-1]) if turn.speaker == "user"]
+    if not exchanges:
+        return False
+    last = exchanges[-1][0]
+    repeats = sum(utterance == last for utterance, _ in exchanges) if len(last) >= _SHORTEST_UTTERANCE else 0
+    return exchanges.count(exchanges[-1]) >= _SAME_EXCHANGE or repeats >= _SAME_UTTERANCE

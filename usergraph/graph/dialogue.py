@@ -1,0 +1,88 @@
+"""START -> begin -> user <-> system (tool) -> evaluate (tool) -> END"""
+
+import time
+import uuid
+from typing import Any, Literal
+
+from langgraph.errors import GraphBubbleUp
+from langgraph.graph import END, START, StateGraph
+
+from usergraph.evaluation.loops import is_looping
+from usergraph.graph.state import Cast, DialogueInput, DialogueOutput, DialogueState
+from usergraph.graph.strategy import Compiled
+from usergraph.graph.tools import bot_tool, current_cast, evaluator_tool
+from usergraph.graph.user import next_turn
+from usergraph.schema.dialogue import Dialogue, EndReason, Turn
+from usergraph.schema.goal import Goal
+from usergraph.support.secrets import describe_error
+from usergraph.support.seeds import derive_seed
+from usergraph.systems.bot import Reply, Session
+
+
+def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
+    """A graph from `{"goal": ..., "trial": ...}` to `{"dialogue": ...}`."""
+    send_to_bot, score_dialogue = bot_tool(default), evaluator_tool(default)
+
+    async def begin(state: DialogueState) -> DialogueState:
+        goal, trial = Goal.model_validate(state["goal"]), state.get("trial", 0)
+        seed = derive_seed(current_cast(default).seed, goal.id, trial)
+        # The id is random so that a dialogue run again never meets its earlier self in the bot's store.
+        session = Session(id=uuid.uuid4().hex, seed=derive_seed(seed, "system"), variables=goal.variables)
+        fresh: DialogueState = {"turns": [], "memory": {}, "end_reason": None, "error": None, "started": time.time()}
+        return {**fresh, "goal": goal, "trial": trial, "seed": seed, "session": session}
+
+    async def user(state: DialogueState) -> DialogueState:
+        try:
+            return await next_turn(state, current_cast(default))
+        except Exception as error:
+            return {"end_reason": "simulator_error", "error": describe_error(error)}
+
+    async def system(state: DialogueState) -> DialogueState:
+        message = state["turns"][-1].text if state["turns"] else None
+        try:
+            reply: Reply = await send_to_bot.ainvoke({"message": message, "session": state["session"]})
+        except GraphBubbleUp:
+            raise
+        except Exception as error:
+            return {"end_reason": "system_error", "error": describe_error(error)}
+        turn = Turn(speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state)
+        turns = [*state["turns"], turn]
+        return {"turns": turns, "end_reason": _ending(reply, turns, state["end_reason"], current_cast(default))}
+
+    async def evaluate(state: DialogueState) -> DialogueState:
+        await current_cast(default).bot.close(state["session"])
+        dialogue = Dialogue.model_validate(
+            {**state, "id": state["goal"].id, "seconds": round(time.time() - state["started"], 3)}
+        )
+        return {"dialogue": await score_dialogue.ainvoke({"dialogue": dialogue})}
+
+    async def who_opens(state: DialogueState) -> Literal["user", "system"]:
+        return "system" if current_cast(default).bot.opens else "user"
+
+    async def after_user(state: DialogueState) -> Literal["system", "evaluate"]:
+        return "evaluate" if state["end_reason"] == "simulator_error" else "system"
+
+    async def after_system(state: DialogueState) -> Literal["user", "evaluate"]:
+        return "evaluate" if state["end_reason"] else "user"
+
+    graph = StateGraph(DialogueState, input_schema=DialogueInput, output_schema=DialogueOutput)
+    for node in (begin, user, system, evaluate):
+        graph.add_node(node)
+    graph.add_edge(START, "begin")
+    graph.add_conditional_edges("begin", who_opens)
+    graph.add_conditional_edges("user", after_user)
+    graph.add_conditional_edges("system", after_system)
+    graph.add_edge("evaluate", END)
+    return graph.compile(checkpointer, name="dialogue").with_config(recursion_limit=2 * default.max_turns + 50)
+
+
+def _ending(reply: Reply, turns: list[Turn], leaving: EndReason | None, cast: Cast) -> EndReason | None:
+    if reply.handover:
+        return "handover"
+    if leaving:
+        return leaving
+    if reply.ended:
+        return "system_ended"
+    if is_looping(turns):
+        return "loop"
+    return "max_turns" if sum(turn.speaker == "user" for turn in turns) >= cast.max_turns else None

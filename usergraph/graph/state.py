@@ -1,0 +1,49 @@
+"""The dialogue graph's state, and the parts that it runs on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NotRequired, TypedDict
+
+from usergraph.evaluation.scorer import Scorer
+from usergraph.graph.strategy import Strategy
+from usergraph.models.model import Model
+from usergraph.schema.dialogue import Act, Dialogue, EndReason, Turn
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+from usergraph.systems.bot import Bot, Session
+
+
+@dataclass(frozen=True)
+class Cast:
+    """The dialogue graph's runtime context: everyone who takes part. One cast serves any number of dialogues."""
+
+    strategy: Strategy
+    model: Model | None
+    bot: Bot
+    ontology: Ontology
+    max_turns: int = 20
+    seed: int = 0
+    read_acts: Callable[[Sequence[Turn]], list[list[Act]] | None] | None = None
+    scorers: Mapping[str, Scorer] = field(default_factory=dict)
+
+
+class DialogueInput(TypedDict):
+    goal: Goal
+    trial: NotRequired[int]
+
+
+class DialogueOutput(TypedDict):
+    dialogue: Dialogue
+
+
+class DialogueState(TypedDict, total=False):
+    goal: Goal
+    trial: int
+    seed: int
+    started: float
+    session: Session
+    turns: list[Turn]
+    memory: dict[str, Any]
+    end_reason: EndReason | None
+    error: str | None
+    dialogue: Dialogue

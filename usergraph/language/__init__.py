@@ -1,0 +1,1 @@
+"""Text to acts and acts to text, for any ontology."""

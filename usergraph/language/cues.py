@@ -1,0 +1,37 @@
+"""English for what has no value to spot: indifference, refusal and "the same as before"."""
+
+import re
+
+from usergraph.schema.ontology import Slot
+
+_INDIFFERENT = re.compile(
+    r"\b(?:do ?n[o]?t (?:really )?(?:care|mind|have (?:a|any) (?:\w+ ){0,2}preference)|does ?n[o]?t (?:really )?matter"
+    r"|no (?:\w+ ){0,2}preference|not (?:too |very |that )?(?:picky|fussy|particular|important|concerned)"
+    r"|any(?:where|thing| \w+(?: \w+)?) (?:is|will be|would be|will) (?:fine|ok|okay|do))\b"
+)
+_NEGATION = re.compile(r"\b(?:no|not|without|never|dont|doesnt|wont|isnt|arent|cant)\b(?! .*\bpay\b)")
+_CLAUSE_BREAK = re.compile(r" (?:,|but|as long as|though|however|(?:and )?(?=i |it should |it must )) ?")
+
+
+def clauses(tokens: list[str]) -> list[str]:
+    return _CLAUSE_BREAK.split(" ".join(tokens))
+
+
+def naming(name: str, slot: Slot) -> str:
+    """A regular expression for any of a slot's names."""
+    return rf"\b(?:{'|'.join(map(re.escape, sorted([name, *slot.names], key=len, reverse=True)))})s?\b"
+
+
+def is_indifferent(clause: str) -> bool:
+    return bool(_INDIFFERENT.search(clause))
+
+
+def is_refused(tokens: list[str], name: str, slot: Slot) -> bool:
+    """Whether a yes-or-no slot is named after a negation, as in "I don't need parking"."""
+    named = (re.match(rf".*{naming(name, slot)}", clause) for clause in clauses(tokens))
+    return any(_NEGATION.search(match[0]) for match in named if match)
+
+
+def is_as_before(tokens: list[str], name: str, slot: Slot) -> bool:
+    """Whether the slot is given as in "the same area" or "the same number of people"."""
+    return "same" in tokens and bool(re.search(rf"\bsame (?:\w+ of )?{naming(name, slot)}", " ".join(tokens)))

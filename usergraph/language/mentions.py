@@ -1,0 +1,153 @@
+"""Finding an ontology's values in text, however they are spelt."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from usergraph.language.text import words
+from usergraph.schema.ontology import Ontology
+
+NUMBER_WORDS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
+_HOUR = rf"\d{{1,2}}|{'|'.join(NUMBER_WORDS[1:])}"
+_HALF_DAY = r"[ap]m|in the (?:morning|afternoon|evening)|at night"
+_TIME = re.compile(
+    rf"(?<!\S)(?:(?P<hour>{_HOUR})(?:[:.](?P<minute>[0-5]\d))?(?: oclock)? (?P<half>{_HALF_DAY})"
+    rf"|(?P<clock>[0-2]?\d:[0-5]\d)|(?P<whole>{_HOUR}) oclock|(?P<named>noon|midday|midnight))(?!\S)"
+)
+_SHORTEST_CORRECTED = 6
+
+Readings = dict[tuple[str, str], str]
+
+
+class Mention(NamedTuple):
+    """The words from `start` up to `end`, and the value that they would be for each domain and slot that they fit."""
+
+    start: int
+    end: int
+    readings: Readings
+
+
+def as_number(word: str) -> str | None:
+    if word in NUMBER_WORDS:
+        return str(NUMBER_WORDS.index(word))
+    return word if re.fullmatch(r"\d{1,4}(\.\d+)?", word) else None
+
+
+def as_time(text: str) -> str | None:
+    """`text` as HH:MM, if the whole of it is a time of day."""
+    match = _TIME.fullmatch(" ".join(words(text)))
+    return _clock(match) if match else None
+
+
+def _clock(match: re.Match[str]) -> str:
+    if match["clock"]:
+        return match["clock"].zfill(5)
+    if match["named"]:
+        return "00:00" if match["named"] == "midnight" else "12:00"
+    hour = int(as_number(match["hour"] or match["whole"]) or 0)
+    if match["half"] and hour <= 12:
+        hour = hour % 12 + (0 if match["half"] in ("am", "in the morning") else 12)
+    return f"{hour:02}:{match['minute'] or '00'}"
+
+
+def _spellings(phrase: str) -> Iterator[tuple[str, ...]]:
+    tokens = words(phrase)
+    if not any(token.isalnum() for token in tokens):
+        return
+    yield tuple(tokens)
+    bare = [token for token in tokens if token != ","]
+    yield tuple(bare)
+    if bare[0] == "the" and len(bare) > 2:
+        bare = bare[1:]
+        yield tuple(bare)
+    yield tuple("st" if token == "saint" else token for token in bare)
+    if bare[-1].isalpha() and len(bare[-1]) > 3:
+        yield (*bare[:-1], bare[-1] + "s")
+
+
+class Spotter:
+    """Lists every stretch of words that could be a value. Which slot it fills, if any, is for the caller to say."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._phrases: dict[tuple[str, ...], Readings] = defaultdict(dict)
+        self._patterns: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._of_kind: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for domain, definition in ontology.domains.items():
+            for name, slot in definition.slots.items():
+                self._of_kind[slot.kind].append((domain, name))
+                if slot.pattern:
+                    self._patterns[slot.pattern].append((domain, name))
+                listed = [] if slot.kind in ("boolean", "number", "time") else slot.values
+                said_as = [(v, v) for v in listed] + [(s, v) for v, others in slot.synonyms.items() for s in others]
+                for phrase, value in said_as:
+                    for spelling in _spellings(phrase):
+                        self._phrases[spelling].setdefault((domain, name), value)
+        self._phrases = dict(self._phrases)
+        self._beginnings = {phrase[:length] for phrase in self._phrases for length in range(1, len(phrase) + 1)}
+        self._vocabulary = sorted({word for phrase in self._phrases for word in phrase if word.isalpha()})
+        self._corrected = lru_cache(maxsize=50_000)(self._correct)
+
+    def find(self, tokens: list[str]) -> list[Mention]:
+        """The mentions in `tokens`, in order. Of two that overlap, the longer wins."""
+        spans: dict[tuple[int, int], Readings] = defaultdict(dict)
+        for start, end, readings in (*self._shaped(tokens), *self._listed(tokens)):
+            spans[start, end].update(readings)
+        taken: set[int] = set()
+        found = []
+        for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span[0])):
+            if taken.isdisjoint(range(start, end)):
+                taken.update(range(start, end))
+                found.append(Mention(start, end, spans[start, end]))
+        return sorted(found, key=lambda mention: mention.start)
+
+    def _listed(self, tokens: list[str]) -> Iterator[Mention]:
+        spelt = [self._corrected(token) for token in tokens]
+        for start in range(len(spelt)):
+            for end in range(start + 1, len(spelt) + 1):
+                phrase = tuple(spelt[start:end])
+                if phrase not in self._beginnings:
+                    break
+                if phrase in self._phrases:
+                    yield Mention(start, end, self._phrases[phrase])
+
+    def _shaped(self, tokens: list[str]) -> Iterator[Mention]:
+        text = " ".join(tokens)
+
+        def mention(match: re.Match[str], slots: list[tuple[str, str]], value: str) -> Mention:
+            start = text.count(" ", 0, match.start())
+            return Mention(start, start + match[0].count(" ") + 1, dict.fromkeys(slots, value))
+
+        if numbers := self._of_kind.get("number"):
+            for index, token in enumerate(tokens):
+                if number := as_number(token):
+                    yield Mention(index, index + 1, dict.fromkeys(numbers, number))
+        if times := self._of_kind.get("time"):
+            yield from (mention(match, times, _clock(match)) for match in _TIME.finditer(text))
+        for pattern, slots in self._patterns.items():
+            yield from (mention(match, slots, match[0]) for match in re.finditer(rf"(?<!\S)(?:{pattern})(?!\S)", text))
+
+    def _correct(self, word: str) -> str:
+        """The value's word that `word` is one slip away from. Short words have too many neighbours to be sure."""
+        if len(word) < _SHORTEST_CORRECTED or not word.isalpha():
+            return word
+        near = process.extractOne(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1)
+        return near[0] if near and near[0][0] == word[0] and len(near[0]) >= _SHORTEST_CORRECTED else word

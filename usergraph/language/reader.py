@@ -1,0 +1,120 @@
+"""Reading an utterance as acts."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from usergraph.language import cues
+from usergraph.language.features import Sentence, parse
+from usergraph.language.mentions import Mention, Spotter
+from usergraph.language.training import NO_SLOT, Heads
+from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
+from usergraph.schema.ontology import Ontology
+
+# In log odds. The classifiers learn from lone utterances, so what the dialogue so far adds is set here.
+_STAYING_ON_TOPIC = 2.5
+_ANSWERING_THE_QUESTION = 2.0
+_SLOT_OF_ANOTHER_DOMAIN = 3.0
+_DOUBT_OF_NO_SLOT = 1.0
+_BARE_THRESHOLD = -0.5
+_GENERAL = ("bye", "greet", "reqmore", "thank", "welcome")
+
+
+class Reader:
+    """Language understanding for both sides of a dialogue."""
+
+    def __init__(self, ontology: Ontology, heads: Mapping[Speaker, Heads]) -> None:
+        self._domains = ontology.domains
+        self._spotter = Spotter(ontology)
+        self._heads = heads
+
+    def read(self, text: str, speaker: Speaker, earlier: Sequence[Sequence[Act]] = ()) -> list[Act]:
+        """The acts in `text`. `earlier` holds the acts of the turns before it, which settle what it leaves open."""
+        heads = self._heads[speaker]
+        before = [act for turn in earlier for act in turn if act.domain in self._domains]
+        asked = {act.slot for act in earlier[-1] if act.intent == "request"} if earlier else set()
+        sentences = parse(text, self._spotter)
+        features = [sentence.features() for sentence in sentences]
+        overall = heads.domain.scores(set().union(*features))
+        domain = before[-1].domain if before else None
+        acts: list[Act] = []
+        for sentence, seen in zip(sentences, features, strict=True):
+            values = list(self._values(sentence, heads, asked))
+            bare = [label.split(":") for label, odds in heads.bare.scores(seen).items() if odds > _BARE_THRESHOLD]
+            slots = [slot for _, slot in bare if slot]
+            domain = self._domain([heads.domain.scores(seen), overall], domain, values, slots)
+            if values:
+                intents = heads.intent.scores(seen)
+                intent = max(intents, key=intents.__getitem__)
+                acts += [self._valued(intent, domain, slot, mention) for slot, mention in values]
+            acts += self._bare(sentence, domain, bare)
+            if speaker == "user":
+                acts = self._with_unspoken_values(acts, sentence, domain, asked, before)
+        return _tidy(acts, speaker)
+
+    def _values(self, sentence: Sentence, heads: Heads, asked: set[str]) -> Iterator[tuple[str, Mention]]:
+        for place, mention in sentence.mentions.items():
+            odds = heads.slot.scores(sentence.features_at(place))
+            fitting = {slot for _, slot in mention.readings if slot in odds}
+            choices = {slot: odds[slot] + _ANSWERING_THE_QUESTION * (slot in asked) for slot in sorted(fitting)}
+            choices[NO_SLOT] = odds.get(NO_SLOT, -math.inf) - _DOUBT_OF_NO_SLOT
+            if (slot := max(choices, key=choices.__getitem__)) != NO_SLOT:
+                yield slot, mention
+
+    def _domain(
+        self, odds: list[dict[str, float]], current: str | None, values: list[tuple[str, Mention]], slots: list[str]
+    ) -> str:
+        def score(domain: str) -> float:
+            likelihood = sum(_log_sigmoid(view[domain]) for view in odds) / len(odds)
+            foreign = sum((domain, slot) not in mention.readings for slot, mention in values)
+            foreign += sum(slot not in self._domains[domain].slots for slot in slots)
+            return likelihood + _STAYING_ON_TOPIC * (domain == current) - _SLOT_OF_ANOTHER_DOMAIN * foreign
+
+        return max(odds[0], key=score)
+
+    @staticmethod
+    def _valued(intent: str, domain: str, slot: str, mention: Mention) -> Act:
+        if (domain, slot) not in mention.readings:
+            domain = next(owner for owner, name in mention.readings if name == slot)
+        return Act(intent, domain, slot, mention.readings[domain, slot])
+
+    def _bare(self, sentence: Sentence, domain: str, labels: list[list[str]]) -> Iterator[Act]:
+        slots = self._domains[domain].slots
+        for intent, slot in labels:
+            if intent in _GENERAL:
+                yield Act(intent)
+            elif not slot or (slot in slots and intent == "request"):
+                yield Act(intent, domain, slot)
+            elif slot in slots:
+                yield Act(intent, domain, slot, "no" if cues.is_refused(sentence.tokens, slot, slots[slot]) else "yes")
+
+    def _with_unspoken_values(
+        self, acts: list[Act], sentence: Sentence, domain: str, asked: set[str], before: list[Act]
+    ) -> list[Act]:
+        """Add "I don't mind" and "the same day", in place of whatever else was made of those slots' names."""
+        slots = self._domains[domain].slots
+        found: dict[str, str] = {}
+        for clause in filter(cues.is_indifferent, cues.clauses(sentence.tokens)):
+            named = [name for name, slot in slots.items() if re.search(cues.naming(name, slot), clause)]
+            found |= dict.fromkeys(named or sorted(asked & slots.keys()), DONT_CARE)
+        for name, slot in slots.items():
+            if cues.is_as_before(sentence.tokens, name, slot):
+                found |= {name: act.value for act in before if act.slot == name and act.value and act.domain != domain}
+        spoken = {act.slot for act in acts if act.value and act.slot in slots and slots[act.slot].kind != "boolean"}
+        added = [Act("inform", domain, slot, value) for slot, value in found.items() if slot not in spoken]
+        replaced = {(act.domain, act.slot) for act in added}
+        return [act for act in acts if (act.domain, act.slot) not in replaced] + added
+
+
+def _tidy(acts: list[Act], speaker: Speaker) -> list[Act]:
+    """Drop what says nothing beside the rest: "I need a hotel" beside "in the north", a user's thanks beside a wish."""
+    specific = {(act.intent, act.domain) for act in acts if act.slot}
+    specific |= {("inform", domain) for _, domain in specific}
+    acts = [act for act in dict.fromkeys(acts) if act.slot or (act.intent, act.domain) not in specific]
+    if speaker == "system":
+        return acts
+    return [act for act in acts if act.domain != "general"] or [act for act in acts if act.intent == "bye"] or acts[-1:]
+
+
+def _log_sigmoid(odds: float) -> float:
+    return min(odds, 0) - math.log1p(math.exp(-abs(odds)))

@@ -1,0 +1,38 @@
+"""Words and sentences."""
+
+import re
+
+_WORD = re.compile(r"\d{1,2}:\d\d|\d+\.\d+|[^\W_]+|[.?!,;£$€]")
+_SENTENCE_END = {".", "?", "!", ";"}
+_SPACED = (
+    (re.compile(r"\s+"), " "),
+    (re.compile(r" ?' (m|s|d|re|ve|ll)\b", re.IGNORECASE), r"'\1"),
+    (re.compile(r" (n't|'(?:m|s|d|re|ve|ll)\b|[.,?!;:](?!\w))", re.IGNORECASE), r"\1"),
+)
+
+
+def detokenise(text: str) -> str:
+    """Corpus text (`it 's cheap .`) as people write it."""
+    for pattern, replacement in _SPACED:
+        text = pattern.sub(replacement, text)
+    return text.strip()
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words, numbers, times and punctuation. Apostrophes go, so that `King's` is `kings`."""
+    plain = detokenise(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")).replace("'", "")
+    plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain.replace("&", " and "))
+    return _WORD.findall(re.sub(r"(?<=\d)([ap]m)\b", r" \1", re.sub(r"\b(st|dr|mr|mrs|ms)\.", r"\1", plain)))
+
+
+def sentences(tokens: list[str]) -> list[range]:
+    """Where each sentence of `tokens` lies."""
+    ends = [index + 1 for index, token in enumerate(tokens) if token in _SENTENCE_END]
+    spans = zip([0, *ends], [*ends, len(tokens)], strict=True)
+    return [
+        range(start, end) for start, end in spans if any(token.isalnum() or ":" in token for token in tokens[start:end])
+    ]
+
+
+def ngrams(tokens: list[str], n: int) -> list[str]:
+    return [" ".join(tokens[index : index + n]) for index in range(len(tokens) - n + 1)]

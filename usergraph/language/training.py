@@ -1,0 +1,62 @@
+"""Teaching the reader one speaker's language from utterances and their acts."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from usergraph.language.classifier import Classifier
+from usergraph.language.features import parse
+from usergraph.language.mentions import Spotter
+from usergraph.schema.dialogue import Act
+from usergraph.schema.ontology import Ontology
+
+NO_SLOT = "-"
+
+
+class Heads(NamedTuple):
+    """The four questions that the reader asks of a sentence."""
+
+    domain: Classifier
+    """What is it about?"""
+    slot: Classifier
+    """Which slot does this mention fill, if any?"""
+    intent: Classifier
+    """What is done with that value: is it told, recommended, refused?"""
+    bare: Classifier
+    """Which acts without a spoken value does it hold? The labels are `intent:slot`."""
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir()
+        for name, head in self._asdict().items():
+            head.save(folder / name)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(*(Classifier.load(folder / name) for name in cls._fields))
+
+
+def train(examples: Iterable[tuple[str, list[Act]]], ontology: Ontology) -> Heads:
+    """Values are matched to mentions by what they say, so the examples need no spans."""
+    spotter = Spotter(ontology)
+    booleans = {n for d in ontology.domains.values() for n, slot in d.slots.items() if slot.kind == "boolean"}
+    domains, slots, intents, bare = [], [], [], []
+    for text, acts in examples:
+        whole: set[str] = set()
+        for sentence in parse(text, spotter):
+            features = sentence.features()
+            whole |= features
+            for place, mention in sentence.mentions.items():
+                readings = {(slot, value) for (_, slot), value in mention.readings.items()}
+                act = next((act for act in acts if (act.slot, act.value) in readings), None)
+                slots.append((sentence.features_at(place), [act.slot if act else NO_SLOT]))
+                if act:
+                    intents.append((features, [act.intent]))
+        if about := {act.domain for act in acts} & ontology.domains.keys():
+            domains.append((whole, about))
+        bare.append((whole, {f"{act.intent}:{act.slot}" for act in acts if not act.value or act.slot in booleans}))
+    return Heads(
+        domain=Classifier.train(domains, c=0.3),
+        slot=Classifier.train(slots, c=0.3),
+        intent=Classifier.train(intents, c=0.3),
+        bare=Classifier.train(bare),
+    )

@@ -1,0 +1,113 @@
+"""A Hugging Face model as a LangChain chat model.
+
+langchain-huggingface's own ignores `stop` and `seed`, cannot be awaited and cannot run T5.
+"""
+
+import asyncio
+import random
+import re
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+
+from usergraph.models.local.engine import Engine, Request
+from usergraph.models.local.loading import Precision, load_config, load_engine, load_tokenizer
+from usergraph.models.local.sampling import Sampler
+from usergraph.schema.errors import SimulatorError
+
+_ROLES = {"human": "user", "ai": "assistant"}
+_THINKING = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
+# A line that ends in a colon only announces what is to come.
+_WHOLE_LINE = re.compile(r"^.*\w.*(?<![:\s])[ \t]*\n|^[ \t]*\w[ \t]*\n", re.MULTILINE)
+
+
+class LocalChatModel(BaseChatModel):
+    """If the last message is the model's own, it is continued. A call takes `seed`, `max_tokens` and `lines`."""
+
+    repo: str
+    temperature: float = 0.7
+    top_k: int = 50
+    top_p: float = 0.95
+    max_tokens: int = 64
+    chat_template: bool = True
+    device: str | None = None
+    precision: Precision = "auto"
+
+    @property
+    def _llm_type(self) -> str:
+        return "usergraph-local"
+
+    @property
+    def context_window(self) -> int:
+        config = load_config(self.repo).get_text_config()
+        return int(getattr(config, "max_position_embeddings", None) or load_tokenizer(self.repo).model_max_length)
+
+    def engine(self) -> Engine:
+        return load_engine(self.repo, self.device, self.precision)
+
+    def get_token_ids(self, text: str) -> list[int]:
+        return list(load_tokenizer(self.repo).encode(text, add_special_tokens=False))
+
+    def render(self, messages: list[BaseMessage]) -> str:
+        """The text that the network reads. A control token inside a message is broken up, so that it stays text."""
+        tokenizer = load_tokenizer(self.repo)
+        control = "|".join(re.escape(t.content) for t in tokenizer.added_tokens_decoder.values() if t.special)
+        texts = [re.sub(control or "$^", lambda m: f"{m[0][:1]} {m[0][1:]}".strip(), m.text) for m in messages]
+        if not self._uses_template:
+            return "\n".join(texts)
+        begun = texts.pop() if messages[-1].type == "ai" else ""
+        chat = [{"role": _ROLES.get(m.type, m.type), "content": text} for m, text in zip(messages, texts, strict=False)]
+        return str(tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)) + begun
+
+    @property
+    def _uses_template(self) -> bool:
+        return self.chat_template and bool(load_tokenizer(self.repo).chat_template)
+
+    def _generate(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
+    ) -> ChatResult:
+        request = self._request(messages, stop or [], **kwargs)
+        return self._result(request, self.engine().submit(request).result(), stop or [])
+
+    async def _agenerate(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
+    ) -> ChatResult:
+        request = self._request(messages, stop or [], **kwargs)
+        return self._result(request, await asyncio.wrap_future(self.engine().submit(request)), stop or [])
+
+    def _request(
+        self,
+        messages: list[BaseMessage],
+        stop: list[str],
+        seed: int | None = None,
+        max_tokens: int | None = None,
+        lines: int | None = None,
+    ) -> Request:
+        tokenizer = load_tokenizer(self.repo)
+        prompt = tokenizer.encode(self.render(messages), add_special_tokens=not self._uses_template)
+        room = self.context_window - (0 if load_config(self.repo).is_encoder_decoder else len(prompt))
+        if len(prompt) >= self.context_window:
+            raise SimulatorError(f"The prompt has {len(prompt)} tokens, and {self.repo} reads {self.context_window}.")
+        sampler = Sampler(random.Random(seed), self.temperature, self.top_k, self.top_p)
+        ends = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id} | {tokenizer.eos_token_id}
+
+        def is_done(written: list[int]) -> bool:
+            text = tokenizer.decode(written, skip_special_tokens=True)
+            enough = lines is not None and len(_WHOLE_LINE.findall(_THINKING.sub("", text))) >= lines
+            return written[-1] in ends or enough or any(mark in text for mark in stop)
+
+        return Request(prompt, min(max_tokens or self.max_tokens, room), lambda row, _: sampler.choose(row), is_done)
+
+    def _result(self, request: Request, written: list[int], stop: list[str]) -> ChatResult:
+        text = load_tokenizer(self.repo).decode(written, skip_special_tokens=True)
+        for mark in stop:
+            text = text.partition(mark)[0]
+        read, wrote = len(request.prompt), len(written)
+        message = AIMessage(
+            text,
+            usage_metadata={"input_tokens": read, "output_tokens": wrote, "total_tokens": read + wrote},
+            response_metadata={"finish_reason": "stop" if request.is_done(written) else "length"},
+        )
+        return ChatResult(generations=[ChatGeneration(message=message)])

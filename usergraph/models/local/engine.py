@@ -1,0 +1,94 @@
+"""Serving many requests from one network: each joins the batch when it arrives and leaves when it is done."""
+
+import contextlib
+import os
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor
+
+from usergraph.models.local.sequence import Network, Sequence
+
+_MOST_AT_ONCE = 32
+_CACHE_BYTES = 1_200_000_000
+
+
+@dataclass(eq=False)
+class Request:
+    """`choose` picks a token from the logits, and `is_done` says when to stop; both get the tokens written so far."""
+
+    prompt: list[int]
+    max_tokens: int
+    choose: Callable[[Tensor, list[int]], int]
+    is_done: Callable[[list[int]], bool]
+    written: Future[list[int]] = field(default_factory=Future)
+
+
+class Engine:
+    """Finished sequences are kept while memory allows, so that a dialogue's next turn reads only what is new."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._most_tokens = _CACHE_BYTES // network.bytes_per_token
+        self._waiting: deque[Request] = deque()
+        self._active: dict[Request, Sequence] = {}
+        self._finished: list[Sequence] = []
+        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="usergraph-model")
+
+    def submit(self, request: Request) -> Future[list[int]]:
+        self._waiting.append(request)
+        self._worker.submit(self._serve)
+        return request.written
+
+    @torch.inference_mode()
+    def _serve(self) -> None:
+        while self._waiting or self._active:
+            try:
+                self._admit()
+                self._step()
+            except Exception as error:
+                for request in self._active:
+                    with contextlib.suppress(InvalidStateError):
+                        request.written.set_exception(error)
+                self._active.clear()
+
+    def _admit(self) -> None:
+        """Take one request at most, and none while a prompt is being read: the next may begin the same way."""
+        reading = any(sequence.seen < len(request.prompt) for request, sequence in self._active.items())
+        if not self._waiting or reading or len(self._active) >= _MOST_AT_ONCE:
+            return
+        capacity = len(self._waiting[0].prompt) + self._waiting[0].max_tokens
+        in_use = capacity + sum(sequence.capacity for sequence in self._active.values())
+        if self._active and in_use > self._most_tokens:
+            return
+        request = self._waiting.popleft()
+        sequence = Sequence(list(request.prompt), capacity)
+        donors = [*self._active.values(), *self._finished]
+        self._active[request] = sequence
+        shared = {d: len(os.path.commonprefix([d.tokens[: d.seen], request.prompt[:-1]])) for d in donors}
+        if any(shared.values()):
+            donor = max(shared, key=shared.__getitem__)
+            self._network.share_prefix(sequence, donor, shared[donor])
+            if donor in self._finished and shared[donor] > 0.8 * donor.seen:
+                self._finished.remove(donor)
+        while self._finished and in_use + sum(kept.capacity for kept in self._finished) > self._most_tokens:
+            del self._finished[0]
+
+    def _step(self) -> None:
+        self._active = {request: s for request, s in self._active.items() if not request.written.cancelled()}
+        if not self._active:
+            return
+        batch = list(self._active.items())
+        logits = self._network.advance([sequence for _, sequence in batch]).float().cpu()
+        for (request, sequence), row in zip(batch, logits, strict=True):
+            if sequence.seen < len(sequence.tokens):
+                continue
+            sequence.tokens.append(request.choose(row, sequence.tokens[len(request.prompt) :]))
+            written = sequence.tokens[len(request.prompt) :]
+            if len(written) >= request.max_tokens or request.is_done(written):
+                self._finished.append(self._active.pop(request))
+                with contextlib.suppress(InvalidStateError):
+                    request.written.set_result(written)

@@ -1,0 +1,117 @@
+"""The tuned path, for the Llama family: many sequences in one pass, without padding."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from usergraph.models.local.int8 import BLOCK, Int8Linear
+from usergraph.models.local.sequence import Sequence
+
+Linear = Callable[[Tensor], Tensor]
+_MOST_TOKENS_A_PASS = 512
+
+
+def is_llama(config: Any) -> bool:
+    return (
+        config.model_type in ("llama", "mistral", "qwen2")
+        and config.hidden_act == "silu"
+        and not getattr(config, "sliding_window", None)
+        and config.hidden_size % BLOCK == config.intermediate_size % BLOCK == 0
+    )
+
+
+class _Layer(NamedTuple):
+    attention_norm: Tensor
+    query_key_value: Linear
+    attention_out: Linear
+    mlp_norm: Tensor
+    gate_up: Linear
+    down: Linear
+
+
+class PackedLlama:
+    """The new tokens of all sequences pass the linear layers as one matrix; attention is each sequence's own."""
+
+    def __init__(self, model: Any, device: torch.device, dtype: torch.dtype, *, int8: bool) -> None:
+        def linear(*parts: Any) -> Linear:
+            weight = torch.cat([part.weight for part in parts])
+            bias = None if parts[0].bias is None else torch.cat([part.bias for part in parts]).to(device, dtype)
+            if int8:
+                return Int8Linear(weight, bias)
+            return partial(functional.linear, weight=weight.to(device, dtype), bias=bias)
+
+        config, body = model.config, model.model
+        self._device, self._dtype = device, dtype
+        self._heads, self._kv_heads = config.num_attention_heads, config.num_key_value_heads
+        self._head_size = body.layers[0].self_attn.head_dim
+        self._epsilon = config.rms_norm_eps
+        self._embedding = body.embed_tokens.weight.to(device, copy=True)
+        self._rotary = body.rotary_emb.to(device)
+        self._layers = [
+            _Layer(
+                layer.input_layernorm.weight.to(device, dtype),
+                linear(layer.self_attn.q_proj, layer.self_attn.k_proj, layer.self_attn.v_proj),
+                linear(layer.self_attn.o_proj),
+                layer.post_attention_layernorm.weight.to(device, dtype),
+                linear(layer.mlp.gate_proj, layer.mlp.up_proj),
+                linear(layer.mlp.down_proj),
+            )
+            for layer in body.layers
+        ]
+        self._final_norm = body.norm.weight.to(device, dtype)
+        self._output = linear(model.lm_head)
+        self.bytes_per_token: int = len(self._layers) * 2 * self._kv_heads * self._head_size * dtype.itemsize
+
+    def share_prefix(self, sequence: Sequence, donor: Sequence, length: int) -> None:
+        self._cache(sequence)[:, :, :length] = donor.cache[:, :, :length]
+        sequence.seen = length
+
+    def advance(self, sequences: list[Sequence]) -> Tensor:
+        fresh = [s.tokens[s.seen : s.seen + _MOST_TOKENS_A_PASS] for s in sequences]
+        counts = [len(tokens) for tokens in fresh]
+        places = [s.seen + offset for s, count in zip(sequences, counts, strict=True) for offset in range(count)]
+        last = torch.tensor(counts, device=self._device).cumsum(0) - 1
+        x = self._embedding[[token for tokens in fresh for token in tokens]].to(self._dtype)
+        cos, sin = (wave[0, :, None] for wave in self._rotary(x, torch.tensor([places], device=self._device)))
+        half, turned = self._head_size // 2, self._heads + self._kv_heads
+        sin = torch.cat([-sin[..., :half], sin[..., half:]], dim=-1)
+        for depth, layer in enumerate(self._layers):
+            heads = layer.query_key_value(self._norm(x, layer.attention_norm)).view(len(x), -1, self._head_size)
+            heads[:, :turned] = torch.addcmul(heads[:, :turned] * cos, heads[:, :turned].roll(half, -1), sin)
+            mixed = [self._attend(s, depth, own) for s, own in zip(sequences, heads.split(counts), strict=True)]
+            x += layer.attention_out(torch.cat(mixed))
+            gate, up = layer.gate_up(self._norm(x, layer.mlp_norm)).chunk(2, dim=1)
+            x += layer.down(functional.silu(gate).mul_(up))
+        for sequence, count in zip(sequences, counts, strict=True):
+            sequence.seen += count
+        return self._output(self._norm(x[last], self._final_norm))
+
+    def _attend(self, sequence: Sequence, depth: int, heads: Tensor) -> Tensor:
+        count, start = len(heads), sequence.seen
+        cache = self._cache(sequence)[depth : depth + 1, :, : start + count]
+        cache[0, :, start:] = heads[:, self._heads :].transpose(0, 1)
+        keys, values = cache.chunk(2, dim=1)
+        if count == 1:
+            # The heads that share a key are put as that key's queries, so the cache is read once.
+            queries = heads[:, : self._heads].view(1, self._kv_heads, -1, self._head_size)
+            return functional.scaled_dot_product_attention(queries, keys, values).reshape(1, -1)
+        visible = torch.ones(count, start + count, dtype=torch.bool, device=self._device).tril(start) if start else None
+        queries = heads[None, :, : self._heads].transpose(1, 2)
+        mixed = functional.scaled_dot_product_attention(
+            queries, keys, values, attn_mask=visible, is_causal=not start, enable_gqa=True
+        )
+        return mixed.transpose(1, 2).reshape(count, -1)
+
+    def _cache(self, sequence: Sequence) -> Tensor:
+        if sequence.cache is None:
+            shape = (len(self._layers), 2 * self._kv_heads, sequence.capacity, self._head_size)
+            sequence.cache = torch.empty(shape, dtype=self._dtype, device=self._device)
+        cache: Tensor = sequence.cache
+        return cache
+
+    def _norm(self, x: Tensor, weight: Tensor) -> Tensor:
+        return functional.rms_norm(x, weight.shape, weight, self._epsilon)

@@ -1,0 +1,84 @@
+"""Fetching a Hugging Face model and putting it on the best hardware at hand."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, Literal
+
+import torch
+
+from usergraph.models.local import int8
+from usergraph.models.local.engine import Engine
+from usergraph.models.local.llama import PackedLlama, is_llama
+from usergraph.models.local.sequence import Network
+from usergraph.models.local.stock import StockNetwork
+from usergraph.schema.errors import InputError, SetupError
+from usergraph.support.console import working
+from usergraph.support.secrets import describe_error
+
+Precision = Literal["auto", "int8", "float32", "bfloat16"]
+
+
+@contextmanager
+def fetching(repo: str) -> Iterator[Any]:
+    """Yields `transformers`, quiet and with its telemetry off, and explains a failure to get `repo`."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    try:
+        yield transformers
+    except (OSError, ValueError) as error:
+        raise SetupError(
+            f"Cannot load the model `{repo}`. Check its name, and the network on first use; `hf:FOLDER` takes a "
+            f"model that is already on disk. {describe_error(error)}"
+        ) from error
+
+
+@cache
+def load_config(repo: str) -> Any:
+    with fetching(repo) as transformers:
+        return transformers.AutoConfig.from_pretrained(repo, trust_remote_code=False)
+
+
+@cache
+def load_tokenizer(repo: str) -> Any:
+    with fetching(repo) as transformers:
+        return transformers.AutoTokenizer.from_pretrained(repo, trust_remote_code=False)
+
+
+@cache
+def load_engine(repo: str, device: str | None, precision: Precision) -> Engine:
+    """One engine a model, however many strategies, runs and bots use it."""
+    with working(f"Loading {repo}"):
+        return Engine(load_network(repo, device, precision))
+
+
+@torch.inference_mode()
+def load_network(repo: str, device: str | None, precision: Precision) -> Network:
+    config = load_config(repo)
+    place = _device(device)
+    can_quantise = place.type == "cpu" and is_llama(config) and int8.is_supported()
+    if precision == "auto":
+        precision = "int8" if can_quantise else "bfloat16" if place.type == "cuda" else "float32"
+    elif precision == "int8" and not can_quantise:
+        raise InputError("model.precision: int8 is for models of the Llama family on an x86 processor.")
+    dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
+    with fetching(repo) as transformers:
+        loader = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
+        model = loader.from_pretrained(
+            repo, dtype="auto" if is_llama(config) else dtype, use_safetensors=True, trust_remote_code=False
+        )
+    if is_llama(config):
+        return PackedLlama(model, place, dtype, int8=precision == "int8")
+    return StockNetwork(model.to(place))
+
+
+def _device(name: str | None) -> torch.device:
+    if name is None:
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError) as error:
+        raise InputError(f"model.device: `{name}` cannot be used here. {describe_error(error)}") from error

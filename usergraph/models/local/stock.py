@@ -1,0 +1,37 @@
+"""Any other model, Flan-T5 among them, through its own forward pass, one sequence at a time."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from usergraph.models.local.sequence import Sequence
+
+
+class StockNetwork:
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        config = model.config.get_text_config()
+        self.bytes_per_token: int = 2 * config.num_hidden_layers * config.hidden_size * model.dtype.itemsize
+
+    def share_prefix(self, sequence: Sequence, donor: Sequence, length: int) -> None:
+        """An encoder reads both ways and some caches cannot be cut, so every prompt is read afresh."""
+
+    def advance(self, sequences: list[Sequence]) -> Tensor:
+        return torch.stack([self._advance(sequence) for sequence in sequences])
+
+    def _advance(self, sequence: Sequence) -> Tensor:
+        model, carried = self._model, sequence.cache or {}
+        fresh = torch.tensor([sequence.tokens[sequence.seen :]], device=model.device)
+        if not model.config.is_encoder_decoder:
+            inputs = {"input_ids": fresh}
+        elif carried:
+            inputs = {"decoder_input_ids": fresh}
+        else:
+            carried = {"encoder_outputs": model.get_encoder()(input_ids=fresh)}
+            inputs = {"decoder_input_ids": fresh.new_tensor([[model.config.decoder_start_token_id]])}
+        output = model(**inputs, **carried, use_cache=True)
+        sequence.cache = {**carried, "past_key_values": output.past_key_values}
+        sequence.seen = len(sequence.tokens)
+        logits: Tensor = output.logits[0, -1]
+        return logits

@@ -1,0 +1,71 @@
+"""`openai:NAME`: OpenAI, or any server that speaks its protocol."""
+
+import os
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from langchain_openai import ChatOpenAI, OpenAI
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from usergraph.models.model import Call, Model
+from usergraph.models.options import Share, given
+from usergraph.schema.errors import InputError
+from usergraph.support.secrets import remember_secret
+
+_COMPLETIONS_ONLY = ("gpt-3.5-turbo-instruct", "davinci-002", "babbage-002")
+_COMPLETION_TOKENS = 128
+
+
+@dataclass
+class OpenAIModel(Model):
+    body: dict[str, Any] = field(default_factory=dict)
+    limit_key: str = "max_tokens"
+    seeded: bool = True
+
+    def arguments(self, call: Call) -> dict[str, Any]:
+        # The limit goes in the body as it is, because ChatOpenAI would give it a name that other servers ignore.
+        body = self.body | given(**{self.limit_key: call.max_tokens}, seed=call.seed if self.seeded else None)
+        # A chat model ends its turn unasked, and some refuse `stop`.
+        stop = list(call.stop[:4]) if isinstance(self.llm, OpenAI) else None
+        return {"extra_body": body, "stop": stop or None}
+
+
+def openai_model(
+    name: str,
+    /,
+    temperature: NonNegativeFloat | None = None,
+    top_k: NonNegativeInt | None = None,
+    top_p: Share | None = None,
+    max_tokens: PositiveInt | None = None,
+    context_window: PositiveInt | None = None,
+    base_url: str | None = None,
+    api_key_env: str = "OPENAI_API_KEY",
+    api: Literal["chat", "completions"] | None = None,
+    timeout: PositiveFloat = 120,
+    seeded: bool = True,
+    extra_body: dict[str, Any] | None = None,
+) -> Model:
+    base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
+    if base_url and not base_url.lower().startswith(("http://", "https://")):
+        raise InputError("model.base_url (or OPENAI_BASE_URL) should start with http:// or https://.")
+    is_openai = base_url is None or (urlsplit(base_url).hostname or "").endswith(".openai.com")
+    key = os.environ.get(api_key_env, "").strip()
+    if not key and (is_openai or api_key_env != "OPENAI_API_KEY"):
+        raise InputError(
+            "No API key: set OPENAI_API_KEY, or the variable that model.api_key_env names. "
+            "For a server of your own, use --set model.base_url=URL."
+        )
+    if top_k is not None and is_openai:
+        raise InputError("model.top_k: OpenAI's own models do not have it. Use model.top_p.")
+    remember_secret(key)
+    api = api or ("completions" if name.startswith(_COMPLETIONS_ONLY) else "chat")
+    shared: dict[str, Any] = {"model": name, "base_url": base_url, "api_key": key or "none", "timeout": timeout}
+    shared |= given(temperature=temperature, top_p=top_p)
+    if api == "chat":
+        llm: ChatOpenAI | OpenAI = ChatOpenAI(**shared, use_responses_api=False)
+    else:
+        llm = OpenAI(**shared, max_tokens=_COMPLETION_TOKENS)
+    limit_key = "max_completion_tokens" if is_openai and api == "chat" else "max_tokens"
+    body = given(top_k=top_k, **{limit_key: max_tokens}) | (extra_body or {})
+    return OpenAIModel(llm, context_window, {"base_url": base_url, "api": api}, body, limit_key, seeded)

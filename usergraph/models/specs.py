@@ -1,0 +1,44 @@
+"""From a `--model` value to a model."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from langchain_core.language_models import BaseLanguageModel
+
+from usergraph.models.model import Model
+from usergraph.models.providers import ProviderModel, provider_model
+from usergraph.schema.errors import InputError
+from usergraph.support.plugins import call_with_options, import_object
+
+LOCAL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+_FORMS = "Use local, hf:REPO_OR_FOLDER, openai:NAME, PROVIDER:NAME or python:module:attr."
+
+
+def build_model(spec: object, options: Mapping[str, Any]) -> Model:
+    """Check the options and describe the model. Its weights are not loaded until `Model.load`."""
+    if isinstance(spec, str) and spec.startswith("python:"):
+        spec = import_object(spec)
+    if isinstance(spec, str):
+        return call_with_options(_factory(spec), options, "model")
+    if not isinstance(spec, BaseLanguageModel):
+        raise InputError(f"A model should be a name or a LangChain model, not a {type(spec).__name__}.")
+    if options:
+        raise InputError(f"model.{next(iter(options))}: a model given as an object takes no options. Set it there.")
+    return ProviderModel(spec)
+
+
+def _factory(spec: str) -> Callable[..., Model]:
+    provider, _, name = (f"hf:{LOCAL}" if spec.lower() == "local" else spec).partition(":")
+    if not name:
+        raise InputError(f"`{spec}` is not a model. {_FORMS}")
+    if provider.lower() == "hf":
+        from usergraph.models.huggingface import huggingface_model
+
+        return partial(huggingface_model, str(Path(name).expanduser()) if name.startswith("~") else name)
+    if provider.lower() == "openai":
+        from usergraph.models.openai import openai_model
+
+        return partial(openai_model, name)
+    return partial(provider_model, spec)

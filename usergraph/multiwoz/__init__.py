@@ -1,0 +1,1 @@
+"""All that knows ConvLab and MultiWOZ."""

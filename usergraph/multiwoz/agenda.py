@@ -1,0 +1,70 @@
+"""`--strategy agenda`, ConvLab's rule-based user: understand -> decide -> phrase. It needs no model."""
+
+from copy import deepcopy
+from typing import Any
+
+from langgraph.graph import START
+from langgraph.runtime import Runtime
+
+from usergraph.graph.strategy import Strategy, compiled, strategy_graph
+from usergraph.multiwoz.goals import check_goal, to_convlab
+from usergraph.multiwoz.names import from_corpus, to_corpus
+from usergraph.multiwoz.nlu import read_turn
+from usergraph.multiwoz.runtime import convlab, drawing_from
+from usergraph.multiwoz.speech import say
+from usergraph.nodes import Context, TurnState
+from usergraph.schema.dialogue import Act
+
+
+class AgendaState(TurnState, total=False):
+    heard: list[Act]
+    decided: list[Act]
+
+
+def agenda() -> Strategy:
+    graph = strategy_graph(AgendaState).add_sequence([understand, decide, phrase]).add_edge(START, "understand")
+    return Strategy(compiled(graph, "agenda"), needs_model=False, goal_source="multiwoz", check_goal=check_goal)
+
+
+async def understand(state: AgendaState) -> dict[str, Any]:
+    if not state["history"]:
+        return {"heard": []}
+    earlier = [[Act(*act) for act in state["memory"].get("said", [])]]
+    return {"heard": read_turn(state["history"][-1].text, "system", earlier)}
+
+
+async def decide(state: AgendaState, runtime: Runtime[Context]) -> dict[str, Any]:
+    with drawing_from(runtime.context.rng):
+        user = _restored(state)
+        decided = [from_corpus(*act) for act in user.predict([to_corpus(act) for act in state["heard"]])]
+    leaving = user.is_terminated()
+    return {
+        "decided": decided,
+        "leaving": leaving,
+        "gave_up": leaving and not user.goal.task_complete(),
+        "memory": {"goal": vars(user.goal), "agenda": vars(user.agenda), "said": list(map(list, decided))},
+    }
+
+
+async def phrase(state: AgendaState, runtime: Runtime[Context]) -> dict[str, Any]:
+    with drawing_from(runtime.context.rng):
+        text = say(map(to_corpus, state["decided"]), "user")
+    return {"utterance": text, "source": "template", "details": {"planned": state["decided"]}}
+
+
+def _restored(state: AgendaState) -> Any:
+    """ConvLab's user, rebuilt from plain data. Its constructors are skipped because they would draw a goal."""
+    module, memory = convlab().agenda, deepcopy(state["memory"])
+    user = object.__new__(module.UserPolicyAgendaMultiWoz)
+    user.max_initiative, user.max_turn = 4, float("inf")
+    user.reset_turn()
+    user.goal = object.__new__(module.Goal)
+    if memory:
+        user.agenda = object.__new__(module.Agenda)
+        vars(user.goal).update(memory["goal"])
+        vars(user.agenda).update(memory["agenda"])
+    else:
+        wanted = to_convlab(state["goal"])
+        user.goal.set_user_goal({**wanted, "domain_ordering": list(wanted)})
+        user.agenda = module.Agenda(user.goal)
+    return user

@@ -1,0 +1,57 @@
+"""`--system convlab`: our language understanding, then ConvLab's state tracker, rule policy and templates."""
+
+import random
+
+from usergraph.multiwoz.names import from_corpus, to_corpus
+from usergraph.multiwoz.nlu import read_turn, reader
+from usergraph.multiwoz.runtime import convlab, drawing_from
+from usergraph.multiwoz.speech import say
+from usergraph.multiwoz.tracker import Tracker, as_convlab2
+from usergraph.schema.dialogue import Act
+from usergraph.systems.bot import Bot, Reply, Session
+
+_GREETING = "Hello, how can I help you?"
+
+
+class _Conversation:
+    def __init__(self, seed: int) -> None:
+        self._rng = random.Random(seed)
+        self._tracker = Tracker()
+        self._policy = convlab().policy.RuleBasedMultiwozBot()
+        self._acts: list[list[Act]] = []
+
+    def answer(self, message: str) -> Reply:
+        heard = read_turn(message, "user", self._acts)
+        self._tracker.hear(heard)
+        state = self._tracker.state
+        situation = {
+            "user_action": list(map(to_corpus, heard)),
+            "belief_state": as_convlab2(state),
+            "request_state": {},
+        }
+        with drawing_from(self._rng):
+            decided = self._policy.predict(situation)
+            text = say(decided, "system")
+        self._acts += [heard, [from_corpus(*act) for act in decided]]
+        return Reply.model_validate({"reply": text, "state": state})
+
+
+class ConvLabBot(Bot):
+    goal_source = "multiwoz"
+
+    def __init__(self, opens: bool = False) -> None:
+        self.opens = opens
+        self._conversations: dict[str, _Conversation] = {}
+
+    def load(self) -> None:
+        reader()
+
+    async def reply(self, message: str | None, session: Session) -> Reply:
+        if message is None:
+            return Reply(reply=_GREETING)
+        if session.id not in self._conversations:
+            self._conversations[session.id] = _Conversation(session.seed)
+        return self._conversations[session.id].answer(message)
+
+    async def close(self, session: Session) -> None:
+        self._conversations.pop(session.id, None)

@@ -1,0 +1,57 @@
+"""The reader for MultiWOZ, trained on first use from ConvLab's templates."""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import usergraph.language
+from usergraph.language.reader import Reader
+from usergraph.language.training import Heads, train
+from usergraph.multiwoz.ontology import ontology
+from usergraph.multiwoz.templates import Template, examples, templates
+from usergraph.schema.dialogue import Act, Speaker, Turn
+from usergraph.support.cache import cached
+
+SPEAKERS: tuple[Speaker, ...] = ("user", "system")
+
+
+def train_speaker(source: list[Template], speaker: Speaker) -> Heads:
+    return train(examples(source, speaker), ontology())
+
+
+@cache
+def reader() -> Reader:
+    def build(folder: Path) -> None:
+        for speaker in SPEAKERS:
+            train_speaker(templates(speaker), speaker).save(folder / speaker)
+
+    words = ontology()
+    folder = cached(f"nlu-{_recipe()}", "Training the language understanding", build)
+    return Reader(words, {speaker: Heads.load(folder / speaker) for speaker in SPEAKERS})
+
+
+def read_turn(text: str, speaker: Speaker, earlier: Sequence[Sequence[Act]]) -> list[Act]:
+    """The acts of one turn. A booking is put as ConvLab puts it: `book`, and the reference as an `inform`."""
+    acts = []
+    for act in reader().read(text, speaker, earlier):
+        if speaker == "system" and act.slot == "ref" and act.value:
+            acts += [Act("book", act.domain), act._replace(intent="inform")]
+        else:
+            acts.append(act)
+    return list(dict.fromkeys(acts))
+
+
+def read_dialogue(turns: Sequence[Turn]) -> list[list[Act]]:
+    acts: list[list[Act]] = []
+    for turn in turns:
+        acts.append(read_turn(turn.text, turn.speaker, acts))
+    return acts
+
+
+def _recipe() -> str:
+    """A hash of the code that shapes the weights, so that an upgrade never reads stale ones."""
+    language, here = Path(usergraph.language.__file__).parent, Path(__file__).parent
+    files = [language / f"{name}.py" for name in ("classifier", "features", "mentions", "text", "training")]
+    files += [here / f"{name}.py" for name in ("names", "ontology", "templates")]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]

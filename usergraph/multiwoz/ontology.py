@@ -1,0 +1,118 @@
+"""MultiWOZ's five domains as an `Ontology`: values from ConvLab's database, wording of our own."""
+
+import json
+import re
+from functools import cache
+from typing import Any
+
+from usergraph.multiwoz.install import convlab_root
+from usergraph.multiwoz.names import BOOKING_SLOTS, to_database
+from usergraph.schema.ontology import Domain, Ontology, Slot
+
+_CONTACT = ("name", "area", "address", "phone", "postcode")
+_JOURNEY = ("departure", "destination", "leave at", "arrive by")
+_SLOTS = {
+    "attraction": (*_CONTACT, "type", "entrance fee", "choice"),
+    "hotel": (*_CONTACT, "type", "price range", "stars", "parking", "internet", "choice", "ref"),
+    "restaurant": (*_CONTACT, "food", "price range", "choice", "ref"),
+    "taxi": (*_JOURNEY, "car type", "phone"),
+    "train": (*_JOURNEY, "day", "train id", "price", "duration", "choice", "ref"),
+}
+_MONEY = r"\d+(?:\.\d+)? (?:pounds?|gbp)|£ \d+(?:\.\d+)?"
+_NOT_A_CUISINE = "a|an|any|of|the|that|this|what|which|some|their|for|and|or|with|good|great|same|serves?|serving"
+_DEFINITIONS: dict[str, dict[str, Any]] = {
+    "address": {},
+    "area": {"names": ["part of town", "side of town", "location", "anywhere"]},
+    "arrive by": {"kind": "time", "match": "at_most", "names": ["arrival time", "arrive"]},
+    "car type": {"names": ["car"]},
+    "choice": {"kind": "number", "pattern": "several|many|a few|a number of|lots|plenty"},
+    "day": {"values": ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]},
+    "duration": {"names": ["travel time"], "pattern": r"\d+ min(?:ute)?s?"},
+    "entrance fee": {"names": ["fee", "admission"], "pattern": _MONEY},
+    "food": {
+        "names": ["cuisine", "type of food", "kind of food"],
+        # A cuisine that the database lacks must still be heard, or the bot could not say that it has none.
+        "pattern": rf"(?:(?<=serves )|(?<=serving )|(?<=serve ))(?!(?:{_NOT_A_CUISINE}) )[a-z]+(?: [a-z]+)?"
+        r"(?= (?:food|cuisine))",
+    },
+    "internet": {"kind": "boolean", "names": ["wifi", "wi fi"]},
+    "leave at": {"kind": "time", "match": "at_least", "names": ["departure time", "leave"]},
+    "parking": {"kind": "boolean"},
+    "people": {"kind": "number", "names": ["number of people", "group", "party", "guests"]},
+    "phone": {"kind": "phone", "names": ["phone number", "contact number"], "pattern": r"\d{10,11}"},
+    "postcode": {"kind": "code", "names": ["post code", "postal code"], "pattern": r"[a-z]{2}\d{2,3}[a-z]{2}"},
+    "price": {"names": ["ticket price", "fare", "cost"], "pattern": _MONEY},
+    "price range": {"names": ["price", "budget", "cost"]},
+    "ref": {"kind": "code", "names": ["reference number"], "pattern": r"(?=[a-z]*\d)[a-z\d]{8}"},
+    "stars": {"kind": "number", "names": ["star rating", "rating", "star"]},
+    "stay": {"kind": "number", "names": ["number of nights", "nights"]},
+    "time": {"kind": "time"},
+    "train id": {"kind": "code", "names": ["train number"], "pattern": r"tr\d{4}"},
+}
+_SYNONYMS = {
+    "centre": ["center", "central", "downtown", "centrally"],
+    "north": ["northern"],
+    "south": ["southern"],
+    "east": ["eastern"],
+    "west": ["western"],
+    "cheap": ["inexpensive", "cheaply", "cheaper", "affordable"],
+    "moderate": ["moderately", "mid range", "midrange", "mid priced"],
+    "expensive": ["expensively", "upscale", "high end", "pricey"],
+    "guesthouse": ["guest house"],
+    "boat": ["boating"],
+    "architecture": ["architectural"],
+    "cinema": ["movie theater", "movie theatre"],
+    "concerthall": ["concert hall"],
+    "mutliple sports": ["multiple sports", "sports"],
+    "nightclub": ["night club"],
+    "swimmingpool": ["swimming pool", "pool"],
+    "theatre": ["theater"],
+    "gastropub": ["gastro pub"],
+    "seafood": ["sea food"],
+    "birmingham new street": ["birmingham"],
+    "london kings cross": ["kings cross"],
+    "london liverpool street": ["liverpool street", "london liverpool"],
+    "stansted airport": ["stansted"],
+}
+_KIND_OF_PLACE = re.compile(r"^the | (restaurant|guest ?house|hotel|bed and breakfast)$")
+_TOO_COMMON = {"a and b", "ask", "bridge", "j", "place"}
+
+
+@cache
+def ontology() -> Ontology:
+    data = convlab_root() / "data" / "multiwoz"
+    columns = json.loads((data / "value_set.json").read_bytes())
+    cars = json.loads((data / "db" / "taxi_db.json").read_bytes())
+    places = [name for domain in ("attraction", "hotel", "restaurant") for name in columns[domain]["name"]]
+    places += [f"{town} train station" for town in columns["train"]["departure"]]
+    columns["taxi"] = {
+        "departure": places,
+        "destination": places,
+        "car type": [
+            f"{colour} {make}".strip() for colour in ["", *cars["taxi_colors"]] for make in cars["taxi_types"]
+        ],
+    }
+    return Ontology(
+        domains={
+            domain: Domain(
+                slots={
+                    name: _slot(name, columns[domain].get(to_database(name), []))
+                    for name in (*names, *BOOKING_SLOTS.get(domain, ()))
+                }
+            )
+            for domain, names in _SLOTS.items()
+        }
+    )
+
+
+def _slot(name: str, column: list[str]) -> Slot:
+    definition = _DEFINITIONS.get(name, {})
+    is_shaped = definition.get("kind") in ("code", "phone", "time") or name in ("duration", "price")
+    values = [] if is_shaped else [value for value in column if value != "?"]
+    synonyms = {value: _SYNONYMS[value] for value in values if value in _SYNONYMS}
+    if name in ("name", "departure", "destination"):
+        for value in values:
+            shortened = {_KIND_OF_PLACE.sub("", value), value.replace("guest house", "guesthouse")}
+            if shorter := sorted(shortened - {value} - _TOO_COMMON):
+                synonyms[value] = shorter
+    return Slot(**{"values": values, "synonyms": synonyms, **definition})

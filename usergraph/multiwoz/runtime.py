@@ -1,0 +1,140 @@
+"""Importing ConvLab's unmodified source beside a current stack, so that it is quiet, quick and repeatable."""
+
+import importlib
+import logging
+import random
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from copy import copy
+from functools import cache, lru_cache
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from usergraph.multiwoz.install import convlab_root
+from usergraph.multiwoz.names import group_by_act
+
+_MODULES = {
+    "agenda": "policy.rule.multiwoz.policy_agenda_multiwoz",
+    "database": "util.multiwoz.dbquery",
+    "evaluator": "evaluator.multiwoz_eval",
+    "goals": "task.multiwoz.goal_generator",
+    "policy": "policy.rule.multiwoz.rule_based_multiwoz_bot",
+    "state": "util.multiwoz.state",
+    "templates": "nlg.template.multiwoz.nlg",
+    "tracker": "dst.rule.multiwoz.dst",
+    "values": "dst.rule.multiwoz.dst_util",
+}
+_generator: ContextVar[random.Random] = ContextVar("convlab_generator")
+_importing = threading.Lock()
+
+
+@contextmanager
+def drawing_from(generator: random.Random) -> Iterator[None]:
+    """Within this block, ConvLab's randomness comes from `generator` and not from the global ones."""
+    token = _generator.set(generator)
+    try:
+        yield
+    finally:
+        _generator.reset(token)
+
+
+def convlab() -> SimpleNamespace:
+    """ConvLab's modules, by the short names in `_MODULES`."""
+    with _importing:
+        return _import()
+
+
+class _Random:
+    """Stands in for the `random` module."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(_generator.get(), name)
+
+    def sample(self, population: Iterable[Any], k: int) -> list[Any]:
+        # ConvLab samples from a dict's keys, which Python has refused since 3.11.
+        return _generator.get().sample(list(population), k)
+
+
+@cache
+def _import() -> SimpleNamespace:
+    root = str(convlab_root())
+    # A ConvLab that the user has imported is set aside meanwhile, and ours is never left where they would find it.
+    theirs = _take_modules()
+    sys.path.insert(0, root)
+    try:
+        sys.modules.update(_stand_ins())
+        modules = {short: importlib.import_module(f"convlab.{name}") for short, name in _MODULES.items()}
+    finally:
+        sys.path.remove(root)
+        _take_modules()
+        sys.modules.update(theirs)
+    loaded = SimpleNamespace(**modules)
+    _tame(loaded)
+    return loaded
+
+
+def _take_modules() -> dict[str, ModuleType]:
+    return {
+        name: sys.modules.pop(name) for name in list(sys.modules) if name.split(".")[0] in ("convlab", "fuzzywuzzy")
+    }
+
+
+def _stand_ins() -> dict[str, ModuleType]:
+    """Modules that would import torch or download code, and the code that they would have downloaded."""
+
+    def as_it_is(*act: str) -> tuple[str, ...]:
+        return act
+
+    def downloaded(_dataset: str, _file: str, names: str | list[str]) -> Any:
+        code = {"reverse_da": group_by_act, "reverse_da_slot_name_map": {}, "normalize_domain_slot_value": as_it_is}
+        return code[names] if isinstance(names, str) else [code[name] for name in names]
+
+    def load_ontology(_dataset: str) -> dict[str, Any]:
+        state = convlab().state.default_state()["belief_state"]
+        return {"state": {domain: dict.fromkeys(slots, "") for domain, slots in state.items()}}
+
+    contents: dict[str, dict[str, Any]] = {
+        "fuzzywuzzy": {"fuzz": None},
+        "convlab.policy.rule.multiwoz.rule": {"RulePolicy": None},
+        "convlab.util.unified_datasets_util": {
+            "load_ontology": load_ontology,
+            "relative_import_module_from_unified_datasets": downloaded,
+        },
+    }
+    modules = {name: ModuleType(name) for name in contents}
+    for name, module in modules.items():
+        vars(module).update(contents[name])
+    return modules
+
+
+def _tame(loaded: SimpleNamespace) -> None:
+    """Replace the globals through which ConvLab prints, writes log files, draws numbers and reloads its database."""
+
+    def silent(*_: object) -> None:
+        return None
+
+    def multinomial(n: int, weights: list[float]) -> Any:
+        return np.random.default_rng(_generator.get().getrandbits(64)).multinomial(n, weights)
+
+    database = _shared_database(loaded.database)
+    for module in vars(loaded).values():
+        vars(module).update(print=silent, pprint=silent, _log=silent, logging=logging.getLogger("usergraph.convlab"))
+        vars(module).update(random=_Random(), Database=lambda: database)
+    loaded.goals.np = SimpleNamespace(argmax=np.argmax, random=SimpleNamespace(multinomial=multinomial))
+
+
+def _shared_database(module: Any) -> Any:
+    """One database for all dialogues. Nothing changes its rows, so answers are kept and copied shallowly."""
+    module.deepcopy = copy
+    database = module.Database()
+    query = database.query
+    remembered = lru_cache(maxsize=1024)(query)
+    database.query = lambda domain, constraints: (query if domain == "taxi" else remembered)(
+        domain, tuple(map(tuple, constraints))
+    )
+    return database

@@ -1,0 +1,122 @@
+"""The utterances that ConvLab ships, with their values cut out, and training examples made from them."""
+
+import json
+import random
+import re
+import string
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from usergraph.language.mentions import NUMBER_WORDS
+from usergraph.multiwoz.install import convlab_root
+from usergraph.multiwoz.names import DOMAINS, from_corpus
+from usergraph.multiwoz.ontology import ontology
+from usergraph.schema.dialogue import Act, Speaker
+
+PLACEHOLDER = re.compile(r"#(\w+)-(\w+)-(\w+)#")
+# The edited templates are few, but they are clean, and they are all that ConvLab's bot and agenda user ever say.
+_EDITED_REPEATS = 6
+_JOINED_SHARE = 0.15
+_MOST_OF_ONE_GENERAL_ACT = 3000
+# The release has next to no utterance that asks for nothing, so the reader would find a wish in every one.
+_IDLE = (
+    "I do not need to book .",
+    "I am not looking to make a booking right now .",
+    "No booking for the moment .",
+    "Please pick one .",
+    "Just select one of them for me .",
+    "Any one would be ok .",
+    "That sounds good .",
+    "Yes , please .",
+    "Can you help me ?",
+)
+
+
+class Template(NamedTuple):
+    text: str
+    acts: list[Act]
+    """Without the values, which `PLACEHOLDER` marks in the text."""
+    edited: bool
+
+
+def templates(speaker: Speaker) -> list[Template]:
+    folder = convlab_root() / "convlab" / "nlg" / "template" / "multiwoz"
+    found = []
+    for kind in ("auto", "manual"):
+        for name, by_slots in json.loads((folder / f"{kind}_{speaker}_template_nlg.json").read_bytes()).items():
+            domain, intent = name.split("-")
+            if domain.lower() in (*DOMAINS, "booking", "general") and intent != "reqinfo":
+                for slots, texts in by_slots.items():
+                    acts = [from_corpus(intent, domain, slot, "none") for slot in slots.rstrip(";").split(";")]
+                    found += [Template(text, acts, kind == "manual") for text in texts]
+    return found
+
+
+def examples(source: list[Template], speaker: Speaker) -> Iterator[tuple[str, list[Act]]]:
+    """Each template with values filled in, and some pairs as one sentence, since a template has only one intent."""
+    rng = random.Random(0)
+    groups: dict[str, list[Template]] = defaultdict(list)
+    for template in source:
+        act = template.acts[0]
+        groups[act.intent if act.domain == "general" and not template.edited else act.domain].append(template)
+    for name, group in groups.items():
+        if name not in (*DOMAINS, "booking"):
+            group = rng.sample(group, min(len(group), _MOST_OF_ONE_GENERAL_ACT))
+        for template in group:
+            for _ in range(_EDITED_REPEATS if template.edited else 1):
+                yield _filled(template, rng)
+            if name in DOMAINS and rng.random() < _JOINED_SHARE:
+                (first, acts), (second, more) = _filled(template, rng), _filled(rng.choice(group), rng)
+                yield f"{first.rstrip(' .?!')} {rng.choice((',', 'and', ', and'))} {second}", acts + more
+    if speaker == "user":
+        yield from ((text, []) for text in _IDLE * _EDITED_REPEATS)
+
+
+def _filled(template: Template, rng: random.Random) -> tuple[str, list[Act]]:
+    acts: list[Act] = []
+
+    def fill(match: re.Match[str]) -> str:
+        act = from_corpus(match[2], match[1], match[3], "")
+        value, said = _value(act, rng)
+        for _ in range(5):
+            if all(value != other.value for other in acts):
+                break
+            value, said = _value(act, rng)
+        acts.append(act._replace(value=value))
+        return said
+
+    text = PLACEHOLDER.sub(fill, template.text)
+    spoken = {act.slot for act in acts}
+    return text, acts + [
+        a for a in template.acts if a.slot not in spoken and (a.value or not a.slot or a.intent == "request")
+    ]
+
+
+def _value(act: Act, rng: random.Random) -> tuple[str, str]:
+    """A value for the act's slot, and a way to say it."""
+    domains = ontology().domains
+    owners = [act.domain] if act.domain in domains else ["hotel", "restaurant"]
+    slots = [domains[owner].slots[act.slot] for owner in owners if act.slot in domains[owner].slots]
+    if not slots:
+        return "that", "that"
+    slot = rng.choice(slots)
+    if slot.kind == "number":
+        number = rng.randint(0, 5) if act.slot == "stars" else rng.randint(1, 9)
+        if act.slot == "choice" and rng.random() < 0.2:
+            return "several", "several"
+        return str(number), NUMBER_WORDS[number] if rng.random() < 0.3 else str(number)
+    if slot.values:
+        value = rng.choice(slot.values)
+        value = "free" if act.slot == "entrance fee" and rng.random() < 0.5 else value
+        return value, rng.choice(slot.synonyms[value]) if value in slot.synonyms and rng.random() < 0.3 else value
+    shapes = {
+        "duration": "## minutes",
+        "phone": "0##########",
+        "postcode": "cb##aq",
+        "price": "##.#0 pounds",
+        "ref": "0000####",
+        "train id": "tr####",
+    }
+    value = re.sub("#", lambda _: rng.choice(string.digits), shapes.get(act.slot, "1#:15"))
+    return value, value

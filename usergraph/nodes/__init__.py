@@ -1,0 +1,7 @@
+"""The steps that strategies are made of."""
+
+from usergraph.nodes.context import Context
+from usergraph.nodes.speaking import clean, generate, prompt_builder
+from usergraph.nodes.state import TurnState
+
+__all__ = ["Context", "TurnState", "clean", "generate", "prompt_builder"]

@@ -1,0 +1,39 @@
+"""What a strategy is given, what it hands back, and what its nodes pass between them."""
+
+from typing import Any, TypedDict
+
+from usergraph.schema.dialogue import Source, Turn
+from usergraph.schema.goal import Goal
+
+
+class TurnInput(TypedDict):
+    goal: Goal
+    persona: str | None
+    history: list[Turn]
+    memory: dict[str, Any]
+    """The strategy's own, as plain data. What it returns is what it gets next turn."""
+
+
+class TurnOutput(TypedDict, total=False):
+    utterance: str
+    leaving: bool
+    gave_up: bool
+    """Why the user is leaving: unmet, rather than done."""
+    memory: dict[str, Any]
+    raw: str
+    source: Source
+    details: dict[str, Any]
+    """Stored with the turn, and never sent to the bot."""
+
+
+class TurnState(TurnInput, total=False):
+    prompt: str
+    lines: int
+    """How many lines the prompt asks for."""
+    truncated: bool
+    utterance: str
+    leaving: bool
+    gave_up: bool
+    raw: str
+    source: Source
+    details: dict[str, Any]

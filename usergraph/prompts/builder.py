@@ -1,0 +1,59 @@
+"""Putting a prompt together: role, instruction, goal, conversation."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from pydantic import BaseModel, ConfigDict, Field
+
+from usergraph.prompts.goals import goal_as_json, goal_as_prose
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.goal import Goal
+
+SPEAKERS = {"user": "CUSTOMER", "system": "ASSISTANT"}
+CUE = "CUSTOMER:"
+END = "[END]"
+
+_TEXT = Path(__file__).parent / "text"
+_templates = Environment(loader=FileSystemLoader(_TEXT), undefined=StrictUndefined, trim_blocks=True, auto_reload=False)
+
+
+class PromptStyle(BaseModel):
+    """The options that every prompting strategy shares. A `persona`, the goal's first, takes the place of the role."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    level: Annotated[int, Field(ge=1, le=5)] = 3
+    role: Literal["none", "tourist", "simulator", "friendly", "impatient"] = "friendly"
+    persona: str | None = None
+    goal_format: Literal["prose", "json"] = "prose"
+
+    def render(self, goal: Goal, history: Sequence[Turn], persona: str | None = None) -> str:
+        persona = persona or self.persona
+        return fill(
+            "turn",
+            persona=f"You are the CUSTOMER. About you: {one_line(persona)}" if persona else _role(self.role),
+            instruction=fill("instruction", level=self.level, end=END),
+            goal=one_line(goal_as_json(goal) if self.goal_format == "json" else goal_as_prose(goal)),
+            history=transcript(history),
+        )
+
+
+def fill(template: str, **values: Any) -> str:
+    return _templates.get_template(f"{template}.jinja").render(values).strip()
+
+
+def one_line(text: str) -> str:
+    """Text on one line cannot pass for another speaker's turn or for a heading of the prompt."""
+    return " ".join(text.split())
+
+
+def transcript(turns: Sequence[Turn]) -> list[str]:
+    return [f"{SPEAKERS[turn.speaker]}: {one_line(turn.text)}" for turn in turns]
+
+
+@cache
+def _role(name: str) -> str:
+    return "" if name == "none" else (_TEXT / "roles" / f"{name}.txt").read_text(encoding="utf-8").strip()

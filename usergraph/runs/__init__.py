@@ -1,0 +1,1 @@
+"""Many dialogues: settings, the runner and the run folder."""

@@ -1,0 +1,69 @@
+"""The functions that `usergraph` exports."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from usergraph.graph.dialogue import build_dialogue_graph
+from usergraph.graph.strategy import Compiled
+from usergraph.runs.casting import build_source, prepare
+from usergraph.runs.run import Run
+from usergraph.runs.runner import execute
+from usergraph.runs.settings import make_settings
+from usergraph.schema.goal import Goal
+from usergraph.support.threads import wait_for
+
+
+class Flags(TypedDict, total=False):
+    """The flags of `usergraph run`. The first four take a name, an object, or `{"name": ..., option: value}`."""
+
+    strategy: Any
+    model: Any
+    system: Any
+    goals: Any
+    scorer: Any
+    n: int
+    trials: int
+    seed: int
+    concurrency: int
+    max_turns: int
+
+
+async def asimulate(
+    *,
+    out: str | PathLike[str] | None = None,
+    fresh: bool = False,
+    set: Mapping[str, Any] | None = None,
+    **flags: Unpack[Flags],
+) -> Run:
+    """`simulate`, to be awaited."""
+    return await execute(make_settings(flags, set), None if out is None else Path(out).expanduser(), fresh)
+
+
+def simulate(
+    *,
+    out: str | PathLike[str] | None = None,
+    fresh: bool = False,
+    set: Mapping[str, Any] | None = None,
+    **flags: Unpack[Flags],
+) -> Run:
+    """Run dialogues, as `usergraph run` does. Without `out` they are kept in memory only.
+
+    >>> simulate(strategy="agenda", system="convlab", goals="multiwoz", n=5).summary["scored"]
+    5
+    """
+    return wait_for(asimulate(out=out, fresh=fresh, set=set, **flags))
+
+
+def load_goals(source: Any = "multiwoz", *, n: int | None = None, seed: int = 0) -> list[Goal]:
+    """The goals that `--goals source -n n --seed seed` would play."""
+    settings = make_settings({"goals": source, "n": n, "seed": seed})
+    return build_source(settings.goals).goals(settings.n, settings.seed)
+
+
+def dialogue_graph(*, set: Mapping[str, Any] | None = None, **flags: Unpack[Flags]) -> Compiled:
+    """The LangGraph graph of one dialogue. `await graph.ainvoke({"goal": goal})` gives `{"dialogue": ...}`."""
+    production = prepare(make_settings(flags, set))
+    production.load()
+    return build_dialogue_graph(production.cast)

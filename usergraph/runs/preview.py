@@ -1,0 +1,41 @@
+"""The prompt that a strategy would send, found by running it against a model that only listens."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from usergraph.graph.state import Cast
+from usergraph.graph.user import next_turn
+from usergraph.models.model import Call, Completion, Model
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.support.seeds import derive_seed
+
+
+class _Heard(Exception):
+    pass
+
+
+class _Listener(Model):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model.llm, model.context_window)
+        self._model = model
+
+    def count_tokens(self, call: Call) -> int:
+        return self._model.count_tokens(call)
+
+    async def complete(self, call: Call) -> Completion:
+        raise _Heard(self._model.render(call))
+
+
+async def first_prompt(cast: Cast, goal: Goal, history: Sequence[Turn]) -> str:
+    """What the model would get in the turn's first call."""
+    if cast.model:
+        try:
+            await next_turn(
+                {"goal": goal, "turns": list(history), "memory": {}, "seed": derive_seed(cast.seed, goal.id, 0)},
+                replace(cast, model=_Listener(cast.model)),
+            )
+        except _Heard as heard:
+            return str(heard)
+    raise InputError("This strategy calls no model, so it has no prompt.")

@@ -1,0 +1,104 @@
+"""What a run is asked to do, from flags or keywords."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike, fspath
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, InstanceOf, PositiveInt, ValidationError
+
+from usergraph.schema.errors import InputError
+from usergraph.support.secrets import hide_in_options
+from usergraph.support.validation import explain, suggest
+
+DEFAULTS = {"strategy": "zero-shot", "model": "local", "system": "convlab", "goals": "multiwoz"}
+
+
+@dataclass
+class Spec:
+    """A name or an object, and its options."""
+
+    target: Any
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, value: Any, part: str) -> Self:
+        if not isinstance(value, Mapping):
+            return cls(fspath(value) if isinstance(value, PathLike) else value)
+        if "name" not in value:
+            raise InputError(f"{part}: options need a `name` beside them.")
+        return cls(cls.of(value["name"], part).target, {k: _copied(v) for k, v in value.items() if k != "name"})
+
+    def describe(self) -> dict[str, Any]:
+        """As it is stored: objects by their names, secrets hidden."""
+        target = "a list" if isinstance(self.target, list | tuple) else self.target
+        described: dict[str, Any] = hide_in_options(_plain({"name": target, **self.options}))
+        return described
+
+
+def _copied(value: Any) -> Any:
+    return {key: _copied(item) for key, item in value.items()} if isinstance(value, Mapping) else value
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if value is None or isinstance(value, str | int | float):
+        return value
+    return fspath(value) if isinstance(value, PathLike) else name_of(value)
+
+
+def name_of(thing: Any) -> str:
+    owner = thing if hasattr(thing, "__qualname__") else type(thing)
+    labels = (getattr(thing, key, None) for key in ("model_name", "model", "name"))
+    label = next((f" ({label})" for label in labels if isinstance(label, str)), "")
+    return f"python:{owner.__module__}:{owner.__qualname__}{label}"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    strategy: InstanceOf[Spec]
+    model: InstanceOf[Spec]
+    system: InstanceOf[Spec]
+    goals: InstanceOf[Spec]
+    scorer: list[Any] = []
+    n: PositiveInt | None = None
+    trials: PositiveInt = 1
+    seed: int = 0
+    concurrency: PositiveInt = 8
+    max_turns: PositiveInt = 20
+
+    def describe(self) -> dict[str, Any]:
+        return {name: value.describe() if isinstance(value, Spec) else _plain(value) for name, value in self}
+
+
+def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
+    """`given` holds the flags, None for those left out. `overrides` holds the dotted options of `--set`."""
+    values = {name: value for name, value in given.items() if value is not None}
+    specs = {part: Spec.of(values.get(part, default), part) for part, default in DEFAULTS.items()}
+    for key, value in (overrides or {}).items():
+        part, *path = (step.strip() for step in key.split("."))
+        if part.lower() not in specs or not all(path) or not path:
+            hint = suggest(part, specs) if path and part.lower() not in specs else "For example: model.temperature=0.7."
+            raise InputError(f"--set {key}: a key is strategy, model, system or goals, a dot and an option. {hint}")
+        _put(specs[part.lower()].options, [path[0].lower().replace("-", "_"), *path[1:]], value)
+    if not isinstance(values.get("scorer", []), list | tuple):
+        values["scorer"] = [values["scorer"]]
+    try:
+        return Settings.model_validate(values | specs)
+    except ValidationError as error:
+        raise InputError(explain(error, Settings.model_fields)) from error
+
+
+def _put(options: dict[str, Any], path: list[str], value: Any) -> None:
+    for step in path[:-1]:
+        if not isinstance(options.get(step), dict):
+            options[step] = {"name": options[step]} if step in options else {}
+        options = options[step]
+    if isinstance(options.get(path[-1]), dict) and isinstance(value, str):
+        options[path[-1]]["name"] = value
+    else:
+        options[path[-1]] = value

@@ -1,0 +1,126 @@
+"""Writing a run: to its folder, so that a crash loses no finished dialogue, or to memory."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from usergraph.corpora.run_folder import (
+    DIALOGUES,
+    RECORD,
+    SUMMARY,
+    Key,
+    natural_order,
+    read_dialogues,
+    read_record,
+    scan_dialogues,
+)
+from usergraph.runs.record import check_resumable
+from usergraph.schema.dialogue import UNFINISHED, Dialogue
+from usergraph.schema.errors import InputError, SetupError
+
+
+class MemoryStore:
+    def __init__(self) -> None:
+        self._dialogues: dict[Key, Dialogue] = {}
+
+    def finished(self) -> set[Key]:
+        return set()
+
+    def begin(self) -> None:
+        pass
+
+    def add(self, dialogue: Dialogue) -> None:
+        self._dialogues[dialogue.id, dialogue.trial] = dialogue
+
+    def dialogues(self) -> Iterator[Dialogue]:
+        return (self._dialogues[key] for key in sorted(self._dialogues, key=natural_order))
+
+    def end(self, summary: dict[str, Any]) -> None:
+        pass
+
+
+class FolderStore:
+    """Nothing in the folder changes before `begin`, so a run that cannot start costs an earlier one nothing."""
+
+    def __init__(self, folder: Path, record: dict[str, Any], fresh: bool) -> None:
+        self._folder, self._record = folder, record
+        self._resuming = not fresh and any((folder / name).exists() for name in (RECORD, DIALOGUES))
+        if self._resuming:
+            stored = read_record(folder)
+            # A run in which nothing finished, say for a wrong model name, has nothing to be mixed up with.
+            self._resuming = bool(self.finished())
+            if self._resuming:
+                check_resumable(stored, record, folder)
+                record["created"] = stored["created"]
+
+    def finished(self) -> set[Key]:
+        lines = scan_dialogues(self._folder) if self._resuming else ()
+        reasons = {(dialogue.id, dialogue.trial): dialogue.end_reason for _, dialogue in lines}
+        return {key for key, reason in reasons.items() if reason not in UNFINISHED}
+
+    def begin(self) -> None:
+        with self._writing():
+            (self._folder / SUMMARY).unlink(missing_ok=True)
+            if self._resuming:
+                self._mend_last_line()
+            else:
+                (self._folder / DIALOGUES).unlink(missing_ok=True)
+            self._replace(RECORD, self._record)
+
+    def add(self, dialogue: Dialogue) -> None:
+        with self._writing(), (self._folder / DIALOGUES).open("ab") as file:
+            file.write(dialogue.model_dump_json().encode() + b"\n")
+
+    def dialogues(self) -> Iterator[Dialogue]:
+        return read_dialogues(self._folder)
+
+    def end(self, summary: dict[str, Any]) -> None:
+        with self._writing():
+            self._replace(SUMMARY, summary)
+
+    def _mend_last_line(self) -> None:
+        """Cut off what a crash left of a line, or end a whole one, so that the next starts on its own."""
+        last, _ = max(scan_dialogues(self._folder), key=lambda line: line[0])
+        with (self._folder / DIALOGUES).open("r+b") as file:
+            file.seek(last)
+            if not file.readline().endswith(b"\n"):
+                file.write(b"\n")
+            file.truncate(file.tell())
+
+    def _replace(self, name: str, content: dict[str, Any]) -> None:
+        partial = self._folder / f".{name}.partial"
+        partial.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+        partial.replace(self._folder / name)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SetupError(f"Cannot write to {self._folder}: {error.strerror}. Run again to resume.") from error
+
+
+Store = MemoryStore | FolderStore
+
+
+@contextmanager
+def open_store(folder: Path | None, record: dict[str, Any], fresh: bool) -> Iterator[Store]:
+    if folder is None:
+        yield MemoryStore()
+        return
+    lock = FileLock(folder / ".lock", thread_local=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another run is writing to {folder}. Wait for it, or use another --out.") from None
+    except OSError as error:
+        raise InputError(f"--out {folder} cannot be used as a folder: {error.strerror}.") from error
+    try:
+        yield FolderStore(folder, record, fresh)
+    finally:
+        lock.release()

@@ -1,0 +1,1 @@
+"""The data that usergraph reads and stores."""

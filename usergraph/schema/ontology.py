@@ -1,0 +1,44 @@
+"""What can be talked about: domains, their slots and the slots' values."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from usergraph.schema.goal import Goal, Name, Text, Written
+
+Kind = Literal["text", "number", "time", "date", "boolean", "phone", "code"]
+
+
+class Slot(Written):
+    """`names` are other words for the slot, `synonyms` other words for its values, `pattern` the shape of the rest."""
+
+    kind: Kind = "text"
+    values: list[Text] = []
+    names: list[Name] = []
+    synonyms: dict[Text, list[Text]] = {}
+    pattern: str | None = None
+    match: Literal["equal", "at_least", "at_most"] = "equal"
+
+
+class Domain(Written):
+    slots: dict[Name, Slot] = {}
+
+
+class Ontology(Written):
+    domains: dict[Name, Domain] = {}
+
+
+def derive_ontology(goals: Iterable[Goal]) -> Ontology:
+    """The domains, slots and values that `goals` mention."""
+    seen: dict[str, dict[str, set[str]]] = {}
+    for task in (task for goal in goals for task in goal.tasks):
+        slots = seen.setdefault(task.domain, {})
+        for slot in task.requests:
+            slots.setdefault(slot, set())
+        for slot, value in task.values():
+            slots.setdefault(slot, set()).update([value] if isinstance(value, str) else [])
+    return Ontology(
+        domains={
+            domain: Domain(slots={slot: Slot(values=sorted(values)) for slot, values in slots.items()})
+            for domain, slots in seen.items()
+        }
+    )

@@ -1,0 +1,49 @@
+"""The user's cache: things that take a while to make and are made once."""
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
+
+from usergraph.schema.errors import SetupError
+from usergraph.support.console import working
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("USERGRAPH_CACHE") or user_cache_path("usergraph")).absolute()
+
+
+def cached(name: str, doing: str, build: Callable[[Path], None]) -> Path:
+    """The cache's folder `name`, filled by `build` if it is not there yet.
+
+    The folder appears by one rename, under a lock that dies with its process, so it is whole or absent whatever
+    else starts or is killed meanwhile.
+    """
+    folder = cache_root() / name
+    if folder.is_dir():
+        return folder
+    lock = FileLock(folder.with_name(f"{name}.lock"))
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            with working(f"Waiting for another process: {doing}"):
+                lock.acquire()
+        if not folder.is_dir():
+            for leftover in folder.parent.glob(f"{name}.partial-*"):
+                shutil.rmtree(leftover, ignore_errors=True)
+            # Named for the process, since an installer that outlived a killed one may still be writing to the last.
+            partial = folder.with_name(f"{name}.partial-{os.getpid()}")
+            partial.mkdir()
+            with working(f"{doing} (once)"):
+                build(partial)
+            partial.rename(folder)
+    except OSError as error:
+        raise SetupError(f"Cannot write the cache at {folder}: {error}. Set USERGRAPH_CACHE to move it.") from error
+    finally:
+        lock.release()
+    return folder

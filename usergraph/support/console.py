@@ -1,0 +1,35 @@
+"""Progress and notices, which go to stderr."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelt out, so that it cannot steer a terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def notice(message: str) -> None:
+    stderr.print(printable(message))
+
+
+@contextmanager
+def working(doing: str) -> Iterator[None]:
+    """Show that something slow is going on, and then how long it took."""
+    start = time.monotonic()
+    if stderr.is_terminal:
+        with stderr.status(Text(printable(doing))):
+            yield
+    else:
+        notice(f"{doing} ...")
+        yield
+    notice(f"{doing}: done in {time.monotonic() - start:.0f} s")

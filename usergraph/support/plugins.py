@@ -1,0 +1,78 @@
+"""Finding strategies, systems, goal sources and scorers by name, and calling them with checked options."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from functools import cache, reduce
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+
+from usergraph.schema.errors import InputError
+from usergraph.support.secrets import describe_error
+from usergraph.support.validation import explain, suggest
+
+Group = Literal["strategies", "systems", "goals", "scorers"]
+T = TypeVar("T")
+
+
+@cache
+def installed(group: Group) -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group=f"usergraph.{group}")}
+
+
+def find(group: Group, name: str) -> Any:
+    """The object behind an installed name or a `python:module:attr`."""
+    if name.startswith("python:"):
+        return import_object(name)
+    if name.lower() not in installed(group):
+        hint = suggest(name, [*installed(group), "python:module:attr"])
+        raise InputError(f"`{name}` is not one of the installed {group}. {hint}")
+    return installed(group)[name.lower()].load()
+
+
+def import_object(spec: str) -> Any:
+    """The object that `python:module:attr` names. The module may lie in the working directory."""
+    module, _, attribute = spec.removeprefix("python:").rpartition(":")
+    if not module or not attribute:
+        raise InputError(f"`{spec}` should have the form python:module:attr.")
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    try:
+        loaded = importlib.import_module(module.removesuffix(".py").replace("/", "."))
+        return reduce(getattr, attribute.split("."), loaded)
+    except Exception as error:
+        raise InputError(f"Cannot load `{spec}`: {describe_error(error)}") from error
+
+
+def call_with_options(factory: Callable[..., T], options: Mapping[str, Any], prefix: str) -> T:
+    """Call `factory` with `options`, validated by its signature; a wrong one is reported as `prefix.option`.
+
+    A parameter whose type is a pydantic model, and which has no default, stands for that model's fields.
+    """
+    parameters = inspect.signature(factory, eval_str=True).parameters.values()
+    fields: dict[str, Any] = {}
+    groups: dict[str, type[BaseModel]] = {}
+    for p in parameters:
+        if p.default is p.empty and isinstance(p.annotation, type) and issubclass(p.annotation, BaseModel):
+            groups[p.name] = p.annotation
+            fields |= {name: (field.annotation, field) for name, field in p.annotation.model_fields.items()}
+        elif p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY):
+            fields[p.name] = (
+                Any if p.annotation is p.empty else p.annotation,
+                ... if p.default is p.empty else p.default,
+            )
+    open_ended = any(p.kind is p.VAR_KEYWORD for p in parameters)
+    config = ConfigDict(
+        extra="allow" if open_ended else "forbid", arbitrary_types_allowed=True, coerce_numbers_to_str=True
+    )
+    try:
+        checked = dict(create_model("Options", __config__=config, **fields).model_validate(options))
+    except ValidationError as error:
+        raise InputError(explain(error, fields, prefix)) from error
+    for name, group in groups.items():
+        checked[name] = group(**{field: checked.pop(field) for field in group.model_fields})
+    return factory(**checked)

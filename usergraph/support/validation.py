@@ -1,0 +1,32 @@
+"""Turning a wrong name or a failed validation into a sentence that says how to fix it."""
+
+import difflib
+from collections.abc import Iterable
+
+from pydantic import ValidationError
+
+_MOST_PROBLEMS = 5
+
+
+def suggest(wrong: str, right: Iterable[str]) -> str:
+    """The nearest right name, or else all of them."""
+    names = sorted(right)
+    if nearest := difflib.get_close_matches(wrong.lower(), names, n=1):
+        return f"Did you mean `{nearest[0]}`?"
+    return f"Choose from: {', '.join(names)}." if names else "There are none."
+
+
+def explain(error: ValidationError, keys: Iterable[str], prefix: str = "") -> str:
+    """What is wrong and where. `keys` are offered in place of an unknown one. No value is quoted: it may be a secret."""
+    problems: dict[str, str] = {}
+    for problem in error.errors():
+        # Pydantic names the branch of a union in the path, as in `function-before[...]`.
+        steps = [step for step in problem["loc"] if not any(mark in str(step) for mark in ("[", "Reference"))]
+        place = prefix + "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in steps)
+        if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+            cause = f"unknown key. {suggest(str(steps[-1]), keys)}"
+        else:
+            cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
+        problems.setdefault(place.lstrip("."), cause)
+    shown = list(problems.items())[:_MOST_PROBLEMS]
+    return "; ".join(f"{place}: {cause}" if place else cause for place, cause in shown)

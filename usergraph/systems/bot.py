@@ -1,0 +1,70 @@
+"""What usergraph needs of a bot."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, JsonValue, ValidationError
+
+from usergraph.support.validation import explain
+
+LONGEST_REPLY = 100_000
+
+
+class BotError(Exception):
+    """The bot answered with something that is not a reply."""
+
+
+class Session(BaseModel):
+    """One dialogue, as far as the bot may know it. `seed` is for a bot that draws numbers."""
+
+    id: str
+    seed: int
+    variables: dict[str, JsonValue] = {}
+
+
+def _joined(value: Any) -> Any:
+    is_several = isinstance(value, list | tuple) and all(isinstance(part, str) for part in value)
+    return "\n".join(value) if is_several else "" if value is None else value
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+    reply: Annotated[str, BeforeValidator(_joined)]
+    tool_calls: list[dict[str, JsonValue]] | None = None
+    state: dict[str, JsonValue] | None = None
+    ended: bool = False
+    handover: bool = False
+
+
+def as_reply(answer: object) -> Reply:
+    """Read a string, a list of strings or `{reply, tool_calls, state, ended, handover}`."""
+    if isinstance(answer, str | list | tuple):
+        answer = {"reply": answer}
+    if not isinstance(answer, dict) or not answer.keys() & Reply.model_fields.keys():
+        kind = "a dict without `reply`" if isinstance(answer, dict) else type(answer).__name__
+        raise BotError(f"The bot answered with {kind}, not a string, a list of strings or {{reply: ...}}.")
+    try:
+        reply = Reply.model_validate({"reply": "", **answer})
+    except ValidationError as error:
+        raise BotError(f"The bot's answer is malformed: {explain(error, Reply.model_fields)}") from error
+    if len(reply.reply) > LONGEST_REPLY:
+        raise BotError(f"The bot's reply has {len(reply.reply):,} characters; the limit is {LONGEST_REPLY:,}.")
+    return reply
+
+
+class Bot:
+    """A system under test. One object serves every dialogue, and tells them apart by their sessions."""
+
+    opens = False
+    """Whether the bot speaks first, in which case its first message is None."""
+    goal_source: str | None = None
+    """The goal source whose ontology and scorers suit this bot, when the goals come from a file."""
+
+    def load(self) -> None:
+        """Do any slow preparation now, before the first dialogue."""
+
+    async def reply(self, message: str | None, session: Session) -> Reply:
+        raise NotImplementedError
+
+    async def close(self, session: Session) -> None:
+        """Forget the session."""
