@@ -8,6 +8,7 @@ from rich.text import Text
 
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice, printable, stderr
 
 stdout = Console(markup=False, highlight=False, emoji=False)
@@ -21,12 +22,12 @@ _NAMES = {
 }
 
 
-def print_dialogue(dialogue: Dialogue, *, aside: bool = False) -> None:
+def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = False) -> None:
     """`aside` keeps stdout free for JSON."""
     lines = Table.grid(padding=(0, 2))
     lines.add_column(no_wrap=True)
     lines.add_column(overflow="fold")
-    lines.add_row(Text("goal", "bold"), Text(printable(f"{dialogue.id}: {goal_as_prose(dialogue.goal)}")))
+    lines.add_row(Text("goal", "bold"), Text(printable(f"{dialogue.id}: {goal_as_prose(dialogue.goal, ontology)}")))
     for turn in dialogue.turns:
         lines.add_row(_SPEAKERS[turn.speaker], Text(printable(turn.text)))
     lines.add_row(Text("end", "bold"), Text(printable(": ".join(filter(None, [dialogue.end_reason, dialogue.error])))))

@@ -29,6 +29,7 @@ _HEADING = re.compile(r"#{2,}|-{3,}|REQUIREMENTS\b|\(.*\)$")
 _PREAMBLE = re.compile(r"\b(?:here(?:'s| is)|customer|response|reply|utterance|would say)\b.*:\W*$", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"(?:[-*•]|\d\.) ")
 _QUOTES = {'"': '"', "'": "'", "`": "`", "*": "*", "«": "»", "\u201c": "\u201d", "\u2018": "\u2019"}
+_WHOLE_SENTENCES = re.compile(r".*\w{4}[.?!](?= )")
 _FAREWELL = re.compile(r"\b(?:good ?-?bye|bye)\b[^?]{0,40}$", re.IGNORECASE)
 
 
@@ -48,7 +49,7 @@ def clean_output(raw: str, prompt: str = "", *, truncated: bool = False) -> Clea
     spoken, is_last = _turn(lines)
     leaving = bool(_END.search(spoken))
     spoken = _unquoted(" ".join(_END.sub("", spoken).split()))
-    if truncated and is_last and (whole := re.match(r".*\w{4}[.?!](?= )", spoken)) and spoken[-1] not in ".?!":
+    if truncated and is_last and not spoken.endswith((".", "?", "!")) and (whole := _WHOLE_SENTENCES.match(spoken)):
         spoken = whole[0]
     if not any(character.isalnum() for character in spoken):
         return Cleaned("", leaving)
@@ -67,9 +68,7 @@ def _turn(lines: list[str]) -> tuple[str, bool]:
                 line = "".join(mark for mark in label[1] if mark in '"\u201c') + line[label.end() :]
         elif _END.fullmatch(line):
             return "\n".join([*taken, line]), False
-        elif _is_labelled(line) or _HEADING.match(line):
-            return "\n".join(taken), False
-        elif line and any(taken) and not (taken[-1].endswith((":", ",")) or _LIST_ITEM.match(line)):
+        elif _is_labelled(line) or _HEADING.match(line) or (line and taken and not _carries_on(taken[-1], line)):
             return "\n".join(taken), False
         if cut := _RUNNING_ON.search(line):
             return "\n".join([*taken, line[: cut.start()]]), False
@@ -90,6 +89,10 @@ def _start(lines: list[str]) -> int | None:
         if any(character.isalnum() for character in line):
             return index
     return None
+
+
+def _carries_on(previous: str, line: str) -> bool:
+    return previous.endswith((":", ",")) or bool(_LIST_ITEM.match(line))
 
 
 def _is_labelled(line: str) -> bool:

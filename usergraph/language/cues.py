@@ -1,6 +1,7 @@
 """English for what has no value to spot: indifference, refusal and "the same as before"."""
 
 import re
+from collections.abc import Mapping
 
 from usergraph.schema.ontology import Slot
 
@@ -20,6 +21,21 @@ def clauses(tokens: list[str]) -> list[str]:
 def naming(name: str, slot: Slot) -> str:
     """A regular expression for any of a slot's names."""
     return rf"\b(?:{'|'.join(map(re.escape, sorted([name, *slot.names], key=len, reverse=True)))})s?\b"
+
+
+def named_slots(clause: str, slots: Mapping[str, Slot]) -> list[str]:
+    """The slots that `clause` names. "Departure time" does not name the departure as well."""
+    found = [(match.span(), name) for name, slot in slots.items() for match in re.finditer(naming(name, slot), clause)]
+    return [
+        name
+        for (start, end), name in found
+        if not any(first <= start and end <= last and last - first > end - start for (first, last), _ in found)
+    ]
+
+
+def introduces(lead: str, name: str, slot: Slot) -> bool:
+    """Whether `lead` ends with the slot's name, as before the value in "stars: 3" or "a rating of 3"."""
+    return bool(re.search(rf"{naming(name, slot)}(?: (?:of|is|should be))?$", lead[-40:]))
 
 
 def is_indifferent(clause: str) -> bool:

@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass
+from functools import cache
 
 from usergraph.language.mentions import Mention, Spotter
 from usergraph.language.text import ngrams, sentences, words
@@ -50,7 +51,13 @@ def _sentence(tokens: list[str], spotter: Spotter) -> Sentence:
         sentence.masked.extend(tokens[done : mention.start])
         sentence.mentions[len(sentence.masked)] = mention
         sentence.wording[len(sentence.masked)] = " ".join(tokens[mention.start : mention.end])
-        sentence.masked.append(f"#{zlib.crc32(repr(sorted(mention.readings)).encode()) % 4096:03x}")
+        sentence.masked.append(_mask(tuple(mention.readings)))
         done = mention.end
     sentence.masked.extend(tokens[done:])
     return sentence
+
+
+@cache
+def _mask(slots: tuple[tuple[str, str], ...]) -> str:
+    """Short enough to survive stemming."""
+    return f"#{zlib.crc32(repr(sorted(slots)).encode()) % 65536:04x}"

@@ -49,7 +49,7 @@ class Mention(NamedTuple):
 def as_number(word: str) -> str | None:
     if word in NUMBER_WORDS:
         return str(NUMBER_WORDS.index(word))
-    return word if re.fullmatch(r"\d{1,4}(\.\d+)?", word) else None
+    return word if word[0].isdigit() and re.fullmatch(r"\d{1,4}(\.\d+)?", word) else None
 
 
 def as_time(text: str) -> str | None:
@@ -89,13 +89,13 @@ class Spotter:
 
     def __init__(self, ontology: Ontology) -> None:
         self._phrases: dict[tuple[str, ...], Readings] = defaultdict(dict)
-        self._patterns: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._patterns: dict[re.Pattern[str], list[tuple[str, str]]] = defaultdict(list)
         self._of_kind: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for domain, definition in ontology.domains.items():
             for name, slot in definition.slots.items():
                 self._of_kind[slot.kind].append((domain, name))
                 if slot.pattern:
-                    self._patterns[slot.pattern].append((domain, name))
+                    self._patterns[re.compile(rf"(?<!\S)(?:{slot.pattern})(?!\S)")].append((domain, name))
                 listed = [] if slot.kind in ("boolean", "number", "time") else slot.values
                 said_as = [(v, v) for v in listed] + [(s, v) for v, others in slot.synonyms.items() for s in others]
                 for phrase, value in said_as:
@@ -143,7 +143,7 @@ class Spotter:
         if times := self._of_kind.get("time"):
             yield from (mention(match, times, _clock(match)) for match in _TIME.finditer(text))
         for pattern, slots in self._patterns.items():
-            yield from (mention(match, slots, match[0]) for match in re.finditer(rf"(?<!\S)(?:{pattern})(?!\S)", text))
+            yield from (mention(match, slots, match[0]) for match in pattern.finditer(text))
 
     def _correct(self, word: str) -> str:
         """The value's word that `word` is one slip away from. Short words have too many neighbours to be sure."""

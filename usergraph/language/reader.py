@@ -1,7 +1,6 @@
 """Reading an utterance as acts."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from usergraph.language import cues
@@ -12,11 +11,12 @@ from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
 from usergraph.schema.ontology import Ontology
 
 # In log odds. The classifiers learn from lone utterances, so what the dialogue so far adds is set here.
-_STAYING_ON_TOPIC = 2.5
+_STAYING_ON_TOPIC = 3.0
 _ANSWERING_THE_QUESTION = 2.0
 _SLOT_OF_ANOTHER_DOMAIN = 3.0
-_DOUBT_OF_NO_SLOT = 1.0
-_BARE_THRESHOLD = -0.5
+_DOUBT_OF_NO_SLOT = 3.0
+_CALLED_BY_NAME = 3.0
+_BARE_THRESHOLD = 0.0
 _GENERAL = ("bye", "greet", "reqmore", "thank", "welcome")
 
 
@@ -25,6 +25,7 @@ class Reader:
 
     def __init__(self, ontology: Ontology, heads: Mapping[Speaker, Heads]) -> None:
         self._domains = ontology.domains
+        self._slots = {name: slot for domain in ontology.domains.values() for name, slot in domain.slots.items()}
         self._spotter = Spotter(ontology)
         self._heads = heads
 
@@ -39,8 +40,8 @@ class Reader:
         domain = before[-1].domain if before else None
         acts: list[Act] = []
         for sentence, seen in zip(sentences, features, strict=True):
-            values = list(self._values(sentence, heads, asked))
-            bare = [label.split(":") for label, odds in heads.bare.scores(seen).items() if odds > _BARE_THRESHOLD]
+            values = list(self._values(sentence, heads, asked, domain))
+            bare = self._bare_labels(sentence, heads.bare.scores(seen), speaker, values)
             slots = [slot for _, slot in bare if slot]
             domain = self._domain([heads.domain.scores(seen), overall], domain, values, slots)
             if values:
@@ -52,14 +53,35 @@ class Reader:
                 acts = self._with_unspoken_values(acts, sentence, domain, asked, before)
         return _tidy(acts, speaker)
 
-    def _values(self, sentence: Sentence, heads: Heads, asked: set[str]) -> Iterator[tuple[str, Mention]]:
+    def _values(
+        self, sentence: Sentence, heads: Heads, asked: set[str], topic: str | None
+    ) -> Iterator[tuple[str, Mention]]:
         for place, mention in sentence.mentions.items():
             odds = heads.slot.scores(sentence.features_at(place))
-            fitting = {slot for _, slot in mention.readings if slot in odds}
-            choices = {slot: odds[slot] + _ANSWERING_THE_QUESTION * (slot in asked) for slot in sorted(fitting)}
-            choices[NO_SLOT] = odds.get(NO_SLOT, -math.inf) - _DOUBT_OF_NO_SLOT
+            lead = " ".join(sentence.tokens[: mention.start])
+            choices = {
+                name: odds[name]
+                + _ANSWERING_THE_QUESTION * (name in asked)
+                + _CALLED_BY_NAME * cues.introduces(lead, name, self._domains[domain].slots[name])
+                for domain, name in sorted(mention.readings)
+                if name in odds
+            }
+            # The corpus leaves many a value unlabelled. But "hotel" is more often a new topic than a type of hotel.
+            named = sentence.wording[place].removesuffix("s")
+            doubt = _DOUBT_OF_NO_SLOT if named not in self._domains else 1 if named == topic else -1
+            choices[NO_SLOT] = odds.get(NO_SLOT, -math.inf) - doubt
             if (slot := max(choices, key=choices.__getitem__)) != NO_SLOT:
                 yield slot, mention
+
+    def _bare_labels(
+        self, sentence: Sentence, odds: dict[str, float], speaker: Speaker, values: list[tuple[str, Mention]]
+    ) -> list[list[str]]:
+        """The intents and slots of acts without a value. A question that names a slot is likely to ask for it."""
+        if speaker == "user" and sentence.tokens[-1] == "?" and not values:
+            for name in set(cues.named_slots(" ".join(sentence.tokens), self._slots)):
+                if f"request:{name}" in odds and odds.get(f"inform:{name}", 0) <= _BARE_THRESHOLD:
+                    odds[f"request:{name}"] += _CALLED_BY_NAME
+        return [label.split(":") for label, value in odds.items() if value > _BARE_THRESHOLD]
 
     def _domain(
         self, odds: list[dict[str, float]], current: str | None, values: list[tuple[str, Mention]], slots: list[str]
@@ -95,11 +117,11 @@ class Reader:
         slots = self._domains[domain].slots
         found: dict[str, str] = {}
         for clause in filter(cues.is_indifferent, cues.clauses(sentence.tokens)):
-            named = [name for name, slot in slots.items() if re.search(cues.naming(name, slot), clause)]
-            found |= dict.fromkeys(named or sorted(asked & slots.keys()), DONT_CARE)
+            found |= dict.fromkeys(cues.named_slots(clause, slots) or sorted(asked & slots.keys()), DONT_CARE)
         for name, slot in slots.items():
-            if cues.is_as_before(sentence.tokens, name, slot):
-                found |= {name: act.value for act in before if act.slot == name and act.value and act.domain != domain}
+            elsewhere = [act.value for act in before if act.slot == name and act.value and act.domain != domain]
+            if elsewhere and cues.is_as_before(sentence.tokens, name, slot):
+                found[name] = elsewhere[-1]
         spoken = {act.slot for act in acts if act.value and act.slot in slots and slots[act.slot].kind != "boolean"}
         added = [Act("inform", domain, slot, value) for slot, value in found.items() if slot not in spoken]
         replaced = {(act.domain, act.slot) for act in added}
@@ -113,6 +135,8 @@ def _tidy(acts: list[Act], speaker: Speaker) -> list[Act]:
     acts = [act for act in dict.fromkeys(acts) if act.slot or (act.intent, act.domain) not in specific]
     if speaker == "system":
         return acts
+    narrower = {(act.domain, act.slot) for act in acts if act.value not in ("", act.domain)}
+    acts = [a for a in acts if a.value != a.domain or narrower.isdisjoint([(a.domain, a.slot), (a.domain, "name")])]
     return [act for act in acts if act.domain != "general"] or [act for act in acts if act.intent == "bye"] or acts[-1:]
 
 

@@ -55,8 +55,8 @@ def train(examples: Iterable[tuple[str, list[Act]]], ontology: Ontology) -> Head
             domains.append((whole, about))
         bare.append((whole, {f"{act.intent}:{act.slot}" for act in acts if not act.value or act.slot in booleans}))
     return Heads(
-        domain=Classifier.train(domains, c=0.3),
-        slot=Classifier.train(slots, c=0.3),
-        intent=Classifier.train(intents, c=0.3),
+        domain=Classifier.train(domains),
+        slot=Classifier.train(slots),
+        intent=Classifier.train(intents),
         bare=Classifier.train(bare),
     )

@@ -22,7 +22,8 @@ class AgendaState(TurnState, total=False):
 
 
 def agenda() -> Strategy:
-    graph = strategy_graph(AgendaState).add_sequence([understand, decide, phrase]).add_edge(START, "understand")
+    steps: list[Any] = [understand, decide, phrase]
+    graph = strategy_graph(AgendaState).add_sequence(steps).add_edge(START, "understand")
     return Strategy(compiled(graph, "agenda"), needs_model=False, goal_source="multiwoz", check_goal=check_goal)
 
 

@@ -7,7 +7,7 @@ from usergraph.multiwoz.nlu import read_turn, reader
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.multiwoz.speech import say
 from usergraph.multiwoz.tracker import Tracker, as_convlab2
-from usergraph.schema.dialogue import Act
+from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.systems.bot import Bot, Reply, Session
 
 _GREETING = "Hello, how can I help you?"
@@ -31,6 +31,8 @@ class _Conversation:
         }
         with drawing_from(self._rng):
             decided = self._policy.predict(situation)
+            # The policy repeats a user's "dontcare", which the templates would put as the bot's own indifference.
+            decided = [act for act in decided if act[3] != DONT_CARE] or decided
             text = say(decided, "system")
         self._acts += [heard, [from_corpus(*act) for act in decided]]
         return Reply.model_validate({"reply": text, "state": state})

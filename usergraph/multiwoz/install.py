@@ -31,7 +31,7 @@ def _install(target: Path) -> None:
     requirements = target / "requirements.txt"
     requirements.write_text(f"convlab=={VERSION} --hash=sha256:{_SHA256}\n", encoding="utf-8")
     options = ["--no-deps", "--require-hashes", "--no-cache", "--quiet", "--python", sys.executable]
-    command = [find_uv_bin(), "pip", "install", *options, "--target", target, "--requirement", requirements]
+    command = [find_uv_bin(), "pip", "install", *options, "--target", ".", "--requirement", requirements.name]
     done = subprocess.run(command, cwd=target, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         raise SetupError(

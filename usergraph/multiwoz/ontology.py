@@ -49,6 +49,22 @@ _DEFINITIONS: dict[str, dict[str, Any]] = {
     "time": {"kind": "time"},
     "train id": {"kind": "code", "names": ["train number"], "pattern": r"tr\d{4}"},
 }
+_PHRASES = {
+    "area": "in the {}",
+    "arrive by": "arriving by {}",
+    "day": "on {}",
+    "departure": "from {}",
+    "destination": "to {}",
+    "food": "serving {} food",
+    "leave at": "leaving after {}",
+    "name": "called {}",
+    "people": "for {} people",
+    "price range": "in the {} price range",
+    "stars": "with {} stars",
+    "stay": "for {} nights",
+    "time": "at {}",
+    "type": "of the type {}",
+}
 _SYNONYMS = {
     "centre": ["center", "central", "downtown", "centrally"],
     "north": ["northern"],
@@ -115,4 +131,4 @@ def _slot(name: str, column: list[str]) -> Slot:
             shortened = {_KIND_OF_PLACE.sub("", value), value.replace("guest house", "guesthouse")}
             if shorter := sorted(shortened - {value} - _TOO_COMMON):
                 synonyms[value] = shorter
-    return Slot(**{"values": values, "synonyms": synonyms, **definition})
+    return Slot(**{"values": values, "synonyms": synonyms, "phrase": _PHRASES.get(name), **definition})

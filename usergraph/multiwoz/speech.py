@@ -16,4 +16,4 @@ def _templates(speaker: Speaker) -> Any:
 
 def say(acts: Iterable[list[str]], speaker: Speaker) -> str:
     """`acts` are in the corpus's spelling. Call this within `drawing_from`."""
-    return detokenise(_templates(speaker).generate(list(acts)))
+    return detokenise(_templates(speaker).generate(list(acts))).replace("!.", "!")

@@ -17,8 +17,12 @@ from usergraph.schema.dialogue import Act, Speaker
 PLACEHOLDER = re.compile(r"#(\w+)-(\w+)-(\w+)#")
 # The edited templates are few, but they are clean, and they are all that ConvLab's bot and agenda user ever say.
 _EDITED_REPEATS = 6
+# The corpus files these under one domain, `booking`.
+_BOOKED = ("hotel", "restaurant")
+_COMMONEST = {("attraction", "entrance fee"): "free", ("hotel", "type"): "guesthouse"}
 _JOINED_SHARE = 0.15
-_MOST_OF_ONE_GENERAL_ACT = 3000
+# Of n templates with the same acts, this many times the root of n teach as much, and training is twice as quick.
+_ENOUGH = 7
 # The release has next to no utterance that asks for nothing, so the reader would find a wish in every one.
 _IDLE = (
     "I do not need to book .",
@@ -56,16 +60,17 @@ def templates(speaker: Speaker) -> list[Template]:
 def examples(source: list[Template], speaker: Speaker) -> Iterator[tuple[str, list[Act]]]:
     """Each template with values filled in, and some pairs as one sentence, since a template has only one intent."""
     rng = random.Random(0)
-    groups: dict[str, list[Template]] = defaultdict(list)
+    alike: dict[tuple[object, ...], list[Template]] = defaultdict(list)
     for template in source:
-        act = template.acts[0]
-        groups[act.intent if act.domain == "general" and not template.edited else act.domain].append(template)
+        alike[template.edited, *template.acts].append(template)
+    groups: dict[str, list[Template]] = defaultdict(list)
+    for same in alike.values():
+        groups[same[0].acts[0].domain] += rng.sample(same, min(len(same), round(_ENOUGH * len(same) ** 0.5)))
     for name, group in groups.items():
-        if name not in (*DOMAINS, "booking"):
-            group = rng.sample(group, min(len(group), _MOST_OF_ONE_GENERAL_ACT))
         for template in group:
             for _ in range(_EDITED_REPEATS if template.edited else 1):
-                yield _filled(template, rng)
+                text, acts = _filled(template, rng)
+                yield text, [a._replace(domain=d) for a in acts for d in _BOOKED] if name == "booking" else acts
             if name in DOMAINS and rng.random() < _JOINED_SHARE:
                 (first, acts), (second, more) = _filled(template, rng), _filled(rng.choice(group), rng)
                 yield f"{first.rstrip(' .?!')} {rng.choice((',', 'and', ', and'))} {second}", acts + more
@@ -96,7 +101,7 @@ def _filled(template: Template, rng: random.Random) -> tuple[str, list[Act]]:
 def _value(act: Act, rng: random.Random) -> tuple[str, str]:
     """A value for the act's slot, and a way to say it."""
     domains = ontology().domains
-    owners = [act.domain] if act.domain in domains else ["hotel", "restaurant"]
+    owners = [act.domain] if act.domain in domains else _BOOKED
     slots = [domains[owner].slots[act.slot] for owner in owners if act.slot in domains[owner].slots]
     if not slots:
         return "that", "that"
@@ -108,7 +113,8 @@ def _value(act: Act, rng: random.Random) -> tuple[str, str]:
         return str(number), NUMBER_WORDS[number] if rng.random() < 0.3 else str(number)
     if slot.values:
         value = rng.choice(slot.values)
-        value = "free" if act.slot == "entrance fee" and rng.random() < 0.5 else value
+        commonest = _COMMONEST.get((act.domain, act.slot))
+        value = commonest if commonest and rng.random() < 0.5 else value
         return value, rng.choice(slot.synonyms[value]) if value in slot.synonyms and rng.random() < 0.3 else value
     shapes = {
         "duration": "## minutes",

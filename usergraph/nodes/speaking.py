@@ -22,7 +22,7 @@ def prompt_builder(style: PromptStyle) -> Node:
     async def build_prompt(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
         history = state["history"]
         for dropped in range(max(len(history), 1)):
-            prompt = style.render(state["goal"], history[dropped:], state["persona"])
+            prompt = style.render(state["goal"], runtime.context.ontology, history[dropped:], state["persona"])
             if model_of(runtime.context).fits(Call(prompt, CUE)):
                 return {"prompt": prompt, "lines": 2 if style.level == 5 else 1}
         raise SimulatorError("The goal and the bot's last reply alone overflow the model's context window.")

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from usergraph.prompts.goals import goal_as_json, goal_as_prose
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
 
 SPEAKERS = {"user": "CUSTOMER", "system": "ASSISTANT"}
 CUE = "CUSTOMER:"
@@ -30,13 +31,13 @@ class PromptStyle(BaseModel):
     persona: str | None = None
     goal_format: Literal["prose", "json"] = "prose"
 
-    def render(self, goal: Goal, history: Sequence[Turn], persona: str | None = None) -> str:
+    def render(self, goal: Goal, ontology: Ontology, history: Sequence[Turn], persona: str | None = None) -> str:
         persona = persona or self.persona
         return fill(
             "turn",
             persona=f"You are the CUSTOMER. About you: {one_line(persona)}" if persona else _role(self.role),
             instruction=fill("instruction", level=self.level, end=END),
-            goal=one_line(goal_as_json(goal) if self.goal_format == "json" else goal_as_prose(goal)),
+            goal=one_line((goal_as_json if self.goal_format == "json" else goal_as_prose)(goal, ontology)),
             history=transcript(history),
         )
 

@@ -1,9 +1,11 @@
 """A goal in the two forms that a model is shown. Neither holds its id or its `variables`."""
 
 import json
+import re
 from typing import Any
 
 from usergraph.schema.goal import Goal, Reference, Task, Values
+from usergraph.schema.ontology import Ontology
 
 
 def listed(items: list[str]) -> str:
@@ -17,9 +19,19 @@ def spoken_value(goal: Goal, value: str | Reference) -> str:
     return f"the {domain}" if value.slot == "name" else f"the {value.slot} of the {domain}"
 
 
-def goal_as_json(goal: Goal) -> str:
+def phrase(ontology: Ontology, domain: str, slot: str, value: str) -> str:
+    """A slot and its value as part of a sentence: "in the north", "without parking", "with size large"."""
+    if wording := ontology.slot(domain, slot).phrase:
+        singular = re.sub(r"(\{\} \w+)s\b", r"\1", wording.replace("{} people", "{} person"))
+        return (singular if value == "1" else wording).replace("{}", value)
+    if value.lower() in ("yes", "no"):
+        return f"{'with' if value.lower() == 'yes' else 'without'} {slot}"
+    return f"with {slot} {value}"
+
+
+def goal_as_json(goal: Goal, ontology: Ontology) -> str:
     if not goal.tasks:
-        return goal_as_prose(goal)
+        return goal_as_prose(goal, ontology)
 
     def entry(task: Task) -> dict[str, Any]:
         groups = {
@@ -36,28 +48,32 @@ def goal_as_json(goal: Goal) -> str:
     return json.dumps([*map(entry, goal.tasks), *facts], ensure_ascii=False)
 
 
-def goal_as_prose(goal: Goal) -> str:
-    told = [goal.description] if goal.description else [s for task in goal.tasks for s in task_as_prose(goal, task)]
+def goal_as_prose(goal: Goal, ontology: Ontology) -> str:
+    told = (
+        [goal.description]
+        if goal.description
+        else [s for task in goal.tasks for s in task_as_prose(goal, task, ontology)]
+    )
     if goal.facts:
         told.append(f"If you are asked, {listed([f'your {name} is {value}' for name, value in goal.facts.items()])}.")
     return " ".join(told)
 
 
-def task_as_prose(goal: Goal, task: Task) -> list[str]:
+def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:
     """One sentence each for finding, booking and asking, of those that the task has."""
 
     def pairs(values: Values) -> str:
-        return listed([f"{slot} {spoken_value(goal, value)}" for slot, value in values.items()])
+        return ", ".join(phrase(ontology, task.domain, slot, spoken_value(goal, v)) for slot, v in values.items())
 
     thing = f"{'an' if task.domain[0] in 'aeiou' else 'a'} {task.domain}"
     find = f"You want help with {task.domain}, to {task.intent}" if task.intent else f"You are looking for {thing}"
-    sentences = [f"{find}, with {pairs(task.constraints)}." if task.constraints else f"{find}."]
+    sentences = [f"{find} {pairs(task.constraints)}." if task.constraints else f"{find}."]
     if task.fallback:
-        sentences[-1] += f" If nothing matches, try {pairs(task.fallback)}."
+        sentences[-1] += f" If nothing matches, try one {pairs(task.fallback)}."
     if task.booking:
-        sentences.append(f"Book the {task.domain}, with {pairs(task.booking)}.")
+        sentences.append(f"Book the {task.domain} {pairs(task.booking)}.")
     if task.booking and task.booking_fallback:
-        sentences[-1] += f" If that fails, try {pairs(task.booking_fallback)}."
+        sentences[-1] += f" If that fails, try it {pairs(task.booking_fallback)}."
     if task.requests:
-        sentences.append(f"Ask for the {task.domain}'s {listed(task.requests)}.")
+        sentences.append(f"Ask about the {listed(task.requests)} of the {task.domain}.")
     return sentences

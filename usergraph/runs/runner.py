@@ -18,6 +18,7 @@ from usergraph.runs.settings import Settings
 from usergraph.runs.store import open_store
 from usergraph.schema.dialogue import UNFINISHED, Dialogue
 from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice, stderr
 
 # When this many fail and none has finished, the cause is the set-up, and the rest would fail the same way.
@@ -25,7 +26,10 @@ _HOPELESS = 10
 
 
 async def execute(
-    settings: Settings, out: Path | None, fresh: bool = False, on_dialogue: Callable[[Dialogue], None] | None = None
+    settings: Settings,
+    out: Path | None,
+    fresh: bool = False,
+    on_dialogue: Callable[[Dialogue, Ontology], None] | None = None,
 ) -> Run:
     production = prepare(settings)
     record = make_record(settings, production)
@@ -44,7 +48,7 @@ async def execute(
                 def keep(dialogue: Dialogue) -> None:
                     store.add(dialogue)
                     if on_dialogue:
-                        on_dialogue(dialogue)
+                        on_dialogue(dialogue, production.cast.ontology)
                     advance()
 
                 await _play(production.cast, todo, settings.concurrency, keep, proven=bool(finished))

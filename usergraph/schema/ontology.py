@@ -9,13 +9,17 @@ Kind = Literal["text", "number", "time", "date", "boolean", "phone", "code"]
 
 
 class Slot(Written):
-    """`names` are other words for the slot, `synonyms` other words for its values, `pattern` the shape of the rest."""
+    """`names` are other words for the slot, `synonyms` other words for its values, `pattern` the shape of the rest.
+
+    `phrase` is how a value goes into a sentence, as in `leaving after {}`.
+    """
 
     kind: Kind = "text"
     values: list[Text] = []
     names: list[Name] = []
     synonyms: dict[Text, list[Text]] = {}
     pattern: str | None = None
+    phrase: str | None = None
     match: Literal["equal", "at_least", "at_most"] = "equal"
 
 
@@ -25,6 +29,13 @@ class Domain(Written):
 
 class Ontology(Written):
     domains: dict[Name, Domain] = {}
+
+    def slot(self, domain: str, name: str) -> Slot:
+        """The slot's definition, or a plain one if there is none."""
+        return self.domains.get(domain, _NO_DOMAIN).slots.get(name, _PLAIN_SLOT)
+
+
+_NO_DOMAIN, _PLAIN_SLOT = Domain(), Slot()
 
 
 def derive_ontology(goals: Iterable[Goal]) -> Ontology:

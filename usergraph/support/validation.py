@@ -17,7 +17,7 @@ def suggest(wrong: str, right: Iterable[str]) -> str:
 
 
 def explain(error: ValidationError, keys: Iterable[str], prefix: str = "") -> str:
-    """What is wrong and where. `keys` are offered in place of an unknown one. No value is quoted: it may be a secret."""
+    """What is wrong and where. `keys` are offered in place of an unknown one. Values may be secret, so stay out."""
     problems: dict[str, str] = {}
     for problem in error.errors():
         # Pydantic names the branch of a union in the path, as in `function-before[...]`.

@@ -1,13 +1,13 @@
 """Serving many requests from one network: each joins the batch when it arrives and leaves when it is done."""
 
 import contextlib
-import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import torch
+from rapidfuzz.distance import Prefix
 from torch import Tensor
 
 from usergraph.models.local.sequence import Network, Sequence
@@ -68,7 +68,7 @@ class Engine:
         sequence = Sequence(list(request.prompt), capacity)
         donors = [*self._active.values(), *self._finished]
         self._active[request] = sequence
-        shared = {d: len(os.path.commonprefix([d.tokens[: d.seen], request.prompt[:-1]])) for d in donors}
+        shared = {d: Prefix.similarity(d.tokens[: d.seen], request.prompt[:-1]) for d in donors}
         if any(shared.values()):
             donor = max(shared, key=shared.__getitem__)
             self._network.share_prefix(sequence, donor, shared[donor])

@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+from helpers import OpenAIServer
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+# No test may reach a paid model or a tracing service with the developer's keys.
+for name in list(os.environ):
+    if name.startswith(("OPENAI_", "LANGSMITH_", "LANGCHAIN_", "AZURE_OPENAI_")):
+        del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The public data sets, which lie beside the checkout or where USERGRAPH_DATA says."""
+    folder = Path(os.environ.get("USERGRAPH_DATA", Path(__file__).parents[2] / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip(f"the public data sets are not in {folder}")
+    return folder
+
+
+@pytest.fixture
+def server():
+    with OpenAIServer() as running:
+        yield running

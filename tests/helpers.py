@@ -1,0 +1,143 @@
+"""Models, bots and servers for the tests. Commands load them as `python:helpers:...`."""
+
+import asyncio
+import json
+import os
+import random
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+
+from usergraph import simulate
+
+SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+PIZZA = {"id": "pizza", "tasks": [{"domain": "pizza", "constraints": {"size": "large"}, "requests": ["price"]}]}
+COMMAND = str(Path(sys.executable).with_name("usergraph"))
+ENVIRONMENT = {"PYTHONPATH": str(Path(__file__).parent), "PYTHONDONTWRITEBYTECODE": "1"}
+
+
+class Scripted(BaseChatModel):
+    """Answers with `script(prompt, seed)`, and keeps each prompt."""
+
+    script: Callable
+    prompts: list
+    seed: int | None = None
+    max_tokens: int | None = None
+    jitter: float = 0
+
+    @property
+    def _llm_type(self):
+        return "scripted"
+
+    def _generate(self, messages, stop=None, run_manager=None, **kwargs):
+        self.prompts.append(messages[-1].text)
+        usage = {"input_tokens": 10, "output_tokens": 2, "total_tokens": 12}
+        message = AIMessage(self.script(messages[-1].text, self.seed), usage_metadata=usage)
+        return ChatResult(generations=[ChatGeneration(message=message)])
+
+    async def _agenerate(self, messages, stop=None, run_manager=None, **kwargs):
+        await asyncio.sleep(random.random() * self.jitter)
+        return self._generate(messages)
+
+
+def saying(*lines):
+    """A model that gives these answers in turn, and then the last for ever."""
+    left = list(lines)
+    return Scripted(script=lambda *_: left.pop(0) if len(left) > 1 else left[0], prompts=[])
+
+
+WISHES = [
+    "I need a cheap restaurant.",
+    "Is there a hotel in the north?",
+    "I want a train to ely on friday.",
+    "What is the phone number?",
+    "Book it for 3 people on monday.",
+    "Find me a museum.",
+    "Thanks, goodbye.",
+]
+wanderer = Scripted(script=lambda _, seed: random.Random(seed).choice(WISHES), prompts=[], jitter=0.03)
+
+
+def echo(message, session_id):
+    return f"You said: {message}"
+
+
+def broken(message, session_id):
+    raise RuntimeError("the database is down")
+
+
+def talk(model, system=echo, goal=PIZZA, **flags):
+    """One dialogue."""
+    flags.setdefault("strategy", "zero-shot")
+    return simulate(model=model, system=system, goals=[goal], **flags).dialogues[0]
+
+
+def texts(dialogue, speaker=None):
+    return [turn.text for turn in dialogue.turns if speaker in (None, turn.speaker)]
+
+
+def usergraph(*arguments, cwd=None, env=None, **options):
+    environment = os.environ | ENVIRONMENT | (env or {})
+    command = [COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=environment, timeout=400, **options)
+
+
+class Server(ThreadingHTTPServer):
+    """An HTTP server on loopback. `respond(path, headers, body)` gives a status and JSON."""
+
+    def __init__(self):
+        class Handler(BaseHTTPRequestHandler):
+            def answer(handler):
+                body = handler.rfile.read(int(handler.headers.get("Content-Length", 0)))
+                status, content = self.respond(handler.path, handler.headers, body)
+                encoded = json.dumps(content).encode()
+                handler.send_response(status)
+                handler.send_header("Content-Type", "application/json")
+                handler.send_header("Content-Length", str(len(encoded)))
+                handler.end_headers()
+                handler.wfile.write(encoded)
+
+            do_GET = do_POST = do_PATCH = do_HEAD = answer
+
+            def log_message(handler, *_):
+                pass
+
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+
+    def respond(self, path, headers, body):
+        return 404, {}
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class OpenAIServer(Server):
+    def __init__(self):
+        super().__init__()
+        self.requests = []
+        self.status = 200
+        self.script = lambda request: "A large pizza, please. [END]"
+
+    def respond(self, path, headers, body):
+        request = json.loads(body) | {"path": path, "authorization": headers.get("Authorization")}
+        self.requests.append(request)
+        if self.status != 200:
+            return self.status, {"error": {"message": f"Refused: {request['authorization']}"}}
+        text = self.script(request)
+        choice = {"index": 0, "finish_reason": "stop", "logprobs": None}
+        choice |= {"message": {"role": "assistant", "content": text}} if "messages" in request else {"text": text}
+        usage = {"prompt_tokens": 30, "completion_tokens": 7, "total_tokens": 37}
+        return 200, {"id": "1", "created": 0, "model": request.get("model", ""), "choices": [choice], "usage": usage}
