@@ -2,7 +2,7 @@
 
     python benchmarks/local_model.py
 
-Both get the zero-shot prompts of the same eight dialogues, four turns each, turn by turn, eight at once, greedy, with
+Both get the zero-shot prompts of the same eight dialogues, two turns each, turn by turn, eight at once, greedy, with
 at most 48 new tokens. Each is timed in its own process, one after the other, once it is loaded and warm.
 """
 
@@ -18,16 +18,18 @@ from usergraph import simulate
 from usergraph.models.model import Call
 from usergraph.models.specs import LOCAL, build_model
 from usergraph.multiwoz.ontology import ontology
-from usergraph.prompts.builder import CUE, PromptStyle
+from usergraph.prompts.builder import CUE, PromptStyle, turn_prompt
 
-DIALOGUES, TURNS, NEW_TOKENS = 8, 4, 48
+DIALOGUES, TURNS, NEW_TOKENS = 8, 2, 48
 
 
 def prompts() -> list[list[str]]:
     """For each turn, each dialogue's prompt. The histories are the agenda user's, so they favour neither side."""
     dialogues = simulate(strategy="agenda", n=3 * DIALOGUES, seed=11).dialogues
     long = [dialogue for dialogue in dialogues if len(dialogue.turns) >= 2 * TURNS][:DIALOGUES]
-    return [[PromptStyle().render(d.goal, ontology(), d.turns[: 2 * turn]) for d in long] for turn in range(TURNS)]
+    return [
+        [turn_prompt(PromptStyle(), d.goal, ontology(), d.turns[: 2 * turn]) for d in long] for turn in range(TURNS)
+    ]
 
 
 def measured(start: float, texts: list[str]) -> dict[str, Any]:

@@ -90,19 +90,21 @@ def usergraph(*arguments, cwd=None, env=None, **options):
 
 
 class Server(ThreadingHTTPServer):
-    """An HTTP server on loopback. `respond(path, headers, body)` gives a status and JSON."""
+    """An HTTP server on loopback. `respond(path, headers, body)` gives a status, JSON or bytes, and any headers."""
 
     def __init__(self):
         class Handler(BaseHTTPRequestHandler):
             def answer(handler):
                 body = handler.rfile.read(int(handler.headers.get("Content-Length", 0)))
-                status, content = self.respond(handler.path, handler.headers, body)
-                encoded = json.dumps(content).encode()
+                status, content, *more = self.respond(handler.path, handler.headers, body)
+                encoded = content if isinstance(content, bytes) else json.dumps(content).encode()
                 handler.send_response(status)
                 handler.send_header("Content-Type", "application/json")
                 handler.send_header("Content-Length", str(len(encoded)))
+                for name, value in dict(*more).items():
+                    handler.send_header(name, value)
                 handler.end_headers()
-                handler.wfile.write(encoded)
+                handler.wfile.write(b"" if handler.command == "HEAD" else encoded)
 
             do_GET = do_POST = do_PATCH = do_HEAD = answer
 

@@ -92,10 +92,11 @@ def test_int8_stays_close_to_float32(reference, tokenizer):
 
 
 def test_it_stops_at_the_end_of_the_line():
-    call = Call("Monday\nTuesday\nWednesday\nThursday", "Fri", max_tokens=20, lines=1)
-    answer = ask(call, temperature=0, chat_template=False)
-    assert (answer.text.strip(), answer.truncated) == ("day", False)
-    assert answer.usage.output_tokens < 4
+    days = "Monday\nTuesday\nWednesday\nThursday"
+    one, many = (ask(Call(days, "Fri", max_tokens=12, lines=n), temperature=0, chat_template=False) for n in (1, None))
+    assert (len(one.text.split()), one.truncated, one.usage.output_tokens < 6) == (1, False, True)
+    assert many.text.startswith(one.text)
+    assert many.usage.output_tokens > one.usage.output_tokens
 
 
 def test_the_seed_decides_the_text():

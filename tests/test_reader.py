@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from usergraph import Act
 from usergraph.language.mentions import as_time
-from usergraph.language.text import detokenise
 from usergraph.multiwoz.nlu import read_turn
+from usergraph.support.detokenise import detokenise
 
 
 def read(text, speaker="user", *earlier):

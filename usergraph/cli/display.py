@@ -49,5 +49,31 @@ def print_summary(summary: dict[str, Any]) -> None:
         notice(f"{count} x {error}")
 
 
-def _cells(figure: dict[str, Any]) -> tuple[str, str]:
-    return "-" if figure["mean"] is None else f"{figure['mean']:.3f}", str(figure["n"])
+def print_comparison(summaries: dict[str, dict[str, Any]]) -> None:
+    """One row a run. A mean over fewer dialogues than were scored has its number beside it."""
+    names = list(
+        dict.fromkeys((s, n) for summary in summaries.values() for s, ns in summary["scores"].items() for n in ns)
+    )
+    headings = [f"{scorer}\n{name.replace('successful_turns', 'turns if ok')}" for scorer, name in names]
+    table = Table(box=None, pad_edge=False)
+    for heading in ("", "scored", *headings, "turns", "calls\na turn", "tokens\na turn"):
+        table.add_column(Text(printable(heading)), justify="right" if heading else "left")
+    for cell, summary in summaries.items():
+        figures = [summary["scores"].get(scorer, {}).get(name, {"mean": None, "n": 0}) for scorer, name in names]
+        means = [_cells(figure, 2) for figure in (*figures, summary["turns"])]
+        usage, turns = summary["usage"], max(summary["usage"]["user_turns"], 1)
+        table.add_row(
+            Text(cell),
+            f"{summary['scored']}/{summary['requested']}",
+            *(mean if n in ("0", str(summary["scored"])) else f"{mean} ({n})" for mean, n in means),
+            f"{usage['calls'] / turns:.1f}",
+            f"{(usage['input_tokens'] + usage['output_tokens']) / turns:.0f}",
+        )
+        for error, count in summary["errors"].items():
+            notice(f"{cell}: {count} x {error}")
+    # Wider than any terminal, because a wrapped line loses nothing and a squeezed column does.
+    Console(markup=False, highlight=False, width=1000).print(table)
+
+
+def _cells(figure: dict[str, Any], digits: int = 3) -> tuple[str, str]:
+    return "-" if figure["mean"] is None else f"{figure['mean']:.{digits}f}", str(figure["n"])

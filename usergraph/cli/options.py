@@ -6,11 +6,14 @@ from typer import Option
 
 from usergraph.schema.errors import InputError
 
-Strategy = Annotated[str | None, Option(metavar="NAME", help="zero-shot (the default), agenda, or python:module:attr.")]
+Strategy = Annotated[
+    str | None,
+    Option(metavar="NAME", help="One that `usergraph strategies` lists, or python:module:attr. Default: zero-shot."),
+]
 Model = Annotated[
     str | None, Option(metavar="SPEC", help="local (the default), hf:REPO_OR_FOLDER, openai:NAME or PROVIDER:NAME.")
 ]
-System = Annotated[str | None, Option(metavar="BOT", help="convlab (the default) or python:module:attr.")]
+System = Annotated[str | None, Option(metavar="BOT", help="convlab (the default), human or python:module:attr.")]
 Goals = Annotated[
     str | None, Option(metavar="SOURCE", help="multiwoz (the default), or a YAML, JSON or JSON Lines file.")
 ]
@@ -19,6 +22,8 @@ Seed = Annotated[int | None, Option(metavar="N", help="Seeds the goals and the d
 Set = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A dotted option, such as model.temperature=0.7.")
 ]
+MaxTurns = Annotated[int | None, Option(metavar="N", help="User turns before the cut-off. Default: 20.")]
+Only = Annotated[str | None, Option(metavar="ID", help="Run this goal again, and no other.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

@@ -30,6 +30,7 @@ def prompt(
     flags = {"strategy": strategy, "model": model, "system": Bot(), "goals": goals, "n": n, "seed": seed}
     given = {key: value for key, value in options.parse_set(set_).items() if not key.startswith("system.")}
     production = prepare(make_settings(flags, given))
+    production.load_strategy()
     said = history or []
     turns = [Turn(speaker="system" if (len(said) - i) % 2 else "user", text=text) for i, text in enumerate(said)]
     print(printable(wait_for(first_prompt(production.cast, production.goals[-1], turns))))

@@ -1,16 +1,21 @@
-"""`usergraph run`."""
+"""`usergraph run` and `usergraph chat`."""
 
 import json
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
 from usergraph.cli import options
+
+if TYPE_CHECKING:
+    from usergraph.runs.run import Run
 
 
 def run(
     out: Annotated[Path, Option(metavar="DIR", help="The run folder. Give it again to resume.")],
+    experiment: Annotated[Path | None, Argument(help="A YAML file of flags, with a matrix or variants.")] = None,
     strategy: options.Strategy = None,
     model: options.Model = None,
     system: options.System = None,
@@ -19,9 +24,10 @@ def run(
     trials: Annotated[int | None, Option(metavar="K", help="Dialogues for each goal. Default: 1.")] = None,
     seed: options.Seed = None,
     concurrency: Annotated[int | None, Option(metavar="C", help="Dialogues at once. Default: 8.")] = None,
-    max_turns: Annotated[int | None, Option(metavar="N", help="User turns before the cut-off. Default: 20.")] = None,
+    max_turns: options.MaxTurns = None,
     set_: options.Set = None,
-    scorer: Annotated[list[str] | None, Option(metavar="NAME", help="convlab or python:module:attr.")] = None,
+    scorer: Annotated[list[str] | None, Option(metavar="NAME", help="convlab, spoken or python:module:attr.")] = None,
+    only: options.Only = None,
     fresh: Annotated[bool, Option("--fresh", help="Discard the run in --out and start over.")] = False,
     show: Annotated[bool, Option("--show", help="Print each dialogue as it ends.")] = False,
     as_json: options.Json = False,
@@ -29,31 +35,81 @@ def run(
     """Run dialogues between a simulated user and a bot, store them and print their scores."""
     from functools import partial
 
-    from usergraph.cli.display import print_dialogue, print_summary
-    from usergraph.runs.runner import execute
-    from usergraph.runs.settings import make_settings
+    from usergraph.cli.display import print_comparison, print_dialogue, print_summary
+    from usergraph.runs.experiment import read_cells
+    from usergraph.runs.runner import Job
     from usergraph.support.console import notice
     from usergraph.support.threads import wait_for
 
-    flags = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer, "n": n}
-    flags |= {"trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
-    settings = make_settings(flags, options.parse_set(set_))
+    flags: dict[str, Any] = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer}
+    flags |= {"n": n, "trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
+    cells = read_cells(experiment, flags, options.parse_set(set_))
+    jobs = {name: Job.checked(settings, out / name, fresh, only) for name, settings in cells.items()}
+    runs: dict[str, Run] = {}
+
+    async def execute_all() -> None:
+        for number, (name, job) in enumerate(jobs.items(), start=1):
+            if name:
+                notice(f"Cell {number} of {len(jobs)}: {name}")
+            runs[name] = await job.execute(partial(print_dialogue, aside=as_json) if show else None)
+
     try:
-        done = wait_for(execute(settings, out, fresh, partial(print_dialogue, aside=as_json) if show else None))
+        for job in jobs.values() if len(jobs) > 1 else ():
+            job.check_inputs()
+        wait_for(execute_all())
     except KeyboardInterrupt:
-        notice(f"Stopped. The finished dialogues are in {out}; run the same command, without --fresh, to resume.")
+        notice(f"\nStopped. The finished dialogues are in {out}; run the same command, without --fresh, to resume.")
         raise Exit(3) from None
+    summaries = {name: done.summary for name, done in runs.items()}
     if as_json:
-        print(json.dumps(done.summary, indent=2))
+        print(json.dumps(summaries.get("", summaries), indent=2))
+    elif "" in summaries:
+        print_summary(summaries[""])
     else:
-        print_summary(done.summary)
-    notice(f"The dialogues are in {out / 'dialogues.jsonl'}")
-    if problem := _shortfall(done.summary):
-        notice(problem)
+        print_comparison(summaries)
+    notice(f"The dialogues are in {out / ('' if '' in runs else '*') / 'dialogues.jsonl'}")
+    problems = [f"{name and f'{name}: '}{text}" for name, done in runs.items() if (text := _shortfall(done, only))]
+    if problems:
+        notice("\n".join(problems))
         raise Exit(3)
 
 
-def _shortfall(summary: dict[str, Any]) -> str | None:
+def chat(
+    strategy: options.Strategy = None,
+    model: options.Model = None,
+    goals: options.Goals = None,
+    n: Annotated[int, Option("-n", metavar="N", help="How many goals to play.")] = 1,
+    seed: options.Seed = None,
+    max_turns: options.MaxTurns = None,
+    set_: options.Set = None,
+    only: options.Only = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="The run folder. Default: runs/chat-DATE-TIME.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play the bot yourself, against a simulated user. The dialogue is stored like any other."""
+    out = out or Path("runs") / f"chat-{datetime.now():%Y%m%d-%H%M%S}"
+    run(
+        out,
+        None,
+        strategy,
+        model,
+        "human",
+        goals,
+        n,
+        seed=seed,
+        max_turns=max_turns,
+        set_=set_,
+        only=only,
+        as_json=as_json,
+    )
+
+
+def _shortfall(done: "Run", only: str | None) -> str | None:
+    from usergraph.evaluation.summary import summarise
+
+    summary = done.summary
+    if only:
+        summary = summarise((d for d in done.dialogues if d.id == only), done.record["settings"]["trials"])
     if missing := summary["requested"] - summary["scored"]:
         return f"{missing} of {summary['requested']} dialogues were not run or not scored. Run again to resume."
     return None if summary["answered"] else "The bot never answered."

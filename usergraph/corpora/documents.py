@@ -34,10 +34,10 @@ for _tag in ("int", "float", "timestamp"):
     _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: _number(node.value))
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 1_000_000} MB.")
+        if path.stat().st_size > most_bytes:
+            raise InputError(f"{path} is larger than the limit of {most_bytes // 1_000_000} MB.")
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
@@ -45,14 +45,14 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from error
 
 
-def read_document(path: Path) -> Any:
+def read_document(path: Path, most_bytes: int = MOST_BYTES) -> Any:
     """The data in `path`. JSON Lines gives a list."""
-    text, suffix = read_text(path), path.suffix.lower()
+    text, suffix = read_text(path, most_bytes), path.suffix.lower()
     if suffix in (".jsonl", ".ndjson"):
         data = [_parse_json(line, path, number) for number, line in enumerate(text.split("\n")) if line.strip()]
     else:
         data = _parse_json(text, path, 0) if suffix == ".json" else parse_yaml(text, str(path))
-    _check_size(data, str(path))
+    _check_size(data, str(path), max(MOST_VALUES, len(text)))
     return data
 
 
@@ -88,14 +88,14 @@ def _parse_json(text: str, path: Path, lines_before: int) -> Any:
         raise InputError(f"{path} is nested deeper than the limit of {MOST_DEPTH}.") from error
 
 
-def _check_size(data: Any, where: str) -> None:
+def _check_size(data: Any, where: str, most_values: int) -> None:
     """Level by level, so that YAML aliases count each time they are used."""
     level, count = [data], 0
     for _ in range(MOST_DEPTH):
         groups = [item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)]
         count += sum(map(len, groups))
-        if count > MOST_VALUES:
-            raise InputError(f"{where} holds more than the limit of {MOST_VALUES:,} values, counting its aliases.")
+        if count > most_values:
+            raise InputError(f"{where} has aliases that expand to more than the limit of {most_values:,} values.")
         level = [item for group in groups for item in group]
     if level:
         raise InputError(f"{where} is nested deeper than the limit of {MOST_DEPTH}.")

@@ -13,12 +13,14 @@ def summarise(dialogues: Iterable[Dialogue], requested: int) -> dict[str, Any]:
     values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     end_reasons: Counter[str] = Counter()
     errors: Counter[str] = Counter()
-    usage, answered, scored, turns = Usage(), 0, 0, []
+    usage, answered, scored, user_turns = Usage(), 0, 0, 0
+    turns = []
     for dialogue in dialogues:
         end_reasons[dialogue.end_reason] += 1
         errors.update(filter(None, [dialogue.error, dialogue.unscored_reason]))
         answered += any(turn.speaker == "system" for turn in dialogue.turns)
         for turn in dialogue.turns:
+            user_turns += turn.speaker == "user"
             usage.add(turn.tokens or Usage())
         if dialogue.end_reason in UNFINISHED or dialogue.unscored_reason:
             continue
@@ -40,7 +42,7 @@ def summarise(dialogues: Iterable[Dialogue], requested: int) -> dict[str, Any]:
         "blame": {},
         "turns": _mean(turns),
         "scores": {scorer: {name: _mean(xs) for name, xs in named.items()} for scorer, named in values.items()},
-        "usage": usage.model_dump(),
+        "usage": {**usage.model_dump(), "user_turns": user_turns},
     }
 
 

@@ -4,15 +4,18 @@ import time
 import uuid
 from typing import Any, Literal
 
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.errors import GraphBubbleUp
 from langgraph.graph import END, START, StateGraph
 
+from usergraph.evaluation.belief import Step
 from usergraph.evaluation.loops import is_looping
 from usergraph.graph.state import Cast, DialogueInput, DialogueOutput, DialogueState
 from usergraph.graph.strategy import Compiled
 from usergraph.graph.tools import bot_tool, current_cast, evaluator_tool
 from usergraph.graph.user import next_turn
-from usergraph.schema.dialogue import Dialogue, EndReason, Turn
+from usergraph.schema.dialogue import Act, Dialogue, EndReason, Turn
 from usergraph.schema.goal import Goal
 from usergraph.support.secrets import describe_error
 from usergraph.support.seeds import derive_seed
@@ -86,3 +89,9 @@ def _ending(reply: Reply, turns: list[Turn], leaving: EndReason | None, cast: Ca
     if is_looping(turns):
         return "loop"
     return "max_turns" if sum(turn.speaker == "user" for turn in turns) >= cast.max_turns else None
+
+
+def memory_checkpointer() -> InMemorySaver:
+    """What a graph needs to be interrupted. It restores our own types and no others."""
+    types = [Act, Dialogue, Goal, Session, Step, Turn]
+    return InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=[(t.__module__, t.__name__) for t in types]))

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NotRequired
+
+# Studio draws its input form from these, which pydantic can do with the standard TypedDict only from Python 3.12.
+from typing_extensions import TypedDict
 
 from usergraph.evaluation.scorer import Scorer
 from usergraph.graph.strategy import Strategy
@@ -43,6 +46,8 @@ class DialogueState(TypedDict, total=False):
     started: float
     session: Session
     turns: list[Turn]
+    prompts: list[str]
+    """What the model was asked for the last user turn."""
     memory: dict[str, Any]
     end_reason: EndReason | None
     error: str | None

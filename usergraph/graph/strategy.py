@@ -1,46 +1,40 @@
 """A strategy: a graph that writes one user turn."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from langgraph.graph import StateGraph
+from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from usergraph.nodes.context import Context
 from usergraph.nodes.state import TurnInput, TurnOutput, TurnState
+from usergraph.nodes.traits import Traits, combined
 from usergraph.schema.errors import InputError
-from usergraph.schema.goal import Goal
 from usergraph.support.plugins import call_with_options, find
 
 Builder = StateGraph[Any, Any, Any, Any]
 Compiled = CompiledStateGraph[Any, Any, Any, Any]
 
 
-def strategy_graph(state: type = TurnState) -> Builder:
-    """An empty graph with a strategy's input, output and context. Subclass `TurnState` for keys of your own."""
-    return StateGraph(state, Context, input_schema=TurnInput, output_schema=TurnOutput)
+def strategy_graph(*steps: Any, state: type = TurnState) -> Builder:
+    """A graph with a strategy's input, output and context, which starts with `steps` in a row, if any.
 
-
-def _accept(goal: Goal) -> None:
-    return None
+    A step is a node or a pair of a name and a node. Subclass `TurnState` for keys of your own.
+    """
+    graph: Builder = StateGraph(state, Context, input_schema=TurnInput, output_schema=TurnOutput)
+    previous = START
+    for step in steps:
+        name, node = step if isinstance(step, tuple) else (step.__name__, step)
+        graph.add_node(name, node).add_edge(previous, name)
+        previous = name
+    return graph
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """A compiled strategy, and what a run must know about it."""
-
     graph: Compiled
-    needs_model: bool = True
-    goal_source: str | None = None
-    """The goal source whose ontology and scorers suit this strategy, when the goals come from a file."""
-    check_goal: Callable[[Goal], None] = _accept
-    """Raises `InputError` for a goal that the strategy cannot play."""
-
-
-def compiled(graph: Builder, name: str) -> Compiled:
-    # A turn is written in one go, so a strategy has no use for the checkpoints of the dialogue around it.
-    return graph.compile(checkpointer=False, name=name)
+    traits: Traits
 
 
 def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "strategy") -> Strategy:
@@ -52,9 +46,21 @@ def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "stra
     elif options:
         raise InputError(f"{prefix}.{next(iter(options))}: a finished graph takes no options.")
     if isinstance(made, StateGraph):
-        made = compiled(made, name.rpartition(":")[2])
-    if isinstance(made, CompiledStateGraph):
-        made = Strategy(made)
-    if not isinstance(made, Strategy):
+        try:
+            made = made.compile(name=name.rpartition(":")[2])
+        except ValueError as error:
+            raise InputError(f"{prefix}: the graph of `{name}` does not compile: {error}") from error
+    if not isinstance(made, CompiledStateGraph):
         raise InputError(f"{prefix}: `{name}` should be a LangGraph graph or return one, not {type(made).__name__}.")
-    return made
+    return Strategy(made, _traits(made))
+
+
+def _traits(graph: Compiled) -> Traits:
+    """A node that declares nothing may call the model, for all we know."""
+
+    def of(node: Any) -> Traits:
+        if isinstance(node, CompiledStateGraph):
+            return _traits(node)
+        return getattr(getattr(node, "afunc", None), "traits", Traits())
+
+    return combined(of(spec.runnable) for spec in graph.builder.nodes.values())

@@ -1,6 +1,7 @@
 """The dialogue's user node: one run of the strategy."""
 
 from usergraph.graph.state import Cast, DialogueState
+from usergraph.models.model import Call
 from usergraph.nodes.context import Context
 from usergraph.nodes.state import TurnInput, TurnOutput
 from usergraph.schema.dialogue import Turn, Usage
@@ -12,14 +13,16 @@ _WORDLESS_GOODBYE = "Goodbye."
 
 async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     goal, usage = state["goal"], Usage()
+    calls: list[Call] = []
     given: TurnInput = {
         "goal": goal.model_copy(update={"variables": {}}),
         "persona": goal.persona,
         # Only the words: the bot's state and tool calls are its insides.
         "history": [Turn(speaker=turn.speaker, text=turn.text) for turn in state["turns"]],
         "memory": state["memory"],
+        "notes": [],
     }
-    context = Context(cast.model, cast.ontology, derive_seed(state["seed"], len(state["turns"])), usage)
+    context = Context(cast.model, cast.ontology, derive_seed(state["seed"], len(state["turns"])), usage, calls)
     said: TurnOutput = await cast.strategy.graph.ainvoke(given, context=context) or {}  # type: ignore[assignment]
     text, leaving = said.get("utterance", "").strip(), said.get("leaving") or said.get("gave_up")
     if not text and not leaving:
@@ -35,6 +38,7 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     turn.model_dump_json()  # Details that cannot be stored must fail here, where it costs one dialogue.
     return {
         "turns": [*state["turns"], turn],
+        "prompts": [call.text for call in calls],
         "memory": said.get("memory", state["memory"]),
         "end_reason": "user_gave_up" if said.get("gave_up") else "user_done" if leaving else None,
     }

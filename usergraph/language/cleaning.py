@@ -22,7 +22,7 @@ def _label(names: str) -> re.Pattern[str]:
 _USER_LABEL, _OTHER_LABEL, _ASIDE_LABEL = _label(_USER), _label(_OTHER), _label(_ASIDE)
 # Within a line, a label counts only in capitals or after a full sentence: "I asked the agent: why?" is speech.
 _RUNNING_ON = re.compile(
-    rf"\b(?:ASSISTANT|SYSTEM|AGENT|BOT|CUSTOMER|USER|REASON) ?:|\s###"
+    rf"\b(?:ASSISTANT|SYSTEM|AGENT|BOT|CUSTOMER|USER|REASON) ?:|\s###(?!END#|STOP#)"
     rf"|(?i:(?<=[.?!\"])\s{{1,4}}[*(\[]{{0,2}}(?:assistant|system|agent|bot|customer|user|{_ASIDE})\*{{0,2}} ?:)"
 )
 _HEADING = re.compile(r"#{2,}|-{3,}|REQUIREMENTS\b|\(.*\)$")

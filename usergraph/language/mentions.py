@@ -1,6 +1,7 @@
 """Finding an ontology's values in text, however they are spelt."""
 
 import re
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -151,3 +152,14 @@ class Spotter:
             return word
         near = process.extractOne(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1)
         return near[0] if near and near[0][0] == word[0] and len(near[0]) >= _SHORTEST_CORRECTED else word
+
+
+_spotters: dict[int, Spotter] = {}
+
+
+def spotter_for(ontology: Ontology) -> Spotter:
+    """One spotter for as long as `ontology` lives. An ontology holds dicts, so it cannot be a cache's key."""
+    if id(ontology) not in _spotters:
+        _spotters[id(ontology)] = Spotter(ontology)
+        weakref.finalize(ontology, _spotters.pop, id(ontology))
+    return _spotters[id(ontology)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from usergraph.language import cues
 from usergraph.language.features import Sentence, parse
-from usergraph.language.mentions import Mention, Spotter
+from usergraph.language.mentions import Mention, Spotter, as_time
 from usergraph.language.training import NO_SLOT, Heads
 from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
 from usergraph.schema.ontology import Ontology
@@ -17,6 +17,8 @@ _SLOT_OF_ANOTHER_DOMAIN = 3.0
 _DOUBT_OF_NO_SLOT = 3.0
 _CALLED_BY_NAME = 3.0
 _BARE_THRESHOLD = 0.0
+# A change of topic needs far more evidence when no domain has this share of the likelihood.
+_SURE = 0.7
 _GENERAL = ("bye", "greet", "reqmore", "thank", "welcome")
 
 
@@ -43,7 +45,10 @@ class Reader:
             values = list(self._values(sentence, heads, asked, domain))
             bare = self._bare_labels(sentence, heads.bare.scores(seen), speaker, values)
             slots = [slot for _, slot in bare if slot]
-            domain = self._domain([heads.domain.scores(seen), overall], domain, values, slots)
+            # "What is the phone number?" is about whatever was being talked of, unless it says otherwise.
+            is_follow_up = slots and not values and self._domains.keys().isdisjoint(sentence.tokens)
+            if domain is None or not is_follow_up or not self._domains[domain].slots.keys() >= set(slots):
+                domain = self._domain([heads.domain.scores(seen), overall], domain, values, slots)
             if values:
                 intents = heads.intent.scores(seen)
                 intent = max(intents, key=intents.__getitem__)
@@ -69,6 +74,8 @@ class Reader:
             # The corpus leaves many a value unlabelled. But "hotel" is more often a new topic than a type of hotel.
             named = sentence.wording[place].removesuffix("s")
             doubt = _DOUBT_OF_NO_SLOT if named not in self._domains else 1 if named == topic else -1
+            # A time of day is seldom said in passing.
+            doubt *= 2 if as_time(sentence.wording[place]) else 1
             choices[NO_SLOT] = odds.get(NO_SLOT, -math.inf) - doubt
             if (slot := max(choices, key=choices.__getitem__)) != NO_SLOT:
                 yield slot, mention
@@ -86,11 +93,16 @@ class Reader:
     def _domain(
         self, odds: list[dict[str, float]], current: str | None, values: list[tuple[str, Mention]], slots: list[str]
     ) -> str:
+        likelihoods = {domain: sum(_log_sigmoid(view[domain]) for view in odds) / len(odds) for domain in odds[0]}
+        is_sure = max(map(math.exp, likelihoods.values())) > _SURE * sum(map(math.exp, likelihoods.values()))
+        staying = _STAYING_ON_TOPIC * (1 if is_sure else 3)
+
         def score(domain: str) -> float:
-            likelihood = sum(_log_sigmoid(view[domain]) for view in odds) / len(odds)
             foreign = sum((domain, slot) not in mention.readings for slot, mention in values)
             foreign += sum(slot not in self._domains[domain].slots for slot in slots)
-            return likelihood + _STAYING_ON_TOPIC * (domain == current) - _SLOT_OF_ANOTHER_DOMAIN * foreign
+            return (
+                likelihoods[domain] + staying * (domain == current and not foreign) - _SLOT_OF_ANOTHER_DOMAIN * foreign
+            )
 
         return max(odds[0], key=score)
 

@@ -2,20 +2,10 @@
 
 import re
 
+from usergraph.support.detokenise import detokenise
+
 _WORD = re.compile(r"\d{1,2}:\d\d|\d+\.\d+|[^\W_]+|[.?!,;£$€]")
 _SENTENCE_END = {".", "?", "!", ";"}
-_SPACED = (
-    (re.compile(r"\s+"), " "),
-    (re.compile(r" ?' (m|s|d|re|ve|ll)\b", re.IGNORECASE), r"'\1"),
-    (re.compile(r" (n't|'(?:m|s|d|re|ve|ll)\b|[.,?!;:](?!\w))", re.IGNORECASE), r"\1"),
-)
-
-
-def detokenise(text: str) -> str:
-    """Corpus text (`it 's cheap .`) as people write it."""
-    for pattern, replacement in _SPACED:
-        text = pattern.sub(replacement, text)
-    return text.strip()
 
 
 def words(text: str) -> list[str]:

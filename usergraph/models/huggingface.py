@@ -1,18 +1,21 @@
 """`local` and `hf:REPO_OR_FOLDER`."""
 
-from typing import Any, Literal
+import json
+from typing import Any, Literal, get_args, get_origin
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from usergraph.models.local.chat import LocalChatModel
 from usergraph.models.local.loading import load_config
-from usergraph.models.model import Call, Model
+from usergraph.models.model import Call, Form, Model
 from usergraph.models.options import Share
+from usergraph.schema.dialogue import Usage
 
 
 class LocalModel(Model):
     llm: LocalChatModel
+    only_chooses = True
 
     def load(self) -> None:
         self.llm.engine()
@@ -28,6 +31,26 @@ class LocalModel(Model):
 
     def count_tokens(self, call: Call) -> int:
         return self.llm.get_num_tokens(self.render(call))
+
+    async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
+        """We write the JSON, and the model only picks each value, so the answer cannot fail to fit."""
+        written, spent = "{", Usage(calls=1)
+        for name, field in form.model_fields.items():
+            written += f"\n{json.dumps(name)}:"
+            choices = [f" {json.dumps(value, ensure_ascii=False)}" for value in _literals(field.annotation)]
+            answer = await self.llm.ainvoke([HumanMessage(call.prompt), AIMessage(written)], choices=choices)
+            written += f"{answer.text},"
+            if counts := answer.usage_metadata:
+                spent.input_tokens = counts["input_tokens"]
+                spent.output_tokens += counts["output_tokens"]
+        usage.add(spent)
+        return form.model_validate_json(written.rstrip(",") + "}")
+
+
+def _literals(annotation: Any) -> list[Any]:
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    return [None] if annotation is type(None) else [value for part in get_args(annotation) for value in _literals(part)]
 
 
 def huggingface_model(

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
+from langchain_core.utils.function_calling import convert_to_openai_function
 from langchain_openai import ChatOpenAI, OpenAI
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from usergraph.models.model import Call, Model
 from usergraph.models.options import Share, given
@@ -22,6 +23,15 @@ class OpenAIModel(Model):
     body: dict[str, Any] = field(default_factory=dict)
     limit_key: str = "max_tokens"
     seeded: bool = True
+    has_structured_output: bool = True
+
+    def structured(self, call: Call, form: type[BaseModel]) -> Any:
+        if not (self.has_structured_output and isinstance(self.llm, ChatOpenAI)):
+            return None
+        # As a plain schema, a misfit comes back to be counted and reported, where the SDK would raise.
+        schema = convert_to_openai_function(form, strict=True)
+        llm = self.llm.model_copy(update={"extra_body": self.arguments(call)["extra_body"]})
+        return llm.with_structured_output(schema, method="json_schema", include_raw=True)
 
     def arguments(self, call: Call) -> dict[str, Any]:
         # The limit goes in the body as it is, because ChatOpenAI would give it a name that other servers ignore.
@@ -44,6 +54,7 @@ def openai_model(
     api: Literal["chat", "completions"] | None = None,
     timeout: PositiveFloat = 120,
     seeded: bool = True,
+    structured_output: bool = True,
     extra_body: dict[str, Any] | None = None,
 ) -> Model:
     base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
@@ -68,4 +79,6 @@ def openai_model(
         llm = OpenAI(**shared, max_tokens=_COMPLETION_TOKENS)
     limit_key = "max_completion_tokens" if is_openai and api == "chat" else "max_tokens"
     body = given(top_k=top_k, **{limit_key: max_tokens}) | (extra_body or {})
-    return OpenAIModel(llm, context_window, {"base_url": base_url, "api": api}, body, limit_key, seeded)
+    return OpenAIModel(
+        llm, context_window, {"base_url": base_url, "api": api}, body, limit_key, seeded, structured_output
+    )

@@ -1,18 +1,18 @@
-"""`--strategy agenda`, ConvLab's rule-based user: understand -> decide -> phrase. It needs no model."""
+"""understand -> decide -> phrase"""
 
 from copy import deepcopy
 from typing import Any
 
-from langgraph.graph import START
 from langgraph.runtime import Runtime
 
-from usergraph.graph.strategy import Strategy, compiled, strategy_graph
+from usergraph.graph.strategy import Builder, strategy_graph
 from usergraph.multiwoz.goals import check_goal, to_convlab
 from usergraph.multiwoz.names import from_corpus, to_corpus
-from usergraph.multiwoz.nlu import read_turn
+from usergraph.multiwoz.nlu import read_turn, reader
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.multiwoz.speech import say
 from usergraph.nodes import Context, TurnState
+from usergraph.nodes.traits import Traits, with_traits
 from usergraph.schema.dialogue import Act
 
 
@@ -21,10 +21,10 @@ class AgendaState(TurnState, total=False):
     decided: list[Act]
 
 
-def agenda() -> Strategy:
-    steps: list[Any] = [understand, decide, phrase]
-    graph = strategy_graph(AgendaState).add_sequence(steps).add_edge(START, "understand")
-    return Strategy(compiled(graph, "agenda"), needs_model=False, goal_source="multiwoz", check_goal=check_goal)
+def agenda() -> Builder:
+    """ConvLab's rule-based user, in text. It needs no model."""
+    traits = Traits(needs_model=False, goal_source="multiwoz", goal_checks=(check_goal,), loaders=(lambda _: reader(),))
+    return strategy_graph(*(with_traits(step, traits) for step in (understand, decide, phrase)), state=AgendaState)
 
 
 async def understand(state: AgendaState) -> dict[str, Any]:

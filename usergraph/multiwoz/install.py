@@ -30,7 +30,15 @@ def convlab_root() -> Path:
 def _install(target: Path) -> None:
     requirements = target / "requirements.txt"
     requirements.write_text(f"convlab=={VERSION} --hash=sha256:{_SHA256}\n", encoding="utf-8")
-    options = ["--no-deps", "--require-hashes", "--no-cache", "--quiet", "--python", sys.executable]
+    options = [
+        "--no-deps",
+        "--require-hashes",
+        "--no-cache",
+        "--quiet",
+        "--compile-bytecode",
+        "--python",
+        sys.executable,
+    ]
     command = [find_uv_bin(), "pip", "install", *options, "--target", ".", "--requirement", requirements.name]
     done = subprocess.run(command, cwd=target, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:

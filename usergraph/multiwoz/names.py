@@ -7,13 +7,13 @@ ConvLab's unified format says `book people`.
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from usergraph.corpora.multiwoz import DATABASE_SLOTS
 from usergraph.schema.dialogue import Act
 
 DOMAINS = ("attraction", "hotel", "restaurant", "taxi", "train")
 BOOKING_SLOTS = {"hotel": ("day", "people", "stay"), "restaurant": ("day", "people", "time"), "train": ("people",)}
 
-_TO_DATABASE = {"price range": "pricerange", "leave at": "leaveAt", "arrive by": "arriveBy", "train id": "trainID"}
-_FROM_DATABASE = {theirs: ours for ours, theirs in _TO_DATABASE.items()}
+_TO_DATABASE = {ours: theirs for theirs, ours in DATABASE_SLOTS.items()}
 _TO_CORPUS = {
     "address": "Addr",
     "arrive by": "Arrive",
@@ -39,7 +39,7 @@ def to_database(slot: str) -> str:
 
 
 def from_database(slot: str) -> str:
-    return _FROM_DATABASE.get(slot, slot)
+    return DATABASE_SLOTS.get(slot, slot)
 
 
 def to_unified(domain: str, slot: str) -> str:

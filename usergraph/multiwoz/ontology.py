@@ -131,4 +131,12 @@ def _slot(name: str, column: list[str]) -> Slot:
             shortened = {_KIND_OF_PLACE.sub("", value), value.replace("guest house", "guesthouse")}
             if shorter := sorted(shortened - {value} - _TOO_COMMON):
                 synonyms[value] = shorter
-    return Slot(**{"values": values, "synonyms": synonyms, "phrase": _PHRASES.get(name), **definition})
+    return Slot(
+        **{
+            "values": values,
+            "synonyms": synonyms,
+            "phrase": _PHRASES.get(name),
+            "informable": name in _PHRASES or name in ("internet", "parking"),
+            **definition,
+        }
+    )

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from usergraph.language.text import detokenise
 from usergraph.multiwoz.runtime import convlab
 from usergraph.schema.dialogue import Speaker
+from usergraph.support.detokenise import detokenise
 
 
 @cache

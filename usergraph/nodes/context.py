@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from usergraph.models.model import Call, Completion, Model
+from usergraph.models.model import Call, Completion, Form, Model
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
 from usergraph.schema.ontology import Ontology
@@ -20,6 +20,7 @@ class Context:
     ontology: Ontology
     seed: int
     _usage: Usage = field(default_factory=Usage)
+    _calls: list[Call] = field(default_factory=list)
     _asked: Counter[str] = field(default_factory=Counter)
 
     @cached_property
@@ -37,10 +38,24 @@ def model_of(context: Context) -> Model:
     return context._model
 
 
+def branch(context: Context, name: str) -> Context:
+    """For a nested strategy: randomness of its own, and the same accounts."""
+    context._asked[name] += 1
+    return replace(context, seed=derive_seed(context.seed, name, context._asked[name]), _asked=Counter())
+
+
 async def complete(context: Context, call: Call) -> Completion:
-    """The seed follows from the prompt and how often it was sent this turn, so parallel nodes cannot race for it."""
-    context._asked[call.prompt] += 1
-    seed = derive_seed(context.seed, call.prompt, context._asked[call.prompt])
-    completion = await model_of(context).complete(replace(call, seed=seed))
+    completion = await model_of(context).complete(_seeded(context, call))
     context._usage.add(completion.usage)
     return completion
+
+
+async def fill_form(context: Context, prompt: str, form: type[Form]) -> Form:
+    return await model_of(context).fill(_seeded(context, Call(prompt)), form, context._usage)
+
+
+def _seeded(context: Context, call: Call) -> Call:
+    """The seed follows from the prompt and how often it was sent this turn, so parallel nodes cannot race for it."""
+    context._asked[call.prompt] += 1
+    context._calls.append(call)
+    return replace(call, seed=derive_seed(context.seed, call.prompt, context._asked[call.prompt]))

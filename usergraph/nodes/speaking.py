@@ -1,6 +1,6 @@
 """The three steps that most strategies end in: build the prompt, generate, clean."""
 
-from collections.abc import Awaitable, Callable
+from itertools import chain
 from typing import Any
 
 from langgraph.runtime import Runtime
@@ -8,26 +8,33 @@ from langgraph.runtime import Runtime
 from usergraph.language.cleaning import clean_output
 from usergraph.models.model import Call
 from usergraph.nodes.context import Context, complete, model_of
-from usergraph.nodes.state import TurnState
-from usergraph.prompts.builder import CUE, SPEAKERS, PromptStyle
+from usergraph.nodes.state import Node, TurnState
+from usergraph.nodes.traits import Traits, with_traits
+from usergraph.prompts.builder import CUE, SPEAKERS, PromptStyle, features_of, turn_prompt
 from usergraph.schema.errors import SimulatorError
 
-Node = Callable[..., Awaitable[dict[str, Any]]]
 _TRIES = 3
 
 
-def prompt_builder(style: PromptStyle) -> Node:
-    """A node that writes `prompt`. What overflows the model's context goes oldest turn first; the goal stays."""
+def prompt_builder(style: PromptStyle | None = None, *, reserve: int = 0) -> Node:
+    """A node that writes `prompt`, leaving room for `reserve` more tokens.
+
+    What overflows the model's context goes in this order: whole shots, the last first; then the oldest turns.
+    """
+    style = style or PromptStyle()
 
     async def build_prompt(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
-        history = state["history"]
-        for dropped in range(max(len(history), 1)):
-            prompt = style.render(state["goal"], runtime.context.ontology, history[dropped:], state["persona"])
-            if model_of(runtime.context).fits(Call(prompt, CUE)):
-                return {"prompt": prompt, "lines": 2 if style.level == 5 else 1}
+        shots, history, context = state.get("shots", []), state["history"], runtime.context
+        tries = [(shots[:kept], history) for kept in range(len(shots), -1, -1)]
+        for some, recent in chain(tries, (([], history[dropped:]) for dropped in range(1, len(history)))):
+            prompt = turn_prompt(style, state["goal"], context.ontology, recent, state["persona"], some, state["notes"])
+            if model_of(context).fits(Call(prompt, CUE), reserve):
+                dropped = {"shots_dropped": len(shots) - len(some), "turns_dropped": len(history) - len(recent)}
+                details = {name: count for name, count in dropped.items() if count}
+                return {"prompt": prompt, "lines": 2 if style.level == 5 else 1, "details": details}
         raise SimulatorError("The goal and the bot's last reply alone overflow the model's context window.")
 
-    return build_prompt
+    return with_traits(build_prompt, Traits(features=features_of(style)))
 
 
 async def generate(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:

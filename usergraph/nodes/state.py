@@ -1,15 +1,22 @@
 """What a strategy is given, what it hands back, and what its nodes pass between them."""
 
-from typing import Any, TypedDict
+import operator
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any, TypedDict
 
 from usergraph.schema.dialogue import Source, Turn
 from usergraph.schema.goal import Goal
+
+Node = Callable[..., Awaitable[dict[str, Any]]]
+Details = Annotated[dict[str, Any], operator.or_]
 
 
 class TurnInput(TypedDict):
     goal: Goal
     persona: str | None
     history: list[Turn]
+    notes: list[str]
+    """Advice for this turn, from the strategies around this one."""
     memory: dict[str, Any]
     """The strategy's own, as plain data. What it returns is what it gets next turn."""
 
@@ -22,11 +29,12 @@ class TurnOutput(TypedDict, total=False):
     memory: dict[str, Any]
     raw: str
     source: Source
-    details: dict[str, Any]
-    """Stored with the turn, and never sent to the bot."""
+    details: Details
+    """Merged across nodes, stored with the turn, and never sent to the bot."""
 
 
 class TurnState(TurnInput, total=False):
+    shots: list[dict[str, Any]]
     prompt: str
     lines: int
     """How many lines the prompt asks for."""
@@ -36,4 +44,4 @@ class TurnState(TurnInput, total=False):
     gave_up: bool
     raw: str
     source: Source
-    details: dict[str, Any]
+    details: Details

@@ -1,6 +1,6 @@
-"""Putting a prompt together: role, instruction, goal, conversation."""
+"""Putting a prompt together: role, instruction, demonstrations, goal, conversation, notes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -31,15 +31,42 @@ class PromptStyle(BaseModel):
     persona: str | None = None
     goal_format: Literal["prose", "json"] = "prose"
 
-    def render(self, goal: Goal, ontology: Ontology, history: Sequence[Turn], persona: str | None = None) -> str:
-        persona = persona or self.persona
-        return fill(
-            "turn",
-            persona=f"You are the CUSTOMER. About you: {one_line(persona)}" if persona else _role(self.role),
-            instruction=fill("instruction", level=self.level, end=END),
-            goal=one_line((goal_as_json if self.goal_format == "json" else goal_as_prose)(goal, ontology)),
-            history=transcript(history),
-        )
+
+def features_of(style: PromptStyle) -> dict[str, int]:
+    """Its part of the taxonomy's label."""
+    return {
+        "level": min(style.level - 1, 2),
+        "role": int(style.role != "none" or bool(style.persona)),
+        "notation": int(style.level >= 4),
+        "justification": int(style.level >= 5),
+    }
+
+
+def turn_prompt(
+    style: PromptStyle,
+    goal: Goal,
+    ontology: Ontology,
+    history: Sequence[Turn],
+    persona: str | None = None,
+    shots: Sequence[Mapping[str, Any]] = (),
+    notes: Sequence[str] = (),
+) -> str:
+    def shown(wanted: Goal) -> str:
+        return one_line((goal_as_json if style.goal_format == "json" else goal_as_prose)(wanted, ontology))
+
+    persona = persona or style.persona
+    return fill(
+        "turn",
+        persona=f"You are the CUSTOMER. About you: {one_line(persona)}" if persona else _role(style.role),
+        instruction=fill("instruction", level=style.level, end=END),
+        shots=[
+            {"goal": shown(Goal.model_validate(shot["goal"])), "lines": transcript([Turn(**t) for t in shot["turns"]])}
+            for shot in shots
+        ],
+        goal=shown(goal),
+        history=transcript(history),
+        notes=list(map(one_line, notes)),
+    )
 
 
 def fill(template: str, **values: Any) -> str:

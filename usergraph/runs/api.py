@@ -9,7 +9,7 @@ from usergraph.graph.dialogue import build_dialogue_graph
 from usergraph.graph.strategy import Compiled
 from usergraph.runs.casting import build_source, prepare
 from usergraph.runs.run import Run
-from usergraph.runs.runner import execute
+from usergraph.runs.runner import Job
 from usergraph.runs.settings import make_settings
 from usergraph.schema.goal import Goal
 from usergraph.support.threads import wait_for
@@ -34,17 +34,20 @@ async def asimulate(
     *,
     out: str | PathLike[str] | None = None,
     fresh: bool = False,
+    only: str | None = None,
     set: Mapping[str, Any] | None = None,
     **flags: Unpack[Flags],
 ) -> Run:
     """`simulate`, to be awaited."""
-    return await execute(make_settings(flags, set), None if out is None else Path(out).expanduser(), fresh)
+    folder = None if out is None else Path(out).expanduser()
+    return await Job.checked(make_settings(flags, set), folder, fresh, only).execute()
 
 
 def simulate(
     *,
     out: str | PathLike[str] | None = None,
     fresh: bool = False,
+    only: str | None = None,
     set: Mapping[str, Any] | None = None,
     **flags: Unpack[Flags],
 ) -> Run:
@@ -53,7 +56,7 @@ def simulate(
     >>> simulate(strategy="agenda", system="convlab", goals="multiwoz", n=5).summary["scored"]
     5
     """
-    return wait_for(asimulate(out=out, fresh=fresh, set=set, **flags))
+    return wait_for(asimulate(out=out, fresh=fresh, only=only, set=set, **flags))
 
 
 def load_goals(source: Any = "multiwoz", *, n: int | None = None, seed: int = 0) -> list[Goal]:

@@ -32,7 +32,12 @@ class Production:
     world: GoalSource
     """The source of the ontology, the reader and the scorers."""
 
+    def load_strategy(self) -> None:
+        for loader in self.cast.strategy.traits.loaders:
+            loader(self.cast.model)
+
     def load(self) -> None:
+        self.load_strategy()
         self.world.load()
         self.cast.bot.load()
         if self.cast.model:
@@ -43,12 +48,13 @@ def prepare(settings: Settings) -> Production:
     strategy = build_strategy(settings.strategy.target, settings.strategy.options)
     bot = build_bot(settings.system)
     source = world = build_source(settings.goals)
-    model = build_model(settings.model.target, settings.model.options) if strategy.needs_model else None
-    if isinstance(source, GoalList) and (suited := bot.goal_source or strategy.goal_source):
+    model = build_model(settings.model.target, settings.model.options) if strategy.traits.needs_model else None
+    if isinstance(source, GoalList) and (suited := bot.goal_source or strategy.traits.goal_source):
         world = build_source(Spec(suited))
-    scorers = dict(build_scorer(spec) for spec in [*world.scorers, *settings.scorer])
+    scorers = dict(build_scorer(spec) for spec in [*world.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
     goals = source.goals(settings.n, settings.seed)
-    for check in filter(None, (getattr(part, "check_goal", None) for part in (strategy, *scorers.values()))):
+    checks = [scorer.check_goal for scorer in scorers.values() if hasattr(scorer, "check_goal")]
+    for check in [*strategy.traits.goal_checks, *checks]:
         for goal in goals:
             check(goal)
     cast = Cast(strategy, model, bot, world.ontology(), settings.max_turns, settings.seed, world.read_acts, scorers)

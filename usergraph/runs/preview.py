@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from usergraph.graph.state import Cast
 from usergraph.graph.user import next_turn
-from usergraph.models.model import Call, Completion, Model
-from usergraph.schema.dialogue import Turn
+from usergraph.models.model import Call, Completion, Form, Model
+from usergraph.schema.dialogue import Turn, Usage
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.support.seeds import derive_seed
@@ -23,6 +23,10 @@ class _Listener(Model):
 
     def count_tokens(self, call: Call) -> int:
         return self._model.count_tokens(call)
+
+    async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
+        """A tracker's form is left blank, so that the prompt shown is the one that writes the turn."""
+        return form()
 
     async def complete(self, call: Call) -> Completion:
         raise _Heard(self._model.render(call))

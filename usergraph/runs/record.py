@@ -4,10 +4,12 @@ import hashlib
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from usergraph.corpora.run_folder import FORMAT_VERSION
 from usergraph.corpora.source import GoalList
+from usergraph.prompts.taxonomy import label
 from usergraph.runs.casting import Production
 from usergraph.runs.settings import Settings
 from usergraph.schema.errors import InputError
@@ -25,16 +27,30 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
     if isinstance(source, GoalList):
         content = "".join(goal.model_dump_json(exclude_defaults=True) for goal in source.goals(None, 0))
         hashes["goals"] = hashlib.sha256(content.encode()).hexdigest()
+    traits = production.cast.strategy.traits
+    if files := [path for name in traits.files for path in _files(Path(name).expanduser())]:
+        hashes["the strategy's files"] = hashlib.sha256(b"".join(map(_digest, files))).hexdigest()
     return {
         "format_version": FORMAT_VERSION,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "settings": described,
         "requested": len(production.goals) * settings.trials,
+        "taxonomy": label(traits.features),
         "hashes": hashes,
         "model": hide_in_options(model.about) if model else None,
         "versions": {package: version(package) for package in _PACKAGES},
         "ontology": production.cast.ontology.model_dump(exclude_defaults=True),
     }
+
+
+def _files(path: Path) -> list[Path]:
+    inside = sorted(file for file in path.glob("dialogues*") if file.is_file())
+    return [path] if path.is_file() else inside
+
+
+def _digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def check_resumable(stored: dict[str, Any], wanted: dict[str, Any], folder: object) -> None:

@@ -1,99 +1,119 @@
 """Many dialogues side by side."""
 
 import asyncio
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
-
 from usergraph.evaluation.summary import summarise
-from usergraph.graph.dialogue import build_dialogue_graph
-from usergraph.graph.state import Cast
-from usergraph.runs.casting import prepare
+from usergraph.graph.dialogue import build_dialogue_graph, memory_checkpointer
+from usergraph.runs.casting import Production, prepare
 from usergraph.runs.record import make_record
 from usergraph.runs.run import Run
 from usergraph.runs.settings import Settings
 from usergraph.runs.store import open_store
+from usergraph.runs.tracing import Tracing
+from usergraph.runs.wizard import Wizard
 from usergraph.schema.dialogue import UNFINISHED, Dialogue
+from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
-from usergraph.support.console import notice, stderr
+from usergraph.support.console import notice, progress
+from usergraph.support.validation import suggest
+from usergraph.systems.human import HumanBot
 
-# When this many fail and none has finished, the cause is the set-up, and the rest would fail the same way.
+# When this many fail and none has got going, the cause is the set-up, and the rest would fail the same way.
 _HOPELESS = 10
 
+Watcher = Callable[[Dialogue, Ontology], None]
 
-async def execute(
-    settings: Settings,
-    out: Path | None,
-    fresh: bool = False,
-    on_dialogue: Callable[[Dialogue, Ontology], None] | None = None,
-) -> Run:
-    production = prepare(settings)
-    record = make_record(settings, production)
-    requested = record["requested"]
-    with open_store(out, record, fresh) as store:
-        finished = store.finished()
-        todo = [(g, t) for t in range(settings.trials) for g in production.goals if (g.id, t) not in finished]
-        if finished:
-            notice(f"Resuming {out}: {requested - len(todo)} of {requested} dialogues are already there.")
-        if todo:
-            production.load()
-        store.begin()
+
+@dataclass(frozen=True)
+class Job:
+    """One run. Making it checks all input, so an experiment's last cell is checked before its first starts."""
+
+    settings: Settings
+    production: Production
+    out: Path | None
+    fresh: bool
+    only: str | None
+
+    @classmethod
+    def checked(cls, settings: Settings, out: Path | None, fresh: bool = False, only: str | None = None) -> "Job":
+        production = prepare(settings)
+        ids = [goal.id for goal in production.goals]
+        if only is not None and only not in ids:
+            raise InputError(f"--only: the run has no goal `{only}`. {suggest(only, ids[:1000])[:300]}")
+        if only is not None and fresh:
+            raise InputError("--only keeps the other dialogues, and --fresh discards them. Give one of the two.")
+        return cls(settings, production, out, fresh, only)
+
+    def check_inputs(self) -> None:
+        """Find now what `execute` would refuse: demonstrations that cannot be read, a folder of another run."""
+        self.production.load_strategy()
+        if self.out and self.out.exists():
+            with open_store(self.out, make_record(self.settings, self.production), self.fresh):
+                pass
+
+    async def execute(self, watcher: Watcher | None = None) -> Run:
+        production, record = self.production, make_record(self.settings, self.production)
+        requested = record["requested"]
+        with open_store(self.out, record, self.fresh) as store:
+            finished = store.finished()
+            wanted = [(goal, trial) for trial in range(self.settings.trials) for goal in production.goals]
+            todo = [(g, t) for g, t in wanted if (g.id == self.only if self.only else (g.id, t) not in finished)]
+            if finished:
+                notice(f"Resuming {self.out}: {len(finished)} of {requested} dialogues are already there.")
+            if todo:
+                production.load()
+            store.begin()
+            tracing = Tracing(record)
+            total = len(todo) if self.only else requested
+            try:
+                with progress("Dialogues", total, total - len(todo), live=not self._is_human) as advance:
+
+                    def keep(dialogue: Dialogue) -> None:
+                        store.add(dialogue)
+                        if watcher:
+                            watcher(dialogue, production.cast.ontology)
+                        advance(1)
+
+                    await self._play(todo, tracing, keep, proven=bool(finished))
+            finally:
+                summary = summarise(store.dialogues(), requested)
+                store.end(summary)
+                tracing.finish()
+        return Run(self.out, record, summary, store.dialogues)
+
+    @property
+    def _is_human(self) -> bool:
+        return isinstance(self.production.cast.bot, HumanBot)
+
+    async def _play(
+        self, todo: list[tuple[Goal, int]], tracing: Tracing, keep: Callable[[Dialogue], None], proven: bool
+    ) -> None:
+        cast, queue, failures = self.production.cast, iter(todo), 0
+        graph = build_dialogue_graph(cast, memory_checkpointer() if self._is_human else None)
+        wizard = Wizard(graph, cast) if self._is_human else None
+
+        async def worker() -> None:
+            nonlocal failures, proven
+            for goal, trial in queue:
+                given, config = {"goal": goal, "trial": trial}, tracing.config(goal, trial)
+                if wizard:
+                    dialogue = await wizard.play(given, config)
+                else:
+                    dialogue = (await graph.ainvoke(given, config, context=cast))["dialogue"]
+                tracing.report(dialogue, config)
+                keep(dialogue)
+                failures += dialogue.end_reason in UNFINISHED
+                proven = proven or dialogue.end_reason not in UNFINISHED or len(dialogue.turns) > 1
+                if (failures >= _HOPELESS and not proven) or (wizard and wizard.has_left):
+                    return
+
         try:
-            with _progress(requested - len(todo), requested) as advance:
-
-                def keep(dialogue: Dialogue) -> None:
-                    store.add(dialogue)
-                    if on_dialogue:
-                        on_dialogue(dialogue, production.cast.ontology)
-                    advance()
-
-                await _play(production.cast, todo, settings.concurrency, keep, proven=bool(finished))
-        finally:
-            summary = summarise(store.dialogues(), requested)
-            store.end(summary)
-    return Run(out, record, summary, store.dialogues)
-
-
-async def _play(
-    cast: Cast, todo: list[tuple[Goal, int]], concurrency: int, keep: Callable[[Dialogue], None], proven: bool
-) -> None:
-    graph, queue, failures = build_dialogue_graph(cast), iter(todo), 0
-
-    async def worker() -> None:
-        nonlocal failures, proven
-        for goal, trial in queue:
-            dialogue = (await graph.ainvoke({"goal": goal, "trial": trial}, context=cast))["dialogue"]
-            keep(dialogue)
-            failures += dialogue.end_reason in UNFINISHED
-            proven = proven or dialogue.end_reason not in UNFINISHED or len(dialogue.turns) > 1
-            if failures >= _HOPELESS and not proven:
-                return
-
-    try:
-        async with asyncio.TaskGroup() as workers:
-            for _ in range(min(concurrency, len(todo))):
-                workers.create_task(worker())
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
-
-
-@contextmanager
-def _progress(done: int, total: int) -> Iterator[Callable[[], None]]:
-    """A bar on a terminal. A log gets a line at each tenth of the way."""
-    columns = ("Dialogues", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
-    is_live = stderr.is_terminal or stderr.is_jupyter
-    with Progress(*columns, console=stderr, disable=not is_live, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task("", total=total, completed=done)
-
-        def advance() -> None:
-            nonlocal done
-            done += 1
-            bar.advance(task)
-            if not is_live and done * 10 // total > (done - 1) * 10 // total:
-                notice(f"Dialogues: {done} of {total}")
-
-        yield advance
+            async with asyncio.TaskGroup() as workers:
+                for _ in range(1 if wizard else min(self.settings.concurrency, len(todo))):
+                    workers.create_task(worker())
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None

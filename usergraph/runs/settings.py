@@ -78,6 +78,9 @@ class Settings(BaseModel):
 def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
     """`given` holds the flags, None for those left out. `overrides` holds the dotted options of `--set`."""
     values = {name: value for name, value in given.items() if value is not None}
+    for part in ("strategy", "model", "system"):
+        if isinstance(values.get(part), list):
+            raise InputError(f"{part}: give one. An experiment file takes several under `matrix`.")
     specs = {part: Spec.of(values.get(part, default), part) for part, default in DEFAULTS.items()}
     for key, value in (overrides or {}).items():
         part, *path = (step.strip() for step in key.split("."))

@@ -10,6 +10,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, S
 def _as_text(value: Any) -> Any:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, str):
+        # YAML leaves an emoji that is escaped as in JSON in two halves, which could not be stored.
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return str(value) if isinstance(value, int | float) else value
 
 
@@ -47,7 +50,13 @@ class Reference(Written):
         return self.source.rpartition(".")[2].lower()
 
 
-Values = dict[Name, Text | Reference]
+def _distinct(values: Any) -> Any:
+    if isinstance(values, dict) and len({str(slot).strip().lower() for slot in values}) < len(values):
+        raise ValueError("a slot is given twice, in different spellings")
+    return values
+
+
+Values = Annotated[dict[Name, Text | Reference], BeforeValidator(_distinct)]
 
 
 class Task(Written):
@@ -79,7 +88,7 @@ class Goal(Written):
     id: Text = ""
     description: Text | None = None
     persona: Text | None = None
-    facts: dict[Name, Text] = {}
+    facts: Annotated[dict[Name, Text], BeforeValidator(_distinct)] = {}
     variables: dict[str, JsonValue] = {}
     tasks: list[Task] = []
 

@@ -1,5 +1,6 @@
 """What can be talked about: domains, their slots and the slots' values."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -11,7 +12,8 @@ Kind = Literal["text", "number", "time", "date", "boolean", "phone", "code"]
 class Slot(Written):
     """`names` are other words for the slot, `synonyms` other words for its values, `pattern` the shape of the rest.
 
-    `phrase` is how a value goes into a sentence, as in `leaving after {}`.
+    `phrase` is how a value goes into a sentence, as in `leaving after {}`. A slot that is not `informable` is
+    only ever told by the bot.
     """
 
     kind: Kind = "text"
@@ -20,6 +22,7 @@ class Slot(Written):
     synonyms: dict[Text, list[Text]] = {}
     pattern: str | None = None
     phrase: str | None = None
+    informable: bool = True
     match: Literal["equal", "at_least", "at_most"] = "equal"
 
 
@@ -49,7 +52,18 @@ def derive_ontology(goals: Iterable[Goal]) -> Ontology:
             slots.setdefault(slot, set()).update([value] if isinstance(value, str) else [])
     return Ontology(
         domains={
-            domain: Domain(slots={slot: Slot(values=sorted(values)) for slot, values in slots.items()})
+            domain: Domain(
+                slots={
+                    slot: Slot(values=sorted(values), kind=_kind(values), informable=bool(values))
+                    for slot, values in slots.items()
+                }
+            )
             for domain, slots in seen.items()
         }
     )
+
+
+def _kind(values: set[str]) -> Kind:
+    shapes: dict[Kind, str] = {"boolean": "yes|no", "number": r"[1-9]\d{0,3}|0", "time": r"\d\d:\d\d"}
+    fitting = (kind for kind, shape in shapes.items() if all(re.fullmatch(shape, value.lower()) for value in values))
+    return next(fitting, "text") if values else "text"

@@ -1,8 +1,9 @@
 """Progress and notices, which go to stderr."""
 
 import re
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -33,3 +34,23 @@ def working(doing: str) -> Iterator[None]:
         notice(f"{doing} ...")
         yield
     notice(f"{doing}: done in {time.monotonic() - start:.0f} s")
+
+
+@contextmanager
+def progress(what: str, total: int, done: int = 0, *, live: bool = True) -> Iterator[Callable[[int], None]]:
+    """Yields a function that advances a bar. Where stderr is a log, it gets a line at each tenth of the way."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
+
+    columns = (what, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
+    live = live and (stderr.is_terminal or stderr.is_jupyter)
+    with Progress(*columns, console=stderr, disable=not live, redirect_stdout=sys.stdout.isatty()) as bar:
+        task = bar.add_task("", total=total, completed=done)
+
+        def advance(steps: int) -> None:
+            nonlocal done
+            done += steps
+            bar.advance(task, steps)
+            if not live and done * 10 // total > (done - steps) * 10 // total:
+                notice(f"{what}: {done} of {total}")
+
+        yield advance

@@ -40,5 +40,5 @@ def hide_in_options(value: Any, *, secret: bool = False) -> Any:
 def describe_error(error: BaseException) -> str:
     """One line about `error` that is safe to store."""
     ours = type(error).__module__.startswith("usergraph.")
-    text = " ".join(str(error).split())
+    text = " ".join(str(error).encode(errors="replace").decode().split())
     return hide_in_text(text if ours else f"{type(error).__name__}: {text}".removesuffix(": "))[:1000]

@@ -45,8 +45,11 @@ def as_reply(answer: object) -> Reply:
         raise BotError(f"The bot answered with {kind}, not a string, a list of strings or {{reply: ...}}.")
     try:
         reply = Reply.model_validate({"reply": "", **answer})
+        reply.model_dump_json()
     except ValidationError as error:
         raise BotError(f"The bot's answer is malformed: {explain(error, Reply.model_fields)}") from error
+    except ValueError as error:
+        raise BotError("The bot's answer is not valid Unicode.") from error
     if len(reply.reply) > LONGEST_REPLY:
         raise BotError(f"The bot's reply has {len(reply.reply):,} characters; the limit is {LONGEST_REPLY:,}.")
     return reply

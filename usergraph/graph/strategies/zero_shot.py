@@ -1,7 +1,5 @@
 """build_prompt -> generate -> clean"""
 
-from langgraph.graph import START
-
 from usergraph.graph.strategy import Builder, strategy_graph
 from usergraph.nodes import clean, generate, prompt_builder
 from usergraph.prompts import PromptStyle
@@ -9,5 +7,4 @@ from usergraph.prompts import PromptStyle
 
 def zero_shot(style: PromptStyle) -> Builder:
     """The model gets the goal and the conversation, and writes the next line."""
-    graph = strategy_graph().add_sequence([prompt_builder(style), generate, clean])
-    return graph.add_edge(START, "build_prompt")
+    return strategy_graph(prompt_builder(style), generate, clean)

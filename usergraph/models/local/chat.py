@@ -14,7 +14,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 
 from usergraph.models.local.engine import Engine, Request
 from usergraph.models.local.loading import Precision, load_config, load_engine, load_tokenizer
-from usergraph.models.local.sampling import Sampler
+from usergraph.models.local.sampling import Choices, Sampler
 from usergraph.schema.errors import SimulatorError
 
 _ROLES = {"human": "user", "ai": "assistant"}
@@ -24,7 +24,10 @@ _WHOLE_LINE = re.compile(r"^.*\w.*(?<![:\s])[ \t]*\n|^[ \t]*\w[ \t]*\n", re.MULT
 
 
 class LocalChatModel(BaseChatModel):
-    """If the last message is the model's own, it is continued. A call takes `seed`, `max_tokens` and `lines`."""
+    """If the last message is the model's own, it is continued.
+
+    A call takes `seed`, `max_tokens`, `lines`, and `choices`, the only answers allowed.
+    """
 
     repo: str
     temperature: float = 0.7
@@ -69,13 +72,15 @@ class LocalChatModel(BaseChatModel):
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
         request = self._request(messages, stop or [], **kwargs)
-        return self._result(request, self.engine().submit(request).result(), stop or [])
+        return self._result(request, self.engine().submit(request).result(), stop or [], kwargs.get("choices"))
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
         request = self._request(messages, stop or [], **kwargs)
-        return self._result(request, await asyncio.wrap_future(self.engine().submit(request)), stop or [])
+        return self._result(
+            request, await asyncio.wrap_future(self.engine().submit(request)), stop or [], kwargs.get("choices")
+        )
 
     def _request(
         self,
@@ -84,12 +89,16 @@ class LocalChatModel(BaseChatModel):
         seed: int | None = None,
         max_tokens: int | None = None,
         lines: int | None = None,
+        choices: list[str] | None = None,
     ) -> Request:
         tokenizer = load_tokenizer(self.repo)
         prompt = tokenizer.encode(self.render(messages), add_special_tokens=not self._uses_template)
         room = self.context_window - (0 if load_config(self.repo).is_encoder_decoder else len(prompt))
         if len(prompt) >= self.context_window:
             raise SimulatorError(f"The prompt has {len(prompt)} tokens, and {self.repo} reads {self.context_window}.")
+        if choices:
+            options = Choices([self.get_token_ids(choice) for choice in choices])
+            return Request(prompt, max(map(len, options.spellings)), options.choose, options.is_settled)
         sampler = Sampler(random.Random(seed), self.temperature, self.top_k, self.top_p)
         ends = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id} | {tokenizer.eos_token_id}
 
@@ -100,8 +109,10 @@ class LocalChatModel(BaseChatModel):
 
         return Request(prompt, min(max_tokens or self.max_tokens, room), lambda row, _: sampler.choose(row), is_done)
 
-    def _result(self, request: Request, written: list[int], stop: list[str]) -> ChatResult:
+    def _result(self, request: Request, written: list[int], stop: list[str], choices: list[str] | None) -> ChatResult:
         text = load_tokenizer(self.repo).decode(written, skip_special_tokens=True)
+        if choices:
+            text = next(choice for choice in choices if self.get_token_ids(choice)[: len(written)] == written)
         for mark in stop:
             text = text.partition(mark)[0]
         read, wrote = len(request.prompt), len(written)

@@ -13,7 +13,7 @@ from torch import Tensor
 from usergraph.models.local.sequence import Network, Sequence
 
 _MOST_AT_ONCE = 32
-_CACHE_BYTES = 1_200_000_000
+_CACHE_BYTES = 2_000_000_000
 
 
 @dataclass(eq=False)

@@ -1,5 +1,6 @@
 """Any other model, Flan-T5 among them, through its own forward pass, one sequence at a time."""
 
+import inspect
 from typing import Any
 
 import torch
@@ -11,6 +12,8 @@ from usergraph.models.local.sequence import Sequence
 class StockNetwork:
     def __init__(self, model: Any) -> None:
         self._model = model
+        # transformers is renaming this argument.
+        self._cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
         config = model.config.get_text_config()
         self.bytes_per_token: int = 2 * config.num_hidden_layers * config.hidden_size * model.dtype.itemsize
 
@@ -31,7 +34,7 @@ class StockNetwork:
             carried = {"encoder_outputs": model.get_encoder()(input_ids=fresh)}
             inputs = {"decoder_input_ids": fresh.new_tensor([[model.config.decoder_start_token_id]])}
         output = model(**inputs, **carried, use_cache=True)
-        sequence.cache = {**carried, "past_key_values": output.past_key_values}
+        sequence.cache = {**carried, self._cache_name: output.get("past_key_values", output.get("cache"))}
         sequence.seen = len(sequence.tokens)
         logits: Tensor = output.logits[0, -1]
         return logits

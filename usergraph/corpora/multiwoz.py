@@ -1,0 +1,90 @@
+"""MultiWOZ's dialogues, in the original format and in ConvLab's unified one."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from usergraph.corpora.transcript import Transcript, alternating
+from usergraph.schema.goal import Goal
+from usergraph.support.detokenise import detokenise
+
+DATABASE_SLOTS = {"pricerange": "price range", "leaveAt": "leave at", "arriveBy": "arrive by", "trainID": "train id"}
+
+
+def read_original(dialogues: Mapping[str, Any]) -> Iterator[Transcript]:
+    for name, dialogue in dialogues.items():
+        goal = dialogue["goal"]
+        message = goal.get("message", [])
+        description = _prose(message if isinstance(message, str) else ". ".join(message))
+        domains = [d for d, wanted in goal.items() if isinstance(wanted, dict) and wanted.keys() & {"info", "reqt"}]
+        tasks = [
+            _task(
+                domain, *_choices(goal[domain], "info"), *_choices(goal[domain], "book"), goal[domain].get("reqt", [])
+            )
+            for domain in sorted(domains, key=lambda domain: (domain == "taxi", description.find(domain)))
+        ]
+        texts = [detokenise(turn["text"]) for turn in dialogue["log"]]
+        yield Transcript(_goal(name, description, tasks), alternating(texts))
+
+
+def read_unified(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
+    """Of a file with several splits, only the training one: the others are what people evaluate on."""
+    training = [dialogue for dialogue in dialogues if dialogue.get("data_split") == "train"]
+    for dialogue in training or dialogues:
+        informs, requests = dialogue["goal"]["inform"], dialogue["goal"]["request"]
+        tasks = []
+        for domain in {**informs, **requests}:
+            # `3|2` is a first choice and its fallback.
+            options = {slot: value.split("|") for slot, value in informs.get(domain, {}).items()}
+            groups = [
+                {s.removeprefix("book "): v[which] for s, v in options.items() if s.startswith("book ") == booking}
+                for booking in (False, True)
+                for which in (0, -1)
+            ]
+            tasks.append(_task(domain, groups[0], groups[1], groups[2], groups[3], list(requests.get(domain, []))))
+        goal = _goal(
+            dialogue.get("original_id", dialogue["dialogue_id"]), _prose(dialogue["goal"]["description"]), tasks
+        )
+        first = dialogue["turns"][0]["speaker"] if dialogue["turns"] else "user"
+        yield Transcript(goal, alternating([turn["utterance"] for turn in dialogue["turns"]], first))
+
+
+def _choices(wanted: Mapping[str, Any], part: str) -> tuple[dict[str, str], dict[str, str]]:
+    """What is tried first, and last. Keys such as `invalid` hold booleans, and are not slots."""
+    last, first = (
+        {s: v for s, v in wanted.get(key, {}).items() if isinstance(v, str)} for key in (part, f"fail_{part}")
+    )
+    return (last | first if part == "book" else first or last), last
+
+
+def _task(
+    domain: str,
+    find: dict[str, str],
+    else_find: dict[str, str],
+    book: dict[str, str],
+    else_book: dict[str, str],
+    asks: list[str],
+) -> dict[str, Any]:
+    def named(values: dict[str, str], unless: Mapping[str, str]) -> dict[str, str]:
+        return {
+            DATABASE_SLOTS.get(s, s): value for s, value in values.items() if value.strip() and unless.get(s) != value
+        }
+
+    return {
+        "domain": domain,
+        "constraints": named(find, {}),
+        "fallback": named(else_find, find),
+        "booking": named(book, {}),
+        "booking_fallback": named(else_book, book),
+        "requests": ["car type" if (domain, s) == ("taxi", "type") else DATABASE_SLOTS.get(s, s) for s in asks],
+    }
+
+
+def _goal(name: str, description: str, tasks: list[dict[str, Any]]) -> Goal:
+    return Goal.model_validate({"id": name.removesuffix(".json"), "description": description, "tasks": tasks})
+
+
+def _prose(marked_up: str) -> str:
+    text = html.unescape(re.sub(r"</?span[^>]*>", "", marked_up)).strip()
+    return text and f"{text.rstrip('.')}."

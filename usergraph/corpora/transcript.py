@@ -1,0 +1,17 @@
+"""A dialogue from a corpus: what the user wanted, and what was said."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from usergraph.schema.dialogue import Speaker, Turn
+from usergraph.schema.goal import Goal
+
+
+class Transcript(NamedTuple):
+    goal: Goal
+    turns: list[Turn]
+
+
+def alternating(texts: Sequence[str], first: str = "user") -> list[Turn]:
+    order: tuple[Speaker, Speaker] = ("user", "system") if first.lower() == "user" else ("system", "user")
+    return [Turn(speaker=order[index % 2], text=text) for index, text in enumerate(texts)]

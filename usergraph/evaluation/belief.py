@@ -1,0 +1,79 @@
+"""What a state tracker believes about a dialogue, held against the goal and against the bot's own state."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from usergraph.prompts.goals import phrase
+from usergraph.schema.dialogue import DONT_CARE, Dialogue
+from usergraph.schema.goal import Goal, Task
+from usergraph.schema.ontology import Ontology
+
+
+class DomainBelief(BaseModel):
+    wants: dict[str, str] = {}
+    """What the customer has asked for."""
+    told: dict[str, str] = {}
+    """What the bot has answered."""
+    booked: bool = False
+
+
+class Belief(BaseModel):
+    domains: dict[str, DomainBelief] = {}
+
+
+class Step(BaseModel):
+    """One thing that the goal needs: in words for the prompt, and as the customer would bring it up."""
+
+    summary: str
+    line: str
+    done: bool
+
+
+def checklist(goal: Goal, belief: Belief, ontology: Ontology) -> list[Step]:
+    return [step for t in goal.tasks for step in _steps(t, belief.domains.get(t.domain, DomainBelief()), ontology)]
+
+
+def _steps(task: Task, belief: DomainBelief, ontology: Ontology) -> Iterator[Step]:
+    fallbacks = task.fallback | task.booking_fallback
+    for slot, value in (task.constraints | task.booking).items():
+        if isinstance(value, str):
+            wish = f"the {task.domain} {phrase(ontology, task.domain, slot, value)}"
+            done = belief.wants.get(slot, "").lower() in (value.lower(), str(fallbacks.get(slot, value)).lower())
+            yield Step(summary=f"ask for {wish}", line=f"I need {wish}.", done=done)
+    if task.booking:
+        yield Step(summary=f"get the {task.domain} booked", line=f"Please book the {task.domain}.", done=belief.booked)
+    for slot in task.requests:
+        fact = f"the {slot} of the {task.domain}"
+        yield Step(summary=f"find out {fact}", line=f"Could you tell me {fact}?", done=slot in belief.told)
+
+
+def tracker_scores(dialogue: Dialogue) -> dict[str, Any]:
+    """The tracker's verdict when the user last spoke, and where its state and the bot's differed.
+
+    The tracker reads each bot turn at the start of the next user turn, so those two are compared.
+    """
+    verdict, compared, differences = None, 0, []
+    for index, turn in enumerate(dialogue.turns):
+        if tracked := (turn.details or {}).get("tracker"):
+            verdict = not tracked["remaining"]
+            if index and (state := dialogue.turns[index - 1].state) is not None:
+                compared += 1
+                differences += [{"turn": index - 1, **d} for d in _differences(Belief(domains=tracked["state"]), state)]
+    agreement = 1 - len({difference["turn"] for difference in differences}) / compared if compared else None
+    return {"goal_met": verdict, "agreement": agreement, "differences": differences}
+
+
+def _differences(belief: Belief, state: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    ours = {(domain, s): v.lower() for domain, held in belief.domains.items() for s, v in held.wants.items()}
+    theirs = {
+        (domain, slot.removeprefix("book ")): str(value).lower()
+        for domain, slots in state.items()
+        if isinstance(slots, Mapping)
+        for slot, value in slots.items()
+        if value not in ("", None, DONT_CARE)
+    }
+    for key in sorted(ours.keys() | theirs.keys()):
+        if ours.get(key) != theirs.get(key):
+            yield {"domain": key[0], "slot": key[1], "tracker": ours.get(key), "bot": theirs.get(key)}

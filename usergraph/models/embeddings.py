@@ -1,0 +1,24 @@
+"""Sentence embeddings."""
+
+from functools import cache
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+from numpy.typing import NDArray
+
+DEFAULT_EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@cache
+def load_embeddings(name: str) -> Embeddings:
+    from usergraph.models.local.loading import fetching
+
+    with fetching(name):
+        from langchain_huggingface import HuggingFaceEmbeddings
+
+        return HuggingFaceEmbeddings(model_name=name, encode_kwargs={"normalize_embeddings": True})
+
+
+def embed(texts: list[str], name: str = DEFAULT_EMBEDDINGS) -> NDArray[np.float32]:
+    """A row of length 1 for each text, so that a dot product is a cosine."""
+    return np.array(load_embeddings(name).embed_documents(texts), dtype=np.float32)

@@ -1,0 +1,105 @@
+"""The LLM state tracker: each exchange is read into a form, and the form into the state."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from usergraph.evaluation.belief import Belief, DomainBelief
+from usergraph.language import cues
+from usergraph.language.mentions import spotter_for
+from usergraph.language.text import words
+from usergraph.nodes.context import Context, fill_form, model_of
+from usergraph.prompts.builder import fill, transcript
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+
+_EARLIER_TURNS = 2
+_ABOUT_BOOKING = re.compile(r"\b(?:book|reserv|referen|confirm|order)", re.IGNORECASE)
+
+
+class _Blank(NamedTuple):
+    domain: str
+    part: Literal["wants", "told", "booked"]
+    slot: str = ""
+
+    @property
+    def name(self) -> str:
+        return re.sub(r"\W+", "_", " ".join(self).strip())
+
+
+async def track(belief: Belief, goal: Goal, history: Sequence[Turn], context: Context) -> Belief:
+    """`belief` after the last exchange of `history`.
+
+    A model with structured output fills in every blank freely. A local one is too small for that: it names the topic,
+    and then chooses for each blank among the ontology's values that the exchange mentions.
+    """
+    latest = history[-2:]
+    prompt = fill("track", earlier=transcript(history[-2 - _EARLIER_TURNS : -2]), latest=transcript(latest))
+    blanks = list(dict.fromkeys(_blanks(goal, context.ontology)))
+    types: dict[_Blank, Any] = {blank: _open_type(blank, context.ontology) for blank in blanks}
+    if model_of(context).only_chooses:
+        options = {blank: found for blank in blanks if (found := _options(blank, latest, context.ontology))}
+        if len(domains := dict.fromkeys(blank.domain for blank in options)) > 1:
+            topic = await fill_form(context, prompt, _form({"topic": _one_of(list(domains))}))
+            options = {blank: found for blank, found in options.items() if blank.domain == dict(topic)["topic"]}
+        types = {blank: _one_of(found) | None for blank, found in options.items()}
+    if not types:
+        return belief
+    form = await fill_form(context, prompt, _form({blank.name: kind for blank, kind in types.items()}))
+    belief = belief.model_copy(deep=True)
+    for blank in types:
+        if (value := (getattr(form, blank.name) or "").strip()) and value.lower() not in ("null", "none"):
+            held = belief.domains.setdefault(blank.domain, DomainBelief())
+            if blank.part == "booked":
+                held.booked = held.booked or value == "yes"
+            else:
+                getattr(held, blank.part)[blank.slot] = next(iter(_mentioned(blank, value, context.ontology)), value)
+    return belief
+
+
+def _blanks(goal: Goal, ontology: Ontology) -> Iterator[_Blank]:
+    for task in goal.tasks:
+        known = ontology.domains[task.domain].slots if task.domain in ontology.domains else {}
+        slots = [*(name for name, slot in known.items() if slot.informable), *dict(task.values())]
+        yield from (_Blank(task.domain, "wants", slot) for slot in slots)
+        yield from (_Blank(task.domain, "told", slot) for slot in task.requests)
+        if task.booking:
+            yield _Blank(task.domain, "booked")
+
+
+def _one_of(values: list[str]) -> Any:
+    return Literal[tuple(values)]
+
+
+def _open_type(blank: _Blank, ontology: Ontology) -> Any:
+    is_boolean = blank.part == "booked" or ontology.slot(blank.domain, blank.slot).kind == "boolean"
+    return (_one_of(["yes", "no"]) if is_boolean else str) | None
+
+
+def _options(blank: _Blank, latest: Sequence[Turn], ontology: Ontology) -> list[str]:
+    speaker = "user" if blank.part == "wants" else "system"
+    text = " ".join(turn.text for turn in latest if turn.speaker == speaker)
+    if blank.part == "booked":
+        return ["yes"] if _ABOUT_BOOKING.search(text) else []
+    slot = ontology.slot(blank.domain, blank.slot)
+    naming = re.compile(cues.naming(blank.slot, slot), re.IGNORECASE)
+    if slot.kind == "boolean":
+        return ["yes", "no"] if naming.search(text) else []
+    if blank.part == "told" and slot.kind == "text" and not slot.values and not slot.pattern:
+        # Nothing is known of this slot's values, so all that can be asked is whether one was given.
+        return ["given"] if any(naming.search(turn.text) for turn in latest) else []
+    return _mentioned(blank, text, ontology)
+
+
+def _mentioned(blank: _Blank, text: str, ontology: Ontology) -> list[str]:
+    readings = (mention.readings.get((blank.domain, blank.slot)) for mention in spotter_for(ontology).find(words(text)))
+    return list(dict.fromkeys(filter(None, readings)))
+
+
+def _form(types: dict[str, Any]) -> type[BaseModel]:
+    fields: dict[str, Any] = {name: (kind, Field(None)) for name, kind in types.items()}
+    config = ConfigDict(coerce_numbers_to_str=True, protected_namespaces=())
+    return create_model("Form", __config__=config, __doc__="What the latest lines of the conversation say.", **fields)

@@ -1,0 +1,45 @@
+"""What a run must know about a node. A strategy's traits are those of its nodes, so they hold however it is nested."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from usergraph.evaluation.scorer import Scorer
+from usergraph.models.model import Model
+from usergraph.prompts.taxonomy import Features, merged
+from usergraph.schema.goal import Goal
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Traits:
+    features: Features = field(default_factory=dict)
+    needs_model: bool = True
+    goal_source: str | None = None
+    """The goal source whose ontology and scorers suit the node, when the goals come from a file."""
+    goal_checks: tuple[Callable[[Goal], None], ...] = ()
+    """Each raises `InputError` for a goal that the node cannot play."""
+    loaders: tuple[Callable[[Model | None], object], ...] = ()
+    """Slow preparation, done before the first dialogue."""
+    files: tuple[str, ...] = ()
+    """Inputs whose contents may not change while a run is resumed."""
+    scorers: Mapping[str, Scorer] = field(default_factory=dict)
+
+
+def with_traits(node: F, traits: Traits) -> F:
+    node.traits = traits  # type: ignore[attr-defined]
+    return node
+
+
+def combined(parts: Iterable[Traits]) -> Traits:
+    parts = list(parts)
+    return Traits(
+        features=merged(part.features for part in parts),
+        needs_model=any(part.needs_model for part in parts),
+        goal_source=next(filter(None, (part.goal_source for part in parts)), None),
+        goal_checks=tuple(dict.fromkeys(check for part in parts for check in part.goal_checks)),
+        loaders=tuple(dict.fromkeys(loader for part in parts for loader in part.loaders)),
+        files=tuple(dict.fromkeys(file for part in parts for file in part.files)),
+        scorers={name: scorer for part in parts for name, scorer in part.scorers.items()},
+    )

@@ -1,0 +1,7 @@
+"""Ways to choose demonstrations, each a LangChain retriever."""
+
+from usergraph.retrievers.faiss import FaissRetriever
+from usergraph.retrievers.jaccard import JaccardRetriever
+from usergraph.retrievers.random import RandomRetriever
+
+__all__ = ["FaissRetriever", "JaccardRetriever", "RandomRetriever"]

@@ -1,0 +1,59 @@
+"""What the three ways to choose demonstrations share."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any, Self
+
+from langchain_core.documents import Document
+from langchain_core.retrievers import BaseRetriever
+from pydantic import Field, PositiveInt, SkipValidation
+
+from usergraph.corpora.transcript import Transcript
+from usergraph.corpora.transcripts import read_transcripts
+from usergraph.prompts.goals import goal_as_prose
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+
+
+class ShotRetriever(BaseRetriever):
+    """`invoke(prose, goal=goal, seed=0)` gives the `k` best demonstrations, never the goal's own dialogue.
+
+    A document's text is its goal in prose. Its metadata holds the `goal` and the `turns` as plain data.
+    """
+
+    shots: SkipValidation[list[Transcript]] = Field(repr=False)
+    k: PositiveInt = 2
+
+    @classmethod
+    def from_source(cls, source: Any, k: int = 2) -> Self:
+        """From anything that `strategy.shots` takes."""
+        return cls(shots=read_transcripts(str(source)), k=k)
+
+    def _ranked(self, query: str, goal: Goal, seed: int) -> Iterable[Transcript]:
+        raise NotImplementedError
+
+    def _get_relevant_documents(
+        self, query: str, *, run_manager: Any = None, goal: Goal | None = None, seed: int = 0
+    ) -> list[Document]:
+        wanted = goal or Goal(description=query)
+        others = (shot for shot in self._ranked(query, wanted, seed) if not _is_same(shot.goal, wanted))
+        return [_document(shot) for shot in islice(others, self.k)]
+
+    async def _aget_relevant_documents(self, query: str, *, run_manager: Any = None, **kwargs: Any) -> list[Document]:
+        return self._get_relevant_documents(query, **kwargs)
+
+
+def prose_of(shot: Transcript) -> str:
+    return goal_as_prose(shot.goal, Ontology())
+
+
+def _is_same(one: Goal, other: Goal) -> bool:
+    """By id or by content, since the same goal may have another id in another file."""
+    same_tasks = bool(one.tasks) and len(one.tasks) == len(other.tasks) and all(t in other.tasks for t in one.tasks)
+    return one.id == other.id or same_tasks or (one.description is not None and one.description == other.description)
+
+
+def _document(shot: Transcript) -> Document:
+    goal = shot.goal.model_dump(exclude_defaults=True, exclude={"variables"})
+    turns = [{"speaker": turn.speaker, "text": turn.text} for turn in shot.turns]
+    return Document(prose_of(shot), id=shot.goal.id, metadata={"goal": goal, "turns": turns})

@@ -1,0 +1,40 @@
+"""Demonstrations whose goals have the same domains and slots."""
+
+from collections.abc import Iterable, Set
+from functools import cached_property
+from typing import NamedTuple
+
+from usergraph.corpora.transcript import Transcript
+from usergraph.retrievers.base import ShotRetriever
+from usergraph.schema.goal import Goal
+
+
+class Shape(NamedTuple):
+    domains: Set[str]
+    slots: Set[str]
+
+
+def shape_of(goal: Goal) -> Shape:
+    """A slot counts by its name alone, whether it is given or asked for."""
+    slots = {slot for task in goal.tasks for slot in [*dict(task.values()), *task.requests]}
+    return Shape({task.domain for task in goal.tasks}, slots)
+
+
+def jaccard(one: Shape, other: Shape) -> float:
+    """The Jaccard index of the domains times that of the slots."""
+    domains, slots = (len(a & b) / len(a | b) if a or b else 1.0 for a, b in zip(one, other, strict=True))
+    return domains * slots
+
+
+class JaccardRetriever(ShotRetriever):
+    """Needs `goal=`, with tasks. Ties go to the earlier demonstration."""
+
+    @cached_property
+    def _shapes(self) -> list[Shape]:
+        return [shape_of(shot.goal) for shot in self.shots]
+
+    def _ranked(self, query: str, goal: Goal, seed: int) -> Iterable[Transcript]:
+        if not goal.tasks:
+            raise ValueError("The Jaccard score needs a goal with tasks: pass `goal=`.")
+        wanted = shape_of(goal)
+        return (self.shots[i] for i in sorted(range(len(self.shots)), key=lambda i: -jaccard(wanted, self._shapes[i])))

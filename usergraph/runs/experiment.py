@@ -1,0 +1,102 @@
+"""Experiment files: the flags of `run` as keys, with `matrix` and `variants` for several runs at once."""
+
+import itertools
+import math
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from usergraph.corpora.documents import read_document
+from usergraph.runs.settings import DEFAULTS, Settings, make_settings
+from usergraph.schema.errors import InputError
+from usergraph.support.secrets import hide_in_options
+from usergraph.support.validation import suggest
+
+MOST_CELLS = 1000
+_PATH_KEYS = ("goals", "shots")
+_LONGEST_NAME = 100
+
+Keys = dict[str, Any]
+
+
+def read_cells(path: Path | None, flags: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Settings]:
+    """Each run's settings, by the name of its folder, which is empty for a lone run. Flags win over the file."""
+    given = {key: value for key, value in flags.items() if value is not None}
+    if path is None:
+        return {"": make_settings(given, options)}
+    try:
+        base = _keys(read_document(path), path.parent, "matrix", "variants")
+        rows = _rows(base.pop("matrix", {}), base.pop("variants", {}), {*given, *options}, path.parent)
+    except InputError as error:
+        raise InputError(str(error) if str(path) in str(error) else f"{path}: {error}") from error
+    cells = {}
+    for name, row in rows.items():
+        keys = {**base, **row, **given}
+        for part in DEFAULTS.keys() & given.keys():
+            # `--model openai:x` replaces the file's model, and with it that model's options.
+            keys = {key: value for key, value in keys.items() if not key.startswith(f"{part}.") or key in row}
+        dotted = {key: keys.pop(key) for key in list(keys) if "." in key}
+        try:
+            cells[name] = make_settings(keys, {**dotted, **options})
+        except InputError as error:
+            raise InputError(f"{path}{name and f', cell {name}'}: {error}") from error
+    return cells
+
+
+def _keys(data: Any, folder: Path, *also: str) -> Keys:
+    """Flags and dotted options in one mapping, with `set` spread out and paths found beside the file."""
+    if not isinstance(data, dict):
+        raise InputError("expected keys and values, such as `strategy: cot`.")
+    keys: Keys = {}
+    known = [*Settings.model_fields, "set", *also]
+    for written, value in data.items():
+        key = str(written).strip().lower().lstrip("-").replace("-", "_").replace(" ", "_")
+        if key in keys:
+            raise InputError(f"`{key}` is given twice.")
+        if key not in known and "." not in key:
+            raise InputError(f"unknown key `{written}`. {suggest(key, known)}")
+        if value is not None:
+            keys |= _keys(value, folder) if key == "set" else {key: _located(key, value, folder)}
+    return keys
+
+
+def _located(key: str, value: Any, folder: Path) -> Any:
+    if isinstance(value, dict):
+        return {k: _located(key if k == "name" else str(k), item, folder) for k, item in value.items()}
+    if isinstance(value, list):
+        return [_located(key, item, folder) for item in value]
+    is_path = isinstance(value, str) and key.rpartition(".")[2] in _PATH_KEYS and len(value) < 256
+    return str((folder / value).absolute()) if is_path and (folder / value).exists() else value
+
+
+def _rows(matrix: Any, variants: Any, overridden: set[str], folder: Path) -> dict[str, Keys]:
+    axes = {key: values if isinstance(values, list) else [values] for key, values in _keys(matrix, folder).items()}
+    axes = {key: values for key, values in axes.items() if key not in overridden}
+    if not 0 < math.prod(map(len, axes.values())) <= MOST_CELLS:
+        raise InputError(f"the matrix should have from 1 to {MOST_CELLS} cells.")
+    product = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())] if axes else []
+    named = [("_".join(_label(key, value) for key, value in hide_in_options(row).items()), row) for row in product]
+    if isinstance(variants, list) and all(isinstance(row, dict) and "name" in row for row in variants):
+        pairs = [(row["name"], {key: value for key, value in row.items() if key != "name"}) for row in variants]
+    elif isinstance(variants, dict):
+        pairs = list(variants.items())
+    else:
+        raise InputError("`variants` should map each name to its keys.")
+    rows: dict[str, Keys] = {}
+    for name, row in [*named, *((str(name), _keys(row or {}, folder)) for name, row in pairs)]:
+        safe = re.sub(r"[^\w.=+-]+", "-", name).strip("-.")[:_LONGEST_NAME]
+        if not safe or safe.lower() in map(str.lower, rows):
+            raise InputError(f"the cell `{name}` has no folder name of its own. Name it under `variants`.")
+        rows[safe] = row
+    return rows or {"": {}}
+
+
+def _label(key: str, value: Any) -> str:
+    if isinstance(value, dict):
+        text = "-".join(_label(key if k == "name" else k, item) for k, item in value.items())
+    elif isinstance(value, list):
+        text = "+".join(_label(key, item) for item in value)
+    else:
+        text = str(value).rpartition("/")[2]
+    return text if key in DEFAULTS or isinstance(value, dict | list) else f"{key.rpartition('.')[2]}={text}"
