@@ -94,6 +94,8 @@ class Server(ThreadingHTTPServer):
 
     def __init__(self):
         class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+
             def answer(handler):
                 body = handler.rfile.read(int(handler.headers.get("Content-Length", 0)))
                 status, content, *more = self.respond(handler.path, handler.headers, body)

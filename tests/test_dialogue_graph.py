@@ -107,6 +107,16 @@ def test_neither_side_sees_the_others_insides():
     assert not any("test-7" in prompt or "cogs" in prompt for prompt in model.prompts)
 
 
+def test_a_secret_among_the_variables_reaches_the_bot_and_no_file(tmp_path):
+    def bot(message, session_id, variables):
+        raise PermissionError(f"{variables['auth_token']} has expired")
+
+    dialogue = talk(saying("Hi"), bot, PIZZA | {"variables": {"auth_token": "open-sesame", "account": 7}}, out=tmp_path)
+    assert dialogue.error == "PermissionError: [hidden] has expired"
+    assert dialogue.goal.variables == {"auth_token": "[hidden]", "account": 7}
+    assert not any("sesame" in file.read_text() for file in tmp_path.iterdir())
+
+
 def test_a_failing_scorer_keeps_the_transcript():
     def ratio(dialogue):
         return {"value": 1 / 0}

@@ -115,7 +115,8 @@ def test_an_earlier_runs_successes(tmp_path):
         ("a.yaml", "\ufeff- Turns:\r\n  - Customer: Hi\r\n  - Bot: 12:15\r\n-\r\n"),
         (
             "a.json",
-            '[[{"role": "system", "content": "Be nice"}, {"role": "user", "content": "Hi"}, {"role": "assistant", "content": "12:15"}]]',
+            '[[{"role": "system", "content": "Be nice"}, {"role": "user", "content": "Hi"},'
+            ' {"role": "assistant", "content": "12:15"}]]',
         ),
         ("a.jsonl", '\n{"turns": [{"speaker": "USER", "text": "Hi"}, {"speaker": "system", "text": "12:15"}]}\n\n'),
     ],

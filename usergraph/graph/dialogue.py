@@ -17,7 +17,7 @@ from usergraph.graph.tools import bot_tool, current_cast, evaluator_tool
 from usergraph.graph.user import next_turn
 from usergraph.schema.dialogue import Act, Dialogue, EndReason, Turn
 from usergraph.schema.goal import Goal
-from usergraph.support.secrets import describe_error
+from usergraph.support.secrets import describe_error, hide_in_options
 from usergraph.support.seeds import derive_seed
 from usergraph.systems.bot import Reply, Session
 
@@ -31,6 +31,7 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
         seed = derive_seed(current_cast(default).seed, goal.id, trial)
         # The id is random so that a dialogue run again never meets its earlier self in the bot's store.
         session = Session(id=uuid.uuid4().hex, seed=derive_seed(seed, "system"), variables=goal.variables)
+        goal = goal.model_copy(update={"variables": hide_in_options(goal.variables)})
         fresh: DialogueState = {"turns": [], "memory": {}, "end_reason": None, "error": None, "started": time.time()}
         return {**fresh, "goal": goal, "trial": trial, "seed": seed, "session": session}
 

@@ -21,4 +21,6 @@ def load_embeddings(name: str) -> Embeddings:
 
 def embed(texts: list[str], name: str = DEFAULT_EMBEDDINGS) -> NDArray[np.float32]:
     """A row of length 1 for each text, so that a dot product is a cosine."""
-    return np.array(load_embeddings(name).embed_documents(texts), dtype=np.float32)
+    from usergraph.models.local.engine import torch_thread
+
+    return np.array(torch_thread.submit(load_embeddings(name).embed_documents, texts).result(), dtype=np.float32)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from langchain_core.utils.function_calling import convert_to_openai_function
 from langchain_openai import ChatOpenAI, OpenAI
+from openai import DefaultAsyncHttpxClient
 from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from usergraph.models.model import Call, Model
@@ -72,6 +73,8 @@ def openai_model(
     remember_secret(key)
     api = api or ("completions" if name.startswith(_COMPLETIONS_ONLY) else "chat")
     shared: dict[str, Any] = {"model": name, "base_url": base_url, "api_key": key or "none", "timeout": timeout}
+    # LangChain's default client is shared by the whole process, and its connections die with the first event loop.
+    shared["http_async_client"] = DefaultAsyncHttpxClient()
     shared |= given(temperature=temperature, top_p=top_p)
     if api == "chat":
         llm: ChatOpenAI | OpenAI = ChatOpenAI(**shared, use_responses_api=False)

@@ -23,7 +23,7 @@ _NOT_A_CUISINE = "a|an|any|of|the|that|this|what|which|some|their|for|and|or|wit
 _DEFINITIONS: dict[str, dict[str, Any]] = {
     "address": {},
     "area": {"names": ["part of town", "side of town", "location", "anywhere"]},
-    "arrive by": {"kind": "time", "match": "at_most", "names": ["arrival time", "arrive"]},
+    "arrive by": {"kind": "time", "names": ["arrival time", "arrive"]},
     "car type": {"names": ["car"]},
     "choice": {"kind": "number", "pattern": "several|many|a few|a number of|lots|plenty"},
     "day": {"values": ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]},
@@ -36,7 +36,7 @@ _DEFINITIONS: dict[str, dict[str, Any]] = {
         r"(?= (?:food|cuisine))",
     },
     "internet": {"kind": "boolean", "names": ["wifi", "wi fi"]},
-    "leave at": {"kind": "time", "match": "at_least", "names": ["departure time", "leave"]},
+    "leave at": {"kind": "time", "names": ["departure time", "leave"]},
     "parking": {"kind": "boolean"},
     "people": {"kind": "number", "names": ["number of people", "group", "party", "guests"]},
     "phone": {"kind": "phone", "names": ["phone number", "contact number"], "pattern": r"\d{10,11}"},

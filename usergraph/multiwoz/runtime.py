@@ -5,6 +5,7 @@ import logging
 import random
 import sys
 import threading
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -68,7 +69,8 @@ def _import() -> SimpleNamespace:
     sys.path.insert(0, root)
     try:
         sys.modules.update(_stand_ins())
-        modules = {short: importlib.import_module(f"convlab.{name}") for short, name in _MODULES.items()}
+        with warnings.catch_warnings(action="ignore"):
+            modules = {short: importlib.import_module(f"convlab.{name}") for short, name in _MODULES.items()}
     finally:
         sys.path.remove(root)
         _take_modules()

@@ -6,7 +6,6 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any
-from uuid import UUID
 
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tracers.langchain import get_client
@@ -67,7 +66,7 @@ class Tracing:
         client.flush(timeout=_PATIENCE_SECONDS)
 
 
-def _project_id(client: Client, name: str | None) -> UUID:
+def _project_id(client: Client, name: str | None) -> Any:
     """A new project comes into being a moment after its first trace arrives."""
     client.flush(timeout=_PATIENCE_SECONDS)
     for _ in range(_PATIENCE_SECONDS // 2):

@@ -23,7 +23,6 @@ class Slot(Written):
     pattern: str | None = None
     phrase: str | None = None
     informable: bool = True
-    match: Literal["equal", "at_least", "at_most"] = "equal"
 
 
 class Domain(Written):

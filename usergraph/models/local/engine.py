@@ -12,6 +12,10 @@ from torch import Tensor
 
 from usergraph.models.local.sequence import Network, Sequence
 
+# Each thread that uses torch gets a team of OpenMP threads, and once there are more of those than cores they sleep
+# between operations, which costs two thirds of the speed. So all of torch's arithmetic is done on this one.
+torch_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="usergraph-model")
+
 _MOST_AT_ONCE = 32
 _CACHE_BYTES = 2_000_000_000
 
@@ -36,24 +40,29 @@ class Engine:
         self._waiting: deque[Request] = deque()
         self._active: dict[Request, Sequence] = {}
         self._finished: list[Sequence] = []
-        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="usergraph-model")
 
     def submit(self, request: Request) -> Future[list[int]]:
-        self._waiting.append(request)
-        self._worker.submit(self._serve)
+        torch_thread.submit(self._enqueue, request)
         return request.written
+
+    def _enqueue(self, request: Request) -> None:
+        if not self._waiting and not self._active:
+            torch_thread.submit(self._serve)
+        self._waiting.append(request)
 
     @torch.inference_mode()
     def _serve(self) -> None:
-        while self._waiting or self._active:
-            try:
-                self._admit()
-                self._step()
-            except Exception as error:
-                for request in self._active:
-                    with contextlib.suppress(InvalidStateError):
-                        request.written.set_exception(error)
-                self._active.clear()
+        """One step at a time, so that other models get their turn on the thread."""
+        try:
+            self._admit()
+            self._step()
+        except Exception as error:
+            for request in self._active:
+                with contextlib.suppress(InvalidStateError):
+                    request.written.set_exception(error)
+            self._active.clear()
+        if self._waiting or self._active:
+            torch_thread.submit(self._serve)
 
     def _admit(self) -> None:
         """Take one request at most, and none while a prompt is being read: the next may begin the same way."""

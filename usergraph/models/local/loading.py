@@ -9,7 +9,7 @@ from typing import Any, Literal
 import torch
 
 from usergraph.models.local import int8
-from usergraph.models.local.engine import Engine
+from usergraph.models.local.engine import Engine, torch_thread
 from usergraph.models.local.llama import PackedLlama, is_llama
 from usergraph.models.local.sequence import Network
 from usergraph.models.local.stock import StockNetwork
@@ -55,7 +55,6 @@ def load_engine(repo: str, device: str | None, precision: Precision) -> Engine:
         return Engine(load_network(repo, device, precision))
 
 
-@torch.inference_mode()
 def load_network(repo: str, device: str | None, precision: Precision) -> Network:
     config = load_config(repo)
     place = _device(device)
@@ -70,9 +69,14 @@ def load_network(repo: str, device: str | None, precision: Precision) -> Network
         model = loader.from_pretrained(
             repo, dtype="auto" if is_llama(config) else dtype, use_safetensors=True, trust_remote_code=False
         )
-    if is_llama(config):
-        return PackedLlama(model, place, dtype, int8=precision == "int8")
-    return StockNetwork(model.to(place))
+
+    @torch.inference_mode()
+    def convert() -> Network:
+        if is_llama(config):
+            return PackedLlama(model, place, dtype, int8=precision == "int8")
+        return StockNetwork(model.to(place))
+
+    return torch_thread.submit(convert).result()
 
 
 def _device(name: str | None) -> torch.device:

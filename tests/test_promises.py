@@ -1,0 +1,29 @@
+"""What later versions must keep: the public names, and every stored format."""
+
+import importlib
+import json
+import re
+from pathlib import Path
+
+from usergraph import load_run
+
+HERE = Path(__file__).parent
+
+
+def test_the_public_names_are_the_documented_ones():
+    table = (HERE.parent / "docs" / "python.md").read_text().partition("## Public names")[2]
+    rows = re.findall(r"^\| `(usergraph[\w.]*)` \| (.+) \|$", table, re.MULTILINE)
+    assert len(rows) == 5
+    for name, listed in rows:
+        module = importlib.import_module(name)
+        assert sorted(module.__all__) == sorted(re.findall(r"`(\w+)`", listed))
+        assert all(getattr(module, public) for public in module.__all__)
+
+
+def test_a_run_in_format_1_opens_whole():
+    """The folder was written by the first version. It is never to be regenerated."""
+    folder = HERE / "stored" / "format-1"
+    run = load_run(folder)
+    stored = [json.loads(line) for line in (folder / "dialogues.jsonl").read_text().splitlines()]
+    assert [dialogue.model_dump(mode="json") for dialogue in run.dialogues] == stored
+    assert run.summary.items() >= json.loads((folder / "summary.json").read_text()).items()
