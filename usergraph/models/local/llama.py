@@ -1,5 +1,7 @@
 """The tuned path, for the Llama family: many sequences in one pass, without padding."""
 
+import math
+import mmap
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
@@ -109,9 +111,17 @@ class PackedLlama:
     def _cache(self, sequence: Sequence) -> Tensor:
         if sequence.cache is None:
             shape = (len(self._layers), 2 * self._kv_heads, sequence.capacity, self._head_size)
-            sequence.cache = torch.empty(shape, dtype=self._dtype, device=self._device)
+            sequence.cache = _allocate(shape, self._dtype, self._device)
         cache: Tensor = sequence.cache
         return cache
 
     def _norm(self, x: Tensor, weight: Tensor) -> Tensor:
         return functional.rms_norm(x, weight.shape, weight, self._epsilon)
+
+
+def _allocate(shape: tuple[int, ...], dtype: torch.dtype, device: torch.device) -> Tensor:
+    """In main memory, a mapping of its own: blocks of ever-changing size fragment the heap, which never shrinks."""
+    if device.type != "cpu":
+        return torch.empty(shape, dtype=dtype, device=device)
+    pages = mmap.mmap(-1, math.prod(shape) * dtype.itemsize, access=mmap.ACCESS_COPY)
+    return torch.frombuffer(pages, dtype=dtype).view(shape)
