@@ -59,3 +59,9 @@ def test_a_bots_text_cannot_steer_the_terminal(tmp_path):
 def test_set_values():
     pairs = ["a.b=0.7", "a.c=False", "a.d=[x, 2]", "a.e=busy: very # really", "a.f=http://h/?x=1", "a.g=007"]
     assert list(parse_set(pairs).values()) == [0.7, False, ["x", 2], "busy: very # really", "http://h/?x=1", "007"]
+
+
+def test_a_terminal_that_lacks_a_letter_does_not_end_the_command(tmp_path):
+    (tmp_path / "g.yaml").write_bytes("- description: café".encode())
+    done = usergraph("goals", "--goals", "g.yaml", cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, r"caf\xe9" in done.stdout) == (0, True)

@@ -1,5 +1,6 @@
 """The `usergraph` command."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -36,6 +37,8 @@ def usergraph(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:

@@ -1,6 +1,7 @@
 """Reading the YAML, JSON and JSON Lines that people write."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,14 @@ from usergraph.schema.errors import InputError
 MOST_BYTES = 50_000_000
 MOST_DEPTH = 50
 MOST_VALUES = 2_000_000
+_SLIPS = {
+    r"\A\s*\Z": "The file is empty.",
+    r"^```": "Remove the ``` lines around it.",
+    r"[:-]\xa0|^ *\xa0": "It has no-break spaces, as text copied from a web page does.",
+    r"^\s*//": "Remove the // comments.",
+    r'",\s*[]}]|[]}\d],\s*[]}]': "It may have a comma before a closing bracket.",
+    r"\A\[\s*\Z": "JSON Lines has one whole record a line; name a list in brackets .json.",
+}
 
 
 def _number(text: str) -> int | float | str:
@@ -65,7 +74,7 @@ def parse_yaml(text: str, where: str) -> Any:
         documents = [document for document in yaml.load_all(text) if document is not None]
     except MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{where}{line}: not valid YAML: {error.problem}.") from error
+        raise InputError(f"{where}{line}: not valid YAML: {error.problem}.{_likely_cause(text)}") from error
     except (YAMLError, RecursionError, ValueError, TypeError, KeyError, AssertionError) as error:
         raise InputError(f"{where}: not valid YAML: {' '.join(str(error).split())}") from error
     if len(documents) > 1:
@@ -83,9 +92,15 @@ def _parse_json(text: str, path: Path, lines_before: int) -> Any:
     try:
         return json.loads(text, parse_int=_number, parse_float=_number, object_pairs_hook=unique)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {lines_before + error.lineno}: not valid JSON: {error.msg}.") from error
+        place = f"{path}, line {lines_before + error.lineno}"
+        raise InputError(f"{place}: not valid JSON: {error.msg}.{_likely_cause(text)}") from error
     except RecursionError as error:
         raise InputError(f"{path} is nested deeper than the limit of {MOST_DEPTH}.") from error
+
+
+def _likely_cause(text: str) -> str:
+    """For the slips that a parser's own message hides."""
+    return next((f" {advice}" for slip, advice in _SLIPS.items() if re.search(slip, text, re.MULTILINE)), "")
 
 
 def _check_size(data: Any, where: str, most_values: int) -> None:
