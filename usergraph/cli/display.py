@@ -28,16 +28,25 @@ def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = Fals
     lines.add_column(no_wrap=True)
     lines.add_column(overflow="fold")
     lines.add_row(Text("goal", "bold"), Text(printable(f"{dialogue.id}: {goal_as_prose(dialogue.goal, ontology)}")))
-    for turn in dialogue.turns:
-        lines.add_row(_SPEAKERS[turn.speaker], Text(printable(turn.text)))
+    for number, turn in enumerate(dialogue.turns):
+        lines.add_row(Text(f"{number:>2} ", "dim") + _SPEAKERS[turn.speaker], Text(printable(turn.text)))
     lines.add_row(Text("end", "bold"), Text(printable(": ".join(filter(None, [dialogue.end_reason, dialogue.error])))))
+    if dialogue.success:
+        lines.add_row(Text("success", "bold green"), Text(f"{len(dialogue.checks)} checks passed"))
+    elif blame := dialogue.blame:
+        place = "" if blame.turn is None else f", turn {blame.turn}"
+        lines.add_row(Text("failure", "bold red"), Text(printable(f"{blame.party}{place}: {blame.reason}")))
     (stderr if aside else stdout).print(lines, "")
 
 
 def print_summary(summary: dict[str, Any]) -> None:
-    table = Table("", "mean", "dialogues", box=None, pad_edge=False)
+    table = Table("", "mean", "dialogues", "95% interval", box=None, pad_edge=False)
     for column in table.columns[1:]:
         column.justify = "right"
+    for name, key in (("success", "success"), ("success, when the user made no slip", "success_without_slips")):
+        rate = summary[key]
+        interval = f"{rate['low']:.2f} to {rate['high']:.2f}" if rate["n"] else ""
+        table.add_row(name, *_cells({"mean": rate["rate"], "n": rate["n"]}), interval)
     for scorer, scores in summary["scores"].items():
         for name, figure in scores.items():
             table.add_row(Text(printable(f"{scorer} {_NAMES.get(name, name)}")), *_cells(figure))
@@ -45,6 +54,8 @@ def print_summary(summary: dict[str, Any]) -> None:
     stdout.print(table)
     ends = ", ".join(f"{reason} {count}" for reason, count in summary["end_reasons"].items())
     stdout.print(f"\nScored {summary['scored']} of {summary['requested']}. Ends: {ends or 'none'}.", soft_wrap=True)
+    if summary["blame"]:
+        stdout.print(f"Blame: {', '.join(f'{party} {count}' for party, count in summary['blame'].items())}.")
     for error, count in summary["errors"].items():
         notice(f"{count} x {error}")
 
@@ -56,11 +67,12 @@ def print_comparison(summaries: dict[str, dict[str, Any]]) -> None:
     )
     headings = [f"{scorer}\n{name.replace('successful_turns', 'turns if ok')}" for scorer, name in names]
     table = Table(box=None, pad_edge=False)
-    for heading in ("", "scored", *headings, "turns", "calls\na turn", "tokens\na turn"):
+    for heading in ("", "scored", "success", "without\nslips", *headings, "turns", "calls\na turn", "tokens\na turn"):
         table.add_column(Text(printable(heading)), justify="right" if heading else "left")
     for cell, summary in summaries.items():
         figures = [summary["scores"].get(scorer, {}).get(name, {"mean": None, "n": 0}) for scorer, name in names]
-        means = [_cells(figure, 2) for figure in (*figures, summary["turns"])]
+        rates = [{"mean": summary[key]["rate"], "n": summary[key]["n"]} for key in ("success", "success_without_slips")]
+        means = [_cells(figure, 2) for figure in (*rates, *figures, summary["turns"])]
         usage, turns = summary["usage"], max(summary["usage"]["user_turns"], 1)
         table.add_row(
             Text(cell),

@@ -8,7 +8,7 @@ from usergraph.schema.errors import InputError
 
 Strategy = Annotated[
     str | None,
-    Option(metavar="NAME", help="One that `usergraph strategies` lists, or python:module:attr. Default: zero-shot."),
+    Option(metavar="NAME", help="One that `usergraph strategies` lists, or python:module:attr. Default: grounded."),
 ]
 Model = Annotated[
     str | None, Option(metavar="SPEC", help="local (the default), hf:REPO_OR_FOLDER, openai:NAME or PROVIDER:NAME.")
@@ -16,6 +16,9 @@ Model = Annotated[
 System = Annotated[str | None, Option(metavar="BOT", help="convlab (the default), human or python:module:attr.")]
 Goals = Annotated[
     str | None, Option(metavar="SOURCE", help="multiwoz (the default), or a YAML, JSON or JSON Lines file.")
+]
+Ontology = Annotated[
+    str | None, Option(metavar="FILE", help="Slots, their wording and databases. Default: derived from the goals.")
 ]
 Count = Annotated[int | None, Option("-n", metavar="N", help="How many goals. Default: a whole file, or 10 generated.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Seeds the goals and the dialogues. Default: 0.")]

@@ -11,6 +11,7 @@ def prompt(
     strategy: options.Strategy = None,
     model: options.Model = None,
     goals: options.Goals = None,
+    ontology: options.Ontology = None,
     n: Annotated[int, Option("-n", metavar="N", help="Which goal, counting from 1.")] = 1,
     seed: options.Seed = None,
     set_: options.Set = None,
@@ -29,7 +30,7 @@ def prompt(
 
     flags = {"strategy": strategy, "model": model, "system": Bot(), "goals": goals, "n": n, "seed": seed}
     given = {key: value for key, value in options.parse_set(set_).items() if not key.startswith("system.")}
-    production = prepare(make_settings(flags, given))
+    production = prepare(make_settings(flags | {"ontology": ontology}, given))
     production.load_strategy()
     said = history or []
     turns = [Turn(speaker="system" if (len(said) - i) % 2 else "user", text=text) for i, text in enumerate(said)]

@@ -20,6 +20,7 @@ def run(
     model: options.Model = None,
     system: options.System = None,
     goals: options.Goals = None,
+    ontology: options.Ontology = None,
     n: options.Count = None,
     trials: Annotated[int | None, Option(metavar="K", help="Dialogues for each goal. Default: 1.")] = None,
     seed: options.Seed = None,
@@ -43,6 +44,7 @@ def run(
 
     flags: dict[str, Any] = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer}
     flags |= {"n": n, "trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
+    flags["ontology"] = ontology
     cells = read_cells(experiment, flags, options.parse_set(set_))
     jobs = {name: Job.checked(settings, out / name, fresh, only) for name, settings in cells.items()}
     runs: dict[str, Run] = {}
@@ -78,6 +80,7 @@ def chat(
     strategy: options.Strategy = None,
     model: options.Model = None,
     goals: options.Goals = None,
+    ontology: options.Ontology = None,
     n: Annotated[int, Option("-n", metavar="N", help="How many goals to play.")] = 1,
     seed: options.Seed = None,
     max_turns: options.MaxTurns = None,
@@ -95,6 +98,7 @@ def chat(
         model,
         "human",
         goals,
+        ontology,
         n,
         seed=seed,
         max_turns=max_turns,
@@ -106,10 +110,13 @@ def chat(
 
 def _shortfall(done: "Run", only: str | None) -> str | None:
     from usergraph.evaluation.summary import summarise
+    from usergraph.schema.dialogue import UNFINISHED
 
     summary = done.summary
     if only:
         summary = summarise((d for d in done.dialogues if d.id == only), done.record["settings"]["trials"])
     if missing := summary["requested"] - summary["scored"]:
-        return f"{missing} of {summary['requested']} dialogues were not run or not scored. Run again to resume."
+        is_resumable = sum(n for end, n in summary["end_reasons"].items() if end not in UNFINISHED) < summary["requested"]
+        advice = " Run again to resume." if is_resumable else ""
+        return f"{missing} of {summary['requested']} dialogues were not run or not scored.{advice}"
     return None if summary["answered"] else "The bot never answered."

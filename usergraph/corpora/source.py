@@ -1,12 +1,13 @@
 """Where goals come from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Act, Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
-from usergraph.schema.ontology import Ontology, derive_ontology
+from usergraph.schema.ontology import Examples, Ontology, derive_ontology
 
 
 class GoalSource:
@@ -21,6 +22,13 @@ class GoalSource:
 
     def ontology(self) -> Ontology:
         return Ontology()
+
+    def database(self) -> Database:
+        return {}
+
+    def examples(self) -> Mapping[str, Examples]:
+        """Ways to make each move, by domain. It is called often, so keep what it returns."""
+        return {}
 
     def load(self) -> None:
         """Do any slow preparation now, before the first dialogue."""

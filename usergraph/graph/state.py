@@ -10,6 +10,8 @@ from typing_extensions import TypedDict
 from usergraph.evaluation.scorer import Scorer
 from usergraph.graph.strategy import Strategy
 from usergraph.models.model import Model
+from usergraph.retrievers.examples import ExampleBank
+from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Act, Dialogue, EndReason, Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
@@ -28,6 +30,9 @@ class Cast:
     seed: int = 0
     read_acts: Callable[[Sequence[Turn]], list[list[Act]] | None] | None = None
     scorers: Mapping[str, Scorer] = field(default_factory=dict)
+    database: Database = field(default_factory=dict)
+    """For the verdict alone: no strategy sees it."""
+    examples: ExampleBank | None = None
 
 
 class DialogueInput(TypedDict):

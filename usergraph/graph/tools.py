@@ -6,6 +6,7 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.runtime import get_runtime
 from pydantic import JsonValue, TypeAdapter
 
+from usergraph.evaluation.judging import judged
 from usergraph.graph.state import Cast
 from usergraph.schema.dialogue import UNFINISHED, Dialogue
 from usergraph.support.secrets import describe_error
@@ -40,8 +41,10 @@ def scored(dialogue: Dialogue, cast: Cast) -> Dialogue:
     """A scorer that fails leaves the dialogue unscored, with the reason. It never costs the transcript."""
     if dialogue.end_reason in UNFINISHED:
         return dialogue
-    step = "Reading the acts"
+    step = "The verdict"
     try:
+        dialogue = judged(dialogue, cast.ontology, cast.database)
+        step = "Reading the acts"
         if read := cast.read_acts and cast.read_acts(dialogue.turns):
             pairs = zip(dialogue.turns, read, strict=True)
             dialogue.turns = [turn.model_copy(update={"acts": acts}) for turn, acts in pairs]
@@ -49,5 +52,6 @@ def scored(dialogue: Dialogue, cast: Cast) -> Dialogue:
             step = f"The scorer `{name}`"
             dialogue.scores[name] = dict(_SCORES.validate_python(scorer(dialogue)))
     except Exception as error:
+        dialogue.success = dialogue.blame = None
         dialogue.unscored_reason = f"{step} failed: {describe_error(error)}"
     return dialogue

@@ -22,7 +22,8 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
         "memory": state["memory"],
         "notes": [],
     }
-    context = Context(cast.model, cast.ontology, derive_seed(state["seed"], len(state["turns"])), usage, calls)
+    seed = derive_seed(state["seed"], len(state["turns"]))
+    context = Context(cast.model, cast.ontology, seed, usage, calls, cast.examples)
     said: TurnOutput = await cast.strategy.graph.ainvoke(given, context=context) or {}  # type: ignore[assignment]
     text, leaving = said.get("utterance", "").strip(), said.get("leaving") or said.get("gave_up")
     if not text and not leaving:

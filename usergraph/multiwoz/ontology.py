@@ -23,7 +23,7 @@ _NOT_A_CUISINE = "a|an|any|of|the|that|this|what|which|some|their|for|and|or|wit
 _DEFINITIONS: dict[str, dict[str, Any]] = {
     "address": {},
     "area": {"names": ["part of town", "side of town", "location", "anywhere"]},
-    "arrive by": {"kind": "time", "names": ["arrival time", "arrive"]},
+    "arrive by": {"kind": "time", "match": "at_most", "names": ["arrival time", "arrive"]},
     "car type": {"names": ["car"]},
     "choice": {"kind": "number", "pattern": "several|many|a few|a number of|lots|plenty"},
     "day": {"values": ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]},
@@ -36,7 +36,7 @@ _DEFINITIONS: dict[str, dict[str, Any]] = {
         r"(?= (?:food|cuisine))",
     },
     "internet": {"kind": "boolean", "names": ["wifi", "wi fi"]},
-    "leave at": {"kind": "time", "names": ["departure time", "leave"]},
+    "leave at": {"kind": "time", "match": "at_least", "names": ["departure time", "leave"]},
     "parking": {"kind": "boolean"},
     "people": {"kind": "number", "names": ["number of people", "group", "party", "guests"]},
     "phone": {"kind": "phone", "names": ["phone number", "contact number"], "pattern": r"\d{10,11}"},
@@ -64,6 +64,38 @@ _PHRASES = {
     "stay": "for {} nights",
     "time": "at {}",
     "type": "of the type {}",
+}
+_LEAVING = ["leave", "depart", "departure", "pick", "picked", "pickup"]
+_ARRIVING = ["arrive", "arrival", "be there", "get there", "get me there", "be in", "be at", "reach", "get to", "drop"]
+_CUES = {
+    "arrive by": [*_ARRIVING, "by", "before", "later than"],
+    "departure": [*_LEAVING, "from", "out of", "start"],
+    "destination": [*_ARRIVING, "to", "into", "for", "go", "headed", "heading", "stop", "take you"],
+    "leave at": [*_LEAVING, "after", "at", "around", "earlier than", "go"],
+    "people": ["people", "person", "of us", "ticket", "seat", "adult", "guest", "passenger", "party of", "in my party", "for", "just"],
+    "stay": ["night", "day"],
+}
+_QUESTIONS = {
+    "address": ["where is it", "where it is", "where are they"],
+    "area": ["where in town"],
+    "car type": ["vehicle"],
+    "duration": ["how long", "length of"],
+    "entrance fee": ["how much", "cost", "price", "entrance", "entry", "charge"],
+    "people": ["how many people", "how many tickets", "how many seats", "how many guests"],
+    "phone": ["phone", "telephone", "their number", "the number", "contact"],
+    "postcode": ["zip code", "zip", "postal"],
+    "price": ["how much"],
+    "price range": ["how expensive", "how much"],
+    "ref": ["reference", "confirmation", "booking number", "ref"],
+    "stay": ["how many nights", "how many days", "how long"],
+    "train id": ["the id", "its id", "trainid"],
+    "type": ["what kind", "what sort", "hotel or", "or a hotel"],
+}
+_DOMAIN_NAMES = {
+    "attraction": ["place to go", "places to go", "place to visit", "places to visit", "to do", "to see"],
+    "hotel": ["place to stay", "places to stay", "somewhere to stay", "lodging", "accommodation", "room"],
+    "restaurant": ["to eat", "to dine", "table", "dinner", "lunch", "dining"],
+    "taxi": ["cab"],
 }
 _SYNONYMS = {
     "centre": ["center", "central", "downtown", "centrally"],
@@ -111,10 +143,11 @@ def ontology() -> Ontology:
     return Ontology(
         domains={
             domain: Domain(
+                names=_DOMAIN_NAMES.get(domain, []),
                 slots={
                     name: _slot(name, columns[domain].get(to_database(name), []))
                     for name in (*names, *BOOKING_SLOTS.get(domain, ()))
-                }
+                },
             )
             for domain, names in _SLOTS.items()
         }
@@ -136,6 +169,8 @@ def _slot(name: str, column: list[str]) -> Slot:
             "values": values,
             "synonyms": synonyms,
             "phrase": _PHRASES.get(name),
+            "cues": _CUES.get(name, []),
+            "questions": _QUESTIONS.get(name, []),
             "informable": name in _PHRASES or name in ("internet", "parking"),
             **definition,
         }

@@ -9,15 +9,18 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from usergraph.corpora.source import GoalSource
+from usergraph.multiwoz.database import database
+from usergraph.multiwoz.examples import examples
 from usergraph.multiwoz.goals import from_convlab
 from usergraph.multiwoz.install import convlab_root
 from usergraph.multiwoz.names import DOMAINS
 from usergraph.multiwoz.nlu import read_dialogue, reader
 from usergraph.multiwoz.ontology import ontology
 from usergraph.multiwoz.runtime import convlab, drawing_from
+from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Act, Turn
 from usergraph.schema.goal import Goal
-from usergraph.schema.ontology import Ontology
+from usergraph.schema.ontology import Examples, Ontology
 from usergraph.support.seeds import derive_seed
 
 _DEFAULT_COUNT = 10
@@ -36,6 +39,12 @@ class MultiWoz(GoalSource):
 
     def ontology(self) -> Ontology:
         return ontology()
+
+    def database(self) -> Database:
+        return database()
+
+    def examples(self) -> dict[str, Examples]:
+        return examples()
 
     def load(self) -> None:
         reader()

@@ -91,7 +91,8 @@ def _filled(template: Template, rng: random.Random) -> tuple[str, list[Act]]:
         acts.append(act._replace(value=value))
         return said
 
-    text = PLACEHOLDER.sub(fill, template.text)
+    text = re.sub(r"\b(1|one) people\b", r"\1 person", PLACEHOLDER.sub(fill, template.text))
+    text = re.sub(r"\b(1|one) (night|ticket|star|day)s\b", r"\1 \2", text)
     spoken = {act.slot for act in acts}
     return text, acts + [
         a for a in template.acts if a.slot not in spoken and (a.value or not a.slot or a.intent == "request")

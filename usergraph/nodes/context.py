@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from usergraph.models.model import Call, Completion, Form, Model
+from usergraph.retrievers.examples import ExampleBank
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
 from usergraph.schema.ontology import Ontology
@@ -21,6 +22,7 @@ class Context:
     seed: int
     _usage: Usage = field(default_factory=Usage)
     _calls: list[Call] = field(default_factory=list)
+    _bank: ExampleBank | None = None
     _asked: Counter[str] = field(default_factory=Counter)
 
     @cached_property
@@ -36,6 +38,10 @@ def model_of(context: Context) -> Model:
     if context._model is None:
         raise SimulatorError("This strategy asked for a model, and the run has none.")
     return context._model
+
+
+def bank_of(context: Context) -> ExampleBank:
+    return context._bank or ExampleBank(context.ontology, dict)
 
 
 def branch(context: Context, name: str) -> Context:

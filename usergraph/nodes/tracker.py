@@ -11,12 +11,14 @@ from usergraph.language import cues
 from usergraph.language.mentions import spotter_for
 from usergraph.language.text import words
 from usergraph.nodes.context import Context, fill_form, model_of
+from usergraph.nodes.forms import field_name, make_form, mentioned, one_of
 from usergraph.prompts.builder import fill, transcript
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 
 _EARLIER_TURNS = 2
+_ABOUT = "What the latest lines of the conversation say."
 _ABOUT_BOOKING = re.compile(r"\b(?:book|reserv|referen|confirm|order)", re.IGNORECASE)
 
 
@@ -27,7 +29,7 @@ class _Blank(NamedTuple):
 
     @property
     def name(self) -> str:
-        return re.sub(r"\W+", "_", " ".join(self).strip())
+        return field_name(*self)
 
 
 async def track(belief: Belief, goal: Goal, history: Sequence[Turn], context: Context) -> Belief:
@@ -43,12 +45,12 @@ async def track(belief: Belief, goal: Goal, history: Sequence[Turn], context: Co
     if model_of(context).only_chooses:
         options = {blank: found for blank in blanks if (found := _options(blank, latest, context.ontology))}
         if len(domains := dict.fromkeys(blank.domain for blank in options)) > 1:
-            topic = await fill_form(context, prompt, _form({"topic": _one_of(list(domains))}))
+            topic = await fill_form(context, prompt, make_form({"topic": one_of(list(domains))}, _ABOUT))
             options = {blank: found for blank, found in options.items() if blank.domain == dict(topic)["topic"]}
-        types = {blank: _one_of(found) | None for blank, found in options.items()}
+        types = {blank: one_of(found) | None for blank, found in options.items()}
     if not types:
         return belief
-    form = await fill_form(context, prompt, _form({blank.name: kind for blank, kind in types.items()}))
+    form = await fill_form(context, prompt, make_form({blank.name: kind for blank, kind in types.items()}, _ABOUT))
     belief = belief.model_copy(deep=True)
     for blank in types:
         if (value := (getattr(form, blank.name) or "").strip()) and value.lower() not in ("null", "none"):
@@ -56,7 +58,7 @@ async def track(belief: Belief, goal: Goal, history: Sequence[Turn], context: Co
             if blank.part == "booked":
                 held.booked = held.booked or value == "yes"
             else:
-                getattr(held, blank.part)[blank.slot] = next(iter(_mentioned(blank, value, context.ontology)), value)
+                getattr(held, blank.part)[blank.slot] = next(iter(mentioned(blank.domain, blank.slot, value, context.ontology)), value)
     return belief
 
 
@@ -70,13 +72,9 @@ def _blanks(goal: Goal, ontology: Ontology) -> Iterator[_Blank]:
             yield _Blank(task.domain, "booked")
 
 
-def _one_of(values: list[str]) -> Any:
-    return Literal[tuple(values)]
-
-
 def _open_type(blank: _Blank, ontology: Ontology) -> Any:
     is_boolean = blank.part == "booked" or ontology.slot(blank.domain, blank.slot).kind == "boolean"
-    return (_one_of(["yes", "no"]) if is_boolean else str) | None
+    return (one_of(["yes", "no"]) if is_boolean else str) | None
 
 
 def _options(blank: _Blank, latest: Sequence[Turn], ontology: Ontology) -> list[str]:
@@ -91,15 +89,4 @@ def _options(blank: _Blank, latest: Sequence[Turn], ontology: Ontology) -> list[
     if blank.part == "told" and slot.kind == "text" and not slot.values and not slot.pattern:
         # Nothing is known of this slot's values, so all that can be asked is whether one was given.
         return ["given"] if any(naming.search(turn.text) for turn in latest) else []
-    return _mentioned(blank, text, ontology)
-
-
-def _mentioned(blank: _Blank, text: str, ontology: Ontology) -> list[str]:
-    readings = (mention.readings.get((blank.domain, blank.slot)) for mention in spotter_for(ontology).find(words(text)))
-    return list(dict.fromkeys(filter(None, readings)))
-
-
-def _form(types: dict[str, Any]) -> type[BaseModel]:
-    fields: dict[str, Any] = {name: (kind, Field(None)) for name, kind in types.items()}
-    config = ConfigDict(coerce_numbers_to_str=True, protected_namespaces=())
-    return create_model("Form", __config__=config, __doc__="What the latest lines of the conversation say.", **fields)
+    return mentioned(blank.domain, blank.slot, text, ontology)

@@ -22,6 +22,7 @@ class Flags(TypedDict, total=False):
     model: Any
     system: Any
     goals: Any
+    ontology: Any
     scorer: Any
     n: int
     trials: int

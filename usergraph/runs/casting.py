@@ -8,14 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from usergraph.corpora.goal_files import SUFFIXES, as_goals, read_goals
+from usergraph.corpora.ontology_files import read_ontology
 from usergraph.corpora.source import GoalList, GoalSource
 from usergraph.evaluation.scorer import Scorer
 from usergraph.graph.state import Cast
 from usergraph.graph.strategy import build_strategy
 from usergraph.models.specs import build_model
+from usergraph.retrievers.examples import ExampleBank
 from usergraph.runs.settings import Settings, Spec
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import derive_ontology
 from usergraph.support.plugins import call_with_options, find, installed
 from usergraph.support.validation import suggest
 from usergraph.systems.bot import Bot
@@ -57,7 +60,22 @@ def prepare(settings: Settings) -> Production:
     for check in [*strategy.traits.goal_checks, *checks]:
         for goal in goals:
             check(goal)
-    cast = Cast(strategy, model, bot, world.ontology(), settings.max_turns, settings.seed, world.read_acts, scorers)
+    ontology, database = world.ontology(), world.database()
+    if settings.ontology is not None:
+        given, database = read_ontology(settings.ontology)
+        ontology = derive_ontology(source.goals(None, 0) if isinstance(source, GoalList) else goals, given, database)
+    cast = Cast(
+        strategy,
+        model,
+        bot,
+        ontology,
+        max_turns=settings.max_turns,
+        seed=settings.seed,
+        read_acts=world.read_acts,
+        scorers=scorers,
+        database=database,
+        examples=ExampleBank(ontology, world.examples),
+    )
     return Production(cast, goals, source, world)
 
 

@@ -14,7 +14,7 @@ from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import suggest
 
 MOST_CELLS = 1000
-_PATH_KEYS = ("goals", "shots")
+_PATH_KEYS = ("goals", "ontology", "shots")
 _LONGEST_NAME = 100
 
 Keys = dict[str, Any]

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from usergraph.corpora.ontology_files import read_ontology
 from usergraph.corpora.run_folder import FORMAT_VERSION
 from usergraph.corpora.source import GoalList
 from usergraph.prompts.taxonomy import label
@@ -27,6 +28,10 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
     if isinstance(source, GoalList):
         content = "".join(goal.model_dump_json(exclude_defaults=True) for goal in source.goals(None, 0))
         hashes["goals"] = hashlib.sha256(content.encode()).hexdigest()
+    if settings.ontology is not None:
+        described["ontology"] = {"name": described["ontology"] if isinstance(described["ontology"], str) else "given"}
+        ontology, database = read_ontology(settings.ontology)
+        hashes["ontology"] = hashlib.sha256(repr((ontology.model_dump(), database)).encode()).hexdigest()
     traits = production.cast.strategy.traits
     if files := [path for name in traits.files for path in _files(Path(name).expanduser())]:
         hashes["the strategy's files"] = hashlib.sha256(b"".join(map(_digest, files))).hexdigest()

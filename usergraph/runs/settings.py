@@ -11,7 +11,7 @@ from usergraph.schema.errors import InputError
 from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import explain, suggest
 
-DEFAULTS = {"strategy": "zero-shot", "model": "local", "system": "convlab", "goals": "multiwoz"}
+DEFAULTS = {"strategy": "grounded", "model": "local", "system": "convlab", "goals": "multiwoz"}
 
 
 @dataclass
@@ -64,6 +64,7 @@ class Settings(BaseModel):
     model: InstanceOf[Spec]
     system: InstanceOf[Spec]
     goals: InstanceOf[Spec]
+    ontology: Any = None
     scorer: list[Any] = []
     n: PositiveInt | None = None
     trials: PositiveInt = 1

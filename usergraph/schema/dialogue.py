@@ -72,8 +72,22 @@ class Blame(BaseModel):
     turn: int | None = None
 
 
+class Check(BaseModel):
+    """One thing that the goal needs, and whether it came about. `task` and `turn` are indexes."""
+
+    task: int
+    kind: Literal["constraint", "offer", "booking", "request"]
+    slot: str = ""
+    passed: bool
+    reason: str
+    turn: int | None = None
+
+
 class Dialogue(BaseModel):
-    """One try at one goal. `error` says what went wrong when `end_reason` is an error."""
+    """One try at one goal. `error` says what went wrong when `end_reason` is an error.
+
+    `slips` are the simulator's errors, whether or not the dialogue failed of them.
+    """
 
     id: str
     trial: int = 0
@@ -84,6 +98,8 @@ class Dialogue(BaseModel):
     success: bool | None = None
     unscored_reason: str | None = None
     blame: Blame | None = None
+    checks: list[Check] = []
+    slips: list[Blame] = []
     scores: dict[str, dict[str, Any]] = {}
     seconds: float = 0.0
     trace_id: str | None = None

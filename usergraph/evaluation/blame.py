@@ -1,0 +1,141 @@
+"""Whose fault a failure was. Each failed check is traced to its causes, and the earliest cause takes the blame."""
+
+from collections.abc import Iterator, Sequence
+
+from usergraph.evaluation.case import Case
+from usergraph.evaluation.ledger import Entry
+from usergraph.language.text import words
+from usergraph.schema.dialogue import Blame, Check, Dialogue
+
+_REPEATS = 3
+
+
+def _system(reason: str, turn: int | None) -> Blame:
+    return Blame(party="system", reason=reason, turn=turn)
+
+
+def _simulator(reason: str, turn: int | None) -> Blame:
+    return Blame(party="simulator", reason=reason, turn=turn)
+
+
+class Inquiry:
+    """Into one failed task. `later` are the tasks after it."""
+
+    def __init__(self, case: Case, later: Sequence[Case], dialogue: Dialogue) -> None:
+        self._case, self._ledger, self._dialogue, self._domain = case, case.ledger, dialogue, case.task.domain
+        self._last_word = max((n for n, turn in enumerate(dialogue.turns) if turn.speaker == "user"), default=0)
+        self._is_leaving = dialogue.end_reason == "user_done"
+        own = max((entry.turn for entry in case.ledger.entries if entry.speaker == "user"), default=-1)
+        opened = [entry.turn for other in later for entry in other.ledger.values("user") if entry.turn >= own]
+        self._left_at = min(opened, default=self._last_word if self._is_leaving else None)
+
+    def causes(self, failed: Sequence[Check]) -> Iterator[Blame]:
+        case = self._case
+        if case.rows and not case.matching(case.constraints):
+            yield Blame(party="goal", reason=f"No {self._domain} in the database meets the goal.")
+        elif not self._ledger.find("user", "inform", "request", "book"):
+            if self._left_at is not None:
+                yield _simulator(f"The user left early, without bringing up the {self._domain}.", self._left_at)
+        else:
+            yield from self._refusals()
+            for check in failed:
+                trace = {"constraint": self._constraint, "request": self._request, "booking": self._booking}
+                yield from trace.get(check.kind, self._offer)(check)
+
+    def _refusals(self) -> Iterator[Blame]:
+        """A "no match" that the database belies, and that the bot never made good."""
+        case, ledger = self._case, self._ledger
+        for refusal in ledger.find("system", "nooffer", slot=""):
+            wishes = {slot: e.value for slot, e in ledger.wishes(refusal.turn).items() if slot not in case.task.booking}
+            has_fallen_back = any(ledger.wishes()[slot].value != value for slot, value in wishes.items())
+            is_made_good = not has_fallen_back and any(e.turn > refusal.turn for e in self._offers())
+            if (found := case.matching(wishes)) and not is_made_good:
+                reason = f"The bot said something false: that no {self._domain} matches, though {case.name_of(found[0])} does."
+                yield _system(reason, refusal.turn)
+
+    def _constraint(self, check: Check) -> Iterator[Blame]:
+        wanted = self._case.constraints[check.slot]
+        if not (said := self._case.mentions(check.slot, wanted)):
+            yield from self._never_said(check.slot, wanted, self._ledger.find("user", "request", "book"))
+        elif check.turn is not None and self._dialogue.turns[check.turn].speaker == "system":
+            if said[0].turn < check.turn:
+                yield _system(f"The bot ignored or misheard a wish. {check.reason}", check.turn)
+            else:
+                yield from self._unheeded(f"the wish for the {check.slot} {wanted}", said[-1].turn)
+
+    def _request(self, check: Check) -> Iterator[Blame]:
+        asked, answer = self._ledger.find("user", "request", slot=check.slot), self._case.answers.get(check.slot)
+        is_stale = answer is not None and any(entry.turn > answer.turn for entry in self._case.offer)
+        asked = [entry for entry in asked if not (answer and is_stale) or entry.turn > answer.turn]
+        if answer and not is_stale:
+            yield _system(f"The bot said something false. {check.reason}" if answer.value else check.reason, answer.turn)
+        elif asked:
+            yield from self._unheeded(f"the question about the {check.slot}", asked[-1].turn)
+        elif self._left_at is not None:
+            yield self._left(f"asking for the {self._domain}'s {check.slot}")
+
+    def _booking(self, check: Check) -> Iterator[Blame]:
+        case, ledger, made = self._case, self._ledger, self._case.confirmation
+        said = {slot: case.mentions(slot, value) for slot, value in case.booking.items()}
+        slots = [check.slot] if check.slot else [] if made else list(said)
+        if missing := [slot for slot in slots if not said[slot]]:
+            if any(said.values()) or ledger.find("system", "nobook"):
+                begun = [entry for entries in said.values() for entry in entries]
+                yield from self._never_said(missing[0], case.booking[missing[0]], sorted(begun))
+            elif self._left_at is not None:
+                yield self._left(f"booking the {self._domain}")
+        elif made and check.turn is not None and all(said[slot][0].turn < made.turn for slot in slots):
+            if self._dialogue.turns[check.turn].speaker == "system":
+                yield _system(f"The bot booked wrongly. {check.reason}", check.turn)
+        elif refusals := [] if made else ledger.find("system", "nobook"):
+            yield Blame(party="goal", reason="The bot refused each booking that the goal allows.", turn=refusals[-1].turn)
+        elif slots:
+            yield from self._unheeded("the booking", max(said[slot][-1].turn for slot in slots))
+
+    def _offer(self, check: Check) -> Iterator[Blame]:
+        yield from self._unheeded(f"the wish for the {self._domain}", self._ledger.find("user", "inform", "request", "book")[-1].turn)
+
+    def _never_said(self, slot: str, wanted: str, moves_on: Sequence[Entry]) -> Iterator[Blame]:
+        """It is an omission only once the user has gone on to something else, or has let the bot's question pass."""
+        asked = [entry.turn + 1 for entry in self._ledger.find("system", "request", slot=slot)]
+        refused = self._ledger.find("system", "nooffer", "nobook")
+        fallbacks = self._case.task.fallback | self._case.task.booking_fallback
+        asked += [refused[-1].turn + 1] if refused and slot in fallbacks and self._is_true(refused[-1]) else []
+        is_booking = slot in self._case.task.booking
+        passed = [entry.turn for entry in moves_on if entry.intent != "book" or self._is_booking_turn(entry.turn)]
+        passed = passed if not is_booking or self._case.confirmation else []
+        turns = [*passed[:1], *(turn for turn in asked if turn <= self._last_word), self._left_at]
+        if found := [turn for turn in turns if turn is not None]:
+            yield _simulator(f"The user never said that the {self._domain}'s {slot} is to be {wanted}.", min(found))
+
+    def _is_booking_turn(self, turn: int) -> bool:
+        """ "I want to book a taxi" only opens a task."""
+        return any(entry.turn == turn and entry.slot in self._case.task.booking for entry in self._ledger.values("user"))
+
+    def _is_true(self, refusal: Entry) -> bool:
+        wishes = {slot: entry.value for slot, entry in self._ledger.wishes(refusal.turn).items()}
+        return refusal.intent == "nobook" or not self._case.matching(wishes)
+
+    def _unheeded(self, what: str, turn: int) -> Iterator[Blame]:
+        """The user said `what` in `turn`. A reply that asks for something new, or truly finds nothing, is a fair one."""
+        if turn + 1 >= len(self._dialogue.turns):
+            return
+        reply = [entry for entry in self._ledger.entries if entry.turn == turn + 1]
+        wishes = self._ledger.wishes(turn + 1)
+        open_questions = [entry for entry in reply if entry.intent == "request" and entry.slot not in wishes]
+        if any(entry.intent == "nooffer" for entry in reply) or open_questions:
+            return
+        if any(entry.intent in ("offerbook", "confirm") for entry in reply) and self._left_at == turn + 2:
+            yield _simulator("The user left early, without answering the bot's question.", turn + 2)
+            return
+        replies = [words(said.text) for said in self._dialogue.turns[: turn + 2] if said.speaker == "system"]
+        is_loop = replies[-_REPEATS:].count(replies[-1]) == _REPEATS
+        yield _system(f"The bot {'looped, and ' if is_loop else ''}ignored {what}.", turn + 1)
+
+    def _left(self, undone: str) -> Blame:
+        how = "left early" if self._is_leaving and self._left_at == self._last_word else "moved on"
+        return _simulator(f"The user {how} without {undone}.", self._left_at)
+
+    def _offers(self) -> list[Entry]:
+        refused = {entry.turn for entry in self._ledger.find("system", "nooffer")}
+        return [e for e in self._ledger.find("system", "inform", "offerbook", "book") if e.turn not in refused]

@@ -1,0 +1,129 @@
+"""One task of a finished dialogue: what was wanted in the end, and which entity the bot was speaking of."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from usergraph.evaluation.ledger import Entry, Ledger
+from usergraph.language.values import meets, same, tells
+from usergraph.prompts.goals import spoken_value
+from usergraph.schema.database import Row
+from usergraph.schema.dialogue import DONT_CARE, Dialogue
+from usergraph.schema.goal import Reference, Values
+from usergraph.schema.ontology import is_key
+
+
+class Case:
+    """`earlier` are the cases of the tasks before, which a value may refer to."""
+
+    def __init__(self, ledger: Ledger, dialogue: Dialogue, rows: list[Row], earlier: Sequence["Case"]) -> None:
+        self.ledger, self.task, self.rows = ledger, ledger.task, rows
+        self._dialogue, self._earlier = dialogue, earlier
+
+    @cached_property
+    def first_choice(self) -> dict[str, str]:
+        return self.resolved(self.task.constraints)
+
+    @cached_property
+    def constraints(self) -> dict[str, str]:
+        """The fallback holds if nothing matches: by the database, or without one by the bot's word."""
+        is_lacking = not self.matching(self.first_choice) if self.rows else bool(self.ledger.find("system", "nooffer"))
+        return self.first_choice | (self.resolved(self.task.fallback) if is_lacking else {})
+
+    @cached_property
+    def booking(self) -> dict[str, str]:
+        tried = min((entry.turn for slot in self.task.booking for entry in self.ledger.values("user", slot)), default=None)
+        refusals = self.ledger.find("system", "nobook", "nooffer")
+        is_refused = tried is not None and any(entry.turn > tried for entry in refusals)
+        return self.resolved(self.task.booking | (self.task.booking_fallback if is_refused else {}))
+
+    def resolved(self, values: Values) -> dict[str, str]:
+        return {slot: value if isinstance(value, str) else self._learnt(value) for slot, value in values.items()}
+
+    def matching(self, wishes: Mapping[str, str]) -> list[Row]:
+        return [row for row in self.rows if all(self.fits(row, slot, value) for slot, value in wishes.items())]
+
+    def fits(self, row: Row, slot: str, wanted: str) -> bool:
+        """What the database does not know counts against no row."""
+        return slot not in row or wanted == DONT_CARE or meets(self.ledger.slot(slot), row[slot], wanted)
+
+    def bears_out(self, row: Row, told: Entry) -> bool:
+        return told.slot not in row or tells(self.ledger.slot(told.slot), told.value, row[told.slot])
+
+    def mentions(self, slot: str, wanted: str) -> list[Entry]:
+        """Where the user asked for this value, in whatever way."""
+        definition, ledger = self.ledger.slot(slot), self.ledger
+        found = [entry for entry in ledger.values("user", slot) if same(definition, entry.value, wanted)]
+        if definition.kind == "boolean" and same(definition, wanted, "yes"):
+            found += ledger.find("user", "request", slot=slot)
+        if wanted.lower() == self.task.domain:
+            found += ledger.find("user", "inform", slot="")
+        reference = (self.task.constraints | self.task.booking).get(slot)
+        if isinstance(reference, Reference) and not ledger.values("user", slot):
+            hints = (f"the {self._dialogue.goal.task(reference).domain}", "between")
+            spoken = (entry for entry in ledger.entries if entry.speaker == "user")
+            found += [e for e in spoken if any(hint in self._dialogue.turns[e.turn].text.lower() for hint in hints)]
+        return sorted(found)
+
+    @cached_property
+    def answers(self) -> dict[str, Entry]:
+        """The last thing told of each requested slot. The user's own value, given back in another role, is no answer."""
+        own = {(self.ledger.slot(slot).kind, entry.value) for slot, entry in self.ledger.wishes().items()}
+        asked = {(entry.turn + 1, entry.slot) for entry in self.ledger.find("user", "request")}
+        return {
+            entry.slot: entry
+            for entry in self.ledger.find("system", "inform", "unknown")
+            if entry.slot in self.task.requests
+            and ((entry.turn, entry.slot) in asked or entry.intent == "unknown" or ("time", entry.value) not in own)
+        }
+
+    @cached_property
+    def confirmation(self) -> Entry | None:
+        """The bot's last word on the booking, if that word is that it is made."""
+        last = self.ledger.find("system", "book", "nobook")[-1:]
+        return last[0] if last and last[0].intent == "book" and self.task.booking else None
+
+    @cached_property
+    def booked_row(self) -> Row | None:
+        """Where the database holds the references, a booking's reference says what was booked."""
+        references = self.ledger.values("system", "ref")[-1:] if self.confirmation else []
+        return next((row for row in self.rows for entry in references if row.get("ref") == entry.value), None)
+
+    @cached_property
+    def offer(self) -> list[Entry]:
+        """The names on offer when the bot last answered or booked. A wish that is new since then makes them void."""
+        evidence = [*self.answers.values(), *filter(None, [self.confirmation])]
+        end = max((entry.turn for entry in evidence), default=len(self._dialogue.turns))
+        offer: list[Entry] = []
+        wished: dict[str, str] = {}
+        for entry in (entry for entry in self.ledger.values(None) if entry.turn <= end):
+            if is_key(self.task.domain, entry.slot) and entry.value != DONT_CARE:
+                offer = [*(named for named in offer if named.turn == entry.turn), entry]
+            elif entry.speaker == "user" and entry.slot not in self.task.booking and wished.get(entry.slot) != entry.value:
+                offer = [named for named in offer if named.turn == entry.turn]
+                wished[entry.slot] = entry.value
+        return offer
+
+    @cached_property
+    def subject(self) -> Row | None:
+        """The row that the bot was speaking of. Where its words leave a choice, the one most in its favour."""
+        named = [row for row in self.rows if any(entry.slot in row and self.bears_out(row, entry) for entry in self.offer)]
+        pool = named or ([self.booked_row] if self.booked_row else self.rows)
+        for answer in self.answers.values():
+            pool = [row for row in pool if answer.slot in row and self.bears_out(row, answer)] or pool
+        if len(pool) == len(self.rows) and not named:
+            return None
+        return max(pool, key=lambda row: (sum(self.fits(row, *pair) for pair in self.constraints.items()), row is self.booked_row))
+
+    @property
+    def subject_turn(self) -> int | None:
+        entries = self.offer or [*filter(None, [self.confirmation]), *self.answers.values()]
+        return max((entry.turn for entry in entries), default=None)
+
+    def name_of(self, row: Row) -> str:
+        return next((value for slot, value in row.items() if is_key(self.task.domain, slot)), f"the {self.task.domain}")
+
+    def _learnt(self, reference: Reference) -> str:
+        goal = self._dialogue.goal
+        case = self._earlier[goal.tasks.index(goal.task(reference))]
+        told = [entry for entry in case.ledger.values(None, reference.slot) if entry.value != DONT_CARE]
+        return told[-1].value if told else spoken_value(goal, reference)

@@ -1,0 +1,60 @@
+"""Whose fault it was that a dialogue stopped short, when no failed check says."""
+
+from collections.abc import Sequence
+
+from usergraph.language.text import words
+from usergraph.schema.dialogue import Act, Blame, Dialogue
+
+_FAREWELLS = {"bye", "thank", "affirm"}
+_REPEATS = 3
+
+
+def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
+    """Judged by the last exchange in which the user was still trying."""
+    turns, end = dialogue.turns, dialogue.end_reason
+    if end in ("system_ended", "handover"):
+        how = "hung up" if end == "system_ended" else "handed the user over"
+        return Blame(party="system", reason=f"The bot {how} before the goal was met.", turn=len(turns) - 1)
+    spoken = [number for number, turn in enumerate(turns[:-1]) if turn.speaker == "user"]
+    spoken = spoken[:-1] if end in ("user_done", "user_gave_up") else spoken
+    if not spoken:
+        has_left = end in ("user_done", "user_gave_up")
+        return Blame(party="simulator", reason="The user left at once.", turn=0) if has_left else _unknown(dialogue)
+    last = spoken[-1]
+    said, reply = _substance(acts[last]), _substance(acts[last + 1])
+    given = {(act.domain, act.slot) for number in spoken for act in acts[number] if act.value}
+    if asked := [act for act in reply if act.intent == "request"]:
+        if again := [act.slot for act in asked if (act.domain, act.slot) in given]:
+            return Blame(party="system", reason=f"The bot asked again for the {again[0]}, which it had been told.", turn=last + 1)
+        if last and asked[0] in acts[last - 1]:
+            return Blame(party="simulator", reason=f"The user looped, and did not give the {asked[0].slot}.", turn=last)
+    replies = [words(turns[number + 1].text) for number in spoken]
+    is_repeat = any(set(said) <= set(acts[number]) for number in spoken[:-1])
+    was_answered = any(set(said) <= set(acts[n]) and _substance(acts[n + 1]) and _is_first(replies, spoken.index(n)) for n in spoken[:-1])
+    if not said or (is_repeat and was_answered and not _contradicts(said, reply)):
+        return Blame(party="simulator", reason="The user looped, and said nothing that took the goal further.", turn=last)
+    if replies[-_REPEATS:].count(replies[-1]) == _REPEATS:
+        return Blame(party="system", reason="The bot looped.", turn=last + 1)
+    if not reply or _contradicts(said, reply):
+        return Blame(party="system", reason="The bot ignored or misheard what the user said.", turn=last + 1)
+    if end == "user_gave_up" and not any(act.intent in ("nooffer", "nobook") for act in reply):
+        return Blame(party="simulator", reason="The user gave up while the bot was still helping.", turn=last + 2)
+    return _unknown(dialogue)
+
+
+def _substance(acts: Sequence[Act]) -> list[Act]:
+    return [act for act in acts if act.intent not in (*_FAREWELLS, "pardon")]
+
+
+def _is_first(replies: list[list[str]], place: int) -> bool:
+    return replies[place] not in replies[:place]
+
+
+def _contradicts(said: Sequence[Act], reply: Sequence[Act]) -> bool:
+    wishes = {act[1:3]: act.value for act in said if act.value}
+    return any(act.intent == "nooffer" or (act.value and wishes.get(act[1:3], act.value) != act.value) for act in reply)
+
+
+def _unknown(dialogue: Dialogue) -> Blame:
+    cause = "The turns ran out" if dialogue.end_reason == "max_turns" else "The goal was not met"
+    return Blame(party="unknown", reason=f"{cause}, and the words show no fault on either side.")

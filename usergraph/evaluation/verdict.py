@@ -1,0 +1,83 @@
+"""Whether a goal was met: each constraint respected, each request answered truly, each booking made rightly."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from usergraph.evaluation.case import Case
+from usergraph.language.values import meets, same
+from usergraph.schema.dialogue import DONT_CARE, Check
+
+
+def checks_of(case: Case) -> Iterator[Check]:
+    for slot, wanted in case.constraints.items():
+        if wanted != DONT_CARE:
+            yield _constraint(case, slot, wanted)
+    if case.task.booking:
+        yield from _booking(case)
+    yield from (_request(case, slot) for slot in case.task.requests)
+    if not case.task.booking and not case.task.requests:
+        yield _offer(case)
+
+
+def _constraint(case: Case, slot: str, wanted: str) -> Check:
+    check, ledger = partial(Check, task=case.ledger.index, kind="constraint", slot=slot), case.ledger
+    definition, asked = ledger.slot(slot), case.mentions(slot, wanted)
+    told = ledger.values("system", slot)
+    offered = [entry for entry in told if definition.match == "equal" and same(definition, entry.value, wanted)]
+    if not asked and not offered:
+        return check(passed=False, reason=f"Nobody said that the {slot} is to be {wanted}.")
+    if (row := case.subject) and slot in row:
+        reason = f"The {slot} of {case.name_of(row)} is {row[slot]}; {wanted} was wanted."
+        return check(passed=case.fits(row, slot, wanted), reason=reason, turn=case.subject_turn)
+    last = max([*asked, *ledger.values(None, slot)], key=lambda entry: entry.turn)
+    alike = [entry for entry in ledger.values(None, slot) if entry.turn == last.turn]
+    is_met = last in asked or any(meets(definition, entry.value, wanted) for entry in alike)
+    reason = f"The last word on the {slot} was {wanted if last in asked else last.value}; {wanted} was wanted."
+    return check(passed=is_met, reason=reason, turn=last.turn)
+
+
+def _request(case: Case, slot: str) -> Check:
+    check, row = partial(Check, task=case.ledger.index, kind="request", slot=slot), case.subject
+    if not (answer := case.answers.get(slot)):
+        return check(passed=False, reason=f"The bot never gave the {slot}.")
+    if answer.intent == "unknown":
+        is_lacking = any(slot not in candidate for candidate in ([row] if row else case.matching(case.constraints)))
+        return check(passed=is_lacking, reason=f"The bot did not know the {slot}.", turn=answer.turn)
+    told = f"The bot gave the {slot} as {answer.value}"
+    if row is None:
+        is_true = not case.rows or any(case.bears_out(other, answer) for other in case.matching(case.constraints))
+        reason = f"{told}." if is_true else f"{told}, which is that of no {case.task.domain} that matches."
+        return check(passed=is_true, reason=reason, turn=answer.turn)
+    if case.bears_out(row, answer):
+        return check(passed=True, reason=f"{told}.", turn=answer.turn)
+    return check(passed=False, reason=f"{told}, but that of {case.name_of(row)} is {row[slot]}.", turn=answer.turn)
+
+
+def _booking(case: Case) -> Iterator[Check]:
+    """A value that the bot does not repeat is taken to be the one that was last said before it booked."""
+    check, made = partial(Check, task=case.ledger.index, kind="booking"), case.confirmation
+    if not made:
+        yield check(passed=False, reason="The bot never confirmed a booking.")
+        return
+    booked, offered = case.booked_row, case.subject
+    if booked and offered and booked is not offered:
+        reason = f"The bot offered {case.name_of(offered)}, but the reference is that of {case.name_of(booked)}."
+        yield check(passed=False, reason=reason, turn=made.turn)
+    else:
+        yield check(passed=True, reason="The bot confirmed the booking.", turn=made.turn)
+    for slot, wanted in case.booking.items():
+        said = [entry for entry in case.ledger.values(None, slot) if entry.turn <= made.turn]
+        if not said:
+            yield check(slot=slot, passed=False, reason=f"It was booked with no {slot} given.", turn=made.turn)
+            continue
+        is_right = any(meets(case.ledger.slot(slot), e.value, wanted) for e in said if e.turn == said[-1].turn)
+        reason = f"It was booked with the {slot} {wanted if is_right else said[-1].value}; {wanted} was wanted."
+        yield check(slot=slot, passed=is_right, reason=reason, turn=said[-1].turn)
+
+
+def _offer(case: Case) -> Check:
+    check = partial(Check, task=case.ledger.index, kind="offer")
+    last = case.ledger.find("system", "inform", "offerbook", "book", "nooffer", "nobook")[-1:]
+    if last and not any(entry.turn == last[0].turn for entry in case.ledger.find("system", "nooffer", "nobook")):
+        return check(passed=True, reason="The bot had something to offer.", turn=last[0].turn)
+    return check(passed=False, reason="The bot offered nothing.", turn=last[0].turn if last else None)

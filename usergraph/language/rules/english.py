@@ -1,0 +1,96 @@
+"""How English marks what a sentence does. The patterns are for `words` joined by spaces: lower case, no apostrophes."""
+
+import re
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
+
+
+_NOT = r"(?:not|never|cannot|unable|(?:do|does|did|ca|could|is|are|was|were|wo|would|have|has) ?nt)"
+_BOOK = r"(?:book|reserv|schedul|order)\w*"
+
+NEGATION = _any(_NOT, "no", "none", "nothing", "neither", "without")
+QUESTION = _any(
+    r"(?<!is )\?$",
+    r"(?:^|, |^(?:and|so|ok|okay|also|but) )(?:what|whats|which|where|when|who|how)",
+    r"(?:^|, )(?:do|does|did|is|are|can|could|would|will|may|shall|should) (?:i|you|it|they|we|there|that|the|any)",
+)
+ASKING = _any(
+    r"need|needs|want|like|love|give|tell|get|send|provide|know|have|share|include|find|confirm|wondering|ask\w*",
+    r"specify|enter|please|just|also|looking for|appreciate|helpful|require|see|check",
+)
+INDIFFERENCE = _any(
+    rf"{_NOT} (?:really |much )?(?:care|mind|matter|bothered|concerned|worried|have (?:\w+ ){{0,4}}(?:preferences?|in mind))",
+    rf"(?:no|{_NOT} have an?y?) (?:particular|specific)",
+    rf"(?:{_NOT}|im not) (?:\w+ ){{0,2}}(?:picky|fussy|fussed|particular|important|an issue|a concern|a factor)",
+    r"no (?:\w+ ){0,3}(?:preferences?|difference)|open to (?:any|suggest)\w*|whatever|whichever|whenever|surprise me|flexible",
+    r"any(?:where|thing|time|(?! that| with)(?: \w+){1,4}) (?:is|will be|would be|will|would|should be) (?:fine|ok|okay|do|work|good)",
+    r"any (?:area|time|price|type|kind|day|part)|anytime|^not really",
+)
+BOOKING = _any(_BOOK, r"tickets?|seats?")
+YES = _any(r"^(?:yes|yeah|yep|sure|correct|ok|okay)", r"go ahead|thats (?:right|correct)|that is (?:right|correct)")
+THANKS = _any(r"thank\w*|cheers|appreciate\w*|grateful|helpful|great help")
+CLOSING = _any(
+    r"good ?bye|bye|good night|take care|see you",
+    r"(?:have|enjoy) (?:a|an|the|your) (?:\w+ ){0,3}(?:day|night|evening|one|stay|trip|visit|weekend)",
+    r"(?:thats|that is|that was|that will be|thatll be|that should be|this is|that covers) (?:about )?(?:all|it|everything)",
+    r"(?:all|everything) (?:that )?i (?:need|needed)|nothing (?:else|more|further)|(?:i am|im) (?:all set|done)",
+)
+QUITTING = _any(
+    r"give up|giving up|never ?mind|forget (?:it|about)|elsewhere|somewhere else|another (?:time|day|way)|leave it",
+    r"(?:getting|going) nowhere|(?:not|isnt) (?:working|helping|getting|going)|had enough|myself|stop",
+)
+COURTESY = _any(
+    r"hello|hi|hey|welcome|pleasure|glad|happy to|anything else|further assistance|sorry|apolog\w+|help|assist",
+    r"^(?:ok|okay|great|perfect|sure|alright|all right|excellent|wonderful|good|yes|no|oh|hmm|well|got it)\W*$",
+)
+
+NO_MATCH = _any(
+    rf"there (?:is |are |was |were |s )?(?:no|none|nothing|{_NOT})|theres (?:no|nothing)",
+    rf"{_NOT}(?: \w+){{0,3}} (?:find|finding|found|see|showing|locate|have|bring|pull|match|available|stock|offer|carry)",
+    r"(?:^|, |have |found |sorry )(?:no(?! ,| problem| worries)|nothing|none)|no (?:match\w*|results?|longer)",
+    r"unavailable|sold out|out of stock",
+)
+NO_BOOKING = _any(
+    rf"{_NOT}(?: \w+){{0,4}} (?:{_BOOK}|accommodate|successful)",
+    r"unsuccessful|(?:fully|all|already) booked(?! for you)(?<!youre all booked)|(?:are|is) (?:currently )?full",
+    rf"no availability|{_BOOK} (?:has )?failed",
+)
+BOOKED = _any(
+    rf"(?:have|has|ive|is|are|youre|been|was|i|successfully|all) (?:now )?(?:{_BOOK}ed|placed|confirmed|cancell?ed)",
+    rf"^(?:{_BOOK}ed|done|confirmed)|able to {_BOOK}|(?:made|completed|placed) (?:\w+ ){{1,2}}{_BOOK}",
+    rf"{_BOOK} (?:is|was|has been) (?:now )?(?:successful|complete|completed|made|set|all set)",
+    r"(?:reference|confirmation) (?:number |code )?(?:is|of)",
+)
+NOT_KNOWN = _any(
+    rf"{_NOT} (?:know|listed|sure|have (?:\w+ ){{0,3}}(?:information|details))|unknown|no information|is \?"
+)
+NOT_UNDERSTOOD = _any(
+    rf"{_NOT} (?:quite |sure (?:i|what you) )?(?:understand|understood|catch|get that|follow|mean)",
+    r"rephrase|say that again|repeat that|come again|pardon",
+)
+
+# What only the one who serves would say.
+SERVING = _any(
+    r"(?:would|do|did|are) you (?:like|prefer|want(?! to know)|interested|looking|have a preference)",
+    r"(?:can|may|could|shall) i (?:help|assist|offer|book (?:\w+ ){0,3}for you|get you|suggest|recommend)",
+    r"i(?:ll|d| can| will| could| would)(?: be (?:happy|glad) to)? (?:help|assist|recommend|suggest|provide|offer)",
+    r"i(?:ll| can| will) (?:\w+ ){1,4}for you|i(?:ve| have)? (?:booked|reserved|found) (?:you|\w+ for you)",
+    r"i (?:recommend|suggest)|we (?:offer|recommend|serve|provide)|youre welcome|you are welcome",
+    r"your (?:reference|booking|reservation|order|table|tickets?|room|stay|budget)",
+    r"^here (?:is|are)|^heres|let me (?:check|look|find|help)|let me know if you (?:need|have any (?:other|more))",
+    r"you (?:can|should|will|might|may) (?:find|reach|try|enjoy|love|like|stay|visit)(?! (?:me|us|a|an|one|some\w*))",
+    r"as an ai|the (?:customer|assistant|user)|feel free to",
+)
+WISH = _any(
+    r"need\w*|want\w*|like|love|look\w*|search\w*|prefer\w*|hop\w+|interest\w*|should|must|ha(?:ve|s) to|please|find",
+    r"try\w*|book\w*|reserv\w+|will|would|id|ill|itll|lets|make|fine|ok|okay|good|great|work\w*|mood|called|name",
+    r"plan\w*|going to be|as long as",
+)
+# A tale or a statement of fact, where a wish was meant.
+TELLING = _any(
+    r"(?:i|we)(?:ve| have| had| just| already| recently)* (?:had|been|went|stayed|visited|ate|tried|found|booked|took)",
+    r"^(?:it|they|this|that|the \w+(?: \w+)?) (?:is|are|has|have|was|were|serves?|offers?|costs?|leaves|arrives)",
+    r"^(?:its|theyre|theres|there is|there are|we have)",
+)

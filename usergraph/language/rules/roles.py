@@ -1,0 +1,93 @@
+"""Which slot a value fills: from or to, leaving or arriving, people or nights, wanted or refused."""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from usergraph.language.mentions import Mention
+from usergraph.language.rules.sentences import MASK, Sentence
+from usergraph.language.text import words
+from usergraph.schema.ontology import Slot
+
+_PREPOSITIONS = {"after", "around", "at", "before", "by", "for", "from", "into", "to", "later than", "earlier than", "go", "just"}
+_FILLER = r"(?:the|a|an|is|be|will|would|should|of|in|at|on|me|us|you|up|off|there|point|station|city|town|only|by|_)"
+_REFUSAL = re.compile(
+    r"(?:\b(?:not|never|dont|doesnt|cant|wont|isnt|nothing|without|except|anything but)|(?<=\w )no|instead of|rather than)"
+    r"(?: (?!care|mind|matter|know|sure|but|just|i\b|we\b|you\b|it\b|and\b)[a-z]+){0,4}$"
+)
+_STANDS_ALONE = re.compile(r"(?![a-z])|(?:and|on|at|please|for|starting|from|if|in|to|i|im|there|as|with|this|next|thank\w*|will|would)\b")
+_LEAD = 14
+
+
+def role(sentence: Sentence, mention: Mention, slots: Mapping[str, Slot], asked: Collection[str]) -> str | None:
+    """The one of `slots`, which the value all fits, that the words around it mark, or else that was `asked` for."""
+    if not slots:
+        return None
+    lead = " ".join(sentence.masked[max(mention.start - _LEAD, 0) : mention.start])
+    rest = " ".join(sentence.masked[mention.end : mention.end + 4])
+    wording = sentence.wording(mention)
+    marks = {name: _mark(name, slot, lead, rest, wording) for name, slot in slots.items()}
+    best = max(marks, key=lambda name: (marks[name], name in asked))
+    answers = [name for name in slots if name in asked]
+    is_number = slots[best].kind == "number"
+    if marks[best] > (1 if len(answers) == 1 else 0):
+        return best
+    if len(answers) == 1 and not (is_number and (_is_pronoun(wording, lead, rest) or not _STANDS_ALONE.match(rest))):
+        return answers[0]
+    return best if len(slots) == 1 and not is_number and not slots[best].cues else None
+
+
+def is_refused(sentence: Sentence, mention: Mention) -> bool:
+    """As in "not in the north" and "instead of Monday"."""
+    return bool(_REFUSAL.search(" ".join(sentence.masked[max(mention.start - 7, 0) : mention.start])))
+
+
+def asked_by_cue(sentence: Sentence, slots: Mapping[str, Slot]) -> list[str]:
+    """What "When does it leave?" and "Where are you going?" ask for."""
+    found = []
+    for word, kind in (("when|what time|a time|certain time|which time", "time"), ("where|what station", "text")):
+        if asking := re.search(rf"\b(?:{word})\b(.*)", sentence.text):
+            fitting = {name: slot for name, slot in slots.items() if slot.kind == kind and (slot.cues or kind == "time")}
+            marked = [n for n, slot in fitting.items() if re.search(_marker(_verbs(n, slot)), asking[1])]
+            last = [n for n, slot in fitting.items() if re.search(rf"{_marker(tuple(slot.cues))}\W*$", asking[1])]
+            only = list(fitting) if len(fitting) == 1 and kind == "time" else []
+            found += (marked or last or only) if kind == "time" else (last or marked)
+    return found
+
+
+def _mark(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
+    """0 for no sign of this slot, up to 1 for a sign that a question overrules, and more for nearer and surer ones."""
+    verbs, any_cue = _marker(_verbs(name, slot)), _marker((name, *slot.names, *slot.cues))
+    if slot.kind == "number":
+        if re.match(rf"(?:(?:more|total|full|train|extra) )?{verbs}", rest):
+            return 4
+        if re.search(rf"{verbs}(?: (?:of|is|be|to|will|would|should|at|least|a))*$", lead) and wording != "one":
+            return 3
+        return int(bool(_STANDS_ALONE.match(rest) and re.search(rf"{any_cue}(?: just| only)?$", lead)))
+    if slot.kind == "time":
+        # "Leave the hotel by" is about leaving, but "leaving from Ely to Norwich by" is about arriving.
+        clause = re.split(rf"\bfrom\b.*\bto (?={MASK})", lead)[-1]
+        if signs := list(re.finditer(verbs, clause)):
+            return 3 - (len(clause) - signs[-1].end()) / 200
+        return 2 if re.match(verbs, rest) else int(bool(re.search(rf"{any_cue}(?: \w+)?$", lead)))
+    if sign := re.search(rf"{any_cue}((?: {_FILLER})*)$", lead):
+        return 3 - len(sign[1]) / 200
+    return 2 if re.match(rf"(?:as|is) (?:my|the|our) {_marker((name, *slot.names))}", rest) else 0
+
+
+def _is_pronoun(wording: str, lead: str, rest: str) -> bool:
+    return wording == "one" and not (re.fullmatch(r"(?:.*(?:just|only|for|,))?", lead) and rest[:3] in ("", ".", ", p"))
+
+
+def _verbs(name: str, slot: Slot) -> tuple[str, ...]:
+    return (name, *slot.names, *(cue for cue in slot.cues if cue not in _PREPOSITIONS))
+
+
+@lru_cache(maxsize=4096)
+def _marker(cues: tuple[str, ...]) -> str:
+    """A pattern for any of `cues`, however its first word is inflected."""
+    forms = []
+    for first, *others in filter(None, map(words, cues)):
+        stem = first if first in _PREPOSITIONS - {"go"} else f"{re.escape(first.removesuffix('e'))}(?:e|e?s|ed|ing)?"
+        forms.append(" ".join([stem, *map(re.escape, others)]))
+    return rf"\b(?:{'|'.join(forms) or '(?!)'})\b"

@@ -1,0 +1,128 @@
+"""Which domain a sentence is about, and which of that domain's slots its words fill or name."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+from usergraph.language.mentions import Mention
+from usergraph.language.rules.roles import is_refused, role
+from usergraph.language.rules.sentences import Sentence
+from usergraph.language.text import words
+from usergraph.schema.dialogue import Act, Speaker
+from usergraph.schema.ontology import Ontology, is_key
+
+# "A taxi from the hotel" is not about the hotel.
+_IN_PASSING = re.compile(r"\b(?:from|to|at|near|as|between|and|leave|leaving|by|before|after) (?:the|my|our|that) $")
+_NO_SLOT_FOLLOWS = re.compile(r"(?:\b(?:to|can|will|my|our|good|nice|great|that|this|in the|booked|reservation)|_) $")
+_NAMED, _FITS, _ANSWERS, _CURRENT, _IN_PLAY = 4.0, 2.0, 1.0, 1.5, 0.25
+
+
+@dataclass(frozen=True)
+class Situation:
+    """The domains in play, the likeliest first, and the slots that the other speaker has just asked for."""
+
+    topics: tuple[str, ...] = ()
+    asked: frozenset[tuple[str, str]] = frozenset()
+
+    @classmethod
+    def after(cls, earlier: Sequence[Sequence[Act]], expected: Sequence[str] = ()) -> Self:
+        latest = [act.domain for turn in earlier for act in turn if act.domain != "general"][::-1]
+        asked = frozenset((act.domain, act.slot) for turn in earlier[-1:] for act in turn if act.intent == "request")
+        return cls(tuple(dict.fromkeys([*latest, *expected])), asked)
+
+    def about(self, domain: str) -> Self:
+        return replace(self, topics=tuple(dict.fromkeys([domain, *self.topics])))
+
+    @staticmethod
+    def names(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
+        if domain not in ontology.domains:
+            return False
+        text = sentence.text
+        found = _pattern((domain, *ontology.domains[domain].names)).finditer(text)
+        return any(not _IN_PASSING.search(text[max(match.start() - 20, 0) : match.start()]) for match in found)
+
+
+def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation) -> str:
+    """A bot follows the customer, so it takes a domain's own name, or an entity's, to be heard on a new one."""
+
+    def score(domain: str) -> float:
+        is_in_play = domain in situation.topics
+        slots = [_slot(sentence, mention, speaker, ontology, domain, situation) for mention in sentence.mentions]
+        if speaker == "system" and situation.topics and not is_in_play:
+            is_named = domain in sentence.masked and situation.names(sentence, ontology, domain)
+            return 2 * _NAMED * is_named + _FITS * sum(is_key(domain, slot or "") for slot in slots)
+        named = named_slots(sentence.text, ontology, domain) if is_in_play else []
+        return (
+            _NAMED * situation.names(sentence, ontology, domain)
+            + _FITS * sum(slot is not None for slot in slots)
+            + _FITS * bool(named) * (0.8 if speaker == "user" else 0.5)
+            + _CURRENT * (bool(named) and _has_long_name(sentence, ontology, domain))
+            + (_ANSWERS + _CURRENT) * any((domain, slot) in situation.asked for slot in [*slots, *named])
+            + (_CURRENT if situation.topics[:1] == (domain,) else _IN_PLAY * is_in_play)
+        )
+
+    scores = {domain: score(domain) for domain in dict.fromkeys([*situation.topics, *ontology.domains])}
+    return max(scores, key=scores.__getitem__, default="general")
+
+
+def _has_long_name(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
+    """"Travel time" is a train's, though a restaurant has a time too."""
+    names = tuple(name for slot in ontology.slots(domain).values() for name in slot.names if " " in name)
+    return sentence.has(_pattern(names))
+
+
+def placed(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation) -> Iterator[Act]:
+    """Each value in its slot. A customer's value that does not fit the topic goes to the first domain that it fits."""
+    domains = dict.fromkeys([*situation.topics, *ontology.domains] if speaker == "user" else situation.topics[:1])
+    for mention in sentence.mentions:
+        for domain in domains:
+            if slot := _slot(sentence, mention, speaker, ontology, domain, situation):
+                definition = ontology.slot(domain, slot)
+                # "A trip to Cambridge" is no train's destination, unless trains have come up.
+                if domain in situation.topics or not definition.cues:
+                    refused = definition.kind != "time" and is_refused(sentence, mention)
+                    yield Act("reject" if refused else "inform", domain, slot, mention.readings[domain, slot])
+                    break
+
+
+def named_slots(text: str, ontology: Ontology, domain: str) -> list[str]:
+    """The slots that `text` names or asks for. Of two names that overlap, the longer counts."""
+    slots = ontology.slots(domain)
+    found = [
+        (match.span(), name)
+        for name, slot in slots.items()
+        for match in _pattern((name, *slot.names, *slot.questions)).finditer(text)
+        if slot.kind == "boolean" or not _NO_SLOT_FOLLOWS.search(text[max(match.start() - 14, 0) : match.start()])
+        if match[0] != "anywhere"
+        # Words that mark a value, such as "leave" and "arrive by", do not ask for one.
+        if not (slot.kind == "time" and slot.cues and match[0].split()[0].removesuffix("s") == name.split()[0])
+    ]
+    return list(
+        dict.fromkeys(
+            name
+            for (start, end), name in found
+            if not any(first <= start and end <= last and last - first > end - start for (first, last), _ in found)
+        )
+    )
+
+
+def _slot(
+    sentence: Sentence, mention: Mention, speaker: Speaker, ontology: Ontology, domain: str, situation: Situation
+) -> str | None:
+    fitting = {name: ontology.slot(domain, name) for owner, name in mention.readings if owner == domain}
+    if domain in mention.readings.values():
+        # "A hotel" is only a topic, unless it is set against other types or given as one.
+        names = "|".join(re.escape(name) for name in fitting)
+        lead = " ".join(sentence.tokens[: mention.start])
+        if not re.search(rf"(?:\b(?:{names})(?: is| should be)?|\b(?:(?:be|is|its) an?|actual|proper))$", lead):
+            return None
+    slots = {name: slot for name, slot in fitting.items() if slot.informable or speaker == "system"}
+    return role(sentence, mention, slots, {name for owner, name in situation.asked if owner == domain})
+
+
+@lru_cache(maxsize=4096)
+def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    spelt = sorted(filter(None, (" ".join(words(name)) for name in names)), key=len, reverse=True)
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, spelt)) or '(?!)'})(?:e?s)?\b")

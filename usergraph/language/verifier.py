@@ -1,0 +1,134 @@
+"""Whether an utterance says what was planned, and nothing else, as the customer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from usergraph.language.rules import english
+from usergraph.language.rules.reading import AS_BEFORE, read
+from usergraph.language.rules.sentences import split
+from usergraph.language.rules.topics import Situation
+from usergraph.language.text import words
+from usergraph.language.values import same
+from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.ontology import Ontology, is_key
+
+_PARTICULAR = re.compile(r".*\d.*|(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|tonight")
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What is to be said, and what has been: `known` holds the values that may be repeated, `before` the words."""
+
+    planned: Sequence[Act]
+    situation: Situation
+    known: Sequence[Act] = ()
+    before: str = ""
+
+
+def problems(text: str, brief: Brief, ontology: Ontology) -> list[str]:
+    """What is wrong with `text`. Nothing, if it may be sent."""
+    domains = [act.domain for act in brief.planned if act.domain != "general"]
+    situation = Situation(tuple(dict.fromkeys([*domains, *brief.situation.topics])), brief.situation.asked)
+    said = read(text, "user", ontology, situation)
+    return [
+        *(f"lacks {_shown(act)}" for act in brief.planned if not _conveyed(act, said, text, brief, ontology)),
+        *(f"adds {_shown(act)}" for act in said if _is_extra(act, brief, ontology)),
+        *_strays(text, brief, ontology),
+        *_off_key(text, brief, ontology),
+    ]
+
+
+def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Ontology) -> bool:
+    slot, spoken = ontology.slot(act.domain, act.slot), " ".join(words(text))
+    domains = {planned.domain for planned in brief.planned}
+    about = [other for other in said if other.slot == act.slot and other.domain in domains]
+    if act.intent == "quit":
+        return bool(english.QUITTING.search(spoken))
+    if act.intent == "shrug":
+        return bool(english.INDIFFERENCE.search(spoken) or english.NOT_KNOWN.search(spoken))
+    if act.intent == "inform" and act.value in ("", act.domain):
+        return f" {act.domain}" in f" {spoken}" or (not act.value and any(a.domain == act.domain for a in said))
+    if not act.slot:
+        return any(other.intent == act.intent for other in said)
+    if act.intent == "request":
+        return any(other.intent == "request" for other in about)
+    if act.value == DONT_CARE:
+        return any(other.value in (DONT_CARE, "no") for other in about)
+    for other in about:
+        if other.intent == "inform" and other.value == AS_BEFORE:
+            return any(earlier.slot == act.slot and same(slot, earlier.value, act.value) for earlier in brief.known)
+        if _agrees(other, act, ontology):
+            return True
+    # A value that the ontology lacks has no other spelling, and no other role to be taken for.
+    is_listed = any(act.slot == name for s in split(act.value, ontology) for m in s.mentions for _, name in m.readings)
+    wording = " ".join(words(act.value))
+    return not is_listed and slot.kind != "boolean" and f" {wording} " in f" {spoken} "
+
+
+def _agrees(said: Act, planned: Act, ontology: Ontology) -> bool:
+    slot = ontology.slot(planned.domain, planned.slot)
+    if slot.kind == "boolean" and planned.value:
+        # "Does it have parking?" says that parking is wanted.
+        return same(slot, "yes" if said.intent == "request" else said.value, planned.value)
+    return said.intent == "inform" and bool(said.value and planned.value) and same(slot, said.value, planned.value)
+
+
+def _is_extra(act: Act, brief: Brief, ontology: Ontology) -> bool:
+    intents = {planned.intent for planned in brief.planned}
+    if act.intent == "bye":
+        return intents.isdisjoint({"bye", "thank", "quit"})
+    if act.intent == "inform" and not act.value:
+        return act.domain not in {*(planned.domain for planned in brief.planned), *brief.situation.topics}
+    if not act.slot:
+        return False
+    slot = ontology.slot(act.domain, act.slot)
+    planned = [other for other in brief.planned if other.slot == act.slot]
+    if act.intent == "reject":
+        return any(same(slot, other.value, act.value) for other in planned)
+    if act.intent == "request":
+        # One more question among questions changes nothing, and a reference or a name comes with booking or looking.
+        return not planned and "request" not in intents and act.slot not in ("ref", "name")
+    if act.value in (DONT_CARE, AS_BEFORE):
+        return act.value == DONT_CARE and any(k[1:3] == act[1:3] and k.value != DONT_CARE for k in planned)
+    if is_key(act.domain, act.slot) and not planned and " ".join(words(act.value)) in " ".join(words(brief.before)):
+        return False
+    if planned:
+        return not any(_agrees(act, other, ontology) or _is_part(act, other) for other in planned)
+    return not any(_is_part(act, other) for other in brief.planned) and not any(
+        other.slot == act.slot and same(slot, other.value, act.value) for other in brief.known
+    )
+
+
+def _is_part(said: Act, planned: Act) -> bool:
+    """As "park" is of a name that the ontology lacks, such as "Regent Park"."""
+    return said.value != planned.value and f" {said.value.lower()} " in f" {planned.value.lower()} "
+
+
+def _strays(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
+    """Numbers, days and names that belong to no slot, and that nobody has said."""
+    allowed = set(words(" ".join([brief.before, *(act.value for act in (*brief.planned, *brief.known))])))
+    capitals = {word.lower() for word in re.findall(r"(?<=[a-z] )[A-Z][a-z]+(?= [A-Z][a-z])", text)}
+    for sentence in split(text, ontology):
+        for token, masked in zip(sentence.tokens, sentence.masked, strict=True):
+            is_loose = token == masked or token.isdigit()
+            if is_loose and token not in allowed and (token in capitals or _PARTICULAR.fullmatch(token)):
+                if not any(same(ontology.slot(a.domain, a.slot), token, a.value) for a in brief.planned):
+                    if token == masked or not any(m.end - m.start > 1 for m in sentence.mentions):
+                        yield f"adds {token}"
+
+
+def _off_key(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
+    is_leaving = all(act.intent in ("bye", "quit") for act in brief.planned)
+    for sentence in split(text, ontology):
+        if sentence.has(english.SERVING):
+            yield "speaks as the bot"
+        elif is_leaving and sentence.is_question and brief.planned:
+            yield "asks something while leaving"
+        elif sentence.mentions and not sentence.is_question and sentence.has(english.TELLING):
+            if not sentence.has(english.WISH) and not brief.situation.asked:
+                yield "tells, where a wish was meant"
+
+
+def _shown(act: Act) -> str:
+    return " ".join(filter(None, [act.intent if not act.value else "", act.slot or act.domain, act.value]))

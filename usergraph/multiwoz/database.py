@@ -1,0 +1,24 @@
+"""ConvLab's database, by the ontology's slots."""
+
+import json
+from functools import cache
+
+from usergraph.multiwoz.install import convlab_root
+from usergraph.multiwoz.names import DOMAINS, to_database
+from usergraph.multiwoz.ontology import ontology
+from usergraph.schema.database import Database
+
+
+@cache
+def database() -> Database:
+    """A booking's reference is its row's index, as ConvLab has it. Taxis are made up on the spot, so have no rows."""
+    folder = convlab_root() / "data" / "multiwoz" / "db"
+    return {
+        domain: [
+            {slot: value for slot in ontology().slots(domain) if (value := row.get(to_database(slot), "?")) != "?"}
+            | {"ref": f"{index:08}"}
+            for index, row in enumerate(json.loads((folder / f"{domain}_db.json").read_bytes()))
+        ]
+        for domain in DOMAINS
+        if domain != "taxi"
+    }

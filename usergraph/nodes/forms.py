@@ -1,0 +1,30 @@
+"""Forms for a model to fill in, made for one turn."""
+
+import re
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from usergraph.language.mentions import spotter_for
+from usergraph.language.text import words
+from usergraph.schema.ontology import Ontology
+
+
+def make_form(types: dict[str, Any], about: str) -> type[BaseModel]:
+    fields: dict[str, Any] = {name: (kind, Field(None)) for name, kind in types.items()}
+    config = ConfigDict(coerce_numbers_to_str=True, protected_namespaces=())
+    return create_model("Form", __config__=config, __doc__=about, **fields)
+
+
+def field_name(*parts: str) -> str:
+    return re.sub(r"\W+", "_", " ".join(parts).strip())
+
+
+def one_of(values: list[str]) -> Any:
+    return Literal[tuple(values)]
+
+
+def mentioned(domain: str, slot: str, text: str, ontology: Ontology) -> list[str]:
+    """The slot's values in `text`, as the ontology spells them."""
+    readings = (mention.readings.get((domain, slot)) for mention in spotter_for(ontology).find(words(text)))
+    return list(dict.fromkeys(filter(None, readings)))

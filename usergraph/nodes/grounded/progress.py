@@ -1,0 +1,125 @@
+"""How far the customer has got: what was said, what the bot confirmed, what is open."""
+
+from pydantic import BaseModel
+
+from usergraph.language.values import meets, same
+from usergraph.prompts.goals import spoken_value
+from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.goal import Goal, Reference, Values
+from usergraph.schema.move import Move
+from usergraph.schema.ontology import Ontology, is_key
+
+NOT_KNOWN = "?"
+
+
+class TaskProgress(BaseModel):
+    said: dict[str, str] = {}
+    confirmed: list[str] = []
+    told: dict[str, str] = {}
+    """What the bot has said of the thing on offer."""
+    asked: list[str] = []
+    asked_of_me: list[str] = []
+    opened: bool = False
+    booked: bool = False
+    fell_back: bool = False
+    rebooked: bool = False
+    setbacks: int = 0
+
+
+class Progress(BaseModel):
+    """The strategy's memory."""
+
+    tasks: list[TaskProgress]
+    current: int = 0
+    last: Move | None = None
+    decoy: str | None = None
+    """The slot whose value the customer is about to take back."""
+
+
+class Agenda:
+    """The goal held against the progress, for the task in hand."""
+
+    def __init__(self, goal: Goal, progress: Progress, ontology: Ontology) -> None:
+        self._goal, self._progress, self._ontology = goal, progress, ontology
+        self.task, self.state = goal.tasks[progress.current], progress.tasks[progress.current]
+        self.domain = self.task.domain
+
+    @property
+    def constraints(self) -> dict[str, str]:
+        return self._resolved(self.task.constraints | (self.task.fallback if self.state.fell_back else {}))
+
+    @property
+    def booking(self) -> dict[str, str]:
+        return self._resolved(self.task.booking | (self.task.booking_fallback if self.state.rebooked else {}))
+
+    @property
+    def wants(self) -> dict[str, str]:
+        return self.constraints | self.booking
+
+    def unsaid(self, values: dict[str, str]) -> list[str]:
+        return [slot for slot, value in values.items() if self.state.said.get(slot) != value]
+
+    def unanswered(self) -> list[str]:
+        """The goal's requests, and then what a later task needs to know, which is asked for once."""
+        later = [v for task in self._goal.tasks[self._progress.current + 1 :] for _, v in task.values()]
+        needed = [v.slot for v in later if isinstance(v, Reference) and self._goal.task(v) is self.task]
+        wanted = [*self.task.requests, *(s for s in needed if s not in self.wants and s not in self.state.asked)]
+        return [slot for slot in dict.fromkeys(wanted) if slot not in self.state.told]
+
+    def say(self, move: Move) -> None:
+        """A new wish makes whatever was offered or booked before it void."""
+        self.state.opened = True
+        for act in move.acts:
+            if act.intent == "request":
+                self.state.asked.append(act.slot)
+            elif act.intent == "inform" and act.slot and act.value:
+                is_settled = act.slot in self.state.confirmed and move.name in ("inform", "answer")
+                if act.slot in self.constraints and not is_settled:
+                    self.state.told = {}
+                self.state.booked = self.state.booked and act.slot not in self.wants
+                self.state.said[act.slot] = act.value
+
+    def hear(self, acts: list[Act]) -> None:
+        told = {act.slot: act.value for act in acts if act.intent == "inform" and act.value and not self._is_echo(act)}
+        if any(is_key(self.domain, s) and self.state.told.get(s, value) != value for s, value in told.items()):
+            self.state.told = {}
+        self.state.told |= {act.slot: NOT_KNOWN for act in acts if act.intent == "unknown"} | told
+        self.state.confirmed = sorted({*self.state.confirmed, *(told.keys() & self.state.said.keys())})
+        if any(act.intent == "book" for act in acts) and not self.unsaid(self.wants):
+            self.state.booked = True
+
+    def misheard(self, acts: list[Act]) -> dict[str, str]:
+        """What the customer must say again, or take out of the bot's head, going by what the bot has just said."""
+        wrong: dict[str, str] = {}
+        stated = [act for act in acts if act.value and act.intent in ("inform", "nooffer", "nobook")]
+        if any(act.intent == "nooffer" for act in acts):
+            # Whatever is offered in place of what is lacking is no misunderstanding.
+            stated = [act for act in stated if act.intent == "nooffer"]
+        for act in stated:
+            slot, mine = self._ontology.slot(self.domain, act.slot), self.state.said.get(act.slot, DONT_CARE)
+            if mine != DONT_CARE:
+                if not any(other.slot == act.slot and meets(slot, other.value, mine) for other in stated):
+                    wrong[act.slot] = mine
+            elif source := self._is_echo(act):
+                wrong[source] = self.state.said[source]
+            if mine == DONT_CARE and act.intent == "nooffer" and slot.informable and act.slot not in self.wants:
+                wrong[act.slot] = DONT_CARE
+        return wrong
+
+    def _is_echo(self, act: Act) -> str | None:
+        """The slot whose value the bot has put in another role, as when "leave at 9" comes back as "arrive at 9"."""
+        slot = self._ontology.slot(self.domain, act.slot)
+        for name, value in self.state.said.items():
+            other = self._ontology.slot(self.domain, name)
+            is_rival = name != act.slot and other.kind == slot.kind != "number" and other.cues and slot.cues
+            if is_rival and same(slot, value, act.value):
+                return name
+        return None
+
+    def _resolved(self, values: Values) -> dict[str, str]:
+        return {slot: value if isinstance(value, str) else self._learnt(value) for slot, value in values.items()}
+
+    def _learnt(self, reference: Reference) -> str:
+        earlier = self._progress.tasks[self._goal.tasks.index(self._goal.task(reference))]
+        value = (earlier.told | earlier.said).get(reference.slot, NOT_KNOWN)
+        return spoken_value(self._goal, reference) if value in (NOT_KNOWN, DONT_CARE) else value

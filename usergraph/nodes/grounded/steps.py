@@ -1,0 +1,128 @@
+"""understand, plan, phrase, verify and template, as nodes."""
+
+import re
+from typing import Any, Literal
+
+from langgraph.runtime import Runtime
+
+from usergraph.language.cleaning import clean_output
+from usergraph.language.rules.reading import read
+from usergraph.language.rules.topics import Situation
+from usergraph.language.text import words
+from usergraph.language.typos import with_typos
+from usergraph.language.verifier import Brief, problems
+from usergraph.models.model import Call
+from usergraph.nodes.context import Context, complete
+from usergraph.nodes.grounded.listening import read_by_model
+from usergraph.nodes.grounded.manner import Manner
+from usergraph.nodes.grounded.planner import Planner
+from usergraph.nodes.grounded.progress import Progress, TaskProgress
+from usergraph.nodes.grounded.wording import examples_of, template_of, trimmed
+from usergraph.nodes.state import Node, TurnState
+from usergraph.nodes.traits import Traits, with_traits
+from usergraph.prompts.builder import fill, one_line
+from usergraph.schema.dialogue import Act
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.schema.move import Move
+
+_EXAMPLES = 4
+_LONGEST_REPLY_SHOWN = 400
+_NUMBER = re.compile(r"(?m)^\W*\d+[.)]\s*")
+
+
+class GroundedState(TurnState, total=False):
+    heard: list[Act]
+    move: Move
+    brief: Brief
+    examples: list[str]
+    rejected: list[dict[str, Any]]
+
+
+def understanding(reading: Literal["rules", "model"]) -> Node:
+    """A node that reads the bot's last reply into `heard`."""
+
+    async def understand(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        progress, goal, context = _progress(state), state["goal"], runtime.context
+        if not (last := progress.last):
+            return {"heard": []}
+        if reading == "model":
+            return {"heard": await read_by_model(goal, goal.tasks[progress.current], state["history"], context)}
+        situation = Situation.after([last.acts], [last.domain])
+        return {"heard": read(state["history"][-1].text, "system", context.ontology, situation)}
+
+    return with_traits(understand, Traits(needs_model=reading == "model", goal_checks=(_has_tasks,)))
+
+
+def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:
+    """The nodes plan, phrase, verify and template, for a customer of this manner."""
+
+    async def plan(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        progress, context = _progress(state), runtime.context
+        move = Planner(state["goal"], progress, context.ontology, manner, context.rng).next_move(state["heard"])
+        domain, task = state["goal"].tasks[progress.current].domain, progress.tasks[progress.current]
+        known = [Act("inform", domain, slot, value) for slot, value in task.said.items()]
+        reply = state["history"][-1].text if state["history"] else ""
+        return {
+            "move": move,
+            "brief": Brief(move.planned, Situation.after([state["heard"]], [domain]), known, reply),
+            "rejected": [],
+            "memory": progress.model_dump(mode="json"),
+            "leaving": move.name == "goodbye",
+            "gave_up": move.name == "give_up",
+            "details": {"move": move.name, "planned": move.planned, **({"again": True} if move.lead == "again" else {})},
+        }
+
+    async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """The model gets a list of ways to say it, and writes the next."""
+        examples = examples_of(state["move"], state["brief"], manner, runtime.context, _EXAMPLES)
+        persona = state["persona"] or manner.persona
+        prompt = fill(
+            "phrase",
+            persona=one_line(" ".join([persona or "", *state["notes"]])),
+            reply=one_line(state["brief"].before)[-_LONGEST_REPLY_SHOWN:],
+            count=len(examples) + 1,
+            terse=manner.terse,
+        )
+        cue = "".join(f"{n}. {one_line(text)}\n" for n, text in enumerate(examples, start=1)) + f"{len(examples) + 1}."
+        written = await complete(runtime.context, Call(prompt, cue, lines=1, stop=(f"\n{len(examples) + 2}.",)))
+        # A chat model may write the whole list out again.
+        own = _NUMBER.split(written.text)[-1] if written.text.lstrip().startswith("1.") else _NUMBER.sub("", written.text)
+        text = clean_output(own, truncated=written.truncated).text
+        text = text if persona else trimmed(text, state["move"], state["brief"], runtime.context.ontology)
+        return {"examples": examples, "raw": written.text, "utterance": text}
+
+    async def verify(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        text, rejected = state["utterance"], state["rejected"]
+        found = problems(text, state["brief"], runtime.context.ontology) if text else ["says nothing"]
+        if any(turn.speaker == "user" and words(turn.text) == words(text) for turn in state["history"][-2:]):
+            found.append("repeats the last turn")
+        if found:
+            return {"utterance": "", "rejected": [*rejected, {"text": text, "problems": found}]}
+        details = {"copied": words(text) in map(words, state["examples"]), **({"rejected": rejected} if rejected else {})}
+        said = typed(text, state, runtime.context)
+        return {"utterance": said, "source": "retry" if rejected else "model", "details": details}
+
+    async def template(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        text = template_of(state["move"], state["brief"], manner, runtime.context)
+        details = {"rejected": state["rejected"]} if state["rejected"] else {}
+        return {"utterance": typed(text, state, runtime.context), "source": "template", "details": details}
+
+    def typed(text: str, state: GroundedState, context: Context) -> str:
+        """A typo stays only if the move can still be read."""
+        if not manner.typos:
+            return text
+        faults = problems(text, state["brief"], context.ontology)
+        return with_typos(text, context.rng, lambda tried: problems(tried, state["brief"], context.ontology) == faults)
+
+    by_code = Traits(needs_model=False)
+    return with_traits(plan, by_code), phrase, with_traits(verify, by_code), with_traits(template, by_code)
+
+
+def _progress(state: GroundedState) -> Progress:
+    return Progress.model_validate(state["memory"] or {"tasks": [TaskProgress() for _ in state["goal"].tasks]})
+
+
+def _has_tasks(goal: Goal) -> None:
+    if not goal.tasks:
+        raise InputError(f"Goal `{goal.id}`: grounded needs `tasks`. For a description alone, use --strategy zero-shot.")

@@ -1,0 +1,146 @@
+# Ways to make each move, in any domain. {thing} is the domain, {details} its slots and values, {slots} slots' names.
+leads:
+  greet: ["Hello,", "Hi,", "Hi there!", "Good morning.", "Hello!", "Good afternoon,", "Hey,", "", ""]
+  next: ["Thanks!", "Great, thank you.", "Perfect.", "Thanks for that.", "Lovely, thanks.", "Okay, got it.",
+         "Brilliant.", "That helps, thank you.", "One more thing:", "Wonderful."]
+  thanks: ["Thanks!", "Great, thank you.", "Perfect, thanks.", "Excellent.", "Much appreciated.", "Wonderful!"]
+  accept: ["That sounds good.", "Sounds great.", "That will work.", "Perfect.", "Okay, that works for me.",
+           "That should be fine.", "Good choice.", "Lovely.", "That suits me."]
+  choose: ["{name} sounds good.", "Let's go with {name}.", "I'll take {name}.", "I like the sound of {name}.",
+           "{name} will be fine.", "Okay, {name} works for me."]
+  decline: ["Not just yet.", "Not right now, thanks.", "Maybe later.", "Not at the moment.", "No, not yet."]
+  again: ["Sorry, let me try again.", "I don't think you got that.", "Let me put it another way.", "Hang on.",
+          "Wait, we aren't finished.", "Maybe I wasn't clear.", "Just a moment."]
+  none: [""]
+hurry: ["I'm in a hurry.", "Quickly, please.", "I haven't got long.", "Make it fast.", "Come on.", "Hurry up."]
+frames:
+  open:
+    - I'm looking for a {thing} {details}.
+    - I need a {thing} {details}, please.
+    - Can you help me find a {thing} {details}?
+    - I'd like to find a {thing} {details}.
+    - Could you look up a {thing} {details} for me?
+    - I'm hoping to find a {thing} {details}.
+    - Do you know of a {thing} {details}?
+    - I'm trying to get a {thing} {details}.
+  next:
+    - I also need a {thing} {details}.
+    - I'm also looking for a {thing} {details}.
+    - Could you find me a {thing} {details} as well?
+    - Next I need a {thing} {details}.
+    - Can you also help me find a {thing} {details}?
+    - Now I'd like a {thing} {details}, please.
+  intent:
+    - "I need some help with a {thing}: I'd like to {intent}, {details}."
+    - I'm writing about a {thing}. I want to {intent}, {details}.
+    - Can you help me with a {thing}? I need to {intent}, {details}.
+    - It's about a {thing}. I'm hoping to {intent}, {details}.
+  inform:
+    - I'd like one {details}, please.
+    - I need something {details}.
+    - Actually, I would prefer one {details}.
+    - Do you have anything {details}?
+    - I should have said that I want one {details}.
+    - Could you make sure it's one {details}?
+    - I was hoping for something {details}.
+    - I forgot to mention that I need one {details}.
+  answer:
+    - I'd like it {details}, please.
+    - I need it {details}.
+    - Let's make it {details}.
+    - I was thinking {details}, if that's possible.
+    - Ideally {details}, please.
+    - I want it {details}.
+  fact:
+    - My {details}.
+    - Sure, my {details}.
+    - Of course. My {details}.
+    - Let me see, my {details}.
+  indifferent:
+    - I don't mind about the {slots}.
+    - The {slots} doesn't matter to me.
+    - I have no preference on the {slots}.
+    - I'm not fussy about the {slots}.
+    - I don't really care about the {slots}.
+  shrug:
+    - I don't know, sorry.
+    - I'm afraid I don't know.
+    - I have no preference there.
+    - I don't mind, whatever you think best.
+  correct:
+    - No, I need it {details}.
+    - That's not right. I asked for one {details}.
+    - Sorry, no, I want it {details}.
+    - I think you misunderstood. I need one {details}.
+    - There's been a mix-up, I wanted it {details}.
+    - That isn't what I meant. I'd like it {details}.
+  change:
+    - Actually, I've changed my mind. I'd like one {details} instead.
+    - Sorry, scratch that. Make it one {details}.
+    - On second thoughts, I want one {details}.
+    - Wait, I'd rather have one {details} instead.
+    - Hmm, let's change that to one {details}.
+  fallback:
+    - Okay, how about one {details} instead?
+    - That's a shame. Could you try one {details}?
+    - In that case, is there anything {details}?
+    - Too bad. Let's try one {details} instead.
+    - All right, what about something {details}?
+    - Then please look for one {details}.
+  book:
+    - Please book it {details}.
+    - Can you book that {details}?
+    - I'd like to make a booking {details}.
+    - Could you reserve it {details}, please?
+    - Go ahead and book it {details}.
+    - I want to book it {details}.
+  request:
+    - Could you tell me the {slots}, please?
+    - Can I get the {slots}?
+    - I just need to know the {slots}.
+    - Would you mind giving me the {slots}?
+    - May I have the {slots}, please?
+    - Please let me know the {slots}.
+    - Do you happen to have the {slots}?
+  whether:
+    - Does it have {slots}?
+    - Can you tell me if it has {slots}?
+    - Do you know whether they have {slots}?
+    - Could you check if there is {slots}?
+  confirm:
+    - Yes, please go ahead.
+    - Yes, that's right, thank you.
+    - Sure, that is correct.
+    - Yes please, that would be great.
+    - Okay, go ahead with that.
+  give_up:
+    - This isn't working. I'll try somewhere else.
+    - Never mind, I give up. Goodbye.
+    - We're getting nowhere, so I'll leave it. Bye.
+    - Forget it, I'll sort it out myself.
+    - I've had enough, I'll look elsewhere.
+  goodbye:
+    - Thanks, that's all I needed. Goodbye!
+    - Great, that is everything for today. Thank you!
+    - Perfect, thanks for your help. Bye!
+    - That's all, thank you very much.
+    - Lovely, I'm all set. Have a nice day!
+    - Nothing else, thanks. You've been very helpful.
+terse:
+  open: ["{thing} {details}", "need a {thing} {details}", "a {thing} {details}", "want a {thing} {details}"]
+  next: ["also a {thing} {details}", "now a {thing} {details}", "need a {thing} {details} too", "next, {thing} {details}"]
+  intent: ["{thing}, {intent}, {details}", "{thing}: {intent} {details}"]
+  inform: &bare ["{details}", "{details} please", "make it {details}", "need it {details}"]
+  answer: *bare
+  fact: ["{details}", "my {details}"]
+  indifferent: ["{slots} doesn't matter", "don't care about {slots}", "no {slots} preference"]
+  shrug: ["don't know", "don't mind", "whatever"]
+  correct: ["no, {details}", "wrong, {details}", "I said {details}", "no. {details}"]
+  change: ["actually {details}", "wait, {details}", "{details} instead", "change it, {details}"]
+  fallback: ["try {details}", "{details} then", "ok, {details} instead", "how about {details}?"]
+  book: ["book {details}", "book it {details}", "reserve {details}", "booking {details}"]
+  request: ["{slots}?", "{slots} please", "need the {slots}", "and the {slots}?"]
+  whether: ["does it have {slots}?", "is there {slots}?"]
+  confirm: ["yes", "ok", "sure", "go ahead"]
+  give_up: ["forget it", "never mind", "I give up"]
+  goodbye: ["thanks, bye", "bye", "that's all", "ok bye"]

@@ -1,0 +1,54 @@
+"""Finding the examples of a move that have a place for each of its values."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+
+from usergraph.language.rules.topics import named_slots
+from usergraph.language.text import words
+from usergraph.prompts.moves import fill_in, spoken
+from usergraph.schema.dialogue import DONT_CARE
+from usergraph.schema.move import Move
+from usergraph.schema.ontology import Examples, MoveName, Ontology
+
+_BLANK = re.compile(r"\{([^{}]+)\}")
+_MOST_TRIED = 40
+
+_Shape = tuple[frozenset[str], frozenset[str]]
+"""The slots that have a blank, and those that are only named: the asked for, and the yes-or-no ones."""
+
+
+class ExampleBank:
+    """The ontology's examples, and those that a goal source adds by domain. `general` ones suit every domain."""
+
+    def __init__(self, ontology: Ontology, added: Callable[[], Mapping[str, Examples]]) -> None:
+        self._ontology, self._added = ontology, added
+        self._indexes: dict[tuple[str, MoveName], dict[_Shape, list[str]]] = {}
+
+    def wordings(self, move: Move, domain: str, rng: random.Random) -> Iterator[str]:
+        """Examples with the move's values filled in, in random order. They may still say more than the move."""
+        slots = self._ontology.slots(domain)
+        acts = [act for act in move.acts if act.slot]
+        if any(act.value == DONT_CARE or act.slot not in slots for act in acts):
+            return
+        values = {a.slot: spoken(slots[a.slot], a.value) for a in acts if a.value and slots[a.slot].kind != "boolean"}
+        shape = frozenset(values), frozenset(act.slot for act in acts if act.slot not in values)
+        found = self._index(domain, move.name).get(shape, [])
+        for example in rng.sample(found, min(len(found), _MOST_TRIED)):
+            yield fill_in(example, values)
+
+    def _index(self, domain: str, move: MoveName) -> dict[_Shape, list[str]]:
+        if (domain, move) not in self._indexes:
+            own = self._ontology.domains[domain].examples if domain in self._ontology.domains else {}
+            index = self._indexes[domain, move] = defaultdict(list)
+            for examples in (own, self._added().get(domain, {}), self._added().get("general", {})):
+                for example in examples.get(move, []):
+                    index[self._shape(example, domain, move)].append(example)
+        return self._indexes[domain, move]
+
+    def _shape(self, example: str, domain: str, move: MoveName) -> _Shape:
+        blanks = frozenset(name.strip().lower() for name in _BLANK.findall(example))
+        named = named_slots(" ".join(words(_BLANK.sub("0", example))), self._ontology, domain)
+        is_bare = {name: move == "request" or self._ontology.slot(domain, name).kind == "boolean" for name in named}
+        return blanks, frozenset(name for name in named if is_bare[name])
