@@ -116,7 +116,9 @@ def _shortfall(done: "Run", only: str | None) -> str | None:
     if only:
         summary = summarise((d for d in done.dialogues if d.id == only), done.record["settings"]["trials"])
     if missing := summary["requested"] - summary["scored"]:
-        is_resumable = sum(n for end, n in summary["end_reasons"].items() if end not in UNFINISHED) < summary["requested"]
+        is_resumable = (
+            sum(n for end, n in summary["end_reasons"].items() if end not in UNFINISHED) < summary["requested"]
+        )
         advice = " Run again to resume." if is_resumable else ""
         return f"{missing} of {summary['requested']} dialogues were not run or not scored.{advice}"
     return None if summary["answered"] else "The bot never answered."

@@ -59,7 +59,9 @@ def _read_table(path: Path) -> list[dict[str, str]]:
     """The separator is the one that gives the most columns. The header is the first row with more than one cell."""
     text = read_text(path).removeprefix("sep=")
     try:
-        tables = [list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
+        tables = [
+            list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"
+        ]
     except csv.Error as error:
         raise InputError(f"{path} is not valid CSV: {error}.") from error
 
@@ -67,7 +69,9 @@ def _read_table(path: Path) -> list[dict[str, str]]:
         filled = ((n, row) for n, row in enumerate(table) if sum(bool(cell.strip()) for cell in row) > 1)
         return next(filled, (0, table[0] if table else []))
 
-    table = min(tables, key=lambda table: (len(header_of(table)[1]) < 2, header_of(table)[0], -len(header_of(table)[1])))
+    table = min(
+        tables, key=lambda table: (len(header_of(table)[1]) < 2, header_of(table)[0], -len(header_of(table)[1]))
+    )
     start, header = header_of(table)
     names = [" ".join(cell.lower().split()) for cell in header]
     if twice := next((name for name in names if name and names.count(name) > 1), None):

@@ -68,7 +68,9 @@ class Inquiry:
         is_stale = answer is not None and any(entry.turn > answer.turn for entry in self._case.offer)
         asked = [entry for entry in asked if not (answer and is_stale) or entry.turn > answer.turn]
         if answer and not is_stale:
-            yield _system(f"The bot said something false. {check.reason}" if answer.value else check.reason, answer.turn)
+            yield _system(
+                f"The bot said something false. {check.reason}" if answer.value else check.reason, answer.turn
+            )
         elif asked:
             yield from self._unheeded(f"the question about the {check.slot}", asked[-1].turn)
         elif self._left_at is not None:
@@ -88,12 +90,16 @@ class Inquiry:
             if self._dialogue.turns[check.turn].speaker == "system":
                 yield _system(f"The bot booked wrongly. {check.reason}", check.turn)
         elif refusals := [] if made else ledger.find("system", "nobook"):
-            yield Blame(party="goal", reason="The bot refused each booking that the goal allows.", turn=refusals[-1].turn)
+            yield Blame(
+                party="goal", reason="The bot refused each booking that the goal allows.", turn=refusals[-1].turn
+            )
         elif slots:
             yield from self._unheeded("the booking", max(said[slot][-1].turn for slot in slots))
 
     def _offer(self, check: Check) -> Iterator[Blame]:
-        yield from self._unheeded(f"the wish for the {self._domain}", self._ledger.find("user", "inform", "request", "book")[-1].turn)
+        yield from self._unheeded(
+            f"the wish for the {self._domain}", self._ledger.find("user", "inform", "request", "book")[-1].turn
+        )
 
     def _never_said(self, slot: str, wanted: str, moves_on: Sequence[Entry]) -> Iterator[Blame]:
         """It is an omission only once the user has gone on to something else, or has let the bot's question pass."""
@@ -110,7 +116,9 @@ class Inquiry:
 
     def _is_booking_turn(self, turn: int) -> bool:
         """ "I want to book a taxi" only opens a task."""
-        return any(entry.turn == turn and entry.slot in self._case.task.booking for entry in self._ledger.values("user"))
+        return any(
+            entry.turn == turn and entry.slot in self._case.task.booking for entry in self._ledger.values("user")
+        )
 
     def _is_true(self, refusal: Entry) -> bool:
         wishes = {slot: entry.value for slot, entry in self._ledger.wishes(refusal.turn).items()}

@@ -31,7 +31,9 @@ class Case:
 
     @cached_property
     def booking(self) -> dict[str, str]:
-        tried = min((entry.turn for slot in self.task.booking for entry in self.ledger.values("user", slot)), default=None)
+        tried = min(
+            (entry.turn for slot in self.task.booking for entry in self.ledger.values("user", slot)), default=None
+        )
         refusals = self.ledger.find("system", "nobook", "nooffer")
         is_refused = tried is not None and any(entry.turn > tried for entry in refusals)
         return self.resolved(self.task.booking | (self.task.booking_fallback if is_refused else {}))
@@ -98,7 +100,11 @@ class Case:
         for entry in (entry for entry in self.ledger.values(None) if entry.turn <= end):
             if is_key(self.task.domain, entry.slot) and entry.value != DONT_CARE:
                 offer = [*(named for named in offer if named.turn == entry.turn), entry]
-            elif entry.speaker == "user" and entry.slot not in self.task.booking and wished.get(entry.slot) != entry.value:
+            elif (
+                entry.speaker == "user"
+                and entry.slot not in self.task.booking
+                and wished.get(entry.slot) != entry.value
+            ):
                 offer = [named for named in offer if named.turn == entry.turn]
                 wished[entry.slot] = entry.value
         return offer
@@ -106,13 +112,18 @@ class Case:
     @cached_property
     def subject(self) -> Row | None:
         """The row that the bot was speaking of. Where its words leave a choice, the one most in its favour."""
-        named = [row for row in self.rows if any(entry.slot in row and self.bears_out(row, entry) for entry in self.offer)]
+        named = [
+            row for row in self.rows if any(entry.slot in row and self.bears_out(row, entry) for entry in self.offer)
+        ]
         pool = named or ([self.booked_row] if self.booked_row else self.rows)
         for answer in self.answers.values():
             pool = [row for row in pool if answer.slot in row and self.bears_out(row, answer)] or pool
         if len(pool) == len(self.rows) and not named:
             return None
-        return max(pool, key=lambda row: (sum(self.fits(row, *pair) for pair in self.constraints.items()), row is self.booked_row))
+        return max(
+            pool,
+            key=lambda row: (sum(self.fits(row, *pair) for pair in self.constraints.items()), row is self.booked_row),
+        )
 
     @property
     def subject_turn(self) -> int | None:

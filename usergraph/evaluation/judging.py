@@ -33,9 +33,15 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database) -> Dialog
         slips += wrong
     blame = None
     if dialogue.end_reason == "system_error":
-        blame = Blame(party="system", reason=f"The bot crashed: {dialogue.error}", turn=len(words.turns) - 1 if words.turns else None)
+        blame = Blame(
+            party="system",
+            reason=f"The bot crashed: {dialogue.error}",
+            turn=len(words.turns) - 1 if words.turns else None,
+        )
     elif not all(check.passed for check in checks):
-        blame = min(causes, key=lambda cause: -1 if cause.turn is None else cause.turn) if causes else stall(words, acts)
+        blame = (
+            min(causes, key=lambda cause: -1 if cause.turn is None else cause.turn) if causes else stall(words, acts)
+        )
     slips += [cause for cause in [*causes, blame] if cause and cause.party == "simulator"]
     distinct = {(slip.turn or 0, slip.reason): slip for slip in slips}
     success = None if not checks and not blame else not blame

@@ -59,14 +59,18 @@ def _resolved(acts: list[Act], earlier: list[list[Act]]) -> Iterator[Act]:
     for act in acts:
         if act.value != AS_BEFORE:
             yield act
-        elif given := [a for turn in earlier for a in turn if a.slot == act.slot and a.value and a.domain != act.domain]:
+        elif given := [
+            a for turn in earlier for a in turn if a.slot == act.slot and a.value and a.domain != act.domain
+        ]:
             yield act._replace(value=given[-1].value)
 
 
 def ledgers_of(dialogue: Dialogue, acts: list[list[Act]], ontology: Ontology) -> list[Ledger]:
     """Where a domain has several tasks, the next begins when the user says a value that only it has."""
     ledgers = [Ledger(index, task, ontology) for index, task in enumerate(dialogue.goal.tasks)]
-    waiting = {task.domain: [ledger for ledger in ledgers if ledger.task.domain == task.domain] for task in dialogue.goal.tasks}
+    waiting = {
+        task.domain: [ledger for ledger in ledgers if ledger.task.domain == task.domain] for task in dialogue.goal.tasks
+    }
     for number, (turn, said) in enumerate(zip(dialogue.turns, acts, strict=True)):
         for domain, queue in waiting.items():
             own = [act for act in said if act.domain == domain]

@@ -39,7 +39,9 @@ def _is_allowed(case: Case, said: Entry) -> bool:
     allowed = [values[said.slot] for values in map(case.resolved, choices) if said.slot in values]
     if any(same(definition, said.value, value) for value in allowed):
         return True
-    is_echo = any(e.turn < said.turn and same(definition, e.value, said.value) for e in ledger.values("system", said.slot))
+    is_echo = any(
+        e.turn < said.turn and same(definition, e.value, said.value) for e in ledger.values("system", said.slot)
+    )
     if allowed:
         return is_echo and any(meets(definition, said.value, value) for value in allowed)
     return is_echo or said.value == DONT_CARE or (definition.kind == "boolean" and said.slot in task.requests)

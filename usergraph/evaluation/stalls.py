@@ -25,14 +25,21 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
     given = {(act.domain, act.slot) for number in spoken for act in acts[number] if act.value}
     if asked := [act for act in reply if act.intent == "request"]:
         if again := [act.slot for act in asked if (act.domain, act.slot) in given]:
-            return Blame(party="system", reason=f"The bot asked again for the {again[0]}, which it had been told.", turn=last + 1)
+            return Blame(
+                party="system", reason=f"The bot asked again for the {again[0]}, which it had been told.", turn=last + 1
+            )
         if last and asked[0] in acts[last - 1]:
             return Blame(party="simulator", reason=f"The user looped, and did not give the {asked[0].slot}.", turn=last)
     replies = [words(turns[number + 1].text) for number in spoken]
     is_repeat = any(set(said) <= set(acts[number]) for number in spoken[:-1])
-    was_answered = any(set(said) <= set(acts[n]) and _substance(acts[n + 1]) and _is_first(replies, spoken.index(n)) for n in spoken[:-1])
+    was_answered = any(
+        set(said) <= set(acts[n]) and _substance(acts[n + 1]) and _is_first(replies, spoken.index(n))
+        for n in spoken[:-1]
+    )
     if not said or (is_repeat and was_answered and not _contradicts(said, reply)):
-        return Blame(party="simulator", reason="The user looped, and said nothing that took the goal further.", turn=last)
+        return Blame(
+            party="simulator", reason="The user looped, and said nothing that took the goal further.", turn=last
+        )
     if replies[-_REPEATS:].count(replies[-1]) == _REPEATS:
         return Blame(party="system", reason="The bot looped.", turn=last + 1)
     if not reply or _contradicts(said, reply):

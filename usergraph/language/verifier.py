@@ -13,6 +13,7 @@ from usergraph.language.values import same
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.ontology import Ontology, is_key
 
+_PROPER_NAME = re.compile(r"(?:(?<=\bfrom )|(?<=\bto )|(?<=\bcalled )|(?<=\bnamed )|(?<=\bat the ))[A-Z][a-z]{2,}")
 _PARTICULAR = re.compile(r".*\d.*|(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|tonight")
 
 
@@ -48,9 +49,10 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Onto
     if act.intent == "shrug":
         return bool(english.INDIFFERENCE.search(spoken) or english.NOT_KNOWN.search(spoken))
     if act.intent == "inform" and act.value in ("", act.domain):
-        return f" {act.domain}" in f" {spoken}" or (not act.value and any(a.domain == act.domain for a in said))
+        return f" {act.domain}" in f" {spoken}" or (not act.value and _is_plain(act.domain, said, brief, ontology))
     if not act.slot:
-        return any(other.intent == act.intent for other in said)
+        alike = {"bye", "thank"} if act.intent in ("bye", "thank") else {act.intent}
+        return any(other.intent in alike for other in said)
     if act.intent == "request":
         return any(other.intent == "request" for other in about)
     if act.value == DONT_CARE:
@@ -64,6 +66,19 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Onto
     is_listed = any(act.slot == name for s in split(act.value, ontology) for m in s.mentions for _, name in m.readings)
     wording = " ".join(words(act.value))
     return not is_listed and slot.kind != "boolean" and f" {wording} " in f" {spoken} "
+
+
+def _is_plain(domain: str, said: list[Act], brief: Brief, ontology: Ontology) -> bool:
+    """Whether a listener can tell the domain: "Thai food" gives it away, and "something in the east" does not."""
+    own = [act for act in said if act.domain == domain]
+    if all(not act.value for act in brief.planned) or Act("inform", domain) in own:
+        return bool(own)
+    others = [definition.slots for name, definition in ontology.domains.items() if name != domain]
+    return any(
+        act.value
+        and not any(act.slot in slots and act.value in (slots[act.slot].values or [act.value]) for slots in others)
+        for act in own
+    )
 
 
 def _agrees(said: Act, planned: Act, ontology: Ontology) -> bool:
@@ -108,7 +123,7 @@ def _is_part(said: Act, planned: Act) -> bool:
 def _strays(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
     """Numbers, days and names that belong to no slot, and that nobody has said."""
     allowed = set(words(" ".join([brief.before, *(act.value for act in (*brief.planned, *brief.known))])))
-    capitals = {word.lower() for word in re.findall(r"(?<=[a-z] )[A-Z][a-z]+(?= [A-Z][a-z])", text)}
+    capitals = {word.lower() for word in _PROPER_NAME.findall(text)}
     for sentence in split(text, ontology):
         for token, masked in zip(sentence.tokens, sentence.masked, strict=True):
             is_loose = token == masked or token.isdigit()

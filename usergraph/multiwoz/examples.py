@@ -58,7 +58,9 @@ def _wording(template: Template) -> str:
 def _moves(template: Template, text: str) -> list[MoveName]:
     first = template.acts[0]
     if first.domain == "general":
-        is_plain = not re.search(r"(?i)^(?:no|yes|nope|not|actually)\b|\?|book|taxi|train|hotel|restaurant|you too", text)
+        is_plain = not re.search(
+            r"(?i)^(?:no|yes|nope|not|actually)\b|\?|book|taxi|train|hotel|restaurant|you too", text
+        )
         return ["goodbye"] if first.intent in ("bye", "thank") and is_plain else []
     if first.intent == "request":
         return ["request"]

@@ -72,7 +72,20 @@ _CUES = {
     "departure": [*_LEAVING, "from", "out of", "start"],
     "destination": [*_ARRIVING, "to", "into", "for", "go", "headed", "heading", "stop", "take you"],
     "leave at": [*_LEAVING, "after", "at", "around", "earlier than", "go"],
-    "people": ["people", "person", "of us", "ticket", "seat", "adult", "guest", "passenger", "party of", "in my party", "for", "just"],
+    "people": [
+        "people",
+        "person",
+        "of us",
+        "ticket",
+        "seat",
+        "adult",
+        "guest",
+        "passenger",
+        "party of",
+        "in my party",
+        "for",
+        "just",
+    ],
     "stay": ["night", "day"],
 }
 _QUESTIONS = {

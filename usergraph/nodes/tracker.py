@@ -4,12 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
-
 from usergraph.evaluation.belief import Belief, DomainBelief
 from usergraph.language import cues
-from usergraph.language.mentions import spotter_for
-from usergraph.language.text import words
 from usergraph.nodes.context import Context, fill_form, model_of
 from usergraph.nodes.forms import field_name, make_form, mentioned, one_of
 from usergraph.prompts.builder import fill, transcript
@@ -58,7 +54,9 @@ async def track(belief: Belief, goal: Goal, history: Sequence[Turn], context: Co
             if blank.part == "booked":
                 held.booked = held.booked or value == "yes"
             else:
-                getattr(held, blank.part)[blank.slot] = next(iter(mentioned(blank.domain, blank.slot, value, context.ontology)), value)
+                getattr(held, blank.part)[blank.slot] = next(
+                    iter(mentioned(blank.domain, blank.slot, value, context.ontology)), value
+                )
     return belief
 
 

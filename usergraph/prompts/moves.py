@@ -32,7 +32,8 @@ def neutral_wording(move: Move, ontology: Ontology, rng: random.Random, *, terse
 
 
 def with_lead(body: str, move: Move, rng: random.Random, *, hurried: bool = False) -> str:
-    lead = rng.choice(_wordings()["hurry"] if hurried and not move.chosen else _wordings()["leads"][move.lead])
+    is_social = move.lead in ("greet", "next", "thanks", "accept", "regret", "none")
+    lead = rng.choice(_wordings()["hurry"] if hurried and is_social else _wordings()["leads"][move.lead])
     if move.chosen:
         lead = fill_in(lead, {"name": move.chosen.value})
         lead = lead[0].upper() + lead[1:]
@@ -44,7 +45,9 @@ def with_lead(body: str, move: Move, rng: random.Random, *, hurried: bool = Fals
 def fill_in(frame: str, values: dict[str, str]) -> str:
     """The values go in as text, braces and all. The grammar around them is put right."""
     text = re.sub(r"\{([^{}]+)\}", lambda blank: values.get(blank[1].strip().lower(), blank[0]), frame)
-    text = re.sub(r"\b([Aa])n? (?=(\w+))", lambda m: m[1] + ("n " if _is_vowel(m[2]) else " ") if m[2] != "and" else m[0], text)
+    text = re.sub(
+        r"\b([Aa])n? (?=(\w+))", lambda m: m[1] + ("n " if _is_vowel(m[2]) else " ") if m[2] != "and" else m[0], text
+    )
     text = re.sub(r"\b1 (night|ticket|star|day|seat)s\b", r"1 \1", text.replace("the the ", "the "))
     return re.sub(r",? +(?=[.,?])|, *$", "", " ".join(re.sub(r"\b1 people\b", "1 person", text).split()))
 
@@ -85,8 +88,10 @@ def _parts(move: Move, ontology: Ontology) -> Iterator[tuple[str, dict[str, str]
     booked = [act for act in move.acts[split:] if act in wishes]
     wishes = [act for act in wishes if act not in booked]
     if move.name == "open":
-        frame = "intent" if intent else "next" if move.lead == "next" else "open"
-        yield frame, {"thing": move.domain, "intent": intent, "details": _details(wishes, ontology)}
+        yield (
+            "intent" if intent else "open",
+            {"thing": move.domain, "intent": intent, "details": _details(wishes, ontology)},
+        )
     elif wishes:
         yield move.name, {"details": _details(wishes, ontology)}
     if booked:

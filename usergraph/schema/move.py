@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from usergraph.schema.dialogue import Act
 from usergraph.schema.ontology import MoveName
 
-Lead = Literal["greet", "next", "thanks", "accept", "choose", "decline", "again", "none"]
+Lead = Literal["greet", "next", "thanks", "accept", "choose", "decline", "again", "object", "retract", "regret", "none"]
 
 
 class Move(BaseModel):

@@ -76,6 +76,7 @@ SERVING = _any(
     r"(?:would|do|did|are) you (?:like|prefer|want(?! to know)|interested|looking|have a preference)",
     r"(?:can|may|could|shall) i (?:help|assist|offer|book (?:\w+ ){0,3}for you|get you|suggest|recommend)",
     r"i(?:ll|d| can| will| could| would)(?: be (?:happy|glad) to)? (?:help|assist|recommend|suggest|provide|offer)",
+    r"(?:happy|glad) to (?:help|book|assist|provide)|i could help|i(?:ll| can| will) (?:check|look into|see if)",
     r"i(?:ll| can| will) (?:\w+ ){1,4}for you|i(?:ve| have)? (?:booked|reserved|found) (?:you|\w+ for you)",
     r"i (?:recommend|suggest)|we (?:offer|recommend|serve|provide)|youre welcome|you are welcome",
     r"your (?:reference|booking|reservation|order|table|tickets?|room|stay|budget)",

@@ -9,13 +9,29 @@ from usergraph.language.rules.sentences import MASK, Sentence
 from usergraph.language.text import words
 from usergraph.schema.ontology import Slot
 
-_PREPOSITIONS = {"after", "around", "at", "before", "by", "for", "from", "into", "to", "later than", "earlier than", "go", "just"}
+_PREPOSITIONS = {
+    "after",
+    "around",
+    "at",
+    "before",
+    "by",
+    "for",
+    "from",
+    "into",
+    "to",
+    "later than",
+    "earlier than",
+    "go",
+    "just",
+}
 _FILLER = r"(?:the|a|an|is|be|will|would|should|of|in|at|on|me|us|you|up|off|there|point|station|city|town|only|by|_)"
 _REFUSAL = re.compile(
     r"(?:\b(?:not|never|dont|doesnt|cant|wont|isnt|nothing|without|except|anything but)|(?<=\w )no|instead of|rather than)"
     r"(?: (?!care|mind|matter|know|sure|but|just|i\b|we\b|you\b|it\b|and\b)[a-z]+){0,4}$"
 )
-_STANDS_ALONE = re.compile(r"(?![a-z])|(?:and|on|at|please|for|starting|from|if|in|to|i|im|there|as|with|this|next|thank\w*|will|would)\b")
+_STANDS_ALONE = re.compile(
+    r"(?![a-z])|(?:and|on|at|please|for|starting|from|if|in|to|i|im|there|as|with|this|next|thank\w*|will|would)\b"
+)
 _LEAD = 14
 
 
@@ -47,7 +63,9 @@ def asked_by_cue(sentence: Sentence, slots: Mapping[str, Slot]) -> list[str]:
     found = []
     for word, kind in (("when|what time|a time|certain time|which time", "time"), ("where|what station", "text")):
         if asking := re.search(rf"\b(?:{word})\b(.*)", sentence.text):
-            fitting = {name: slot for name, slot in slots.items() if slot.kind == kind and (slot.cues or kind == "time")}
+            fitting = {
+                name: slot for name, slot in slots.items() if slot.kind == kind and (slot.cues or kind == "time")
+            }
             marked = [n for n, slot in fitting.items() if re.search(_marker(_verbs(n, slot)), asking[1])]
             last = [n for n, slot in fitting.items() if re.search(rf"{_marker(tuple(slot.cues))}\W*$", asking[1])]
             only = list(fitting) if len(fitting) == 1 and kind == "time" else []

@@ -68,7 +68,7 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
 
 
 def _has_long_name(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
-    """"Travel time" is a train's, though a restaurant has a time too."""
+    """ "Travel time" is a train's, though a restaurant has a time too."""
     names = tuple(name for slot in ontology.slots(domain).values() for name in slot.names if " " in name)
     return sentence.has(_pattern(names))
 

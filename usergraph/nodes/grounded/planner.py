@@ -37,22 +37,22 @@ class Planner:
 
     def _take_back(self) -> Move | None:
         slot, self._progress.decoy = self._progress.decoy, None
-        return self._move("change", {slot: self._agenda.wants[slot]}) if slot else None
+        return self._move("change", {slot: self._agenda.wants[slot]}, "retract") if slot else None
 
     def _repair(self, acts: list[Act], last: Move) -> Move | None:
         agenda, state, intents = self._agenda, self._agenda.state, {act.intent for act in acts}
         if wrong := agenda.misheard(acts):
             rebooking = agenda.booking if wrong.keys() & agenda.booking.keys() else {}
-            return self._despite_setback(self._move("correct", rebooking | wrong))
+            return self._despite_setback(self._move("correct", rebooking | wrong, "object"))
         if intents.isdisjoint({"nooffer", "nobook"}):
             return None
         if any(act.slot in agenda.booking for act in last.acts) and agenda.task.booking_fallback and not state.rebooked:
             state.rebooked = "nobook" in intents or not agenda.task.fallback or state.fell_back
             if state.rebooked:
-                return self._move("fallback", agenda.booking)
+                return self._move("fallback", agenda.booking, "regret")
         if "nooffer" in intents and not state.fell_back and agenda.task.fallback.keys() & state.said.keys():
             state.fell_back = True
-            return self._move("fallback", {slot: agenda.constraints[slot] for slot in agenda.task.fallback})
+            return self._move("fallback", {slot: agenda.constraints[slot] for slot in agenda.task.fallback}, "regret")
         if "nobook" in intents and agenda.booking:
             return self._despite_setback(self._book("again"))
         return self._start_over()
@@ -118,7 +118,9 @@ class Planner:
         if slots := agenda.unanswered():
             lead: Lead = "thanks" if "book" in intents else "accept" if is_offer else "none"
             lead = "decline" if "offerbook" in intents and not agenda.booking else lead
-            return self._choosing(self._move("request", {}, lead, [Act("request", agenda.domain, s) for s in slots[:3]]))
+            return self._choosing(
+                self._move("request", {}, lead, [Act("request", agenda.domain, s) for s in slots[:3]])
+            )
         if self._progress.current + 1 == len(self._goal.tasks):
             return Move(name="goodbye", acts=[Act("bye")])
         self._progress.current += 1
@@ -143,7 +145,12 @@ class Planner:
         """People sometimes name the offer that they take. They do when they have part of its details and want the rest."""
         agenda, told = self._agenda, self._agenda.state.told
         name = next((slot for slot in told if is_key(agenda.domain, slot) and slot not in agenda.wants), None)
-        if move.lead != "accept" or self._manner.terse or not name or not self._ontology.slot(agenda.domain, name).informable:
+        if (
+            move.lead != "accept"
+            or self._manner.terse
+            or not name
+            or not self._ontology.slot(agenda.domain, name).informable
+        ):
             return move
         if told.keys().isdisjoint(agenda.task.requests) and self._rng.random() > _NAMING:
             return move

@@ -1,6 +1,7 @@
 """understand, plan, phrase, verify and template, as nodes."""
 
 import re
+from dataclasses import replace
 from typing import Any, Literal
 
 from langgraph.runtime import Runtime
@@ -9,6 +10,7 @@ from usergraph.language.cleaning import clean_output
 from usergraph.language.rules.reading import read
 from usergraph.language.rules.topics import Situation
 from usergraph.language.text import words
+from usergraph.language.trimming import trimmed
 from usergraph.language.typos import with_typos
 from usergraph.language.verifier import Brief, problems
 from usergraph.models.model import Call
@@ -17,7 +19,7 @@ from usergraph.nodes.grounded.listening import read_by_model
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.planner import Planner
 from usergraph.nodes.grounded.progress import Progress, TaskProgress
-from usergraph.nodes.grounded.wording import examples_of, template_of, trimmed
+from usergraph.nodes.grounded.wording import examples_of, led, template_of
 from usergraph.nodes.state import Node, TurnState
 from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.builder import fill, one_line
@@ -35,7 +37,7 @@ class GroundedState(TurnState, total=False):
     heard: list[Act]
     move: Move
     brief: Brief
-    examples: list[str]
+    copied: bool
     rejected: list[dict[str, Any]]
 
 
@@ -70,7 +72,11 @@ def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:
             "memory": progress.model_dump(mode="json"),
             "leaving": move.name == "goodbye",
             "gave_up": move.name == "give_up",
-            "details": {"move": move.name, "planned": move.planned, **({"again": True} if move.lead == "again" else {})},
+            "details": {
+                "move": move.name,
+                "planned": move.planned,
+                **({"again": True} if move.lead == "again" else {}),
+            },
         }
 
     async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
@@ -87,10 +93,18 @@ def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:
         cue = "".join(f"{n}. {one_line(text)}\n" for n, text in enumerate(examples, start=1)) + f"{len(examples) + 1}."
         written = await complete(runtime.context, Call(prompt, cue, lines=1, stop=(f"\n{len(examples) + 2}.",)))
         # A chat model may write the whole list out again.
-        own = _NUMBER.split(written.text)[-1] if written.text.lstrip().startswith("1.") else _NUMBER.sub("", written.text)
+        own = (
+            _NUMBER.split(written.text)[-1] if written.text.lstrip().startswith("1.") else _NUMBER.sub("", written.text)
+        )
         text = clean_output(own, truncated=written.truncated).text
-        text = text if persona else trimmed(text, state["move"], state["brief"], runtime.context.ontology)
-        return {"examples": examples, "raw": written.text, "utterance": text}
+        # What a persona adds is wanted. What a model adds unasked is mostly beside the point.
+        text = (
+            text
+            if persona
+            else trimmed(text, replace(state["brief"], planned=state["move"].acts), runtime.context.ontology)
+        )
+        said = led(text, state["move"], manner, runtime.context)
+        return {"copied": words(text) in map(words, examples), "raw": written.text, "utterance": said}
 
     async def verify(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
         text, rejected = state["utterance"], state["rejected"]
@@ -99,12 +113,13 @@ def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:
             found.append("repeats the last turn")
         if found:
             return {"utterance": "", "rejected": [*rejected, {"text": text, "problems": found}]}
-        details = {"copied": words(text) in map(words, state["examples"]), **({"rejected": rejected} if rejected else {})}
+        details = {"copied": state["copied"], **({"rejected": rejected} if rejected else {})}
         said = typed(text, state, runtime.context)
         return {"utterance": said, "source": "retry" if rejected else "model", "details": details}
 
     async def template(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
-        text = template_of(state["move"], state["brief"], manner, runtime.context)
+        move, context = state["move"], runtime.context
+        text = led(template_of(move, state["brief"], manner, context), move, manner, context)
         details = {"rejected": state["rejected"]} if state["rejected"] else {}
         return {"utterance": typed(text, state, runtime.context), "source": "template", "details": details}
 
@@ -125,4 +140,6 @@ def _progress(state: GroundedState) -> Progress:
 
 def _has_tasks(goal: Goal) -> None:
     if not goal.tasks:
-        raise InputError(f"Goal `{goal.id}`: grounded needs `tasks`. For a description alone, use --strategy zero-shot.")
+        raise InputError(
+            f"Goal `{goal.id}`: grounded needs `tasks`. For a description alone, use --strategy zero-shot."
+        )

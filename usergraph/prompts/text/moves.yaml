@@ -1,16 +1,21 @@
 # Ways to make each move, in any domain. {thing} is the domain, {details} its slots and values, {slots} slots' names.
+# A lead goes before a move and ties it to the bot's reply. An empty one is no lead.
 leads:
-  greet: ["Hello,", "Hi,", "Hi there!", "Good morning.", "Hello!", "Good afternoon,", "Hey,", "", ""]
+  greet: ["Hello,", "Hi,", "Hi there!", "Good morning.", "Hello!", "Good afternoon,", "Hey,", "", "", ""]
   next: ["Thanks!", "Great, thank you.", "Perfect.", "Thanks for that.", "Lovely, thanks.", "Okay, got it.",
-         "Brilliant.", "That helps, thank you.", "One more thing:", "Wonderful."]
-  thanks: ["Thanks!", "Great, thank you.", "Perfect, thanks.", "Excellent.", "Much appreciated.", "Wonderful!"]
+         "Brilliant.", "That helps, thank you.", "One more thing:", "Wonderful.", "Also,", "Thanks. Next,"]
+  thanks: ["Thanks!", "Great, thank you.", "Perfect, thanks.", "Excellent.", "Much appreciated.", "Wonderful!", ""]
   accept: ["That sounds good.", "Sounds great.", "That will work.", "Perfect.", "Okay, that works for me.",
-           "That should be fine.", "Good choice.", "Lovely.", "That suits me."]
+           "That should be fine.", "Good choice.", "Lovely.", "That suits me.", "", ""]
   choose: ["{name} sounds good.", "Let's go with {name}.", "I'll take {name}.", "I like the sound of {name}.",
            "{name} will be fine.", "Okay, {name} works for me."]
   decline: ["Not just yet.", "Not right now, thanks.", "Maybe later.", "Not at the moment.", "No, not yet."]
   again: ["Sorry, let me try again.", "I don't think you got that.", "Let me put it another way.", "Hang on.",
           "Wait, we aren't finished.", "Maybe I wasn't clear.", "Just a moment."]
+  object: ["No,", "That's not right.", "Sorry, no.", "I think you misunderstood.", "There's been a mix-up.",
+           "That isn't what I meant."]
+  retract: ["Actually, I've changed my mind.", "Sorry, scratch that.", "On second thoughts,", "Wait, change of plan."]
+  regret: ["Okay,", "That's a shame.", "In that case,", "Too bad.", "All right,", "Oh well.", ""]
   none: [""]
 hurry: ["I'm in a hurry.", "Quickly, please.", "I haven't got long.", "Make it fast.", "Come on.", "Hurry up."]
 frames:
@@ -23,13 +28,6 @@ frames:
     - I'm hoping to find a {thing} {details}.
     - Do you know of a {thing} {details}?
     - I'm trying to get a {thing} {details}.
-  next:
-    - I also need a {thing} {details}.
-    - I'm also looking for a {thing} {details}.
-    - Could you find me a {thing} {details} as well?
-    - Next I need a {thing} {details}.
-    - Can you also help me find a {thing} {details}?
-    - Now I'd like a {thing} {details}, please.
   intent:
     - "I need some help with a {thing}: I'd like to {intent}, {details}."
     - I'm writing about a {thing}. I want to {intent}, {details}.
@@ -38,7 +36,7 @@ frames:
   inform:
     - I'd like one {details}, please.
     - I need something {details}.
-    - Actually, I would prefer one {details}.
+    - I would prefer one {details}.
     - Do you have anything {details}?
     - I should have said that I want one {details}.
     - Could you make sure it's one {details}?
@@ -68,25 +66,24 @@ frames:
     - I have no preference there.
     - I don't mind, whatever you think best.
   correct:
-    - No, I need it {details}.
-    - That's not right. I asked for one {details}.
-    - Sorry, no, I want it {details}.
-    - I think you misunderstood. I need one {details}.
-    - There's been a mix-up, I wanted it {details}.
-    - That isn't what I meant. I'd like it {details}.
+    - I need it {details}.
+    - I asked for one {details}.
+    - What I want is one {details}.
+    - I really do need one {details}.
+    - I'd like it {details}, please.
   change:
-    - Actually, I've changed my mind. I'd like one {details} instead.
-    - Sorry, scratch that. Make it one {details}.
-    - On second thoughts, I want one {details}.
-    - Wait, I'd rather have one {details} instead.
-    - Hmm, let's change that to one {details}.
+    - I'd like one {details} instead.
+    - Please make it one {details}.
+    - I want one {details} after all.
+    - I'd rather have one {details} instead.
+    - Let's change that to one {details}.
   fallback:
-    - Okay, how about one {details} instead?
-    - That's a shame. Could you try one {details}?
-    - In that case, is there anything {details}?
-    - Too bad. Let's try one {details} instead.
-    - All right, what about something {details}?
-    - Then please look for one {details}.
+    - How about one {details} instead?
+    - Could you try one {details}?
+    - Is there anything {details} instead?
+    - Let's try one {details} instead.
+    - What about something {details}?
+    - Please look for one {details} then.
   book:
     - Please book it {details}.
     - Can you book that {details}?
@@ -128,7 +125,6 @@ frames:
     - Nothing else, thanks. You've been very helpful.
 terse:
   open: ["{thing} {details}", "need a {thing} {details}", "a {thing} {details}", "want a {thing} {details}"]
-  next: ["also a {thing} {details}", "now a {thing} {details}", "need a {thing} {details} too", "next, {thing} {details}"]
   intent: ["{thing}, {intent}, {details}", "{thing}: {intent} {details}"]
   inform: &bare ["{details}", "{details} please", "make it {details}", "need it {details}"]
   answer: *bare
