@@ -31,11 +31,11 @@ class Case:
 
     @cached_property
     def booking(self) -> dict[str, str]:
-        tried = min(
-            (entry.turn for slot in self.task.booking for entry in self.ledger.values("user", slot)), default=None
-        )
-        refusals = self.ledger.find("system", "nobook", "nooffer")
-        is_refused = tried is not None and any(entry.turn > tried for entry in refusals)
+        """The fallback holds if the bot's first word on the booking, once asked for, was a refusal."""
+        asked = [entry.turn for slot in self.task.booking for entry in self.ledger.values("user", slot)]
+        outcomes = self.ledger.find("system", "book", "nobook", "nooffer")
+        first = next((entry for entry in outcomes if asked and entry.turn > min(asked)), None)
+        is_refused = first is not None and (first.intent != "book" or bool(self.ledger.find("system", "nobook")))
         return self.resolved(self.task.booking | (self.task.booking_fallback if is_refused else {}))
 
     def resolved(self, values: Values) -> dict[str, str]:

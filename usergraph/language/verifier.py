@@ -125,24 +125,26 @@ def _strays(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
     allowed = set(words(" ".join([brief.before, *(act.value for act in (*brief.planned, *brief.known))])))
     capitals = {word.lower() for word in _PROPER_NAME.findall(text)}
     for sentence in split(text, ontology):
+        has_long_value = any(mention.end - mention.start > 1 for mention in sentence.mentions)
         for token, masked in zip(sentence.tokens, sentence.masked, strict=True):
-            is_loose = token == masked or token.isdigit()
-            if is_loose and token not in allowed and (token in capitals or _PARTICULAR.fullmatch(token)):
-                if not any(same(ontology.slot(a.domain, a.slot), token, a.value) for a in brief.planned):
-                    if token == masked or not any(m.end - m.start > 1 for m in sentence.mentions):
-                        yield f"adds {token}"
+            is_loose = token == masked or (token.isdigit() and not has_long_value)
+            is_particular = is_loose and token not in allowed and (token in capitals or _PARTICULAR.fullmatch(token))
+            if is_particular and not any(same(ontology.slot(a.domain, a.slot), token, a.value) for a in brief.planned):
+                yield f"adds {token}"
 
 
 def _off_key(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
     is_leaving = all(act.intent in ("bye", "quit") for act in brief.planned)
     for sentence in split(text, ontology):
+        is_telling = sentence.mentions and not sentence.is_question and sentence.has(english.TELLING)
         if sentence.has(english.SERVING):
             yield "speaks as the bot"
         elif is_leaving and sentence.is_question and brief.planned:
             yield "asks something while leaving"
-        elif sentence.mentions and not sentence.is_question and sentence.has(english.TELLING):
-            if not sentence.has(english.WISH) and not brief.situation.asked:
-                yield "tells, where a wish was meant"
+        elif sentence.has(english.NONSENSE):
+            yield "makes no sense from a customer"
+        elif is_telling and not sentence.has(english.WISH) and not brief.situation.asked:
+            yield "tells, where a wish was meant"
 
 
 def _shown(act: Act) -> str:

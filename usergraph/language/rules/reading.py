@@ -6,7 +6,7 @@ ontology), `confirm` (a yes-or-no question), `pardon` and `bye`.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from usergraph.language import cues
@@ -40,11 +40,6 @@ def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) 
     if speaker == "system" and (answer := _bare_answer(sentences, acts, ontology, situation)):
         acts.append(answer)
     return list(dict.fromkeys(acts))
-
-
-def read_after(text: str, speaker: Speaker, ontology: Ontology, earlier: Sequence[Sequence[Act]]) -> list[Act]:
-    """`read`, in the situation that the acts of the turns before it leave."""
-    return read(text, speaker, ontology, Situation.after(earlier))
 
 
 @dataclass(frozen=True)

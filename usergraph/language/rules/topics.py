@@ -15,7 +15,9 @@ from usergraph.schema.ontology import Ontology, is_key
 
 # "A taxi from the hotel" is not about the hotel.
 _IN_PASSING = re.compile(r"\b(?:from|to|at|near|as|between|and|leave|leaving|by|before|after) (?:the|my|our|that) $")
-_NO_SLOT_FOLLOWS = re.compile(r"(?:\b(?:to|can|will|my|our|good|nice|great|that|this|in the|booked|reservation)|_) $")
+_NO_SLOT_FOLLOWS = re.compile(
+    r"(?:\b(?:to|can|will|my|our|current|good|nice|great|that|this|in the|booked|reservation)|_) $"
+)
 _NAMED, _FITS, _ANSWERS, _CURRENT, _IN_PLAY = 4.0, 2.0, 1.0, 1.5, 0.25
 
 

@@ -100,7 +100,7 @@ class Planner:
         elif agenda.booking and not agenda.unsaid(agenda.wants) and not agenda.state.booked:
             return self._despite_setback(self._book("again"))
         else:
-            is_missed = "pardon" in intents or intents == {"bye"}
+            is_missed = "pardon" in intents or (intents == {"bye"} and last.name != "confirm")
         if not is_missed:
             return None
         name = last.name if last.name in ("open", "request", "book", "confirm") else "inform"
@@ -142,7 +142,7 @@ class Planner:
         return self._move("open", values, "next" if self._progress.current else "greet", more)
 
     def _choosing(self, move: Move) -> Move:
-        """People sometimes name the offer that they take. They do when they have part of its details and want the rest."""
+        """People name the offer that they take now and then, and when they have only part of its details."""
         agenda, told = self._agenda, self._agenda.state.told
         name = next((slot for slot in told if is_key(agenda.domain, slot) and slot not in agenda.wants), None)
         if (
