@@ -43,9 +43,7 @@ def _read_rows(path: Path, domain: Domain) -> list[Row]:
         raise InputError(f"{path} has no rows.")
     columns = {column for row in rows for column in row}
     if domain.slots and columns.isdisjoint(domain.slots):
-        raise InputError(
-            f"{path}: no column is named after a slot ({', '.join(domain.slots)}). Its first row should name the columns."
-        )
+        raise InputError(f"{path}: the first row should name the columns, after the slots: {', '.join(domain.slots)}.")
     return rows
 
 

@@ -50,18 +50,32 @@ class Inquiry:
             has_fallen_back = any(ledger.wishes()[slot].value != value for slot, value in wishes.items())
             is_made_good = not has_fallen_back and any(e.turn > refusal.turn for e in self._offers())
             if (found := case.matching(wishes)) and not is_made_good:
-                reason = f"The bot said something false: that no {self._domain} matches, though {case.name_of(found[0])} does."
-                yield _system(reason, refusal.turn)
+                claim = f"that no {self._domain} matches, though {case.name_of(found[0])} does"
+                yield _system(f"The bot said something false: {claim}.", refusal.turn)
 
     def _constraint(self, check: Check) -> Iterator[Blame]:
         wanted = self._case.constraints[check.slot]
-        if not (said := self._case.mentions(check.slot, wanted)):
+        said = self._case.mentions(check.slot, wanted)
+        if not said and self._case.is_unprompted(check.slot):
+            yield from self._not_refused()
+        elif not said:
             yield from self._never_said(check.slot, wanted, self._ledger.find("user", "request", "book"))
         elif check.turn is not None and self._dialogue.turns[check.turn].speaker == "system":
             if said[0].turn < check.turn:
                 yield _system(f"The bot ignored or misheard a wish. {check.reason}", check.turn)
             else:
                 yield from self._unheeded(f"the wish for the {check.slot} {wanted}", said[-1].turn)
+
+    def _not_refused(self) -> Iterator[Blame]:
+        """Nothing meets the first choice. The bot has to say so, once it has heard all of it."""
+        said = {slot: self._case.mentions(slot, value) for slot, value in self._case.first_choice.items()}
+        if missing := [slot for slot in said if not said[slot]]:
+            moves_on = self._ledger.find("user", "request", "book")
+            yield from self._never_said(missing[0], self._case.first_choice[missing[0]], moves_on)
+        elif (turn := max(entries[0].turn for entries in said.values()) + 1) < len(self._dialogue.turns):
+            yield _system(
+                f"The bot ignored or misheard a wish: no {self._domain} matches, and it did not say so.", turn
+            )
 
     def _request(self, check: Check) -> Iterator[Blame]:
         asked, answer = self._ledger.find("user", "request", slot=check.slot), self._case.answers.get(check.slot)
@@ -112,7 +126,7 @@ class Inquiry:
         passed = passed if not is_booking or self._case.confirmation else []
         turns = [*passed[:1], *(turn for turn in asked if turn <= self._last_word), self._left_at]
         if found := [turn for turn in turns if turn is not None]:
-            yield _simulator(f"The user never said that the {self._domain}'s {slot} is to be {wanted}.", min(found))
+            yield _simulator(f"The user never gave the {self._domain}'s {slot} as {wanted}.", min(found))
 
     def _is_booking_turn(self, turn: int) -> bool:
         """ "I want to book a taxi" only opens a task."""
@@ -125,7 +139,7 @@ class Inquiry:
         return refusal.intent == "nobook" or not self._case.matching(wishes)
 
     def _unheeded(self, what: str, turn: int) -> Iterator[Blame]:
-        """The user said `what` in `turn`. A reply that asks for something new, or truly finds nothing, is a fair one."""
+        """The user said `what` in `turn`. A reply that asks for something new, or finds nothing, is a fair one."""
         if turn + 1 >= len(self._dialogue.turns):
             return
         reply = [entry for entry in self._ledger.entries if entry.turn == turn + 1]

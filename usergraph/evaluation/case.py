@@ -29,6 +29,10 @@ class Case:
         is_lacking = not self.matching(self.first_choice) if self.rows else bool(self.ledger.find("system", "nooffer"))
         return self.first_choice | (self.resolved(self.task.fallback) if is_lacking else {})
 
+    def is_unprompted(self, slot: str) -> bool:
+        """Whether the slot is to fall back, but the bot never said that nothing matches."""
+        return self.constraints[slot] != self.first_choice.get(slot) and not self.ledger.find("system", "nooffer")
+
     @cached_property
     def booking(self) -> dict[str, str]:
         """The fallback holds if the bot's first word on the booking, once asked for, was a refusal."""
@@ -60,15 +64,19 @@ class Case:
         if wanted.lower() == self.task.domain:
             found += ledger.find("user", "inform", slot="")
         reference = (self.task.constraints | self.task.booking).get(slot)
-        if isinstance(reference, Reference) and not ledger.values("user", slot):
+        if isinstance(reference, Reference) and ledger.entries and not ledger.values("user", slot):
             hints = (f"the {self._dialogue.goal.task(reference).domain}", "between")
-            spoken = (entry for entry in ledger.entries if entry.speaker == "user")
-            found += [e for e in spoken if any(hint in self._dialogue.turns[e.turn].text.lower() for hint in hints)]
+            found += [
+                Entry(number, "user", "inform", slot, wanted)
+                for number, turn in enumerate(self._dialogue.turns)
+                if number >= ledger.entries[0].turn and turn.speaker == "user"
+                if any(hint in turn.text.lower() for hint in hints)
+            ]
         return sorted(found)
 
     @cached_property
     def answers(self) -> dict[str, Entry]:
-        """The last thing told of each requested slot. The user's own value, given back in another role, is no answer."""
+        """The last thing told of each requested slot. The user's own time, given back in another role, is none."""
         own = {(self.ledger.slot(slot).kind, entry.value) for slot, entry in self.ledger.wishes().items()}
         asked = {(entry.turn + 1, entry.slot) for entry in self.ledger.find("user", "request")}
         return {
@@ -99,7 +107,9 @@ class Case:
         wished: dict[str, str] = {}
         for entry in (entry for entry in self.ledger.values(None) if entry.turn <= end):
             if is_key(self.task.domain, entry.slot) and entry.value != DONT_CARE:
-                offer = [*(named for named in offer if named.turn == entry.turn), entry]
+                # To take an offer by name is not to make it.
+                taken = [named for named in offer if entry.speaker == "user" and named.value == entry.value]
+                offer = taken or [*(named for named in offer if named.turn == entry.turn), entry]
             elif (
                 entry.speaker == "user"
                 and entry.slot not in self.task.booking

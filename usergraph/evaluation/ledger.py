@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from usergraph.language.rules.reading import AS_BEFORE, read
+from usergraph.language.rules.sentences import is_listed
 from usergraph.language.rules.topics import Situation
+from usergraph.language.text import holds
 from usergraph.language.values import same
 from usergraph.schema.dialogue import Act, Dialogue, Speaker
 from usergraph.schema.goal import Task
@@ -48,9 +50,23 @@ class Ledger:
 def read_turns(dialogue: Dialogue, ontology: Ontology) -> list[list[Act]]:
     acts: list[list[Act]] = []
     domains = [task.domain for task in dialogue.goal.tasks]
+    unlisted = [
+        Act("inform", task.domain, slot, value)
+        for task in dialogue.goal.tasks
+        for slot, value in task.values()
+        if isinstance(value, str) and not is_listed(task.domain, slot, value, ontology)
+    ]
+    topic = None
     for turn in dialogue.turns:
         situation = Situation.after(acts, domains if turn.speaker == "user" else domains[:1])
-        acts.append(list(_resolved(read(turn.text, turn.speaker, ontology, situation), acts)))
+        if turn.speaker == "user" and topic and not situation.asked:
+            # A bot that strays into another domain does not take the customer with it.
+            situation = situation.about(topic)
+        said = list(_resolved(read(turn.text, turn.speaker, ontology, situation), acts))
+        if turn.speaker == "user":
+            said += [act for act in unlisted if holds(turn.text, act.value) and act not in said]
+            topic = next((act.domain for act in reversed(said) if act.domain != "general"), topic)
+        acts.append(said)
     return acts
 
 

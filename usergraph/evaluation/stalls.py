@@ -1,6 +1,7 @@
 """Whose fault it was that a dialogue stopped short, when no failed check says."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from usergraph.language.text import words
 from usergraph.schema.dialogue import Act, Blame, Dialogue
@@ -31,6 +32,9 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
         if last and asked[0] in acts[last - 1]:
             return Blame(party="simulator", reason=f"The user looped, and did not give the {asked[0].slot}.", turn=last)
     replies = [words(turns[number + 1].text) for number in spoken]
+    stuck = list(takewhile(lambda number: words(turns[number + 1].text) == replies[-1], reversed(spoken)))[::-1]
+    if len(stuck) >= _REPEATS and any(acts[number] and acts[number] != acts[stuck[0]] for number in stuck[1:]):
+        return Blame(party="system", reason="The bot looped, whatever the user said.", turn=stuck[1] + 1)
     is_repeat = any(set(said) <= set(acts[number]) for number in spoken[:-1])
     was_answered = any(
         set(said) <= set(acts[n]) and _substance(acts[n + 1]) and _is_first(replies, spoken.index(n))

@@ -25,7 +25,7 @@ def _constraint(case: Case, slot: str, wanted: str) -> Check:
     told = ledger.values("system", slot)
     offered = [entry for entry in told if definition.match == "equal" and same(definition, entry.value, wanted)]
     if not asked and not offered:
-        return check(passed=False, reason=f"Nobody said that the {slot} is to be {wanted}.")
+        return check(passed=False, reason=f"Nobody gave the {slot} as {wanted}.")
     if (row := case.subject) and slot in row:
         reason = f"The {slot} of {case.name_of(row)} is {row[slot]}; {wanted} was wanted."
         return check(passed=case.fits(row, slot, wanted), reason=reason, turn=case.subject_turn)

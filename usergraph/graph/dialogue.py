@@ -15,8 +15,11 @@ from usergraph.graph.state import Cast, DialogueInput, DialogueOutput, DialogueS
 from usergraph.graph.strategy import Compiled
 from usergraph.graph.tools import bot_tool, current_cast, evaluator_tool
 from usergraph.graph.user import next_turn
+from usergraph.language.rules.topics import Situation
+from usergraph.language.verifier import Brief
 from usergraph.schema.dialogue import Act, Dialogue, EndReason, Turn
 from usergraph.schema.goal import Goal
+from usergraph.schema.move import Move
 from usergraph.support.secrets import describe_error, hide_in_options
 from usergraph.support.seeds import derive_seed
 from usergraph.systems.bot import Reply, Session
@@ -94,5 +97,5 @@ def _ending(reply: Reply, turns: list[Turn], leaving: EndReason | None, cast: Ca
 
 def memory_checkpointer() -> InMemorySaver:
     """What a graph needs to be interrupted. It restores our own types and no others."""
-    types = [Act, Dialogue, Goal, Session, Step, Turn]
+    types = [Act, Brief, Dialogue, Goal, Move, Session, Situation, Step, Turn]
     return InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=[(t.__module__, t.__name__) for t in types]))

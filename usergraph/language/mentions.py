@@ -82,7 +82,7 @@ def _spellings(phrase: str) -> Iterator[tuple[str, ...]]:
         yield tuple(bare)
     yield tuple("st" if token == "saint" else token for token in bare)
     if bare[-1].isalpha() and len(bare[-1]) > 3:
-        yield (*bare[:-1], bare[-1] + "s")
+        yield (*bare[:-1], bare[-1] + ("es" if bare[-1].endswith(("ch", "sh", "x")) else "s"))
 
 
 class Spotter:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from usergraph.language.rules import english
 from usergraph.language.rules.reading import AS_BEFORE, read
-from usergraph.language.rules.sentences import split
+from usergraph.language.rules.sentences import is_listed, split
 from usergraph.language.rules.topics import Situation
-from usergraph.language.text import words
+from usergraph.language.text import holds, words
 from usergraph.language.values import same
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.ontology import Ontology, is_key
@@ -56,16 +56,17 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Onto
     if act.intent == "request":
         return any(other.intent == "request" for other in about)
     if act.value == DONT_CARE:
-        return any(other.value in (DONT_CARE, "no") for other in about)
+        # A bare "I don't mind" answers whatever was asked, even if no rule could tell what that was.
+        is_bare = "?" in brief.before[-100:] and all(other.value != DONT_CARE for other in said)
+        return any(other.value in (DONT_CARE, "no") for other in about) or bool(
+            is_bare and english.INDIFFERENCE.search(spoken)
+        )
     for other in about:
         if other.intent == "inform" and other.value == AS_BEFORE:
             return any(earlier.slot == act.slot and same(slot, earlier.value, act.value) for earlier in brief.known)
         if _agrees(other, act, ontology):
             return True
-    # A value that the ontology lacks has no other spelling, and no other role to be taken for.
-    is_listed = any(act.slot == name for s in split(act.value, ontology) for m in s.mentions for _, name in m.readings)
-    wording = " ".join(words(act.value))
-    return not is_listed and slot.kind != "boolean" and f" {wording} " in f" {spoken} "
+    return not is_listed(act.domain, act.slot, act.value, ontology) and holds(text, act.value)
 
 
 def _is_plain(domain: str, said: list[Act], brief: Brief, ontology: Ontology) -> bool:
@@ -105,7 +106,7 @@ def _is_extra(act: Act, brief: Brief, ontology: Ontology) -> bool:
         # One more question among questions changes nothing, and a reference or a name comes with booking or looking.
         return not planned and "request" not in intents and act.slot not in ("ref", "name")
     if act.value in (DONT_CARE, AS_BEFORE):
-        return act.value == DONT_CARE and any(k[1:3] == act[1:3] and k.value != DONT_CARE for k in planned)
+        return act.value == DONT_CARE and any(k[1:3] == act[1:3] and k.value not in ("", DONT_CARE) for k in planned)
     if is_key(act.domain, act.slot) and not planned and " ".join(words(act.value)) in " ".join(words(brief.before)):
         return False
     if planned:

@@ -13,15 +13,18 @@ from usergraph.systems.bot import Bot, Reply, Session
 _GREETING = "Hello, how can I help you?"
 
 
-class _Conversation:
-    def __init__(self, seed: int) -> None:
-        self._rng = random.Random(seed)
+class Conversation:
+    def __init__(self, session: Session) -> None:
+        self._rng = random.Random(session.seed)
         self._tracker = Tracker()
         self._policy = convlab().policy.RuleBasedMultiwozBot()
         self._acts: list[list[Act]] = []
 
+    def understand(self, message: str) -> list[Act]:
+        return read_turn(message, "user", self._acts)
+
     def answer(self, message: str) -> Reply:
-        heard = read_turn(message, "user", self._acts)
+        heard = self.understand(message)
         self._tracker.hear(heard)
         state = self._tracker.state
         situation = {
@@ -40,10 +43,11 @@ class _Conversation:
 
 class ConvLabBot(Bot):
     goal_source = "multiwoz"
+    conversation = Conversation
 
     def __init__(self, opens: bool = False) -> None:
         self.opens = opens
-        self._conversations: dict[str, _Conversation] = {}
+        self._conversations: dict[str, Conversation] = {}
 
     def load(self) -> None:
         reader()
@@ -52,7 +56,7 @@ class ConvLabBot(Bot):
         if message is None:
             return Reply(reply=_GREETING)
         if session.id not in self._conversations:
-            self._conversations[session.id] = _Conversation(session.seed)
+            self._conversations[session.id] = self.conversation(session)
         return self._conversations[session.id].answer(message)
 
     async def close(self, session: Session) -> None:

@@ -19,7 +19,9 @@ _SLOTS = {
     "train": (*_JOURNEY, "day", "train id", "price", "duration", "choice", "ref"),
 }
 _MONEY = r"\d+(?:\.\d+)? (?:pounds?|gbp)|£ \d+(?:\.\d+)?"
-_NOT_A_CUISINE = "a|an|any|of|the|that|this|what|which|some|their|for|and|or|with|good|great|same|serves?|serving"
+_NOT_A_CUISINE = (
+    "a|an|any|of|the|that|this|what|which|some|their|for|and|or|with|good|great|same|serves?|serving|cheap|expensive"
+)
 _DEFINITIONS: dict[str, dict[str, Any]] = {
     "address": {},
     "area": {"names": ["part of town", "side of town", "location", "anywhere"]},
@@ -33,19 +35,23 @@ _DEFINITIONS: dict[str, dict[str, Any]] = {
         "names": ["cuisine", "type of food", "kind of food"],
         # A cuisine that the database lacks must still be heard, or the bot could not say that it has none.
         "pattern": rf"(?:(?<=serves )|(?<=serving )|(?<=serve ))(?!(?:{_NOT_A_CUISINE}) )[a-z]+(?: [a-z]+)?"
-        r"(?= (?:food|cuisine))",
+        r"(?= (?:food|cuisine))|(?:north|south|east)(?:ern)? (?:indian|european|african)",
     },
     "internet": {"kind": "boolean", "names": ["wifi", "wi fi"]},
     "leave at": {"kind": "time", "match": "at_least", "names": ["departure time", "leave"]},
     "parking": {"kind": "boolean"},
-    "people": {"kind": "number", "names": ["number of people", "group", "party", "guests"]},
+    "people": {
+        "kind": "number",
+        "names": ["number of people", "group", "party", "guests"],
+        "synonyms": {"1": ["just me", "just myself", "just for me", "only me", "just for myself"]},
+    },
     "phone": {"kind": "phone", "names": ["phone number", "contact number"], "pattern": r"\d{10,11}"},
     "postcode": {"kind": "code", "names": ["post code", "postal code"], "pattern": r"[a-z]{2}\d{2,3}[a-z]{2}"},
     "price": {"names": ["ticket price", "fare", "cost"], "pattern": _MONEY},
     "price range": {"names": ["price", "budget", "cost"]},
     "ref": {"kind": "code", "names": ["reference number"], "pattern": r"(?=[a-z]*\d)[a-z\d]{8}"},
     "stars": {"kind": "number", "names": ["star rating", "rating", "star"]},
-    "stay": {"kind": "number", "names": ["number of nights", "nights"]},
+    "stay": {"kind": "number", "names": ["number of nights", "nights"], "synonyms": {"1": ["single night"]}},
     "time": {"kind": "time"},
     "train id": {"kind": "code", "names": ["train number"], "pattern": r"tr\d{4}"},
 }
@@ -82,6 +88,7 @@ _CUES = {
         "guest",
         "passenger",
         "party of",
+        "family of",
         "in my party",
         "for",
         "just",
@@ -112,10 +119,10 @@ _DOMAIN_NAMES = {
 }
 _SYNONYMS = {
     "centre": ["center", "central", "downtown", "centrally"],
-    "north": ["northern"],
-    "south": ["southern"],
-    "east": ["eastern"],
-    "west": ["western"],
+    "north": ["northern", "northside"],
+    "south": ["southern", "southside"],
+    "east": ["eastern", "eastside"],
+    "west": ["western", "westside"],
     "cheap": ["inexpensive", "cheaply", "cheaper", "affordable"],
     "moderate": ["moderately", "mid range", "midrange", "mid priced"],
     "expensive": ["expensively", "upscale", "high end", "pricey"],
@@ -146,6 +153,7 @@ def ontology() -> Ontology:
     cars = json.loads((data / "db" / "taxi_db.json").read_bytes())
     places = [name for domain in ("attraction", "hotel", "restaurant") for name in columns[domain]["name"]]
     places += [f"{town} train station" for town in columns["train"]["departure"]]
+    places += ["addenbrookes hospital", "parkside police station"]
     columns["taxi"] = {
         "departure": places,
         "destination": places,

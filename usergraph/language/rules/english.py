@@ -21,12 +21,13 @@ ASKING = _any(
     r"specify|enter|please|just|also|looking for|appreciate|helpful|require|see|check",
 )
 INDIFFERENCE = _any(
-    rf"{_NOT} (?:really |much )?(?:care|mind|matter|bothered|concerned|worried)",
+    rf"(?!never){_NOT} (?:really |much )?(?:care|mind|matter|bothered|concerned|worried)",
     rf"{_NOT} (?:really |much )?have (?:\w+ ){{0,4}}(?:preferences?|in mind)",
-    rf"(?:no|{_NOT} have an?y?) (?:particular|specific)",
+    rf"(?:no|{_NOT} have an?y?) (?:particular|specific|certain|preferred)",
     rf"(?:{_NOT}|im not) (?:\w+ ){{0,2}}(?:picky|fussy|fussed|particular|important|an issue|a concern|a factor)",
     r"no (?:\w+ ){0,3}(?:preferences?|difference)|open to (?:any|suggest)\w*",
-    r"whatever|whichever|whenever|surprise me|flexible",
+    r"whatever|whichever|whenever|surprise me|flexible|nothing (?:specific|special)",
+    r"you (?:choose|pick|decide)(?= \W|$)",
     r"any(?:where|thing|time|(?! that| with)(?: \w+){1,4}) (?:is|will be|would be|will|would|should be)"
     r" (?:fine|ok|okay|do|work|good)",
     r"any (?:area|time|price|type|kind|day|part)|anytime|^not really",
@@ -35,7 +36,7 @@ BOOKING = _any(_BOOK, r"tickets?|seats?|(?:table|room)s? for")
 YES = _any(r"^(?:yes|yeah|yep|sure|correct|ok|okay)", r"go ahead|thats (?:right|correct)|that is (?:right|correct)")
 THANKS = _any(r"thank\w*|cheers|appreciate\w*|grateful|helpful|great help")
 CLOSING = _any(
-    r"good ?bye|bye|good night|take care|see you",
+    r"good ?bye|bye|good night|take care(?! of)|see you",
     r"(?:have|enjoy) (?:a|an|the|your) (?:\w+ ){0,3}(?:day|night|evening|one|stay|trip|visit|weekend)",
     r"(?:thats|that is|that was|that will be|thatll be|that should be|this is|that covers)"
     r" (?:about )?(?:all|it|everything)",
@@ -52,7 +53,8 @@ COURTESY = _any(
 
 NO_MATCH = _any(
     rf"there (?:is |are |was |were |s )?(?:no|none|nothing|{_NOT})|theres (?:no|nothing)",
-    rf"{_NOT}(?: \w+){{0,3}} (?:find|finding|found|see|showing|locate|have|bring|pull|match|available|stock|offer|carry)",
+    rf"{_NOT}(?: \w+){{0,3}} (?:find|finding|found|see|showing|locate|have|bring|pull|match|available)",
+    rf"{_NOT}(?: \w+){{0,3}} (?:stock|offer|carry)",
     r"(?:^|, |have |found |sorry )(?:no(?! ,| problem| worries)|nothing|none)",
     r"no (?:match\w*|results?|longer)",
     r"unavailable|sold out|out of stock",
@@ -78,7 +80,7 @@ NOT_UNDERSTOOD = _any(
 
 # What only the one who serves would say.
 SERVING = _any(
-    r"(?:would|do|did|are) you (?:like|prefer|want(?! to know)|interested|looking|have a preference)",
+    r"(?:would|do|did|are) you (?:like|prefer|want(?! to know)|interested|looking for|have a preference)",
     r"(?:can|may|could|shall) i (?:help|assist|offer|book (?:\w+ ){0,3}for you|get you|suggest|recommend)",
     r"i(?:ll|d| can| will| could| would)(?: be (?:happy|glad) to)? (?:help|assist|recommend|suggest|provide|offer)",
     r"(?:happy|glad) to (?:help|book|assist|provide)|i could help|i(?:ll| can| will) (?:check|look into|see if)",
@@ -86,7 +88,8 @@ SERVING = _any(
     r"i (?:recommend|suggest)|we (?:offer|recommend|serve|provide)|youre welcome|you are welcome",
     r"your (?:reference|booking|reservation|order|table|tickets?|room|stay|budget)",
     r"^here (?:is|are)|^heres|let me (?:check|look|find|help)|let me know if you (?:need|have any (?:other|more))",
-    r"you (?:can|should|will|might|may) (?:find|reach|try|enjoy|love|like|stay|visit)(?! (?:me|us|a|an|one|some\w*))",
+    r"(?<!if )(?<!that )you (?:can|should|will|might|may) (?:find|reach|try|enjoy|love|like|stay|visit)"
+    r"(?! (?:me|us|a|an|one|some\w*))",
     r"(?:work|suit|be (?:ok|okay|fine|good)) for you|(?:take care of|look after) you",
     r"as an ai|the (?:customer|assistant|user)|feel free to",
 )
@@ -99,11 +102,12 @@ WISH = _any(
 TELLING = _any(
     r"(?:i|we)(?:ve| have| had| just| already| recently)* (?:had|been|went|stayed|visited|ate|tried|found|booked|took)",
     r"^(?:it|they|this|that|the \w+(?: \w+)?) (?:is|are|has|have|was|were|serves?|offers?|costs?|leaves|arrives)",
-    r"^(?:its|theyre|theres|there is|there are|we have)",
+    r"^(?:its|theyre|theres|there is|there are|we have)(?! _ (?:people|of us|adults))",
 )
 # No customer says this, whatever the move.
 NONSENSE = _any(
     r"who (?:is|are) (?:the|their|its)|whos the|are you (?:available|free|open|able) for",
-    r"(?:i|we)(?:ve| have| already have| made| have made) (?:a|an|the|my) (?:reservation|booking) (?:for|at|on)",
+    r"(?<!can )(?<!could )(?<!may )(?:i|we)(?:ve| have| already have| made| have made) (?:a|an|the|my)"
+    r" (?:reservation|booking) (?:for|at|on)",
     r"i(?:ve| have)? checked",
 )

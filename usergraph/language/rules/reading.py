@@ -18,8 +18,8 @@ from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
 from usergraph.schema.ontology import Ontology
 
 AS_BEFORE = "the same"
-_HAS_IT = re.compile(r"\b(?:do|does|is|if|whether)(?: not)? (?:it|they|that|this|there|the|either|any|_)\b")
-_AND_THE = re.compile(r"^(?:(?:yes|ok|okay|oh|,) )*(?:and )?(?:the|their|its) (?!.*\b(?:is|are|should)\b)")
+_HAS_IT = re.compile(r"\b(?:do|does|is|if|whether)(?: not)? (?:it|they|that|this|there|the|either|any|_)\b|^is ")
+_AND_THE = re.compile(r"^(?:(?:yes|ok|okay|oh|\w+ly|,) )*(?:and )?(?:the|their|its) (?!.*\b(?:is|are|should)\b)")
 _CLAUSE = re.compile(r" (?:,|but|as long as|though|however|(?:and )?(?=i |it should |it must )|and (?=do|can )) ?")
 _NOT_NEEDED = re.compile(r" (?:is not|isnt) (?:needed|necessary|required|available|included)")
 _ABOUT_IT = re.compile(r"^(?:\w+ , )?(?:it|they|that|_|the \w+|i dont need)\b")
@@ -63,6 +63,9 @@ class _Heard:
     def is_boolean(self, slot: str) -> bool:
         return self.ontology.slot(self.domain, slot).kind == "boolean"
 
+    def is_informable(self, slot: str) -> bool:
+        return self.ontology.slot(self.domain, slot).informable
+
     def truth(self, slot: str) -> str:
         name = cues.naming(slot, self.ontology.slot(self.domain, slot))
         # A leading "No" answers the other speaker, and refuses nothing.
@@ -86,6 +89,9 @@ def _customer(heard: _Heard) -> Iterator[Act]:
         if indifference := english.INDIFFERENCE.search(clause):
             if indifference[0].startswith("any "):
                 named = heard.named(clause[indifference.start() : indifference.end() + 12])
+            # "Give me the address of whatever you pick" waives nothing.
+            yield from (Act("request", domain, slot) for slot in named if not heard.is_informable(slot) and is_asking)
+            named = [slot for slot in named if heard.is_informable(slot)]
             asked = sorted(slot for topic, slot in heard.situation.asked if topic == domain and not heard.values)
             yield from (Act("inform", domain, slot, DONT_CARE) for slot in named or heard.questioned() or asked)
             continue
@@ -95,7 +101,7 @@ def _customer(heard: _Heard) -> Iterator[Act]:
                 yield Act("request", domain, slot) if is_asked else Act("inform", domain, slot, heard.truth(slot))
             elif cues.is_as_before(sentence.tokens, slot, heard.ontology.slot(domain, slot)):
                 yield Act("inform", domain, slot, AS_BEFORE)
-            elif is_asking and not re.search(r"\b(?:dont|not) (?:need|want)|thanks?(?: you)? for", clause):
+            elif is_asking and not re.search(r"\b(?:dont|not) (?:need|want|have)|thanks?(?: you)? for", clause):
                 yield Act("request", domain, slot)
     if is_asking and not sentence.has(english.INDIFFERENCE):
         yield from (Act("request", domain, slot) for slot in heard.questioned())

@@ -26,12 +26,14 @@ _PREPOSITIONS = {
 }
 _FILLER = r"(?:the|a|an|is|be|will|would|should|of|in|at|on|me|us|you|up|off|there|point|station|city|town|only|by|_)"
 _REFUSAL = re.compile(
-    r"(?:\b(?:not|never|dont|doesnt|cant|wont|isnt|nothing|without|except|anything but)|(?<=\w )no|instead of|rather than)"
+    r"(?:\b(?:not(?: just)?|never|dont|doesnt|cant|wont|isnt|nothing|without|except)"
+    r"|\b(?:anything but|instead of|rather than)|(?<=\w )no)"
     r"(?: (?!care|mind|matter|know|sure|but|just|i\b|we\b|you\b|it\b|and\b)[a-z]+){0,4}$"
 )
 _STANDS_ALONE = re.compile(
     r"(?![a-z])|(?:and|on|at|please|for|starting|from|if|in|to|i|im|there|as|with|this|next|thank\w*|will|would)\b"
 )
+_LACK = re.compile(r"\b(?:theres|there (?:is|are)) (?:no|nothing)\b[^,]*$")
 _LEAD = 14
 
 
@@ -40,6 +42,8 @@ def role(sentence: Sentence, mention: Mention, slots: Mapping[str, Slot], asked:
     if not slots:
         return None
     lead = " ".join(sentence.masked[max(mention.start - _LEAD, 0) : mention.start])
+    # "Between A and B" is from A to B.
+    lead = re.sub(r"\bbetween(?= the$|$)", "from", re.sub(r"\bbetween (.*_) and(?= the$|$)", r"from \1 to", lead))
     rest = " ".join(sentence.masked[mention.end : mention.end + 4])
     wording = sentence.wording(mention)
     marks = {name: _mark(name, slot, lead, rest, wording) for name, slot in slots.items()}
@@ -54,8 +58,9 @@ def role(sentence: Sentence, mention: Mention, slots: Mapping[str, Slot], asked:
 
 
 def is_refused(sentence: Sentence, mention: Mention) -> bool:
-    """As in "not in the north" and "instead of Monday"."""
-    return bool(_REFUSAL.search(" ".join(sentence.masked[max(mention.start - 7, 0) : mention.start])))
+    """As in "not in the north" and "instead of Monday". "There is nothing in the north?" still wants the north."""
+    lead = " ".join(sentence.masked[max(mention.start - 7, 0) : mention.start])
+    return bool(_REFUSAL.search(lead)) and not _LACK.search(lead)
 
 
 def asked_by_cue(sentence: Sentence, slots: Mapping[str, Slot]) -> list[str]:
@@ -77,8 +82,11 @@ def _mark(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
     """0 for no sign of this slot, up to 1 for a sign that a question overrules, and more for nearer and surer ones."""
     verbs, any_cue = _marker(_verbs(name, slot)), _marker((name, *slot.names, *slot.cues))
     if slot.kind == "number":
-        if re.match(rf"(?:(?:more|total|full|train|extra) )?{verbs}", rest):
+        is_spelt_out = any(wording in others for others in slot.synonyms.values())
+        if is_spelt_out or re.match(rf"(?:(?:more|total|full|train|extra|round trip) )?{verbs}", rest):
             return 4
+        if wording == "one" and re.search(r"\b(?:check|look\w*|search\w*|ask\w*|recommendation|go) for$", lead):
+            return 0
         if re.search(rf"{verbs}(?: (?:of|is|be|to|will|would|should|at|least|a))*$", lead) and wording != "one":
             return 3
         return int(bool(_STANDS_ALONE.match(rest) and re.search(rf"{any_cue}(?: just| only)?$", lead)))
@@ -90,11 +98,12 @@ def _mark(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
         return 2 if re.match(verbs, rest) else int(bool(re.search(rf"{any_cue}(?: \w+)?$", lead)))
     if sign := re.search(rf"{any_cue}((?: {_FILLER})*)$", lead):
         return 3 - len(sign[1]) / 200
-    return 2 if re.match(rf"(?:as|is) (?:my|the|our) {_marker((name, *slot.names))}", rest) else 0
+    return 2 if re.match(rf"(?:as|is) (?:my|the|our|an?) {_marker((name, *slot.names))}", rest) else 0
 
 
 def _is_pronoun(wording: str, lead: str, rest: str) -> bool:
-    return wording == "one" and not (re.fullmatch(r"(?:.*(?:just|only|for|,))?", lead) and rest[:3] in ("", ".", ", p"))
+    is_count = re.fullmatch(r"(?:.*(?:just|only|for|,))?", lead) and re.match(r"$|[.,!]|please|thank", rest)
+    return wording == "one" and not is_count
 
 
 def _verbs(name: str, slot: Slot) -> tuple[str, ...]:

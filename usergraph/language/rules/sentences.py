@@ -69,6 +69,12 @@ def split(text: str, ontology: Ontology) -> list[Sentence]:
     return sentences
 
 
+def is_listed(domain: str, slot: str, value: str, ontology: Ontology) -> bool:
+    """Whether the value would be spotted. One that would not has no other spelling, and no other role."""
+    mentions = (mention for sentence in split(value, ontology) for mention in sentence.mentions)
+    return ontology.slot(domain, slot).kind == "boolean" or any((domain, slot) in m.readings for m in mentions)
+
+
 def _in_groups(tokens: list[str], ontology: Ontology) -> Iterator[Mention]:
     """Phone numbers and codes, which people write with gaps: "01223 323737", "CB4 1DA"."""
     numeric = [token.isalnum() and not token.isalpha() for token in tokens]

@@ -11,13 +11,13 @@ from usergraph.language.rules.roles import is_refused, role
 from usergraph.language.rules.sentences import Sentence
 from usergraph.language.text import words
 from usergraph.schema.dialogue import Act, Speaker
-from usergraph.schema.ontology import Ontology, is_key
+from usergraph.schema.ontology import Ontology, Slot, is_key
 
 # "A taxi from the hotel" is not about the hotel.
 _IN_PASSING = re.compile(r"\b(?:from|to|at|near|as|between|and|leave|leaving|by|before|after) (?:the|my|our|that) $")
-_NO_SLOT_FOLLOWS = re.compile(
-    r"(?:\b(?:to|can|will|my|our|current|good|nice|great|that|this|in the|booked|reservation)|_) $"
-)
+_NO_SLOT_FOLLOWS = re.compile(r"\b(?:to|can|will|current|good|nice|great|that|this|in the|booked|reservation) $")
+# "My party" and "Thai food" ask for nothing, but "my reference" and "Cotto's address" do.
+_NO_WISH_FOLLOWS = re.compile(r"\b(?:my|our|_|entire|whole|last|different) $")
 _NAMED, _FITS, _ANSWERS, _CURRENT, _IN_PLAY = 4.0, 2.0, 1.0, 1.5, 0.25
 
 
@@ -96,7 +96,7 @@ def named_slots(text: str, ontology: Ontology, domain: str) -> list[str]:
         (match.span(), name)
         for name, slot in slots.items()
         for match in _pattern((name, *slot.names, *slot.questions)).finditer(text)
-        if slot.kind == "boolean" or not _NO_SLOT_FOLLOWS.search(text[max(match.start() - 14, 0) : match.start()])
+        if slot.kind == "boolean" or _can_name(slot, text[max(match.start() - 14, 0) : match.start()])
         if match[0] != "anywhere"
         # Words that mark a value, such as "leave" and "arrive by", do not ask for one.
         if not (slot.kind == "time" and slot.cues and match[0].split()[0].removesuffix("s") == name.split()[0])
@@ -110,6 +110,10 @@ def named_slots(text: str, ontology: Ontology, domain: str) -> list[str]:
     )
 
 
+def _can_name(slot: Slot, lead: str) -> bool:
+    return not _NO_SLOT_FOLLOWS.search(lead) and not (slot.informable and _NO_WISH_FOLLOWS.search(lead))
+
+
 def _slot(
     sentence: Sentence, mention: Mention, speaker: Speaker, ontology: Ontology, domain: str, situation: Situation
 ) -> str | None:
@@ -121,7 +125,19 @@ def _slot(
         if not re.search(rf"(?:\b(?:{names})(?: is| should be)?|\b(?:(?:be|is|its) an?|actual|proper))$", lead):
             return None
     slots = {name: slot for name, slot in fitting.items() if slot.informable or speaker == "system"}
+    if speaker == "user" and _points_back(sentence, mention, slots):
+        return None
     return role(sentence, mention, slots, {name for owner, name in situation.asked if owner == domain})
+
+
+def _points_back(sentence: Sentence, mention: Mention, slots: dict[str, Slot]) -> bool:
+    """ "The museum" is one that has come up, and "the place" is not the place of that name."""
+    before = sentence.tokens[max(mention.start - 1, 0) : mention.start]
+    if sentence.wording(mention) in ("the place", "the one", "the thing"):
+        return before not in (["called"], ["named"]) and not any(slot.cues for slot in slots.values())
+    is_singular = not sentence.wording(mention).endswith("s")
+    is_modifier = sentence.tokens[mention.end : mention.end + 1] in (["type"], ["kind"], ["category"])
+    return list(slots) == ["type"] and before in (["the"], ["that"], ["can"]) and is_singular and not is_modifier
 
 
 @lru_cache(maxsize=4096)

@@ -84,7 +84,9 @@ class Planner:
             return self._move("answer", values)
         is_all_said = not agenda.unsaid(wants)
         wants_go_ahead = {"confirm", *(["offerbook"] if agenda.booking else [])} & {act.intent for act in acts}
-        if wants_go_ahead and is_all_said and not state.booked and (agenda.booking or not agenda.unanswered()):
+        is_held_up = last.name == "request" and state.told.keys().isdisjoint(act.slot for act in last.acts)
+        is_due = agenda.booking or not agenda.task.requests or is_held_up
+        if wants_go_ahead and is_all_said and not state.booked and is_due:
             move = self._move("confirm", {}, more=[Act("affirm")])
             return self._despite_setback(move) if last.name == "confirm" else move
         if question and is_all_said and all(act.intent in ("ask", "request") for act in acts):
