@@ -94,6 +94,6 @@ def score(dialogues: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    # The rules were written against the first 300 dialogues.
+    # The rules were written against the first 600 dialogues.
     corpus = load(sys.argv[1])
-    print(json.dumps({"the first 300": score(corpus[:300]), "the rest": score(corpus[300:])}, indent=1))
+    print(json.dumps({"the first 600": score(corpus[:600]), "the rest": score(corpus[600:])}, indent=1))
