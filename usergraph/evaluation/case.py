@@ -65,7 +65,7 @@ class Case:
             found += ledger.find("user", "inform", slot="")
         reference = (self.task.constraints | self.task.booking).get(slot)
         if isinstance(reference, Reference) and ledger.entries and not ledger.values("user", slot):
-            hints = (f"the {self._dialogue.goal.task(reference).domain}", "between")
+            hints = (wanted.lower(), f"the {self._dialogue.goal.task(reference).domain}", "between")
             found += [
                 Entry(number, "user", "inform", slot, wanted)
                 for number, turn in enumerate(self._dialogue.turns)

@@ -27,8 +27,8 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database) -> Dialog
     for index, case in enumerate(cases):
         wrong = list(wrong_values(case))
         if failed := [check for check in checks if check.task == index and not check.passed]:
-            turns = {entry.turn for entry in case.ledger.entries}
-            causes += [flip for flip in flips if flip.turn in turns]
+            turns = [entry.turn for entry in case.ledger.entries] or [0, len(words.turns)]
+            causes += [flip for flip in flips if turns[0] <= (flip.turn or 0) <= turns[-1] + 1]
             causes += [*wrong, *Inquiry(case, cases[index + 1 :], words).causes(failed)]
         slips += wrong
     blame = None

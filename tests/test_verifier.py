@@ -1,0 +1,98 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from town import DAYS, ONTOLOGY, TOWNS
+
+from usergraph import Act
+from usergraph.language.rules.reading import read
+from usergraph.language.rules.topics import Situation
+from usergraph.language.verifier import Brief, problems
+from usergraph.prompts.moves import neutral_wording
+from usergraph.schema.move import Move
+
+
+def informs(domain, **values):
+    return [Act("inform", domain, slot.replace("_", " "), value) for slot, value in values.items()]
+
+
+def faults(text, planned):
+    return problems(text, Brief(planned, Situation((planned[0].domain,))), ONTOLOGY)
+
+
+TRIP = informs("coach", origin="aldport", destination="corwick")
+EARLY = informs("coach", arrive_by="09:30")
+STAY = informs("cabin", people="2", nights="3")
+NO_SAUNA = informs("cabin", sauna="no")
+LAKE = informs("cabin", view="lake")
+PHONE = [Act("request", "cabin", "phone")]
+
+
+@pytest.mark.parametrize(
+    ("text", "planned"),
+    [
+        ("I need to get to Corwick from Aldport.", TRIP),
+        ("Anything between Aldport and Corwick?", TRIP),
+        ("I have to arrive by 9:30 am.", EARLY),
+        ("Three nights for two people, please.", STAY),
+        ("I don't need a sauna.", NO_SAUNA),
+        ("Could I have their phone?", PHONE),
+    ],
+)
+def test_any_wording_of_the_plan_passes(text, planned):
+    assert faults(text, planned) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "planned", "problem"),
+    [
+        ("I need to get to Corwick.", TRIP, "lacks origin aldport"),
+        ("From Corwick to Aldport, please.", TRIP, "adds origin corwick"),
+        ("I want to leave after 9:30.", EARLY, "lacks arrive by 09:30"),
+        ("Two nights for three people, please.", STAY, "lacks people 2"),
+        ("I need a sauna.", NO_SAUNA, "lacks sauna no"),
+        ("I want anything but the lake.", LAKE, "lacks view lake"),
+        ("I'd like a lake view on Monday.", LAKE, "adds day monday"),
+        ("I'd like a lake view in room 417.", LAKE, "adds 417"),
+        ("Would you like a lake view?", LAKE, "speaks as the bot"),
+        ("I have had a lake view before.", LAKE, "tells, where a wish was meant"),
+        ("What is the phone? Thanks, goodbye.", PHONE, "adds bye general"),
+    ],
+)
+def test_a_wrong_wording_is_refused_by_name(text, planned, problem):
+    assert problem in faults(text, planned)
+
+
+@pytest.mark.parametrize(
+    ("reply", "act"),
+    [
+        ("Sorry, there is no cabin with a glacier view.", Act("nooffer", "cabin", "view", "glacier")),
+        ("For how many people?", Act("request", "cabin", "people")),
+        ("Shall I book it?", Act("offerbook", "cabin")),
+        ("I have booked it.", Act("book", "cabin")),
+        ("I am unable to book that.", Act("nobook", "cabin")),
+        ("Call 01555 01001.", Act("inform", "cabin", "phone", "0155501001")),
+        ("It doesn't have a sauna.", Act("inform", "cabin", "sauna", "no")),
+        ("I did not understand.", Act("pardon")),
+    ],
+)
+def test_the_bots_replies_are_read(reply, act):
+    assert act in read(reply, "system", ONTOLOGY, Situation(("cabin",)))
+
+
+@given(st.permutations(TOWNS), st.sampled_from(["open", "inform", "answer", "correct", "fallback"]), st.integers())
+def test_a_template_passes_for_its_own_move_and_fails_for_the_reverse(towns, name, seed):
+    there, back = (informs("coach", origin=a, destination=b) for a, b in (towns[:2], towns[1::-1]))
+    text = neutral_wording(Move(name=name, domain="coach", acts=there), ONTOLOGY, random.Random(seed))
+    assert not faults(text, there)
+    assert faults(text, back)
+
+
+WORDS = st.sampled_from([*TOWNS, *DAYS, "from", "to", "no", "not", "2", "9:30", "nights", "?", ".", ",", "sauna", "_"])
+
+
+@given(st.text() | st.lists(WORDS).map(" ".join), st.sampled_from(["user", "system"]))
+def test_any_text_is_read_into_the_ontologys_domains(text, speaker):
+    acts = read(text, speaker, ONTOLOGY, Situation(("coach",), frozenset({("coach", "fare")})))
+    assert {act.domain for act in acts} <= {"general", *ONTOLOGY.domains}
