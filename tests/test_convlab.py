@@ -32,7 +32,7 @@ def test_a_good_dialogue_gets_full_marks():
         "restaurant": {"food": "korean", "time": "18:30", "day": "friday", "people": "4"}
     }
     assert dialogue.scores["convlab"].items() >= {"complete": 1, "success": 1, "book": 1, "recall": 1}.items()
-    assert dialogue.success is None
+    assert dialogue.success
 
 
 @pytest.mark.parametrize(

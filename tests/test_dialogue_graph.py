@@ -17,7 +17,7 @@ def counting():
 def test_the_users_last_words_reach_the_bot():
     dialogue = talk(saying("CUSTOMER: A large one.\nASSISTANT: Sure", "Thanks! [END]"))
     assert texts(dialogue) == ["A large one.", "You said: A large one.", "Thanks!", "You said: Thanks!"]
-    assert (dialogue.end_reason, dialogue.success, dialogue.blame) == ("user_done", None, None)
+    assert (dialogue.end_reason, dialogue.success, dialogue.blame.party) == ("user_done", False, "simulator")
     first = dialogue.turns[0]
     assert (first.raw, first.source, first.tokens.input_tokens) == (
         "CUSTOMER: A large one.\nASSISTANT: Sure",

@@ -20,10 +20,19 @@ def test_the_public_names_are_the_documented_ones():
         assert all(getattr(module, public) for public in module.__all__)
 
 
+def holds(whole, part):
+    """Later versions may add keys, and nothing else."""
+    if isinstance(part, dict):
+        return all(key in whole and holds(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) == len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
 def test_a_run_in_format_1_opens_whole():
-    """The folder was written by the first version. It is never to be regenerated."""
+    """The folder is never to be regenerated."""
     folder = HERE / "stored" / "format-1"
     run = load_run(folder)
     stored = [json.loads(line) for line in (folder / "dialogues.jsonl").read_text().splitlines()]
-    assert [dialogue.model_dump(mode="json") for dialogue in run.dialogues] == stored
-    assert run.summary.items() >= json.loads((folder / "summary.json").read_text()).items()
+    assert holds([dialogue.model_dump(mode="json") for dialogue in run.dialogues], stored)
+    assert holds(run.summary, json.loads((folder / "summary.json").read_text()))

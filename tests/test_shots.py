@@ -104,7 +104,7 @@ def test_an_earlier_runs_successes(tmp_path):
     def odd(dialogue):
         return {"success": dialogue.id == "b"}
 
-    goals = [PIZZA | {"id": name} for name in "abc"]
+    goals = [{"id": name, "description": "A pizza."} for name in "abc"]
     simulate(strategy="zero-shot", model=saying("Bye."), system=echo, goals=goals, scorer=odd, out=tmp_path)
     assert [transcript.goal.id for transcript in read_transcripts(str(tmp_path))] == ["b"]
 

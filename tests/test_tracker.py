@@ -36,7 +36,7 @@ def test_the_tracker_tells_the_prompt_what_is_done_and_judges_the_goal():
     assert "Nothing is left to do" in model.prompts[4]
     state = {"inn": {"wants": {"view": "sea", "nights": "2"}, "told": {"phone": "555"}, "booked": True}}
     assert dialogue.turns[4].details["tracker"]["state"] == state
-    assert (dialogue.end_reason, dialogue.scores["dst"]["goal_met"], dialogue.success) == ("user_done", True, None)
+    assert (dialogue.end_reason, dialogue.scores["dst"]["goal_met"], dialogue.success) == ("user_done", True, False)
 
 
 def test_an_early_goodbye_is_written_again_then_replaced_and_at_last_let_through():

@@ -57,6 +57,9 @@ def test_any_wording_of_the_plan_passes(text, planned):
         ("I'd like a lake view in room 417.", LAKE, "adds 417"),
         ("Would you like a lake view?", LAKE, "speaks as the bot"),
         ("I have had a lake view before.", LAKE, "tells, where a wish was meant"),
+        ("I have a coach from Aldport to Corwick.", TRIP, "tells, where a wish was meant"),
+        ("Do you have my phone?", PHONE, "makes no sense from a customer"),
+        ("I'd rather not look for one without a sauna.", NO_SAUNA, "makes no sense from a customer"),
         ("What is the phone? Thanks, goodbye.", PHONE, "adds bye general"),
     ],
 )

@@ -74,8 +74,8 @@ class Reader:
             # The corpus leaves many a value unlabelled. But "hotel" is more often a new topic than a type of hotel.
             named = sentence.wording[place].removesuffix("s")
             doubt = _DOUBT_OF_NO_SLOT if named not in self._domains else 1 if named == topic else -1
-            # A time of day is seldom said in passing.
-            doubt *= 2 if as_time(sentence.wording[place]) else 1
+            # A day or a time of day is seldom said in passing.
+            doubt *= 2 if named.endswith("day") or as_time(sentence.wording[place]) else 1
             choices[NO_SLOT] = odds.get(NO_SLOT, -math.inf) - doubt
             if (slot := max(choices, key=choices.__getitem__)) != NO_SLOT:
                 yield slot, mention

@@ -14,6 +14,7 @@ from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.ontology import Ontology, is_key
 
 _PROPER_NAME = re.compile(r"(?:(?<=\bfrom )|(?<=\bto )|(?<=\bcalled )|(?<=\bnamed )|(?<=\bat the ))[A-Z][a-z]{2,}")
+_DAY_AS_PLACE = re.compile(r"\b(?:depart|leav|travel|go|com)\w* (?:from|to) \w+day\b")
 _PARTICULAR = re.compile(r".*\d.*|(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|tonight")
 
 
@@ -142,7 +143,7 @@ def _off_key(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
             yield "speaks as the bot"
         elif is_leaving and sentence.is_question and brief.planned:
             yield "asks something while leaving"
-        elif sentence.has(english.NONSENSE):
+        elif sentence.has(english.NONSENSE) or _DAY_AS_PLACE.search(" ".join(sentence.tokens)):
             yield "makes no sense from a customer"
         elif is_telling and not sentence.has(english.WISH) and not brief.situation.asked:
             yield "tells, where a wish was meant"

@@ -103,10 +103,13 @@ TELLING = _any(
     r"(?:i|we)(?:ve| have| had| just| already| recently)* (?:had|been|went|stayed|visited|ate|tried|found|booked|took)",
     r"^(?:it|they|this|that|the \w+(?: \w+)?) (?:is|are|has|have|was|were|serves?|offers?|costs?|leaves|arrives)",
     r"^(?:its|theyre|theres|there is|there are|we have)(?! _ (?:people|of us|adults))",
+    r"^i have an? (?!party|group|family|budget|question)\w+ (?:from|to|at|on|for|leaving)",
 )
 # No customer says this, whatever the move.
 NONSENSE = _any(
-    r"who (?:is|are) (?:the|their|its)|whos the|are you (?:available|free|open|able) for",
+    r"who (?:is|are) (?:the|their|its)|whos the|are you (?:available|free|open|able) (?:for|to me)",
+    r"i(?:ll| will) ask (?:them|you|him|her)|do you (?:have|know) my (?!ref|conf|book|order)\w+|for a while",
+    r"rather not (?:\w+ ){1,4}without|i think you (?:might|may|will|can|could) find",
     r"(?<!can )(?<!could )(?<!may )(?:i|we)(?:ve| have| already have| made| have made) (?:a|an|the|my)"
     r" (?:reservation|booking) (?:for|at|on)",
     r"i(?:ve| have)? checked",
