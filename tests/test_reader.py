@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import Act
-from usergraph.language.mentions import as_time
+from usergraph.language.shapes import as_time
 from usergraph.multiwoz.nlu import read_turn
 from usergraph.support.detokenise import detokenise
 

@@ -2,7 +2,7 @@
 
 from usergraph import Dialogue, Goal, Ontology, Turn
 from usergraph.evaluation.judging import judged
-from usergraph.schema.ontology import derive_ontology
+from usergraph.language.derivation import derive_ontology
 
 TOWNS = ["aldport", "brinley", "corwick"]
 DAYS = ["monday", "tuesday", "friday"]

@@ -9,7 +9,8 @@ from rich.text import Text
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.ontology import Ontology
-from usergraph.support.console import notice, printable, stderr
+from usergraph.schema.written import printable
+from usergraph.support.console import notice, stderr
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 
@@ -29,13 +30,17 @@ def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = Fals
     lines.add_column(overflow="fold")
     lines.add_row(Text("goal", "bold"), Text(printable(f"{dialogue.id}: {goal_as_prose(dialogue.goal, ontology)}")))
     for number, turn in enumerate(dialogue.turns):
-        lines.add_row(Text(f"{number:>2} ", "dim") + _SPEAKERS[turn.speaker], Text(printable(turn.text)))
+        calls = (f"[calls {call.get('name')} {call.get('arguments') or ''}]" for call in turn.tool_calls or [])
+        lines.add_row(
+            Text(f"{number:>2} ", "dim") + _SPEAKERS[turn.speaker], Text(printable(" ".join([turn.text, *calls])))
+        )
     lines.add_row(Text("end", "bold"), Text(printable(": ".join(filter(None, [dialogue.end_reason, dialogue.error])))))
     if dialogue.success:
         lines.add_row(Text("success", "bold green"), Text(f"{len(dialogue.checks)} checks passed"))
-    elif blame := dialogue.blame:
-        place = "" if blame.turn is None else f", turn {blame.turn}"
-        lines.add_row(Text("failure", "bold red"), Text(printable(f"{blame.party}{place}: {blame.reason}")))
+    elif dialogue.blame:
+        lines.add_row(Text("failure", "bold red"), Text(printable(str(dialogue.blame))))
+    elif dialogue.unscored_reason:
+        lines.add_row(Text("not scored", "bold yellow"), Text(printable(dialogue.unscored_reason)))
     (stderr if aside else stdout).print(lines, "")
 
 

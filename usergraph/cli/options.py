@@ -1,5 +1,6 @@
 """The flags that several commands share."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -13,9 +14,19 @@ Strategy = Annotated[
 Model = Annotated[
     str | None, Option(metavar="SPEC", help="local (the default), hf:REPO_OR_FOLDER, openai:NAME or PROVIDER:NAME.")
 ]
-System = Annotated[str | None, Option(metavar="BOT", help="convlab (the default), human or python:module:attr.")]
+System = Annotated[
+    str | None,
+    Option(
+        metavar="BOT",
+        help="A URL, a connector file, openai:NAME, python:module:attr, convlab (the default), convlab:damd or human.",
+    ),
+]
 Goals = Annotated[
-    str | None, Option(metavar="SOURCE", help="multiwoz (the default), or a YAML, JSON or JSON Lines file.")
+    str | None,
+    Option(
+        metavar="SOURCE",
+        help="A YAML, JSON or CSV file, or a corpus. Default: drawn from --ontology, or else multiwoz.",
+    ),
 ]
 Ontology = Annotated[
     str | None, Option(metavar="FILE", help="Slots, their wording and databases. Default: derived from the goals.")
@@ -27,6 +38,12 @@ Set = Annotated[
 ]
 MaxTurns = Annotated[int | None, Option(metavar="N", help="User turns before the cut-off. Default: 20.")]
 Only = Annotated[str | None, Option(metavar="ID", help="Run this goal again, and no other.")]
+Judge = Annotated[str | None, Option(metavar="SPEC", help="The model that judges `criteria`, given as --model is.")]
+Scorer = Annotated[list[str] | None, Option(metavar="NAME", help="convlab, spoken or python:module:attr.")]
+Concurrency = Annotated[int | None, Option(metavar="C", help="Dialogues at once. Default: 8.")]
+MinSuccess = Annotated[float | None, Option(metavar="R", help="Exit with 1 if success is below this, from 0 to 1.")]
+Junit = Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML, one test case a dialogue.")]
+Show = Annotated[bool, Option("--show", help="Print each dialogue.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from usergraph.cli import options
+from usergraph.schema.errors import InputError
 
 
 def prompt(
@@ -24,13 +25,15 @@ def prompt(
     from usergraph.runs.preview import first_prompt
     from usergraph.runs.settings import make_settings
     from usergraph.schema.dialogue import Turn
-    from usergraph.support.console import printable
+    from usergraph.schema.written import printable
     from usergraph.support.threads import wait_for
     from usergraph.systems.bot import Bot
 
     flags = {"strategy": strategy, "model": model, "system": Bot(), "goals": goals, "n": n, "seed": seed}
     given = {key: value for key, value in options.parse_set(set_).items() if not key.startswith("system.")}
     production = prepare(make_settings(flags | {"ontology": ontology}, given))
+    if production.goals[-1].id in production.in_prose:
+        raise InputError("This strategy needs the goal's `tasks`. `usergraph goals --model` writes them from prose.")
     production.load_strategy()
     said = history or []
     turns = [Turn(speaker="system" if (len(said) - i) % 2 else "user", text=text) for i, text in enumerate(said)]

@@ -1,6 +1,5 @@
 """`usergraph run` and `usergraph chat`."""
 
-import json
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -24,19 +23,23 @@ def run(
     n: options.Count = None,
     trials: Annotated[int | None, Option(metavar="K", help="Dialogues for each goal. Default: 1.")] = None,
     seed: options.Seed = None,
-    concurrency: Annotated[int | None, Option(metavar="C", help="Dialogues at once. Default: 8.")] = None,
+    concurrency: options.Concurrency = None,
     max_turns: options.MaxTurns = None,
     set_: options.Set = None,
-    scorer: Annotated[list[str] | None, Option(metavar="NAME", help="convlab, spoken or python:module:attr.")] = None,
+    scorer: options.Scorer = None,
+    judge: options.Judge = None,
+    min_success: options.MinSuccess = None,
+    junit: options.Junit = None,
     only: options.Only = None,
     fresh: Annotated[bool, Option("--fresh", help="Discard the run in --out and start over.")] = False,
-    show: Annotated[bool, Option("--show", help="Print each dialogue as it ends.")] = False,
+    show: options.Show = False,
     as_json: options.Json = False,
 ) -> None:
     """Run dialogues between a simulated user and a bot, store them and print their scores."""
     from functools import partial
 
-    from usergraph.cli.display import print_comparison, print_dialogue, print_summary
+    from usergraph.cli.display import print_dialogue
+    from usergraph.cli.outcome import conclude
     from usergraph.runs.experiment import read_cells
     from usergraph.runs.runner import Job
     from usergraph.support.console import notice
@@ -44,7 +47,7 @@ def run(
 
     flags: dict[str, Any] = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer}
     flags |= {"n": n, "trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
-    flags["ontology"] = ontology
+    flags |= {"ontology": ontology, "judge": judge, "min_success": min_success}
     cells = read_cells(experiment, flags, options.parse_set(set_))
     jobs = {name: Job.checked(settings, out / name, fresh, only) for name, settings in cells.items()}
     runs: dict[str, Run] = {}
@@ -62,18 +65,7 @@ def run(
     except KeyboardInterrupt:
         notice(f"\nStopped. The finished dialogues are in {out}; run the same command, without --fresh, to resume.")
         raise Exit(3) from None
-    summaries = {name: done.summary for name, done in runs.items()}
-    if as_json:
-        print(json.dumps(summaries.get("", summaries), indent=2))
-    elif "" in summaries:
-        print_summary(summaries[""])
-    else:
-        print_comparison(summaries)
-    notice(f"The dialogues are in {out / ('' if '' in runs else '*') / 'dialogues.jsonl'}")
-    problems = [f"{name and f'{name}: '}{text}" for name, done in runs.items() if (text := _shortfall(done, only))]
-    if problems:
-        notice("\n".join(problems))
-        raise Exit(3)
+    conclude(runs, junit, as_json=as_json, only=only)
 
 
 def chat(
@@ -106,19 +98,3 @@ def chat(
         only=only,
         as_json=as_json,
     )
-
-
-def _shortfall(done: "Run", only: str | None) -> str | None:
-    from usergraph.evaluation.summary import summarise
-    from usergraph.schema.dialogue import UNFINISHED
-
-    summary = done.summary
-    if only:
-        summary = summarise((d for d in done.dialogues if d.id == only), done.record["settings"]["trials"])
-    if missing := summary["requested"] - summary["scored"]:
-        is_resumable = (
-            sum(n for end, n in summary["end_reasons"].items() if end not in UNFINISHED) < summary["requested"]
-        )
-        advice = " Run again to resume." if is_resumable else ""
-        return f"{missing} of {summary['requested']} dialogues were not run or not scored.{advice}"
-    return None if summary["answered"] else "The bot never answered."

@@ -1,50 +1,80 @@
-"""Goal files: YAML, JSON or JSON Lines."""
+"""Goal files: YAML, JSON, JSON Lines, a spreadsheet, or a corpus."""
 
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 from ruamel.yaml import YAML
 
-from usergraph.corpora.documents import read_document
+from usergraph.corpora.archives import read_data, shaped_as
+from usergraph.corpora.goal_errors import explain_goal
+from usergraph.corpora.goal_tables import read_goal_table
+from usergraph.corpora.ontology_files import read_ontology
+from usergraph.corpora.shapes import Shape, read_corpus, shape_of
+from usergraph.corpora.source import GoalList
+from usergraph.corpora.tau import tau2_goal
 from usergraph.schema.errors import InputError
-from usergraph.schema.goal import Goal, Task
-from usergraph.support.validation import explain
+from usergraph.schema.goal import Goal
+from usergraph.support.plugins import look_in
 
 SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 
 
-def read_goals(path: Path) -> list[Goal]:
-    data = read_document(path)
+def read_goal_file(path: Path) -> GoalList:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: save the sheet as CSV in UTF-8.")
+    look_in(path.parent)
+    if path.suffix.lower() in (".csv", ".tsv"):
+        return _checked(read_goal_table(path), path)
+    data = read_data(path)
+    if shape := shape_of(data):
+        with shaped_as(path, f"in the format of {shape} throughout"):
+            found = map(tau2_goal, data) if shape == "tau2" else (t.goal for t in read_corpus(data, str(path), "test"))
+            return corpus_goals([Goal.model_validate(goal) for goal in found], path, shape)
     if isinstance(data, dict):
         only = [value for key, value in data.items() if str(key).lower() == "goals" and len(data) == 1]
         data = only[0] if only else [data]
     if data is not None and not isinstance(data, list):
-        raise InputError(f"{path} should hold a list of goals, in YAML, JSON or JSON Lines.")
-    return as_goals(data or [], str(path))
+        raise InputError(f"{path} should hold a list of goals, in YAML, JSON, JSON Lines or CSV.")
+    return as_goals(data or [], path)
 
 
-def as_goals(items: Iterable[Any], where: str) -> list[Goal]:
+def corpus_goals(goals: Sequence[Goal], path: Path, shape: Shape | None) -> GoalList:
+    """The goals of recorded dialogues, each once, with what their corpus brings."""
+    source = as_goals({goal.id: goal for goal in goals}.values(), path)
+    source.suits, source.is_corpus = "multiwoz" if shape == "multiwoz" else None, shape is not None
+    if shape == "sgd" and (schema := (path if path.is_dir() else path.parent) / "schema.json").exists():
+        source.given = read_ontology(schema)[0]
+    return source
+
+
+def read_goals(path: Path) -> list[Goal]:
+    return read_goal_file(path).goals(None, 0)
+
+
+def as_goals(items: Iterable[Any], file: Path | None = None) -> GoalList:
     """A bare string is a goal's description."""
-    goals: dict[str, Goal] = {}
-    for number, item in enumerate((item for item in items if item is not None), start=1):
+    given = (item for item in items if item is not None)
+    return _checked({f"goal {number}": item for number, item in enumerate(given, start=1)}, file)
+
+
+def _checked(items: Mapping[str, Any], file: Path | None) -> GoalList:
+    goals, places, where = [], dict[str, str](), file or "goals"
+    for place, item in items.items():
         try:
             goal = Goal.model_validate({"description": item} if isinstance(item, str) else item)
         except ValidationError as error:
-            raise InputError(
-                f"{where}, goal {number}: {explain(error, [*Goal.model_fields, *Task.model_fields])}"
-            ) from error
-        if goal.id in goals:
-            raise InputError(
-                f"{where}, goal {number}: it repeats goal {list(goals).index(goal.id) + 1} (id `{goal.id}`)."
-            )
-        goals[goal.id] = goal
+            raise InputError(f"{where}, {place}: {explain_goal(error)}") from error
+        if goal.id in places:
+            raise InputError(f"{where}, {place}: it repeats {places[goal.id]} (id `{goal.id}`).")
+        goals.append(goal)
+        places[goal.id] = place
     if not goals:
         raise InputError(f"{where} holds no goals.")
-    return list(goals.values())
+    return GoalList(goals, file, places)
 
 
 def format_goals(goals: Sequence[Goal], suffix: str) -> str:

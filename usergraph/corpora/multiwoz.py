@@ -28,10 +28,9 @@ def read_original(dialogues: Mapping[str, Any]) -> Iterator[Transcript]:
         yield Transcript(_goal(name, description, tasks), alternating(texts))
 
 
-def read_unified(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
-    """Of a file with several splits, only the training one: the others are what people evaluate on."""
-    training = [dialogue for dialogue in dialogues if dialogue.get("data_split") == "train"]
-    for dialogue in training or dialogues:
+def read_unified(dialogues: list[dict[str, Any]], split: str) -> Iterator[Transcript]:
+    """Of a file with several splits, only `split`."""
+    for dialogue in [dialogue for dialogue in dialogues if dialogue.get("data_split") == split] or dialogues:
         informs, requests = dialogue["goal"]["inform"], dialogue["goal"]["request"]
         tasks = []
         for domain in {**informs, **requests}:
@@ -48,6 +47,13 @@ def read_unified(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
         )
         first = dialogue["turns"][0]["speaker"] if dialogue["turns"] else "user"
         yield Transcript(goal, alternating([turn["utterance"] for turn in dialogue["turns"]], first))
+
+
+def taxi_ends(earlier: list[dict[str, Any]], given: Mapping[str, Any]) -> dict[str, Any]:
+    places = [{"from": f"{t['domain']}.name"} for t in earlier if t["domain"] in ("attraction", "hotel", "restaurant")]
+    return {
+        end: place for end, place in zip(("destination", "departure"), places[::-1], strict=False) if end not in given
+    }
 
 
 def _choices(wanted: Mapping[str, Any], part: str) -> tuple[dict[str, str], dict[str, str]]:
@@ -82,6 +88,10 @@ def _task(
 
 
 def _goal(name: str, description: str, tasks: list[dict[str, Any]]) -> Goal:
+    """Where the corpus leaves out the ends of a taxi ride, they are the places visited before it."""
+    tasks.sort(key=lambda task: task["domain"] == "taxi")
+    if tasks and tasks[-1]["domain"] == "taxi":
+        tasks[-1]["constraints"] |= taxi_ends(tasks[:-1], tasks[-1]["constraints"])
     return Goal.model_validate({"id": name.removesuffix(".json"), "description": description, "tasks": tasks})
 
 

@@ -1,19 +1,21 @@
 """Ontology files, and the databases that they name."""
 
-import csv
-import io
+import re
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from usergraph.corpora.documents import read_document, read_text
+from usergraph.corpora.archives import shaped_as
+from usergraph.corpora.documents import read_document
+from usergraph.corpora.sgd import sgd_ontology
+from usergraph.corpora.tables import TABLES, read_table
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
-from usergraph.schema.goal import Text
 from usergraph.schema.ontology import Domain, Ontology, Slot
-from usergraph.support.validation import explain
+from usergraph.schema.written import Text
+from usergraph.support.validation import explain, nearest, suggest
 
 _CELL: TypeAdapter[str] = TypeAdapter(Text)
 
@@ -21,11 +23,26 @@ _CELL: TypeAdapter[str] = TypeAdapter(Text)
 def read_ontology(given: Any) -> tuple[Ontology, Database]:
     """From a file, an `Ontology` or its plain data. A database is looked for beside the file."""
     path = Path(given).expanduser() if isinstance(given, str | PathLike) else None
+    data = read_document(path) if path else given
+    if isinstance(data, list) and data and isinstance(data[0], dict) and "service_name" in data[0]:
+        with shaped_as(path or Path("ontology"), "an SGD schema"):
+            data = sgd_ontology(data)
     try:
-        ontology = Ontology.model_validate(read_document(path) if path else given)
+        ontology = Ontology.model_validate(data)
     except ValidationError as error:
-        keys = [*Ontology.model_fields, *Domain.model_fields, *Slot.model_fields]
+        depth = next((len(e["loc"]) for e in error.errors() if e["type"] == "extra_forbidden"), 0)
+        keys = (Ontology if depth == 1 else Domain if depth == 3 else Slot).model_fields
         raise InputError(f"{path or 'ontology'}: {explain(error, keys)}") from error
+    if not ontology.domains:
+        raise InputError(f"{path or 'ontology'} has no `domains`.")
+    for name, domain in ontology.domains.items():
+        blanks = (
+            b.strip().lower() for texts in domain.examples.values() for b in re.findall(r"\{(.*?)\}", " ".join(texts))
+        )
+        if domain.slots and (wrong := next((b for b in (*blanks, *domain.booking) if b not in domain.slots), None)):
+            raise InputError(
+                f"{path or 'ontology'}: domains.{name} has no slot `{wrong}`. {suggest(wrong, domain.slots)}"
+            )
     folder = path.parent if path else Path()
     return ontology, {
         name: _read_rows(folder / Path(domain.database).expanduser(), domain)
@@ -35,46 +52,36 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
 
 
 def _read_rows(path: Path, domain: Domain) -> list[Row]:
-    records = _read_table(path) if path.suffix.lower() in (".csv", ".tsv", ".txt") else read_document(path)
+    records = list(read_table(path).values()) if path.suffix.lower() in TABLES else read_document(path)
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise InputError(f"{path} should be a CSV table, or a list of records in JSON or YAML.")
-    rows = [row for record in records if (row := _row(record))]
+    spelt = {_letters(name): name for name in domain.slots}
+    rows = [{spelt.get(_letters(key), key): cell for key, cell in row.items()} for row in map(_row, records) if row]
     if not rows:
         raise InputError(f"{path} has no rows.")
     columns = {column for row in rows for column in row}
-    if domain.slots and columns.isdisjoint(domain.slots):
+    for column in sorted(columns - domain.slots.keys()):
+        lacking = domain.slots.keys() - columns
+        alike = (
+            n
+            for n in sorted(lacking)
+            if column in domain.slots[n].names or column in (f"{n} number", f"{n} no", f"{n}s")
+        )
+        if meant := next(alike, None) or nearest(column, lacking, 0.75):
+            raise InputError(
+                f"{path}: the column `{column}` is no slot. Did you mean `{meant}`? If not, list it as one."
+            )
+    listed = {value.lower() for slot in domain.slots.values() for value in slot.values}
+    if columns.isdisjoint(domain.slots) and (columns & listed or any(not re.search(r"[^\W\d]", c) for c in columns)):
         raise InputError(f"{path}: the first row should name the columns, after the slots: {', '.join(domain.slots)}.")
     return rows
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name)
 
 
 def _row(record: dict[Any, Any]) -> Row:
     """An empty cell is not known. A nested one can be no slot's value."""
     plain = {key: value for key, value in record.items() if isinstance(value, str | int | float) and str(value).strip()}
     return {" ".join(str(key).lower().split()): _CELL.validate_python(value) for key, value in plain.items()}
-
-
-def _read_table(path: Path) -> list[dict[str, str]]:
-    """The separator is the one that gives the most columns. The header is the first row with more than one cell."""
-    text = read_text(path).removeprefix("sep=")
-    try:
-        tables = [
-            list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"
-        ]
-    except csv.Error as error:
-        raise InputError(f"{path} is not valid CSV: {error}.") from error
-
-    def header_of(table: list[list[str]]) -> tuple[int, list[str]]:
-        filled = ((n, row) for n, row in enumerate(table) if sum(bool(cell.strip()) for cell in row) > 1)
-        return next(filled, (0, table[0] if table else []))
-
-    table = min(
-        tables, key=lambda table: (len(header_of(table)[1]) < 2, header_of(table)[0], -len(header_of(table)[1]))
-    )
-    start, header = header_of(table)
-    names = [" ".join(cell.lower().split()) for cell in header]
-    if twice := next((name for name in names if name and names.count(name) > 1), None):
-        raise InputError(f"{path}: the column `{twice}` is there twice.")
-    for number, row in enumerate(table[start + 1 :], start=start + 2):
-        if any(cell.strip() for cell in row[len(names) :]):
-            raise InputError(f"{path}, row {number}: it has more cells than the header. Quote a cell with a separator.")
-    return [{name: cell for name, cell in zip(names, row, strict=False) if name} for row in table[start + 1 :]]

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, NonNegativeInt, ValidationError
 
+from usergraph.corpora.goal_errors import explain_goal
+from usergraph.corpora.tool_calls import error_in, plain_calls
 from usergraph.corpora.transcript import Transcript
-from usergraph.schema.dialogue import Speaker, Turn
+from usergraph.schema.dialogue import EndReason, Speaker, Turn
 from usergraph.schema.errors import InputError
-from usergraph.schema.goal import Goal, Task
-from usergraph.support.validation import explain
+from usergraph.schema.goal import Goal
 
 _SPEAKERS: dict[str, Speaker] = {
     **dict.fromkeys(("user", "customer", "human"), "user"),
@@ -17,44 +18,76 @@ _SPEAKERS: dict[str, Speaker] = {
 }
 
 
-def read_own(records: list[Any], where: str) -> Iterator[Transcript]:
-    """Without a goal, what the user said first stands for it."""
-    for number, record in enumerate(filter(None, records), start=1):
+def read_own(data: Any, where: str) -> Iterator[Transcript]:
+    """One dialogue or a list of them. Without a goal, what the user said first stands for it."""
+    records = list(filter(None, data if isinstance(data, list) else [data]))
+    if records and isinstance(records[0], dict) and _lowered(records[0]).keys() & {"role", "speaker", *_SPEAKERS}:
+        records = [records] if not _lowered(records[0]).keys() & {"turns", "messages"} else records
+    for number, record in enumerate(records, start=1):
         place = f"{where}, dialogue {number}"
         fields = _lowered(record) if isinstance(record, dict) else {"turns": record}
         said = fields.get("turns") or fields.get("messages")
         if not isinstance(said, list):
             raise InputError(f"{place}: it needs `turns`, a list of {{speaker, text}}, or OpenAI `messages`.")
-        turns = [turn for item in filter(None, said) for turn in _turn(item, place)]
-        opening = next((turn.text for turn in turns if turn.speaker == "user"), None)
+        turns = read_turns(said, place)
+        opening = next((turn.text for turn in turns if turn.speaker == "user" and turn.text.strip()), None)
         if opening is None:
             raise InputError(f"{place}: the user never speaks.")
         goal = fields.get("goal") or opening
         goal = {"description": goal} if isinstance(goal, str) else goal
+        beside = {key: fields.get(key) for key in ("id", "tasks", "expect")}
         try:
-            yield Transcript(
-                Goal.model_validate({"id": fields.get("id")} | goal if isinstance(goal, dict) else goal), turns
-            )
+            goal = Goal.model_validate(beside | _lowered(goal) if isinstance(goal, dict) else goal)
+            ending = _Ending.model_validate({key: fields.get(key) for key in _Ending.model_fields})
         except ValidationError as error:
-            raise InputError(f"{place}: {explain(error, [*Goal.model_fields, *Task.model_fields], 'goal')}") from error
+            raise InputError(f"{place}: {explain_goal(error, 'goal')}") from error
+        yield Transcript(goal, turns, ending.trial, ending.end_reason)
 
 
-def _turn(item: Any, place: str) -> Iterator[Turn]:
-    fields = _lowered(item) if isinstance(item, dict) else {}
+class _Ending(BaseModel):
+    trial: NonNegativeInt | None
+    end_reason: EndReason | None
+
+
+def read_turns(items: list[Any], place: str) -> list[Turn]:
+    """All that an assistant says and calls between two of the user's messages is one turn."""
+    turns: list[Turn] = []
+    calls: dict[Any, dict[str, Any]] = {}
+    for item in filter(None, items):
+        fields = _lowered(item) if isinstance(item, dict) else {}
+        who, text = _said(fields)
+        if "role" in fields and who in ("system", "developer", "tool", "function"):
+            calls.get(str(fields.get("tool_call_id")), {}).update(error_in(text or ""))
+            continue
+        written = fields.get("tool_calls") or fields.get("function_call") or []
+        written = written if isinstance(written, list) else [written]
+        if who not in _SPEAKERS or (text is None and not written and "role" not in fields):
+            raise InputError(f"{place}: a turn needs a `speaker`, user or system, and a `text`.")
+        try:
+            turn = Turn(speaker=_SPEAKERS[who], text=text or "", tool_calls=plain_calls(written) or None)
+        except ValueError as error:
+            raise InputError(f"{place}: a tool call needs a `name`.") from error
+        calls |= {str(w["id"]): c for w, c in zip(written, turn.tool_calls or [], strict=True) if "id" in _mapping(w)}
+        if turns and turns[-1].speaker == turn.speaker:
+            turns[-1].text = "\n".join(filter(None, [turns[-1].text, turn.text]))
+            turns[-1].tool_calls = [*(turns[-1].tool_calls or []), *(turn.tool_calls or [])] or None
+        else:
+            turns.append(turn)
+    return turns
+
+
+def _said(fields: dict[str, Any]) -> tuple[str, str | None]:
     if len(fields) == 1 and fields.keys() <= _SPEAKERS.keys():
         ((who, text),) = fields.items()
     else:
-        who, text = (
-            str(fields.get("speaker") or fields.get("role")).strip().lower(),
-            fields.get("text", fields.get("content")),
-        )
-    if "role" in fields and (who in ("system", "developer", "tool", "function") or text is None):
-        return
+        who, text = str(fields.get("speaker") or fields.get("role")), fields.get("text", fields.get("content"))
     if isinstance(text, list):
         text = " ".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in text)
-    if who not in _SPEAKERS or text is None:
-        raise InputError(f"{place}: a turn needs a `speaker`, user or system, and a `text`.")
-    yield Turn(speaker=_SPEAKERS[who], text=str(text))
+    return who.strip().lower(), None if text is None else str(text).encode(errors="replace").decode()
+
+
+def _mapping(value: Any) -> dict[Any, Any]:
+    return value if isinstance(value, dict) else {}
 
 
 def _lowered(mapping: dict[Any, Any]) -> dict[str, Any]:

@@ -1,27 +1,94 @@
-"""Schema-Guided Dialogue. It records no goals, so each is worked out from what the user asked for."""
+"""Schema-Guided Dialogue: its schemas, and its dialogues. It records no goals, so each is what the user asked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from usergraph.corpora.transcript import Transcript, alternating
 from usergraph.schema.goal import Goal
 
+_TRUTH = {"True": "yes", "False": "no"}
+
+
+def sgd_ontology(services: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """Services of one kind, such as Hotels_1 and Hotels_4, are one domain."""
+    domains: dict[str, Any] = {}
+    for service in services:
+        domain = domains.setdefault(_domain(service["service_name"]), {"slots": {}, "booking": []})
+        taken = {slot: i for i in service["intents"] for slot in (*i["required_slots"], *i["optional_slots"])}
+        searched = {s for i in service["intents"] if not i["is_transactional"] for s in i["required_slots"]}
+        domain["booking"] += [
+            _words(s) for s, intent in taken.items() if intent["is_transactional"] and s not in searched
+        ]
+        for slot in service["slots"]:
+            known = domain["slots"].setdefault(_words(slot["name"]), {"values": [], "informable": False})
+            known["values"] += [_TRUTH.get(value, value) for value in slot["possible_values"]]
+            known["informable"] |= slot["name"] in taken
+    return {"domains": domains}
+
 
 def read_sgd(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
     for dialogue in dialogues:
-        tasks: dict[str, dict[str, Any]] = {}
-        for frame in (frame for turn in dialogue["turns"] for frame in turn["frames"] if "state" in frame):
-            state = frame["state"]
-            task = tasks.setdefault(frame["service"], {"domain": _words(frame["service"].partition("_")[0])})
-            if state["active_intent"] != "NONE":
-                task["intent"] = _words(state["active_intent"])
-            task["constraints"] = {_words(slot): values[0] for slot, values in state["slot_values"].items()}
-            task["requests"] = list(dict.fromkeys([*task.get("requests", []), *map(_words, state["requested_slots"])]))
-        goal = Goal.model_validate({"id": dialogue["dialogue_id"], "tasks": list(tasks.values())})
-        yield Transcript(
-            goal, alternating([t["utterance"] for t in dialogue["turns"]], dialogue["turns"][0]["speaker"])
-        )
+        goal = Goal.model_validate({"id": dialogue["dialogue_id"], "tasks": _tasks(dialogue["turns"])})
+        texts = [turn["utterance"] for turn in dialogue["turns"]]
+        yield Transcript(goal, alternating(texts, dialogue["turns"][0]["speaker"]))
+
+
+def _tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """A search and the transaction that follows it are one task. Of the values that the user gave, the last count."""
+    tasks: list[dict[str, Any]] = []
+    for turn in turns:
+        for frame in turn["frames"]:
+            domain, acts = _domain(frame["service"]), frame["actions"]
+            intent = _words(frame.get("state", {}).get("active_intent", "NONE"))
+            task = next((task for task in reversed(tasks) if task["domain"] == domain), None)
+            is_declined = any(act["act"] == "NEGATE_INTENT" for act in acts)
+            if turn["speaker"] == "USER" and intent != "none" and not is_declined:
+                is_renewed = any(act["act"] in ("INFORM_INTENT", "AFFIRM_INTENT") for act in acts)
+                if task is None or (task.get("done") and is_renewed):
+                    tasks.append(task := {"domain": domain, "intent": intent, "said": {}, "requests": []})
+                task["last"] = intent
+            if task is not None:
+                _note(task, turn["speaker"], frame)
+    return [_task(task) for task in tasks]
+
+
+def _note(task: dict[str, Any], speaker: str, frame: Mapping[str, Any]) -> None:
+    for act in frame["actions"]:
+        slot, value = _words(act["slot"]), next((_TRUTH.get(value, value) for value in act["values"]), "")
+        if speaker == "USER" and act["act"] == "INFORM":
+            task["said"][slot] = value
+        elif speaker == "USER" and act["act"] == "REQUEST":
+            task["requests"].append(slot)
+        elif act["act"] == "CONFIRM":
+            task.setdefault("confirmed", {})[slot] = value
+        elif act["act"] == "NOTIFY_SUCCESS":
+            task["done"] = True
+        if speaker == "USER" and act["act"] == "INFORM":
+            task.setdefault("meant", {})[slot] = act["canonical_values"]
+            task.get("instead", {}).pop(slot, None)
+        elif act["act"] == "OFFER" and any(other["act"] == "NOTIFY_FAILURE" for other in frame["actions"]):
+            is_other = task.get("meant", {}).get(slot, act["canonical_values"]) != act["canonical_values"]
+            task.setdefault("instead", {}).update({slot: value} if is_other else {})
+
+
+def _task(noted: Mapping[str, Any]) -> dict[str, Any]:
+    """What the system had the user confirm is the transaction, and its counter-offer the fallback."""
+    said, confirmed = {s: v for s, v in noted["said"].items() if v != "dontcare"}, noted.get("confirmed", {})
+    booking = {slot: value for slot, value in said.items() if slot in confirmed} or dict(list(confirmed.items())[:1])
+    return {
+        "domain": noted["domain"],
+        "intent": noted["last" if booking else "intent"],
+        "constraints": {slot: value for slot, value in said.items() if slot not in booking},
+        "booking": booking,
+        "booking_fallback": {slot: value for slot, value in noted.get("instead", {}).items() if slot in booking},
+        "requests": list(dict.fromkeys(noted["requests"])),
+    }
+
+
+def _domain(service: str) -> str:
+    name = _words(service.partition("_")[0])
+    return re.sub(r"(?<=us)es$|(?<!s)s$", "", name)
 
 
 def _words(name: str) -> str:

@@ -7,7 +7,7 @@ from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Act, Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
-from usergraph.schema.ontology import Examples, Ontology, derive_ontology
+from usergraph.schema.ontology import Examples, Ontology
 
 
 class GoalSource:
@@ -39,13 +39,22 @@ class GoalSource:
 
 
 class GoalList(GoalSource):
-    def __init__(self, goals: list[Goal], file: Path | None = None) -> None:
-        self._goals, self.file = goals, file
+    given: Ontology | None = None
+    """An ontology that came with the goals."""
+    suits: str | None = None
+    """The goal source whose ontology and scorers are these goals' too."""
+    is_corpus = False
+
+    def __init__(self, goals: list[Goal], file: Path | None = None, places: Mapping[str, str] | None = None) -> None:
+        self._goals, self.file, self._places = goals, file, places or {}
+
+    def place_of(self, goal: Goal) -> str:
+        return f"{self.file or 'goals'}, {self._places.get(goal.id, goal.id)}"
+
+    def keep(self, goals: list[Goal]) -> None:
+        self._goals = goals
 
     def goals(self, n: int | None, seed: int) -> list[Goal]:
         if n is not None and n > len(self._goals):
             raise InputError(f"-n is {n}, but {self.file or 'the list'} has {len(self._goals)} goals.")
         return self._goals[:n]
-
-    def ontology(self) -> Ontology:
-        return derive_ontology(self._goals)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from usergraph.schema.dialogue import Speaker, Turn
+from usergraph.schema.dialogue import EndReason, Speaker, Turn
 from usergraph.schema.goal import Goal
 
 
 class Transcript(NamedTuple):
     goal: Goal
     turns: list[Turn]
+    trial: int | None = None
+    end_reason: EndReason | None = None
 
 
 def alternating(texts: Sequence[str], first: str = "user") -> list[Turn]:

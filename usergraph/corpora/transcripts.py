@@ -1,24 +1,17 @@
 """Dialogues from any source, told apart by their shape."""
 
-import json
 import os
-import zipfile
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
-from usergraph.corpora.documents import read_document
-from usergraph.corpora.multiwoz import read_original, read_unified
+from usergraph.corpora.archives import read_data, shaped_as
 from usergraph.corpora.own_transcripts import read_own
 from usergraph.corpora.run_folder import DIALOGUES, RECORD, read_dialogues
-from usergraph.corpora.sgd import read_sgd
+from usergraph.corpora.shapes import Shape, read_corpus, shape_of
 from usergraph.corpora.transcript import Transcript
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError, SetupError
-from usergraph.support.secrets import describe_error
 
 HUB_CORPUS = "ConvLab/multiwoz21"
-MOST_BYTES = 1_000_000_000
 _SOURCES = "MultiWOZ in either format (.json or .zip), an SGD file or folder, a run folder, or transcripts of your own"
 
 
@@ -30,46 +23,21 @@ def read_transcripts(source: str) -> list[Transcript]:
         if not found:
             raise InputError(f"No dialogue of the run in {folder} succeeded, so it has none to show.")
         return found
-    files = sorted(path.glob("dialogues_*.json")) if path.is_dir() else [path]
-    found = [transcript for file in files for transcript in _read_file(file)]
+    return read_recorded(path, "train")[0]
+
+
+def read_recorded(path: Path, split: str) -> tuple[list[Transcript], Shape | None]:
+    data = read_data(path)
+    with shaped_as(path, _SOURCES):
+        found = list(read_corpus(data, str(path), split) if shape_of(data) else read_own(data, str(path)))
     if not found:
         raise InputError(f"{path} holds no dialogues. It should be {_SOURCES}.")
-    return found
+    return found, shape_of(data)
 
 
 def _succeeded(dialogue: Dialogue) -> bool:
     verdicts = [scores["success"] for scores in dialogue.scores.values() if "success" in scores]
     return bool(verdicts) and all(verdicts) if dialogue.success is None else dialogue.success
-
-
-def _read_file(path: Path) -> list[Transcript]:
-    data = _unzipped(path) if path.suffix.lower() == ".zip" else read_document(path, MOST_BYTES)
-    try:
-        return list(_by_shape(data, str(path)))
-    except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
-        raise InputError(f"{path} is not {_SOURCES}. {describe_error(error)}") from error
-
-
-def _by_shape(data: Any, where: str) -> Iterable[Transcript]:
-    first = next(iter(data.values() if isinstance(data, dict) else data or ()), None)
-    keys = first.keys() if isinstance(first, dict) else set()
-    if isinstance(data, dict):
-        return read_original(data) if "log" in keys else read_own([data], where)
-    if {"services", "turns"} <= keys:
-        return read_sgd(data)
-    return read_unified(data) if {"dataset", "turns"} <= keys else read_own(data or [], where)
-
-
-def _unzipped(path: Path) -> Any:
-    """The largest JSON file in the archive, which holds the dialogues in every release of MultiWOZ."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            member = max((m for m in archive.infolist() if m.filename.endswith(".json")), key=lambda m: m.file_size)
-            if member.file_size > MOST_BYTES:
-                raise InputError(f"{path} unpacks to more than the limit of {MOST_BYTES // 1_000_000} MB.")
-            return json.loads(archive.read(member))
-    except (OSError, zipfile.BadZipFile, ValueError, RuntimeError) as error:
-        raise InputError(f"Cannot read {path} as a zip of JSON: {describe_error(error)}") from error
 
 
 def _from_hub() -> Path:

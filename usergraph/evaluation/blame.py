@@ -46,6 +46,8 @@ class Inquiry:
         """A "no match" that the database belies, and that the bot never made good."""
         case, ledger = self._case, self._ledger
         for refusal in ledger.find("system", "nooffer", slot=""):
+            if refusal.turn > self._last_word and self._dialogue.end_reason in ("user_done", "user_gave_up"):
+                continue
             wishes = {slot: e.value for slot, e in ledger.wishes(refusal.turn).items() if slot not in case.task.booking}
             has_fallen_back = any(ledger.wishes()[slot].value != value for slot, value in wishes.items())
             is_made_good = not has_fallen_back and any(e.turn > refusal.turn for e in self._offers())
@@ -80,6 +82,9 @@ class Inquiry:
     def _request(self, check: Check) -> Iterator[Blame]:
         asked, answer = self._ledger.find("user", "request", slot=check.slot), self._case.answers.get(check.slot)
         is_stale = answer is not None and any(entry.turn > answer.turn for entry in self._case.offer)
+        if answer and is_stale and all(entry.turn < answer.turn for entry in self._new_wishes()):
+            yield _system(f"The bot changed its offer after it had answered. {check.reason}", self._case.subject_turn)
+            return
         asked = [entry for entry in asked if not (answer and is_stale) or entry.turn > answer.turn]
         if answer and not is_stale:
             yield _system(
@@ -157,6 +162,9 @@ class Inquiry:
     def _left(self, undone: str) -> Blame:
         how = "left early" if self._is_leaving and self._left_at == self._last_word else "moved on"
         return _simulator(f"The user {how} without {undone}.", self._left_at)
+
+    def _new_wishes(self) -> list[Entry]:
+        return list({(entry.slot, entry.value): entry for entry in reversed(self._ledger.values("user"))}.values())
 
     def _offers(self) -> list[Entry]:
         refused = {entry.turn for entry in self._ledger.find("system", "nooffer")}

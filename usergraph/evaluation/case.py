@@ -1,9 +1,11 @@
 """One task of a finished dialogue: what was wanted in the end, and which entity the bot was speaking of."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from usergraph.evaluation.ledger import Entry, Ledger
+from usergraph.language.text import words
 from usergraph.language.values import meets, same, tells
 from usergraph.prompts.goals import spoken_value
 from usergraph.schema.database import Row
@@ -38,6 +40,9 @@ class Case:
         """The fallback holds if the bot's first word on the booking, once asked for, was a refusal."""
         asked = [entry.turn for slot in self.task.booking for entry in self.ledger.values("user", slot)]
         outcomes = self.ledger.find("system", "book", "nobook", "nooffer")
+        if self.task.fallback and (lacking := self.ledger.find("system", "nooffer")):
+            # The first "no match" is about the search.
+            outcomes = [entry for entry in outcomes if entry.intent != "nooffer" or entry.turn > lacking[0].turn]
         first = next((entry for entry in outcomes if asked and entry.turn > min(asked)), None)
         is_refused = first is not None and (first.intent != "book" or bool(self.ledger.find("system", "nobook")))
         return self.resolved(self.task.booking | (self.task.booking_fallback if is_refused else {}))
@@ -79,11 +84,30 @@ class Case:
         """The last thing told of each requested slot. The user's own time, given back in another role, is none."""
         own = {(self.ledger.slot(slot).kind, entry.value) for slot, entry in self.ledger.wishes().items()}
         asked = {(entry.turn + 1, entry.slot) for entry in self.ledger.find("user", "request")}
-        return {
+        found = {
             entry.slot: entry
             for entry in self.ledger.find("system", "inform", "unknown")
             if entry.slot in self.task.requests
+            and not self._is_stock_phrase(entry)
             and ((entry.turn, entry.slot) in asked or entry.intent == "unknown" or ("time", entry.value) not in own)
+        }
+        return found | ({} if self.rows else self._guessed_answers(found))
+
+    def _is_stock_phrase(self, answer: Entry) -> bool:
+        """Whether the bot had said the same before it was asked, in words that have nothing to do with the slot."""
+        asked = self.ledger.find("user", "request", slot=answer.slot)
+        earlier = [entry.value for entry in self.ledger.loose if asked and entry.turn < asked[0].turn]
+        is_apt = re.search(r"\d", answer.value) or any(word[:4] in answer.value for word in words(answer.slot))
+        return answer.value in (text.rstrip(" .!") for text in earlier) and not is_apt
+
+    def _guessed_answers(self, found: Mapping[str, Entry]) -> dict[str, Entry]:
+        """A question in unknown words, if it was answered, stands for one request that the user never named."""
+        ledger = self.ledger
+        replies = {entry.turn: entry for entry in ledger.loose if entry.speaker == "system"}
+        answered = [replies[e.turn + 1] for e in ledger.loose if e.speaker == "user" and e.turn + 1 in replies]
+        unnamed = [s for s in self.task.requests if s not in found and not ledger.find("user", "request", slot=s)]
+        return {
+            slot: reply._replace(intent="inform", slot=slot) for slot, reply in zip(unnamed, answered, strict=False)
         }
 
     @cached_property

@@ -1,16 +1,20 @@
 """Who said what about each task, read from the words of a dialogue and nothing else."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from usergraph.language.rules.reading import AS_BEFORE, read
-from usergraph.language.rules.sentences import is_listed
+from usergraph.language.rules.clauses import enquiries, statements
+from usergraph.language.rules.customer import AS_BEFORE
+from usergraph.language.rules.reading import read
+from usergraph.language.rules.roles import is_refused
+from usergraph.language.rules.sentences import is_listed, split
 from usergraph.language.rules.topics import Situation
-from usergraph.language.text import holds
+from usergraph.language.text import holds, without
 from usergraph.language.values import same
+from usergraph.prompts.goals import private_facts
 from usergraph.schema.dialogue import Act, Dialogue, Speaker
-from usergraph.schema.goal import Task
+from usergraph.schema.goal import Goal, Task
 from usergraph.schema.ontology import Ontology, Slot
 
 
@@ -28,6 +32,8 @@ class Ledger:
     task: Task
     ontology: Ontology
     entries: list[Entry] = field(default_factory=list)
+    loose: list[Entry] = field(default_factory=list)
+    """The user's questions and the bot's statements in words that the ontology does not know."""
 
     def slot(self, name: str) -> Slot:
         return self.ontology.slot(self.task.domain, name)
@@ -49,25 +55,39 @@ class Ledger:
 
 def read_turns(dialogue: Dialogue, ontology: Ontology) -> list[list[Act]]:
     acts: list[list[Act]] = []
-    domains = [task.domain for task in dialogue.goal.tasks]
-    unlisted = [
-        Act("inform", task.domain, slot, value)
-        for task in dialogue.goal.tasks
-        for slot, value in task.values()
-        if isinstance(value, str) and not is_listed(task.domain, slot, value, ontology)
-    ]
-    topic = None
+    domains, topic = [task.domain for task in dialogue.goal.tasks], None
     for turn in dialogue.turns:
         situation = Situation.after(acts, domains if turn.speaker == "user" else domains[:1])
         if turn.speaker == "user" and topic and not situation.asked:
             # A bot that strays into another domain does not take the customer with it.
             situation = situation.about(topic)
-        said = list(_resolved(read(turn.text, turn.speaker, ontology, situation), acts))
+        situation = replace(situation, is_closed=turn.speaker == "user" and bool(domains))
+        text = without(turn.text, private_facts(dialogue.goal))
+        said = list(_resolved(read(text, turn.speaker, ontology, situation), acts))
         if turn.speaker == "user":
-            said += [act for act in unlisted if holds(turn.text, act.value) and act not in said]
             topic = next((act.domain for act in reversed(said) if act.domain != "general"), topic)
+            said += _verbatim(text, said, dialogue.goal, topic, ontology)
         acts.append(said)
     return acts
+
+
+def _verbatim(text: str, said: list[Act], goal: Goal, topic: str | None, ontology: Ontology) -> list[Act]:
+    """The goal's values that the user has spoken, and that the rules have put in no slot at all."""
+    mentions = [m for sentence in split(text, ontology) for m in sentence.mentions if not is_refused(sentence, m)]
+    found = []
+    for task in goal.tasks:
+        for name, value in task.values():
+            slot = ontology.slot(task.domain, name)
+            if not isinstance(value, str) or value.lower() == task.domain:
+                continue
+            if not is_listed(task.domain, name, value, ontology):
+                is_said = holds(text, value)
+            else:
+                is_placed = any(act.value and (act.slot == name or same(slot, act.value, value)) for act in said)
+                is_spotted = any(same(slot, m.readings.get((task.domain, name), ""), value) for m in mentions)
+                is_said = is_spotted and not is_placed and topic in (None, task.domain)
+            found += [Act("inform", task.domain, name, value)] if is_said else []
+    return [act for act in dict.fromkeys(found) if act not in said]
 
 
 def _resolved(acts: list[Act], earlier: list[list[Act]]) -> Iterator[Act]:
@@ -82,21 +102,45 @@ def _resolved(acts: list[Act], earlier: list[list[Act]]) -> Iterator[Act]:
 
 
 def ledgers_of(dialogue: Dialogue, acts: list[list[Act]], ontology: Ontology) -> list[Ledger]:
-    """Where a domain has several tasks, the next begins when the user says a value that only it has."""
+    """Where a domain has several tasks, the next begins when the user says something that only it has.
+
+    It also begins with whatever the user next wants, once the bot has done all that the one before asks of it.
+    """
     ledgers = [Ledger(index, task, ontology) for index, task in enumerate(dialogue.goal.tasks)]
     waiting = {
         task.domain: [ledger for ledger in ledgers if ledger.task.domain == task.domain] for task in dialogue.goal.tasks
     }
+    topic = next(iter(waiting), None)
     for number, (turn, said) in enumerate(zip(dialogue.turns, acts, strict=True)):
+        topic = next((act.domain for act in reversed(said) if act.domain != "general"), topic)
         for domain, queue in waiting.items():
             own = [act for act in said if act.domain == domain]
-            is_next = len(queue) > 1 and any(_has(queue[1], act) and not _has(queue[0], act) for act in own)
-            if turn.speaker == "user" and is_next and queue[0].entries:
+            if (
+                turn.speaker == "user"
+                and len(queue) > 1
+                and queue[0].entries
+                and _begins(queue[0], queue[1], own, turn.text)
+            ):
                 queue.pop(0)
             queue[0].entries += [Entry(number, turn.speaker, act.intent, act.slot, act.value) for act in own]
+            if domain == topic:
+                sentences = split(turn.text, ontology)
+                loose = enquiries(sentences, ontology, domain) if turn.speaker == "user" else statements(sentences)
+                queue[0].loose += [Entry(number, turn.speaker, "", "", " ".join(part.tokens)) for part in loose]
     return ledgers
 
 
+def _begins(current: Ledger, following: Ledger, said: list[Act], text: str) -> bool:
+    task, intent = current.task, following.task.intent
+    is_served = all(current.find("system", "inform", "unknown", slot=slot) for slot in task.requests)
+    is_done = is_served and bool(current.find("system", "book") if task.booking else task.requests)
+    is_named = bool(intent and intent != task.intent and holds(text, intent))
+    is_new = any(_has(following, act) and not _has(current, act) for act in said)
+    return is_named or is_new or (is_done and any(act.intent != "book" or following.task.booking for act in said))
+
+
 def _has(ledger: Ledger, act: Act) -> bool:
+    if act.intent == "request":
+        return act.slot in ledger.task.requests
     values = (value for slot, value in ledger.task.values() if slot == act.slot and isinstance(value, str))
     return any(same(ledger.slot(act.slot), value, act.value) for value in values)

@@ -1,11 +1,12 @@
 """`--scorer spoken`: how much of its goal the user said at all."""
 
+from itertools import pairwise
 from typing import Any
 
+from usergraph.language.derivation import derive_ontology
 from usergraph.language.mentions import Spotter
 from usergraph.language.text import words
 from usergraph.schema.dialogue import Dialogue
-from usergraph.schema.ontology import derive_ontology
 
 
 def spoken(dialogue: Dialogue) -> dict[str, Any]:
@@ -14,9 +15,16 @@ def spoken(dialogue: Dialogue) -> dict[str, Any]:
     mentions = Spotter(derive_ontology([dialogue.goal])).find(tokens)
     heard = {value for mention in mentions for value in mention.readings.values()}
     said = [
-        f" {' '.join(words(slot))} " in f" {' '.join(tokens)} " if value.lower() in ("yes", "no") else value in heard
+        f" {' '.join(words(slot))} " in f" {' '.join(tokens)} "
+        if value.lower() in ("yes", "no")
+        else value in heard or _is_run_together(value, tokens)
         for task in dialogue.goal.tasks
         for slot, value in (task.constraints | task.booking).items()
         if isinstance(value, str)
     ]
     return {"values": sum(said) / len(said) if said else None}
+
+
+def _is_run_together(value: str, tokens: list[str]) -> bool:
+    """As `guesthouse` is "guest house"."""
+    return any("".join(words(value)) == first + second for first, second in pairwise(tokens))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, Usage
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, Usage, was_answered
 
 _Z = 1.959964
 
@@ -23,7 +23,7 @@ def summarise(dialogues: Iterable[Dialogue], requested: int) -> dict[str, Any]:
     for dialogue in dialogues:
         end_reasons[dialogue.end_reason] += 1
         errors.update(filter(None, [dialogue.error, dialogue.unscored_reason]))
-        answered += any(turn.speaker == "system" for turn in dialogue.turns)
+        answered += was_answered(dialogue)
         for turn in dialogue.turns:
             user_turns += turn.speaker == "user"
             usage.add(turn.tokens or Usage())

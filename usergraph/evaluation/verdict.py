@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from usergraph.evaluation.case import Case
-from usergraph.language.values import meets, same
+from usergraph.language.values import agrees, same
+from usergraph.prompts.moves import slot_name
 from usergraph.schema.dialogue import DONT_CARE, Check
 
 
@@ -22,16 +23,19 @@ def checks_of(case: Case) -> Iterator[Check]:
 def _constraint(case: Case, slot: str, wanted: str) -> Check:
     check, ledger = partial(Check, task=case.ledger.index, kind="constraint", slot=slot), case.ledger
     definition, asked = ledger.slot(slot), case.mentions(slot, wanted)
-    told = ledger.values("system", slot)
+    told, bound = (
+        ledger.values("system", slot),
+        {"at_least": "at least ", "at_most": "at most "}.get(definition.match, ""),
+    )
     offered = [entry for entry in told if definition.match == "equal" and same(definition, entry.value, wanted)]
     if not asked and not offered:
         return check(passed=False, reason=f"Nobody gave the {slot} as {wanted}.")
     if (row := case.subject) and slot in row:
-        reason = f"The {slot} of {case.name_of(row)} is {row[slot]}; {wanted} was wanted."
+        reason = f"The {slot_name(slot, definition)} of {case.name_of(row)} is {row[slot]}; {bound}{wanted} was wanted."
         return check(passed=case.fits(row, slot, wanted), reason=reason, turn=case.subject_turn)
     last = max([*asked, *ledger.values(None, slot)], key=lambda entry: entry.turn)
     alike = [entry for entry in ledger.values(None, slot) if entry.turn == last.turn]
-    is_met = last in asked or any(meets(definition, entry.value, wanted) for entry in alike)
+    is_met = last in asked or any(agrees(definition, entry.value, wanted) for entry in alike)
     reason = f"The last word on the {slot} was {wanted if last in asked else last.value}; {wanted} was wanted."
     return check(passed=is_met, reason=reason, turn=last.turn)
 
@@ -62,7 +66,7 @@ def _booking(case: Case) -> Iterator[Check]:
     booked, offered = case.booked_row, case.subject
     if booked and offered and booked is not offered:
         reason = f"The bot offered {case.name_of(offered)}, but the reference is that of {case.name_of(booked)}."
-        yield check(passed=False, reason=reason, turn=made.turn)
+        yield check(passed=False, reason=reason, turn=max(made.turn, case.subject_turn or 0))
     else:
         yield check(passed=True, reason="The bot confirmed the booking.", turn=made.turn)
     for slot, wanted in case.booking.items():
@@ -70,14 +74,22 @@ def _booking(case: Case) -> Iterator[Check]:
         if not said:
             yield check(slot=slot, passed=False, reason=f"It was booked with no {slot} given.", turn=made.turn)
             continue
-        is_right = any(meets(case.ledger.slot(slot), e.value, wanted) for e in said if e.turn == said[-1].turn)
+        definition = case.ledger.slot(slot)
+        is_right = any(agrees(definition, e.value, wanted) for e in said if e.turn == said[-1].turn)
+        if definition.match == "equal":
+            is_right = is_right and any(same(definition, entry.value, wanted) for entry in said)
         reason = f"It was booked with the {slot} {wanted if is_right else said[-1].value}; {wanted} was wanted."
         yield check(slot=slot, passed=is_right, reason=reason, turn=said[-1].turn)
 
 
 def _offer(case: Case) -> Check:
-    check = partial(Check, task=case.ledger.index, kind="offer")
-    last = case.ledger.find("system", "inform", "offerbook", "book", "nooffer", "nobook")[-1:]
-    if last and not any(entry.turn == last[0].turn for entry in case.ledger.find("system", "nooffer", "nobook")):
-        return check(passed=True, reason="The bot had something to offer.", turn=last[0].turn)
-    return check(passed=False, reason="The bot offered nothing.", turn=last[0].turn if last else None)
+    """Judged by the bot's replies from the user's last wish on. An errand must not be left at a question."""
+    check, ledger = partial(Check, task=case.ledger.index, kind="offer"), case.ledger
+    since = max((entry.turn for entry in ledger.values("user")), default=-1)
+    refusals = [entry.turn for entry in ledger.find("system", "nooffer", "nobook") if entry.turn > since]
+    told = [*ledger.find("system", "inform", "offerbook", "book"), *([] if case.rows else ledger.loose)]
+    offers = [entry.turn for entry in told if entry.speaker == "system" and entry.turn not in refusals]
+    asking = [entry.turn for entry in ledger.find("system", "request", "confirm", "pardon")] if case.task.intent else []
+    if good := [turn for turn in offers if turn not in asking and (turn > since or not (refusals or asking))]:
+        return check(passed=True, reason="The bot had something to offer.", turn=max(good))
+    return check(passed=False, reason="The bot offered nothing.", turn=max(refusals, default=None))

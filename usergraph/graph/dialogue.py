@@ -1,7 +1,9 @@
 """START -> begin -> user <-> system (tool) -> evaluate (tool) -> END"""
 
 import time
+import traceback
 import uuid
+from pathlib import Path
 from typing import Any, Literal
 
 from langgraph.checkpoint.memory import InMemorySaver
@@ -17,7 +19,8 @@ from usergraph.graph.tools import bot_tool, current_cast, evaluator_tool
 from usergraph.graph.user import next_turn
 from usergraph.language.rules.topics import Situation
 from usergraph.language.verifier import Brief
-from usergraph.schema.dialogue import Act, Dialogue, EndReason, Turn
+from usergraph.schema.dialogue import UNFINISHED, Act, Dialogue, EndReason, Turn
+from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
 from usergraph.support.secrets import describe_error, hide_in_options
@@ -36,35 +39,45 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
         session = Session(id=uuid.uuid4().hex, seed=derive_seed(seed, "system"), variables=goal.variables)
         goal = goal.model_copy(update={"variables": hide_in_options(goal.variables)})
         fresh: DialogueState = {"turns": [], "memory": {}, "end_reason": None, "error": None, "started": time.time()}
-        return {**fresh, "goal": goal, "trial": trial, "seed": seed, "session": session}
+        current_cast(default).sessions[session.id] = session
+        try:
+            await current_cast(default).bot.open(session)
+        except Exception as error:
+            fresh |= _failure(error)
+        return {**fresh, "goal": goal, "trial": trial, "seed": seed, "session_id": session.id}
 
     async def user(state: DialogueState) -> DialogueState:
         try:
             return await next_turn(state, current_cast(default))
         except Exception as error:
-            return {"end_reason": "simulator_error", "error": describe_error(error)}
+            return {"end_reason": "simulator_error", "error": describe_error(error) + _own_line(error)}
 
     async def system(state: DialogueState) -> DialogueState:
         message = state["turns"][-1].text if state["turns"] else None
         try:
-            reply: Reply = await send_to_bot.ainvoke({"message": message, "session": state["session"]})
+            reply: Reply = await send_to_bot.ainvoke({"message": message, "session_id": state["session_id"]})
         except GraphBubbleUp:
             raise
         except Exception as error:
-            return {"end_reason": "system_error", "error": describe_error(error)}
+            return _failure(error)
         turn = Turn(speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state)
         turns = [*state["turns"], turn]
         return {"turns": turns, "end_reason": _ending(reply, turns, state["end_reason"], current_cast(default))}
 
     async def evaluate(state: DialogueState) -> DialogueState:
-        await current_cast(default).bot.close(state["session"])
+        cast, session_id = current_cast(default), state["session_id"]
         dialogue = Dialogue.model_validate(
             {**state, "id": state["goal"].id, "seconds": round(time.time() - state["started"], 3)}
         )
-        return {"dialogue": await score_dialogue.ainvoke({"dialogue": dialogue})}
+        scored = await score_dialogue.ainvoke({"dialogue": dialogue, "session_id": session_id})
+        try:
+            await cast.bot.close(cast.sessions.pop(session_id))
+        except SetupError as error:
+            scored = dialogue if dialogue.end_reason in UNFINISHED else dialogue.model_copy(update=_failure(error))
+        return {"dialogue": scored}
 
-    async def who_opens(state: DialogueState) -> Literal["user", "system"]:
-        return "system" if current_cast(default).bot.opens else "user"
+    async def who_opens(state: DialogueState) -> Literal["user", "system", "evaluate"]:
+        return "evaluate" if state["end_reason"] else "system" if current_cast(default).bot.opens else "user"
 
     async def after_user(state: DialogueState) -> Literal["system", "evaluate"]:
         return "evaluate" if state["end_reason"] == "simulator_error" else "system"
@@ -83,6 +96,22 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
     return graph.compile(checkpointer, name="dialogue").with_config(recursion_limit=2 * default.max_turns + 50)
 
 
+def _own_line(error: Exception) -> str:
+    """Where it was raised, if that is in a strategy of the user's."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    is_theirs = not any(
+        part.startswith(("usergraph", "site-packages", "python3")) for part in Path(frame.filename).parts[-5:-1]
+    )
+    return f" ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})" if is_theirs else ""
+
+
+def _failure(error: Exception) -> DialogueState:
+    return {
+        "end_reason": "setup_error" if isinstance(error, SetupError) else "system_error",
+        "error": describe_error(error),
+    }
+
+
 def _ending(reply: Reply, turns: list[Turn], leaving: EndReason | None, cast: Cast) -> EndReason | None:
     if reply.handover:
         return "handover"
@@ -97,5 +126,5 @@ def _ending(reply: Reply, turns: list[Turn], leaving: EndReason | None, cast: Ca
 
 def memory_checkpointer() -> InMemorySaver:
     """What a graph needs to be interrupted. It restores our own types and no others."""
-    types = [Act, Brief, Dialogue, Goal, Move, Session, Situation, Step, Turn]
+    types = [Act, Brief, Dialogue, Goal, Move, Situation, Step, Turn]
     return InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=[(t.__module__, t.__name__) for t in types]))

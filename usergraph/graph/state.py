@@ -1,18 +1,16 @@
 """The dialogue graph's state, and the parts that it runs on."""
 
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NotRequired
 
 # Studio draws its input form from these, which pydantic can do with the standard TypedDict only from Python 3.12.
 from typing_extensions import TypedDict
 
-from usergraph.evaluation.scorer import Scorer
+from usergraph.evaluation.scoring import Scoring
 from usergraph.graph.strategy import Strategy
 from usergraph.models.model import Model
 from usergraph.retrievers.examples import ExampleBank
-from usergraph.schema.database import Database
-from usergraph.schema.dialogue import Act, Dialogue, EndReason, Turn
+from usergraph.schema.dialogue import Dialogue, EndReason, Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.systems.bot import Bot, Session
@@ -26,13 +24,12 @@ class Cast:
     model: Model | None
     bot: Bot
     ontology: Ontology
+    scoring: Scoring
     max_turns: int = 20
     seed: int = 0
-    read_acts: Callable[[Sequence[Turn]], list[list[Act]] | None] | None = None
-    scorers: Mapping[str, Scorer] = field(default_factory=dict)
-    database: Database = field(default_factory=dict)
-    """For the verdict alone: no strategy sees it."""
     examples: ExampleBank | None = None
+    sessions: dict[str, Session] = field(default_factory=dict)
+    """Those that are open, so that a run that is stopped can tear them down."""
 
 
 class DialogueInput(TypedDict):
@@ -49,7 +46,8 @@ class DialogueState(TypedDict, total=False):
     trial: int
     seed: int
     started: float
-    session: Session
+    session_id: str
+    """The session itself holds the goal's secrets, so it stays out of the state and its traces."""
     turns: list[Turn]
     prompts: list[str]
     """What the model was asked for the last user turn."""

@@ -15,7 +15,7 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     goal, usage = state["goal"], Usage()
     calls: list[Call] = []
     given: TurnInput = {
-        "goal": goal.model_copy(update={"variables": {}}),
+        "goal": goal.model_copy(update={"variables": {}, "expect": None}),
         "persona": goal.persona,
         # Only the words: the bot's state and tool calls are its insides.
         "history": [Turn(speaker=turn.speaker, text=turn.text) for turn in state["turns"]],

@@ -20,7 +20,8 @@ def clauses(tokens: list[str]) -> list[str]:
 
 def naming(name: str, slot: Slot) -> str:
     """A regular expression for any of a slot's names."""
-    return rf"\b(?:{'|'.join(map(re.escape, sorted([name, *slot.names], key=len, reverse=True)))})s?\b"
+    spellings = sorted((re.sub(r"[_-]", " ", each) for each in (name, *slot.names)), key=len, reverse=True)
+    return rf"\b(?:{'|'.join(map(re.escape, spellings))})s?\b"
 
 
 def named_slots(clause: str, slots: Mapping[str, Slot]) -> list[str]:

@@ -10,30 +10,10 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from usergraph.language.shapes import DATE, MONEY, SPELT_NUMBER, TIME, as_amount, as_number, clock
 from usergraph.language.text import words
 from usergraph.schema.ontology import Ontology
 
-NUMBER_WORDS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
-_HOUR = rf"\d{{1,2}}|{'|'.join(NUMBER_WORDS[1:])}"
-_HALF_DAY = r"[ap]m|in the (?:morning|afternoon|evening)|at night"
-_TIME = re.compile(
-    rf"(?<!\S)(?:(?P<hour>{_HOUR})(?:[:.](?P<minute>[0-5]\d))?(?: oclock)? (?P<half>{_HALF_DAY})"
-    rf"|(?P<clock>[0-2]?\d:[0-5]\d)|(?P<whole>{_HOUR}) oclock|(?P<named>noon|midday|midnight))(?!\S)"
-)
 _SHORTEST_CORRECTED = 6
 
 Readings = dict[tuple[str, str], str]
@@ -45,29 +25,6 @@ class Mention(NamedTuple):
     start: int
     end: int
     readings: Readings
-
-
-def as_number(word: str) -> str | None:
-    if word in NUMBER_WORDS:
-        return str(NUMBER_WORDS.index(word))
-    return word if word[0].isdigit() and re.fullmatch(r"\d{1,4}(\.\d+)?", word) else None
-
-
-def as_time(text: str) -> str | None:
-    """`text` as HH:MM, if the whole of it is a time of day."""
-    match = _TIME.fullmatch(" ".join(words(text)))
-    return _clock(match) if match else None
-
-
-def _clock(match: re.Match[str]) -> str:
-    if match["clock"]:
-        return match["clock"].zfill(5)
-    if match["named"]:
-        return "00:00" if match["named"] == "midnight" else "12:00"
-    hour = int(as_number(match["hour"] or match["whole"]) or 0)
-    if match["half"] and hour <= 12:
-        hour = hour % 12 + (0 if match["half"] in ("am", "in the morning") else 12)
-    return f"{hour:02}:{match['minute'] or '00'}"
 
 
 def _spellings(phrase: str) -> Iterator[tuple[str, ...]]:
@@ -97,7 +54,7 @@ class Spotter:
                 self._of_kind[slot.kind].append((domain, name))
                 if slot.pattern:
                     self._patterns[re.compile(rf"(?<!\S)(?:{slot.pattern})(?!\S)")].append((domain, name))
-                listed = [] if slot.kind in ("boolean", "number", "time") else slot.values
+                listed = [] if slot.kind in ("boolean", "number", "time", "money") else slot.values
                 said_as = [(v, v) for v in listed] + [(s, v) for v, others in slot.synonyms.items() for s in others]
                 for phrase, value in said_as:
                     for spelling in _spellings(phrase):
@@ -137,12 +94,18 @@ class Spotter:
             start = text.count(" ", 0, match.start())
             return Mention(start, start + match[0].count(" ") + 1, dict.fromkeys(slots, value))
 
-        if numbers := self._of_kind.get("number"):
+        if numbers := [*self._of_kind["number"], *self._of_kind["money"]]:
             for index, token in enumerate(tokens):
                 if number := as_number(token):
                     yield Mention(index, index + 1, dict.fromkeys(numbers, number))
-        if times := self._of_kind.get("time"):
-            yield from (mention(match, times, _clock(match)) for match in _TIME.finditer(text))
+            spelt = ((match, as_number(match[0])) for match in SPELT_NUMBER.finditer(text) if " " in match[0])
+            yield from (mention(match, numbers, number) for match, number in spelt if number)
+        if times := self._of_kind["time"]:
+            yield from (mention(match, times, clock(match)) for match in TIME.finditer(text))
+        if dates := self._of_kind["date"]:
+            yield from (mention(match, dates, match[0]) for match in DATE.finditer(text))
+        if amounts := self._of_kind["money"]:
+            yield from (mention(match, amounts, as_amount(match[0]) or match[0]) for match in MONEY.finditer(text))
         for pattern, slots in self._patterns.items():
             yield from (mention(match, slots, match[0]) for match in pattern.finditer(text))
 

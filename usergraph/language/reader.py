@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from usergraph.language import cues
 from usergraph.language.features import Sentence, parse
-from usergraph.language.mentions import Mention, Spotter, as_time
+from usergraph.language.mentions import Mention, Spotter
+from usergraph.language.shapes import as_time
 from usergraph.language.training import NO_SLOT, Heads
 from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
 from usergraph.schema.ontology import Ontology

@@ -1,6 +1,7 @@
 """Words and sentences."""
 
 import re
+from collections.abc import Iterable
 
 from usergraph.support.detokenise import detokenise
 
@@ -11,6 +12,7 @@ _SENTENCE_END = {".", "?", "!", ";"}
 def words(text: str) -> list[str]:
     """Lower-case words, numbers, times and punctuation. Apostrophes go, so that `King's` is `kings`."""
     plain = detokenise(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")).replace("'", "")
+    plain = re.sub(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)", lambda figure: figure[0].replace(",", ""), plain)
     plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain.replace("&", " and "))
     return _WORD.findall(re.sub(r"(?<=\d)([ap]m)\b", r" \1", re.sub(r"\b(st|dr|mr|mrs|ms)\.", r"\1", plain)))
 
@@ -31,3 +33,10 @@ def ngrams(tokens: list[str], n: int) -> list[str]:
 def holds(text: str, phrase: str) -> bool:
     """Whether `phrase` is in `text`, as whole words."""
     return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
+
+
+def without(text: str, phrases: Iterable[str]) -> str:
+    """`text` with a blank for each of `phrases`, so that a date of birth is not read as the date of a visit."""
+    for phrase in sorted(phrases, key=len, reverse=True):
+        text = re.sub(rf"(?<!\w){re.escape(phrase)}(?!\w)", "that", text, flags=re.IGNORECASE)
+    return text

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from usergraph.language.rules import english
-from usergraph.language.rules.reading import AS_BEFORE, read
+from usergraph.language.rules.customer import AS_BEFORE
+from usergraph.language.rules.reading import read
 from usergraph.language.rules.sentences import is_listed, split
 from usergraph.language.rules.topics import Situation
-from usergraph.language.text import holds, words
+from usergraph.language.text import holds, without, words
 from usergraph.language.values import same
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.ontology import Ontology, is_key
@@ -32,7 +33,8 @@ def problems(text: str, brief: Brief, ontology: Ontology) -> list[str]:
     """What is wrong with `text`. Nothing, if it may be sent."""
     domains = [act.domain for act in brief.planned if act.domain != "general"]
     situation = Situation(tuple(dict.fromkeys([*domains, *brief.situation.topics])), brief.situation.asked)
-    said = read(text, "user", ontology, situation)
+    literal = [act.value for act in brief.planned if act.value and act.slot not in ontology.slots(act.domain)]
+    said = read(without(text, literal), "user", ontology, situation)
     return [
         *(f"lacks {_shown(act)}" for act in brief.planned if not _conveyed(act, said, text, brief, ontology)),
         *(f"adds {_shown(act)}" for act in said if _is_extra(act, brief, ontology)),
@@ -49,8 +51,10 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Onto
         return bool(english.QUITTING.search(spoken))
     if act.intent == "shrug":
         return bool(english.INDIFFERENCE.search(spoken) or english.NOT_KNOWN.search(spoken))
-    if act.intent == "inform" and act.value in ("", act.domain):
-        return f" {act.domain}" in f" {spoken}" or (not act.value and _is_plain(act.domain, said, brief, ontology))
+    if act.intent == "inform" and act.value in ("", act.domain) and act.slot != "intent":
+        return f" {' '.join(words(act.domain))}" in f" {spoken}" or (
+            not act.value and _is_plain(act.domain, said, brief, ontology)
+        )
     if not act.slot:
         alike = {"bye", "thank"} if act.intent in ("bye", "thank") else {act.intent}
         return any(other.intent in alike for other in said)

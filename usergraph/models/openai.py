@@ -1,19 +1,17 @@
 """`openai:NAME`: OpenAI, or any server that speaks its protocol."""
 
-import os
 from dataclasses import dataclass, field
 from typing import Any, Literal
-from urllib.parse import urlsplit
 
 from langchain_core.utils.function_calling import convert_to_openai_function
 from langchain_openai import ChatOpenAI, OpenAI
 from openai import DefaultAsyncHttpxClient
 from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
+from usergraph.models.endpoint import endpoint
 from usergraph.models.model import Call, Model
 from usergraph.models.options import Share, given
 from usergraph.schema.errors import InputError
-from usergraph.support.secrets import remember_secret
 
 _COMPLETIONS_ONLY = ("gpt-3.5-turbo-instruct", "davinci-002", "babbage-002")
 _COMPLETION_TOKENS = 128
@@ -58,19 +56,9 @@ def openai_model(
     structured_output: bool = True,
     extra_body: dict[str, Any] | None = None,
 ) -> Model:
-    base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
-    if base_url and not base_url.lower().startswith(("http://", "https://")):
-        raise InputError("model.base_url (or OPENAI_BASE_URL) should start with http:// or https://.")
-    is_openai = base_url is None or (urlsplit(base_url).hostname or "").endswith(".openai.com")
-    key = os.environ.get(api_key_env, "").strip()
-    if not key and (is_openai or api_key_env != "OPENAI_API_KEY"):
-        raise InputError(
-            "No API key: set OPENAI_API_KEY, or the variable that model.api_key_env names. "
-            "For a server of your own, use --set model.base_url=URL."
-        )
+    base_url, key, is_openai = endpoint(base_url, api_key_env)
     if top_k is not None and is_openai:
         raise InputError("model.top_k: OpenAI's own models do not have it. Use model.top_p.")
-    remember_secret(key)
     api = api or ("completions" if name.startswith(_COMPLETIONS_ONLY) else "chat")
     shared: dict[str, Any] = {"model": name, "base_url": base_url, "api_key": key or "none", "timeout": timeout}
     # LangChain's default client is shared by the whole process, and its connections die with the first event loop.

@@ -1,5 +1,6 @@
 """From a `--model` value to a model."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -16,16 +17,19 @@ LOCAL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _FORMS = "Use local, hf:REPO_OR_FOLDER, openai:NAME, PROVIDER:NAME or python:module:attr."
 
 
-def build_model(spec: object, options: Mapping[str, Any]) -> Model:
+def build_model(spec: object, options: Mapping[str, Any], part: str = "model") -> Model:
     """Check the options and describe the model. Its weights are not loaded until `Model.load`."""
     if isinstance(spec, str) and spec.startswith("python:"):
         spec = import_object(spec)
     if isinstance(spec, str):
-        return call_with_options(_factory(spec), options, "model")
+        try:
+            return call_with_options(_factory(spec), options, "model")
+        except InputError as error:
+            raise InputError(re.sub(r"\bmodel(?=\.[a-z])", part, str(error))) from error
     if not isinstance(spec, BaseLanguageModel):
         raise InputError(f"A model should be a name or a LangChain model, not a {type(spec).__name__}.")
     if options:
-        raise InputError(f"model.{next(iter(options))}: a model given as an object takes no options. Set it there.")
+        raise InputError(f"{part}.{next(iter(options))}: a model given as an object takes no options. Set it there.")
     return ProviderModel(spec)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from usergraph.corpora.multiwoz import taxi_ends
 from usergraph.multiwoz.names import BOOKING_SLOTS, from_database, to_database
 from usergraph.multiwoz.ontology import ontology
-from usergraph.schema.errors import InputError
+from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal, Task, Values
 from usergraph.support.validation import suggest
 
@@ -18,10 +19,7 @@ def from_convlab(goal_id: str, theirs: Mapping[str, Any]) -> Goal:
         first, final = _ours(wanted.get("fail_info") or wanted["info"]), _ours(wanted["info"])
         booking = _ours(wanted.get("book", {}))
         if domain == "taxi":
-            places = [{"from": f"{task['domain']}.name"} for task in tasks if task["domain"] != "train"]
-            first |= {
-                end: p for end, p in zip(("destination", "departure"), places[::-1], strict=False) if end not in first
-            }
+            first |= taxi_ends(tasks, first)
         tasks.append(
             {
                 "domain": domain,
@@ -45,7 +43,7 @@ def check_goal(goal: Goal) -> None:
     domains = ontology().domains
     where = f"Goal `{goal.id}`: ConvLab"
     if not goal.tasks:
-        raise InputError(f"{where} needs `tasks`; it cannot read a description.")
+        raise NeedsTasks(f"{where} needs `tasks`; it cannot read a description.")
     if len({task.domain for task in goal.tasks}) < len(goal.tasks):
         raise InputError(f"{where} takes each domain once.")
     for task in goal.tasks:

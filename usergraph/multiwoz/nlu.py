@@ -52,6 +52,6 @@ def read_dialogue(turns: Sequence[Turn]) -> list[list[Act]]:
 def _recipe() -> str:
     """A hash of the code that shapes the weights, so that an upgrade never reads stale ones."""
     language, here = Path(usergraph.language.__file__).parent, Path(__file__).parent
-    files = [language / f"{name}.py" for name in ("classifier", "features", "mentions", "text", "training")]
+    files = [language / f"{name}.py" for name in ("classifier", "features", "mentions", "shapes", "text", "training")]
     files += [here / f"{name}.py" for name in ("names", "ontology", "templates")]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]

@@ -165,6 +165,7 @@ def ontology() -> Ontology:
         domains={
             domain: Domain(
                 names=_DOMAIN_NAMES.get(domain, []),
+                booking=list(BOOKING_SLOTS.get(domain, ())),
                 slots={
                     name: _slot(name, columns[domain].get(to_database(name), []))
                     for name in (*names, *BOOKING_SLOTS.get(domain, ()))

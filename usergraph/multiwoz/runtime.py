@@ -6,7 +6,7 @@ import random
 import sys
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
@@ -63,30 +63,45 @@ class _Random:
 
 @cache
 def _import() -> SimpleNamespace:
-    root = str(convlab_root())
-    # A ConvLab that the user has imported is set aside meanwhile, and ours is never left where they would find it.
-    theirs = _take_modules()
-    sys.path.insert(0, root)
-    try:
-        sys.modules.update(_stand_ins())
-        with warnings.catch_warnings(action="ignore"):
-            modules = {short: importlib.import_module(f"convlab.{name}") for short, name in _MODULES.items()}
-    finally:
-        sys.path.remove(root)
-        _take_modules()
-        sys.modules.update(theirs)
-    loaded = SimpleNamespace(**modules)
+    loaded = import_aside(_MODULES, {})
     _tame(loaded)
     return loaded
 
 
-def _take_modules() -> dict[str, ModuleType]:
+def import_aside(names: Mapping[str, str], stand_ins: Mapping[str, Mapping[str, Any]]) -> SimpleNamespace:
+    """ConvLab's modules by short names: silent, and drawing from the dialogue's generator."""
+    contents = {**_stand_ins(), **stand_ins}
+    root = str(convlab_root())
+    # A ConvLab that the user has imported is set aside meanwhile, and ours is never left where they would find it.
+    theirs = _take_modules(contents)
+    sys.path.insert(0, root)
+    try:
+        for name, members in contents.items():
+            sys.modules[name] = ModuleType(name)
+            vars(sys.modules[name]).update(members)
+        with warnings.catch_warnings(action="ignore"):
+            modules = {short: importlib.import_module(f"convlab.{name}") for short, name in names.items()}
+    finally:
+        sys.path.remove(root)
+        _take_modules(contents)
+        sys.modules.update(theirs)
+    for module in modules.values():
+        vars(module).update(print=_silent, pprint=_silent, _log=_silent, logging=logging.getLogger("usergraph.convlab"))
+        vars(module).update(random=_Random())
+    return SimpleNamespace(**modules)
+
+
+def _silent(*_: object) -> None:
+    return None
+
+
+def _take_modules(others: Collection[str]) -> dict[str, ModuleType]:
     return {
-        name: sys.modules.pop(name) for name in list(sys.modules) if name.split(".")[0] in ("convlab", "fuzzywuzzy")
+        name: sys.modules.pop(name) for name in list(sys.modules) if name.split(".")[0] == "convlab" or name in others
     }
 
 
-def _stand_ins() -> dict[str, ModuleType]:
+def _stand_ins() -> dict[str, dict[str, Any]]:
     """Modules that would import torch or download code, and the code that they would have downloaded."""
 
     def as_it_is(*act: str) -> tuple[str, ...]:
@@ -100,7 +115,7 @@ def _stand_ins() -> dict[str, ModuleType]:
         state = convlab().state.default_state()["belief_state"]
         return {"state": {domain: dict.fromkeys(slots, "") for domain, slots in state.items()}}
 
-    contents: dict[str, dict[str, Any]] = {
+    return {
         "fuzzywuzzy": {"fuzz": None},
         "convlab.policy.rule.multiwoz.rule": {"RulePolicy": None},
         "convlab.util.unified_datasets_util": {
@@ -108,25 +123,17 @@ def _stand_ins() -> dict[str, ModuleType]:
             "relative_import_module_from_unified_datasets": downloaded,
         },
     }
-    modules = {name: ModuleType(name) for name in contents}
-    for name, module in modules.items():
-        vars(module).update(contents[name])
-    return modules
 
 
 def _tame(loaded: SimpleNamespace) -> None:
-    """Replace the globals through which ConvLab prints, writes log files, draws numbers and reloads its database."""
-
-    def silent(*_: object) -> None:
-        return None
+    """Replace the globals through which ConvLab reloads its database and draws from numpy."""
 
     def multinomial(n: int, weights: list[float]) -> Any:
         return np.random.default_rng(_generator.get().getrandbits(64)).multinomial(n, weights)
 
     database = _shared_database(loaded.database)
     for module in vars(loaded).values():
-        vars(module).update(print=silent, pprint=silent, _log=silent, logging=logging.getLogger("usergraph.convlab"))
-        vars(module).update(random=_Random(), Database=lambda: database)
+        vars(module).update(Database=lambda: database)
     loaded.goals.np = SimpleNamespace(argmax=np.argmax, random=SimpleNamespace(multinomial=multinomial))
 
 

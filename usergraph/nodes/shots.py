@@ -14,7 +14,7 @@ from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.retrievers import FaissRetriever, JaccardRetriever, RandomRetriever
 from usergraph.retrievers.base import ShotRetriever
-from usergraph.schema.errors import InputError
+from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal
 
 Method = Literal["jaccard", "faiss", "random"]
@@ -67,4 +67,4 @@ _USE_FAISS = "Use --set strategy.retriever=faiss, or random."
 
 def _needs_tasks(goal: Goal) -> None:
     if not goal.tasks:
-        raise InputError(f"Goal `{goal.id}` has no tasks for the Jaccard score. {_USE_FAISS}")
+        raise NeedsTasks(f"Goal `{goal.id}` has no tasks for the Jaccard score. {_USE_FAISS}")

@@ -11,7 +11,7 @@ from usergraph.nodes.state import TurnState
 from usergraph.nodes.tracker import track
 from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.goals import listed
-from usergraph.schema.errors import InputError
+from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
 
 # The tracker can be wrong, and a goal can be impossible, so the user is not held for ever.
@@ -65,7 +65,7 @@ async def check_goodbye(state: TrackedState) -> dict[str, Any]:
 
 def _needs_tasks(goal: Goal) -> None:
     if not goal.tasks:
-        raise InputError(f"Goal `{goal.id}` has no tasks, which the state tracker needs to know what remains.")
+        raise NeedsTasks(f"Goal `{goal.id}` has no tasks, which the state tracker needs to know what remains.")
 
 
 with_traits(track_state, Traits(goal_checks=(_needs_tasks,), scorers={"dst": tracker_scores}))

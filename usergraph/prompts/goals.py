@@ -19,9 +19,18 @@ def spoken_value(goal: Goal, value: str | Reference) -> str:
     return f"the {domain}" if value.slot == "name" else f"the {value.slot} of the {domain}"
 
 
+def private_facts(goal: Goal) -> list[str]:
+    """The facts' values that are no slot's, and long enough not to turn up by chance."""
+    values = {value.lower() for task in goal.tasks for _, value in task.values() if isinstance(value, str)}
+    return [fact for fact in goal.facts.values() if fact.lower() not in values and len(fact) > 3]
+
+
 def phrase(ontology: Ontology, domain: str, slot: str, value: str) -> str:
     """A slot and its value as part of a sentence: "in the north", "without parking", "with size large"."""
-    if wording := ontology.slot(domain, slot).phrase:
+    wording, slot = ontology.slot(domain, slot).phrase, slot.replace("_", " ")
+    if wording == "on {}" and value.lower().startswith(("to", "next ", "this ")):
+        return value
+    if wording:
         singular = re.sub(r"(\{\} \w+)s\b", r"\1", wording.replace("{} people", "{} person"))
         return (singular if value == "1" else wording).replace("{}", value)
     if value.lower() in ("yes", "no"):

@@ -10,6 +10,7 @@ from typing import Any
 from rapidfuzz.distance import OSA
 from ruamel.yaml import YAML
 
+from usergraph.language.text import words
 from usergraph.prompts.goals import listed, phrase
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.move import Move
@@ -28,6 +29,7 @@ def neutral_wording(move: Move, ontology: Ontology, rng: random.Random, *, terse
     """One sentence for each part of the move."""
     frames = _wordings()["terse" if terse else "frames"]
     sentences = [fill_in(rng.choice(frames[frame]), values) for frame, values in _parts(move, ontology)]
+    sentences = sentences if terse else [text[0].upper() + text[1:] for text in sentences]
     return (". " if terse else " ").join(sentences).replace("?.", "?")
 
 
@@ -63,7 +65,10 @@ def spoken(slot: Slot, value: str) -> str:
 def slot_name(name: str, slot: Slot) -> str:
     """What to call a slot when asking for it: its first other name, if that spells the name out or is a noun for it."""
     first = slot.names[0] if slot.names else name
-    return first if first.startswith(f"{name} ") or slot.cues else name.replace("_", " ")
+    is_clearer = first.startswith(f"{name} ") or (
+        slot.cues and (slot.kind != "date" and name.split()[-1] not in first.split())
+    )
+    return first if is_clearer else name.replace("_", " ")
 
 
 def _is_vowel(word: str) -> bool:
@@ -82,18 +87,20 @@ def _parts(move: Move, ontology: Ontology) -> Iterator[tuple[str, dict[str, str]
     if waived := [act for act in informs if act.value == DONT_CARE]:
         yield "indifferent", names(waived)
     if facts := [act for act in informs if act.value != DONT_CARE and act.slot not in known]:
-        yield "fact", {"details": " and my ".join(f"{act.slot} is {act.value}" for act in facts)}
+        yield "fact", {"details": " and my ".join(f"{act.slot.replace('_', ' ')} is {act.value}" for act in facts)}
     # The values that follow the act `book` are the booking's.
     split = next((place for place, act in enumerate(move.acts) if act.intent == "book"), len(move.acts))
     booked = [act for act in move.acts[split:] if act in wishes]
     wishes = [act for act in wishes if act not in booked]
+    values = {"thing": move.domain.replace("_", " "), "intent": intent.replace("_", " ")}
     if move.name == "open":
-        yield (
-            "intent" if intent else "open",
-            {"thing": move.domain, "intent": intent, "details": _details(wishes, ontology)},
-        )
+        yield _opening(move, intent), values | {"details": _details(wishes, ontology)}
+    elif wishes and "shrug" in intents:
+        yield "hedge", {"details": _details(wishes, ontology)}
+    elif move.name == "answer" and len(wishes) == 1 and _stands_alone(known[wishes[0].slot]):
+        yield "bare", {"value": wishes[0].value}
     elif wishes:
-        yield move.name, {"details": _details(wishes, ontology)}
+        yield "proceed" if move.name == "book" else move.name, {"details": _details(wishes, ontology)}
     if booked:
         yield "book", {"details": _details(booked, ontology)}
     requests = [act for act in move.acts if act.intent == "request"]
@@ -101,8 +108,32 @@ def _parts(move: Move, ontology: Ontology) -> Iterator[tuple[str, dict[str, str]
     for frame, acts in (("request", [act for act in requests if act not in yes_or_no]), ("whether", yes_or_no)):
         if acts:
             yield frame, names(acts)
-    if move.name in ("confirm", "give_up", "goodbye") or "shrug" in intents:
+    if move.name in ("confirm", "give_up", "goodbye") or ("shrug" in intents and not wishes):
         yield "shrug" if "shrug" in intents else move.name, {}
+
+
+def _stands_alone(slot: Slot) -> bool:
+    """Asked which size, nobody says "with size large"."""
+    return slot.kind != "boolean" and slot.phrase in (None, "for {}", "called {}")
+
+
+def _opening(move: Move, intent: str) -> str:
+    if not intent:
+        return "open"
+    if not is_action(intent):
+        return "about"
+    return "act_on" if Act("inform", move.domain) in move.acts else "act"
+
+
+def is_action(intent: str) -> bool:
+    """Whether the intent begins with a verb, as "block card" does and "order status" does not."""
+    first, *rest = words(intent) or [""]
+    return first in _wordings()["verbs"].split() and rest[-1:] not in (["status"], ["history"], ["details"], ["policy"])
+
+
+def is_business(domain: str) -> bool:
+    """Whether the domain is who is being asked, as "pharmacy" is, rather than a thing that one can want."""
+    return domain in _wordings()["businesses"].split()
 
 
 def _details(acts: list[Act], ontology: Ontology) -> str:

@@ -7,10 +7,11 @@ from typing import Any, TypedDict, Unpack
 
 from usergraph.graph.dialogue import build_dialogue_graph
 from usergraph.graph.strategy import Compiled
-from usergraph.runs.casting import build_source, prepare
+from usergraph.runs.casting import prepare
 from usergraph.runs.run import Run
 from usergraph.runs.runner import Job
 from usergraph.runs.settings import make_settings
+from usergraph.runs.world import build_source
 from usergraph.schema.goal import Goal
 from usergraph.support.threads import wait_for
 
@@ -23,7 +24,9 @@ class Flags(TypedDict, total=False):
     system: Any
     goals: Any
     ontology: Any
+    judge: Any
     scorer: Any
+    min_success: float
     n: int
     trials: int
     seed: int
@@ -60,10 +63,10 @@ def simulate(
     return wait_for(asimulate(out=out, fresh=fresh, only=only, set=set, **flags))
 
 
-def load_goals(source: Any = "multiwoz", *, n: int | None = None, seed: int = 0) -> list[Goal]:
-    """The goals that `--goals source -n n --seed seed` would play."""
-    settings = make_settings({"goals": source, "n": n, "seed": seed})
-    return build_source(settings.goals).goals(settings.n, settings.seed)
+def load_goals(source: Any = None, *, n: int | None = None, seed: int = 0, ontology: Any = None) -> list[Goal]:
+    """The goals that `--goals source -n n --seed seed --ontology ontology` would play."""
+    settings = make_settings({"goals": source, "n": n, "seed": seed, "ontology": ontology})
+    return build_source(settings.goals, ontology).goals(settings.n, settings.seed)
 
 
 def dialogue_graph(*, set: Mapping[str, Any] | None = None, **flags: Unpack[Flags]) -> Compiled:

@@ -1,28 +1,22 @@
 """From settings to the goals, strategy, model, bot and scorers of a run."""
 
-import inspect
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from usergraph.corpora.goal_files import SUFFIXES, as_goals, read_goals
-from usergraph.corpora.ontology_files import read_ontology
 from usergraph.corpora.source import GoalList, GoalSource
-from usergraph.evaluation.scorer import Scorer
+from usergraph.evaluation.own_checks import load_check
+from usergraph.evaluation.scoring import Scoring
 from usergraph.graph.state import Cast
 from usergraph.graph.strategy import build_strategy
+from usergraph.models.model import Model
 from usergraph.models.specs import build_model
 from usergraph.retrievers.examples import ExampleBank
-from usergraph.runs.settings import Settings, Spec
-from usergraph.schema.errors import InputError
+from usergraph.runs.settings import Settings
+from usergraph.runs.world import World, build_scorers, build_source
+from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal
-from usergraph.schema.ontology import derive_ontology
-from usergraph.support.plugins import call_with_options, find, installed
-from usergraph.support.validation import suggest
-from usergraph.systems.bot import Bot
-from usergraph.systems.python import PythonBot
+from usergraph.support.console import notice
+from usergraph.systems.specs import build_bot
 
 
 @dataclass(frozen=True)
@@ -32,8 +26,9 @@ class Production:
     cast: Cast
     goals: list[Goal]
     source: GoalSource
-    world: GoalSource
-    """The source of the ontology, the reader and the scorers."""
+    world: World
+    in_prose: frozenset[str]
+    """The ids of the goals that cannot be played until the model has written their tasks."""
 
     def load_strategy(self) -> None:
         for loader in self.cast.strategy.traits.loaders:
@@ -41,79 +36,74 @@ class Production:
 
     def load(self) -> None:
         self.load_strategy()
-        self.world.load()
+        self.world.source.load()
         self.cast.bot.load()
-        if self.cast.model:
-            self.cast.model.load()
+        for model in filter(None, [self.cast.model, self.cast.scoring.judge]):
+            model.load()
+
+    def with_goals(self, goals: list[Goal]) -> "Production":
+        """With goals that have been given tasks, and an ontology that knows of them."""
+        ontology = self.world.ontology(goals)
+        scoring, examples = (
+            replace(self.cast.scoring, ontology=ontology),
+            ExampleBank(ontology, self.world.source.examples),
+        )
+        return replace(
+            self, goals=goals, cast=replace(self.cast, ontology=ontology, scoring=scoring, examples=examples)
+        )
 
 
 def prepare(settings: Settings) -> Production:
     strategy = build_strategy(settings.strategy.target, settings.strategy.options)
-    bot = build_bot(settings.system)
-    source = world = build_source(settings.goals)
-    model = build_model(settings.model.target, settings.model.options) if strategy.traits.needs_model else None
-    if isinstance(source, GoalList) and (suited := bot.goal_source or strategy.traits.goal_source):
-        world = build_source(Spec(suited))
-    scorers = dict(build_scorer(spec) for spec in [*world.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
+    bot = build_bot(settings.system.target, settings.system.options)
+    source = build_source(settings.goals, settings.ontology)
+    world = World.of(source, settings.ontology, bot.goal_source or strategy.traits.goal_source)
+    scorers = build_scorers([*world.source.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
+    checks = [*strategy.traits.goal_checks, *(s.check_goal for s in scorers.values() if hasattr(s, "check_goal"))]
+    if isinstance(source, GoalList) and source.is_corpus:
+        _keep_playable(source, checks)
     goals = source.goals(settings.n, settings.seed)
-    checks = [scorer.check_goal for scorer in scorers.values() if hasattr(scorer, "check_goal")]
-    for check in [*strategy.traits.goal_checks, *checks]:
-        for goal in goals:
+    in_prose = frozenset(goal.id for goal in goals if _needs_tasks(goal, [bot.check_goal, load_check, *checks], source))
+    model = (
+        build_model(settings.model.target, settings.model.options) if strategy.traits.needs_model or in_prose else None
+    )
+    ontology = world.ontology(goals)
+    scoring = Scoring(ontology, world.database, world.source.read_acts, scorers, build_judge(settings, goals))
+    examples = ExampleBank(ontology, world.source.examples)
+    cast = Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples)
+    return Production(cast, goals, source, world, in_prose)
+
+
+def _needs_tasks(goal: Goal, checks: Sequence[Callable[[Goal], object]], source: GoalSource) -> bool:
+    try:
+        for check in checks:
             check(goal)
-    ontology, database = world.ontology(), world.database()
-    if settings.ontology is not None:
-        given, database = read_ontology(settings.ontology)
-        ontology = derive_ontology(source.goals(None, 0) if isinstance(source, GoalList) else goals, given, database)
-    cast = Cast(
-        strategy,
-        model,
-        bot,
-        ontology,
-        max_turns=settings.max_turns,
-        seed=settings.seed,
-        read_acts=world.read_acts,
-        scorers=scorers,
-        database=database,
-        examples=ExampleBank(ontology, world.examples),
-    )
-    return Production(cast, goals, source, world)
+    except NeedsTasks:
+        return True
+    except InputError as error:
+        raise InputError(f"{source.file}: {error}" if source.file else str(error)) from error
+    return False
 
 
-def build_bot(spec: Spec) -> Bot:
-    target = find("systems", spec.target) if isinstance(spec.target, str) else spec.target
-    if isinstance(target, Bot) and not spec.options:
-        return target
-    if isinstance(target, type) and issubclass(target, Bot):
-        return call_with_options(target, spec.options, "system")
-    if not callable(target):
-        raise InputError(f"system: a bot should be a function of (message, session_id), not a {type(target).__name__}.")
-    return call_with_options(partial(PythonBot, target), spec.options, "system")
+def _keep_playable(corpus: GoalList, checks: Sequence[Callable[[Goal], object]]) -> None:
+    """A corpus is not the user's to correct, so what cannot be played of it is left out."""
+    kept, errors = [], []
+    for goal in corpus.goals(None, 0):
+        try:
+            _needs_tasks(goal, checks, corpus)
+            kept.append(goal)
+        except InputError as error:
+            errors.append(error)
+    if not kept:
+        raise errors[0]
+    if errors:
+        notice(f"{len(errors)} of the corpus's goals cannot be played, and are left out. The first: {errors[0]}")
+    corpus.keep(kept)
 
 
-def build_source(spec: Spec) -> GoalSource:
-    target = spec.target
-    if isinstance(target, str) and (target.lower() in installed("goals") or target.startswith("python:")):
-        target = find("goals", target)
-    if callable(target):
-        target = call_with_options(target, spec.options, "goals")
-    elif spec.options:
-        raise InputError(f"goals.{next(iter(spec.options))}: a file or list of goals takes no options.")
-    if isinstance(target, GoalSource):
-        return target
-    if isinstance(target, str):
-        path = Path(target).expanduser()
-        if not path.exists() and path.suffix.lower() not in SUFFIXES:
-            raise InputError(f"`{target}` is neither a file nor a goal source. {suggest(target, installed('goals'))}")
-        return GoalList(read_goals(path), path)
-    return GoalList(
-        as_goals(target if isinstance(target, Iterable) and not isinstance(target, Goal) else [target], "goals")
-    )
-
-
-def build_scorer(spec: Any) -> tuple[str, Scorer]:
-    scorer = find("scorers", spec) if isinstance(spec, str) else spec
-    name = spec.rpartition(":")[2] if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
-    scorer = scorer() if inspect.isclass(scorer) else scorer
-    if not callable(scorer):
-        raise InputError(f"The scorer `{name}` should be a function of a dialogue.")
-    return name, scorer
+def build_judge(settings: Settings, goals: Sequence[Goal]) -> Model | None:
+    """A judge is never assumed: the simulator's model may be far too small, and would be marking its own dialogue."""
+    has_criteria = any(goal.expect and goal.expect.criteria for goal in goals)
+    if settings.judge is None and has_criteria:
+        notice("Some goals have `criteria`. Until --judge MODEL has judged them, their dialogues cannot pass.")
+    return build_model(settings.judge.target, settings.judge.options, "judge") if settings.judge else None

@@ -14,7 +14,7 @@ from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import suggest
 
 MOST_CELLS = 1000
-_PATH_KEYS = ("goals", "ontology", "shots")
+_PATH_KEYS = ("goals", "ontology", "prompt_file", "shots", "system")
 _LONGEST_NAME = 100
 
 Keys = dict[str, Any]
@@ -33,7 +33,7 @@ def read_cells(path: Path | None, flags: Mapping[str, Any], options: Mapping[str
     cells = {}
     for name, row in rows.items():
         keys = {**base, **row, **given}
-        for part in DEFAULTS.keys() & given.keys():
+        for part in {*DEFAULTS, "judge"} & given.keys():
             # `--model openai:x` replaces the file's model, and with it that model's options.
             keys = {key: value for key, value in keys.items() if not key.startswith(f"{part}.") or key in row}
         dotted = {key: keys.pop(key) for key in list(keys) if "." in key}
@@ -67,7 +67,11 @@ def _located(key: str, value: Any, folder: Path) -> Any:
     if isinstance(value, list):
         return [_located(key, item, folder) for item in value]
     is_path = isinstance(value, str) and key.rpartition(".")[2] in _PATH_KEYS and len(value) < 256
-    return str((folder / value).absolute()) if is_path and (folder / value).exists() else value
+    return (
+        str((folder / value).absolute())
+        if is_path and (key != "system" or "." in value) and (folder / value).exists()
+        else value
+    )
 
 
 def _rows(matrix: Any, variants: Any, overridden: set[str], folder: Path) -> dict[str, Keys]:

@@ -10,15 +10,21 @@ from typing import Any
 from usergraph.corpora.ontology_files import read_ontology
 from usergraph.corpora.run_folder import FORMAT_VERSION
 from usergraph.corpora.source import GoalList
+from usergraph.evaluation.scoring import Scoring
 from usergraph.prompts.taxonomy import label
 from usergraph.runs.casting import Production
 from usergraph.runs.settings import Settings
 from usergraph.schema.errors import InputError
+from usergraph.support.plugins import installed
 from usergraph.support.secrets import hide_in_options
 
 _PACKAGES = ("usergraph", "langgraph", "langchain-core", "langchain-openai", "torch", "transformers")
 _MAY_GROW = ("n", "trials")
-_MAY_CHANGE = ("concurrency", "model.timeout", "model.api_key_env", "system.timeout")
+_MAY_CHANGE = (
+    "concurrency",
+    "min_success",
+    *(f"{p}.{o}" for p in ("model", "system", "judge") for o in ("timeout", "api_key_env")),
+)
 
 
 def make_record(settings: Settings, production: Production) -> dict[str, Any]:
@@ -33,18 +39,31 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
         ontology, database = read_ontology(settings.ontology)
         hashes["ontology"] = hashlib.sha256(repr((ontology.model_dump(), database)).encode()).hexdigest()
     traits = production.cast.strategy.traits
-    if files := [path for name in traits.files for path in _files(Path(name).expanduser())]:
-        hashes["the strategy's files"] = hashlib.sha256(b"".join(map(_digest, files))).hexdigest()
+    for part, names in (("the strategy's files", traits.files), ("the system's files", production.cast.bot.files)):
+        if files := [path for name in names for path in _files(Path(name).expanduser())]:
+            hashes[part] = hashlib.sha256(b"".join(map(_digest, files))).hexdigest()
+    is_installed = isinstance(settings.goals.target, str) and settings.goals.target.lower() in installed("goals")
+    world = production.world.name or (settings.goals.target if is_installed else None)
     return {
         "format_version": FORMAT_VERSION,
-        "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "settings": described,
         "requested": len(production.goals) * settings.trials,
         "taxonomy": label(traits.features),
         "hashes": hashes,
         "model": hide_in_options(model.about) if model else None,
+        **base_record(production.cast.scoring, None if production.world.given else world),
+    }
+
+
+def base_record(scoring: Scoring, world: str | None) -> dict[str, Any]:
+    """What it takes to score the dialogues again. `world` is an installed goal source, which has its own database."""
+    return {
+        "format_version": FORMAT_VERSION,
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {package: version(package) for package in _PACKAGES},
-        "ontology": production.cast.ontology.model_dump(exclude_defaults=True),
+        "world": world,
+        "ontology": scoring.ontology.model_dump(exclude_defaults=True),
+        "database": {} if world else scoring.database,
     }
 
 
@@ -58,10 +77,15 @@ def _digest(path: Path) -> bytes:
         return hashlib.file_digest(file, "sha256").digest()
 
 
-def check_resumable(stored: dict[str, Any], wanted: dict[str, Any], folder: object) -> None:
+def check_resumable(stored: dict[str, Any], wanted: dict[str, Any], folder: object, *, has_judged: bool) -> None:
+    if "transcripts" in stored["settings"]:
+        raise InputError(
+            f"{folder} holds the results of `usergraph score`. Use another --out, or --fresh to start over."
+        )
     before, now = dict(_flat(stored["settings"])), dict(_flat(wanted["settings"]))
     # Goals that are hashed may be reached by another path.
     free = {*_MAY_CHANGE, *(f"{part}.name" for part in stored["hashes"].keys() & wanted["hashes"].keys())}
+    free |= {key for key in before.keys() | now.keys() if key.partition(".")[0] == "judge" and not has_judged}
     changes = [
         f"{key} was {before.get(key, 'not set')}, now {now.get(key, 'not set')}"
         for key in sorted((before.keys() | now.keys()) - free)

@@ -26,6 +26,12 @@ class Run:
         """In the order of their goals' ids, then their trials. Read on first use."""
         return list(self._read())
 
+    @property
+    def passed(self) -> bool:
+        """Whether all were scored, the bot answered, and any `min_success` is reached: exit status 0."""
+        is_whole = self.summary["scored"] == self.summary["requested"] and self.summary["answered"]
+        return bool(is_whole and self.summary["success"]["rate"] >= (self.record["settings"].get("min_success") or 0))
+
 
 def load_run(path: str | PathLike[str]) -> Run:
     """Open a run folder. The summary is worked out afresh, so a run that was killed has one too."""

@@ -5,20 +5,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from usergraph.corpora.run_folder import Key
+from usergraph.evaluation.scoring import awaits_judge
 from usergraph.evaluation.summary import summarise
 from usergraph.graph.dialogue import build_dialogue_graph, memory_checkpointer
+from usergraph.graph.state import Cast
 from usergraph.runs.casting import Production, prepare
+from usergraph.runs.prose import with_tasks
 from usergraph.runs.record import make_record
 from usergraph.runs.run import Run
 from usergraph.runs.settings import Settings
-from usergraph.runs.store import open_store
+from usergraph.runs.store import Store, open_store
 from usergraph.runs.tracing import Tracing
 from usergraph.runs.wizard import Wizard
 from usergraph.schema.dialogue import UNFINISHED, Dialogue
-from usergraph.schema.errors import InputError
+from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice, progress
+from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import suggest
 from usergraph.systems.human import HumanBot
 
@@ -61,11 +66,14 @@ class Job:
         with open_store(self.out, record, self.fresh) as store:
             finished = store.finished()
             wanted = [(goal, trial) for trial in range(self.settings.trials) for goal in production.goals]
-            todo = [(g, t) for g, t in wanted if (g.id == self.only if self.only else (g.id, t) not in finished)]
+            due = {(g.id, t) for g, t in wanted if (g.id == self.only if self.only else (g.id, t) not in finished)}
             if finished:
                 notice(f"Resuming {self.out}: {len(finished)} of {requested} dialogues are already there.")
-            if todo:
+            if due:
                 production.load()
+            production, unplayable = await with_tasks(production, store, {goal_id for goal_id, _ in due})
+            record["ontology"] = production.cast.ontology.model_dump(exclude_defaults=True)
+            todo = [(g, t) for t in range(self.settings.trials) for g in production.goals if (g.id, t) in due]
             store.begin()
             tracing = Tracing(record)
             total = len(todo) if self.only else requested
@@ -78,8 +86,14 @@ class Job:
                             watcher(dialogue, production.cast.ontology)
                         advance(1)
 
-                    await self._play(todo, tracing, keep, proven=bool(finished))
+                    for goal, trial in (pair for pair in todo if pair[0].id in unplayable):
+                        keep(_unplayed(goal, trial, unplayable[goal.id]))
+                    todo = [pair for pair in todo if pair[0].id not in unplayable]
+                    await self._play(production.cast, todo, tracing, keep, proven=bool(finished))
+                if finished and production.cast.scoring.judge:
+                    await self._judge_again(production.cast, store, finished - due)
             finally:
+                await _tear_down(production.cast)
                 summary = summarise(store.dialogues(), requested)
                 store.end(summary)
                 tracing.finish()
@@ -89,10 +103,19 @@ class Job:
     def _is_human(self) -> bool:
         return isinstance(self.production.cast.bot, HumanBot)
 
+    async def _judge_again(self, cast: Cast, store: Store, keys: set[Key]) -> None:
+        waiting = iter([d for d in store.dialogues() if (d.id, d.trial) in keys and awaits_judge(d)])
+
+        async def worker() -> None:
+            for dialogue in waiting:
+                store.add(await cast.scoring(dialogue))
+
+        await asyncio.gather(*(worker() for _ in range(self.settings.concurrency)))
+
     async def _play(
-        self, todo: list[tuple[Goal, int]], tracing: Tracing, keep: Callable[[Dialogue], None], proven: bool
+        self, cast: Cast, todo: list[tuple[Goal, int]], tracing: Tracing, keep: Callable[[Dialogue], None], proven: bool
     ) -> None:
-        cast, queue, failures = self.production.cast, iter(todo), 0
+        queue, failures = iter(todo), 0
         graph = build_dialogue_graph(cast, memory_checkpointer() if self._is_human else None)
         wizard = Wizard(graph, cast) if self._is_human else None
 
@@ -117,3 +140,17 @@ class Job:
                     workers.create_task(worker())
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
+
+
+def _unplayed(goal: Goal, trial: int, error: str) -> Dialogue:
+    goal = goal.model_copy(update={"variables": hide_in_options(goal.variables)})
+    return Dialogue(id=goal.id, trial=trial, goal=goal, turns=[], end_reason="simulator_error", error=error)
+
+
+async def _tear_down(cast: Cast) -> None:
+    """The sessions that a stopped run has left open."""
+    while cast.sessions:
+        try:
+            await cast.bot.close(cast.sessions.popitem()[1])
+        except SetupError as error:
+            notice(str(error))

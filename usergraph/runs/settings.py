@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike, fspath
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, InstanceOf, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, InstanceOf, PositiveInt, ValidationError
 
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import explain, suggest
 
 DEFAULTS = {"strategy": "grounded", "model": "local", "system": "convlab", "goals": "multiwoz"}
+FROM_ONTOLOGY = "ontology"
 
 
 @dataclass
@@ -65,7 +66,9 @@ class Settings(BaseModel):
     system: InstanceOf[Spec]
     goals: InstanceOf[Spec]
     ontology: Any = None
+    judge: InstanceOf[Spec] | None = None
     scorer: list[Any] = []
+    min_success: Annotated[float, Field(ge=0, le=1)] | None = None
     n: PositiveInt | None = None
     trials: PositiveInt = 1
     seed: int = 0
@@ -79,15 +82,20 @@ class Settings(BaseModel):
 def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
     """`given` holds the flags, None for those left out. `overrides` holds the dotted options of `--set`."""
     values = {name: value for name, value in given.items() if value is not None}
-    for part in ("strategy", "model", "system"):
+    for part in ("strategy", "model", "system", "judge"):
         if isinstance(values.get(part), list):
             raise InputError(f"{part}: give one. An experiment file takes several under `matrix`.")
-    specs = {part: Spec.of(values.get(part, default), part) for part, default in DEFAULTS.items()}
+    defaults = DEFAULTS | ({"goals": FROM_ONTOLOGY} if "ontology" in values else {})
+    specs = {part: Spec.of((defaults | values)[part], part) for part in (*DEFAULTS, *({"judge"} & values.keys()))}
     for key, value in (overrides or {}).items():
         part, *path = (step.strip() for step in key.split("."))
+        if part.lower() == "judge" and "judge" not in specs:
+            raise InputError(f"--set {key}: name the judge too, with --judge MODEL.")
         if part.lower() not in specs or not all(path) or not path:
             hint = suggest(part, specs) if path and part.lower() not in specs else "For example: model.temperature=0.7."
-            raise InputError(f"--set {key}: a key is strategy, model, system or goals, a dot and an option. {hint}")
+            raise InputError(
+                f"--set {key}: a key is strategy, model, system, goals or judge, a dot and an option. {hint}"
+            )
         _put(specs[part.lower()].options, [path[0].lower().replace("-", "_"), *path[1:]], value)
     if not isinstance(values.get("scorer", []), list | tuple):
         values["scorer"] = [values["scorer"]]

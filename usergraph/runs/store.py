@@ -8,6 +8,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from usergraph.corpora.goal_files import format_goals, read_goals
 from usergraph.corpora.run_folder import (
     DIALOGUES,
     RECORD,
@@ -19,8 +20,12 @@ from usergraph.corpora.run_folder import (
     scan_dialogues,
 )
 from usergraph.runs.record import check_resumable
-from usergraph.schema.dialogue import UNFINISHED, Dialogue
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered
 from usergraph.schema.errors import InputError, SetupError
+from usergraph.schema.goal import Goal
+from usergraph.support.console import notice
+
+INFERRED = "inferred-goals.yaml"
 
 
 class MemoryStore:
@@ -29,6 +34,12 @@ class MemoryStore:
 
     def finished(self) -> set[Key]:
         return set()
+
+    def inferred(self) -> list[Goal]:
+        return []
+
+    def keep_inferred(self, goals: list[Goal]) -> None:
+        pass
 
     def begin(self) -> None:
         pass
@@ -47,20 +58,34 @@ class FolderStore:
     """Nothing in the folder changes before `begin`, so a run that cannot start costs an earlier one nothing."""
 
     def __init__(self, folder: Path, record: dict[str, Any], fresh: bool) -> None:
-        self._folder, self._record = folder, record
+        self._folder, self._record, self._is_fresh = folder, record, fresh
         self._resuming = not fresh and any((folder / name).exists() for name in (RECORD, DIALOGUES))
         if self._resuming:
             stored = read_record(folder)
-            # A run in which nothing finished, say for a wrong model name, has nothing to be mixed up with.
+            # A run in which nothing finished, say for a wrong model name or URL, has nothing to be mixed up with.
             self._resuming = bool(self.finished())
             if self._resuming:
-                check_resumable(stored, record, folder)
+                checks = (check for _, dialogue in scan_dialogues(folder) for check in dialogue.checks)
+                has_judged = any(check.kind == "criterion" and check.passed is not None for check in checks)
+                check_resumable(stored, record, folder, has_judged=has_judged)
                 record["created"] = stored["created"]
 
     def finished(self) -> set[Key]:
         lines = scan_dialogues(self._folder) if self._resuming else ()
-        reasons = {(dialogue.id, dialogue.trial): dialogue.end_reason for _, dialogue in lines}
-        return {key for key, reason in reasons.items() if reason not in UNFINISHED}
+        ends = {(d.id, d.trial): (d.end_reason, was_answered(d)) for _, d in lines}
+        is_reached = any(is_answered for _, is_answered in ends.values())
+        return {key for key, (reason, _) in ends.items() if is_reached and reason not in UNFINISHED}
+
+    def inferred(self) -> list[Goal]:
+        path = self._folder / INFERRED
+        return read_goals(path) if path.exists() and not self._is_fresh else []
+
+    def keep_inferred(self, goals: list[Goal]) -> None:
+        with self._writing():
+            (self._folder / INFERRED).write_text(format_goals(goals, ".yaml"), encoding="utf-8")
+        notice(
+            f"The tasks that the model wrote are in {self._folder / INFERRED}. Correct a copy, and give it as --goals."
+        )
 
     def begin(self) -> None:
         with self._writing():

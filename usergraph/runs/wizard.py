@@ -35,7 +35,9 @@ class Wizard:
             reply = await self._ask({"/goal": goal, "/prompt": "\n\n".join(prompts or ["No model was called."])})
             result = await self._graph.ainvoke(Command(resume=reply), config, context=self._cast)
         dialogue: Dialogue = result["dialogue"]
-        notice(f"The dialogue has ended: {dialogue.end_reason}")
+        notice(
+            f"The dialogue has ended: {dialogue.end_reason}" + (f". Blame: {dialogue.blame}" if dialogue.blame else "")
+        )
         return dialogue
 
     async def _ask(self, shown: dict[str, str]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
 from usergraph.schema.goal import Goal
+from usergraph.schema.written import printable
 
 Speaker = Literal["user", "system"]
 Source = Literal["model", "retry", "template"]
@@ -19,6 +20,21 @@ EndReason = Literal[
     "simulator_error",
     "setup_error",
 ]
+CheckKind = Literal[
+    "constraint",
+    "offer",
+    "booking",
+    "request",
+    "outcome",
+    "says",
+    "never_says",
+    "tool_call",
+    "forbidden_tool",
+    "other_calls",
+    "criterion",
+    "check",
+]
+
 # These say nothing about the bot, so they get no score and are run again on resume.
 UNFINISHED: frozenset[EndReason] = frozenset({"simulator_error", "setup_error"})
 DONT_CARE = "dontcare"
@@ -71,16 +87,25 @@ class Blame(BaseModel):
     reason: str
     turn: int | None = None
 
+    def __str__(self) -> str:
+        return f"{self.party}{'' if self.turn is None else f', turn {self.turn}'}: {self.reason}"
+
 
 class Check(BaseModel):
-    """One thing that the goal needs, and whether it came about. `task` and `turn` are indexes."""
+    """One thing that the goal needs, and whether it came about: None if that could not be told.
 
-    task: int
-    kind: Literal["constraint", "offer", "booking", "request"]
+    `task` and `turn` are indexes. A check of a task has a `slot`; one of `expect` has what it is `about`, and a judge's
+    has the words that it rests on as its `quote`.
+    """
+
+    task: int | None = None
+    kind: CheckKind
     slot: str = ""
-    passed: bool
+    about: str = ""
+    passed: bool | None
     reason: str
     turn: int | None = None
+    quote: str | None = None
 
 
 class Dialogue(BaseModel):
@@ -103,3 +128,22 @@ class Dialogue(BaseModel):
     scores: dict[str, dict[str, Any]] = {}
     seconds: float = 0.0
     trace_id: str | None = None
+
+    def __str__(self) -> str:
+        """The turns and the verdict, for a person to read."""
+        culprit = self.blame.turn if self.blame else None
+        lines = [
+            f"Goal {self.id}, trial {self.trial}" + (f": {self.goal.description}" if self.goal.description else "")
+        ]
+        for number, turn in enumerate(self.turns):
+            calls = [f"[calls {call.get('name')} {call.get('arguments') or ''}]" for call in turn.tool_calls or []]
+            who = "user" if turn.speaker == "user" else "bot"
+            lines.append(f"{'>' if number == culprit else ' '} {number:>2} {who:<4}  {' '.join([turn.text, *calls])}")
+        lines.append(": ".join(filter(None, [f"End: {self.end_reason}", self.error])))
+        lines += [f"Failed check: {check.reason}" for check in self.checks if check.passed is False]
+        lines.append(f"Blame: {self.blame}" if self.blame else self.unscored_reason or "Success" * bool(self.success))
+        return "\n".join(printable(" ".join(line.splitlines())) for line in lines if line)
+
+
+def was_answered(dialogue: Dialogue) -> bool:
+    return any(turn.speaker == "system" and (turn.text.strip() or turn.tool_calls) for turn in dialogue.turns)

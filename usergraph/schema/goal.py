@@ -2,38 +2,12 @@
 
 import hashlib
 import json
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, StringConstraints, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
-
-def _as_text(value: Any) -> Any:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, str):
-        # YAML leaves an emoji that is escaped as in JSON in two halves, which could not be stored.
-        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return str(value) if isinstance(value, int | float) else value
-
-
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), BeforeValidator(_as_text)]
-Name = Annotated[Text, StringConstraints(to_lower=True)]
-
-
-class Written(BaseModel):
-    """A record that people type: keys in any letter case, an empty key as good as none, an unknown one refused."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, serialize_by_alias=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _tidy_keys(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        tidy = {str(key).strip().lower().replace(" ", "_").replace("-", "_"): value for key, value in data.items()}
-        if len(tidy) < len(data):
-            raise ValueError("a key is given twice, in different spellings")
-        return {key: value for key, value in tidy.items() if value not in (None, "")}
+from usergraph.schema.expect import Expect
+from usergraph.schema.written import Name, Text, Written, distinct, one_or_more
 
 
 class Reference(Written):
@@ -50,13 +24,7 @@ class Reference(Written):
         return self.source.rpartition(".")[2].lower()
 
 
-def _distinct(values: Any) -> Any:
-    if isinstance(values, dict) and len({str(slot).strip().lower() for slot in values}) < len(values):
-        raise ValueError("a slot is given twice, in different spellings")
-    return values
-
-
-Values = Annotated[dict[Name, Text | Reference], BeforeValidator(_distinct)]
+Values = Annotated[dict[Name, Text | Reference], BeforeValidator(distinct)]
 
 
 class Task(Written):
@@ -83,14 +51,16 @@ class Task(Written):
 
 
 class Goal(Written):
-    """Tasks in order, a description in prose, or both."""
+    """Tasks in order, a description in prose, or both. Tasks are `inferred` if a model wrote them from the prose."""
 
     id: Text = ""
     description: Text | None = None
     persona: Text | None = None
-    facts: Annotated[dict[Name, Text], BeforeValidator(_distinct)] = {}
+    facts: Annotated[dict[Name, Text], BeforeValidator(distinct)] = {}
     variables: dict[str, JsonValue] = {}
-    tasks: list[Task] = []
+    tasks: Annotated[list[Task], BeforeValidator(one_or_more)] = []
+    inferred: bool = False
+    expect: Expect | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:

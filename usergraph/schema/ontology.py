@@ -1,19 +1,17 @@
 """What can be talked about: domains, their slots and the slots' values."""
 
 import re
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator
 
-from usergraph.schema.database import Database
-from usergraph.schema.goal import Goal, Name, Text, Written
+from usergraph.schema.written import Name, Names, Text, Texts, Written, distinct, lowered
 
-Kind = Literal["text", "number", "time", "date", "boolean", "phone", "code"]
+Kind = Literal["text", "number", "time", "date", "money", "boolean", "phone", "code"]
 MoveName = Literal[
     "open", "inform", "answer", "correct", "change", "fallback", "book", "request", "confirm", "give_up", "goodbye"
 ]
-Examples = dict[MoveName, list[Text]]
+Examples = dict[MoveName, Texts]
 """Ways to make each move, with `{slot}` where a value goes."""
 
 
@@ -25,6 +23,22 @@ def _compiles(pattern: str) -> str:
     return pattern
 
 
+def _with_blank(phrase: str) -> str:
+    blanked, blanks = re.subn(r"\{[^{}]*\}", "{}", phrase)
+    if blanks != 1:
+        raise ValueError('it needs one {} for the value, as in "leaving after {}"')
+    return blanked
+
+
+def _described(named: Any) -> Any:
+    """A name alone has nothing said of it, and a name with a list has those values."""
+    if isinstance(named, list) and all(isinstance(name, str) for name in named):
+        named = dict.fromkeys(named)
+    if not isinstance(distinct(named), dict):
+        return named
+    return {name: {"values": said} if isinstance(said, list) else said or {} for name, said in named.items()}
+
+
 class Slot(Written):
     """`names` are other words for the slot, `synonyms` other words for its values, `pattern` the shape of the rest.
 
@@ -33,29 +47,33 @@ class Slot(Written):
     is only ever told by the bot.
     """
 
-    kind: Kind = "text"
-    values: list[Text] = []
-    match: Literal["equal", "at_least", "at_most"] = "equal"
-    names: list[Name] = []
-    cues: list[Name] = []
-    questions: list[Name] = []
-    synonyms: dict[Text, list[Text]] = {}
+    kind: Annotated[Kind, BeforeValidator(lowered)] = "text"
+    values: Texts = []
+    match: Annotated[Literal["equal", "at_least", "at_most"], BeforeValidator(lowered)] = "equal"
+    names: Names = []
+    cues: Names = []
+    questions: Names = []
+    synonyms: dict[Text, Texts] = {}
     pattern: Annotated[str, AfterValidator(_compiles)] | None = None
-    phrase: str | None = None
+    phrase: Annotated[str, AfterValidator(_with_blank)] | None = None
     informable: bool = True
 
 
 class Domain(Written):
-    """`names` are other words for the domain. `database` is a file of its entities."""
+    """`names` are other words for the domain. `database` is a file of its entities.
 
-    slots: dict[Name, Slot] = {}
-    names: list[Name] = []
+    `booking` are the slots that a generated goal books with, rather than searches by.
+    """
+
+    slots: Annotated[dict[Name, Slot], BeforeValidator(_described)] = {}
+    names: Names = []
     database: Text | None = None
+    booking: Names = []
     examples: Examples = {}
 
 
 class Ontology(Written):
-    domains: dict[Name, Domain] = {}
+    domains: Annotated[dict[Name, Domain], BeforeValidator(_described)] = {}
 
     def slot(self, domain: str, name: str) -> Slot:
         """The slot's definition, or a plain one if there is none."""
@@ -71,36 +89,3 @@ _NO_DOMAIN, _PLAIN_SLOT = Domain(), Slot()
 def is_key(domain: str, slot: str) -> bool:
     """Whether the slot says which entity is meant: `name` or `id`, alone or after the domain's name."""
     return slot.replace("_", " ").removeprefix(f"{domain} ") in ("name", "id")
-
-
-def derive_ontology(goals: Iterable[Goal], given: Ontology | None = None, database: Database | None = None) -> Ontology:
-    """The domains, slots and values that `goals` and `database` have, added to those that are `given`.
-
-    A slot that is not given gets the kind that its values have, and is informable if a goal has a value for it.
-    """
-    seen: dict[str, dict[str, set[str]]] = {}
-    wished = set()
-    for task in (task for goal in goals for task in goal.tasks):
-        columns = seen.setdefault(task.domain, {})
-        for name, value in [*task.values(), *((name, None) for name in task.requests)]:
-            columns.setdefault(name, set()).update([value] if isinstance(value, str) and value != "dontcare" else [])
-            wished |= {(task.domain, name)} if value else set()
-    for domain, rows in (database or {}).items():
-        for name, value in (cell for row in rows for cell in row.items()):
-            seen.setdefault(domain, {}).setdefault(name, set()).add(value)
-    domains = dict(given.domains if given else {})
-    for domain, columns in seen.items():
-        slots = dict(domains.get(domain, _NO_DOMAIN).slots)
-        for name, found in columns.items():
-            slot = slots.get(name) or Slot(informable=(domain, name) in wished or is_key(domain, name))
-            kind = slot.kind if "kind" in slot.model_fields_set else _kind({*found, *slot.values})
-            values = {value.lower(): value for value in reversed([*slot.values, *sorted(found)])}
-            slots[name] = slot.model_copy(update={"kind": kind, "values": list(reversed(values.values()))})
-        domains[domain] = domains.get(domain, _NO_DOMAIN).model_copy(update={"slots": slots})
-    return Ontology(domains=domains)
-
-
-def _kind(values: set[str]) -> Kind:
-    shapes: dict[Kind, str] = {"boolean": "yes|no", "number": r"[1-9]\d{0,3}|0", "time": r"\d\d:\d\d"}
-    fitting = (kind for kind, shape in shapes.items() if all(re.fullmatch(shape, value.lower()) for value in values))
-    return next(fitting, "text") if values else "text"

@@ -1,6 +1,5 @@
 """Progress and notices, which go to stderr."""
 
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -9,14 +8,9 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
+from usergraph.schema.written import printable
+
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """`text` with its control characters spelt out, so that it cannot steer a terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def notice(message: str) -> None:

@@ -39,13 +39,18 @@ def import_object(spec: str) -> Any:
     module, _, attribute = spec.removeprefix("python:").rpartition(":")
     if not module or not attribute:
         raise InputError(f"`{spec}` should have the form python:module:attr.")
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
+    look_in(Path.cwd())
     try:
         loaded = importlib.import_module(module.removesuffix(".py").replace("/", "."))
         return reduce(getattr, attribute.split("."), loaded)
     except Exception as error:
         raise InputError(f"Cannot load `{spec}`: {describe_error(error)}") from error
+
+
+def look_in(folder: Path) -> None:
+    """Let `python:` specs name the modules in `folder`."""
+    if (place := str(folder.absolute())) not in sys.path:
+        sys.path.append(place)
 
 
 def call_with_options(factory: Callable[..., T], options: Mapping[str, Any], prefix: str) -> T:

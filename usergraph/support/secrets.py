@@ -37,6 +37,15 @@ def hide_in_options(value: Any, *, secret: bool = False) -> Any:
     return hide_in_text(value) if isinstance(value, str) else value
 
 
+def hide_in_data(value: Any) -> Any:
+    """A copy of what a bot sent, without any secret that it echoes."""
+    if isinstance(value, dict):
+        return {key: hide_in_data(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [hide_in_data(item) for item in value]
+    return hide_in_text(value) if isinstance(value, str) else value
+
+
 def describe_error(error: BaseException) -> str:
     """One line about `error` that is safe to store."""
     ours = type(error).__module__.startswith("usergraph.")

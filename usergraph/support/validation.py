@@ -8,11 +8,15 @@ from pydantic import ValidationError
 _MOST_PROBLEMS = 5
 
 
+def nearest(wrong: str, right: Iterable[str], cutoff: float = 0.6) -> str | None:
+    return next(iter(difflib.get_close_matches(wrong.lower(), sorted(right), n=1, cutoff=cutoff)), None)
+
+
 def suggest(wrong: str, right: Iterable[str]) -> str:
     """The nearest right name, or else all of them."""
     names = sorted(right)
-    if nearest := difflib.get_close_matches(wrong.lower(), names, n=1):
-        return f"Did you mean `{nearest[0]}`?"
+    if name := nearest(wrong, names):
+        return f"Did you mean `{name}`?"
     return f"Choose from: {', '.join(names)}." if names else "There are none."
 
 

@@ -1,9 +1,14 @@
 """What usergraph needs of a bot."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, JsonValue, ValidationError
 
+from usergraph.corpora.tool_calls import plain_calls
+from usergraph.schema.goal import Goal
 from usergraph.support.validation import explain
 
 LONGEST_REPLY = 100_000
@@ -19,6 +24,12 @@ class Session(BaseModel):
     id: str
     seed: int
     variables: dict[str, JsonValue] = {}
+    issued: str | int | None = None
+    """The id that the bot's server gave the dialogue, if it gives one."""
+
+    def given(self) -> dict[str, Any]:
+        """What a hook or a check may ask for."""
+        return {"session_id": self.id if self.issued is None else self.issued, "variables": self.variables}
 
 
 def _joined(value: Any) -> Any:
@@ -30,7 +41,7 @@ class Reply(BaseModel):
     model_config = ConfigDict(strict=True)
 
     reply: Annotated[str, BeforeValidator(_joined)]
-    tool_calls: list[dict[str, JsonValue]] | None = None
+    tool_calls: Annotated[list[dict[str, JsonValue]] | None, BeforeValidator(plain_calls)] = None
     state: dict[str, JsonValue] | None = None
     ended: bool = False
     handover: bool = False
@@ -44,7 +55,7 @@ def as_reply(answer: object) -> Reply:
         kind = "a dict without `reply`" if isinstance(answer, dict) else type(answer).__name__
         raise BotError(f"The bot answered with {kind}, not a string, a list of strings or {{reply: ...}}.")
     try:
-        reply = Reply.model_validate({"reply": "", **answer})
+        reply = Reply.model_validate({"reply": "", **{k: v for k, v in answer.items() if v is not None}})
         reply.model_dump_json()
     except ValidationError as error:
         raise BotError(f"The bot's answer is malformed: {explain(error, Reply.model_fields)}") from error
@@ -63,11 +74,31 @@ class Bot:
     goal_source: str | None = None
     """The goal source whose ontology and scorers suit this bot, when the goals come from a file."""
 
+    files: tuple[str, ...] = ()
+    """Inputs whose contents may not change while a run is resumed."""
+
+    def check_goal(self, goal: Goal) -> None:
+        """Raise `InputError` if the goal lacks something that this bot needs."""
+
     def load(self) -> None:
         """Do any slow preparation now, before the first dialogue."""
+
+    async def open(self, session: Session) -> None:
+        """Get ready for a dialogue. Here as anywhere, a `SetupError` is not held against the bot."""
 
     async def reply(self, message: str | None, session: Session) -> Reply:
         raise NotImplementedError
 
     async def close(self, session: Session) -> None:
-        """Forget the session."""
+        """Forget the session. This is called whatever came of `open`, once the dialogue is scored."""
+
+
+@asynccontextmanager
+async def within(seconds: float) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(seconds) as deadline:
+            yield
+    except TimeoutError:
+        if deadline.expired():
+            raise BotError(f"No reply within {seconds:g} s (system.timeout).") from None
+        raise

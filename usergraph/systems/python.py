@@ -1,6 +1,5 @@
 """A Python function as the bot."""
 
-import asyncio
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -8,8 +7,8 @@ from typing import Any
 from pydantic import PositiveFloat
 
 from usergraph.schema.errors import InputError
-from usergraph.support.threads import in_own_thread
-from usergraph.systems.bot import Bot, BotError, Reply, Session, as_reply
+from usergraph.support.callbacks import call_apart
+from usergraph.systems.bot import Bot, Reply, Session, as_reply, within
 
 
 class PythonBot(Bot):
@@ -26,14 +25,5 @@ class PythonBot(Bot):
 
     async def reply(self, message: str | None, session: Session) -> Reply:
         extra = {"variables": session.variables} if self._takes_variables else {}
-        try:
-            async with asyncio.timeout(self._timeout) as deadline:
-                if inspect.iscoroutinefunction(self._function):
-                    answer = self._function(message, session.id, **extra)
-                else:
-                    answer = await in_own_thread(lambda: self._function(message, session.id, **extra))
-                return as_reply(await answer if inspect.isawaitable(answer) else answer)
-        except TimeoutError:
-            if deadline.expired():
-                raise BotError(f"No reply within {self._timeout:g} s (system.timeout).") from None
-            raise
+        async with within(self._timeout):
+            return as_reply(await call_apart(self._function, message, session.id, **extra))

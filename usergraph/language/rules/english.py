@@ -9,6 +9,10 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 _NOT = r"(?:not|never|cannot|unable|(?:do|does|did|ca|could|is|are|was|were|wo|would|have|has) ?nt)"
 _BOOK = r"(?:book|reserv|schedul|order)\w*"
+_DONE = (
+    r"(?:(?!(?:locat|look|check|not|narrow|search|rat|list|recommend|pric|situat|expir|flagg|ask|tri|ne|us|want|unlimit"
+    r"|limit|requir|includ|identifi|verifi|select|clos|bas|unfinish)ed)[a-z]{2,}ed|sent|made|set|paid|frozen|reset|bought)"
+)
 
 NEGATION = _any(_NOT, "no", "none", "nothing", "neither", "without")
 QUESTION = _any(
@@ -63,19 +67,34 @@ NO_BOOKING = _any(
     rf"{_NOT}(?: \w+){{0,4}} (?:{_BOOK}|accommodate|successful)",
     r"unsuccessful|(?:fully|all|already) booked(?! for you)(?<!youre all booked)|(?:are|is) (?:currently )?full",
     rf"no availability|{_BOOK} (?:has )?failed",
+    r"(?:i|we)(?: am| are| was| were|m|re)? (?:cant|cannot|can not|couldnt|could not|unable to|not able to"
+    r"|wasnt able to|not allowed to|not permitted to|wont be able to)"
+    r" (?!find|see|locate|seem|be sure|tell|give|provide|bring|pull)\w+",
+    r"(?:cant|cannot|can not|couldnt|could not) be (?!found)\w+|not (?:possible|allowed|permitted|eligible)",
+    r"(?:was|is|been) (?:declined|refused|rejected|denied)|insufficient|(?:has|have|it) failed|did ?n[o]?t go through",
 )
 BOOKED = _any(
     rf"(?:have|has|ive|is|are|youre|been|was|i|successfully|all) (?:now )?(?:{_BOOK}ed|placed|confirmed|cancell?ed)",
     rf"^(?:{_BOOK}ed|done|confirmed)|able to {_BOOK}|(?:made|completed|placed) (?:\w+ ){{1,2}}{_BOOK}",
     rf"{_BOOK} (?:is|was|has been) (?:now )?(?:successful|complete|completed|made|set|all set)",
     r"(?:reference|confirmation) (?:number |code )?(?:is|of)",
+    rf"(?:(?:has|have|its) (?:now )?been|ive|weve|(?:i|we) have|is now|are now|(?<=^your )(?:\w+ ){{1,3}}(?:is|was))"
+    rf" (?:now |just |successfully )?{_DONE}|^(?:\w+ , )?(?:\w+ )?{_DONE}(?= _| [.!,]|$)",
+    r"successful(?:ly)?|succeeded|(?:youre|you are|is|^) ?all set",
+    r"(?:is|was|are|its|thats|all) (?:now )?(?:complete|done|a success)",
+    r"on (?:its|the|their) way|(?:went|gone) through|taken care of|took place",
+)
+HANDOVER = _any(
+    r"(?:transfer|connect|pass|put|hand|forward|escalat)\w* (?:you|this|your \w+)(?: \w+){0,2} (?:to|with) "
+    r"(?:\w+ ){0,4}(?:human|agent|colleague|person|operator|representative"
+    r"|advis[eo]r|specialist|team|staff|pharmacist|manager)s?"
 )
 NOT_KNOWN = _any(
     rf"{_NOT} (?:know|listed|sure|have (?:\w+ ){{0,3}}(?:information|details))|unknown|no information|is \?"
 )
 NOT_UNDERSTOOD = _any(
     rf"{_NOT} (?:quite |sure (?:i|what you) )?(?:understand|understood|catch|get that|follow|mean)",
-    r"rephrase|say that again|repeat that|come again|pardon",
+    r"im not sure (?:how|what)|i can only help|rephrase|say that again|repeat that|come again|pardon",
 )
 
 # What only the one who serves would say.

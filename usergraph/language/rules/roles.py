@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from usergraph.language.mentions import Mention
 from usergraph.language.rules.sentences import MASK, Sentence
+from usergraph.language.shapes import as_number
 from usergraph.language.text import words
 from usergraph.schema.ontology import Slot
 
@@ -34,11 +35,26 @@ _STANDS_ALONE = re.compile(
     r"(?![a-z])|(?:and|on|at|please|for|starting|from|if|in|to|i|im|there|as|with|this|next|thank\w*|will|would)\b"
 )
 _LACK = re.compile(r"\b(?:theres|there (?:is|are)) (?:no|nothing)\b[^,]*$")
+_COSTING = re.compile(r"\b(?:costs?|price\w*|fees?|total|charge\w*|fare|comes to|per|each)\b")
+_HOLDING = re.compile(r"\b(?:balance|left|remaining|limit|available|you have|has)\b")
+_OF_A_THING = re.compile(
+    rf"(?:x |\w+ of (?:the )?)?{MASK}|(?:boxe?|pack|piece|unit|item|bottle|tablet|cop(?:y|ie))s?\b"
+)
 _LEAD = 14
 
 
-def role(sentence: Sentence, mention: Mention, slots: Mapping[str, Slot], asked: Collection[str]) -> str | None:
-    """The one of `slots`, which the value all fits, that the words around it mark, or else that was `asked` for."""
+def role(
+    sentence: Sentence,
+    mention: Mention,
+    slots: Mapping[str, Slot],
+    asked: Collection[str],
+    *,
+    is_answering: bool = False,
+) -> str | None:
+    """The one of `slots`, which the value all fits, that the words around it mark, or else that was `asked` for.
+
+    A bot that `is_answering` about something else may name a time or a sum that is not the customer's.
+    """
     if not slots:
         return None
     lead = " ".join(sentence.masked[max(mention.start - _LEAD, 0) : mention.start])
@@ -49,12 +65,30 @@ def role(sentence: Sentence, mention: Mention, slots: Mapping[str, Slot], asked:
     marks = {name: _mark(name, slot, lead, rest, wording) for name, slot in slots.items()}
     best = max(marks, key=lambda name: (marks[name], name in asked))
     answers = [name for name in slots if name in asked]
-    is_number = slots[best].kind == "number"
+    is_number = slots[best].kind == "number" or (slots[best].kind == "money" and as_number(wording) is not None)
+    if slots[best].kind == "money" and not is_number and not marks[best]:
+        return _unmarked_sum(slots, answers, f"{lead} {rest}", is_answering=is_answering)
     if marks[best] > (1 if len(answers) == 1 else 0):
         return best
     if len(answers) == 1 and not (is_number and (_is_pronoun(wording, lead, rest) or not _STANDS_ALONE.match(rest))):
         return answers[0]
-    return best if len(slots) == 1 and not is_number and not slots[best].cues else None
+    is_aside = is_answering and slots[best].kind in ("time", "date")
+    return best if len(slots) == 1 and not is_number and not slots[best].cues and not is_aside else None
+
+
+def _unmarked_sum(slots: Mapping[str, Slot], asked: list[str], around: str, *, is_answering: bool) -> str | None:
+    """A sum is the customer's own amount, unless it is what something costs or what is left."""
+    own = [name for name, slot in slots.items() if slot.informable and slot.kind == "money"]
+    if asked or is_answering:
+        return asked[0] if len(asked) == 1 else None
+    if _COSTING.search(around) or not own:
+        told = [
+            name
+            for name, slot in slots.items()
+            if not slot.informable and "cost" in (name, *slot.names, *slot.questions, "")
+        ]
+        return told[0] if len(told) == 1 and _COSTING.search(around) and not _HOLDING.search(around) else None
+    return own[0] if len(own) == 1 and not _HOLDING.search(around) else None
 
 
 def is_refused(sentence: Sentence, mention: Mention) -> bool:
@@ -66,6 +100,8 @@ def is_refused(sentence: Sentence, mention: Mention) -> bool:
 def asked_by_cue(sentence: Sentence, slots: Mapping[str, Slot]) -> list[str]:
     """What "When does it leave?" and "Where are you going?" ask for."""
     found = []
+    if re.search(r"\bwhen\b", sentence.text):
+        found += [name for name, slot in slots.items() if slot.kind == "date" and slot.informable and not slot.cues]
     for word, kind in (("when|what time|a time|certain time|which time", "time"), ("where|what station", "text")):
         if asking := re.search(rf"\b(?:{word})\b(.*)", sentence.text):
             fitting = {
@@ -81,7 +117,15 @@ def asked_by_cue(sentence: Sentence, slots: Mapping[str, Slot]) -> list[str]:
 def _mark(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
     """0 for no sign of this slot, up to 1 for a sign that a question overrules, and more for nearer and surer ones."""
     verbs, any_cue = _marker(_verbs(name, slot)), _marker((name, *slot.names, *slot.cues))
+    if slot.kind == "money":
+        names = _marker((name, *slot.names))
+        if re.search(rf"{names}(?: (?:of|is|be|will|would|was|now))*$", lead):
+            return 3
+        is_sent = slot.informable and re.search(r"\b(?:transfer|send|pay|move|withdraw|deposit)\w*$", lead)
+        return 2 if is_sent or (as_number(wording) is None and re.search(names, lead)) else 0
     if slot.kind == "number":
+        if "quantity" in (name, *slot.names) and _OF_A_THING.match(rest) and wording != "one":
+            return 3
         is_spelt_out = any(wording in others for others in slot.synonyms.values())
         if is_spelt_out or re.match(rf"(?:(?:more|total|full|train|extra|round trip) )?{verbs}", rest):
             return 4
@@ -90,7 +134,7 @@ def _mark(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
         if re.search(rf"{verbs}(?: (?:of|is|be|to|will|would|should|at|least|a))*$", lead) and wording != "one":
             return 3
         return int(bool(_STANDS_ALONE.match(rest) and re.search(rf"{any_cue}(?: just| only)?$", lead)))
-    if slot.kind == "time":
+    if slot.kind == "time" or (slot.kind == "date" and slot.cues):
         # "Leave the hotel by" is about leaving, but "leaving from Ely to Norwich by" is about arriving.
         clause = re.split(rf"\bfrom\b.*\bto (?={MASK})", lead)[-1]
         if signs := list(re.finditer(verbs, clause)):

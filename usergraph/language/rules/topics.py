@@ -18,6 +18,7 @@ _IN_PASSING = re.compile(r"\b(?:from|to|at|near|as|between|and|leave|leaving|by|
 _NO_SLOT_FOLLOWS = re.compile(r"\b(?:to|can|will|current|good|nice|great|that|this|in the|booked|reservation) $")
 # "My party" and "Thai food" ask for nothing, but "my reference" and "Cotto's address" do.
 _NO_WISH_FOLLOWS = re.compile(r"\b(?:my|our|_|entire|whole|last|different) $")
+_MANY = 30
 _NAMED, _FITS, _ANSWERS, _CURRENT, _IN_PLAY = 4.0, 2.0, 1.0, 1.5, 0.25
 
 
@@ -27,6 +28,8 @@ class Situation:
 
     topics: tuple[str, ...] = ()
     asked: frozenset[tuple[str, str]] = frozenset()
+    is_closed: bool = False
+    """Whether `topics` holds all that the customer has come about, so that another domain counts only by its name."""
 
     @classmethod
     def after(cls, earlier: Sequence[Sequence[Act]], expected: Sequence[str] = ()) -> Self:
@@ -49,9 +52,31 @@ class Situation:
 def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation) -> str:
     """A bot follows the customer, so it takes a domain's own name, or an entity's, to be heard on a new one."""
 
+    def is_drawn_to(domain: str) -> bool:
+        """ "Order" and "account" are everyday words. It takes a catalogue's name, or a value, to change topic."""
+        slots, current = ontology.slots(domain), situation.topics[0]
+        owners = [
+            {owner for owner, name in m.readings if ontology.slot(owner, name).kind == "text"}
+            for m in sentence.mentions
+        ]
+        is_coded = any(owner == domain and slots[name].pattern for m in sentence.mentions for owner, name in m.readings)
+        return (
+            _is_catalogue(domain, ontology)
+            or is_coded
+            or any(domain in found and current not in found for found in owners)
+        )
+
     def score(domain: str) -> float:
         is_in_play = domain in situation.topics
+        if (
+            situation.is_closed
+            and not is_in_play
+            and not (_is_catalogue(domain, ontology) and domain in sentence.masked)
+        ):
+            return -1
         slots = [_slot(sentence, mention, speaker, ontology, domain, situation) for mention in sentence.mentions]
+        if speaker == "system" and situation.topics[:1] not in ((), (domain,)) and not is_drawn_to(domain):
+            return -1
         if speaker == "system" and situation.topics and not is_in_play:
             is_named = domain in sentence.masked and situation.names(sentence, ontology, domain)
             return 2 * _NAMED * is_named + _FITS * sum(is_key(domain, slot or "") for slot in slots)
@@ -69,6 +94,12 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
     return max(scores, key=scores.__getitem__, default="general")
 
 
+def _is_catalogue(domain: str, ontology: Ontology) -> bool:
+    return any(
+        is_key(domain, n) and (slot.pattern or len(slot.values) > _MANY) for n, slot in ontology.slots(domain).items()
+    )
+
+
 def _has_long_name(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
     """ "Travel time" is a train's, though a restaurant has a time too."""
     names = tuple(name for slot in ontology.slots(domain).values() for name in slot.names if " " in name)
@@ -77,7 +108,8 @@ def _has_long_name(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
 
 def placed(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation) -> Iterator[Act]:
     """Each value in its slot. A customer's value that does not fit the topic goes to the first domain that it fits."""
-    domains = dict.fromkeys([*situation.topics, *ontology.domains] if speaker == "user" else situation.topics[:1])
+    others = () if situation.is_closed else ontology.domains
+    domains = dict.fromkeys([*situation.topics, *others] if speaker == "user" else situation.topics[:1])
     for mention in sentence.mentions:
         for domain in domains:
             if slot := _slot(sentence, mention, speaker, ontology, domain, situation):
@@ -99,7 +131,12 @@ def named_slots(text: str, ontology: Ontology, domain: str) -> list[str]:
         if slot.kind == "boolean" or _can_name(slot, text[max(match.start() - 14, 0) : match.start()])
         if match[0] != "anywhere"
         # Words that mark a value, such as "leave" and "arrive by", do not ask for one.
-        if not (slot.kind == "time" and slot.cues and match[0].split()[0].removesuffix("s") == name.split()[0])
+        if not (
+            slot.kind == "time"
+            and slot.cues
+            and "time" not in name
+            and match[0].split()[0].removesuffix("s") == name.split()[0]
+        )
     ]
     return list(
         dict.fromkeys(
@@ -127,7 +164,8 @@ def _slot(
     slots = {name: slot for name, slot in fitting.items() if slot.informable or speaker == "system"}
     if speaker == "user" and _points_back(sentence, mention, slots):
         return None
-    return role(sentence, mention, slots, {name for owner, name in situation.asked if owner == domain})
+    asked = {name for owner, name in situation.asked if owner == domain}
+    return role(sentence, mention, slots, asked, is_answering=speaker == "system" and bool(asked))
 
 
 def _points_back(sentence: Sentence, mention: Mention, slots: dict[str, Slot]) -> bool:

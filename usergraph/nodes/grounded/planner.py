@@ -1,9 +1,11 @@
 """Deciding the customer's next move."""
 
 import random
+import re
 from collections.abc import Iterable, Mapping
 
 from usergraph.language.text import words
+from usergraph.nodes.grounded.facts import facts_asked
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.progress import Agenda, Progress
 from usergraph.schema.dialogue import DONT_CARE, Act
@@ -26,6 +28,8 @@ class Planner:
         acts = [act for act in heard if act.domain in (self._agenda.domain, "general")]
         move = None
         if last := self._progress.last:
+            if Act("handover") in heard:
+                return Move(name="goodbye", acts=[Act("bye")])
             is_astray = self._is_astray(heard, last)
             self._agenda.hear([] if is_astray else acts)
             move = self._take_back() or (self._start_over() if is_astray else None)
@@ -53,7 +57,10 @@ class Planner:
         if "nooffer" in intents and not state.fell_back and agenda.task.fallback.keys() & state.said.keys():
             state.fell_back = True
             return self._move("fallback", {slot: agenda.constraints[slot] for slot in agenda.task.fallback}, "regret")
-        if "nobook" in intents and agenda.booking:
+        if "nobook" in intents:
+            # A plain refusal is worth one more try, and no more.
+            state.setbacks = max(state.setbacks, self._manner.setbacks - 1)
+        if "nobook" in intents and agenda.booking and not agenda.unsaid(agenda.constraints):
             return self._despite_setback(self._book("again"))
         return self._start_over()
 
@@ -65,33 +72,53 @@ class Planner:
 
     def _start_over(self) -> Move:
         agenda = self._agenda
-        return self._despite_setback(self._move("open", agenda.constraints, "again", [Act("inform", agenda.domain)]))
+        return self._despite_setback(self._move("open", agenda.constraints, "again", agenda.subject))
 
     def _answer(self, acts: list[Act], last: Move) -> Move | None:
         agenda, state, wants = self._agenda, self._agenda.state, self._agenda.wants
         asked = [act.slot for act in acts if act.intent == "request"]
         question = " ".join(act.value or act.slot for act in acts if act.intent in ("ask", "request"))
-        values = {name: fact for name, fact in self._goal.facts.items() if set(words(name)) <= set(words(question))}
+        values = facts_asked(self._goal.facts, question)
+        # "Your date of birth" is not the date of the visit.
+        asked = [slot for slot in asked if not any(set(words(slot)) < set(words(name)) for name in values)]
         values |= {slot: wants[slot] for slot in asked if slot in wants}
+        is_asked_again = question in state.asked_of_me
+        state.asked_of_me.append(question)
         for slot in (slot for slot in asked if slot not in values):
             # Asked when to leave, someone who cares when to arrive says that.
             instead = {s: v for s, v in wants.items() if self._kind(s) == self._kind(slot) == "time"}
             values |= instead | ({} if instead and slot not in state.asked_of_me else {slot: DONT_CARE})
         state.asked_of_me += asked
         if values:
-            if not agenda.unsaid(values):
+            if not agenda.unsaid(values) and is_asked_again:
                 return self._despite_setback(self._move("answer", values, "again"))
             return self._move("answer", values)
         is_all_said = not agenda.unsaid(wants)
-        wants_go_ahead = {"confirm", *(["offerbook"] if agenda.booking else [])} & {act.intent for act in acts}
+        wants_go_ahead = {"confirm", *(["offerbook"] if agenda.booking or agenda.is_errand else [])} & {
+            act.intent for act in acts
+        }
         is_held_up = last.name == "request" and state.told.keys().isdisjoint(act.slot for act in last.acts)
         is_due = agenda.booking or not agenda.task.requests or is_held_up
         if wants_go_ahead and is_all_said and not state.booked and is_due:
             move = self._move("confirm", {}, more=[Act("affirm")])
             return self._despite_setback(move) if last.name == "confirm" else move
-        if question and is_all_said and all(act.intent in ("ask", "request") for act in acts):
-            return self._despite_setback(self._move("answer", {}, more=[Act("shrug")]))
+        is_waiting = "book" not in (act.intent for act in acts) and not state.booked
+        is_waiting = is_waiting and (bool(agenda.booking) or all(act.intent in ("ask", "request") for act in acts))
+        if question and is_waiting and (is_all_said or "your" in question.split()):
+            move = self._guess(question, is_asked_again=is_asked_again)
+            return self._despite_setback(move) if is_asked_again else move
         return None
+
+    def _guess(self, question: str, *, is_asked_again: bool) -> Move:
+        """The question names nothing that the customer has, but may mean something under another name."""
+        agenda, facts = self._agenda, self._goal.facts
+        if is_asked_again and (kept := {name: facts[name] for name in agenda.unsaid(facts)}):
+            return self._move("answer", kept)
+        unheard = {slot: value for slot, value in agenda.wants.items() if slot not in agenda.state.confirmed}
+        likely = {slot: value for slot, value in unheard.items() if self._kind(slot) == "text"}
+        is_open = not re.match(r"(?:do|would|is|are|will|any)\b", question) and "your" not in question.split()
+        values = agenda.wants if is_asked_again else likely if is_open else {}
+        return self._move("answer", values, more=[Act("shrug")])
 
     def _repeat(self, acts: list[Act], last: Move) -> Move | None:
         """The same move in other words, if the bot did not take it up."""
@@ -105,7 +132,9 @@ class Planner:
             is_missed = "pardon" in intents or (intents == {"bye"} and last.name != "confirm")
         if not is_missed:
             return None
-        name = last.name if last.name in ("open", "request", "book", "confirm") else "inform"
+        if last.name == "request" and len(requested) > 1 and "bye" not in intents:
+            return self._move("request", {}, more=[Act("request", agenda.domain, requested[0])])
+        name = last.name if last.name in ("open", "request", "book", "confirm", "answer") else "inform"
         return self._despite_setback(Move(name=name, domain=agenda.domain, acts=last.acts, lead="again"))
 
     def _advance(self, acts: list[Act]) -> Move:
@@ -131,8 +160,9 @@ class Planner:
 
     def _open(self) -> Move:
         agenda, task = self._agenda, self._agenda.task
-        values, more = self._some(list(agenda.constraints)), [Act("inform", agenda.domain)]
-        more += [Act("inform", agenda.domain, "intent", task.intent)] if task.intent else []
+        values, more = self._some(list(agenda.constraints)), agenda.subject
+        if task.intent and not values and not self._manner.all_at_once:
+            values = dict(list(agenda.booking.items())[: self._rng.choice(_AT_A_TIME)])
         if self._manner.all_at_once:
             values = agenda.constraints
         if self._manner.changes_mind:
@@ -160,7 +190,8 @@ class Planner:
 
     def _book(self, lead: Lead) -> Move:
         move = self._move("book", self._agenda.booking, lead)
-        return move.model_copy(update={"acts": [Act("book", move.domain), *move.acts]})
+        is_booking = self._agenda.is_reservation
+        return move.model_copy(update={"acts": [Act("book", move.domain), *move.acts]}) if is_booking else move
 
     def _decoy(self, values: Mapping[str, str]) -> dict[str, str]:
         taken = {value.lower() for _, value in self._agenda.task.values() if isinstance(value, str)}

@@ -1,15 +1,20 @@
 """How far the customer has got: what was said, what the bot confirmed, what is open."""
 
+import re
+
 from pydantic import BaseModel
 
-from usergraph.language.values import meets, same
+from usergraph.language.text import words
+from usergraph.language.values import agrees, same
 from usergraph.prompts.goals import spoken_value
+from usergraph.prompts.moves import is_action, is_business
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.goal import Goal, Reference, Values
 from usergraph.schema.move import Move
 from usergraph.schema.ontology import Ontology, is_key
 
 NOT_KNOWN = "?"
+_LOOKING = re.compile(r"(?:check|find|get|list|look|search|see|track|view)(?![a-z])")
 
 
 class TaskProgress(BaseModel):
@@ -56,6 +61,31 @@ class Agenda:
     def wants(self) -> dict[str, str]:
         return self.constraints | self.booking
 
+    @property
+    def subject(self) -> list[Act]:
+        """How the task is brought up: by its domain, its intent, or a verb with the domain as its object."""
+        intent, named = self.task.intent, [Act("inform", self.domain)]
+        if not intent:
+            return named
+        has_object = is_action(intent) and len(words(intent)) == 1 and intent.lower() != self.domain
+        return [
+            *(named if has_object and not is_business(self.domain) else []),
+            Act("inform", self.domain, "intent", intent),
+        ]
+
+    @property
+    def is_errand(self) -> bool:
+        """Whether the intent is itself something for the bot to do, though the task has no `booking`."""
+        return bool(self.task.intent and is_action(self.task.intent) and not _LOOKING.match(self.task.intent.lower()))
+
+    @property
+    def is_reservation(self) -> bool:
+        """Whether "book" is the word for it. It is not for a payment."""
+        if self.task.intent:
+            return bool(re.match(r"book|reserv|schedul", self.task.intent.lower()))
+        slots = [self._ontology.slot(self.domain, name) for name in self.task.booking]
+        return any(slot.kind in ("date", "time") or "people" in slot.cues or slot.phrase == "on {}" for slot in slots)
+
     def unsaid(self, values: dict[str, str]) -> list[str]:
         return [slot for slot, value in values.items() if self.state.said.get(slot) != value]
 
@@ -98,7 +128,7 @@ class Agenda:
         for act in stated:
             slot, mine = self._ontology.slot(self.domain, act.slot), self.state.said.get(act.slot, DONT_CARE)
             if mine != DONT_CARE:
-                if not any(other.slot == act.slot and meets(slot, other.value, mine) for other in stated):
+                if not any(other.slot == act.slot and agrees(slot, other.value, mine) for other in stated):
                     wrong[act.slot] = mine
             elif source := self._is_echo(act):
                 wrong[source] = self.state.said[source]

@@ -9,7 +9,7 @@ from langgraph.runtime import Runtime
 from usergraph.language.cleaning import clean_output
 from usergraph.language.rules.reading import read
 from usergraph.language.rules.topics import Situation
-from usergraph.language.text import words
+from usergraph.language.text import without, words
 from usergraph.language.trimming import trimmed
 from usergraph.language.typos import with_typos
 from usergraph.language.verifier import Brief, problems
@@ -23,8 +23,9 @@ from usergraph.nodes.grounded.wording import examples_of, led, template_of
 from usergraph.nodes.state import Node, TurnState
 from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.builder import fill, one_line
+from usergraph.prompts.goals import private_facts
 from usergraph.schema.dialogue import Act
-from usergraph.schema.errors import InputError
+from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
 
@@ -51,7 +52,8 @@ def understanding(reading: Literal["rules", "model"]) -> Node:
         if reading == "model":
             return {"heard": await read_by_model(goal, goal.tasks[progress.current], state["history"], context)}
         situation = Situation.after([last.acts], [last.domain])
-        return {"heard": read(state["history"][-1].text, "system", context.ontology, situation)}
+        reply = without(state["history"][-1].text, private_facts(goal))
+        return {"heard": read(reply, "system", context.ontology, situation)}
 
     return with_traits(understand, Traits(needs_model=reading == "model", goal_checks=(_has_tasks,)))
 
@@ -140,6 +142,4 @@ def _progress(state: GroundedState) -> Progress:
 
 def _has_tasks(goal: Goal) -> None:
     if not goal.tasks:
-        raise InputError(
-            f"Goal `{goal.id}`: grounded needs `tasks`. For a description alone, use --strategy zero-shot."
-        )
+        raise NeedsTasks(f"Goal `{goal.id}`: grounded needs `tasks`. `usergraph goals --model` writes them from prose.")

@@ -17,7 +17,7 @@ leads:
   retract: ["Actually, I've changed my mind.", "Sorry, scratch that.", "On second thoughts,", "Wait, change of plan."]
   regret: ["Okay,", "That's a shame.", "In that case,", "Too bad.", "All right,", "Oh well.", ""]
   none: [""]
-hurry: ["I'm in a hurry.", "Quickly, please.", "I haven't got long.", "Make it fast.", "Come on.", "Hurry up."]
+hurry: ["I'm in a hurry.", "Quickly, please.", "I haven't got long.", "Make it fast.", "I'm short of time.", "Please be quick."]
 frames:
   open:
     - I'm looking for a {thing} {details}.
@@ -28,11 +28,23 @@ frames:
     - I'm hoping to find a {thing} {details}.
     - Do you know of a {thing} {details}?
     - I'm trying to get a {thing} {details}.
-  intent:
-    - "I need some help with a {thing}: I'd like to {intent}, {details}."
-    - I'm writing about a {thing}. I want to {intent}, {details}.
-    - Can you help me with a {thing}? I need to {intent}, {details}.
-    - It's about a {thing}. I'm hoping to {intent}, {details}.
+  act:
+    - I'd like to {intent} {details}.
+    - I need to {intent} {details}, please.
+    - Can you help me {intent} {details}?
+    - I want to {intent} {details}.
+    - I was hoping to {intent} {details}.
+  act_on:
+    - I'd like to {intent} a {thing} {details}.
+    - I need to {intent} a {thing} {details}, please.
+    - Can you help me {intent} a {thing} {details}?
+    - I want to {intent} a {thing} {details}.
+    - I was hoping to {intent} a {thing} {details}.
+  about:
+    - I need help with the {intent}, {details}.
+    - Can you help me with the {intent}, {details}?
+    - I'd like to ask about the {intent}, {details}.
+    - I'm hoping you can help with the {intent}, {details}.
   inform:
     - I'd like one {details}, please.
     - I need something {details}.
@@ -65,6 +77,23 @@ frames:
     - I'm afraid I don't know.
     - I have no preference there.
     - I don't mind, whatever you think best.
+  bare:
+    - "{value}, please."
+    - I'd like {value}.
+    - Make it {value}, please.
+    - Let's say {value}.
+    - I need {value}.
+  hedge:
+    - I just need it {details}, and otherwise I don't mind.
+    - I want it {details}. Beyond that, I don't mind.
+    - It should be {details}, but I don't mind about the rest.
+    - I'd like it {details}, and I'm not fussy otherwise.
+  proceed:
+    - I'd like it {details}, please.
+    - Please make it {details}.
+    - Let's go ahead {details}.
+    - Can you do it {details}?
+    - I need it {details}.
   correct:
     - I need it {details}.
     - I asked for one {details}.
@@ -125,9 +154,14 @@ frames:
     - Nothing else, thanks. You've been very helpful.
 terse:
   open: ["{thing} {details}", "need a {thing} {details}", "a {thing} {details}", "want a {thing} {details}"]
-  intent: ["{thing}, {intent}, {details}", "{thing}: {intent} {details}"]
+  act: &errand ["{intent} {details}", "{intent}, {details}", "{intent} {details} please"]
+  about: *errand
+  act_on: ["{intent} {thing} {details}", "{intent} a {thing} {details}"]
   inform: &bare ["{details}", "{details} please", "make it {details}", "need it {details}"]
   answer: *bare
+  proceed: *bare
+  bare: ["{value}", "{value} please"]
+  hedge: ["{details}, don't mind otherwise", "{details}, whatever otherwise"]
   fact: ["{details}", "my {details}"]
   indifferent: ["{slots} doesn't matter", "don't care about {slots}", "no {slots} preference"]
   shrug: ["don't know", "don't mind", "whatever"]
@@ -140,3 +174,15 @@ terse:
   confirm: ["yes", "ok", "sure", "go ahead"]
   give_up: ["forget it", "never mind", "I give up"]
   goodbye: ["thanks, bye", "bye", "that's all", "ok bye"]
+
+# An intent that begins with one of these is something to do. Any other is something to ask about.
+verbs: >
+  activate add apply arrange block book borrow buy cancel change check claim close collect create delete deposit
+  dispute edit exchange extend file find fix freeze get hire join leave list lock look make modify move open order pay
+  pick play purchase redeem refill refund register remove renew rent reorder repair replace report request reschedule
+  reserve reset return schedule search see sell send set ship sign start stop submit subscribe switch top track
+  transfer unblock unlock unsubscribe update upgrade view visit watch withdraw
+# With an intent, these domains need not be named: nobody refills a pharmacy.
+businesses: >
+  airline bank banking billing chemist clinic dentist garage gym healthcare helpdesk insurance it library pharmacy
+  retail salon shop store support telecom travel utilities

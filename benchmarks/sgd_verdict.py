@@ -1,0 +1,79 @@
+"""The verdict on SGD's dialogues: `python benchmarks/sgd_verdict.py FOLDER`, such as the corpus's `dev`.
+
+The verdict gets the words, the goal, and an ontology derived from the schema and the goals. It gets no label and no
+database. By the labels, a goal was met if every transaction ended in success and no search came up empty.
+"""
+
+import json
+import random
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from usergraph import Dialogue, Goal, Ontology
+from usergraph.corpora.archives import read_data
+from usergraph.corpora.goal_files import read_goal_file
+from usergraph.corpora.sgd import read_sgd
+from usergraph.evaluation.judging import judged
+from usergraph.language.values import same
+from usergraph.runs.world import World
+
+
+def was_met(labelled: dict[str, Any], goal: Goal) -> bool:
+    acts = [act["act"] for turn in labelled["turns"] for frame in turn["frames"] for act in frame["actions"]]
+    outcomes = [act for act in acts if act in ("NOTIFY_SUCCESS", "NOTIFY_FAILURE")]
+    return outcomes[-1:] != ["NOTIFY_FAILURE"] and outcomes.count("NOTIFY_SUCCESS") >= sum(
+        bool(task.booking) for task in goal.tasks
+    )
+
+
+def changed(goal: Goal, ontology: Ontology, rng: random.Random) -> Goal | None:
+    """With one value, drawn at random, swapped for another of the same slot."""
+    places = [
+        (index, part, slot, others)
+        for index, task in enumerate(goal.tasks)
+        for part in ("constraints", "booking")
+        for slot, value in getattr(task, part).items()
+        if (
+            others := [
+                v
+                for v in ontology.slot(task.domain, slot).values
+                if not same(ontology.slot(task.domain, slot), v, value)
+            ]
+        )
+    ]
+    if not places:
+        return None
+    index, part, slot, others = rng.choice(places)
+    data = goal.model_dump()
+    data["tasks"][index][part][slot] = rng.choice(others)
+    return Goal.model_validate(data)
+
+
+def verdicts(folder: Path) -> Iterator[tuple[str, str, Dialogue]]:
+    labelled, source, rng = read_data(folder), read_goal_file(folder), random.Random(0)
+    ontology = World.of(source, None).ontology([])
+    for original, (goal, turns, *_) in zip(labelled, read_sgd(labelled), strict=True):
+        is_met = was_met(original, goal)
+        for kind, wanted in (
+            {"met": goal, "changed": changed(goal, ontology, rng)} if is_met else {"unmet": goal}
+        ).items():
+            if wanted:
+                dialogue = Dialogue(id=goal.id, goal=wanted, turns=turns, end_reason="user_done")
+                yield original["services"][0], kind, judged(dialogue, ontology, {})
+
+
+if __name__ == "__main__":
+    tried, passed = Counter[str](), Counter[str]()
+    for service, kind, dialogue in verdicts(Path(sys.argv[1])):
+        for key in (kind, f"{kind}, {service}") if kind == "met" else (kind,):
+            tried[key] += 1
+            passed[key] += bool(dialogue.success)
+    print(
+        json.dumps(
+            {key: f"{passed[key]} of {tried[key]} pass ({passed[key] / tried[key]:.3f})" for key in sorted(tried)},
+            indent=1,
+        )
+    )

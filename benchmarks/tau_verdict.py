@@ -1,0 +1,24 @@
+"""The tool-call verdict against tau-bench's stored rewards: `python benchmarks/tau_verdict.py RUNS.json.gz`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+from usergraph.corpora.archives import read_data
+from usergraph.runs.rescoring import Rescoring
+from usergraph.runs.settings import make_settings
+from usergraph.support.threads import wait_for
+
+if __name__ == "__main__":
+    path = Path(sys.argv[1])
+    rewards = {(str(run["task_id"]), run["trial"]): run["reward"] == 1 for run in read_data(path)}
+    dialogues = wait_for(Rescoring.checked(path, None, make_settings({})).execute(None, False)).dialogues
+    for name, kinds in (
+        ("Tool calls", {"tool_call", "other_calls"}),
+        ("With what must be said", {"tool_call", "other_calls", "says"}),
+    ):
+        pairs = Counter((rewards[d.id, d.trial], all(c.passed for c in d.checks if c.kind in kinds)) for d in dialogues)
+        print(
+            f"{name}: agrees on {pairs[True, True] + pairs[False, False]} of {len(dialogues)}; "
+            f"fails {pairs[True, False]} that were rewarded, and passes {pairs[False, True]} that were not"
+        )

@@ -1,0 +1,53 @@
+"""How `run` and `score` end: the figures, the JUnit file and the exit status."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from typer import Exit
+
+from usergraph.cli.display import print_comparison, print_summary
+from usergraph.evaluation.summary import summarise
+from usergraph.runs.junit import write_junit
+from usergraph.runs.run import Run
+from usergraph.schema.dialogue import UNFINISHED
+from usergraph.support.console import notice
+
+
+def conclude(runs: Mapping[str, Run], junit: Path | None, *, as_json: bool, only: str | None = None) -> None:
+    summaries = {name: done.summary for name, done in runs.items()}
+    if as_json:
+        print(json.dumps(summaries.get("", summaries), indent=2))
+    elif "" in summaries:
+        print_summary(summaries[""])
+    else:
+        print_comparison(summaries)
+    if (first := next(iter(runs.values()))).path:
+        notice(f"The dialogues are in {(first.path if '' in runs else first.path.parent / '*') / 'dialogues.jsonl'}")
+    if junit:
+        write_junit(runs, junit)
+    for status, test in ((3, _shortfall), (1, _below_gate)):
+        if problems := [f"{name and f'{name}: '}{text}" for name, done in runs.items() if (text := test(done, only))]:
+            notice("\n".join(problems))
+            raise Exit(status)
+
+
+def _summary(done: Run, only: str | None) -> Mapping[str, Any]:
+    if only is None:
+        return done.summary
+    return summarise((d for d in done.dialogues if d.id == only), done.record["settings"]["trials"])
+
+
+def _shortfall(done: Run, only: str | None) -> str | None:
+    summary = _summary(done, only)
+    if missing := summary["requested"] - summary["scored"]:
+        finished = sum(count for end, count in summary["end_reasons"].items() if end not in UNFINISHED)
+        advice = " Run again to resume." if finished < summary["requested"] else ""
+        return f"{missing} of {summary['requested']} dialogues were not run or not scored.{advice}"
+    return None if summary["answered"] else "The bot never answered."
+
+
+def _below_gate(done: Run, only: str | None) -> str | None:
+    rate, least = _summary(done, only)["success"]["rate"], done.record["settings"].get("min_success")
+    return f"Success is {rate:.3f}, below --min-success {least:g}." if least and rate < least else None

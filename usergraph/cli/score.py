@@ -1,0 +1,44 @@
+"""`usergraph score`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from usergraph.cli import options
+from usergraph.schema.errors import InputError
+
+
+def score(
+    transcripts: Annotated[
+        Path, Argument(help="OpenAI messages, transcripts in our format, a corpus or a run folder.")
+    ],
+    goals: Annotated[Path | None, Option(metavar="FILE", help="Goals, matched by id. Default: their own.")] = None,
+    ontology: options.Ontology = None,
+    judge: options.Judge = None,
+    scorer: options.Scorer = None,
+    set_: options.Set = None,
+    concurrency: options.Concurrency = None,
+    min_success: options.MinSuccess = None,
+    junit: options.Junit = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="A run folder to store the verdicts in.")] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Replace the run in --out.")] = False,
+    show: options.Show = False,
+    as_json: options.Json = False,
+) -> None:
+    """Score dialogues that were had elsewhere, or a stored run's again. No bot is needed."""
+    from usergraph.cli.display import print_dialogue
+    from usergraph.cli.outcome import conclude
+    from usergraph.runs.rescoring import Rescoring
+    from usergraph.runs.settings import make_settings
+    from usergraph.support.threads import wait_for
+
+    given = options.parse_set(set_)
+    if other := next((key for key in given if not key.lower().startswith("judge.")), None):
+        raise InputError(f"--set {other}: `score` has options for the judge alone, such as judge.base_url=URL.")
+    flags: dict[str, Any] = {"ontology": ontology, "judge": judge, "scorer": scorer, "min_success": min_success}
+    job = Rescoring.checked(transcripts, goals, make_settings(flags | {"concurrency": concurrency}, given))
+    done = wait_for(job.execute(out, fresh))
+    for dialogue in done.dialogues if show else ():
+        print_dialogue(dialogue, job.scoring.ontology, aside=as_json)
+    conclude({"": done}, junit, as_json=as_json)

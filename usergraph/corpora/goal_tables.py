@@ -1,0 +1,74 @@
+"""Goals from a spreadsheet: one a row, with one task."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from usergraph.corpora.tables import read_table
+from usergraph.schema.errors import InputError
+from usergraph.schema.expect import Expect
+from usergraph.support.validation import nearest
+
+_OF_TASK = ("domain", "intent", "requests", "constraints", "fallback", "booking_fallback", "booking")
+_GROUPS = (*_OF_TASK[3:], "facts", "variables")
+_COLUMNS = ("id", "description", "persona", *_OF_TASK, *_GROUPS[-2:], *Expect.model_fields)
+_LISTS = {"requests": "[;,|\n]", "criteria": "\n", "says": "[;|\n]", "never_says": "[;|\n]"}
+_LISTS |= dict.fromkeys(("tool_calls", "forbidden_tools", "allowed_tools"), "[;,|\n]")
+_HEADING = re.compile(
+    rf"({'|'.join(g.removesuffix('s').replace('_', '[ _-]') for g in _GROUPS)})s?(?:[ .:_/]+(.+))?", re.I
+)
+
+
+def read_goal_table(path: Path) -> dict[str, Any]:
+    """Each goal's plain data, by its place in the file."""
+    return {f"row {number}": _goal(row, f"{path}, row {number}") for number, row in read_table(path).items()}
+
+
+def _goal(row: dict[str, str], place: str) -> dict[str, Any]:
+    keys: dict[str, Any] = {}
+    for heading, cell in row.items():
+        key, slot = _column(heading, place)
+        if key not in _GROUPS:
+            keys[key] = _listed(key, cell, place) if key in _LISTS else cell
+            continue
+        for name, value in [(slot, cell)] if slot else _pairs(cell, f"{place}, column `{heading}`"):
+            if name.lower() in map(str.lower, keys.setdefault(key, {})):
+                raise InputError(f"{place}: `{key}.{name}` is given twice.")
+            keys[key][name] = value
+    task = {key: keys.pop(key) for key in _OF_TASK if key in keys}
+    expect = {key: keys.pop(key) for key in Expect.model_fields if key in keys}
+    return keys | {"tasks": [task] if task else None, "expect": expect or None}
+
+
+def _column(heading: str, place: str) -> tuple[str, str]:
+    if group := _HEADING.fullmatch(heading):
+        key = re.sub("[ -]", "_", group[1].lower())
+        return key if key in _GROUPS else f"{key}s", group[2] or ""
+    key = re.sub(r"^expect[ .:_]+", "", heading.lower()).replace(" ", "_").replace("-", "_")
+    if key in _COLUMNS or f"{key}s" in _COLUMNS:
+        return key if key in _COLUMNS else f"{key}s", ""
+    first, dot, slot = key.partition(".")
+    right = nearest(first, _COLUMNS, 0.75)
+    advice = (
+        f"Did you mean `{right}{dot}{slot}`?" if right else f"A slot's is like `constraints.{key}` or `booking.{key}`."
+    )
+    raise InputError(f"{place}: unknown column `{heading}`. {advice}")
+
+
+def _pairs(cell: str, place: str) -> list[tuple[str, str]]:
+    """`size=large; time: 12:15`. A comma parts two pairs only where a name and its sign follow."""
+    parts = re.split(r"[;|\n]|,(?= *[^\W\d][\w ]*[=:])", cell.strip("{}"))
+    matches = [re.fullmatch(r"([^=:]+)[=:](.+)", part.strip()) for part in parts if part.strip()]
+    if not all(matches):
+        raise InputError(f"{place}: write pairs such as `size=large; day=friday`.")
+    return [(match[1].strip(" \"'"), match[2].strip().strip('"')) for match in matches if match]
+
+
+def _listed(key: str, cell: str, place: str) -> Any:
+    if not cell.startswith(("[", "{")):
+        return [part.strip() for part in re.split(_LISTS[key], cell)]
+    try:
+        return json.loads(cell)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place}: `{key}` begins like JSON, and is not.") from error

@@ -1,0 +1,32 @@
+"""Telling the public corpora apart by their shape."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from usergraph.corpora.multiwoz import read_original, read_unified
+from usergraph.corpora.sgd import read_sgd
+from usergraph.corpora.tau import read_tau_runs
+from usergraph.corpora.transcript import Transcript
+
+Shape = Literal["multiwoz", "sgd", "tau", "tau2"]
+
+
+def shape_of(data: Any) -> Shape | None:
+    first = next(iter(data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()), None)
+    keys = set[str](first if isinstance(first, dict) else ())
+    if isinstance(data, dict):
+        return "multiwoz" if {"goal", "log"} <= keys else None
+    marks: dict[Shape, set[str]] = {
+        "multiwoz": {"dataset", "turns"},
+        "sgd": {"services", "turns"},
+        "tau": {"traj", "info"},
+        "tau2": {"user_scenario"},
+    }
+    return next((shape for shape, needed in marks.items() if needed <= keys), None)
+
+
+def read_corpus(data: Any, where: str, split: str) -> Iterable[Transcript]:
+    """`split` is the one to take of a file that has several."""
+    if (shape := shape_of(data)) == "multiwoz":
+        return read_original(data) if isinstance(data, dict) else read_unified(data, split)
+    return read_sgd(data) if shape == "sgd" else read_tau_runs(data, where)

@@ -1,0 +1,40 @@
+"""`expect.check`: a function of the user's that looks where we cannot, such as into the bot's database."""
+
+import asyncio
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from usergraph.schema.dialogue import Check, Dialogue
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.support.callbacks import Callback
+from usergraph.support.secrets import describe_error
+
+_SECONDS = 120
+
+
+def load_check(goal: Goal) -> Callback | None:
+    if not (goal.expect and goal.expect.check):
+        return None
+    try:
+        return Callback(goal.expect.check, ("dialogue", "goal", "variables", "session_id"), "the check")
+    except InputError as error:
+        raise InputError(f"Goal `{goal.id}`, expect.check: {error}") from error
+
+
+async def own_check(dialogue: Dialogue, spec: str, session: Mapping[str, Any]) -> Check:
+    """Only True passes. None is no answer, since it is also what a lookup that finds nothing returns."""
+    check, name = partial(Check, kind="check", about=spec), spec.rpartition(":")[2]
+    given = {"session_id": None, "variables": dialogue.goal.variables, **session}
+    try:
+        function = load_check(dialogue.goal)
+        copy = dialogue.model_copy(deep=True)
+        result = function and await asyncio.wait_for(function(given | {"dialogue": copy, "goal": copy.goal}), _SECONDS)
+    except AssertionError as error:
+        return check(passed=False, reason=f"The check {name} failed: {describe_error(error)}")
+    except Exception as error:
+        return check(passed=None, reason=f"The check {name} broke: {describe_error(error)}")
+    if not isinstance(result, bool):
+        return check(passed=None, reason=f"The check {name} returned {type(result).__name__}, not True or False.")
+    return check(passed=result, reason=f"The check {name} {'passed' if result else 'failed'}.")

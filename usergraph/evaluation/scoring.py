@@ -1,0 +1,68 @@
+"""All that is done to a finished dialogue: the check, the judge, the verdict and the scorers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import JsonValue, TypeAdapter
+
+from usergraph.evaluation.criteria import criterion_check
+from usergraph.evaluation.judging import judged
+from usergraph.evaluation.own_checks import own_check
+from usergraph.evaluation.scorer import Scorer
+from usergraph.models.model import Model
+from usergraph.schema.database import Database
+from usergraph.schema.dialogue import UNFINISHED, Act, Check, Dialogue, Turn
+from usergraph.schema.expect import Expect
+from usergraph.schema.ontology import Ontology
+from usergraph.support.secrets import describe_error
+
+_SCORES = TypeAdapter(dict[str, JsonValue])
+
+
+@dataclass(frozen=True)
+class Scoring:
+    ontology: Ontology
+    database: Database = field(default_factory=dict)
+    read_acts: Callable[[Sequence[Turn]], list[list[Act]] | None] | None = None
+    scorers: Mapping[str, Scorer] = field(default_factory=dict)
+    judge: Model | None = None
+
+    async def __call__(self, dialogue: Dialogue, session: Mapping[str, Any] | None = None) -> Dialogue:
+        """Whatever fails leaves the dialogue unscored, with the reason. It never costs the transcript."""
+        if dialogue.end_reason in UNFINISHED:
+            return dialogue
+        step, answers = "The verdict", await self._answers(dialogue, session)
+        try:
+            dialogue = judged(dialogue, self.ontology, self.database, answers)
+            step = "Reading the acts"
+            if read := self.read_acts and self.read_acts(dialogue.turns):
+                pairs = zip(dialogue.turns, read, strict=True)
+                dialogue.turns = [turn.model_copy(update={"acts": acts}) for turn, acts in pairs]
+            for name, scorer in self.scorers.items():
+                step = f"The scorer `{name}`"
+                dialogue.scores = dialogue.scores | {name: dict(_SCORES.validate_python(scorer(dialogue)))}
+        except Exception as error:
+            dialogue.success = dialogue.blame = None
+            dialogue.unscored_reason = f"{step} failed: {describe_error(error)}"
+        return dialogue
+
+    async def _answers(self, dialogue: Dialogue, session: Mapping[str, Any] | None) -> list[Check]:
+        """A stored answer stands. So does a check's failure to give one: what it looked at is gone."""
+        expect, stored = dialogue.goal.expect or Expect(), {(c.kind, c.about): c for c in dialogue.checks}
+        answers = []
+        if expect.check:
+            answers.append(
+                stored.get(("check", expect.check)) or await own_check(dialogue, expect.check, session or {})
+            )
+        for criterion in expect.criteria if dialogue.end_reason != "system_error" else ():
+            earlier = stored.get(("criterion", criterion))
+            is_settled = earlier and (earlier.passed is not None or not self.judge)
+            answers.append(
+                earlier if earlier and is_settled else await criterion_check(dialogue, criterion, self.judge)
+            )
+        return answers
+
+
+def awaits_judge(dialogue: Dialogue) -> bool:
+    return dialogue.success is None and any(c.kind == "criterion" and c.passed is None for c in dialogue.checks)

@@ -1,0 +1,65 @@
+"""Whose fault it was that something in `expect` did not hold."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from usergraph.language.text import holds, words
+from usergraph.schema.dialogue import Act, Blame, Check, Dialogue
+
+_REPEATS = 3
+
+
+def deeds(failed: Sequence[Check]) -> list[Blame]:
+    """What the bot did at a turn that can be pointed to. Whether a judge's complaint is its fault is less sure."""
+    done = (check for check in failed if check.turn is not None and check.kind != "criterion")
+    return [Blame(party="system", reason=check.reason, turn=check.turn) for check in done]
+
+
+def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *, was_asked: bool) -> Blame:
+    """What the bot left undone is its fault if the user is known to have asked, or if it claims to have done it."""
+    turns = dialogue.turns
+    replies = [number for number, turn in enumerate(turns) if turn.speaker == "system"]
+    claims = [number for number in replies if any(act.intent == "book" for act in acts[number])]
+    place = check.turn if check.turn is not None else next(iter([*claims[-1:], *replies[-2:]]), None)
+    if (
+        was_asked
+        or claims
+        or check.kind in ("criterion", "check")
+        or dialogue.end_reason in ("system_ended", "handover")
+    ):
+        return Blame(party="system", reason=check.reason, turn=place)
+    is_stuck = {
+        speaker: len(said := [words(t.text) for t in turns if t.speaker == speaker][-_REPEATS:]) == _REPEATS
+        and said.count(said[0]) == _REPEATS
+        for speaker in ("user", "system")
+    }
+    if is_stuck["system"] and not is_stuck["user"]:
+        return Blame(party="system", reason=f"The bot looped. {check.reason}", turn=replies[-_REPEATS + 1])
+    if is_stuck["user"] and not is_stuck["system"]:
+        return Blame(party="simulator", reason=f"The user looped. {check.reason}", turn=replies[-1] - 1)
+    return Blame(party="unknown", reason=f"{check.reason} A goal in prose does not show whether it was duly asked.")
+
+
+def withheld(dialogue: Dialogue, failed: Sequence[Check]) -> Iterator[Blame]:
+    """An argument that only the user could have given, and did not before the bot acted or it left."""
+    goal = dialogue.goal
+    known = " . ".join([goal.description or "", *goal.facts.values()])
+    for check in (check for check in failed if check.kind == "tool_call"):
+        spoken = [number for number, turn in enumerate(dialogue.turns[: check.turn]) if turn.speaker == "user"]
+        if not spoken or (check.turn is None and dialogue.end_reason != "user_done"):
+            continue
+        said = " . ".join(turn.text for turn in dialogue.turns[: check.turn])
+        calls = [call.arguments for call in (goal.expect.tool_calls if goal.expect else []) if call.name == check.about]
+        at_issue = [v for call in calls for k, v in call.items() if check.turn is None or k == check.slot]
+        for leaf in _leaves(at_issue):
+            if holds(known, leaf) and not holds(said, leaf):
+                yield Blame(party="simulator", reason=f'The user never said "{leaf}". {check.reason}', turn=spoken[-1])
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    """A short number is as often spelt out, so it shows nothing."""
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(part)
+    elif not isinstance(value, bool) and len(str(value)) > 2:
+        yield str(value)

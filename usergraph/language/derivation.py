@@ -1,0 +1,114 @@
+"""An ontology from goals and a database."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Set
+from typing import Any
+
+from usergraph.language.conventions import conventions_for
+from usergraph.language.shapes import as_amount, as_date, as_time
+from usergraph.schema.database import Database
+from usergraph.schema.dialogue import DONT_CARE
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Domain, Kind, Ontology, Slot, is_key
+
+_FITS: dict[str, Callable[[str], object]] = {
+    "boolean": lambda value: value.lower() in ("yes", "no"),
+    "number": lambda value: re.fullmatch(r"[1-9]\d{0,3}|0", value),
+    "time": as_time,
+    "date": as_date,
+    "money": as_amount,
+    "phone": lambda value: re.fullmatch(r"[\d ()+.-]{7,}", value),
+    "code": lambda value: re.search(r"\d", value),
+}
+
+
+def derive_ontology(goals: Iterable[Goal], given: Ontology | None = None, database: Database | None = None) -> Ontology:
+    """The domains, slots and values that `goals` and `database` have, added to those that are `given`.
+
+    What `given` does not say of a slot is taken from its name and its values. One that it lacks is informable if a goal
+    has a value for it.
+    """
+    domains = dict(given.domains if given else {})
+    seen = {name: {slot: set[str]() for slot in domain.slots} for name, domain in domains.items()}
+    wished, asked, intents = (set[tuple[str, str]]() for _ in range(3))
+    for task in (task for goal in goals for task in goal.tasks):
+        columns = seen.setdefault(task.domain, {})
+        for name, value in [*task.values(), *((name, None) for name in task.requests)]:
+            columns.setdefault(name, set()).update([value] if isinstance(value, str) and value != DONT_CARE else [])
+            (wished if value else asked).add((task.domain, name))
+        intents |= {(task.domain, task.intent.lower())} if task.intent else set()
+    for domain, rows in (database or {}).items():
+        for name, value in (cell for row in rows for cell in row.items()):
+            seen.setdefault(domain, {}).setdefault(name, set()).add(value)
+    for domain, columns in seen.items():
+        known = domains.get(domain, Domain())
+        slots = {}
+        for name, found in columns.items():
+            is_wished = (domain, name) in wished or (is_key(domain, name) and bool(found))
+            slot = known.slots.get(name) or Slot(informable=is_wished)
+            slots[name] = _described(domain, name, slot, found, is_only_asked=(domain, name) in asked - wished)
+        names = [*known.names, *sorted(intent for owner, intent in intents if owner == domain)]
+        domains[domain] = known.model_copy(update={"slots": _told_apart(slots, known), "names": names})
+    return Ontology(domains=domains)
+
+
+def _described(domain: str, name: str, slot: Slot, found: Set[str], *, is_only_asked: bool) -> Slot:
+    spellings = {value.lower(): value for value in reversed([*slot.values, *sorted(found)])}
+    values, usual = list(reversed(spellings.values())), conventions_for(domain, name)
+    kind = slot.kind if "kind" in slot.model_fields_set else _kind(values, usual.get("kind"))
+    if kind != usual.get("kind", "text"):
+        usual = {"names": usual["names"], "questions": usual["questions"]}
+    if kind == "number" and "cues" not in usual and name.endswith("s"):
+        is_span = re.fullmatch(r"(night|day|week|month|year|hour|minute)s", name)
+        usual |= {"cues": [name[:-1]], "phrase": f"{'for' if is_span else 'with'} {{}} {name}"}
+        usual["questions"] = [f"how many {name}", *(["how long"] if is_span else [])]
+    if kind == "code":
+        usual["cues"] = ["code"]
+    if is_only_asked and not values:
+        usual["informable"] = False
+    update = {key: value for key, value in usual.items() if key not in slot.model_fields_set}
+    return slot.model_copy(update=update | {"kind": kind, "values": values})
+
+
+def _kind(values: list[str], by_name: Any) -> Kind:
+    """The name's kind if most values fit it, or else a kind that they all have."""
+    if by_name and sum(bool(_FITS[by_name](value)) for value in values) >= len(values) / 2:
+        kind: Kind = by_name
+        return kind
+    kinds: tuple[Kind, ...] = ("boolean", "number", "time", "date")
+    return next((kind for kind in kinds if values and all(map(_FITS[kind], values))), "text")
+
+
+def _told_apart(slots: dict[str, Slot], given: Domain) -> dict[str, Slot]:
+    """Two slots may not go by one name or phrase. Two ends of a journey share their values, and need their cues."""
+
+    def is_given(name: str, key: str) -> bool:
+        return name in given.slots and key in given.slots[name].model_fields_set
+
+    names = Counter(other for name, slot in slots.items() for other in {name, *slot.names})
+    phrases = Counter((slot.phrase, slot.kind) for slot in slots.values() if slot.informable)
+    ends = {name: slot for name, slot in slots.items() if slot.kind == "text" and {"from", "to"} & {*slot.cues}}
+    result = {}
+    for name, slot in slots.items():
+        update: dict[str, Any] = {"names": [other for other in slot.names if names[other] == 1]}
+        rivals = [other for other in slots.values() if other is not slot and other.kind == slot.kind]
+        if phrases[slot.phrase, slot.kind] > 1:
+            update["phrase"] = None
+        if slot.kind in ("time", "date") and rivals and " " in (spaced := name.replace("_", " ")):
+            update["cues"] = [spaced.rpartition(" ")[0], *([spaced.split()[1]] if spaced.count(" ") > 1 else [])]
+        if name in ends:
+            pooled = [value for other in ends.values() for value in other.values if _are_ends(slot, other)]
+            values = list(dict.fromkeys([*slot.values, *pooled]))
+            is_shared = any({*values} & {*other.values} for other in rivals) or len(values) > len(slot.values)
+            update |= {"values": values} if is_shared else {"cues": []}
+        result[name] = slot.model_copy(update={key: value for key, value in update.items() if not is_given(name, key)})
+    return result
+
+
+def _are_ends(one: Slot, other: Slot) -> bool:
+    """An account that money comes from is not a person that it goes to."""
+    looks = [{(value[:1].isupper(), value[:1].isdigit()) for value in slot.values} for slot in (one, other)]
+    return ("from" in one.cues) != ("from" in other.cues) and bool(
+        {*one.values} & {*other.values} or looks[0] == looks[1]
+    )

@@ -1,0 +1,150 @@
+"""What a bot's sentence does."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from usergraph.language import cues
+from usergraph.language.rules import english
+from usergraph.language.rules.clauses import statements
+from usergraph.language.rules.heard import Heard, is_spottable
+from usergraph.language.rules.sentences import MASK, Sentence
+from usergraph.language.rules.topics import Situation, named_slots
+from usergraph.schema.dialogue import Act
+from usergraph.schema.ontology import Ontology, Slot, is_key
+
+_ABOUT_IT = re.compile(r"^(?:\w+ , )?(?:it|they|that|_|the \w+|i dont need)\b")
+_YES_OR_NO = re.compile(
+    r"\b(?:shall|should|can|may) (?:i|we)\b|\b(?:correct|right|confirm|go ahead|proceed|continue|ok|okay|good) \?"
+    r"|\b(?:like|want) (?:me|us) to\b|\b(?:do you want|would you like|ready|ok|okay) to\b|\byes (?:or )?no\b"
+    r"|\bare you sure\b|\bconfirm\b"
+)
+_PROMPTING = re.compile(
+    r"\b(?:please \w+|need to know|(?:ill|i will|i|we) need (?:your|the)|tell me|let me know wh\w+)\b"
+)
+_FOR_A_DETAIL = re.compile(
+    r"\b(?:what|whats|which|where|when|who|whom|whose|how (?!about))\b|^(?:and )?your\b"
+    r"|\b(?:have|get|give me|tell me|provide|enter|share|need|know|specify|choose|select|type)"
+    r"(?: me| us)?(?: with)? (?:your|the|an?)\b"
+    r"|\b(?:confirm|verify) your (?!order|booking|reservation|request|transfer|appointment)"
+)
+_CONFIRM = re.compile(r"\b(?:confirm|correct)\b")
+_AT_YOUR_SERVICE = re.compile(r"\b(?:else|(?:can|may|could) i (?:help|assist|do)|like to do|more help|further)\b")
+_FOR_EXAMPLE = re.compile(r"\b(?:or|e . g|for example|such as|for instance)\b")
+
+
+def bot_acts(heard: Heard) -> Iterator[Act]:
+    sentence, domain = heard.sentence, heard.domain
+    named = heard.named(sentence.text)
+    booleans = [Act("inform", domain, slot, heard.truth(slot)) for slot in named if heard.is_boolean(slot)]
+    wanted = [slot for slot in named if (domain, slot) in heard.situation.asked and not heard.is_boolean(slot)]
+    values = [act._replace(intent="inform") for act in heard.values]
+    if sentence.has(english.NOT_UNDERSTOOD):
+        yield Act("pardon")
+        yield from _question(heard, named) if sentence.is_question and named else ()
+    elif sentence.has(english.HANDOVER) and not sentence.is_question and not sentence.has(english.NEGATION):
+        yield Act("handover")
+    elif not values and (sentence.has(english.NOT_KNOWN) or (wanted and sentence.has(english.NEGATION))):
+        asked = [slot for topic, slot in sorted(heard.situation.asked) if topic == domain]
+        yield from (Act("unknown", domain, slot) for slot in wanted or ([] if named else asked))
+    elif sentence.has(english.NO_BOOKING) and not re.search(r"\byou(?:re| are) all booked", sentence.text):
+        yield from (act._replace(intent="nobook") for act in [Act("", domain), *values])
+    elif sentence.has(english.NO_MATCH) and not (booleans and sentence.has(_ABOUT_IT)):
+        yield from (act._replace(intent="nooffer") for act in [Act("", domain), *values])
+    elif sentence.is_question or sentence.has(_PROMPTING) or _is_menu(heard):
+        asking = list(_question(heard, named))
+        choices = {act.slot for act in asking if act.intent == "request"}
+        yield from (*(act for act in values if act.slot not in choices), *asking)
+        if sentence.has(english.BOOKED) and not asking and not sentence.is_question:
+            yield Act("book", domain)
+    elif not (sentence.has(english.THANKS) and not wanted and not sentence.has(english.BOOKED)) or len(values) > 1:
+        yield from (*heard.values, *booleans)
+        open_ended = [slot for slot in named if not heard.is_informable(slot) and not heard.can_be_spotted(slot)]
+        stated = ((slot, _stated(heard, slot)) for slot in dict.fromkeys([*wanted, *open_ended]))
+        yield from (Act("inform", domain, slot, said) for slot, said in stated if said)
+        if sentence.has(english.BOOKED) or any(act.slot == "ref" for act in values):
+            yield Act("book", next((act.domain for act in values if act.slot == "ref"), domain))
+    if sentence.has(english.CLOSING) or re.search(r"\b(?:thank you for|welcome|glad|happy to have)\b", sentence.text):
+        yield Act("bye")
+
+
+def _is_menu(heard: Heard) -> bool:
+    """Nothing but choices, as buttons are."""
+    rest = set(heard.sentence.masked) - {MASK, ",", ".", "or", "options", "choose", "from"}
+    return not rest and bool(_choices(heard))
+
+
+def _choices(heard: Heard) -> list[str]:
+    counts = Counter(slot for _, _, slot, _ in set(heard.values) if not is_key(heard.domain, slot))
+    return [slot for slot, count in counts.items() if count > 1 and heard.is_informable(slot)]
+
+
+def _question(heard: Heard, named: list[str]) -> Iterator[Act]:
+    sentence, domain = heard.sentence, heard.domain
+    is_open, in_words = sentence.has(_FOR_A_DETAIL), Act("ask", domain, "", " ".join(sentence.tokens))
+    is_personal = is_open and "your" in sentence.tokens
+    choices = _choices(heard) if not sentence.is_question or is_open or "or" in sentence.tokens else []
+    if is_open and sentence.has(_FOR_EXAMPLE):
+        choices += [act.slot for act in heard.values if heard.is_informable(act.slot) and not is_key(domain, act.slot)]
+    slots = [slot for slot in heard.questioned() or named if heard.is_informable(slot)]
+    if heard.questioned() and re.search(r"\band\b", sentence.text):
+        slots += [slot for slot in named if heard.is_informable(slot)]
+    if choices:
+        yield from (Act("request", domain, slot) for slot in [*choices, *(slots if is_open else [])])
+    elif sentence.has(_AT_YOUR_SERVICE) and not slots:
+        return
+    elif sentence.has(english.BOOKING) and not is_open and not sentence.has(_CONFIRM):
+        yield Act("offerbook", domain)
+    elif slots and (is_open or not (heard.values or sentence.has(_CONFIRM))):
+        yield from (Act("request", domain, slot) for slot in slots)
+        yield from [in_words] if is_personal else ()
+    elif not is_open and (sentence.has(_YES_OR_NO) or (heard.values and sentence.is_question)):
+        yield Act("confirm", domain)
+    elif (is_open or not sentence.has(english.COURTESY)) and (is_open or (sentence.is_question and not heard.values)):
+        yield in_words
+
+
+def _stated(heard: Heard, slot: str) -> str | None:
+    """The rest of "The address is ...", for a value that the ontology does not list."""
+    name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
+    stated = re.search(rf"{name}(?: \w+){{0,6}}? (?:is|are|will be|would be) (.*\w)", " ".join(heard.sentence.tokens))
+    return stated[1] if stated else None
+
+
+def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology, situation: Situation) -> Iterator[Act]:
+    """Answers in words that cannot be spotted, such as "From nine to five.": one statement for each open question."""
+    if any(act.intent in ("pardon", "handover", "nooffer", "unknown") for act in acts):
+        return
+    unanswered = [(domain, name) for domain, name in sorted(situation.asked) if all(act.slot != name for act in acts)]
+    answered = {act[1:3] for act in acts} & situation.asked
+    spare = [
+        clause
+        for clause in statements(sentences)
+        if not any(answered & mention.readings.keys() for mention in clause.mentions)
+        if not any(name in named_slots(clause.text, ontology, domain) for domain, name in answered)
+    ]
+    for domain, name in unanswered:
+        slot = ontology.slot(domain, name)
+        fitting = [clause for clause in spare if _may_answer(clause, slot, acts)]
+        if slot.kind == "boolean" and (word := _yes_or_no(sentences, is_alone=len(situation.asked) == 1)):
+            yield Act("inform", domain, name, word)
+        elif fitting and slot.kind != "boolean":
+            clause = max(fitting, key=lambda clause: name in named_slots(clause.text, ontology, domain))
+            spare.remove(clause)
+            yield Act("inform", domain, name, " ".join(clause.tokens).rstrip(" .!"))
+
+
+def _may_answer(clause: Sentence, slot: Slot, acts: list[Act]) -> bool:
+    if not is_spottable(slot):
+        return True
+    is_taken = any(act.value in mention.readings.values() for mention in clause.mentions for act in acts)
+    return not is_taken and bool(re.search(r"\d|\bfree\b", " ".join(clause.tokens)))
+
+
+def _yes_or_no(sentences: list[Sentence], *, is_alone: bool) -> str | None:
+    for sentence in sentences:
+        if sentence.tokens[0] in ("yes", "no") and (is_alone or len(sentence.tokens) < 6):
+            return sentence.tokens[0]
+        if said := re.search(r"\b(?:it|they) (?:does|do|is|are)( not|nt)?(?= [.!,]| and|$)", sentence.text):
+            return "no" if said[1] else "yes"
+    return None

@@ -1,0 +1,51 @@
+"""What a customer's sentence does."""
+
+import re
+from collections.abc import Iterator
+
+from usergraph.language import cues
+from usergraph.language.rules import english
+from usergraph.language.rules.heard import CLAUSE, Heard
+from usergraph.schema.dialogue import DONT_CARE, Act
+
+AS_BEFORE = "the same"
+
+_HAS_IT = re.compile(r"\b(?:do|does|is|if|whether)(?: not)? (?:it|they|that|this|there|the|either|any|_)\b|^is ")
+_AND_THE = re.compile(r"^(?:(?:yes|ok|okay|oh|\w+ly|,) )*(?:and )?(?:the|their|its) (?!.*\b(?:is|are|should)\b)")
+
+
+def customer_acts(heard: Heard) -> Iterator[Act]:
+    sentence, domain = heard.sentence, heard.domain
+    yield from heard.values
+    is_asking = sentence.is_question or sentence.has(english.ASKING) or sentence.has(_AND_THE)
+    is_asking = is_asking and (sentence.is_question or not sentence.has(english.CLOSING))
+    for clause in CLAUSE.split(sentence.text):
+        named = heard.named(clause)
+        if indifference := english.INDIFFERENCE.search(clause):
+            if indifference[0].startswith("any "):
+                named = heard.named(clause[indifference.start() : indifference.end() + 12])
+            # "Give me the address of whatever you pick" waives nothing.
+            yield from (Act("request", domain, slot) for slot in named if not heard.is_informable(slot) and is_asking)
+            named = [slot for slot in named if heard.is_informable(slot)]
+            asked = sorted(slot for topic, slot in heard.situation.asked if topic == domain and not heard.values)
+            yield from (Act("inform", domain, slot, DONT_CARE) for slot in named or heard.questioned() or asked)
+            continue
+        for slot in named:
+            if heard.is_boolean(slot):
+                is_asked = (sentence.is_question or " if " in clause or "whether" in clause) and sentence.has(_HAS_IT)
+                yield Act("request", domain, slot) if is_asked else Act("inform", domain, slot, heard.truth(slot))
+            elif cues.is_as_before(sentence.tokens, slot, heard.ontology.slot(domain, slot)):
+                yield Act("inform", domain, slot, AS_BEFORE)
+            elif is_asking and not re.search(r"\b(?:dont|not) (?:need|want|have)|thanks?(?: you)? for", clause):
+                yield Act("request", domain, slot)
+    if is_asking and not sentence.has(english.INDIFFERENCE):
+        yield from (Act("request", domain, slot) for slot in heard.questioned())
+    if heard.situation.names(sentence, heard.ontology, domain):
+        yield Act("inform", domain)
+    if sentence.has(english.BOOKING) and not sentence.has(english.NEGATION):
+        yield Act("book", domain)
+    for intent, pattern in (("affirm", english.YES), ("thank", english.THANKS)):
+        if sentence.has(pattern):
+            yield Act(intent)
+    if sentence.has(english.CLOSING) and not heard.values:
+        yield Act("bye")

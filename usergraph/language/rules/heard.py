@@ -1,0 +1,59 @@
+"""A sentence with its topic and its values, and what may be asked of it."""
+
+import re
+from dataclasses import dataclass
+
+from usergraph.language import cues
+from usergraph.language.rules import english
+from usergraph.language.rules.roles import asked_by_cue
+from usergraph.language.rules.sentences import Sentence
+from usergraph.language.rules.topics import Situation, named_slots
+from usergraph.schema.dialogue import Act
+from usergraph.schema.ontology import Ontology, Slot
+
+CLAUSE = re.compile(r" (?:,|but|as long as|though|however|(?:and )?(?=i |it should |it must )|and (?=do|can )) ?")
+_NOT_NEEDED = re.compile(r" (?:is not|isnt) (?:needed|necessary|required|available|included)")
+
+
+def is_spottable(slot: Slot) -> bool:
+    return bool(slot.kind != "text" or slot.values or slot.pattern)
+
+
+@dataclass(frozen=True)
+class Heard:
+    sentence: Sentence
+    domain: str
+    values: list[Act]
+    ontology: Ontology
+    situation: Situation
+
+    def named(self, text: str) -> list[str]:
+        """The slots that `text` names, or asks about, and that the sentence gives no value."""
+        given = {act.slot for act in self.values}
+        return [slot for slot in named_slots(text, self.ontology, self.domain) if slot not in given]
+
+    def questioned(self) -> list[str]:
+        slots = self.ontology.slots(self.domain)
+        given = {act.slot for act in self.values}
+        return [slot for slot in asked_by_cue(self.sentence, slots) if slot not in given]
+
+    def is_boolean(self, slot: str) -> bool:
+        return self.ontology.slot(self.domain, slot).kind == "boolean"
+
+    def is_informable(self, slot: str) -> bool:
+        return self.ontology.slot(self.domain, slot).informable
+
+    def can_be_spotted(self, slot: str) -> bool:
+        return is_spottable(self.ontology.slot(self.domain, slot))
+
+    def truth(self, slot: str) -> str:
+        name = cues.naming(slot, self.ontology.slot(self.domain, slot))
+        # A leading "No" answers the other speaker, and refuses nothing.
+        text = re.sub(r"^no (?:, |(?=i |it |but |that |the |thank))", "", self.sentence.text)
+        for clause in CLAUSE.split(text):
+            if named := re.search(rf"(.*?){name}(.*)", clause):
+                before = re.split(r"\b(?:and|or) (?:with|has|have|needs?|includes?)\b", named[1])[-1]
+                before = before.rpartition(" with ")[2] if "without" in before else before
+                if (english.NEGATION.search(before) and " pay " not in before) or _NOT_NEEDED.match(named[2]):
+                    return "no"
+        return "yes"

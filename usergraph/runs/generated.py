@@ -1,0 +1,91 @@
+"""Goals drawn from an ontology and its database."""
+
+import random
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from usergraph.corpora.ontology_files import read_ontology
+from usergraph.corpora.source import GoalSource
+from usergraph.language.derivation import derive_ontology
+from usergraph.language.values import meets
+from usergraph.schema.database import Database, Row
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology, Slot, is_key
+from usergraph.support.seeds import derive_seed
+
+_DEFAULT_COUNT = 10
+_BOOKS = 0.6
+_DRAWS = 100
+_BY_KIND = {
+    "boolean": ["yes", "no"],
+    "date": ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
+    "money": [str(amount) for amount in range(20, 501, 15)],
+    "number": list("123456"),
+    "time": [f"{hour:02}:{minute}" for hour in range(9, 20) for minute in ("00", "30")],
+}
+
+
+class Generated(GoalSource):
+    """`no_match` is the share of goals that fall back, because their first choice is not in the database."""
+
+    def __init__(self, ontology: Any, /, no_match: Annotated[float, Field(ge=0, le=1)] = 0.2) -> None:
+        given, self._database = read_ontology(ontology)
+        self._ontology, self._no_match = derive_ontology([], given, self._database), no_match
+        self._domains = [name for name in self._ontology.domains if self._choices(name)]
+        if not self._domains:
+            raise InputError("No goal can be drawn from the ontology: give a slot `values`, or a domain a `database`.")
+
+    def goals(self, n: int | None, seed: int) -> list[Goal]:
+        names = (f"goal-{seed}-{number}" for number in range(1, (n or _DEFAULT_COUNT) + 1))
+        return [
+            Goal.model_validate({"id": id_, "tasks": [self._task(random.Random(derive_seed(id_)))]}) for id_ in names
+        ]
+
+    def ontology(self) -> Ontology:
+        return self._ontology
+
+    def database(self) -> Database:
+        return self._database
+
+    def _task(self, rng: random.Random) -> dict[str, Any]:
+        domain = rng.choice(self._domains)
+        slots, rows, choices = self._ontology.slots(domain), self._database.get(domain, []), self._choices(domain)
+        columns = {column for row in rows for column in row}
+        booked = self._ontology.domains[domain].booking or [name for name in choices if rows and name not in columns]
+        booking = {name: rng.choice(choices[name]) for name in booked if name in choices}
+        row = rng.choice(rows) if rows else {name: rng.choice(values) for name, values in choices.items()}
+        wishes = [name for name in choices if name in row and name not in booking]
+        wishes = [name for name in wishes if not (rows and is_key(domain, name))] or wishes
+        constraints = {name: row[name] for name in _some(wishes, 3, rng)}
+        books = bool(booking) and (rng.random() < _BOOKS or not constraints)
+        askable = [n for n, slot in slots.items() if not slot.informable and (n in row or not rows)]
+        askable = askable or [name for name in row if rows and name not in constraints and name not in booking]
+        task = {"domain": domain, "constraints": constraints, "booking": booking if books else {}}
+        task["requests"] = _some(askable, 2, rng) if not books or rng.random() < 0.5 else []
+        if rows and rng.random() < self._no_match:
+            task |= _unmatched(constraints, {name: row[name] for name in wishes}, choices, slots, rows, rng)
+        return task
+
+    def _choices(self, domain: str) -> dict[str, list[str]]:
+        slots = {name: slot for name, slot in self._ontology.slots(domain).items() if slot.informable}
+        choices = {name: slot.values or _BY_KIND.get(slot.kind, []) for name, slot in slots.items()}
+        return {name: values for name, values in choices.items() if values}
+
+
+def _some(names: list[str], most: int, rng: random.Random) -> list[str]:
+    chosen = rng.sample(names, min(len(names), rng.randint(1, most)))
+    return [name for name in names if name in chosen]
+
+
+def _unmatched(
+    few: Row, whole: Row, choices: dict[str, list[str]], slots: dict[str, Slot], rows: list[Row], rng: random.Random
+) -> dict[str, Any]:
+    """One value changed so that no row matches, with more constraints if need be. Nothing, if all of them match."""
+    for wishes in filter(None, [few] * _DRAWS + [whole] * _DRAWS):
+        name = rng.choice(list(wishes))
+        first = wishes | {name: rng.choice(choices[name])}
+        if not any(all(s not in row or meets(slots[s], row[s], value) for s, value in first.items()) for row in rows):
+            return {"constraints": first, "fallback": {name: wishes[name]}}
+    return {}

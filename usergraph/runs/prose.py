@@ -1,0 +1,56 @@
+"""Giving tasks to the goals of a run that have only a description. The model does each once."""
+
+import asyncio
+from collections.abc import Sequence, Set
+
+from usergraph.models.model import Model
+from usergraph.nodes.structure import inferred
+from usergraph.runs.casting import Production
+from usergraph.runs.store import Store
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+from usergraph.support.console import progress
+from usergraph.support.secrets import describe_error, hide_in_options
+
+_AT_ONCE = 8
+
+Failures = dict[str, str]
+
+
+async def with_tasks(production: Production, store: Store, due: Set[str]) -> tuple[Production, Failures]:
+    """The failures are those of the `due` goals for which the model wrote nothing of use."""
+    model, in_prose = production.cast.model, [goal for goal in production.goals if goal.id in production.in_prose]
+    if not (model and in_prose):
+        return production, {}
+    stored = {(goal.id, goal.description): goal for goal in store.inferred() if goal.tasks}
+    known = {
+        goal.id: goal.model_copy(update={"tasks": kept.tasks, "facts": kept.facts | goal.facts, "inferred": True})
+        for goal in in_prose
+        if (kept := stored.get((goal.id, goal.description)))
+    }
+    is_closed = bool(production.world.given or production.world.name)
+    missing = [goal for goal in in_prose if goal.id in due and goal.id not in known]
+    written, failures = await inferred_goals(missing, model, production.cast.ontology, is_closed=is_closed)
+    goals = [(known | written).get(goal.id, goal) for goal in production.goals]
+    if written:
+        store.keep_inferred([goal.model_copy(update={"variables": hide_in_options(goal.variables)}) for goal in goals])
+    return production.with_goals(goals), failures
+
+
+async def inferred_goals(
+    goals: Sequence[Goal], model: Model, ontology: Ontology, *, is_closed: bool
+) -> tuple[dict[str, Goal], Failures]:
+    written, failures, queue = {}, {}, iter(goals)
+
+    async def worker() -> None:
+        for goal in queue:
+            try:
+                written[goal.id] = await inferred(goal, model, ontology, is_closed=is_closed)
+            except Exception as error:
+                failures[goal.id] = f"Its tasks could not be written from its description: {describe_error(error)}"
+            advance(1)
+
+    if goals:
+        with progress("Goals from prose", len(goals)) as advance:
+            await asyncio.gather(*(worker() for _ in range(_AT_ONCE)))
+    return written, failures

@@ -1,0 +1,55 @@
+"""Calling the user's own functions: bots, hooks and checks."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from langchain_core.runnables.config import var_child_runnable_config
+
+from usergraph.schema.errors import InputError
+from usergraph.support.plugins import import_object
+from usergraph.support.threads import in_own_thread
+
+
+@contextmanager
+def apart() -> Iterator[None]:
+    """A graph that is run in here shows in our trace, but is no subgraph of ours.
+
+    A subgraph would be handed our runtime context, and would keep its checkpoints under a new name each turn.
+    """
+    token = var_child_runnable_config.set({"callbacks": (var_child_runnable_config.get() or {}).get("callbacks")})
+    try:
+        yield
+    finally:
+        var_child_runnable_config.reset(token)
+
+
+async def call_apart(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+    """The result of a plain or an async function."""
+    with apart():
+        if inspect.iscoroutinefunction(function):
+            return await function(*arguments, **keywords)
+        result = await in_own_thread(lambda: function(*arguments, **keywords))
+        return await result if inspect.isawaitable(result) else result
+
+
+class Callback:
+    """A function that declares which of `offered` it wants. One parameter of another name gets the first of them."""
+
+    def __init__(self, spec: Any, offered: Sequence[str], what: str) -> None:
+        self._function = import_object(spec) if isinstance(spec, str) else spec
+        if not callable(self._function):
+            raise InputError(f"{what} should be a function, given as python:module:attr.")
+        parameters = inspect.signature(self._function).parameters
+        self._wanted = {name: name for name in offered if name in parameters}
+        for name, parameter in parameters.items():
+            if parameter.kind is parameter.VAR_KEYWORD:
+                self._wanted |= {other: other for other in offered if other not in self._wanted.values()}
+            elif name not in offered and parameter.default is parameter.empty and "*" not in str(parameter):
+                if offered[0] in self._wanted.values():
+                    raise InputError(f"{what} has the parameter `{name}`. It can be given: {', '.join(offered)}.")
+                self._wanted[name] = offered[0]
+
+    async def __call__(self, given: Mapping[str, Any]) -> Any:
+        return await call_apart(self._function, **{name: given[source] for name, source in self._wanted.items()})

@@ -1,0 +1,66 @@
+"""Set-up and tear-down around each dialogue, for any bot."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any
+from weakref import WeakValueDictionary
+
+from usergraph.schema.errors import SetupError
+from usergraph.schema.goal import Goal
+from usergraph.support.callbacks import Callback
+from usergraph.support.secrets import describe_error, hide_in_options
+from usergraph.systems.bot import Bot, Reply, Session
+
+Hook = Callable[[Session], Awaitable[Any]]
+
+
+def python_hook(spec: Any, name: str, timeout: float) -> Hook:
+    callback = Callback(spec, ("session_id", "variables"), f"system.{name}")
+    return lambda session: asyncio.wait_for(callback(session.given()), timeout)
+
+
+class Hooked(Bot):
+    """Dialogues whose goals have the same variables use the same test account, so they take turns."""
+
+    def __init__(self, bot: Bot, setup: Hook | None, teardown: Hook | None) -> None:
+        self._bot, self._setup, self._teardown = bot, setup, teardown
+        self.opens, self.goal_source, self.files = bot.opens, bot.goal_source, bot.files
+        self._accounts: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._held: dict[str, asyncio.Lock] = {}
+
+    def check_goal(self, goal: Goal) -> None:
+        """A set-up hook may give the variables that a goal lacks."""
+        if not self._setup:
+            self._bot.check_goal(goal)
+
+    def load(self) -> None:
+        self._bot.load()
+
+    async def open(self, session: Session) -> None:
+        account = json.dumps(session.variables, sort_keys=True) if session.variables else session.id
+        lock = self._accounts.setdefault(account, asyncio.Lock())
+        await lock.acquire()
+        self._held[session.id] = lock
+        if isinstance(made := await _run(self._setup, "set-up", session), dict):
+            hide_in_options(made)
+            session.variables = made | session.variables
+        await self._bot.open(session)
+
+    async def reply(self, message: str | None, session: Session) -> Reply:
+        return await self._bot.reply(message, session)
+
+    async def close(self, session: Session) -> None:
+        if lock := self._held.pop(session.id, None):
+            try:
+                await _run(self._teardown, "tear-down", session)
+            finally:
+                lock.release()
+                await self._bot.close(session)
+
+
+async def _run(hook: Hook | None, name: str, session: Session) -> Any:
+    try:
+        return await hook(session) if hook else None
+    except Exception as error:
+        raise SetupError(f"The {name} hook failed: {describe_error(error)}") from error
