@@ -1,7 +1,8 @@
 """The verdict on SGD's dialogues: `python benchmarks/sgd_verdict.py FOLDER`, such as the corpus's `dev`.
 
 The verdict gets the words, the goal, and an ontology derived from the schema and the goals. It gets no label and no
-database. By the labels, a goal was met if every transaction ended in success and no search came up empty.
+database. By the labels, a goal was met if every transaction ended in success, no search came up empty and every
+question was answered.
 """
 
 import json
@@ -22,11 +23,17 @@ from usergraph.runs.world import World
 
 
 def was_met(labelled: dict[str, Any], goal: Goal) -> bool:
-    acts = [act["act"] for turn in labelled["turns"] for frame in turn["frames"] for act in frame["actions"]]
-    outcomes = [act for act in acts if act in ("NOTIFY_SUCCESS", "NOTIFY_FAILURE")]
-    return outcomes[-1:] != ["NOTIFY_FAILURE"] and outcomes.count("NOTIFY_SUCCESS") >= sum(
-        bool(task.booking) for task in goal.tasks
-    )
+    acts = [
+        (a["act"], a["slot"], turn["speaker"])
+        for turn in labelled["turns"]
+        for f in turn["frames"]
+        for a in f["actions"]
+    ]
+    outcomes = [act for act, *_ in acts if act in ("NOTIFY_SUCCESS", "NOTIFY_FAILURE")]
+    asked = {slot for act, slot, speaker in acts if (act, speaker) == ("REQUEST", "USER")}
+    told = {slot for act, slot, speaker in acts if (act, speaker) == ("INFORM", "SYSTEM")}
+    is_done = outcomes.count("NOTIFY_SUCCESS") >= sum(bool(task.booking) for task in goal.tasks)
+    return is_done and asked <= told and outcomes[-1:] != ["NOTIFY_FAILURE"]
 
 
 def changed(goal: Goal, ontology: Ontology, rng: random.Random) -> Goal | None:

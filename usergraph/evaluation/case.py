@@ -1,11 +1,11 @@
 """One task of a finished dialogue: what was wanted in the end, and which entity the bot was speaking of."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from usergraph.evaluation.answers import guessed_answers, is_stock_phrase, news
 from usergraph.evaluation.ledger import Entry, Ledger
-from usergraph.language.text import words
+from usergraph.language.rules.clauses import names_something
 from usergraph.language.values import meets, same, tells
 from usergraph.prompts.goals import spoken_value
 from usergraph.schema.database import Row
@@ -79,6 +79,14 @@ class Case:
             ]
         return sorted(found)
 
+    def paraphrase(self, slot: str) -> int | None:
+        """Where the user, asked for the slot, wished for something in unknown words, and the bot asked no more."""
+        ledger, turns = self.ledger, self._dialogue.turns
+        asked = ledger.find("system", "request", slot=slot)
+        if self.rows or ledger.values(None, slot) or not asked or (turn := asked[-1].turn + 1) + 1 >= len(turns):
+            return None
+        return turn if names_something(turns[turn].text, ledger.ontology, self.task.domain) else None
+
     @cached_property
     def answers(self) -> dict[str, Entry]:
         """The last thing told of each requested slot. The user's own time, given back in another role, is none."""
@@ -88,33 +96,29 @@ class Case:
             entry.slot: entry
             for entry in self.ledger.find("system", "inform", "unknown")
             if entry.slot in self.task.requests
-            and not self._is_stock_phrase(entry)
+            and not is_stock_phrase(self.ledger, entry)
             and ((entry.turn, entry.slot) in asked or entry.intent == "unknown" or ("time", entry.value) not in own)
         }
-        return found | ({} if self.rows else self._guessed_answers(found))
-
-    def _is_stock_phrase(self, answer: Entry) -> bool:
-        """Whether the bot had said the same before it was asked, in words that have nothing to do with the slot."""
-        asked = self.ledger.find("user", "request", slot=answer.slot)
-        earlier = [entry.value for entry in self.ledger.loose if asked and entry.turn < asked[0].turn]
-        is_apt = re.search(r"\d", answer.value) or any(word[:4] in answer.value for word in words(answer.slot))
-        return answer.value in (text.rstrip(" .!") for text in earlier) and not is_apt
-
-    def _guessed_answers(self, found: Mapping[str, Entry]) -> dict[str, Entry]:
-        """A question in unknown words, if it was answered, stands for one request that the user never named."""
-        ledger = self.ledger
-        replies = {entry.turn: entry for entry in ledger.loose if entry.speaker == "system"}
-        answered = [replies[e.turn + 1] for e in ledger.loose if e.speaker == "user" and e.turn + 1 in replies]
-        unnamed = [s for s in self.task.requests if s not in found and not ledger.find("user", "request", slot=s)]
-        return {
-            slot: reply._replace(intent="inform", slot=slot) for slot, reply in zip(unnamed, answered, strict=False)
-        }
+        return found if self.rows else guessed_answers(self.ledger, found)
 
     @cached_property
     def confirmation(self) -> Entry | None:
         """The bot's last word on the booking, if that word is that it is made."""
-        last = self.ledger.find("system", "book", "nobook")[-1:]
+        last = sorted([*self.ledger.find("system", "book", "nobook"), *self._carried_out()], key=lambda e: e.turn)[-1:]
         return last[0] if last and last[0].intent == "book" and self.task.booking else None
+
+    def _carried_out(self) -> Iterator[Entry]:
+        """ "Shall I play it?", "Yes", "The film is starting": news straight after a yes, with no question or refusal."""
+        ledger = self.ledger
+        doubts = ledger.find("system", "book", "nobook", "nooffer", "request", "confirm", "offerbook", "unknown")
+        recaps = [
+            *ledger.find("system", "confirm"),
+            *(e for e in ledger.values("system") if e.slot in self.task.booking),
+        ]
+        for turn in () if self.rows else {entry.turn + 2 for entry in recaps}:
+            is_agreed = any(entry.turn == turn - 1 for entry in ledger.find("user", "affirm"))
+            if is_agreed and all(entry.turn != turn for entry in doubts) and any(news(ledger, turn, self.answers)):
+                yield Entry(turn, "system", "book", "", "")
 
     @cached_property
     def booked_row(self) -> Row | None:

@@ -61,14 +61,33 @@ def read_turns(dialogue: Dialogue, ontology: Ontology) -> list[list[Act]]:
         if turn.speaker == "user" and topic and not situation.asked:
             # A bot that strays into another domain does not take the customer with it.
             situation = situation.about(topic)
-        situation = replace(situation, is_closed=turn.speaker == "user" and bool(domains))
+        situation = replace(situation, is_closed=bool(domains))
         text = without(turn.text, private_facts(dialogue.goal))
         said = list(_resolved(read(text, turn.speaker, ontology, situation), acts))
         if turn.speaker == "user":
             topic = next((act.domain for act in reversed(said) if act.domain != "general"), topic)
+            said = [_as_meant(act, dialogue.goal, ontology) for act in said]
             said += _verbatim(text, said, dialogue.goal, topic, ontology)
         acts.append(said)
     return acts
+
+
+def _as_meant(act: Act, goal: Goal, ontology: Ontology) -> Act:
+    """ "Where is the branch?" does not ask for the branch, if the customer has come with one in mind.
+
+    And of two slots that no cue tells apart, a value is in the one that the goal has it in.
+    """
+    tasks = [task for task in goal.tasks if task.domain == act.domain]
+    wished, slot = [pair for task in tasks for pair in task.values()], ontology.slot(act.domain, act.slot)
+    is_wished, is_asked = act.slot in dict(wished), any(act.slot in task.requests for task in tasks)
+    if act.intent == "request" and is_wished and not is_asked and slot.kind == "text":
+        return act._replace(intent="enquire")
+    for name, value in wished if act.value and not is_wished else ():
+        other = ontology.slot(act.domain, name)
+        is_twin = other.kind == slot.kind != "boolean" and (not slot.cues or {*slot.cues} == {*other.cues})
+        if is_twin and isinstance(value, str) and same(other, act.value, value):
+            return act._replace(slot=name)
+    return act
 
 
 def _verbatim(text: str, said: list[Act], goal: Goal, topic: str | None, ontology: Ontology) -> list[Act]:
@@ -83,9 +102,10 @@ def _verbatim(text: str, said: list[Act], goal: Goal, topic: str | None, ontolog
             if not is_listed(task.domain, name, value, ontology):
                 is_said = holds(text, value)
             else:
-                is_placed = any(act.value and (act.slot == name or same(slot, act.value, value)) for act in said)
-                is_spotted = any(same(slot, m.readings.get((task.domain, name), ""), value) for m in mentions)
-                is_said = is_spotted and not is_placed and topic in (None, task.domain)
+                placed = sum(same(slot, act.value, value) for act in said if act.value)
+                spotted = sum(same(slot, m.readings.get((task.domain, name), ""), value) for m in mentions)
+                is_filled = any(act.value and act.slot == name for act in said)
+                is_said = spotted > placed and not is_filled and topic in (None, task.domain)
             found += [Act("inform", task.domain, name, value)] if is_said else []
     return [act for act in dict.fromkeys(found) if act not in said]
 
@@ -124,6 +144,7 @@ def ledgers_of(dialogue: Dialogue, acts: list[list[Act]], ontology: Ontology) ->
                 queue.pop(0)
             queue[0].entries += [Entry(number, turn.speaker, act.intent, act.slot, act.value) for act in own]
             if domain == topic:
+                queue[0].entries += [Entry(number, "user", "affirm", "", "") for act in said if act.intent == "affirm"]
                 sentences = split(turn.text, ontology)
                 loose = enquiries(sentences, ontology, domain) if turn.speaker == "user" else statements(sentences)
                 queue[0].loose += [Entry(number, turn.speaker, "", "", " ".join(part.tokens)) for part in loose]
@@ -135,7 +156,8 @@ def _begins(current: Ledger, following: Ledger, said: list[Act], text: str) -> b
     is_served = all(current.find("system", "inform", "unknown", slot=slot) for slot in task.requests)
     is_done = is_served and bool(current.find("system", "book") if task.booking else task.requests)
     is_named = bool(intent and intent != task.intent and holds(text, intent))
-    is_new = any(_has(following, act) and not _has(current, act) for act in said)
+    is_answer = current.entries[-1].speaker == "system" and current.entries[-1].intent in ("request", "confirm")
+    is_new = not is_answer and any(_has(following, act) and not _has(current, act) for act in said)
     return is_named or is_new or (is_done and any(act.intent != "book" or following.task.booking for act in said))
 
 

@@ -29,6 +29,8 @@ def _constraint(case: Case, slot: str, wanted: str) -> Check:
     )
     offered = [entry for entry in told if definition.match == "equal" and same(definition, entry.value, wanted)]
     if not asked and not offered:
+        if (turn := case.paraphrase(slot)) is not None:
+            return check(passed=True, reason=f"The user gave the {slot} in words of their own.", turn=turn)
         return check(passed=False, reason=f"Nobody gave the {slot} as {wanted}.")
     if (row := case.subject) and slot in row:
         reason = f"The {slot_name(slot, definition)} of {case.name_of(row)} is {row[slot]}; {bound}{wanted} was wanted."

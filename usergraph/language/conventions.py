@@ -30,6 +30,14 @@ _ROWS: list[tuple[str, dict[str, Any]]] = [
     ),
     (r"(.* )?balance", {"kind": "money", "questions": ["how much"]}),
     (r"(.* )?(amount|budget)", {"kind": "money", "questions": ["how much"]}),
+    (
+        r"(check ?in|start|pick ?up|arrival) (date|day)",
+        {"cues": ["from", "check in", "start", "begin", "pick up", "arrive"]},
+    ),
+    (
+        r"(check ?out|end|drop ?off|return) (date|day)",
+        {"cues": ["to", "until", "till", "through", "check out", "leave", "end", "drop off", "return", "back"]},
+    ),
     (r"(.* )?(date|day)", {"kind": "date", "names": ["date", "day"], "phrase": "on {}"}),
     (r"(.* )?time", {"kind": "time", "phrase": "at {}"}),
     (

@@ -96,7 +96,10 @@ def _told_apart(slots: dict[str, Slot], given: Domain) -> dict[str, Slot]:
         if phrases[slot.phrase, slot.kind] > 1:
             update["phrase"] = None
         if slot.kind in ("time", "date") and rivals and " " in (spaced := name.replace("_", " ")):
-            update["cues"] = [spaced.rpartition(" ")[0], *([spaced.split()[1]] if spaced.count(" ") > 1 else [])]
+            own = [spaced.rpartition(" ")[0], *([spaced.split()[1]] if spaced.count(" ") > 1 else [])]
+            update["cues"] = slot.cues or own
+        elif slot.kind == "date" and not rivals:
+            update["cues"] = []
         if name in ends:
             pooled = [value for other in ends.values() for value in other.values if _are_ends(slot, other)]
             values = list(dict.fromkeys([*slot.values, *pooled]))

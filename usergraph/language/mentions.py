@@ -15,6 +15,8 @@ from usergraph.language.text import words
 from usergraph.schema.ontology import Ontology
 
 _SHORTEST_CORRECTED = 6
+# A restaurant may be called Will and a film Us, but the word is seldom that.
+_GRAMMAR = re.compile(r"will|may|can|us|it|me|you|her|them|the|a|an|in|on|at|to|or|and|after|before|up|now|then|is|be")
 
 Readings = dict[tuple[str, str], str]
 
@@ -29,7 +31,7 @@ class Mention(NamedTuple):
 
 def _spellings(phrase: str) -> Iterator[tuple[str, ...]]:
     tokens = words(phrase)
-    if not any(token.isalnum() for token in tokens):
+    if not any(token.isalnum() for token in tokens) or _GRAMMAR.fullmatch(" ".join(tokens)):
         return
     yield tuple(tokens)
     bare = [token for token in tokens if token != ","]

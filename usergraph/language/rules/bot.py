@@ -20,7 +20,7 @@ _YES_OR_NO = re.compile(
     r"|\bare you sure\b|\bconfirm\b"
 )
 _PROMPTING = re.compile(
-    r"\b(?:please \w+|need to know|(?:ill|i will|i|we) need (?:your|the)|tell me|let me know wh\w+)\b"
+    r"\b(?:please (?!note|be|keep|enjoy|remember)\w+|need to know|(?:ill|i will|i|we) need (?:your|the)|tell me|let me know wh\w+)\b"
 )
 _FOR_A_DETAIL = re.compile(
     r"\b(?:what|whats|which|where|when|who|whom|whose|how (?!about))\b|^(?:and )?your\b"
@@ -38,6 +38,7 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
     named = heard.named(sentence.text)
     booleans = [Act("inform", domain, slot, heard.truth(slot)) for slot in named if heard.is_boolean(slot)]
     wanted = [slot for slot in named if (domain, slot) in heard.situation.asked and not heard.is_boolean(slot)]
+    is_asked = any(act[1:3] in heard.situation.asked for act in booleans)
     values = [act._replace(intent="inform") for act in heard.values]
     if sentence.has(english.NOT_UNDERSTOOD):
         yield Act("pardon")
@@ -49,13 +50,15 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
         yield from (Act("unknown", domain, slot) for slot in wanted or ([] if named else asked))
     elif sentence.has(english.NO_BOOKING) and not re.search(r"\byou(?:re| are) all booked", sentence.text):
         yield from (act._replace(intent="nobook") for act in [Act("", domain), *values])
-    elif sentence.has(english.NO_MATCH) and not (booleans and sentence.has(_ABOUT_IT)):
+    elif sentence.has(english.NO_MATCH) and not (booleans and (sentence.has(_ABOUT_IT) or is_asked)):
         yield from (act._replace(intent="nooffer") for act in [Act("", domain), *values])
     elif sentence.is_question or sentence.has(_PROMPTING) or _is_menu(heard):
         asking = list(_question(heard, named))
         choices = {act.slot for act in asking if act.intent == "request"}
         yield from (*(act for act in values if act.slot not in choices), *asking)
-        if sentence.has(english.BOOKED) and not asking and not sentence.is_question:
+        if not asking and english.BOOKED.search(
+            sentence.text.rpartition(",")[0] if sentence.is_question else sentence.text
+        ):
             yield Act("book", domain)
     elif not (sentence.has(english.THANKS) and not wanted and not sentence.has(english.BOOKED)) or len(values) > 1:
         yield from (*heard.values, *booleans)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from usergraph.language.rules import english
-from usergraph.language.rules.sentences import MASK, Sentence
+from usergraph.language.rules.sentences import MASK, Sentence, split
 from usergraph.language.rules.topics import named_slots
 from usergraph.schema.ontology import Ontology
 
@@ -21,10 +22,14 @@ _NOT_TELLING = (
     english.NOT_KNOWN,
     english.NOT_UNDERSTOOD,
     english.THANKS,
-    re.compile(r"\bplease\b|\bi (?:can|only|know about)\b|\b(?:went wrong|try again|error)\b"),
+    re.compile(r"\bplease\b(?! note)|\bi (?:can|only|know about)\b|\b(?:went wrong|try again|error)\b"),
 )
+_NOT_NAMING = (english.NEGATION, english.INDIFFERENCE, english.CLOSING, english.QUITTING)
+_SUBJECTS = {"they", "their", "it", "its", "the", "your"}
 _ENQUIRING = re.compile(r"\b(?:tell me|give me|let me know|(?:like|need|want) to know|wonder\w*|find out)\b")
-_NO_ENQUIRY = re.compile(r"\b(?:else|other|another|different|more|instead|how about|what about|help|find|search)\b")
+_NO_ENQUIRY = re.compile(
+    r"\b(?:else|other|another|different|(?<!one )more|instead|how about|what about|help|find|search)\b"
+)
 
 
 def statements(sentences: list[Sentence]) -> Iterator[Sentence]:
@@ -44,17 +49,35 @@ def enquiries(sentences: list[Sentence], ontology: Ontology, domain: str) -> Ite
                 yield clause
 
 
+def names_something(text: str, ontology: Ontology, domain: str) -> bool:
+    """Whether a customer's answer has a word that is no known value, no way of wishing and no refusal to say."""
+    sentences = split(text, ontology)
+    if any(sentence.has(pattern) for sentence in sentences for pattern in _NOT_NAMING):
+        return False
+    rest = english.WISH.sub("", " ".join(sentence.text for sentence in sentences)).split()
+    return any(not _FILLER.fullmatch(word) and word.removesuffix("s") != domain for word in rest)
+
+
+def apart(sentence: Sentence) -> Iterator[Sentence]:
+    """In "It is booked, but they have no parking", the "no" has nothing to do with the booking."""
+    words = sentence.masked
+    joints = [at for at, word in enumerate(words[:-1]) if word in (",", "and", "but") and words[at + 1] in _SUBJECTS]
+    is_mixed = sentence.has(english.NEGATION) and not sentence.is_question
+    return _parted(sentence, joints if is_mixed else [])
+
+
 def _clauses(sentence: Sentence) -> Iterator[Sentence]:
     """Parted at "and" and "but", and after a courtesy and its comma."""
-    start = 0
-    for end, token in enumerate([*sentence.masked, "and"]):
-        lead = " ".join(sentence.masked[start:end])
+    joints = [-1]
+    for at, token in enumerate(sentence.masked):
+        lead = " ".join(sentence.masked[joints[-1] + 1 : at])
         is_preamble = token == "," and any(p.search(lead) for p in (english.COURTESY, english.BOOKED, english.THANKS))
-        if token in ("and", "but") or is_preamble:
-            own = [
-                m._replace(start=m.start - start, end=m.end - start)
-                for m in sentence.mentions
-                if start <= m.start < end
-            ]
-            yield from [Sentence(sentence.tokens[start:end], own)] if end > start else ()
-            start = end + 1
+        joints += [at] if token in ("and", "but") or is_preamble else []
+    return _parted(sentence, joints[1:])
+
+
+def _parted(sentence: Sentence, joints: list[int]) -> Iterator[Sentence]:
+    for before, end in pairwise([-1, *joints, len(sentence.tokens)]):
+        if (start := before + 1) < end:
+            own = [m._replace(start=m.start - start, end=m.end - start) for m in sentence.mentions]
+            yield Sentence(sentence.tokens[start:end], [m for m in own if 0 <= m.start < end - start])

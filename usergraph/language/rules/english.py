@@ -11,7 +11,7 @@ _NOT = r"(?:not|never|cannot|unable|(?:do|does|did|ca|could|is|are|was|were|wo|w
 _BOOK = r"(?:book|reserv|schedul|order)\w*"
 _DONE = (
     r"(?:(?!(?:locat|look|check|not|narrow|search|rat|list|recommend|pric|situat|expir|flagg|ask|tri|ne|us|want|unlimit"
-    r"|limit|requir|includ|identifi|verifi|select|clos|bas|unfinish)ed)[a-z]{2,}ed|sent|made|set|paid|frozen|reset|bought)"
+    r"|limit|requir|includ|identifi|verifi|select|clos|bas|unfinish)ed)[a-z]{2,}ed|sent|made|done|set|paid|frozen|reset|bought)"
 )
 
 NEGATION = _any(_NOT, "no", "none", "nothing", "neither", "without")
@@ -37,7 +37,11 @@ INDIFFERENCE = _any(
     r"any (?:area|time|price|type|kind|day|part)|anytime|^not really",
 )
 BOOKING = _any(_BOOK, r"tickets?|seats?|(?:table|room)s? for")
-YES = _any(r"^(?:yes|yeah|yep|sure|correct|ok|okay)", r"go ahead|thats (?:right|correct)|that is (?:right|correct)")
+YES = _any(
+    r"^(?:yes|yeah|yep|yup|sure|correct|ok|okay|right|exactly|confirmed|perfect|great)|go ahead|you got it",
+    r"(?:thats|that is|that sounds|sounds|looks|that would be|that will be) (?:right|correct|it|good|great|fine|perfect)",
+    r"(?:that|it) (?:will |would )?works?",
+)
 THANKS = _any(r"thank\w*|cheers|appreciate\w*|grateful|helpful|great help")
 CLOSING = _any(
     r"good ?bye|bye|good night|take care(?! of)|see you",
@@ -80,7 +84,7 @@ BOOKED = _any(
     r"(?:reference|confirmation) (?:number |code )?(?:is|of)",
     rf"(?:(?:has|have|its) (?:now )?been|ive|weve|(?:i|we) have|is now|are now|(?<=^your )(?:\w+ ){{1,3}}(?:is|was))"
     rf" (?:now |just |successfully )?{_DONE}|^(?:\w+ , )?(?:\w+ )?{_DONE}(?= _| [.!,]|$)",
-    r"successful(?:ly)?|succeeded|(?:youre|you are|is|^) ?all set",
+    r"succes+ful+(?:y)?|succeeded|(?:youre|you are|is|^) ?all set",
     r"(?:is|was|are|its|thats|all) (?:now )?(?:complete|done|a success)",
     r"on (?:its|the|their) way|(?:went|gone) through|taken care of|took place",
 )

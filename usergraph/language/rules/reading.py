@@ -6,9 +6,10 @@ ontology), `confirm` (a yes-or-no question), `pardon`, `handover` and `bye`.
 """
 
 from usergraph.language.rules.bot import bare_answers, bot_acts
+from usergraph.language.rules.clauses import apart
 from usergraph.language.rules.customer import customer_acts
 from usergraph.language.rules.heard import Heard
-from usergraph.language.rules.sentences import split
+from usergraph.language.rules.sentences import Sentence, split
 from usergraph.language.rules.topics import Situation, placed, topic_of
 from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
 from usergraph.schema.ontology import Ontology
@@ -17,13 +18,20 @@ from usergraph.schema.ontology import Ontology
 def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> list[Act]:
     acts: list[Act] = []
     sentences = split(text, ontology)
-    for sentence in sentences:
+    for sentence in sentences if speaker == "user" else (part for whole in sentences for part in apart(whole)):
         domain = topic_of(sentence, speaker, ontology, situation)
         situation = situation.about(domain)
-        values = list(placed(sentence, speaker, ontology, situation))
-        acts += (customer_acts if speaker == "user" else bot_acts)(Heard(sentence, domain, values, ontology, situation))
+        topical = _within(sentence, situation)
+        values = list(placed(topical, speaker, ontology, situation))
+        acts += (customer_acts if speaker == "user" else bot_acts)(Heard(topical, domain, values, ontology, situation))
     valued = {(act.domain, act.slot) for act in acts if act.value not in ("", DONT_CARE) and act.intent == "inform"}
     acts = [act for act in acts if act.value != DONT_CARE or act[1:3] not in valued]
     acts = [act for act in acts if speaker == "system" or act.intent != "request" or act[1:3] not in valued]
     acts += list(bare_answers(sentences, acts, ontology, situation)) if speaker == "system" else []
     return list(dict.fromkeys(acts))
+
+
+def _within(sentence: Sentence, situation: Situation) -> Sentence:
+    """At a hotel, "checking" is a word like any other, though it is a value at a bank."""
+    kept = [m for m in sentence.mentions if m.end - m.start > 1 or any(d in situation.topics for d, _ in m.readings)]
+    return Sentence(sentence.tokens, kept) if situation.is_closed else sentence

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from usergraph.language.mentions import Mention
+from usergraph.language.rules import english
 from usergraph.language.rules.sentences import MASK, Sentence
 from usergraph.language.shapes import as_number
 from usergraph.language.text import words
@@ -72,7 +73,7 @@ def role(
         return best
     if len(answers) == 1 and not (is_number and (_is_pronoun(wording, lead, rest) or not _STANDS_ALONE.match(rest))):
         return answers[0]
-    is_aside = is_answering and slots[best].kind in ("time", "date")
+    is_aside = is_answering and slots[best].kind in ("time", "date") and not sentence.has(english.BOOKING)
     return best if len(slots) == 1 and not is_number and not slots[best].cues and not is_aside else None
 
 

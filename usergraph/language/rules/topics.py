@@ -68,11 +68,8 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
 
     def score(domain: str) -> float:
         is_in_play = domain in situation.topics
-        if (
-            situation.is_closed
-            and not is_in_play
-            and not (_is_catalogue(domain, ontology) and domain in sentence.masked)
-        ):
+        may_stray = _is_catalogue(domain, ontology) and (speaker == "system" or domain in sentence.masked)
+        if situation.is_closed and not is_in_play and not may_stray:
             return -1
         slots = [_slot(sentence, mention, speaker, ontology, domain, situation) for mention in sentence.mentions]
         if speaker == "system" and situation.topics[:1] not in ((), (domain,)) and not is_drawn_to(domain):
