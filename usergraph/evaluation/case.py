@@ -108,7 +108,7 @@ class Case:
         return last[0] if last and last[0].intent == "book" and self.task.booking else None
 
     def _carried_out(self) -> Iterator[Entry]:
-        """ "Shall I play it?", "Yes", "The film is starting": news straight after a yes, with no question or refusal."""
+        """ "Shall I play it?", "Yes", "The film is starting": news after a yes, with no question or refusal."""
         ledger = self.ledger
         doubts = ledger.find("system", "book", "nobook", "nooffer", "request", "confirm", "offerbook", "unknown")
         recaps = [

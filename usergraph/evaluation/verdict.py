@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from usergraph.evaluation.case import Case
+from usergraph.language.rules.heard import is_spottable
+from usergraph.language.text import holds
 from usergraph.language.values import agrees, same
 from usergraph.prompts.moves import slot_name
 from usergraph.schema.dialogue import DONT_CARE, Check
@@ -35,8 +37,11 @@ def _constraint(case: Case, slot: str, wanted: str) -> Check:
     if (row := case.subject) and slot in row:
         reason = f"The {slot_name(slot, definition)} of {case.name_of(row)} is {row[slot]}; {bound}{wanted} was wanted."
         return check(passed=case.fits(row, slot, wanted), reason=reason, turn=case.subject_turn)
-    last = max([*asked, *ledger.values(None, slot)], key=lambda entry: entry.turn)
-    alike = [entry for entry in ledger.values(None, slot) if entry.turn == last.turn]
+    # An address may have "City Centre" in it, wherever the place is.
+    free = [a for a in case.answers.values() if not is_spottable(ledger.slot(a.slot)) and a.slot != slot]
+    said = [e for e in ledger.values(None, slot) if not any(a.turn == e.turn and holds(a.value, e.value) for a in free)]
+    last = max([*asked, *offered, *said], key=lambda entry: entry.turn)
+    alike = [entry for entry in [*offered, *said] if entry.turn == last.turn]
     is_met = last in asked or any(agrees(definition, entry.value, wanted) for entry in alike)
     reason = f"The last word on the {slot} was {wanted if last in asked else last.value}; {wanted} was wanted."
     return check(passed=is_met, reason=reason, turn=last.turn)

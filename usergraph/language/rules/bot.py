@@ -20,7 +20,8 @@ _YES_OR_NO = re.compile(
     r"|\bare you sure\b|\bconfirm\b"
 )
 _PROMPTING = re.compile(
-    r"\b(?:please (?!note|be|keep|enjoy|remember)\w+|need to know|(?:ill|i will|i|we) need (?:your|the)|tell me|let me know wh\w+)\b"
+    r"\b(?:please (?!note|be|keep|enjoy|remember)\w+"
+    r"|need to know|(?:ill|i will|i|we) need (?:your|the)|tell me|let me know wh\w+)\b"
 )
 _FOR_A_DETAIL = re.compile(
     r"\b(?:what|whats|which|where|when|who|whom|whose|how (?!about))\b|^(?:and )?your\b"

@@ -19,6 +19,9 @@ def customer_acts(heard: Heard) -> Iterator[Act]:
     yield from heard.values
     is_asking = sentence.is_question or sentence.has(english.ASKING) or sentence.has(_AND_THE)
     is_asking = is_asking and (sentence.is_question or not sentence.has(english.CLOSING))
+    # "Address?" and "okay phone number" need no verb.
+    is_terse = len(sentence.tokens) < 7 and not sentence.has(english.THANKS) and not heard.values
+    is_asking |= is_terse and any(not heard.is_informable(slot) for slot in heard.named(sentence.text))
     for clause in CLAUSE.split(sentence.text):
         named = heard.named(clause)
         if indifference := english.INDIFFERENCE.search(clause):

@@ -39,7 +39,8 @@ INDIFFERENCE = _any(
 BOOKING = _any(_BOOK, r"tickets?|seats?|(?:table|room)s? for")
 YES = _any(
     r"^(?:yes|yeah|yep|yup|sure|correct|ok|okay|right|exactly|confirmed|perfect|great)|go ahead|you got it",
-    r"(?:thats|that is|that sounds|sounds|looks|that would be|that will be) (?:right|correct|it|good|great|fine|perfect)",
+    r"(?:thats|that is|that sounds|sounds|looks|that would be|that will be)"
+    r" (?:right|correct|it|good|great|fine|perfect)",
     r"(?:that|it) (?:will |would )?works?",
 )
 THANKS = _any(r"thank\w*|cheers|appreciate\w*|grateful|helpful|great help")
