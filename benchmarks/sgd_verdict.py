@@ -75,7 +75,8 @@ def verdicts(folder: Path) -> Iterator[tuple[str, str, Dialogue]]:
 if __name__ == "__main__":
     tried, passed = Counter[str](), Counter[str]()
     for service, kind, dialogue in verdicts(Path(sys.argv[1])):
-        for key in (kind, f"{kind}, {service}") if kind == "met" else (kind,):
+        half = "odd" if int(dialogue.id[-1]) % 2 else "even"
+        for key in (kind, f"{kind}, {half} ids", *([f"{kind}, {service}"] if kind == "met" else [])):
             tried[key] += 1
             passed[key] += bool(dialogue.success)
     print(

@@ -1,5 +1,6 @@
 """Who said what about each task, read from the words of a dialogue and nothing else."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -11,11 +12,11 @@ from usergraph.language.rules.roles import is_refused
 from usergraph.language.rules.sentences import is_listed, split
 from usergraph.language.rules.topics import Situation
 from usergraph.language.text import holds, without
-from usergraph.language.values import same
+from usergraph.language.values import agrees, same
 from usergraph.prompts.goals import private_facts
 from usergraph.schema.dialogue import Act, Dialogue, Speaker
 from usergraph.schema.goal import Goal, Task
-from usergraph.schema.ontology import Ontology, Slot
+from usergraph.schema.ontology import Ontology, Slot, is_key
 
 
 class Entry(NamedTuple):
@@ -68,8 +69,21 @@ def read_turns(dialogue: Dialogue, ontology: Ontology) -> list[list[Act]]:
             topic = next((act.domain for act in reversed(said) if act.domain != "general"), topic)
             said = [_as_meant(act, dialogue.goal, ontology) for act in said]
             said += _verbatim(text, said, dialogue.goal, topic, ontology)
+        elif all(act.intent not in ("book", "confirm") for act in said):
+            said = [act for act in said if not _is_part_of_a_name(act, text, dialogue.goal, ontology)]
         acts.append(said)
     return acts
+
+
+def _is_part_of_a_name(act: Act, text: str, goal: Goal, ontology: Ontology) -> bool:
+    """ "San Jose Drive" is not the city, nor "Judoku Sushi" the cuisine, though either bears out a wish for it."""
+    slot = ontology.slot(act.domain, act.slot)
+    if slot.kind != "text" or not act.value or is_key(act.domain, act.slot):
+        return False
+    wished = [value for task in goal.tasks for name, value in task.values() if name == act.slot]
+    value = rf"(?=[A-Z])(?i:{re.escape(act.value)})\b"
+    is_inside = re.search(rf"(?<=[\w,] )[A-Z][\w']+ {value}|\b{value} [A-Z][a-z]", text)
+    return bool(is_inside) and not any(isinstance(own, str) and agrees(slot, act.value, own) for own in wished)
 
 
 def _as_meant(act: Act, goal: Goal, ontology: Ontology) -> Act:

@@ -97,6 +97,8 @@ def conventions_for(domain: str, name: str) -> dict[str, Any]:
         found["questions"].append(f"how many {counted[1]}")
     elif others and others[0] in ("has", "is", "serves", "offers", "allows"):
         found["names"] += [" ".join([*others[1:], last]), *(word for word in [*others[1:], last] if word != "service")]
+    elif others and last in ("allowed", "welcome", "included", "available", "required"):
+        found["names"] += [" ".join(others), " ".join(others).removesuffix("s")]
     elif others and last in _CLASSIFIERS:
         subject = " ".join(others)
         found["questions"] += [f"which {subject}", f"what {subject}", f"{last} of {subject}"]

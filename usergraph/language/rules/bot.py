@@ -49,17 +49,18 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
     elif not values and (sentence.has(english.NOT_KNOWN) or (wanted and sentence.has(english.NEGATION))):
         asked = [slot for topic, slot in sorted(heard.situation.asked) if topic == domain]
         yield from (Act("unknown", domain, slot) for slot in wanted or ([] if named else asked))
+    elif is_asked and sentence.has(english.NEGATION) and not (sentence.is_question or sentence.has(english.BOOKING)):
+        yield from (*heard.values, *booleans)
     elif sentence.has(english.NO_BOOKING) and not re.search(r"\byou(?:re| are) all booked", sentence.text):
         yield from (act._replace(intent="nobook") for act in [Act("", domain), *values])
-    elif sentence.has(english.NO_MATCH) and not (booleans and (sentence.has(_ABOUT_IT) or is_asked)):
+    elif sentence.has(english.NO_MATCH) and not (booleans and sentence.has(_ABOUT_IT)):
         yield from (act._replace(intent="nooffer") for act in [Act("", domain), *values])
     elif sentence.is_question or sentence.has(_PROMPTING) or _is_menu(heard):
         asking = list(_question(heard, named))
         choices = {act.slot for act in asking if act.intent == "request"}
         yield from (*(act for act in values if act.slot not in choices), *asking)
-        if not asking and english.BOOKED.search(
-            sentence.text.rpartition(",")[0] if sentence.is_question else sentence.text
-        ):
+        lead = sentence.text.rpartition(",")[0] if sentence.is_question or asking else sentence.text
+        if english.BOOKED.search(lead) and not sentence.has(_CONFIRM) and Act("confirm", domain) not in asking:
             yield Act("book", domain)
     elif not (sentence.has(english.THANKS) and not wanted and not sentence.has(english.BOOKED)) or len(values) > 1:
         yield from (*heard.values, *booleans)

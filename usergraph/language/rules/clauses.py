@@ -67,12 +67,13 @@ def apart(sentence: Sentence) -> Iterator[Sentence]:
 
 
 def _clauses(sentence: Sentence) -> Iterator[Sentence]:
-    """Parted at "and" and "but", and after a courtesy and its comma."""
+    """Parted at "and", "but" and "which", between "from" and "to", and after a courtesy and its comma."""
     joints = [-1]
     for at, token in enumerate(sentence.masked):
         lead = " ".join(sentence.masked[joints[-1] + 1 : at])
         is_preamble = token == "," and any(p.search(lead) for p in (english.COURTESY, english.BOOKED, english.THANKS))
-        joints += [at] if token in ("and", "but") or is_preamble else []
+        is_far_end = token == "to" and " from " in f" {lead}" and not sentence.is_question
+        joints += [at] if token in ("and", "but") or is_preamble or is_far_end or (token == "which" and lead) else []
     return _parted(sentence, joints[1:])
 
 

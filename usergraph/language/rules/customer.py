@@ -41,6 +41,10 @@ def customer_acts(heard: Heard) -> Iterator[Act]:
                 yield Act("inform", domain, slot, AS_BEFORE)
             elif is_asking and not re.search(r"\b(?:dont|not) (?:need|want|have)|thanks?(?: you)? for", clause):
                 yield Act("request", domain, slot)
+    put = [slot for topic, slot in heard.situation.asked if topic == domain and heard.is_boolean(slot)]
+    if len(put) == 1 and put[0] not in heard.named(sentence.text) and not sentence.has(english.INDIFFERENCE):
+        answer = "yes" if sentence.has(english.YES) else "no" if sentence.tokens[0] in ("no", "nope") else None
+        yield from [Act("inform", domain, put[0], answer)] if answer and not sentence.has(english.CLOSING) else ()
     if is_asking and not sentence.has(english.INDIFFERENCE):
         yield from (Act("request", domain, slot) for slot in heard.questioned())
     if heard.situation.names(sentence, heard.ontology, domain):

@@ -21,6 +21,9 @@ _PREPOSITIONS = {
     "from",
     "into",
     "to",
+    "until",
+    "till",
+    "through",
     "later than",
     "earlier than",
     "go",
@@ -135,6 +138,8 @@ def _mark(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
         if re.search(rf"{verbs}(?: (?:of|is|be|to|will|would|should|at|least|a))*$", lead) and wording != "one":
             return 3
         return int(bool(_STANDS_ALONE.match(rest) and re.search(rf"{any_cue}(?: just| only)?$", lead)))
+    if slot.kind == "date" and slot.cues and re.search(rf"{any_cue}(?: the)?$", lead):
+        return 4
     if slot.kind == "time" or (slot.kind == "date" and slot.cues):
         # "Leave the hotel by" is about leaving, but "leaving from Ely to Norwich by" is about arriving.
         clause = re.split(rf"\bfrom\b.*\bto (?={MASK})", lead)[-1]
