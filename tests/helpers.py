@@ -8,8 +8,10 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
@@ -19,6 +21,8 @@ from usergraph import simulate
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PIZZA = {"id": "pizza", "tasks": [{"domain": "pizza", "constraints": {"size": "large"}, "requests": ["price"]}]}
+EXAMPLES = Path(__file__).parents[1] / "examples"
+TEMPLATES = {"name": "grounded", "phrasing": "template"}
 COMMAND = str(Path(sys.executable).with_name("usergraph"))
 ENVIRONMENT = {"PYTHONPATH": str(Path(__file__).parent), "PYTHONDONTWRITEBYTECODE": "1"}
 
@@ -101,14 +105,13 @@ class Server(ThreadingHTTPServer):
                 status, content, *more = self.respond(handler.path, handler.headers, body)
                 encoded = content if isinstance(content, bytes) else json.dumps(content).encode()
                 handler.send_response(status)
-                handler.send_header("Content-Type", "application/json")
                 handler.send_header("Content-Length", str(len(encoded)))
-                for name, value in dict(*more).items():
+                for name, value in ({"Content-Type": "application/json"} | dict(*more)).items():
                     handler.send_header(name, value)
                 handler.end_headers()
                 handler.wfile.write(b"" if handler.command == "HEAD" else encoded)
 
-            do_GET = do_POST = do_PATCH = do_HEAD = answer
+            do_GET = do_POST = do_PATCH = do_PUT = do_DELETE = do_HEAD = answer
 
             def log_message(handler, *_):
                 pass
@@ -126,6 +129,33 @@ class Server(ThreadingHTTPServer):
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()
+
+
+class BotServer(Server):
+    """Answers with `script(path, body)`, and keeps each request. A script that raises drops the connection."""
+
+    def __init__(self, script):
+        super().__init__()
+        self.script, self.requests = script, []
+
+    def respond(self, path, headers, body):
+        self.requests.append(SimpleNamespace(path=path, headers=headers, body=json.loads(body or "null")))
+        answer = self.script(path, self.requests[-1].body)
+        return answer if isinstance(answer, tuple) else (200, answer)
+
+    def handle_error(self, *_):
+        pass
+
+
+@contextmanager
+def serving(script, *arguments, **options):
+    """The URL of one of the example servers, which prints it."""
+    command = [sys.executable, EXAMPLES / script, *arguments, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
+        try:
+            yield next(line.split()[-1] for line in process.stdout if "http://127" in line)
+        finally:
+            process.kill()
 
 
 class OpenAIServer(Server):

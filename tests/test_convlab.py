@@ -3,9 +3,10 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
-from helpers import Server, saying, talk, texts, usergraph
+from helpers import TEMPLATES, Scripted, Server, saying, serving, talk, texts, usergraph
 
 from usergraph import InputError, load_goals, simulate
 from usergraph.multiwoz.goals import to_convlab
@@ -117,3 +118,20 @@ def test_an_interrupted_install_and_two_at_once(tmp_path):
     assert [out for out, _ in outputs] == ["multiwoz-0-1\n"] * 2
     assert sum("(once): done" in err for _, err in outputs) == 1
     assert not list(tmp_path.glob("*.partial-*"))
+
+
+def test_damd_keeps_each_dialogues_state_apart():
+    foods = {"korean": "I want Korean food.", "italian": "I am looking for an Italian restaurant."}
+    model = Scripted(script=lambda prompt, _: foods["korean" if "korean" in prompt.lower() else "italian"], prompts=[])
+    goals = [{"id": food, "tasks": [{"domain": "restaurant", "constraints": {"food": food}}]} for food in foods]
+    run = simulate(strategy="zero-shot", model=model, system="convlab:damd", goals=goals, max_turns=2)
+    assert [d.turns[-1].state["restaurant"]["food"] for d in run.dialogues] == ["italian", "korean"]
+
+
+def test_a_convlab_agent_is_served_over_http():
+    with serving("serve_convlab.py", "convlab_agent:build", cwd=Path(__file__).parent) as url:
+        foods = ["korean", "turkish"]
+        goals = [{"id": food, "tasks": [{"domain": "restaurant", "constraints": {"food": food}}]} for food in foods]
+        run = simulate(strategy=TEMPLATES, system=url, goals=goals)
+    assert [d.turns[1].state["restaurant"]["food"] for d in run.dialogues] == foods
+    assert all(dialogue.success for dialogue in run.dialogues)

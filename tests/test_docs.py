@@ -2,8 +2,10 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -21,14 +23,22 @@ def blocks(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for language, title, code in blocks(page):
-        if title:
-            (tmp_path / title).write_text(code)
-        else:
-            done = subprocess.run(
-                [*RUNNERS[language], code], cwd=tmp_path, env=environment, capture_output=True, text=True
-            )
-            assert done.returncode == 0, f"{code}\n{done.stderr}"
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    with ExitStack() as servers:
+        for language, title, code in blocks(page):
+            if title:
+                (tmp_path / title).write_text(code)
+                continue
+            with (tmp_path / "output.txt").open("w") as output:
+                options = {"cwd": tmp_path, "env": environment, "stdout": output, "stderr": output}
+                process = subprocess.Popen([*RUNNERS[language], code], start_new_session=True, **options)
+            servers.callback(stop_group, process.pid)
+            assert process.wait() == 0, f"{code}\n{(tmp_path / 'output.txt').read_text()}"
+
+
+def stop_group(leader):
+    with suppress(ProcessLookupError):
+        os.killpg(leader, signal.SIGKILL)
 
 
 def test_the_links_lead_somewhere():

@@ -56,3 +56,14 @@ def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, rows, sepa
     table = io.StringIO()
     csv.writer(table, delimiter=separator).writerows([("name", "view"), *rows])
     assert read(tmp_path_factory.mktemp("t"), table.getvalue()) == [{"name": name, "view": view} for name, view in rows]
+
+
+def test_figures_are_read_as_their_country_writes_them(tmp_path):
+    rows = read(tmp_path, "name;view;price\nOtter\xa0Lodge;lake;80,50\nPine Nook;forest;1.200\n")
+    assert [(row["name"], row["price"]) for row in rows] == [("Otter Lodge", "80.50"), ("Pine Nook", "1200")]
+
+
+@pytest.mark.parametrize("row", ["Total,,80", ",,$"])
+def test_a_row_that_is_no_entity_is_refused(tmp_path, row):
+    with pytest.raises(InputError, match="a note or a total"):
+        read(tmp_path, f"name,view,price\nOtter Lodge,lake,80\n{row}\n")

@@ -123,7 +123,7 @@ def test_an_earlier_runs_successes(tmp_path):
 )
 def test_ones_own_transcripts(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
-    ((goal, turns),) = read_transcripts(str(tmp_path / name))
+    ((goal, turns, *_),) = read_transcripts(str(tmp_path / name))
     assert (goal.description, [(turn.speaker, turn.text) for turn in turns]) == (
         "Hi",
         [("user", "Hi"), ("system", "12:15")],
@@ -134,8 +134,8 @@ def test_ones_own_transcripts(tmp_path, name, content):
     ("name", "content", "message"),
     [
         ("a.json", '[{"turns": [{"speaker": "narrator", "text": "x"}]}]', "dialogue 1: a turn needs a `speaker`"),
-        ("a.json", '{"x": {"log": 3}}', "is not MultiWOZ"),
-        ("a.json", "7", "is not MultiWOZ"),
+        ("a.json", '{"x": {"log": 3}}', "it needs `turns`"),
+        ("a.json", "7", "it needs `turns`"),
         ("a.json", "[]", "holds no dialogues"),
         ("a.zip", "text", "as a zip of JSON"),
     ],

@@ -80,7 +80,7 @@ def test_an_ensemble_asks_each_member_and_survives_one_that_fails(similarity, ch
 def test_least_to_most_shows_one_more_subgoal_each_turn():
     model = saying(*(f"Line {number}" for number in range(5)))
     talk(model, goal=TRIP, strategy="least-to-most", max_turns=5)
-    shown = [[word in prompt for word in ("sea", "nights 2", "phone", "Oban")] for prompt in model.prompts]
+    shown = [[word in prompt for word in ("sea", "2 nights", "phone", "Oban")] for prompt in model.prompts]
     assert shown == [[turn >= part for part in range(4)] for turn in range(5)]
     assert ["More requirements" in prompt for prompt in model.prompts] == [True, True, True, False, False]
 

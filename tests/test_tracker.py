@@ -3,10 +3,9 @@ import json
 from typing import Literal
 
 import pytest
-from helpers import SMALL, Scripted, talk, texts
+from helpers import SMALL, Scripted, saying, talk, texts
 from pydantic import BaseModel
 
-from usergraph import InputError
 from usergraph.models.model import Call
 from usergraph.models.specs import build_model
 from usergraph.schema.dialogue import Usage
@@ -32,7 +31,7 @@ def test_the_tracker_tells_the_prompt_what_is_done_and_judges_the_goal():
     dialogue = talk(model, goal=GOAL, strategy="dst")
     assert ["### FORM" in prompt for prompt in model.prompts] == [False, True, False, True, False]
     assert "LATEST LINES\nCUSTOMER: A sea view.\nASSISTANT: You said" in model.prompts[1]
-    assert "Done: ask for the inn with view sea.\nStill to do: ask for the inn with nights 2" in model.prompts[2]
+    assert "Done: ask for the inn with view sea.\nStill to do: ask for the inn for 2 nights" in model.prompts[2]
     assert "Nothing is left to do" in model.prompts[4]
     state = {"inn": {"wants": {"view": "sea", "nights": "2"}, "told": {"phone": "555"}, "booked": True}}
     assert dialogue.turns[4].details["tracker"]["state"] == state
@@ -97,6 +96,7 @@ def test_the_local_tracker_keeps_to_values_that_were_said():
     assert all(value in " ".join(texts(dialogue, "system")) for value in last["state"]["restaurant"]["told"].values())
 
 
-def test_a_goal_without_tasks_is_refused():
-    with pytest.raises(InputError, match="no tasks"):
-        talk(model_with([{}], ["Hi"]), goal={"description": "Anything."}, strategy="dst")
+def test_a_goal_in_prose_is_not_played_until_it_has_tasks():
+    dialogue = talk(saying("Hi"), goal={"description": "Anything."}, strategy="dst")
+    assert (dialogue.turns, dialogue.end_reason) == ([], "simulator_error")
+    assert "tasks could not be written" in dialogue.error

@@ -118,4 +118,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--port", type=int, default=8765)
     parser.add_argument("--bug", choices=BUGS)
-    serve(**vars(parser.parse_args())).serve_forever()
+    server = serve(**vars(parser.parse_args()))
+    print(f"The pharmacy is open at http://127.0.0.1:{server.server_port}", flush=True)
+    server.serve_forever()

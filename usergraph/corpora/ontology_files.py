@@ -28,7 +28,7 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
         with shaped_as(path or Path("ontology"), "an SGD schema"):
             data = sgd_ontology(data)
     try:
-        ontology = Ontology.model_validate(data)
+        ontology = Ontology.model_validate(data or {})
     except ValidationError as error:
         depth = next((len(e["loc"]) for e in error.errors() if e["type"] == "extra_forbidden"), 0)
         keys = (Ontology if depth == 1 else Domain if depth == 3 else Slot).model_fields
@@ -59,6 +59,10 @@ def _read_rows(path: Path, domain: Domain) -> list[Row]:
     rows = [{spelt.get(_letters(key), key): cell for key, cell in row.items()} for row in map(_row, records) if row]
     if not rows:
         raise InputError(f"{path} has no rows.")
+    # What a row does not say counts against no wish, so a row of units or totals would match them all.
+    for row in rows if path.suffix.lower() in TABLES and len(max(rows, key=len)) > 2 else ():
+        if len(row) == 1 or next(iter(row.values())).lower() in ("total", "totals", "sum"):
+            raise InputError(f"{path}: the row `{', '.join(row.values())}` looks like a note or a total. Remove it.")
     columns = {column for row in rows for column in row}
     for column in sorted(columns - domain.slots.keys()):
         lacking = domain.slots.keys() - columns

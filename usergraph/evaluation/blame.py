@@ -91,7 +91,11 @@ class Inquiry:
                 f"The bot said something false. {check.reason}" if answer.value else check.reason, answer.turn
             )
         elif asked:
-            yield from self._unheeded(f"the question about the {check.slot}", asked[-1].turn)
+            # It counts if the last asking went unheeded, and then from the first that did.
+            ignored = [list(self._unheeded(f"the question about the {check.slot}", entry.turn)) for entry in asked]
+            for last in ignored[-1]:
+                first = next(blame for blames in ignored for blame in blames if blame.party == last.party)
+                yield last.model_copy(update={"turn": first.turn})
         elif self._left_at is not None:
             yield self._left(f"asking for the {self._domain}'s {check.slot}")
 
@@ -107,13 +111,21 @@ class Inquiry:
                 yield self._left(f"booking the {self._domain}")
         elif made and check.turn is not None and all(said[slot][0].turn < made.turn for slot in slots):
             if self._dialogue.turns[check.turn].speaker == "system":
-                yield _system(f"The bot booked wrongly. {check.reason}", check.turn)
+                yield _system(f"The bot booked wrongly. {check.reason}", self._first_booked(check))
         elif refusals := [] if made else ledger.find("system", "nobook"):
             yield Blame(
                 party="goal", reason="The bot refused each booking that the goal allows.", turn=refusals[-1].turn
             )
         elif slots:
             yield from self._unheeded("the booking", max(said[slot][-1].turn for slot in slots))
+
+    def _first_booked(self, check: Check) -> int | None:
+        """A bot that is corrected may make the same wrong booking again."""
+        booked = {entry.turn for entry in self._ledger.find("system", "book")}
+        told = [entry for entry in self._ledger.values("system", check.slot) if entry.turn in booked]
+        asked = self._case.mentions(check.slot, self._case.booking[check.slot])[0].turn if check.slot else 0
+        wrong = {entry.value for entry in told if entry.turn == check.turn}
+        return next((entry.turn for entry in told if entry.value in wrong and entry.turn > asked), check.turn)
 
     def _offer(self, check: Check) -> Iterator[Blame]:
         yield from self._unheeded(

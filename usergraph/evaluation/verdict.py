@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from usergraph.evaluation.case import Case
+from usergraph.evaluation.ledger import Entry
 from usergraph.language.rules.heard import is_spottable
 from usergraph.language.text import holds
 from usergraph.language.values import agrees, same
@@ -37,14 +38,19 @@ def _constraint(case: Case, slot: str, wanted: str) -> Check:
     if (row := case.subject) and slot in row:
         reason = f"The {slot_name(slot, definition)} of {case.name_of(row)} is {row[slot]}; {bound}{wanted} was wanted."
         return check(passed=case.fits(row, slot, wanted), reason=reason, turn=case.subject_turn)
-    # An address may have "City Centre" in it, wherever the place is.
     free = [a for a in case.answers.values() if not is_spottable(ledger.slot(a.slot)) and a.slot != slot]
-    said = [e for e in ledger.values(None, slot) if not any(a.turn == e.turn and holds(a.value, e.value) for a in free)]
+    said = [e for e in ledger.values(None, slot) if not any(_is_part(e, answer) for answer in free)]
     last = max([*asked, *offered, *said], key=lambda entry: entry.turn)
     alike = [entry for entry in [*offered, *said] if entry.turn == last.turn]
     is_met = last in asked or any(agrees(definition, entry.value, wanted) for entry in alike)
     reason = f"The last word on the {slot} was {wanted if last in asked else last.value}; {wanted} was wanted."
     return check(passed=is_met, reason=reason, turn=last.turn)
+
+
+def _is_part(told: Entry, answer: Entry) -> bool:
+    """An address may end in "City Centre" wherever the place is, but "in the centre" says where."""
+    is_stated = any(holds(answer.value, f"{lead} {told.value}") for lead in ("in", "in the"))
+    return told.turn == answer.turn and holds(answer.value, told.value) and not is_stated
 
 
 def _request(case: Case, slot: str) -> Check:

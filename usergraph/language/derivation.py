@@ -14,7 +14,7 @@ from usergraph.schema.ontology import Domain, Kind, Ontology, Slot, is_key
 
 _FITS: dict[str, Callable[[str], object]] = {
     "boolean": lambda value: value.lower() in ("yes", "no"),
-    "number": lambda value: re.fullmatch(r"[1-9]\d{0,3}|0", value),
+    "number": lambda value: re.fullmatch(r"(?:[1-9]\d{0,3}|0)(?:\.0)?", value),
     "time": as_time,
     "date": as_date,
     "money": as_amount,

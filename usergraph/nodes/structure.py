@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from usergraph.language.conventions import conventions_for
+from usergraph.language.particulars import own_facts, proper_names, shaped_values
 from usergraph.language.rules.reading import read
 from usergraph.language.rules.topics import Situation
 from usergraph.language.shapes import as_amount, as_time
@@ -84,8 +86,8 @@ async def _by_lines(prose: str, model: Model, _: Ontology, call: Call) -> Plan:
     def pairs(line: str) -> list[Pair]:
         return [Pair(name=name.strip(), value=value.strip()) for name, value in re.findall(r"([^;=]+)=([^;]+)", line)]
 
-    own = [pair for pair in pairs(facts) if holds(prose, pair.value)]
-    values = [pair for pair in pairs(details) if all(pair.value != fact.value for fact in own) and pair.value != topic]
+    own = own_facts(prose)
+    values = _completed([*pairs(details), *pairs(facts)], prose, own, topic)
     acting = _ACTING.search(prose.lower())
     errand = Errand(
         domain=topic,
@@ -94,14 +96,24 @@ async def _by_lines(prose: str, model: Model, _: Ontology, call: Call) -> Plan:
         booking=values if acting else [],
         requests=[name for name in map(str.strip, asks.split(";")) if _is_asked(name, prose)],
     )
-    return Plan(tasks=[errand], facts=own)
+    return Plan(tasks=[errand], facts=[Pair(name=name, value=value) for name, value in own.items()])
+
+
+def _completed(proposed: list[Pair], prose: str, own: dict[str, str], topic: str) -> list[Pair]:
+    """A small model drops values and misnames them. What shows by its shape comes first, and proper names fill gaps."""
+    held = [(pair.name, pair.value) for pair in proposed if holds(prose, pair.value) and pair.value != topic]
+    values: dict[str, str] = {}
+    for name, value in (*shaped_values(prose), *held, *proper_names(prose)):
+        if not any(holds(known, value) or holds(value, known) for known in (*own.values(), *values.values())):
+            free = (label for label in ("type" if name == topic else name, f"second {name}") if label not in values)
+            values[next(free, f"{name} {len(values)}")] = value
+    return [Pair(name=name, value=value) for name, value in values.items()]
 
 
 def _is_asked(name: str, prose: str) -> bool:
     question = re.search(r"\b(?:ask|find out|know|check|get|how|what|when|where|whether)\b(.*)", prose.lower())
-    return bool(
-        name and question and (holds(question[1], name.split()[-1]) or re.search(r"\b(how|wh\w+) ", question[0]))
-    )
+    ways = [*name.split()[-1:], *conventions_for("", name)["questions"]] if name else []
+    return bool(question and any(holds(question[0], way) for way in ways))
 
 
 def _by_ontology(prose: str, plan: Plan, ontology: Ontology) -> Plan:

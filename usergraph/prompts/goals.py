@@ -75,12 +75,14 @@ def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:
         return ", ".join(phrase(ontology, task.domain, slot, spoken_value(goal, v)) for slot, v in values.items())
 
     thing = f"{'an' if task.domain[0] in 'aeiou' else 'a'} {task.domain}"
-    find = f"You want help with {task.domain}, to {task.intent}" if task.intent else f"You are looking for {thing}"
+    names_thing = bool(task.intent and " " in task.intent)
+    wish = f"You want to {task.intent}{'' if names_thing else f' {thing}'}"
+    find = wish if task.intent else f"You are looking for {thing}"
     sentences = [f"{find} {pairs(task.constraints)}." if task.constraints else f"{find}."]
     if task.fallback:
         sentences[-1] += f" If nothing matches, try one {pairs(task.fallback)}."
     if task.booking:
-        sentences.append(f"Book the {task.domain} {pairs(task.booking)}.")
+        sentences.append(f"{'Have it done' if task.intent else f'Book the {task.domain}'} {pairs(task.booking)}.")
     if task.booking and task.booking_fallback:
         sentences[-1] += f" If that fails, try it {pairs(task.booking_fallback)}."
     if task.requests:

@@ -115,7 +115,7 @@ SERVING = _any(
     r"(?<!if )(?<!that )you (?:can|should|will|might|may) (?:find|reach|try|enjoy|love|like|stay|visit)"
     r"(?! (?:me|us|a|an|one|some\w*))",
     r"(?:work|suit|be (?:ok|okay|fine|good)) for you|(?:take care of|look after) you",
-    r"as an ai|the (?:customer|assistant|user)|feel free to",
+    r"as an ai|the (?:customer|assistant|user)|feel free to|here to (?:help|assist)|(?:help|assist) you",
 )
 WISH = _any(
     r"need\w*|want\w*|like|love|look\w*|search\w*|prefer\w*|hop\w+|interest\w*|should|must|ha(?:ve|s) to|please|find",
