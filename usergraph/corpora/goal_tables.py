@@ -28,6 +28,8 @@ def read_goal_table(path: Path) -> dict[str, Any]:
 def _goal(row: dict[str, str], place: str) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     for heading, cell in row.items():
+        if re.fullmatch(r"(?:note|remark|comment)s?", heading, re.IGNORECASE):
+            continue
         key, slot = _column(heading, place)
         if key not in _GROUPS:
             keys[key] = _listed(key, cell, place) if key in _LISTS else cell
