@@ -229,3 +229,9 @@ def test_events_carry_any_text(sent):
 def test_a_message_is_never_taken_for_a_template(message):
     known = {"message": message, "session_id": "s", "variables": {}}
     assert filled({"a": ["${message}", "<${message}>"]}, known) == {"a": [message, f"<{message}>"]}
+
+
+@pytest.mark.parametrize("options", [{"reply": "txt"}, {"reply": "text", "events": "deltas"}])
+def test_a_stream_in_which_no_reply_is_found_says_so(options):
+    with BotServer(lambda *_: (200, b'event: delta\ndata: {"text": "Hi."}\n\n', SSE)) as bot:
+        assert 'One is `delta`, with {"text": "Hi."}' in once({"name": bot.url, **options}).error

@@ -43,7 +43,7 @@ def test_a_spreadsheet_reads_the_same_however_it_was_saved(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CLEAN.replace("booking", "boking"), r"goals\.csv, row 2: .*Did you mean `booking\.time`"),
+        (CLEAN.replace("booking", "boking"), r"goals\.csv, header: .*Did you mean `booking\.time`"),
         (CLEAN.replace("price", "price,phone"), "row 2: it has more cells than the header"),
         (CLEAN.replace("01234", "1.23E+15"), "row 2: 1.23E.15 is a number that was rounded"),
         (CLEAN.replace("Old Town", '"Old Town'), "a quote is never closed"),
@@ -156,4 +156,5 @@ def test_what_a_small_model_would_drop_from_prose_is_kept():
     prose = "You are Jo Park. Book 2 rooms at the Elm Court hotel in Bath on 3 May at 7 pm. Your PIN is 0423."
     assert own_facts(prose) == {"name": "Jo Park", "pin": "0423"}
     assert dict(shaped_values(prose)) == {"day": "3 may", "time": "7 pm", "rooms": "2"}
+    assert dict(shaped_values("Track parcel SB-39055.")) == {"parcel number": "SB-39055"}
     assert dict(proper_names(prose)).items() >= {"hotel": "Elm Court", "city": "Bath"}.items()

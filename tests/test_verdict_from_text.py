@@ -1,6 +1,8 @@
 """The verdict where there is no database and no ontology, only the goal."""
 
 import pytest
+from helpers import saying, talk
+from town import replying
 
 from usergraph import Dialogue, Goal, Turn
 from usergraph.evaluation.judging import judged
@@ -62,3 +64,41 @@ def test_a_no_about_something_else_does_not_undo_a_booking():
     ]
     assert success(PETS, *lines)
     assert not success(PETS, lines[0], "It could not be booked, and the flat does not allow pets.")
+
+
+@pytest.mark.parametrize(
+    ("slot", "right", "wrong"),
+    [
+        ("status", "Found it! It is out for delivery.", "Our system is having a wobble. Please check back later."),
+        ("status", "It left the depot this morning.", "You can see that on our website."),
+        ("delivery date", "It should be with you in two days.", "Found it! It is out for delivery."),
+        ("price", "That comes to £6.50.", "It usually takes 3 working days."),
+        ("reference", "It is RD-92696.", "We will bring SB482913 on Saturday."),
+    ],
+)
+def test_an_answer_is_of_the_kind_that_was_asked_for(slot, right, wrong):
+    task = {"domain": "parcel", "constraints": {"tracking number": "SB482913"}, "requests": [slot]}
+    assert [success(task, f"What is the {slot} of parcel SB482913?", reply) for reply in (right, wrong)] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("2 small", "7 small"), ("SB482913", "SB111222"), ("5 kg", "20 kg")])
+def test_a_wrong_value_of_the_same_shape_is_heard(right, wrong):
+    task = {"domain": "collection", "booking": {"parcels": 2, "size": "small", "label": "SB482913", "weight": "5 kg"}}
+    wish = "Book a collection of 2 parcels, small, 5 kg, with label SB482913."
+    reply = "I have booked 2 small parcels of 5 kg under SB482913."
+    assert (success(task, wish, reply), success(task, wish, reply.replace(right, wrong))) == (True, False)
+
+
+@pytest.mark.parametrize(("day", "is_right"), [("friday", True), ("2027-01-01", True), ("sunday", False)])
+def test_a_tool_call_outranks_the_words(day, is_right):
+    reply = {"reply": "It has been booked for Friday.", "tool_calls": [{"name": "book", "arguments": {"day": day}}]}
+    goal = {"tasks": [{"domain": "visit", "booking": {"day": "Friday"}}]}
+    assert talk(saying("Book a visit on Friday. [END]"), replying(reply), goal).success is is_right
+
+
+def test_a_greeting_is_no_time_of_day():
+    task = {"domain": "visit", "booking": {"time slot": "morning"}}
+    assert not success(task, "Good morning. Book a visit.", "It has been booked.")

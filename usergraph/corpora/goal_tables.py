@@ -30,7 +30,7 @@ def _goal(row: dict[str, str], place: str) -> dict[str, Any]:
     for heading, cell in row.items():
         if re.fullmatch(r"(?:note|remark|comment)s?", heading, re.IGNORECASE):
             continue
-        key, slot = _column(heading, place)
+        key, slot = _column(heading, f"{place.rpartition(', row')[0]}, header")
         if key not in _GROUPS:
             keys[key] = _listed(key, cell, place) if key in _LISTS else cell
             continue

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 
 from usergraph.evaluation.ledger import Entry, Ledger
+from usergraph.language.rules.fitting import has_shape, may_answer
 from usergraph.language.text import holds, words
 
-_IN_FIGURES = ("money", "phone", "code", "number", "time")
 
-
-def is_stock_phrase(ledger: Ledger, answer: Entry) -> bool:
+def _is_stock_phrase(ledger: Ledger, answer: Entry) -> bool:
     """Whether the bot had said the same before it was asked, in words that have nothing to do with the slot."""
     asked = ledger.find("user", "request", slot=answer.slot)
     earlier = [entry.value for entry in ledger.loose if asked and entry.turn < asked[0].turn]
@@ -25,9 +24,9 @@ def guessed_answers(ledger: Ledger, found: Mapping[str, Entry]) -> dict[str, Ent
     answers = dict(found)
     unnamed = [e.turn for e in ledger.loose if e.speaker == "user"]
     unnamed += [e.turn for e in ledger.find("user", "request", "enquire") if e.slot not in ledger.task.requests]
-    for slot in sorted(ledger.task.requests, key=lambda slot: ledger.slot(slot).kind not in _IN_FIGURES):
+    for slot in sorted(ledger.task.requests, key=lambda slot: not has_shape(ledger.slot(slot))):
         named = [entry.turn for entry in ledger.find("user", "request", slot=slot)]
-        for turn in () if slot in answers else named or list(unnamed):
+        for turn in () if slot in answers else named[-1:] or list(unnamed):
             fitting = (e._replace(intent="inform", slot=slot) for e in news(ledger, turn + 1, answers))
             if answer := next((entry for entry in fitting if _may_answer(ledger, entry)), None):
                 answers[slot] = answer
@@ -55,6 +54,14 @@ def _covers(ledger: Ledger, clause: Entry, answer: Entry) -> bool:
     return "".join(words(answer.value)) in "".join(words(clause.value))
 
 
+def is_answer(ledger: Ledger, answer: Entry) -> bool:
+    """Free words must be of the slot's kind, and new."""
+    is_free = " " in answer.value and ledger.slot(answer.slot).kind != "text"
+    known = [entry.value for entry in ledger.values("user")]
+    return not _is_stock_phrase(ledger, answer) and (
+        not is_free or may_answer(answer.value, ledger.slot(answer.slot), known)
+    )
+
+
 def _may_answer(ledger: Ledger, answer: Entry) -> bool:
-    is_figure = ledger.slot(answer.slot).kind in _IN_FIGURES
-    return not is_stock_phrase(ledger, answer) and (not is_figure or bool(re.search(r"\d|\bfree\b", answer.value)))
+    return may_answer(answer.value, ledger.slot(answer.slot)) and is_answer(ledger, answer)

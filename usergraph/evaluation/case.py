@@ -1,11 +1,14 @@
 """One task of a finished dialogue: what was wanted in the end, and which entity the bot was speaking of."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from usergraph.evaluation.answers import guessed_answers, is_stock_phrase, news
+from usergraph.evaluation.answers import guessed_answers, is_answer, news
 from usergraph.evaluation.ledger import Entry, Ledger
 from usergraph.language.rules.clauses import names_something
+from usergraph.language.rules.sentences import is_listed
+from usergraph.language.text import words
 from usergraph.language.values import meets, same, tells
 from usergraph.prompts.goals import spoken_value
 from usergraph.schema.database import Row
@@ -96,7 +99,7 @@ class Case:
             entry.slot: entry
             for entry in self.ledger.find("system", "inform", "unknown")
             if entry.slot in self.task.requests
-            and not is_stock_phrase(self.ledger, entry)
+            and is_answer(self.ledger, entry)
             and ((entry.turn, entry.slot) in asked or entry.intent == "unknown" or ("time", entry.value) not in own)
         }
         return found if self.rows else guessed_answers(self.ledger, found)
@@ -153,6 +156,7 @@ class Case:
         named = [
             row for row in self.rows if any(entry.slot in row and self.bears_out(row, entry) for entry in self.offer)
         ]
+        named = named or self._identified()
         pool = named or ([self.booked_row] if self.booked_row else self.rows)
         for answer in self.answers.values():
             pool = [row for row in pool if answer.slot in row and self.bears_out(row, answer)] or pool
@@ -162,6 +166,24 @@ class Case:
             pool,
             key=lambda row: (sum(self.fits(row, *pair) for pair in self.constraints.items()), row is self.booked_row),
         )
+
+    def _identified(self) -> list[Row]:
+        """A code that the customer has, such as an order number, picks out the one row that holds it."""
+        own = (*self.constraints.values(), *self._dialogue.goal.facts.values())
+        codes = [words(value) for value in own if re.fullmatch(r"(?=.*\d)[\w-]{5,}", value)]
+        found = [row for row in self.rows if any(words(cell) in codes for cell in row.values())] if codes else []
+        return found if len(found) == 1 else []
+
+    @property
+    def has_given_up(self) -> bool:
+        return self._dialogue.end_reason == "user_gave_up" and self.task is self._dialogue.goal.tasks[-1]
+
+    def arguments(self, slot: str, turn: int) -> list[str]:
+        """What the tool calls of a turn have under the slot's name, where it can be read as a value of the slot."""
+        calls = [call for call in self._dialogue.turns[turn].tool_calls or [] if not call.get("error")]
+        given = (call["arguments"] for call in calls if isinstance(call.get("arguments"), dict))
+        values = [str(value) for each in given for name, value in each.items() if words(name) == words(slot)]
+        return [value for value in values if is_listed(self.task.domain, slot, value, self.ledger.ontology)]
 
     @property
     def subject_turn(self) -> int | None:

@@ -40,6 +40,8 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
         set(said) <= set(acts[n]) and _substance(acts[n + 1]) and _is_first(replies, spoken.index(n))
         for n in spoken[:-1]
     )
+    if said and Act("pardon") in acts[last + 1]:
+        return Blame(party="system", reason="The bot did not understand what the user said.", turn=last + 1)
     if not said or (is_repeat and was_answered and not _contradicts(said, reply)):
         return Blame(
             party="simulator", reason="The user looped, and said nothing that took the goal further.", turn=last

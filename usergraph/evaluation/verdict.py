@@ -60,7 +60,7 @@ def _request(case: Case, slot: str) -> Check:
     if answer.intent == "unknown":
         is_lacking = any(slot not in candidate for candidate in ([row] if row else case.matching(case.constraints)))
         return check(passed=is_lacking, reason=f"The bot did not know the {slot}.", turn=answer.turn)
-    told = f"The bot gave the {slot} as {answer.value}"
+    told = f"The bot gave the {slot} as {answer.value.rstrip(' .!')}"
     if row is None:
         is_true = not case.rows or any(case.bears_out(other, answer) for other in case.matching(case.constraints))
         reason = f"{told}." if is_true else f"{told}, which is that of no {case.task.domain} that matches."
@@ -88,6 +88,10 @@ def _booking(case: Case) -> Iterator[Check]:
             yield check(slot=slot, passed=False, reason=f"It was booked with no {slot} given.", turn=made.turn)
             continue
         definition = case.ledger.slot(slot)
+        if (sent := case.arguments(slot, made.turn)) and not any(agrees(definition, each, wanted) for each in sent):
+            reason = f"Its tool call has the {slot} {sent[0]}; {wanted} was wanted."
+            yield check(slot=slot, passed=False, reason=reason, turn=made.turn)
+            continue
         is_right = any(agrees(definition, e.value, wanted) for e in said if e.turn == said[-1].turn)
         if definition.match == "equal":
             is_right = is_right and any(same(definition, entry.value, wanted) for entry in said)
@@ -103,6 +107,7 @@ def _offer(case: Case) -> Check:
     told = [*ledger.find("system", "inform", "offerbook", "book"), *([] if case.rows else ledger.loose)]
     offers = [entry.turn for entry in told if entry.speaker == "system" and entry.turn not in refusals]
     asking = [entry.turn for entry in ledger.find("system", "request", "confirm", "pardon")] if case.task.intent else []
-    if good := [turn for turn in offers if turn not in asking and (turn > since or not (refusals or asking))]:
+    good = [turn for turn in offers if turn not in asking and (turn > since or not (refusals or asking))]
+    if good and (case.rows or not case.has_given_up):
         return check(passed=True, reason="The bot had something to offer.", turn=max(good))
     return check(passed=False, reason="The bot offered nothing.", turn=max(refusals, default=None))

@@ -7,6 +7,7 @@ from typing import Any
 
 from usergraph.language.conventions import conventions_for
 from usergraph.language.shapes import as_amount, as_date, as_time
+from usergraph.language.text import words
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal
@@ -65,10 +66,25 @@ def _described(domain: str, name: str, slot: Slot, found: Set[str], *, is_only_a
         usual["questions"] = [f"how many {name}", *(["how long"] if is_span else [])]
     if kind == "code":
         usual["cues"] = ["code"]
+    if kind == "text" and (pattern := _pattern(values)):
+        usual["pattern"] = pattern
     if is_only_asked and not values:
         usual["informable"] = False
     update = {key: value for key, value in usual.items() if key not in slot.model_fields_set}
     return slot.model_copy(update=update | {"kind": kind, "values": values})
+
+
+def _pattern(values: list[str]) -> str | None:
+    """The shape that all values share, such as `SB482913` or `2 kg`, so that a wrong one is heard too."""
+    shapes = set()
+    for value in (" ".join(words(value)) for value in values):
+        if code := re.fullmatch(r"([a-z]{1,4})\d{3,}|(\d{5,})", value):
+            shapes.add(rf"{code[1]}\d{{3,}}" if code[1] else rf"\d{{{len(value)}}}")
+        elif measure := re.fullmatch(r"\d+(?:\.\d+)? ?([a-z]{1,10})", value):
+            shapes.add(rf"\d+(?:\.\d+)? ?{measure[1]}")
+        else:
+            return None
+    return "|".join(sorted(shapes)) or None
 
 
 def _kind(values: list[str], by_name: Any) -> Kind:

@@ -19,11 +19,13 @@ def own_facts(prose: str) -> dict[str, str]:
 
 
 def shaped_values(prose: str) -> Iterator[tuple[str, str]]:
-    """Days, times, sums and counts, each with a name for its slot."""
+    """Days, times, sums, codes and counts, each with a name for its slot."""
     text = " ".join(words(prose))
     for name, pattern in (("day", DATE), ("time", TIME), ("amount", MONEY)):
         yield from ((name, re.sub(r"(?<=[$£€]) ", "", match[0])) for match in pattern.finditer(text))
         text = pattern.sub("_", text)
+    for noun, code in re.findall(rf"\b{_NO_NOUN}(\w+) #?((?=[A-Z-]*\d{{3}})[A-Z][A-Z\d-]+|\d{{4,}})\b", prose):
+        yield from [(noun if noun in ("number", "id") else f"{noun} number", code)] if holds(text, code) else ()
     yield from ((noun, count) for count, noun in re.findall(rf"\b(\d{{1,3}}) {_NO_NOUN}([a-z]+s|people)\b", text))
     yield from (("people", count) for count in re.findall(r"\bfor (\d{1,2})(?! [a-z]+s\b| people)\b", text))
 

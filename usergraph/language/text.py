@@ -10,9 +10,13 @@ _SENTENCE_END = {".", "?", "!", ";"}
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words, numbers, times and punctuation. Apostrophes go, so that `King's` is `kings`."""
+    """Lower-case words, numbers, times and punctuation. Apostrophes go, so that `King's` is `kings`.
+
+    A code such as `RD-926` is one word.
+    """
     plain = detokenise(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")).replace("'", "")
     plain = re.sub(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)", lambda figure: figure[0].replace(",", ""), plain)
+    plain = re.sub(r"\b([a-z]{1,3})-(?=\d{3})", r"\1", plain)
     plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain.replace("&", " and "))
     return _WORD.findall(re.sub(r"(?<=\d)([ap]m)\b", r" \1", re.sub(r"\b(st|dr|mr|mrs|ms)\.", r"\1", plain)))
 

@@ -38,7 +38,7 @@ def problems(text: str, brief: Brief, ontology: Ontology) -> list[str]:
     return [
         *(f"lacks {_shown(act)}" for act in brief.planned if not _conveyed(act, said, text, brief, ontology)),
         *(f"adds {_shown(act)}" for act in said if _is_extra(act, brief, ontology)),
-        *_strays(text, brief, ontology),
+        *_strays(text, said, brief, ontology),
         *_off_key(text, brief, ontology),
     ]
 
@@ -126,14 +126,17 @@ def _is_part(said: Act, planned: Act) -> bool:
     return said.value != planned.value and f" {said.value.lower()} " in f" {planned.value.lower()} "
 
 
-def _strays(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
+def _strays(text: str, said: list[Act], brief: Brief, ontology: Ontology) -> Iterator[str]:
     """Numbers, days and names that belong to no slot, and that nobody has said."""
     allowed = set(words(" ".join([brief.before, *(act.value for act in (*brief.planned, *brief.known))])))
+    values = {act.value for act in (*said, *brief.planned, *brief.known)}
     capitals = {word.lower() for word in _PROPER_NAME.findall(text)}
     for sentence in split(text, ontology):
         has_long_value = any(mention.end - mention.start > 1 for mention in sentence.mentions)
-        for token, masked in zip(sentence.tokens, sentence.masked, strict=True):
+        unplaced = [m for m in sentence.mentions if values.isdisjoint(m.readings.values())]
+        for place, (token, masked) in enumerate(zip(sentence.tokens, sentence.masked, strict=True)):
             is_loose = token == masked or (token.isdigit() and not has_long_value)
+            is_loose |= any(mention.start <= place < mention.end for mention in unplaced)
             is_particular = is_loose and token not in allowed and (token in capitals or _PARTICULAR.fullmatch(token))
             if is_particular and not any(same(ontology.slot(a.domain, a.slot), token, a.value) for a in brief.planned):
                 yield f"adds {token}"

@@ -16,6 +16,7 @@ from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.move import Move
 from usergraph.schema.ontology import Ontology, Slot
 
+_NOUN = re.compile(r"\w*(?:ion|ment|[ae]nce|ity|ry|ing|al|(?<!s)s|info|price|weather|complaint|support|problem|issue)")
 _DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 
 
@@ -128,7 +129,8 @@ def _opening(move: Move, intent: str) -> str:
 def is_action(intent: str) -> bool:
     """Whether the intent begins with a verb, as "block card" does and "order status" does not."""
     first, *rest = words(intent) or [""]
-    return first in _wordings()["verbs"].split() and rest[-1:] not in (["status"], ["history"], ["details"], ["policy"])
+    is_verb = first in _wordings()["verbs"].split() or not (rest or _NOUN.fullmatch(first))
+    return is_verb and rest[-1:] not in (["status"], ["history"], ["details"], ["policy"])
 
 
 def is_business(domain: str) -> bool:

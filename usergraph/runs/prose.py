@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import Sequence, Set
 
+from usergraph.language.particulars import proper_names, shaped_values
+from usergraph.language.text import holds
 from usergraph.models.model import Model
 from usergraph.nodes.structure import inferred
 from usergraph.runs.casting import Production
 from usergraph.runs.store import Store
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
-from usergraph.support.console import progress
+from usergraph.support.console import notice, progress
 from usergraph.support.secrets import describe_error, hide_in_options
 
 _AT_ONCE = 8
@@ -53,4 +55,9 @@ async def inferred_goals(
     if goals:
         with progress("Goals from prose", len(goals)) as advance:
             await asyncio.gather(*(worker() for _ in range(_AT_ONCE)))
+    for goal in written.values():
+        kept = " . ".join([*goal.facts.values(), *(f"{t.domain} {dict(t.values())}" for t in goal.tasks)])
+        found = (*shaped_values(goal.description or ""), *proper_names(goal.description or ""))
+        if lost := [value for _, value in found if not holds(kept, value)]:
+            notice(f"Goal `{goal.id}`: its tasks may lack {', '.join(lost)}.")
     return written, failures

@@ -83,9 +83,7 @@ class FolderStore:
     def keep_inferred(self, goals: list[Goal]) -> None:
         with self._writing():
             (self._folder / INFERRED).write_text(format_goals(goals, ".yaml"), encoding="utf-8")
-        notice(
-            f"The tasks that the model wrote are in {self._folder / INFERRED}. Correct a copy, and give it as --goals."
-        )
+        notice(f"The tasks that the model wrote are in {self._folder / INFERRED}. Read them, and correct them there.")
 
     def begin(self) -> None:
         with self._writing():

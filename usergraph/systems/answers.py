@@ -56,9 +56,16 @@ def _streamed(stream: Stream, connector: Connector) -> Reply:
         if not isinstance(data, dict | list) and connector.reply in (None, "@") and event.name not in _SIGNALS:
             parts["reply"] = event.data
         reply = as_reply({"reply": "", **parts})
-        pieces += [reply.reply] if not connector.events or event.name in connector.events else []
+        pieces += [reply.reply] if "reply" in parts and event.name in (connector.events or [event.name]) else []
         calls = [*rest.get("tool_calls", []), *(reply.tool_calls or [])]
         rest |= parts | ({"tool_calls": calls} if calls else {})
+    if not (pieces or rest.keys() - {"reply"}) and (
+        sample := next((e for e in stream if e.name not in _SIGNALS), None)
+    ):
+        raise BotError(
+            f"No event of the bot's stream has a reply where system.reply and system.events say. "
+            f"One is `{sample.name}`, with {hide_in_text(sample.data)[:200]}"
+        )
     return as_reply(rest | {"reply": "".join(pieces)})
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from usergraph.language import cues
 from usergraph.language.rules import english
 from usergraph.language.rules.clauses import statements
+from usergraph.language.rules.fitting import has_shape, may_answer
 from usergraph.language.rules.heard import Heard, is_spottable
 from usergraph.language.rules.sentences import MASK, Sentence
 from usergraph.language.rules.topics import Situation, named_slots
@@ -41,7 +42,9 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
     wanted = [slot for slot in named if (domain, slot) in heard.situation.asked and not heard.is_boolean(slot)]
     is_asked = any(act[1:3] in heard.situation.asked for act in booleans)
     values = [act._replace(intent="inform") for act in heard.values]
-    if sentence.has(english.NOT_UNDERSTOOD):
+    if sentence.has(english.NOT_UNDERSTOOD) or (
+        sentence.has(english.OUT_OF_ORDER) and not sentence.has(english.NO_BOOKING)
+    ):
         yield Act("pardon")
         yield from _question(heard, named) if sentence.is_question and named else ()
     elif sentence.has(english.HANDOVER) and not sentence.is_question and not sentence.has(english.NEGATION):
@@ -113,7 +116,7 @@ def _stated(heard: Heard, slot: str) -> str | None:
     """The rest of "The address is ...", for a value that the ontology does not list."""
     name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
     stated = re.search(rf"{name}(?: \w+){{0,6}}? (?:is|are|will be|would be) (.*\w)", " ".join(heard.sentence.tokens))
-    return stated[1] if stated else None
+    return stated[1] if stated and any(statements([Sentence(stated[1].split(), [])])) else None
 
 
 def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology, situation: Situation) -> Iterator[Act]:
@@ -140,10 +143,9 @@ def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology,
 
 
 def _may_answer(clause: Sentence, slot: Slot, acts: list[Act]) -> bool:
-    if not is_spottable(slot):
-        return True
     is_taken = any(act.value in mention.readings.values() for mention in clause.mentions for act in acts)
-    return not is_taken and bool(re.search(r"\d|\bfree\b", " ".join(clause.tokens)))
+    is_open = not is_spottable(slot) or (has_shape(slot) and not is_taken)
+    return is_open and may_answer(" ".join(clause.tokens), slot)
 
 
 def _yes_or_no(sentences: list[Sentence], *, is_alone: bool) -> str | None:

@@ -12,7 +12,7 @@ from usergraph.schema.ontology import Ontology
 _FILLER = re.compile(
     r"a|an|the|it|its|is|are|was|that|thats|this|i|im|ive|we|you|your|youre|of|to|for|at|in|on|with|and|so|also|be|have"
     r"|ok|okay|sure|certainly|course|alright|all|right|great|good|fine|perfect|excellent|lovely|choice|got|noted|no|yes"
-    r"|problem|absolutely|well|very|here|there|go|let|me|check|moment|one|see|can|will|do|understood|sorry|\W|_"
+    r"|problem|absolutely|well|very|here|there|go|let|me|check|moment|one|see|can|will|do|understood|found|sorry|\W|_"
 )
 _NOT_TELLING = (
     english.BOOKED,
@@ -22,10 +22,12 @@ _NOT_TELLING = (
     english.NOT_KNOWN,
     english.NOT_UNDERSTOOD,
     english.THANKS,
-    re.compile(r"\bplease\b(?! note)|\bi (?:can|only|know about)\b|\b(?:went wrong|try again|error)\b"),
+    re.compile(r"\bplease\b(?! note)|\bi (?:can|only|know about)\b|\b(?:try again|error)\b"),
+    re.compile(r"\b(?:on|in|see|visit|check|use) (?:our|the) (?:website|site|app)\b"),
 )
 _NOT_NAMING = (english.NEGATION, english.INDIFFERENCE, english.CLOSING, english.QUITTING)
 _SUBJECTS = {"they", "their", "it", "its", "the", "your"}
+_MENU = re.compile(r"^(?:\w+ , )?i can (?!confirm|see|tell)")
 _ENQUIRING = re.compile(r"\b(?:tell me|give me|let me know|(?:like|need|want) to know|wonder\w*|find out)\b")
 _NO_ENQUIRY = re.compile(
     r"\b(?:else|other|another|different|(?<!one )more|instead|how about|what about|help|find|search)\b"
@@ -34,7 +36,10 @@ _NO_ENQUIRY = re.compile(
 
 def statements(sentences: list[Sentence]) -> Iterator[Sentence]:
     """A bot's clauses that carry news: more than courtesies, an echo of values, or word of a booking."""
-    for clause in (clause for sentence in sentences if not sentence.is_question for clause in _clauses(sentence)):
+    if any(sentence.has(english.OUT_OF_ORDER) or sentence.has(english.NOT_UNDERSTOOD) for sentence in sentences):
+        return
+    telling = (sentence for sentence in sentences if not sentence.is_question and not sentence.has(_MENU))
+    for clause in (clause for sentence in telling for clause in _clauses(sentence)):
         if not any(map(clause.has, _NOT_TELLING)) and not all(map(_FILLER.fullmatch, clause.masked)):
             yield clause
 

@@ -101,6 +101,13 @@ NOT_UNDERSTOOD = _any(
     rf"{_NOT} (?:quite |sure (?:i|what you) )?(?:understand|understood|catch|get that|follow|mean)",
     r"im not sure (?:how|what)|i can only help|rephrase|say that again|repeat that|come again|pardon",
 )
+OUT_OF_ORDER = _any(
+    r"(?:went|gone) wrong|(?:try|check|call|come) (?:again|back) (?:later|soon|in a)",
+    r"technical (?:\w+ )?(?:problem|issue|diffic)\w*",
+    r"(?:system|server|service|database)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable|having|not responding)",
+    r"(?:an|internal|unexpected|server) error|timed out",
+    r"(?:having|experiencing) (?:\w+ ){0,2}(?:trouble|problem|issue)s?",
+)
 
 # What only the one who serves would say.
 SERVING = _any(
@@ -115,6 +122,7 @@ SERVING = _any(
     r"(?<!if )(?<!that )you (?:can|should|will|might|may) (?:find|reach|try|enjoy|love|like|stay|visit)"
     r"(?! (?:me|us|a|an|one|some\w*))",
     r"(?:work|suit|be (?:ok|okay|fine|good)) for you|(?:take care of|look after) you",
+    r"i(?:ll| will) (?:take care of|make sure|get (?:it|that) to you)",
     r"as an ai|the (?:customer|assistant|user)|feel free to|here to (?:help|assist)|(?:help|assist) you",
 )
 WISH = _any(
@@ -136,5 +144,5 @@ NONSENSE = _any(
     r"rather not (?:\w+ ){1,4}without|i think you (?:might|may|will|can|could) find",
     r"(?<!can )(?<!could )(?<!may )(?:i|we)(?:ve| have| already have| made| have made) (?:a|an|the|my)"
     r" (?:reservation|booking) (?:for|at|on)",
-    r"i(?:ve| have)? checked",
+    r"i(?:ve| have)? checked|is \. \.|is \.$",
 )

@@ -91,7 +91,7 @@ def _unmarked_sum(slots: Mapping[str, Slot], asked: list[str], around: str, *, i
             for name, slot in slots.items()
             if not slot.informable and "cost" in (name, *slot.names, *slot.questions, "")
         ]
-        return told[0] if len(told) == 1 and _COSTING.search(around) and not _HOLDING.search(around) else None
+        return told[0] if len(told) == 1 and not _HOLDING.search(around) else None
     return own[0] if len(own) == 1 and not _HOLDING.search(around) else None
 
 
@@ -131,7 +131,7 @@ def _mark(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
         if "quantity" in (name, *slot.names) and _OF_A_THING.match(rest) and wording != "one":
             return 3
         is_spelt_out = any(wording in others for others in slot.synonyms.values())
-        if is_spelt_out or re.match(rf"(?:(?:more|total|full|train|extra|round trip) )?{verbs}", rest):
+        if is_spelt_out or re.match(rf"(?:(?:more|total|full|train|extra|round trip|{MASK}) )?{verbs}", rest):
             return 4
         if wording == "one" and re.search(r"\b(?:check|look\w*|search\w*|ask\w*|recommendation|go) for$", lead):
             return 0

@@ -13,6 +13,7 @@ from usergraph.schema.ontology import Ontology
 MASK = "_"
 _ENDS = {".", "?", "!", ";"}
 _SHAPES = {"phone": r"\d{7,15}", "code": r"(?=.*\d)[a-z\d]{4,20}"}
+_IDIOMS = [["how", "many"], ["good", "morning"], ["good", "afternoon"], ["good", "evening"]]
 _MOST_GROUPS = 5
 # Far above any real turn, and it bounds the work that a bot's reply can cause.
 _MOST_WORDS = 2000
@@ -54,7 +55,7 @@ def split(text: str, ontology: Ontology) -> list[Sentence]:
     mentions: list[Mention] = []
     inside: set[int] = set()
     found = [*spotter_for(ontology).find(tokens), *_in_groups(tokens, ontology)]
-    found = [mention for mention in found if tokens[max(mention.start - 1, 0) : mention.end] != ["how", "many"]]
+    found = [mention for mention in found if tokens[max(mention.start - 1, 0) : mention.end] not in _IDIOMS]
     for mention in sorted(found, key=lambda mention: mention.start - mention.end):
         if inside.isdisjoint(span := range(mention.start, mention.end)):
             mentions.append(mention)

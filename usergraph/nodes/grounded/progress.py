@@ -115,7 +115,12 @@ class Agenda:
             self.state.told = {}
         self.state.told |= {act.slot: NOT_KNOWN for act in acts if act.intent == "unknown"} | told
         self.state.confirmed = sorted({*self.state.confirmed, *(told.keys() & self.state.said.keys())})
-        if any(act.intent == "book" for act in acts) and not self.unsaid(self.wants):
+        # After a go-ahead, the details once more, with no question or refusal, mean that it is done.
+        was_confirmed = self._progress.last is not None and self._progress.last.name == "confirm"
+        is_restated = {act.intent for act in acts} <= {"inform", "bye"} and bool(told.keys() & self.booking.keys())
+        if (any(act.intent == "book" for act in acts) or (was_confirmed and is_restated)) and not self.unsaid(
+            self.wants
+        ):
             self.state.booked = True
 
     def misheard(self, acts: list[Act]) -> dict[str, str]:
