@@ -1,12 +1,14 @@
 """Dialogues and figures on the terminal."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from usergraph.evaluation.comparison import Results
 from usergraph.prompts.goals import goal_as_prose
+from usergraph.report import tables
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.written import printable
@@ -15,12 +17,7 @@ from usergraph.support.console import notice, stderr
 stdout = Console(markup=False, highlight=False, emoji=False)
 
 _SPEAKERS = {"user": Text("user", "bold cyan"), "system": Text("bot", "bold magenta")}
-_NAMES = {
-    "precision": "inform precision",
-    "recall": "inform recall",
-    "f1": "inform F1",
-    "successful_turns": "turns, when successful",
-}
+_CAUSES_SHOWN = 5
 
 
 def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = False) -> None:
@@ -44,53 +41,57 @@ def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = Fals
     (stderr if aside else stdout).print(lines, "")
 
 
-def print_summary(summary: dict[str, Any]) -> None:
-    table = Table("", "mean", "dialogues", "95% interval", box=None, pad_edge=False)
-    for column in table.columns[1:]:
-        column.justify = "right"
-    for name, key in (("success", "success"), ("success, when the user made no slip", "success_without_slips")):
-        rate = summary[key]
-        interval = f"{rate['low']:.2f} to {rate['high']:.2f}" if rate["n"] else ""
-        table.add_row(name, *_cells({"mean": rate["rate"], "n": rate["n"]}), interval)
-    for scorer, scores in summary["scores"].items():
-        for name, figure in scores.items():
-            table.add_row(Text(printable(f"{scorer} {_NAMES.get(name, name)}")), *_cells(figure))
-    table.add_row("turns", *_cells(summary["turns"]))
-    stdout.print(table)
+def print_table(content: tables.Table) -> None:
+    table = Table(box=None, pad_edge=False)
+    for place, heading in enumerate(content.header):
+        table.add_column(Text(printable(heading)), justify="right" if place else "left")
+    for row in content.rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    # Wider than any terminal, because a wrapped line loses nothing and a squeezed column does.
+    Console(markup=False, highlight=False, width=10_000).print(table, "")
+
+
+def print_summary(run: Results, *, with_text_measures: bool) -> None:
+    summary = run.summary
+    print_table(tables.figures_table(summary))
+    if with_text_measures and summary["diversity"]["words"]:
+        print_table(tables.diversity_table(summary))
+    if "likeness" in summary:
+        print_table(tables.likeness_table(summary["likeness"]))
+    if summary["usage"]["cost"] or summary["usage"]["bot"]["cost"]:
+        print_table(tables.usage_table([run]))
     ends = ", ".join(f"{reason} {count}" for reason, count in summary["end_reasons"].items())
-    stdout.print(f"\nScored {summary['scored']} of {summary['requested']}. Ends: {ends or 'none'}.", soft_wrap=True)
+    lines = [f"Scored {summary['scored']} of {summary['requested']}. Ends: {ends or 'none'}."]
     if summary["blame"]:
-        stdout.print(f"Blame: {', '.join(f'{party} {count}' for party, count in summary['blame'].items())}.")
+        lines.append(f"Blame: {', '.join(f'{party} {count}' for party, count in summary['blame'].items())}.")
+    lines += [f"{each['n']:>5} {each['party']}: {each['cause']}" for each in summary["causes"][:_CAUSES_SHOWN]]
+    stdout.print(printable("\n".join(lines)), soft_wrap=True)
     for error, count in summary["errors"].items():
         notice(f"{count} x {error}")
 
 
-def print_comparison(summaries: dict[str, dict[str, Any]]) -> None:
+def print_cells(runs: Sequence[Results]) -> None:
     """One row a run. A mean over fewer dialogues than were scored has its number beside it."""
-    names = list(
-        dict.fromkeys((s, n) for summary in summaries.values() for s, ns in summary["scores"].items() for n in ns)
-    )
+    names = dict.fromkeys((s, n) for run in runs for s, ns in run.summary["scores"].items() for n in ns)
     headings = [f"{scorer}\n{name.replace('successful_turns', 'turns if ok')}" for scorer, name in names]
-    table = Table(box=None, pad_edge=False)
-    for heading in ("", "scored", "success", "without\nslips", *headings, "turns", "calls\na turn", "tokens\na turn"):
-        table.add_column(Text(printable(heading)), justify="right" if heading else "left")
-    for cell, summary in summaries.items():
-        figures = [summary["scores"].get(scorer, {}).get(name, {"mean": None, "n": 0}) for scorer, name in names]
-        rates = [{"mean": summary[key]["rate"], "n": summary[key]["n"]} for key in ("success", "success_without_slips")]
-        means = [_cells(figure, 2) for figure in (*rates, *figures, summary["turns"])]
-        usage, turns = summary["usage"], max(summary["usage"]["user_turns"], 1)
-        table.add_row(
-            Text(cell),
-            f"{summary['scored']}/{summary['requested']}",
-            *(mean if n in ("0", str(summary["scored"])) else f"{mean} ({n})" for mean, n in means),
-            f"{usage['calls'] / turns:.1f}",
-            f"{(usage['input_tokens'] + usage['output_tokens']) / turns:.0f}",
+    header = ["", "scored", "success", "95%\ninterval", "without\nslips", *headings, "turns", "MTLD"]
+    rows = []
+    for run in runs:
+        summary, usage = run.summary, run.summary["usage"]
+        scores = [summary["scores"].get(scorer, {}).get(name, {"low": None, "n": 0}) for scorer, name in names]
+        means = map(tables.cells, (summary["success_without_slips"], *scores, summary["turns"]))
+        turns = max(usage["user_turns"], 1)
+        rows.append(
+            [
+                run.name,
+                f"{summary['scored']}/{summary['requested']}",
+                *tables.cells(summary["success"])[:2],
+                *(mean if n in ("0", str(summary["scored"])) else f"{mean} ({n})" for mean, _, n in means),
+                tables.short(summary["diversity"]["mtld"]),
+                f"{usage['calls'] / turns:.1f}",
+                f"{(usage['input_tokens'] + usage['output_tokens']) / turns:.0f}",
+            ]
         )
         for error, count in summary["errors"].items():
-            notice(f"{cell}: {count} x {error}")
-    # Wider than any terminal, because a wrapped line loses nothing and a squeezed column does.
-    Console(markup=False, highlight=False, width=1000).print(table)
-
-
-def _cells(figure: dict[str, Any], digits: int = 3) -> tuple[str, str]:
-    return "-" if figure["mean"] is None else f"{figure['mean']:.{digits}f}", str(figure["n"])
+            notice(f"{run.name}: {count} x {error}")
+    print_table(tables.Table([*header, "calls\na turn", "tokens\na turn"], rows))

@@ -8,8 +8,11 @@ from typing import Annotated
 
 import typer
 
+from usergraph.cli.compare import compare
+from usergraph.cli.components import components
 from usergraph.cli.goals import goals
 from usergraph.cli.prompt import prompt
+from usergraph.cli.report import report
 from usergraph.cli.run import chat, run
 from usergraph.cli.score import score
 from usergraph.cli.strategies import strategies
@@ -18,7 +21,7 @@ from usergraph.support.console import notice
 from usergraph.support.secrets import hide_in_text
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run, score, chat, goals, strategies, prompt):
+for command in (run, score, compare, report, components, chat, goals, strategies, prompt):
     app.command()(command)
 
 

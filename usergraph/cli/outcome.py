@@ -7,24 +7,28 @@ from typing import Any
 
 from typer import Exit
 
-from usergraph.cli.display import print_comparison, print_summary
+from usergraph.cli.display import print_cells, print_summary
 from usergraph.evaluation.summary import summarise
+from usergraph.report.files import REPORT, write_report
 from usergraph.runs.junit import write_junit
-from usergraph.runs.run import Run
+from usergraph.runs.run import Run, results_of
 from usergraph.schema.dialogue import UNFINISHED
 from usergraph.support.console import notice
 
 
 def conclude(runs: Mapping[str, Run], junit: Path | None, *, as_json: bool, only: str | None = None) -> None:
+    results = [results_of(done, name) for name, done in runs.items()]
     summaries = {name: done.summary for name, done in runs.items()}
     if as_json:
         print(json.dumps(summaries.get("", summaries), indent=2))
-    elif "" in summaries:
-        print_summary(summaries[""])
+    elif "" in runs:
+        print_summary(results[0], with_text_measures="transcripts" in runs[""].record["settings"])
     else:
-        print_comparison(summaries)
-    if (first := next(iter(runs.values()))).path:
-        notice(f"The dialogues are in {(first.path if '' in runs else first.path.parent / '*') / 'dialogues.jsonl'}")
+        print_cells(results)
+    if folder := next(iter(runs.values())).path:
+        if "" not in runs:
+            write_report(results, (folder := folder.parent) / REPORT)
+        notice(f"The report is {folder / REPORT}")
     if junit:
         write_junit(runs, junit)
     for status, test in ((3, _shortfall), (1, _below_gate)):
@@ -36,7 +40,7 @@ def conclude(runs: Mapping[str, Run], junit: Path | None, *, as_json: bool, only
 def _summary(done: Run, only: str | None) -> Mapping[str, Any]:
     if only is None:
         return done.summary
-    return summarise((d for d in done.dialogues if d.id == only), done.record["settings"]["trials"])
+    return summarise((d for d in done.dialogues if d.id == only), {"requested": done.record["settings"]["trials"]})
 
 
 def _shortfall(done: Run, only: str | None) -> str | None:

@@ -30,6 +30,8 @@ def run(
     judge: options.Judge = None,
     min_success: options.MinSuccess = None,
     junit: options.Junit = None,
+    price: Annotated[str | None, Option(metavar="IN,OUT", help="Of a million of the simulator's tokens.")] = None,
+    bot_price: Annotated[str | None, Option(metavar="IN,OUT", help="Of a million of the bot's tokens.")] = None,
     only: options.Only = None,
     fresh: Annotated[bool, Option("--fresh", help="Discard the run in --out and start over.")] = False,
     show: options.Show = False,
@@ -47,7 +49,7 @@ def run(
 
     flags: dict[str, Any] = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer}
     flags |= {"n": n, "trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
-    flags |= {"ontology": ontology, "judge": judge, "min_success": min_success}
+    flags |= {"ontology": ontology, "judge": judge, "min_success": min_success, "price": price, "bot_price": bot_price}
     cells = read_cells(experiment, flags, options.parse_set(set_))
     jobs = {name: Job.checked(settings, out / name, fresh, only) for name, settings in cells.items()}
     runs: dict[str, Run] = {}

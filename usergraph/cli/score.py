@@ -14,6 +14,10 @@ def score(
         Path, Argument(help="OpenAI messages, transcripts in our format, a corpus or a run folder.")
     ],
     goals: Annotated[Path | None, Option(metavar="FILE", help="Goals, matched by id. Default: their own.")] = None,
+    against: Annotated[
+        Path | None, Option(metavar="CORPUS", help="People's dialogues, for likeness and diversity.")
+    ] = None,
+    n: Annotated[int | None, Option("-n", metavar="N", help="Only the first N dialogues.")] = None,
     ontology: options.Ontology = None,
     judge: options.Judge = None,
     scorer: options.Scorer = None,
@@ -37,7 +41,9 @@ def score(
     if other := next((key for key in given if not key.lower().startswith("judge.")), None):
         raise InputError(f"--set {other}: `score` has options for the judge alone, such as judge.base_url=URL.")
     flags: dict[str, Any] = {"ontology": ontology, "judge": judge, "scorer": scorer, "min_success": min_success}
-    job = Rescoring.checked(transcripts, goals, make_settings(flags | {"concurrency": concurrency}, given))
+    job = Rescoring.checked(
+        transcripts, goals, against, make_settings(flags | {"concurrency": concurrency, "n": n}, given)
+    )
     done = wait_for(job.execute(out, fresh))
     for dialogue in done.dialogues if show else ():
         print_dialogue(dialogue, job.scoring.ontology, aside=as_json)

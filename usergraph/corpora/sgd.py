@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from usergraph.corpora.transcript import Transcript, alternating
+from usergraph.schema.dialogue import Act, Turn
 from usergraph.schema.goal import Goal
 
 _TRUTH = {"True": "yes", "False": "no"}
@@ -32,6 +33,28 @@ def read_sgd(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
         goal = Goal.model_validate({"id": dialogue["dialogue_id"], "tasks": _tasks(dialogue["turns"])})
         texts = [turn["utterance"] for turn in dialogue["turns"]]
         yield Transcript(goal, alternating(texts, dialogue["turns"][0]["speaker"]))
+
+
+def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
+    """A user's turn has the state after it, of every service so far, with each spelling of a value."""
+    for dialogue in dialogues:
+        turns, state = [], dict[str, Any]()
+        for turn in dialogue["turns"]:
+            acts = []
+            for frame in turn["frames"]:
+                domain = _domain(frame["service"])
+                acts += [
+                    Act(act["act"].lower(), domain, _words(act["slot"]), _TRUTH.get(value, value))
+                    for act in frame["actions"]
+                    for value in act["values"] or [""]
+                ]
+                if "state" in frame:
+                    held = frame["state"]["slot_values"]
+                    state = state | {domain: {_words(s): [_TRUTH.get(v, v) for v in held[s]] for s in held}}
+            is_user = turn["speaker"] == "USER"
+            said = {"speaker": "user" if is_user else "system", "text": turn["utterance"], "acts": acts}
+            turns.append(Turn(**said, state=state if is_user else None))
+        yield turns
 
 
 def _tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:

@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from usergraph.corpora.acts_only import is_acts_only, read_acts_only
 from usergraph.corpora.multiwoz import read_original, read_unified
 from usergraph.corpora.sgd import read_sgd
 from usergraph.corpora.tau import read_tau_runs
 from usergraph.corpora.transcript import Transcript
 
-Shape = Literal["multiwoz", "sgd", "tau", "tau2"]
+Shape = Literal["acts", "multiwoz", "sgd", "tau", "tau2"]
 
 
 def shape_of(data: Any) -> Shape | None:
+    if is_acts_only(data):
+        return "acts"
     first = next(iter(data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()), None)
     keys = set[str](first if isinstance(first, dict) else ())
     if isinstance(data, dict):
@@ -29,4 +32,6 @@ def read_corpus(data: Any, where: str, split: str) -> Iterable[Transcript]:
     """`split` is the one to take of a file that has several."""
     if (shape := shape_of(data)) == "multiwoz":
         return read_original(data) if isinstance(data, dict) else read_unified(data, split)
+    if shape == "acts":
+        return read_acts_only(data)
     return read_sgd(data) if shape == "sgd" else read_tau_runs(data, where)

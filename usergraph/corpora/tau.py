@@ -31,7 +31,8 @@ def read_tau_runs(runs: Sequence[Mapping[str, Any]], where: str) -> Iterator[Tra
         task = run["info"]["task"]
         expect = _expected(task["actions"], task.get("outputs"))
         goal = Goal.model_validate({"id": run["task_id"], "description": task["instruction"], "expect": expect})
-        yield Transcript(goal, read_turns(run["traj"], f"{where}, task {run['task_id']}"), run.get("trial"))
+        turns = read_turns(run["traj"], f"{where}, task {run['task_id']}")
+        yield Transcript(goal, turns, run.get("trial"), success=run["reward"] > 0.999 if "reward" in run else None)
 
 
 def _expected(actions: Sequence[Mapping[str, Any]], says: Any) -> dict[str, Any]:

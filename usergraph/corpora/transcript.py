@@ -12,6 +12,8 @@ class Transcript(NamedTuple):
     turns: list[Turn]
     trial: int | None = None
     end_reason: EndReason | None = None
+    success: bool | None = None
+    """The verdict that was recorded with it."""
 
 
 def alternating(texts: Sequence[str], first: str = "user") -> list[Turn]:

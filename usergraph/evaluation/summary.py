@@ -2,70 +2,132 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, Usage, was_answered
+from usergraph.evaluation.causes import cause_of
+from usergraph.evaluation.diversity import Sampler, people
+from usergraph.evaluation.statistics import Cluster, Figure, mean, pass_k, rate
+from usergraph.evaluation.usage import Meter
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered
 
-_Z = 1.959964
+_MOST_CAUSES = 20
 
 
-def summarise(dialogues: Iterable[Dialogue], requested: int) -> dict[str, Any]:
-    """The contents of `summary.json`. Each mean comes with `n`, the number of dialogues behind it."""
-    values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    end_reasons: Counter[str] = Counter()
-    errors: Counter[str] = Counter()
-    blame: Counter[str] = Counter()
-    outcomes: list[tuple[str, bool]] = []
-    clean: list[tuple[str, bool]] = []
-    usage, answered, user_turns = Usage(), 0, 0
-    turns = []
-    for dialogue in dialogues:
-        end_reasons[dialogue.end_reason] += 1
-        errors.update(filter(None, [dialogue.error, dialogue.unscored_reason]))
-        answered += was_answered(dialogue)
+class Tally:
+    """Values by goal."""
+
+    def __init__(self) -> None:
+        self._goals: dict[str, Cluster] = {}
+        self._is_share = True
+
+    def add(self, goal: str, value: float) -> None:
+        total, size = self._goals.get(goal, (0, 0))
+        self._goals[goal] = total + value, size + 1
+        self._is_share &= 0 <= value <= 1
+
+    def rate(self) -> Figure:
+        return rate(self._goals.values())
+
+    def mean(self) -> Figure:
+        return mean(self._goals.values(), is_share=self._is_share)
+
+    def pass_k(self) -> dict[int, Figure]:
+        return pass_k(self._goals.values()) if self._is_share else {}
+
+
+class Summary:
+    def __init__(self) -> None:
+        self._success, self._clean, self._turns = Tally(), Tally(), Tally()
+        self._domains: dict[str, Tally] = defaultdict(Tally)
+        self._sizes: dict[int, Tally] = defaultdict(Tally)
+        self._scores: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
+        self._ends, self._errors, self._blame = Counter[str](), Counter[str](), Counter[str]()
+        self._causes = Counter[tuple[str, str | None]]()
+        self._meters, self._words, self._answered = {"user": Meter(), "system": Meter()}, Sampler(), 0
+
+    def add(self, dialogue: Dialogue) -> None:
+        self._ends[dialogue.end_reason] += 1
+        self._errors.update(filter(None, [dialogue.error, dialogue.unscored_reason]))
+        self._answered += was_answered(dialogue)
         for turn in dialogue.turns:
-            user_turns += turn.speaker == "user"
-            usage.add(turn.tokens or Usage())
-        if dialogue.end_reason in UNFINISHED:
-            continue
-        if dialogue.success is not None:
-            outcomes.append((dialogue.id, dialogue.success))
-            clean += [] if dialogue.slips else outcomes[-1:]
-            blame.update([dialogue.blame.party] if dialogue.blame else [])
-        turns.append(len(dialogue.turns))
+            self._meters[turn.speaker].add(turn)
+        if dialogue.end_reason not in UNFINISHED:
+            self._words.add(dialogue)
+            self._turns.add(dialogue.id, len(dialogue.turns))
+            self._add_scores(dialogue)
+            if dialogue.success is not None:
+                self._add_verdict(dialogue, dialogue.success)
+
+    def figures(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        """The contents of `summary.json`."""
+        settings, success, measures = record.get("settings", {}), self._success.rate(), self._words.measures()
+        user, bot = self._meters["user"], self._meters["system"]
+        return {
+            "requested": record["requested"],
+            "scored": success["n"],
+            "answered": self._answered,
+            "success": success,
+            "success_without_slips": self._clean.rate(),
+            "pass_k": {str(k): figure for k, figure in self._success.pass_k().items()},
+            "by_domain": {domain: tally.rate() for domain, tally in sorted(self._domains.items())},
+            "by_domain_count": {str(size): tally.rate() for size, tally in sorted(self._sizes.items())},
+            "end_reasons": dict(sorted(self._ends.items())),
+            "errors": dict(self._errors.most_common(5)),
+            "blame": dict(self._blame.most_common()),
+            "causes": [
+                {"party": party, "cause": cause, "n": n} for (party, cause), n in self._causes.most_common(_MOST_CAUSES)
+            ],
+            "turns": self._turns.mean(),
+            "scores": {scorer: dict(_score_figures(named)) for scorer, named in self._scores.items()},
+            "diversity": measures | {"people": record.get("people") or people(measures["words"] or 0)},
+            **({"likeness": record["likeness"]} if "likeness" in record else {}),
+            "usage": {
+                **user.figures(settings.get("price")),
+                "user_turns": user.turns,
+                "bot": bot.figures(settings.get("bot_price")) | {"turns": bot.turns},
+            },
+        }
+
+    def _add_verdict(self, dialogue: Dialogue, success: bool) -> None:
+        domains = dict(_by_domain(dialogue, success))
+        sizes = [self._sizes[len(domains)]] if domains else []
+        for tally in (self._success, *([] if dialogue.slips else [self._clean]), *sizes):
+            tally.add(dialogue.id, success)
+        for domain, passed in domains.items():
+            self._domains[domain].add(dialogue.id, passed)
+        if dialogue.blame:
+            self._blame[dialogue.blame.party] += 1
+            self._causes[dialogue.blame.party, cause_of(dialogue)] += 1
+
+    def _add_scores(self, dialogue: Dialogue) -> None:
         for scorer, scores in dialogue.scores.items():
-            for name, value in scores.items():
+            turns = (
+                {"successful_turns": len(dialogue.turns) if scores["success"] else None} if "success" in scores else {}
+            )
+            for name, value in (scores | turns).items():
                 if value is None or isinstance(value, int | float):
-                    values[scorer][name] += [] if value is None else [value]
-            if "success" in scores:
-                values[scorer]["successful_turns"] += [len(dialogue.turns)] if scores["success"] else []
-    return {
-        "requested": requested,
-        "scored": len(outcomes),
-        "answered": answered,
-        "success": _rate(outcomes),
-        "success_without_slips": _rate(clean),
-        "end_reasons": dict(sorted(end_reasons.items())),
-        "errors": dict(errors.most_common(5)),
-        "blame": dict(blame.most_common()),
-        "turns": _mean(turns),
-        "scores": {scorer: {name: _mean(xs) for name, xs in named.items()} for scorer, named in values.items()},
-        "usage": {**usage.model_dump(), "user_turns": user_turns},
-    }
+                    tally = self._scores[scorer][name]
+                    if value is not None and math.isfinite(value):
+                        tally.add(dialogue.id, value)
 
 
-def _mean(values: Iterable[float]) -> dict[str, float | None]:
-    values = list(values)
-    return {"mean": math.fsum(values) / len(values) if values else None, "n": len(values)}
+def summarise(dialogues: Iterable[Dialogue], record: Mapping[str, Any]) -> dict[str, Any]:
+    summary = Summary()
+    for dialogue in dialogues:
+        summary.add(dialogue)
+    return summary.figures(record)
 
 
-def _rate(outcomes: list[tuple[str, bool]]) -> dict[str, float | None]:
-    """With Wilson's 95% interval. Trials of one goal are not independent, so it counts goals, which errs wide."""
-    if not outcomes:
-        return {"rate": None, "low": None, "high": None, "n": 0}
-    rate, goals = sum(success for _, success in outcomes) / len(outcomes), len({goal for goal, _ in outcomes})
-    pull = _Z**2 / goals
-    centre, spread = rate + pull / 2, math.sqrt(pull * (rate * (1 - rate) + pull / 4))
-    low, high = max((centre - spread) / (1 + pull), 0), min((centre + spread) / (1 + pull), 1)
-    return {"rate": rate, "low": round(low, 6), "high": round(high, 6), "n": len(outcomes)}
+def _by_domain(dialogue: Dialogue, success: bool) -> Iterator[tuple[str, bool]]:
+    """In a goal of several domains, each stands by the checks of its own tasks."""
+    domains = [task.domain for task in dialogue.goal.tasks]
+    for domain in dict.fromkeys(domains):
+        own = [bool(c.passed) for c in dialogue.checks if c.task is not None and domains[c.task] == domain]
+        yield domain, all(own) if own and len(set(domains)) > 1 else success
+
+
+def _score_figures(named: Mapping[str, Tally]) -> Iterator[tuple[str, Figure]]:
+    yield from ((name, tally.mean()) for name, tally in named.items())
+    for k, figure in named["success"].pass_k().items() if "success" in named else ():
+        yield f"pass^{k}", {"mean": figure.pop("rate"), **figure}

@@ -54,6 +54,7 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
 
     async def system(state: DialogueState) -> DialogueState:
         message = state["turns"][-1].text if state["turns"] else None
+        started = time.perf_counter()
         try:
             reply: Reply = await send_to_bot.ainvoke({"message": message, "session_id": state["session_id"]})
         except GraphBubbleUp:
@@ -61,6 +62,7 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
         except Exception as error:
             return _failure(error)
         turn = Turn(speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state)
+        turn.tokens, turn.seconds = reply.usage, round(time.perf_counter() - started, 4)
         turns = [*state["turns"], turn]
         return {"turns": turns, "end_reason": _ending(reply, turns, state["end_reason"], current_cast(default))}
 

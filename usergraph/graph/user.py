@@ -1,5 +1,7 @@
 """The dialogue's user node: one run of the strategy."""
 
+import time
+
 from usergraph.graph.state import Cast, DialogueState
 from usergraph.models.model import Call
 from usergraph.nodes.context import Context
@@ -12,7 +14,7 @@ _WORDLESS_GOODBYE = "Goodbye."
 
 
 async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
-    goal, usage = state["goal"], Usage()
+    goal, usage, started = state["goal"], Usage(), time.perf_counter()
     calls: list[Call] = []
     given: TurnInput = {
         "goal": goal.model_copy(update={"variables": {}, "expect": None}),
@@ -35,6 +37,7 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
         source=said.get("source", "model" if usage.calls else "template") if text else "template",
         tokens=usage,
         details=said.get("details") or None,
+        seconds=round(time.perf_counter() - started, 4),
     )
     turn.model_dump_json()  # Details that cannot be stored must fail here, where it costs one dialogue.
     return {

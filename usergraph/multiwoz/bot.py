@@ -1,13 +1,16 @@
 """`--system convlab`: our language understanding, then ConvLab's state tracker, rule policy and templates."""
 
 import random
+from collections.abc import Sequence
+from functools import lru_cache
 
 from usergraph.multiwoz.names import from_corpus, to_corpus
 from usergraph.multiwoz.nlu import read_turn, reader
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.multiwoz.speech import say
-from usergraph.multiwoz.tracker import Tracker, as_convlab2
-from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.multiwoz.tracker import State, Tracker, as_convlab2
+from usergraph.schema.dialogue import DONT_CARE, Act, Speaker, Turn
+from usergraph.support.seeds import derive_seed
 from usergraph.systems.bot import Bot, Reply, Session
 
 _GREETING = "Hello, how can I help you?"
@@ -59,5 +62,24 @@ class ConvLabBot(Bot):
             self._conversations[session.id] = self.conversation(session)
         return self._conversations[session.id].answer(message)
 
+    def understand(self, turns: Sequence[Turn]) -> list[Act]:
+        return _read(tuple((turn.speaker, turn.text) for turn in turns))[-1]
+
+    def track(self, turns: Sequence[Turn]) -> State:
+        tracker = Tracker()
+        for turn, acts in zip(turns, _read(tuple((turn.speaker, turn.text) for turn in turns)), strict=True):
+            tracker.hear(acts if turn.speaker == "user" else [])
+        return tracker.state
+
+    def say(self, acts: Sequence[Act]) -> str:
+        with drawing_from(random.Random(derive_seed(*acts))):
+            return say(map(to_corpus, acts), "system")
+
     async def close(self, session: Session) -> None:
         self._conversations.pop(session.id, None)
+
+
+@lru_cache(maxsize=256)
+def _read(turns: tuple[tuple[Speaker, str], ...]) -> list[list[Act]]:
+    earlier = _read(turns[:-1]) if turns[1:] else []
+    return [*earlier, read_turn(turns[-1][1], turns[-1][0], earlier)]

@@ -27,6 +27,8 @@ class Flags(TypedDict, total=False):
     judge: Any
     scorer: Any
     min_success: float
+    price: tuple[float, float]
+    bot_price: tuple[float, float]
     n: int
     trials: int
     seed: int

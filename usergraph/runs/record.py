@@ -23,6 +23,8 @@ _MAY_GROW = ("n", "trials")
 _MAY_CHANGE = (
     "concurrency",
     "min_success",
+    "price",
+    "bot_price",
     *(f"{p}.{o}" for p in ("model", "system", "judge") for o in ("timeout", "api_key_env")),
 )
 

@@ -12,6 +12,8 @@ from usergraph.corpora.run_folder import DIALOGUES, RECORD, read_dialogues, read
 from usergraph.corpora.source import GoalList
 from usergraph.corpora.transcript import Transcript
 from usergraph.corpora.transcripts import read_recorded
+from usergraph.evaluation.diversity import Sampler
+from usergraph.evaluation.likeness import ds_kl, is_wordless, profile
 from usergraph.evaluation.own_checks import load_check
 from usergraph.evaluation.scoring import Scoring
 from usergraph.evaluation.summary import summarise
@@ -37,8 +39,8 @@ class Rescoring:
     concurrency: int
 
     @classmethod
-    def checked(cls, path: Path, goals: Path | None, settings: Settings) -> Self:
-        """Of `settings`, it takes the ontology, the judge, the scorers, the gate and the concurrency."""
+    def checked(cls, path: Path, goals: Path | None, against: Path | None, settings: Settings) -> Self:
+        """Of `settings`, it takes the ontology, the judge, the scorers, the gate, `n` and the concurrency."""
         folder = path.parent if path.name == DIALOGUES else path
         stored = read_record(folder) if (folder / RECORD).exists() else None
         if stored:
@@ -51,6 +53,7 @@ class Rescoring:
             transcripts, shape = read_recorded(path, "test")
             dialogues = _as_dialogues(transcripts)
             source = corpus_goals([transcript.goal for transcript in transcripts], path, shape)
+        dialogues = dialogues[: settings.n]
         if goals:
             source = read_goal_file(goals)
             dialogues = _with_goals(dialogues, source)
@@ -65,7 +68,9 @@ class Rescoring:
         judge = build_judge(settings, [dialogue.goal for dialogue in dialogues])
         scoring = Scoring(ontology, database, None, build_scorers(settings.scorer), judge)
         described = {key: settings.describe()[key] for key in ("ontology", "judge", "scorer", "min_success")}
-        record = base_record(scoring, world.name) | {"requested": (stored or {}).get("requested", len(dialogues))}
+        requested = stored["requested"] if stored and not settings.n else len(dialogues)
+        record = base_record(scoring, world.name) | {"requested": requested} | _likeness(dialogues, ontology, against)
+        described["against"] = against and against.name
         record["settings"] = (stored or {}).get("settings", {}) | described | {"transcripts": str(path)}
         return cls(
             dialogues,
@@ -95,8 +100,25 @@ class Rescoring:
             store.begin()
             for dialogue in scored:
                 store.add(dialogue)
-            store.end(summary := summarise(scored, self.record["requested"]))
+            store.end(summary := summarise(scored, self.record))
         return Run(out, self.record, summary, store.dialogues)
+
+
+def _likeness(dialogues: list[Dialogue], ontology: Ontology, corpus: Path | None) -> dict[str, Any]:
+    """Both sides' acts are read in the same way, unless one of them has nothing but acts."""
+    humans = _as_dialogues(read_recorded(corpus, "test")[0]) if corpus else dialogues
+    reading = None if is_wordless(dialogues) or is_wordless(humans) else ontology
+    ours = profile(dialogues, reading)
+    if not corpus:
+        return {"likeness": ours, "people": None}
+    theirs, samplers = profile(humans, reading), (Sampler(), Sampler())
+    for sampler, group in zip(samplers, (dialogues, humans), strict=True):
+        for dialogue in group:
+            sampler.add(dialogue)
+    return {
+        "likeness": ours | {"people": theirs, "ds_kl": ds_kl(ours["acts"], theirs["acts"])},
+        "people": samplers[1].at_size(samplers[0].measures()["words"] or 0),
+    }
 
 
 def _as_dialogues(transcripts: Sequence[Transcript]) -> list[Dialogue]:
@@ -104,11 +126,12 @@ def _as_dialogues(transcripts: Sequence[Transcript]) -> list[Dialogue]:
     seen: Counter[str] = Counter()
     dialogues, keys = [], Counter((transcript.goal.id, transcript.trial) for transcript in transcripts)
     is_numbered = all(trial is not None and count == 1 for (_, trial), count in keys.items())
-    for goal, turns, trial, end_reason in transcripts:
+    for goal, turns, trial, end_reason, success in transcripts:
         number = (trial or 0) if is_numbered else seen[goal.id]
         dialogues.append(
             Dialogue(id=goal.id, trial=number, goal=goal, turns=turns, end_reason=end_reason or "user_done")
         )
+        dialogues[-1].scores = {} if success is None else {"recorded": {"success": success}}
         seen[goal.id] += 1
     return dialogues
 

@@ -1,13 +1,15 @@
 """A run, finished or not."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.run_folder import read_dialogues, read_record
+from usergraph.corpora.run_folder import DIALOGUES, RECORD, SUMMARY, natural_order, read_dialogues, read_record
+from usergraph.evaluation.comparison import Results
 from usergraph.evaluation.summary import summarise
 from usergraph.schema.dialogue import Dialogue
 
@@ -37,4 +39,28 @@ def load_run(path: str | PathLike[str]) -> Run:
     """Open a run folder. The summary is worked out afresh, so a run that was killed has one too."""
     folder = Path(path).expanduser()
     record = read_record(folder)
-    return Run(folder, record, summarise(read_dialogues(folder), record["requested"]), partial(read_dialogues, folder))
+    return Run(folder, record, summarise(read_dialogues(folder), record), partial(read_dialogues, folder))
+
+
+def results_of(run: Run, name: str) -> Results:
+    return Results(name or (run.path.absolute().name if run.path else "run"), run.record, run.summary, run._read)
+
+
+def run_folder(path: Path) -> Path:
+    return path.parent if path.name in (DIALOGUES, RECORD, SUMMARY) else path
+
+
+def load_results(paths: Sequence[Path]) -> list[Results]:
+    """An experiment's folder stands for its cells, oldest first. Each run is named by what sets its path apart."""
+    runs = [run for path in paths for run in _runs_in(run_folder(path.expanduser()))]
+    places = [Path(os.path.normpath((run.path or Path()).absolute())) for run in runs]
+    shared = os.path.commonpath([place.parent for place in places])
+    names = [place.relative_to(shared).as_posix() for place in places]
+    names = [f"{name} ({at + 1})" if name in names[:at] else name for at, name in enumerate(names)]
+    return [results_of(run, name) for run, name in zip(runs, names, strict=True)]
+
+
+def _runs_in(folder: Path) -> list[Run]:
+    cells = [] if (folder / RECORD).exists() else [record.parent for record in folder.glob(f"*/{RECORD}")]
+    cells.sort(key=lambda cell: ((cell / RECORD).stat().st_mtime_ns, natural_order((cell.name, 0))))
+    return sorted(map(load_run, cells or [folder]), key=lambda run: run.record["created"])

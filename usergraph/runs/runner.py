@@ -94,7 +94,7 @@ class Job:
                     await self._judge_again(production.cast, store, finished - due)
             finally:
                 await _tear_down(production.cast)
-                summary = summarise(store.dialogues(), requested)
+                summary = summarise(store.dialogues(), record)
                 store.end(summary)
                 tracing.finish()
         return Run(self.out, record, summary, store.dialogues)

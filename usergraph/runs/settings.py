@@ -1,11 +1,12 @@
 """What a run is asked to do, from flags or keywords."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike, fspath
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, InstanceOf, PositiveInt, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, PositiveInt, ValidationError
 
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import hide_in_options
@@ -13,6 +14,16 @@ from usergraph.support.validation import explain, suggest
 
 DEFAULTS = {"strategy": "grounded", "model": "local", "system": "convlab", "goals": "multiwoz"}
 FROM_ONTOLOGY = "ontology"
+
+
+def _two_prices(given: Any) -> Any:
+    prices = re.split(r"[,/]", given.replace("$", "")) if isinstance(given, str) else given
+    if not isinstance(prices, list | tuple) or len(prices) != 2:
+        raise ValueError("give the prices of a million tokens read and written, as in 0.15,0.60")
+    return prices
+
+
+Price = Annotated[list[Annotated[float, Field(ge=0, allow_inf_nan=False)]], BeforeValidator(_two_prices)]
 
 
 @dataclass
@@ -69,6 +80,8 @@ class Settings(BaseModel):
     judge: InstanceOf[Spec] | None = None
     scorer: list[Any] = []
     min_success: Annotated[float, Field(ge=0, le=1)] | None = None
+    price: Price | None = None
+    bot_price: Price | None = None
     n: PositiveInt | None = None
     trials: PositiveInt = 1
     seed: int = 0

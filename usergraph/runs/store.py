@@ -19,6 +19,8 @@ from usergraph.corpora.run_folder import (
     read_record,
     scan_dialogues,
 )
+from usergraph.evaluation.comparison import Results
+from usergraph.report.files import REPORT, write_report
 from usergraph.runs.record import check_resumable
 from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered
 from usergraph.schema.errors import InputError, SetupError
@@ -87,7 +89,8 @@ class FolderStore:
 
     def begin(self) -> None:
         with self._writing():
-            (self._folder / SUMMARY).unlink(missing_ok=True)
+            for stale in (SUMMARY, REPORT):
+                (self._folder / stale).unlink(missing_ok=True)
             if self._resuming:
                 self._mend_last_line()
             else:
@@ -104,6 +107,8 @@ class FolderStore:
     def end(self, summary: dict[str, Any]) -> None:
         with self._writing():
             self._replace(SUMMARY, summary)
+        name = self._folder.absolute().name
+        write_report([Results(name, self._record, summary, self.dialogues)], self._folder / REPORT)
 
     def _mend_last_line(self) -> None:
         """Cut off what a crash left of a line, or end a whole one, so that the next starts on its own."""

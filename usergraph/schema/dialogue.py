@@ -50,7 +50,7 @@ class Act(NamedTuple):
 
 
 class Usage(BaseModel):
-    """Calls to the simulator's model, and their tokens."""
+    """Calls to a model, and their tokens."""
 
     calls: int = 0
     input_tokens: int = 0
@@ -63,7 +63,7 @@ class Usage(BaseModel):
 
 
 class Turn(BaseModel):
-    """One utterance. `tool_calls` and `state` are the bot's; `raw`, `source`, `tokens` and `details` the user's."""
+    """One utterance. `tool_calls` and `state` are the bot's; `raw`, `source` and `details` the user's."""
 
     speaker: Speaker
     text: str
@@ -74,6 +74,7 @@ class Turn(BaseModel):
     source: Source | None = None
     tokens: Usage | None = None
     details: dict[str, Any] | None = None
+    seconds: float | None = None
 
     @model_serializer(mode="wrap")
     def _omit_absent(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:

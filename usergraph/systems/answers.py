@@ -22,7 +22,7 @@ def reply_in(answer: Any, connector: Connector) -> Reply:
         return as_reply(answer)
     parts = _parts(answer, connector)
     first_key = re.match(r"\w+(?=$|[.\[])", connector.reply or "reply")
-    if not parts and not (isinstance(answer, dict) and first_key and first_key[0] in answer):
+    if not parts.keys() - {"usage"} and not (isinstance(answer, dict) and first_key and first_key[0] in answer):
         shape = f"the keys {', '.join(answer)[:200]}" if isinstance(answer, dict) else f"a {type(answer).__name__}"
         raise BotError(
             f"The bot's answer has nothing at `{connector.reply or 'reply'}`; it has {shape}. "

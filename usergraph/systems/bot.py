@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, JsonValue, ValidationError
 
 from usergraph.corpora.tool_calls import plain_calls
+from usergraph.schema.dialogue import Usage
 from usergraph.schema.goal import Goal
 from usergraph.support.validation import explain
 
@@ -37,6 +38,15 @@ def _joined(value: Any) -> Any:
     return "\n".join(value) if is_several else "" if value is None else value
 
 
+def _counted(usage: Any) -> Usage | None:
+    """In OpenAI's names or LangChain's. Whatever else a bot calls `usage` is none of our business."""
+    given = usage if isinstance(usage, dict) else {}
+    names = {"input_tokens": "prompt_tokens", "output_tokens": "completion_tokens", "calls": "calls"}
+    found = {ours: given.get(ours, given.get(theirs)) for ours, theirs in names.items()}
+    counts = {name: count for name, count in found.items() if isinstance(count, int) and 0 <= count < 10**12}
+    return Usage(**{"calls": 1} | counts) if counts else None
+
+
 class Reply(BaseModel):
     model_config = ConfigDict(strict=True)
 
@@ -45,13 +55,14 @@ class Reply(BaseModel):
     state: dict[str, JsonValue] | None = None
     ended: bool = False
     handover: bool = False
+    usage: Annotated[Usage | None, BeforeValidator(_counted)] = None
 
 
 def as_reply(answer: object) -> Reply:
     """Read a string, a list of strings or `{reply, tool_calls, state, ended, handover}`."""
     if isinstance(answer, str | list | tuple):
         answer = {"reply": answer}
-    if not isinstance(answer, dict) or not answer.keys() & Reply.model_fields.keys():
+    if not isinstance(answer, dict) or not answer.keys() & Reply.model_fields.keys() - {"usage"}:
         kind = "a dict without `reply`" if isinstance(answer, dict) else type(answer).__name__
         raise BotError(f"The bot answered with {kind}, not a string, a list of strings or {{reply: ...}}.")
     try:

@@ -50,6 +50,7 @@ class Connector(Request):
     state: JsonPath | None = None
     ended: JsonPath | None = None
     handover: JsonPath | None = None
+    usage: JsonPath | None = None
     session_id: JsonPath | None = None
     events: Annotated[list[Text], BeforeValidator(one_or_more)] = []
     start: Request | None = None

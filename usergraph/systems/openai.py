@@ -47,12 +47,11 @@ class OpenAIBot(Bot):
         history = self._histories.setdefault(session.id, list(self._opening))
         history += [] if message is None else [{"role": "user", "content": message}]
         request = Request(url=self._url, headers=self._headers, body=self._body | {"messages": history})
-        answer = found("choices[0].message", await Line(self._timeout).send(request))
-        if not isinstance(answer, dict):
+        completion = await Line(self._timeout).send(request)
+        if not isinstance(answer := found("choices[0].message", completion), dict):
             raise BotError("The bot's answer is not a chat completion.")
-        reply = as_reply(
-            {"reply": answer.get("content") or answer.get("refusal"), "tool_calls": answer.get("tool_calls")}
-        )
+        said = {"reply": answer.get("content") or answer.get("refusal"), "tool_calls": answer.get("tool_calls")}
+        reply = as_reply(said | {"usage": found("usage", completion)})
         history.append({"role": "assistant", "content": reply.reply})
         return reply
 

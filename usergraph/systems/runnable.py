@@ -109,4 +109,7 @@ def _reply(messages: list[BaseMessage], output: dict[str, Any]) -> Reply:
     questions = [str(interrupt.value) for interrupt in output.get("__interrupt__", ())]
     flags = {key: output[key] for key in ("ended", "handover") if isinstance(output.get(key), bool)}
     texts = [*(str(message.text) for message in said if message.text), *questions]
-    return as_reply({"reply": texts, "tool_calls": calls or None, **flags})
+    counted: list[Any] = [message.usage_metadata for message in said if message.usage_metadata]
+    usage = {key: sum(each[key] for each in counted) for key in ("input_tokens", "output_tokens")}
+    usage = usage | {"calls": len(counted)} if counted else {}
+    return as_reply({"reply": texts, "tool_calls": calls or None, "usage": usage, **flags})

@@ -1,0 +1,49 @@
+"""`usergraph components`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from usergraph.cli import options
+
+_NAMES = {
+    "nlu_f1": "understanding: act F1",
+    "joint_goal_accuracy": "state: joint goal accuracy",
+    "slot_accuracy": "state: slot accuracy",
+    "slot_f1": "state: slot F1",
+    "bleu": "wording: BLEU",
+    "slot_error_rate": "wording: slot error rate",
+    "success": "whole dialogues: success",
+}
+
+
+def components(
+    corpus: Annotated[Path, Argument(help="MultiWOZ in either format, or an SGD file or folder.")],
+    system: options.System = None,
+    n: Annotated[int | None, Option("-n", metavar="N", help="How many of its dialogues. Default: all.")] = None,
+    run: Annotated[Path | None, Option(metavar="DIR", help="A run of the same bot, for its success.")] = None,
+    set_: options.Set = None,
+    concurrency: options.Concurrency = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score a bot's understanding, state and wording on a labelled corpus, turn by turn."""
+    from usergraph.cli.display import print_table
+    from usergraph.report.tables import Table, cells
+    from usergraph.runs.components import score_components
+    from usergraph.runs.run import load_run
+    from usergraph.runs.settings import make_settings
+    from usergraph.support.console import notice
+    from usergraph.support.threads import wait_for
+
+    settings = make_settings({"system": system, "n": n, "concurrency": concurrency}, options.parse_set(set_))
+    whole = {"success": load_run(run).summary["success"]} if run else {}
+    found = wait_for(score_components(corpus, settings)) | whole
+    if as_json:
+        print(json.dumps({name: found.get(name) for name in _NAMES}, indent=2))
+    else:
+        rows = [[label, *cells(found[name])] for name, label in _NAMES.items() if name in found]
+        print_table(Table(["", "score", "95% interval", "of"], rows))
+    if lacking := [label for name, label in _NAMES.items() if name not in (*found, "success")]:
+        notice(f"The bot does not show what it takes to score: {'; '.join(lacking)}.")

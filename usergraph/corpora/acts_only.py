@@ -1,0 +1,22 @@
+"""Dialogues that are kept as acts without words: lists of `[speaker, act]`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from usergraph.corpora.transcript import Transcript
+from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.goal import Goal
+
+
+def is_acts_only(data: Any) -> bool:
+    first = data[0][0] if isinstance(data, list) and data and isinstance(data[0], list) and data[0] else None
+    return isinstance(first, list) and len(first) == 2 and str(first[0]).lower() in ("user", "agent", "system")
+
+
+def read_acts_only(dialogues: list[list[list[str]]]) -> Iterator[Transcript]:
+    for number, acts in enumerate(dialogues, start=1):
+        turns = [
+            Turn(speaker="user" if who.lower() == "user" else "system", text="", acts=[Act(act.strip().lower())])
+            for who, act in acts
+        ]
+        yield Transcript(Goal(id=str(number), description="Not recorded."), turns)

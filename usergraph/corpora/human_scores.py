@@ -1,0 +1,29 @@
+"""People's scores of bots: a table of a name and a score, or a mapping."""
+
+from pathlib import Path
+
+from pydantic import FiniteFloat, TypeAdapter, ValidationError
+
+from usergraph.corpora.documents import read_document
+from usergraph.corpora.tables import TABLES, read_table
+from usergraph.schema.errors import InputError
+from usergraph.schema.written import Text
+
+_SCORES = TypeAdapter(list[tuple[Text, FiniteFloat]], config={"coerce_numbers_to_str": True})
+
+
+def read_human_scores(path: Path) -> dict[str, float]:
+    """A name with several rows gets their mean."""
+    if path.suffix.lower() in TABLES:
+        rows = [[cell.removesuffix("%") for cell in row.values()] for row in read_table(path).values()]
+    else:
+        rows = list(map(list, data.items())) if isinstance(data := read_document(path), dict) else []
+    try:
+        pairs = _SCORES.validate_python(rows)
+    except ValidationError as error:
+        row = ", ".join(map(str, rows[int(error.errors()[0]["loc"][0])]))
+        raise InputError(f"{path}: `{row}` should be the name of a run or a bot, and then a number.") from error
+    scores = {name: [score for other, score in pairs if other == name] for name in dict(pairs)}
+    if len(scores) < 2:
+        raise InputError(f"{path} should score at least two bots: `name: score`, or a table with a header.")
+    return {name: sum(values) / len(values) for name, values in scores.items()}

@@ -1,0 +1,22 @@
+"""A failure's cause without its particulars, so that failures of one kind count together."""
+
+import re
+
+from usergraph.schema.dialogue import Dialogue
+
+_LONGEST = 160
+_PARTICULARS = re.compile(r"(?<!bot crashed)(?<!^Not met): .*|(?<!spoke) as .*|(?<= with )(\w+) .*|, though .*")
+
+
+def cause_of(dialogue: Dialogue) -> str | None:
+    if not (blame := dialogue.blame):
+        return None
+    if quoted := re.match(r'(Not met:|The bot (?:never )?said) "[^"]*"', blame.reason):
+        return quoted[0][:_LONGEST]
+    head = re.split(r"(?<=[a-z]\.) (?=[A-Z])|\n", blame.reason, maxsplit=1)[0].rstrip(".")
+    head = _PARTICULARS.sub(lambda found: found[1] or "", re.sub(r'"[^"]*"', "a value", head))
+    for slot, value in (pair for task in dialogue.goal.tasks for pair in task.values()):
+        head = head.replace(f"{slot} {value}", slot)
+    head = re.sub(r"\b(?=\w*\d)\w{4,}\b", "...", head)[:_LONGEST]
+    slot = next((c.slot for c in dialogue.checks if c.passed is False and c.reason in blame.reason), "")
+    return f"{head}: {slot}" if slot not in head else head

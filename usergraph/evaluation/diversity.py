@@ -1,0 +1,116 @@
+"""How varied the user's words are, by the definitions of the `lexical_diversity` package."""
+
+import heapq
+import json
+import math
+import random
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+from itertools import pairwise
+from statistics import fmean
+from typing import Any
+
+from usergraph.schema.dialogue import Dialogue
+from usergraph.support.detokenise import detokenise
+from usergraph.support.seeds import derive_seed
+
+SAMPLE = 100
+"""Dialogues. Most of the measures grow with the amount of text, so a larger run is measured in samples of this size."""
+_MOST_SAMPLES = 10
+_SEGMENT, _THRESHOLD, _SHORTEST_FACTOR = 50, 0.72, 10
+_PUNCTUATION = re.compile(r"[^\w\s]")
+
+Measures = dict[str, float | None]
+
+
+def lexical_diversity(utterances: Iterable[str]) -> Measures:
+    """The measures of these utterances, taken together. N-grams stay within an utterance, and entropy is in bits."""
+    return _measures([tokens for text in utterances if (tokens := _tokens(text))])
+
+
+class Sampler:
+    """Holds the user's words of a bounded number of dialogues. Which, and their order, depends on their ids alone."""
+
+    def __init__(self) -> None:
+        self._kept: list[tuple[int, list[str]]] = []
+
+    def add(self, dialogue: Dialogue) -> None:
+        if said := [turn.text for turn in dialogue.turns if turn.speaker == "user" and turn.text]:
+            keep = heapq.heappush if len(self._kept) < SAMPLE * _MOST_SAMPLES else heapq.heappushpop
+            keep(self._kept, (derive_seed(dialogue.id, dialogue.trial), said))
+
+    def measures(self) -> Measures:
+        said = [texts for _, texts in sorted(self._kept)]
+        starts = range(0, max(len(said) - SAMPLE, 0) + 1, SAMPLE)
+        return _averaged(
+            [lexical_diversity(text for texts in said[at : at + SAMPLE] for text in texts) for at in starts]
+        )
+
+    def at_size(self, words: float, draws: int = 30) -> Measures:
+        """The mean over random runs of whole utterances that have about this many words, or all that there are."""
+        dialogues = [[tokens for text in texts if (tokens := _tokens(text))] for _, texts in sorted(self._kept)]
+        rng, drawn = random.Random(0), []
+        for _ in range(draws):
+            sample, size = [], 0
+            for tokens in (tokens for dialogue in rng.sample(dialogues, len(dialogues)) for tokens in dialogue):
+                if size and size + len(tokens) / 2 > words:
+                    break
+                sample.append(tokens)
+                size += len(tokens)
+            drawn.append(_measures(sample))
+        return _averaged(drawn)
+
+
+def people(words: float) -> Measures:
+    """MultiWOZ's customers at this many words, between the sizes in `people.json`."""
+    rows: list[dict[str, Any]] = json.loads(files(__package__).joinpath("people.json").read_bytes())
+    at = min(max(bisect([row["words"] for row in rows], words), 1), len(rows) - 1)
+    below, above = rows[at - 1 : at + 1]
+    share = min(max(math.log(max(words, 1) / below["words"]) / math.log(above["words"] / below["words"]), 0), 1)
+    return {
+        name: round(value ** (1 - share) * above[name] ** share, 3) if value and above[name] else value
+        for name, value in below.items()
+    }
+
+
+def _tokens(text: str) -> list[str]:
+    return _PUNCTUATION.sub("", detokenise(text).lower()).split()
+
+
+def _measures(utterances: Sequence[list[str]]) -> Measures:
+    tokens = [token for utterance in utterances for token in utterance]
+    ones, twos = Counter(tokens), Counter(pair for utterance in utterances for pair in pairwise(utterance))
+    threes = {three for u in utterances for three in zip(u, u[1:], u[2:], strict=False)}
+    n, pairs = len(tokens), twos.total()
+    segments = [len(set(tokens[at : at + _SEGMENT])) / _SEGMENT for at in range(0, n - _SEGMENT + 1, _SEGMENT)]
+    factors = [_factors(tokens), _factors(tokens[::-1])]
+    return {
+        "words": n,
+        "length": n / len(utterances) if n else None,
+        "distinct_1": len(ones),
+        "distinct_2": len(twos),
+        "distinct_3": len(threes),
+        "entropy": sum(count / n * math.log2(n / count) for count in ones.values()) if n else None,
+        "conditional_entropy": sum(c / n * math.log2(ones[pair[0]] / c) for pair, c in twos.items()) if pairs else None,
+        "msttr": fmean(segments) if segments else None,
+        "mtld": fmean(n / count for count in factors) if n >= _SEGMENT and all(factors) else None,
+    }
+
+
+def _factors(tokens: Sequence[str]) -> float:
+    """How often the share of distinct words falls below the threshold, with a fraction for the last stretch."""
+    count, length, seen = 0, 0, set[str]()
+    for token in tokens:
+        seen.add(token)
+        length += 1
+        if length >= _SHORTEST_FACTOR and len(seen) / length < _THRESHOLD:
+            count, length, seen = count + 1, 0, set()
+    return count + ((1 - len(seen) / length) / (1 - _THRESHOLD) if length else 0)
+
+
+def _averaged(samples: Sequence[Measures]) -> Measures:
+    known = {name: [value for sample in samples if (value := sample[name]) is not None] for name in samples[0]}
+    return {name: round(fmean(values), 3) if values else None for name, values in known.items()}

@@ -1,0 +1,63 @@
+"""MultiWOZ's labelled turns, in our names. A user's turn has the state after it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from usergraph.multiwoz.names import from_corpus, from_database, from_unified
+from usergraph.multiwoz.nlu import SPEAKERS
+from usergraph.schema.dialogue import DONT_CARE, Act, Turn
+from usergraph.support.detokenise import detokenise
+
+_UNSET = ("", "not mentioned", "none")
+_INDIFFERENT = ("dont care", "don't care", "do n't care", "do nt care")
+
+
+def labelled_multiwoz(data: Any) -> Iterator[list[Turn]]:
+    """Of a file with several splits, the test split."""
+    if isinstance(data, dict):
+        return (_original(dialogue["log"]) for dialogue in data.values())
+    return (list(map(_unified, d["turns"])) for d in [d for d in data if d.get("data_split") == "test"] or data)
+
+
+def labelled_acts(turn: Mapping[str, Any]) -> list[Act]:
+    named = ((name.split("-"), pair) for name, pairs in turn.get("dialog_act", {}).items() for pair in pairs)
+    return [from_corpus(intent, domain, slot, _value(value)) for (domain, intent), (slot, value) in named]
+
+
+def _original(log: list[dict[str, Any]]) -> list[Turn]:
+    turns = []
+    for place, turn in enumerate(log):
+        kept = log[place + 1]["metadata"] if place % 2 == 0 and place + 1 < len(log) else None
+        state = kept and _state({domain: parts["semi"] | parts["book"] for domain, parts in kept.items()})
+        turns.append(
+            Turn(speaker=SPEAKERS[place % 2], text=detokenise(turn["text"]), acts=labelled_acts(turn), state=state)
+        )
+    return turns
+
+
+def _unified(turn: Mapping[str, Any]) -> Turn:
+    acts = [
+        from_corpus(act["intent"], act["domain"], "", "")._replace(
+            slot=(slot := from_unified(act["domain"], act["slot"])),
+            value=_value(act.get("value", "yes" * (slot in ("parking", "internet") and act["intent"] != "request"))),
+        )
+        for group in turn["dialogue_acts"].values()
+        for act in group
+    ]
+    state = _state(turn["state"]) if "state" in turn else None
+    return Turn(speaker=turn["speaker"], text=turn["utterance"], acts=acts, state=state)
+
+
+def _state(domains: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, str]]:
+    return {
+        domain: {
+            from_database(from_unified(domain, slot)): _value(value)
+            for slot, value in slots.items()
+            if isinstance(value, str) and value not in _UNSET
+        }
+        for domain, slots in domains.items()
+    }
+
+
+def _value(value: str) -> str:
+    return DONT_CARE if value.lower().strip() in _INDIFFERENT else value.lower().strip()

@@ -1,0 +1,1 @@
+"""Runs for people to read: tables, CSV and the HTML report."""

@@ -1,0 +1,94 @@
+"""`usergraph components`: a bot against the labelled turns of a corpus."""
+
+import asyncio
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from usergraph.corpora.archives import read_data, shaped_as
+from usergraph.corpora.goal_files import read_goal_file
+from usergraph.corpora.sgd import labelled_sgd
+from usergraph.corpora.shapes import shape_of
+from usergraph.evaluation.components import Marks
+from usergraph.runs.settings import Settings
+from usergraph.runs.world import World
+from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.errors import InputError, SetupError
+from usergraph.support.callbacks import call_apart
+from usergraph.support.console import progress
+from usergraph.support.plugins import find
+from usergraph.support.secrets import describe_error
+from usergraph.systems.bot import Bot, Session
+from usergraph.systems.parts import Parts, parts_of
+from usergraph.systems.specs import build_bot
+
+
+async def score_components(corpus: Path, settings: Settings) -> dict[str, Any]:
+    """A bot that does not show its parts is told the user's turns, and marked by its replies and its `state`."""
+    everything = _labelled(corpus)
+    dialogues, subject = everything[: settings.n], _subject(settings)
+    source = read_goal_file(corpus)
+    states = (turn.state or {} for turns in everything for turn in turns)
+    slots = {(domain, slot) for state in states for domain, held in state.items() for slot in held}
+    marks, queue = Marks(World.of(source, None).ontology([]), slots), enumerate(dialogues, start=1)
+
+    async def worker() -> None:
+        for number, turns in queue:
+            try:
+                await (_by_parts if isinstance(subject, Parts) else _by_replay)(subject, turns, str(number), marks)
+            except Exception as error:
+                raise SetupError(f"The bot failed on dialogue {number}: {describe_error(error)}") from error
+            advance(1)
+
+    with progress("Dialogues", len(dialogues)) as advance:
+        await asyncio.gather(*(worker() for _ in range(1 if isinstance(subject, Parts) else settings.concurrency)))
+    return marks.figures()
+
+
+def _labelled(corpus: Path) -> list[list[Turn]]:
+    from usergraph.multiwoz.labels import labelled_multiwoz
+
+    data = read_data(corpus)
+    if (shape := shape_of(data)) not in ("multiwoz", "sgd"):
+        raise InputError(f"{corpus} is neither MultiWOZ nor SGD, whose turns are labelled with acts and states.")
+    with shaped_as(corpus, f"in the format of {shape} throughout"):
+        return list(labelled_sgd(data) if shape == "sgd" else labelled_multiwoz(data))
+
+
+def _subject(settings: Settings) -> Any:
+    target = settings.system.target
+    if isinstance(target, str) and target.startswith("python:") and (parts := parts_of(find("systems", target))):
+        return parts
+    bot = build_bot(target, settings.system.options)
+    bot.load()
+    return parts_of(bot) or bot
+
+
+async def _by_parts(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks) -> None:
+    bare = [Turn(speaker=turn.speaker, text=turn.text) for turn in turns]
+    for place, turn in enumerate(turns, start=1):
+        if turn.speaker == "user" and parts.understand:
+            heard = await call_apart(parts.understand, bare[:place])
+            marks.understood(name, [Act(*act) for act in heard], turn.acts or [])
+        if turn.state is not None and parts.track:
+            marks.tracked(name, await call_apart(parts.track, bare[:place]), turn.state)
+        if turn.speaker == "system" and turn.acts and parts.say:
+            marks.said(name, await call_apart(parts.say, turn.acts), turn.text, turn.acts)
+
+
+async def _by_replay(bot: Bot, turns: Sequence[Turn], name: str, marks: Marks) -> None:
+    session, states = Session(id=uuid.uuid4().hex, seed=int(name)), []
+    try:
+        await bot.open(session)
+        if bot.opens:
+            await bot.reply(None, session)
+        for turn, human in zip(turns, turns[1:], strict=False):
+            if turn.speaker == "user":
+                reply = await bot.reply(turn.text, session)
+                marks.said(name, reply.reply, human.text, None)
+                states.append((reply.state, turn.state or {}))
+    finally:
+        await bot.close(session)
+    for state, labelled in states if any(state is not None for state, _ in states) else ():
+        marks.tracked(name, state or {}, labelled)

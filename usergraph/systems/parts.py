@@ -1,0 +1,20 @@
+"""A bot's modules, each to be tested by itself."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from usergraph.schema.dialogue import Act, Turn
+
+
+class Parts(NamedTuple):
+    """The first two get the turns so far, of which the user's is the last."""
+
+    understand: Callable[[Sequence[Turn]], Iterable[Sequence[str]]] | None = None
+    track: Callable[[Sequence[Turn]], Mapping[str, Any]] | None = None
+    say: Callable[[Sequence[Act]], str] | None = None
+
+
+def parts_of(thing: Any) -> Parts | None:
+    """Those that `thing` has as methods or attributes."""
+    found = Parts(*(getattr(thing, name, None) for name in Parts._fields))
+    return found if any(found) else None
