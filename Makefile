@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: install demo test lint
+.PHONY: install browser demo test lint
 
 install: .venv/installed
 
@@ -21,7 +21,13 @@ demo: install
 	$(BIN)/usergraph run --model local --system convlab --goals multiwoz --set goals.max_domains=1 \
 		-n 2 --max-turns 6 --show --fresh --out runs/demo
 
-test: install
+# The report is tested in Chromium: the machine's own, or else Debian's, or else Playwright's.
+browser: install
+	@{ command -v chromium || command -v google-chrome; } >/dev/null \
+		|| (apt-get update -qq && apt-get install -y -qq chromium) >/dev/null 2>&1 \
+		|| $(BIN)/playwright install chromium
+
+test: browser
 	$(BIN)/pytest
 
 lint: install

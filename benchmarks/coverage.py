@@ -1,6 +1,7 @@
 """How often the intervals hold the truth, and `compare` parts equal bots: `python benchmarks/coverage.py [DRAWS]`.
 
-Each goal has a chance of its own, from a beta distribution about the true rate. `alike` is the correlation of its trials.
+Each goal has a chance of its own, from a beta distribution about the true rate.
+`alike` is the correlation of its trials.
 """
 
 import sys
@@ -31,9 +32,5 @@ def simulated(goals: int, trials: int, alike: float, draws: int) -> tuple[float,
 
 if __name__ == "__main__":
     for goals, trials, alike in product((20, 100, 1000), (1, 4), (0, 0.3, 0.6, 0.9)):
-        figures = simulated(goals, trials, alike, int(sys.argv[1]) if sys.argv[1:] else 300)
-        print(
-            f"{goals} goals, {trials} trials, alike {alike}: rate {{:.3f}}, difference {{:.3f}}, alarms {{:.3f}}".format(
-                *figures
-            )
-        )
+        one, both, alarms = simulated(goals, trials, alike, int(sys.argv[1]) if sys.argv[1:] else 500)
+        print(f"{goals} goals, {trials} trials, alike {alike}: {one:.3f}, {both:.3f}, false alarms {alarms:.3f}")

@@ -7,9 +7,10 @@ import sys
 from pathlib import Path
 from statistics import fmean
 
-from grounded import tokens_of, user_turns
+from grounded import user_turns
 
 from usergraph import simulate
+from usergraph.evaluation.diversity import tokens_of
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.install import convlab_root
 

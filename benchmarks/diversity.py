@@ -1,6 +1,6 @@
-"""People's diversity in MultiWOZ's `val.json.zip`: `python benchmarks/diversity.py FILE [usergraph/evaluation/people.json]`.
+"""People's diversity in MultiWOZ's `val.json.zip`: `python benchmarks/diversity.py FILE [TABLE]`.
 
-With a second path, it writes the table that runs are held against.
+With a second path, it writes the table that runs are held against, `usergraph/evaluation/people.json`.
 """
 
 import json

@@ -5,34 +5,12 @@ It also writes `OUT/sample.txt`: 100 user turns drawn at random, each with its p
 
 import json
 import random
-import re
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from usergraph import Run, Turn, simulate
-
-THRESHOLD, SHORTEST_FACTOR = 0.72, 10
-
-
-def tokens_of(text: str) -> list[str]:
-    return re.sub(r"[^\w\s]", "", text.lower()).split()
-
-
-def mtld(tokens: Sequence[str]) -> float:
-    """The mean length of a stretch whose share of distinct words stays above the threshold, read both ways."""
-
-    def one_way(ordered: Sequence[str]) -> float:
-        factors, stretch = 0.0, []
-        for token in ordered:
-            stretch.append(token)
-            if len(set(stretch)) / len(stretch) < THRESHOLD and len(stretch) >= SHORTEST_FACTOR:
-                factors, stretch = factors + 1, []
-        return len(ordered) / (factors + (1 - len(set(stretch)) / len(stretch) if stretch else 0) / (1 - THRESHOLD))
-
-    return fmean([one_way(tokens), one_way(tokens[::-1])])
 
 
 def user_turns(run: Run) -> list[Turn]:
@@ -41,13 +19,11 @@ def user_turns(run: Run) -> list[Turn]:
 
 def figures(run: Run) -> dict[str, Any]:
     turns, summary = user_turns(run), run.summary
-    tokens = [token for turn in turns for token in tokens_of(turn.text)]
     return {
         "convlab success": summary["scores"]["convlab"]["success"]["mean"],
         **{key: summary[key] for key in ("success", "success_without_slips", "blame", "end_reasons")},
         "user turns": len(turns),
-        "words a turn": round(len(tokens) / len(turns), 1),
-        "mtld": round(mtld(tokens), 1),
+        "diversity": summary["diversity"],
         "templates": round(fmean(turn.source == "template" for turn in turns), 3),
         "copied": round(fmean(bool((turn.details or {}).get("copied")) for turn in turns), 3),
     }

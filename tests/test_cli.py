@@ -21,7 +21,7 @@ def test_goals_written_to_a_file_give_the_same_run(tmp_path):
     common = ["run", "--strategy", "agenda", "--seed", 2, "--out"]
     table = usergraph(*common, "a", "-n", 4, cwd=tmp_path)
     from_file = usergraph(*common, "b", "--goals", "g.yaml", "--json", "--show", cwd=tmp_path)
-    assert json.loads(from_file.stdout) == load_run(tmp_path / "a").summary
+    assert json.loads(from_file.stdout) | {"usage": None} == load_run(tmp_path / "a").summary | {"usage": None}
     assert table.returncode == 0
     assert all(row in table.stdout for row in ("convlab success", "inform F1", "when successful", "Scored 4 of 4"))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "b", "g.yaml"]

@@ -35,7 +35,7 @@ def test_each_cell_is_a_resumable_run_and_only_reruns_one_dialogue(experiment, t
         return [[json.loads(line)["id"] for line in (tmp_path / "out" / c / "dialogues.jsonl").open()] for c in CELLS]
 
     first = usergraph("run", experiment, "-n", 1, "--out", "out", cwd=tmp_path)
-    assert [line.split()[:2] for line in first.stdout.splitlines()[2:]] == [[cell, "1/1"] for cell in CELLS]
+    assert [line.split()[:2] for line in first.stdout.splitlines()[2:-1]] == [[cell, "1/1"] for cell in CELLS]
     grown = usergraph("run", experiment, "--out", "out", "--json", cwd=tmp_path)
     assert [summary["scored"] for summary in json.loads(grown.stdout).values()] == [2] * 5
     assert usergraph("run", experiment, "--out", "out", "--only", "a", cwd=tmp_path).returncode == 0

@@ -13,7 +13,7 @@ WANDERING = {"strategy": "zero-shot", "model": "python:helpers:wanderer", "n": 4
 
 
 def content(run):
-    return [dialogue.model_dump(exclude={"seconds"}) for dialogue in run.dialogues]
+    return [dialogue.model_dump(exclude={"seconds", "turn_seconds"}) for dialogue in run.dialogues]
 
 
 def lines(folder):
@@ -113,11 +113,9 @@ def test_each_mean_has_its_own_denominator():
     def marks(dialogue):
         return {"success": dialogue.trial > 0, "book": [None, 0.5, 1.0][dialogue.trial], "note": "text"}
 
-    assert short(None, scorer=marks).summary["scores"]["marks"] == {
-        "success": {"mean": 2 / 3, "n": 3},
-        "book": {"mean": 0.75, "n": 2},
-        "successful_turns": {"mean": 2, "n": 2},
-    }
+    scores = short(None, scorer=marks).summary["scores"]["marks"]
+    found = [(scores[name]["mean"], scores[name]["n"]) for name in ("success", "book", "successful_turns")]
+    assert (found, "note" in scores) == ([(2 / 3, 3), (0.75, 2), (2, 2)], False)
 
 
 def test_a_newer_format_and_a_damaged_line_are_named(tmp_path):

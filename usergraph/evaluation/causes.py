@@ -14,6 +14,7 @@ def cause_of(dialogue: Dialogue) -> str | None:
     if quoted := re.match(r'(Not met:|The bot (?:never )?said) "[^"]*"', blame.reason):
         return quoted[0][:_LONGEST]
     head = re.split(r"(?<=[a-z]\.) (?=[A-Z])|\n", blame.reason, maxsplit=1)[0].rstrip(".")
+    head = head.replace("The user gave the ", "The user gave a wrong value for the ")
     head = _PARTICULARS.sub(lambda found: found[1] or "", re.sub(r'"[^"]*"', "a value", head))
     for slot, value in (pair for task in dialogue.goal.tasks for pair in task.values()):
         head = head.replace(f"{slot} {value}", slot)

@@ -28,7 +28,7 @@ Measures = dict[str, float | None]
 
 def lexical_diversity(utterances: Iterable[str]) -> Measures:
     """The measures of these utterances, taken together. N-grams stay within an utterance, and entropy is in bits."""
-    return _measures([tokens for text in utterances if (tokens := _tokens(text))])
+    return _measures([tokens for text in utterances if (tokens := tokens_of(text))])
 
 
 class Sampler:
@@ -51,7 +51,7 @@ class Sampler:
 
     def at_size(self, words: float, draws: int = 30) -> Measures:
         """The mean over random runs of whole utterances that have about this many words, or all that there are."""
-        dialogues = [[tokens for text in texts if (tokens := _tokens(text))] for _, texts in sorted(self._kept)]
+        dialogues = [[tokens for text in texts if (tokens := tokens_of(text))] for _, texts in sorted(self._kept)]
         rng, drawn = random.Random(0), []
         for _ in range(draws):
             sample, size = [], 0
@@ -76,7 +76,7 @@ def people(words: float) -> Measures:
     }
 
 
-def _tokens(text: str) -> list[str]:
+def tokens_of(text: str) -> list[str]:
     return _PUNCTUATION.sub("", detokenise(text).lower()).split()
 
 

@@ -21,6 +21,8 @@ def rate(clusters: Collection[Cluster]) -> Figure:
     share = math.fsum(total for total, _ in clusters) / n
     variance = _variance(clusters, share, n)
     effective = share * (1 - share) / variance if variance else n if 0 < share < 1 and len(clusters) > 1 else 0
+    # A variance from few goals is itself unsure (Korn and Graubard 1998).
+    effective *= (_Z / _student(len(clusters) - 1)) ** 2 if 1 < len(clusters) < n else 1
     pull = _Z**2 / min(max(effective, len(clusters)), n)
     centre, spread = share + pull / 2, math.sqrt(pull * (max(share * (1 - share), 0) + pull / 4))
     low, high = max((centre - spread) / (1 + pull), 0), min((centre + spread) / (1 + pull), 1)

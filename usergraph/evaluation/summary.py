@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, repeat
 from typing import Any
 
 from usergraph.evaluation.causes import cause_of
@@ -50,8 +51,8 @@ class Summary:
         self._ends[dialogue.end_reason] += 1
         self._errors.update(filter(None, [dialogue.error, dialogue.unscored_reason]))
         self._answered += was_answered(dialogue)
-        for turn in dialogue.turns:
-            self._meters[turn.speaker].add(turn)
+        for turn, seconds in zip(dialogue.turns, chain(dialogue.turn_seconds, repeat(None)), strict=False):
+            self._meters[turn.speaker].add(turn, seconds)
         if dialogue.end_reason not in UNFINISHED:
             self._words.add(dialogue)
             self._turns.add(dialogue.id, len(dialogue.turns))

@@ -12,12 +12,12 @@ class Meter:
     def __init__(self) -> None:
         self.turns, self._usage, self._seconds = 0, Usage(), array("f")
 
-    def add(self, turn: Turn) -> None:
+    def add(self, turn: Turn, seconds: float | None) -> None:
         self.turns += 1
         if turn.tokens:
             self._usage.add(turn.tokens)
-        if turn.seconds is not None:
-            self._seconds.append(turn.seconds)
+        if seconds is not None:
+            self._seconds.append(seconds)
 
     def figures(self, price: Sequence[float] | None) -> dict[str, Any]:
         """`price` is that of a million tokens read, and written. A side that reports no tokens has no known cost."""

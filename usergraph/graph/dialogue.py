@@ -38,7 +38,14 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
         # The id is random so that a dialogue run again never meets its earlier self in the bot's store.
         session = Session(id=uuid.uuid4().hex, seed=derive_seed(seed, "system"), variables=goal.variables)
         goal = goal.model_copy(update={"variables": hide_in_options(goal.variables)})
-        fresh: DialogueState = {"turns": [], "memory": {}, "end_reason": None, "error": None, "started": time.time()}
+        fresh: DialogueState = {
+            "turns": [],
+            "turn_seconds": [],
+            "memory": {},
+            "end_reason": None,
+            "error": None,
+            "started": time.time(),
+        }
         current_cast(default).sessions[session.id] = session
         try:
             await current_cast(default).bot.open(session)
@@ -61,10 +68,15 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
             raise
         except Exception as error:
             return _failure(error)
-        turn = Turn(speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state)
-        turn.tokens, turn.seconds = reply.usage, round(time.perf_counter() - started, 4)
+        turn = Turn(
+            speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state, tokens=reply.usage
+        )
         turns = [*state["turns"], turn]
-        return {"turns": turns, "end_reason": _ending(reply, turns, state["end_reason"], current_cast(default))}
+        return {
+            "turns": turns,
+            "turn_seconds": [*state["turn_seconds"], round(time.perf_counter() - started, 4)],
+            "end_reason": _ending(reply, turns, state["end_reason"], current_cast(default)),
+        }
 
     async def evaluate(state: DialogueState) -> DialogueState:
         cast, session_id = current_cast(default), state["session_id"]

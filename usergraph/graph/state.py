@@ -49,6 +49,7 @@ class DialogueState(TypedDict, total=False):
     session_id: str
     """The session itself holds the goal's secrets, so it stays out of the state and its traces."""
     turns: list[Turn]
+    turn_seconds: list[float]
     prompts: list[str]
     """What the model was asked for the last user turn."""
     memory: dict[str, Any]

@@ -37,11 +37,11 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
         source=said.get("source", "model" if usage.calls else "template") if text else "template",
         tokens=usage,
         details=said.get("details") or None,
-        seconds=round(time.perf_counter() - started, 4),
     )
     turn.model_dump_json()  # Details that cannot be stored must fail here, where it costs one dialogue.
     return {
         "turns": [*state["turns"], turn],
+        "turn_seconds": [*state["turn_seconds"], round(time.perf_counter() - started, 4)],
         "prompts": [call.text for call in calls],
         "memory": said.get("memory", state["memory"]),
         "end_reason": "user_gave_up" if said.get("gave_up") else "user_done" if leaving else None,

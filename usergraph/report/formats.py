@@ -56,8 +56,8 @@ def csv_line(cells: Iterable[object]) -> str:
 
 def dialogue_line(run: str, dialogue: Dialogue) -> str:
     blame = dialogue.blame
-    verdict = [blame.party, cause_of(dialogue), blame.reason, blame.turn] if blame else [None] * 4
-    verdict[2] = verdict[2] or dialogue.unscored_reason or dialogue.error
+    reason = blame.reason if blame else dialogue.unscored_reason or dialogue.error
+    verdict = [blame and blame.party, cause_of(dialogue), reason, blame and blame.turn]
     text = "\n".join(f"{'user' if turn.speaker == 'user' else 'bot'}: {turn.text}" for turn in dialogue.turns)
     head = [run, dialogue.id, dialogue.trial, dialogue.success, dialogue.end_reason]
     return csv_line([*head, *verdict, len(dialogue.turns), text])

@@ -3,6 +3,7 @@
 import asyncio
 import uuid
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +84,7 @@ async def _by_replay(bot: Bot, turns: Sequence[Turn], name: str, marks: Marks) -
         await bot.open(session)
         if bot.opens:
             await bot.reply(None, session)
-        for turn, human in zip(turns, turns[1:], strict=False):
+        for turn, human in pairwise(turns):
             if turn.speaker == "user":
                 reply = await bot.reply(turn.text, session)
                 marks.said(name, reply.reply, human.text, None)

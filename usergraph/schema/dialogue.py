@@ -74,7 +74,6 @@ class Turn(BaseModel):
     source: Source | None = None
     tokens: Usage | None = None
     details: dict[str, Any] | None = None
-    seconds: float | None = None
 
     @model_serializer(mode="wrap")
     def _omit_absent(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
@@ -128,6 +127,7 @@ class Dialogue(BaseModel):
     slips: list[Blame] = []
     scores: dict[str, dict[str, Any]] = {}
     seconds: float = 0.0
+    turn_seconds: list[float] = []
     trace_id: str | None = None
 
     def __str__(self) -> str:

@@ -83,7 +83,7 @@ function cellOf(cell, column) {
 }
 
 function turnOf(turn, number, dialogue) {
-  const { speaker, text, tool_calls: calls, raw, source, seconds, ...rest } = turn;
+  const { speaker, text, tool_calls: calls, raw, source, ...rest } = turn, seconds = dialogue.turn_seconds[number];
   const faults = [dialogue.blame, ...dialogue.slips].filter((fault) => fault?.turn === number);
   const label = [number, named(speaker), source, seconds !== undefined && `${seconds.toFixed(2)} s`];
   const behind = Object.entries({ "raw output": raw, ...rest }).filter(([, value]) => value !== undefined)

@@ -1,0 +1,83 @@
+"""Intervals, diversity and likeness, against simulations and published values."""
+
+import json
+import math
+import random
+from statistics import fmean
+
+import numpy as np
+import pytest
+from helpers import usergraph
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from usergraph import Dialogue
+from usergraph.corpora.transcripts import read_recorded
+from usergraph.evaluation import lexical_diversity
+from usergraph.evaluation.likeness import ds_kl
+from usergraph.evaluation.statistics import difference, holm, mean, pass_k, rate
+from usergraph.evaluation.summary import summarise
+
+
+@pytest.mark.parametrize("trials", [1, 4])
+@pytest.mark.parametrize("goals", [20, 100, 1000])
+def test_intervals_hold_the_truth_and_equal_bots_are_seldom_parted(goals, trials):
+    rng, held, alarms = np.random.default_rng(0), [], []
+    for truth in [step / 10 for step in range(1, 10)] * 100:
+        chances = rng.beta(2 * truth, 2 * (1 - truth), goals)
+        first, second = ([(won, trials) for won in rng.binomial(trials, chances).tolist()] for _ in range(2))
+        held.append((figure := rate(first))["low"] <= truth <= figure["high"])
+        alarms.append(difference(list(zip(first, second, strict=True)))["p"] < 0.05)
+    assert 0.93 <= fmean(held) <= 0.98
+    assert fmean(alarms) <= 0.06
+
+
+@given(st.integers(0, 40), st.integers(0, 40), st.integers(1, 20))
+def test_with_one_trial_they_are_wilsons_and_mcnemars(better, worse, alike):
+    won, lost = (1, 1), (0, 1)
+    found = difference([(lost, won)] * better + [(won, lost)] * worse + [(won, won)] * alike)
+    assert found["p"] == pytest.approx(stats.binomtest(better, better + worse).pvalue if better + worse else 1)
+    ours, theirs = rate([won] * better + [lost] * alike), stats.binomtest(better, better + alike)
+    assert (ours["low"], ours["high"]) == pytest.approx(tuple(theirs.proportion_ci(method="wilson")), abs=1e-5)
+
+
+def test_trials_that_always_agree_add_nothing():
+    once, often = (rate([(trials, trials)] * 6 + [(0, trials)] * 4) for trials in (1, 5))
+    assert (often["low"], often["high"], often["n"]) == (once["low"], once["high"], 50)
+
+
+def test_small_cases_by_hand():
+    assert [figure["rate"] for figure in pass_k([(2, 3), (3, 3)]).values()] == pytest.approx([5 / 6, 2 / 3, 1 / 2])
+    assert holm([0.04, 0.01, 0.3]) == pytest.approx([0.08, 0.03, 0.3])
+    assert mean([(2, 1), (4, 1), (6, 1)])["high"] == pytest.approx(4 + 4.3027 * 2 / math.sqrt(3), abs=1e-3)
+    assert ds_kl({"a": 2}, {"a": 1, "b": 1}) == pytest.approx(math.log(3) / 8)
+    assert ds_kl({"a": 2}, {"b": 2}) is None
+    measures = lexical_diversity(["A b, a!", "a b ."])
+    assert [measures[name] for name in ("length", "distinct_1", "distinct_2", "distinct_3")] == [2.5, 2, 2, 1]
+
+
+def test_peoples_diversity_is_the_published_one(data):
+    transcripts = read_recorded(data / "multiwoz21" / "val.json.zip", "test")[0]
+    dialogues = [Dialogue(id=t.goal.id, goal=t.goal, turns=t.turns, end_reason="user_done") for t in transcripts]
+    published = {"length": 11.67, "entropy": 7.51, "conditional_entropy": 2.85, "msttr": 0.79, "mtld": 73.8}
+    found = summarise(dialogues, {"requested": 999})["diversity"]
+    for measures in (found, found["people"]):
+        assert {name: measures[name] for name in published} == pytest.approx(published, rel=0.02)
+    few = summarise(random.Random(0).sample(dialogues, 20), {"requested": 20})["diversity"]
+    assert few["people"]["distinct_2"] == pytest.approx(few["distinct_2"], rel=0.1)
+
+
+def test_pass_k_of_recorded_runs_is_the_published_one(data):
+    done = usergraph("score", data / "tau-airline-runs" / "gpt-4o-airline.json.gz", "--json")
+    scores = json.loads(done.stdout)["scores"]["recorded"]
+    assert [round(scores[f"pass^{k}"]["mean"], 3) for k in (1, 2, 3, 4)] == [0.420, 0.273, 0.220, 0.200]
+
+
+@pytest.mark.parametrize(("agent", "turns", "share"), [("A", 9.20, 0.374), ("B", 14.84, 0.501), ("C", 20.24, 0.5)])
+def test_likeness_of_recorded_acts_is_the_published_one(data, agent, turns, share):
+    folder = data / "recommender-acts"
+    done = usergraph("score", folder / f"{agent}.json", "--against", folder / "A.json", "--json")
+    found = json.loads(done.stdout)["likeness"]
+    assert (round(found["user_turns"]["mean"], 2), round(found["user_share"]["mean"], 3)) == (turns, share)
+    assert (found["ds_kl"] == 0) == (agent == "A")
