@@ -114,3 +114,17 @@ def test_any_bot_is_scored_by_its_replies_and_its_state(data):
     found = components(data / "sgd" / "dev", "python:test_compare:forgetful", "-n", 20)
     assert (found["nlu_f1"], found["slot_f1"], found["slot_error_rate"]) == (None, 0, None)
     assert 0 < found["bleu"] < 0.2
+
+
+flat = SimpleNamespace(track=lambda turns: {"hotel-area": "north"})
+
+
+def test_a_part_that_answers_in_another_shape_is_named(data):
+    done = usergraph("components", data / "multiwoz21" / "unified_sample.json", "--system", "python:test_compare:flat")
+    assert "`track` should give {domain: {slot: value}}" in done.stderr
+
+
+def test_a_run_is_scored_against_another(runs):
+    found = json.loads(usergraph("score", "terse_0", "--against", "plain_0", "--json", cwd=runs).stdout)
+    assert found["diversity"]["length"] < found["diversity"]["people"]["length"]
+    assert found["likeness"]["ds_kl"] >= 0

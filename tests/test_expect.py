@@ -125,3 +125,16 @@ def test_judging_again_repeats_no_dialogue(tmp_path):
     assert judged_by(saying("Hm."), bot, out=tmp_path).success is None
     assert judged_by(ruling(), bot, out=tmp_path).checks[0].quote == "so sorry"
     assert len(heard) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "is_slip"),
+    [
+        ("Sure! The user ID is chen_6825. I'll check my emails for the rest.", False),
+        ("Is there anything else I can provide?", False),
+        ("How can I help you today?", True),
+    ],
+)
+def test_only_what_no_customer_says_is_a_change_of_role(line, is_slip):
+    goal = {"description": "Order a pizza.", "expect": {"says": "thanks"}}
+    assert bool(talk(saying(line), replying("Thanks."), goal, max_turns=1).slips) == is_slip

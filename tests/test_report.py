@@ -65,7 +65,7 @@ def test_a_failure_is_found_by_its_cause_and_opened_at_the_blamed_turn(runs):
 def test_search_and_filters_combine(runs):
     with opened(runs / "bad" / "report.html") as page:
         page.keyboard.press("/")
-        page.keyboard.type("CONTROLLED MEDICINE")
+        page.keyboard.type('"CONTROLLED MEDICINE" doctor')
         expect(page.locator(".row")).to_have_count(2)
         page.select_option("#outcome", "failed")
         expect(page.locator("#count")).to_have_text("0 of 30")

@@ -42,6 +42,8 @@ def compare(
         raise InputError("Give two runs or more, or an experiment's folder.")
     entries = comparison.compare(results)
     agreements = rankings.agreement(results, read_human_scores(human) if human else {})
+    if human and not any("people" in entry["between"] for entry in agreements):
+        raise InputError("--human: no simulator has played two of the bots that it scores, so there is no ranking.")
     apart = [entry for entry in entries if "p" not in entry]
     if apart and (fail_on_drop or (apart == entries and not agreements)):
         raise InputError(f"{tables.finding(apart[0])} {apart[0]['notes'][0]}")

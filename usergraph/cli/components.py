@@ -38,7 +38,11 @@ def components(
     from usergraph.support.threads import wait_for
 
     settings = make_settings({"system": system, "n": n, "concurrency": concurrency}, options.parse_set(set_))
-    whole = {"success": load_run(run).summary["success"]} if run else {}
+    whole = {}
+    if played := run and load_run(run):
+        whole, bot = {"success": played.summary["success"]}, played.record["settings"].get("system", {}).get("name")
+        if bot != settings.system.target or played.summary["scored"] < played.summary["requested"]:
+            notice(f"{run} is a run of {bot}, with {played.summary['scored']} of {played.summary['requested']} scored.")
     found = wait_for(score_components(corpus, settings)) | whole
     if as_json:
         print(json.dumps({name: found.get(name) for name in _NAMES}, indent=2))

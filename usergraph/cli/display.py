@@ -58,8 +58,11 @@ def print_summary(run: Results, *, with_text_measures: bool) -> None:
         print_table(tables.diversity_table(summary))
     if "likeness" in summary:
         print_table(tables.likeness_table(summary["likeness"]))
-    if summary["usage"]["cost"] or summary["usage"]["bot"]["cost"]:
+    usage, settings = summary["usage"], run.record["settings"]
+    if usage["calls"] or usage["bot"]["calls"] or settings.get("price") or settings.get("bot_price"):
         print_table(tables.usage_table([run]))
+    if settings.get("bot_price") and usage["bot"]["calls"] < usage["bot"]["turns"]:
+        notice("Some of the bot's replies came without `usage`, and are not in its cost.")
     ends = ", ".join(f"{reason} {count}" for reason, count in summary["end_reasons"].items())
     lines = [f"Scored {summary['scored']} of {summary['requested']}. Ends: {ends or 'none'}."]
     if summary["blame"]:

@@ -2,8 +2,10 @@
 
 import io
 import os
+import signal
 import sys
 from importlib.metadata import version
+from types import FrameType
 from typing import Annotated
 
 import typer
@@ -40,7 +42,15 @@ def usergraph(
     """Test a task-oriented chatbot by playing its customer."""
 
 
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    """Do whatever Ctrl-C would do now."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
+
+
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if not sys.stderr.isatty():

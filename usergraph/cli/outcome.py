@@ -45,9 +45,13 @@ def _summary(done: Run, only: str | None) -> Mapping[str, Any]:
 
 def _shortfall(done: Run, only: str | None) -> str | None:
     summary = _summary(done, only)
+    if "likeness" in summary and not (
+        summary["scored"] or summary["diversity"]["words"] or done.record["settings"]["min_success"]
+    ):
+        return None  # Dialogues that are only acts have no verdict to lack.
     if missing := summary["requested"] - summary["scored"]:
         finished = sum(count for end, count in summary["end_reasons"].items() if end not in UNFINISHED)
-        advice = " Run again to resume." if finished < summary["requested"] else ""
+        advice = " Run again to resume." if finished < summary["requested"] and "likeness" not in summary else ""
         return f"{missing} of {summary['requested']} dialogues were not run or not scored.{advice}"
     return None if summary["answered"] else "The bot never answered."
 

@@ -24,6 +24,11 @@ def run(
     trials: Annotated[int | None, Option(metavar="K", help="Dialogues for each goal. Default: 1.")] = None,
     seed: options.Seed = None,
     concurrency: options.Concurrency = None,
+    engine: Annotated[str | None, Option(metavar="NAME", help="local (the default), or ray.")] = None,
+    workers: Annotated[int | None, Option(metavar="N", help="Worker processes. Default: as many as help.")] = None,
+    rpm: Annotated[float | None, Option(metavar="R", help="At most this many requests a minute to a model.")] = None,
+    budget_tokens: Annotated[int | None, Option(metavar="N", help="Stop before this many tokens are spent.")] = None,
+    budget_minutes: Annotated[float | None, Option(metavar="M", help="Stop after this many minutes.")] = None,
     max_turns: options.MaxTurns = None,
     set_: options.Set = None,
     scorer: options.Scorer = None,
@@ -50,6 +55,8 @@ def run(
     flags: dict[str, Any] = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer}
     flags |= {"n": n, "trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
     flags |= {"ontology": ontology, "judge": judge, "min_success": min_success, "price": price, "bot_price": bot_price}
+    flags |= {"engine": engine, "workers": workers, "rpm": rpm}
+    flags |= {"budget_tokens": budget_tokens, "budget_minutes": budget_minutes}
     cells = read_cells(experiment, flags, options.parse_set(set_))
     jobs = {name: Job.checked(settings, out / name, fresh, only) for name, settings in cells.items()}
     runs: dict[str, Run] = {}

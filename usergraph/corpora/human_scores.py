@@ -15,7 +15,12 @@ _SCORES = TypeAdapter(list[tuple[Text, FiniteFloat]], config={"coerce_numbers_to
 def read_human_scores(path: Path) -> dict[str, float]:
     """A name with several rows gets their mean."""
     if path.suffix.lower() in TABLES:
-        rows = [[cell.removesuffix("%") for cell in row.values()] for row in read_table(path).values()]
+        table = list(read_table(path).values())
+        column = next(
+            (name for row in table[:1] for name in row if name.lower() in ("score", "success", "rating")), None
+        )
+        cells = ([next(iter(row.values())), row.get(column, "")] if column else row.values() for row in table)
+        rows = [[cell.removesuffix("%") for cell in row] for row in cells]
     else:
         rows = list(map(list, data.items())) if isinstance(data := read_document(path), dict) else []
     try:

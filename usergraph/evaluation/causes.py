@@ -5,7 +5,7 @@ import re
 from usergraph.schema.dialogue import Dialogue
 
 _LONGEST = 160
-_PARTICULARS = re.compile(r"(?<!bot crashed)(?<!^Not met): .*|(?<!spoke) as .*|(?<= with )(\w+) .*|, though .*")
+_PARTICULARS = re.compile(r"(?<!failed to reply)(?<!^Not met): .*|(?<!spoke) as .*|, though .*")
 
 
 def cause_of(dialogue: Dialogue) -> str | None:
@@ -13,9 +13,11 @@ def cause_of(dialogue: Dialogue) -> str | None:
         return None
     if quoted := re.match(r'(Not met:|The bot (?:never )?said) "[^"]*"', blame.reason):
         return quoted[0][:_LONGEST]
+    if called := re.match(r"The bot called (\S+) with (?:(\w+) |.*, unasked\.)", blame.reason, re.DOTALL):
+        return f"The bot called {called[1]} {f'with the wrong {called[2]}' if called[2] else 'unasked'}"[:_LONGEST]
     head = re.split(r"(?<=[a-z]\.) (?=[A-Z])|\n", blame.reason, maxsplit=1)[0].rstrip(".")
     head = head.replace("The user gave the ", "The user gave a wrong value for the ")
-    head = _PARTICULARS.sub(lambda found: found[1] or "", re.sub(r'"[^"]*"', "a value", head))
+    head = _PARTICULARS.sub("", re.sub(r'"[^"]*"', "a value", head))
     for slot, value in (pair for task in dialogue.goal.tasks for pair in task.values()):
         head = head.replace(f"{slot} {value}", slot)
     head = re.sub(r"\b(?=\w*\d)\w{4,}\b", "...", head)[:_LONGEST]

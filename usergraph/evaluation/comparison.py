@@ -55,7 +55,7 @@ def compare(runs: Sequence[Results]) -> list[dict[str, Any]]:
     entries = [_against(runs[0], run) for run in runs[1:]]
     tested = [entry for entry in entries if "p" in entry]
     for entry, p in zip(tested, holm([entry["p"] for entry in tested]), strict=True):
-        entry |= {"p": p, "significant": p < LEVEL}
+        entry |= {"unadjusted_p": entry["p"], "p": p, "significant": p < LEVEL}
     return entries
 
 

@@ -73,7 +73,7 @@ def _traced(
     blame = None
     if dialogue.end_reason == "system_error":
         last = len(dialogue.turns) - 1 if dialogue.turns else None
-        blame = Blame(party="system", reason=f"The bot crashed: {dialogue.error}", turn=last)
+        blame = Blame(party="system", reason=f"The bot failed to reply: {dialogue.error}", turn=last)
     elif causes:
         blame = min(causes, key=lambda cause: -1 if cause.turn is None else cause.turn)
     elif not all(check.passed for check in of_tasks):

@@ -2,35 +2,52 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from usergraph.evaluation.diversity import Sampler
 from usergraph.evaluation.ledger import read_turns
-from usergraph.evaluation.statistics import mean
+from usergraph.evaluation.statistics import Cluster, mean
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.ontology import Ontology
 
 
-def is_wordless(dialogues: Sequence[Dialogue]) -> bool:
-    return not any(turn.text for dialogue in dialogues for turn in dialogue.turns)
-
-
-def profile(dialogues: Sequence[Dialogue], ontology: Ontology | None) -> dict[str, Any]:
+class Profile:
     """User turns a dialogue, the user's share of its acts, and the user's acts by intent.
 
     Acts are read from the words by `ontology`, or without one are the stored ones. A turn has each intent once.
     """
-    turns, shares, intents = [], [], Counter[str]()
-    for dialogue in (dialogue for dialogue in dialogues if dialogue.turns):
-        acts = read_turns(dialogue, ontology) if ontology is not None else [t.acts or [] for t in dialogue.turns]
+
+    def __init__(self, ontology: Ontology | None) -> None:
+        self._ontology, self._words, self._intents = ontology, Sampler(), Counter[str]()
+        self._turns: list[Cluster] = []
+        self._shares: list[Cluster] = []
+
+    def add(self, dialogue: Dialogue) -> None:
+        if not (turns := dialogue.turns):
+            return
+        acts = [turn.acts or [] for turn in turns] if self._ontology is None else read_turns(dialogue, self._ontology)
         kinds = [{act.intent for act in said} or {"other"} for said in acts]
-        own = [
-            kind for turn, said in zip(dialogue.turns, kinds, strict=True) if turn.speaker == "user" for kind in said
-        ]
-        turns.append((sum(turn.speaker == "user" for turn in dialogue.turns), 1))
-        shares.append((len(own) / sum(map(len, kinds)), 1))
-        intents.update(own)
-    return {"user_turns": mean(turns), "user_share": mean(shares), "acts": dict(sorted(intents.items()))}
+        own = [kind for turn, said in zip(turns, kinds, strict=True) if turn.speaker == "user" for kind in said]
+        self._turns.append((sum(turn.speaker == "user" for turn in turns), 1))
+        self._shares.append((len(own) / sum(map(len, kinds)), 1))
+        self._intents.update(own)
+        self._words.add(dialogue)
+
+    def figures(self) -> dict[str, Any]:
+        share = mean(self._shares)
+        share |= {"low": max(share["low"], 0), "high": min(share["high"], 1)} if share["low"] is not None else {}
+        return {"user_turns": mean(self._turns), "user_share": share, "acts": dict(sorted(self._intents.items()))}
+
+    def against(self, humans: Iterable[Dialogue]) -> dict[str, Any]:
+        """`likeness`, with theirs beside it; and as `people`, their diversity in as many words."""
+        theirs = Profile(self._ontology)
+        for dialogue in humans:
+            theirs.add(dialogue)
+        return {
+            "likeness": self.figures() | {"people": theirs.figures(), "ds_kl": ds_kl(self._intents, theirs._intents)},
+            "people": theirs._words.at_size(self._words.measures()["words"] or 0),
+        }
 
 
 def ds_kl(ours: Mapping[str, int], theirs: Mapping[str, int]) -> float | None:

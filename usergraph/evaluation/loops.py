@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from usergraph.schema.dialogue import Turn
 
+_MOST_COMPARED = 2000
 _SAME_EXCHANGE = 3
 _SAME_UTTERANCE = 4
 # "Yes please" may rightly answer many different questions.
@@ -13,10 +15,15 @@ _SHORTEST_UTTERANCE = 4
 
 def is_looping(turns: Sequence[Turn]) -> bool:
     """Whether the last exchange is the third of its kind, or the user has said the same sentence a fourth time."""
-    said = [re.findall(r"\w+", turn.text.lower()) for turn in turns]
+    said = [_plain(turn.text[:_MOST_COMPARED]) for turn in turns]
     exchanges = [(said[i], said[i + 1]) for i, turn in enumerate(turns[:-1]) if turn.speaker == "user"]
     if not exchanges:
         return False
     last = exchanges[-1][0]
     repeats = sum(utterance == last for utterance, _ in exchanges) if len(last) >= _SHORTEST_UTTERANCE else 0
     return exchanges.count(exchanges[-1]) >= _SAME_EXCHANGE or repeats >= _SAME_UTTERANCE
+
+
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", text.lower()))

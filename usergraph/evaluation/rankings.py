@@ -18,9 +18,11 @@ def agreement(runs: Sequence[Results], human: Mapping[str, float]) -> list[dict[
         rates[run.simulator][run.bot].append(run.summary["success"]["rate"])
     bots = {name.lower(): run.bot for run in runs for name in (run.bot, run.name)}
     for name, score in human.items():
-        if name.lower() not in bots:
-            raise InputError(f"--human: `{name}` is neither a run nor a bot. {suggest(name, bots)}")
-        rates["people"][bots[name.lower()]].append(score)
+        given = name.lower().replace("\\", "/").rstrip("/")
+        alike = {bot for known, bot in bots.items() if f"/{given}".endswith(f"/{known}") or known.endswith(f"/{given}")}
+        if given not in bots and len(alike) != 1:
+            raise InputError(f"--human: `{name}` is neither one run nor one bot. {suggest(name, bots)}")
+        rates["people"][bots.get(given) or alike.pop()].append(score)
     judges = {judge: {bot: fmean(values) for bot, values in scores.items()} for judge, scores in rates.items()}
     return [
         {"between": [first, second], **_correlated(judges[first], judges[second], shared)}

@@ -16,6 +16,7 @@ from usergraph.schema.dialogue import UNFINISHED, Act, Check, Dialogue, Turn
 from usergraph.schema.expect import Expect
 from usergraph.schema.ontology import Ontology
 from usergraph.support.secrets import describe_error
+from usergraph.support.threads import in_turn
 
 _SCORES = TypeAdapter(dict[str, JsonValue])
 
@@ -32,7 +33,11 @@ class Scoring:
         """Whatever fails leaves the dialogue unscored, with the reason. It never costs the transcript."""
         if dialogue.end_reason in UNFINISHED:
             return dialogue
-        step, answers = "The verdict", await self._answers(dialogue, session)
+        answers = await self._answers(dialogue, session)
+        return await in_turn(lambda: self._scored(dialogue, answers))
+
+    def _scored(self, dialogue: Dialogue, answers: list[Check]) -> Dialogue:
+        step = "The verdict"
         try:
             dialogue = judged(dialogue, self.ontology, self.database, answers)
             step = "Reading the acts"

@@ -14,7 +14,9 @@ from usergraph.schema.ontology import Ontology
 
 def changes_of_role(dialogue: Dialogue, ontology: Ontology) -> Iterator[Blame]:
     for number, turn in enumerate(dialogue.turns):
-        if turn.speaker == "user" and any(sentence.has(english.SERVING) for sentence in split(turn.text, ontology)):
+        if turn.speaker == "user" and any(
+            sentence.has(english.SURELY_SERVING) for sentence in split(turn.text, ontology)
+        ):
             yield Blame(party="simulator", reason="The user spoke as the bot.", turn=number)
 
 

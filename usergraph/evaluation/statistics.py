@@ -95,6 +95,6 @@ def _variance(clusters: Collection[Cluster], centre: float, n: float) -> float:
 
 
 def _student(degrees: int) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(degrees, 0.975))
+    """The 97.5th percentile of Student's t, by its Cornish-Fisher series. It saves importing scipy."""
+    terms = (_Z, 2.372272, 2.822499, 2.555850, 1.589534)
+    return {1: 12.7062, 2: 4.3027, 3: 3.1824}.get(degrees) or sum(term / degrees**n for n, term in enumerate(terms))

@@ -10,12 +10,13 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.errors import GraphBubbleUp
 from langgraph.graph import END, START, StateGraph
+from langgraph.types import Command
 
 from usergraph.evaluation.belief import Step
 from usergraph.evaluation.loops import is_looping
 from usergraph.graph.state import Cast, DialogueInput, DialogueOutput, DialogueState
 from usergraph.graph.strategy import Compiled
-from usergraph.graph.tools import bot_tool, current_cast, evaluator_tool
+from usergraph.graph.tools import BotTool, EvaluatorTool, current_cast
 from usergraph.graph.user import next_turn
 from usergraph.language.rules.topics import Situation
 from usergraph.language.verifier import Brief
@@ -30,7 +31,7 @@ from usergraph.systems.bot import Reply, Session
 
 def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
     """A graph from `{"goal": ..., "trial": ...}` to `{"dialogue": ...}`."""
-    send_to_bot, score_dialogue = bot_tool(default), evaluator_tool(default)
+    send_to_bot, score_dialogue = BotTool(default=default), EvaluatorTool(default=default)
 
     async def begin(state: DialogueState) -> DialogueState:
         goal, trial = Goal.model_validate(state["goal"]), state.get("trial", 0)
@@ -40,6 +41,7 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
         goal = goal.model_copy(update={"variables": hide_in_options(goal.variables)})
         fresh: DialogueState = {
             "turns": [],
+            "history": [],
             "turn_seconds": [],
             "memory": {},
             "end_reason": None,
@@ -53,30 +55,29 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
             fresh |= _failure(error)
         return {**fresh, "goal": goal, "trial": trial, "seed": seed, "session_id": session.id}
 
-    async def user(state: DialogueState) -> DialogueState:
+    # A node that names the next one itself costs a quarter less than one with a conditional edge.
+    async def user(state: DialogueState) -> Command[Literal["system", "evaluate"]]:
         try:
-            return await next_turn(state, current_cast(default))
+            return Command(update=await next_turn(state, current_cast(default)), goto="system")
         except Exception as error:
-            return {"end_reason": "simulator_error", "error": describe_error(error) + _own_line(error)}
+            failure = {"end_reason": "simulator_error", "error": describe_error(error) + _own_line(error)}
+            return Command(update=failure, goto="evaluate")
 
-    async def system(state: DialogueState) -> DialogueState:
-        message = state["turns"][-1].text if state["turns"] else None
-        started = time.perf_counter()
+    async def system(state: DialogueState) -> Command[Literal["user", "evaluate"]]:
+        message, started = state["turns"][-1].text if state["turns"] else None, time.perf_counter()
         try:
             reply: Reply = await send_to_bot.ainvoke({"message": message, "session_id": state["session_id"]})
         except GraphBubbleUp:
             raise
         except Exception as error:
-            return _failure(error)
-        turn = Turn(
+            return Command(update=_failure(error), goto="evaluate")
+        said = Turn(
             speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state, tokens=reply.usage
         )
-        turns = [*state["turns"], turn]
-        return {
-            "turns": turns,
-            "turn_seconds": [*state["turn_seconds"], round(time.perf_counter() - started, 4)],
-            "end_reason": _ending(reply, turns, state["end_reason"], current_cast(default)),
-        }
+        turns, seconds = [*state["turns"], said], [*state["turn_seconds"], round(time.perf_counter() - started, 4)]
+        ending = _ending(reply, turns, state["end_reason"], current_cast(default))
+        update = {"turns": turns, "turn_seconds": seconds, "end_reason": ending}
+        return Command(update=update, goto="evaluate" if ending else "user")
 
     async def evaluate(state: DialogueState) -> DialogueState:
         cast, session_id = current_cast(default), state["session_id"]
@@ -93,19 +94,11 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
     async def who_opens(state: DialogueState) -> Literal["user", "system", "evaluate"]:
         return "evaluate" if state["end_reason"] else "system" if current_cast(default).bot.opens else "user"
 
-    async def after_user(state: DialogueState) -> Literal["system", "evaluate"]:
-        return "evaluate" if state["end_reason"] == "simulator_error" else "system"
-
-    async def after_system(state: DialogueState) -> Literal["user", "evaluate"]:
-        return "evaluate" if state["end_reason"] else "user"
-
     graph = StateGraph(DialogueState, input_schema=DialogueInput, output_schema=DialogueOutput)
     for node in (begin, user, system, evaluate):
         graph.add_node(node)
     graph.add_edge(START, "begin")
     graph.add_conditional_edges("begin", who_opens)
-    graph.add_conditional_edges("user", after_user)
-    graph.add_conditional_edges("system", after_system)
     graph.add_edge("evaluate", END)
     return graph.compile(checkpointer, name="dialogue").with_config(recursion_limit=2 * default.max_turns + 50)
 

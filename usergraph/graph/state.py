@@ -28,6 +28,8 @@ class Cast:
     max_turns: int = 20
     seed: int = 0
     examples: ExampleBank | None = None
+    is_watched: bool = True
+    """Whether anything may be tracing or streaming the graph's steps."""
     sessions: dict[str, Session] = field(default_factory=dict)
     """Those that are open, so that a run that is stopped can tear them down."""
 
@@ -49,6 +51,8 @@ class DialogueState(TypedDict, total=False):
     session_id: str
     """The session itself holds the goal's secrets, so it stays out of the state and its traces."""
     turns: list[Turn]
+    history: list[Turn]
+    """The turns as the strategy last saw them."""
     turn_seconds: list[float]
     prompts: list[str]
     """What the model was asked for the last user turn."""

@@ -7,6 +7,7 @@ from typing import Any
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from usergraph.graph.chain import Chain
 from usergraph.nodes.context import Context
 from usergraph.nodes.state import TurnInput, TurnOutput, TurnState
 from usergraph.nodes.traits import Traits, combined
@@ -35,6 +36,7 @@ def strategy_graph(*steps: Any, state: type = TurnState) -> Builder:
 class Strategy:
     graph: Compiled
     traits: Traits
+    chain: Chain | None
 
 
 def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "strategy") -> Strategy:
@@ -52,7 +54,7 @@ def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "stra
             raise InputError(f"{prefix}: the graph of `{name}` does not compile: {error}") from error
     if not isinstance(made, CompiledStateGraph):
         raise InputError(f"{prefix}: `{name}` should be a LangGraph graph or return one, not {type(made).__name__}.")
-    return Strategy(made, _traits(made))
+    return Strategy(made, _traits(made), Chain.of(made))
 
 
 def _traits(graph: Compiled) -> Traits:

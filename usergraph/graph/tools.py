@@ -2,33 +2,41 @@
 
 from typing import Any
 
-from langchain_core.tools import BaseTool, StructuredTool
+from langchain_core.tools import BaseTool
 from langgraph.runtime import get_runtime
 
 from usergraph.graph.state import Cast
 from usergraph.schema.dialogue import Dialogue
-from usergraph.support.secrets import hide_in_data, hide_in_text
 from usergraph.systems.bot import Reply
 
 
-def bot_tool(default: Cast) -> BaseTool:
-    async def send_to_bot(message: str | None, session_id: str) -> Reply:
-        """Send the customer's message to the bot under test, and return its reply."""
-        cast = current_cast(default)
-        reply = await cast.bot.reply(message, cast.sessions[session_id])
-        calls, state = (hide_in_data(part) for part in (reply.tool_calls, reply.state))
-        return reply.model_copy(update={"reply": hide_in_text(reply.reply), "tool_calls": calls, "state": state})
+class _Tool(BaseTool):
+    """With a plain JSON schema, LangChain does not inspect a function's types anew on each call."""
 
-    return StructuredTool.from_function(coroutine=send_to_bot)
+    default: Any
+
+    def _run(self) -> Any:
+        raise NotImplementedError("A dialogue's graph is run with `ainvoke`.")
 
 
-def evaluator_tool(default: Cast) -> BaseTool:
-    async def score_dialogue(dialogue: Dialogue, session_id: str) -> Dialogue:
-        """Read the acts of a finished dialogue from its text, and score it."""
-        cast = current_cast(default)
+class BotTool(_Tool):
+    name: str = "send_to_bot"
+    description: str = "Send the customer's message to the bot under test, and return its reply."
+    args_schema: Any = {"type": "object", "properties": {"message": {}, "session_id": {}}}
+
+    async def _arun(self, message: str | None, session_id: str) -> Reply:
+        cast = current_cast(self.default)
+        return (await cast.bot.reply(message, cast.sessions[session_id])).without_secrets()
+
+
+class EvaluatorTool(_Tool):
+    name: str = "score_dialogue"
+    description: str = "Read the acts of a finished dialogue from its text, and score it."
+    args_schema: Any = {"type": "object", "properties": {"dialogue": {}, "session_id": {}}}
+
+    async def _arun(self, dialogue: Dialogue, session_id: str) -> Dialogue:
+        cast = current_cast(self.default)
         return await cast.scoring(dialogue, cast.sessions[session_id].given())
-
-    return StructuredTool.from_function(coroutine=score_dialogue)
 
 
 def current_cast(default: Cast) -> Cast:

@@ -1,6 +1,7 @@
 """The dialogue's user node: one run of the strategy."""
 
 import time
+from typing import Any
 
 from usergraph.graph.state import Cast, DialogueState
 from usergraph.models.model import Call
@@ -16,17 +17,20 @@ _WORDLESS_GOODBYE = "Goodbye."
 async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     goal, usage, started = state["goal"], Usage(), time.perf_counter()
     calls: list[Call] = []
+    # Only the words: the bot's state and tool calls are its insides.
+    unheard = state["turns"][len(state["history"]) :]
+    history = [*state["history"], *(Turn(speaker=turn.speaker, text=turn.text) for turn in unheard)]
     given: TurnInput = {
         "goal": goal.model_copy(update={"variables": {}, "expect": None}),
         "persona": goal.persona,
-        # Only the words: the bot's state and tool calls are its insides.
-        "history": [Turn(speaker=turn.speaker, text=turn.text) for turn in state["turns"]],
+        "history": list(history),
         "memory": state["memory"],
         "notes": [],
     }
     seed = derive_seed(state["seed"], len(state["turns"]))
     context = Context(cast.model, cast.ontology, seed, usage, calls, cast.examples)
-    said: TurnOutput = await cast.strategy.graph.ainvoke(given, context=context) or {}  # type: ignore[assignment]
+    strategy: Any = cast.strategy.graph if cast.is_watched else cast.strategy.chain or cast.strategy.graph
+    said: TurnOutput = await strategy.ainvoke(given, context=context) or {}
     text, leaving = said.get("utterance", "").strip(), said.get("leaving") or said.get("gave_up")
     if not text and not leaving:
         raise SimulatorError("The strategy returned no `utterance`.")
@@ -42,6 +46,7 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     return {
         "turns": [*state["turns"], turn],
         "turn_seconds": [*state["turn_seconds"], round(time.perf_counter() - started, 4)],
+        "history": history,
         "prompts": [call.text for call in calls],
         "memory": said.get("memory", state["memory"]),
         "end_reason": "user_gave_up" if said.get("gave_up") else "user_done" if leaving else None,

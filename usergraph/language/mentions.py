@@ -5,7 +5,7 @@ import weakref
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -64,6 +64,8 @@ class Spotter:
         self._phrases = dict(self._phrases)
         self._beginnings = {phrase[:length] for phrase in self._phrases for length in range(1, len(phrase) + 1)}
         self._vocabulary = sorted({word for phrase in self._phrases for word in phrase if word.isalpha()})
+        self.sentences: dict[str, Any] = {}
+        """Texts that were split lately: each turn is read several times."""
         self._corrected = lru_cache(maxsize=50_000)(self._correct)
 
     def find(self, tokens: list[str]) -> list[Mention]:

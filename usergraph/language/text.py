@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from usergraph.support.detokenise import detokenise
 
 _WORD = re.compile(r"\d{1,2}:\d\d|\d+\.\d+|[^\W_]+|[.?!,;£$€]")
+_LONGEST_REMEMBERED = 500
 _SENTENCE_END = {".", "?", "!", ";"}
 
 
@@ -14,11 +16,18 @@ def words(text: str) -> list[str]:
 
     A code such as `RD-926` is one word.
     """
+    return list(_remembered(text) if len(text) < _LONGEST_REMEMBERED else _words(text))
+
+
+def _words(text: str) -> list[str]:
     plain = detokenise(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")).replace("'", "")
     plain = re.sub(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)", lambda figure: figure[0].replace(",", ""), plain)
     plain = re.sub(r"\b([a-z]{1,3})-(?=\d{3})", r"\1", plain)
     plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain.replace("&", " and "))
     return _WORD.findall(re.sub(r"(?<=\d)([ap]m)\b", r" \1", re.sub(r"\b(st|dr|mr|mrs|ms)\.", r"\1", plain)))
+
+
+_remembered = lru_cache(maxsize=10_000)(_words)
 
 
 def sentences(tokens: list[str]) -> list[range]:

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import remember_secret
 
+OPENAI_URL = "https://api.openai.com/v1"
+
 
 class Endpoint(NamedTuple):
     base_url: str | None

@@ -1,7 +1,7 @@
 """One way to call every kind of model."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, TypeVar
 
@@ -10,9 +10,11 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import ensure_config
 from pydantic import BaseModel
 
+from usergraph.models.gate import Gate
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
 
+T = TypeVar("T")
 Form = TypeVar("Form", bound=BaseModel)
 _CHARACTERS_A_TOKEN = 3
 _ROOM_TO_ANSWER = 128
@@ -48,6 +50,7 @@ class Completion:
     text: str
     usage: Usage
     truncated: bool = False
+    filtered: bool = False
 
 
 @dataclass
@@ -58,6 +61,8 @@ class Model:
     context_window: int | None = None
     about: dict[str, Any] = field(default_factory=dict)
     """For the run's record: the settings and the version that were in force."""
+    gate: Gate | None = field(default=None, kw_only=True)
+    """None for a model that runs here."""
     only_chooses: ClassVar[bool] = False
     """Whether `fill` needs every field to be a choice among listed values."""
 
@@ -87,6 +92,12 @@ class Model:
         return self.context_window is None or self.count_tokens(call) + room <= self.context_window
 
     async def complete(self, call: Call) -> Completion:
+        return await self._through_gate(lambda: self._complete(call))
+
+    async def _through_gate(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        return await (self.gate.call(attempt) if self.gate else attempt())
+
+    async def _complete(self, call: Call) -> Completion:
         if isinstance(self.llm, BaseLLM):
             # `ainvoke` would drop the token counts.
             result = await self.llm.agenerate(
@@ -99,13 +110,16 @@ class Model:
             message: AIMessage = await self.llm.ainvoke(self.messages(call), **self.arguments(call))
             read, wrote = _tokens(message)
             text, details = str(message.text), message.response_metadata
-        truncated = details.get("finish_reason") == "length"
-        return Completion(text, Usage(calls=1, input_tokens=read, output_tokens=wrote), truncated)
+        usage, ending = Usage(calls=1, input_tokens=read, output_tokens=wrote), details.get("finish_reason")
+        # What a filter has cut short is no turn.
+        return Completion(
+            "" if ending == "content_filter" else text, usage, ending == "length", ending == "content_filter"
+        )
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
         """The answer as a validated `form`: by structured output where the model has it, or else as JSON in text."""
         if (structured := self.structured(call, form)) is not None:
-            answer = await structured.ainvoke(self.messages(call))
+            answer: Any = await self._through_gate(lambda: structured.ainvoke(self.messages(call)))
             read, wrote = _tokens(answer["raw"])
             usage.add(Usage(calls=1, input_tokens=read, output_tokens=wrote))
             return _validated(form, lambda: answer["parsed"], answer["raw"].text)

@@ -8,7 +8,9 @@ from langchain_openai import ChatOpenAI, OpenAI
 from openai import DefaultAsyncHttpxClient
 from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
+from usergraph.models.chat_client import LeanChatOpenAI
 from usergraph.models.endpoint import endpoint
+from usergraph.models.gate import Gate
 from usergraph.models.model import Call, Model
 from usergraph.models.options import Share, given
 from usergraph.schema.errors import InputError
@@ -35,8 +37,9 @@ class OpenAIModel(Model):
     def arguments(self, call: Call) -> dict[str, Any]:
         # The limit goes in the body as it is, because ChatOpenAI would give it a name that other servers ignore.
         body = self.body | given(**{self.limit_key: call.max_tokens}, seed=call.seed if self.seeded else None)
+        body |= {key: None for key, value in self.body.items() if value is None}
         # A chat model ends its turn unasked, and some refuse `stop`.
-        stop = list(call.stop[:4]) if isinstance(self.llm, OpenAI) else None
+        stop = list(call.stop[:4]) if isinstance(self.llm, OpenAI) and "stop" not in body else None
         return {"extra_body": body, "stop": stop or None}
 
 
@@ -52,6 +55,7 @@ def openai_model(
     api_key_env: str = "OPENAI_API_KEY",
     api: Literal["chat", "completions"] | None = None,
     timeout: PositiveFloat = 120,
+    retries: NonNegativeInt = 5,
     seeded: bool = True,
     structured_output: bool = True,
     extra_body: dict[str, Any] | None = None,
@@ -60,16 +64,22 @@ def openai_model(
     if top_k is not None and is_openai:
         raise InputError("model.top_k: OpenAI's own models do not have it. Use model.top_p.")
     api = api or ("completions" if name.startswith(_COMPLETIONS_ONLY) else "chat")
-    shared: dict[str, Any] = {"model": name, "base_url": base_url, "api_key": key or "none", "timeout": timeout}
-    # LangChain's default client is shared by the whole process, and its connections die with the first event loop.
-    shared["http_async_client"] = DefaultAsyncHttpxClient()
+    shared: dict[str, Any] = {"model": name, "base_url": base_url, "api_key": key or "none", "max_retries": 0}
     shared |= given(temperature=temperature, top_p=top_p)
     if api == "chat":
-        llm: ChatOpenAI | OpenAI = ChatOpenAI(**shared, use_responses_api=False)
+        llm: ChatOpenAI | OpenAI = LeanChatOpenAI(**shared, use_responses_api=False)
     else:
-        llm = OpenAI(**shared, max_tokens=_COMPLETION_TOKENS)
+        # LangChain's default client is shared by the whole process, and its connections die with the first event loop.
+        llm = OpenAI(**shared, max_tokens=_COMPLETION_TOKENS, http_async_client=DefaultAsyncHttpxClient())
     limit_key = "max_completion_tokens" if is_openai and api == "chat" else "max_tokens"
     body = given(top_k=top_k, **{limit_key: max_tokens}) | (extra_body or {})
     return OpenAIModel(
-        llm, context_window, {"base_url": base_url, "api": api}, body, limit_key, seeded, structured_output
+        llm,
+        context_window,
+        {"base_url": base_url, "api": api},
+        body,
+        limit_key,
+        seeded,
+        structured_output,
+        gate=Gate(timeout, retries, list(extra_body or {})),
     )

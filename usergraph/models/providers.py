@@ -3,8 +3,9 @@
 import os
 from typing import Any
 
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
+from usergraph.models.gate import Gate
 from usergraph.models.model import Call, Completion, Model
 from usergraph.models.options import Share, given
 from usergraph.schema.errors import InputError
@@ -20,7 +21,13 @@ class ProviderModel(Model):
     async def complete(self, call: Call) -> Completion:
         wanted = given(seed=call.seed, random_seed=call.seed, **dict.fromkeys(_TOKEN_LIMITS, call.max_tokens))
         changes = {name: value for name, value in wanted.items() if name in type(self.llm).model_fields}
-        return await Model(self.llm.model_copy(update=changes) if changes else self.llm).complete(call)
+        return await Model(self.llm.model_copy(update=changes) if changes else self.llm, gate=self.gate).complete(call)
+
+
+def given_model(llm: Any, /, timeout: PositiveFloat = 600, retries: NonNegativeInt = 5) -> Model:
+    """One that has retries of its own gets no more."""
+    has_retries = getattr(llm, "max_retries", 0) != 0
+    return ProviderModel(llm, gate=Gate(timeout, 0 if has_retries else retries))
 
 
 def provider_model(
@@ -31,6 +38,8 @@ def provider_model(
     top_p: Share | None = None,
     max_tokens: PositiveInt | None = None,
     context_window: PositiveInt | None = None,
+    timeout: PositiveFloat = 120,
+    retries: NonNegativeInt = 5,
     **others: Any,
 ) -> Model:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -39,6 +48,9 @@ def provider_model(
     provider, _, name = spec.partition(":")
     try:
         llm = init_chat_model(name, model_provider=provider, **others)
+        if "max_retries" in type(llm).model_fields:
+            others.setdefault("max_retries", 0)
+            llm = init_chat_model(name, model_provider=provider, **others)
     except Exception as error:
         raise InputError(f"Cannot set up the model `{spec}`: {describe_error(error)}") from error
     fields = type(llm).model_fields
@@ -46,4 +58,8 @@ def provider_model(
     sampling = given(temperature=temperature, top_k=top_k, top_p=top_p, **{limit: max_tokens})
     for name in sorted(sampling.keys() - fields.keys()):
         notice(f"`{spec}` has no {name}, so model.{name} has no effect.")
-    return ProviderModel(llm.model_copy(update={k: v for k, v in sampling.items() if k in fields}), context_window)
+    return ProviderModel(
+        llm.model_copy(update={k: v for k, v in sampling.items() if k in fields}),
+        context_window,
+        gate=Gate(timeout, retries),
+    )

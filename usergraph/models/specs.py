@@ -9,7 +9,7 @@ from typing import Any
 from langchain_core.language_models import BaseLanguageModel
 
 from usergraph.models.model import Model
-from usergraph.models.providers import ProviderModel, provider_model
+from usergraph.models.providers import given_model, provider_model
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import call_with_options, import_object
 
@@ -21,16 +21,19 @@ def build_model(spec: object, options: Mapping[str, Any], part: str = "model") -
     """Check the options and describe the model. Its weights are not loaded until `Model.load`."""
     if isinstance(spec, str) and spec.startswith("python:"):
         spec = import_object(spec)
-    if isinstance(spec, str):
-        try:
-            return call_with_options(_factory(spec), options, "model")
-        except InputError as error:
-            raise InputError(re.sub(r"\bmodel(?=\.[a-z])", part, str(error))) from error
-    if not isinstance(spec, BaseLanguageModel):
+    if not isinstance(spec, str | BaseLanguageModel):
         raise InputError(f"A model should be a name or a LangChain model, not a {type(spec).__name__}.")
-    if options:
-        raise InputError(f"{part}.{next(iter(options))}: a model given as an object takes no options. Set it there.")
-    return ProviderModel(spec)
+    if not isinstance(spec, str) and (others := sorted(options.keys() - {"timeout", "retries"})):
+        raise InputError(f"{part}.{others[0]}: a model given as an object takes no such options. Set it there.")
+    try:
+        model = call_with_options(
+            _factory(spec) if isinstance(spec, str) else partial(given_model, spec), options, "model"
+        )
+    except InputError as error:
+        raise InputError(re.sub(r"\bmodel(?=\.[a-z])", part, str(error))) from error
+    if model.gate:
+        model.gate.part = part
+    return model
 
 
 def _factory(spec: str) -> Callable[..., Model]:

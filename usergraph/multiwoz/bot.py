@@ -46,6 +46,7 @@ class Conversation:
 
 class ConvLabBot(Bot):
     goal_source = "multiwoz"
+    may_be_copied = True
     conversation = Conversation
 
     def __init__(self, opens: bool = False) -> None:

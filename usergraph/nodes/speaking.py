@@ -49,6 +49,7 @@ async def generate(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any
                 "source": "retry" if attempt else "model",
             }
     hint = " It ran out of tokens: raise model.max_tokens." if completion.truncated else ""
+    hint = " Its content filter held the answer back." if completion.filtered else hint
     raise SimulatorError(
         f"The model said nothing as the customer in {_TRIES} tries. Last: {completion.text[:200]!r}.{hint}"
     )

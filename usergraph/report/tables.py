@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from usergraph.evaluation.comparison import Results
+from usergraph.evaluation.comparison import LEVEL, Results
 
 Figure = Mapping[str, Any]
 _SCORES = {
@@ -79,7 +79,11 @@ def likeness_table(likeness: Figure) -> Table:
     sides = [likeness, *([likeness["people"]] if "people" in likeness else [])]
     labels = {"user_turns": "user turns", "user_share": "user's share of acts"}
     rows = [[label, *(_whole(side[name]) for side in sides)] for name, label in labels.items()]
-    rows += [["DS-KL", number(likeness["ds_kl"]), ""]] if len(sides) > 1 else []
+    rows += (
+        [["DS-KL", number(likeness["ds_kl"]), "no act in common" * (likeness["ds_kl"] is None)]]
+        if len(sides) > 1
+        else []
+    )
     return Table(["likeness", "these", "people"][: len(sides) + 1], rows)
 
 
@@ -91,7 +95,7 @@ def usage_table(runs: Sequence[Results]) -> Table:
             counts = [str(used[key]) for key in ("turns", "calls", "input_tokens", "output_tokens")]
             seconds = [number((used["seconds"] or {}).get(key)) for key in ("median", "p95")]
             rows.append([f"{run.name}: {side}" if runs[1:] else side, *counts, *seconds, number(used["cost"], 4)])
-    return Table(["", "turns", "model calls", "tokens read", "written", "median s", "95th pct. s", "cost"], rows)
+    return Table(["", "turns", "model calls", "tokens read", "written", "reply, median s", "95th pct. s", "cost"], rows)
 
 
 def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Table:
@@ -102,7 +106,16 @@ def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Tabl
             tested = [f"{entry['difference']:+.3f}", interval(entry, "+"), f"{entry['p']:.2g}"]
             tested += [str(entry["n"]), str(len(entry["better"])), str(len(entry["worse"]))]
         rows.append([run.name, *cells(run.summary["success"]), *tested])
-    header = ["run", "success", "95% interval", "dialogues", "difference", "its interval", "p", "paired goals"]
+    header = [
+        "run",
+        "success",
+        "95% interval",
+        "dialogues",
+        "difference",
+        "its interval",
+        "p, Holm" if entries[1:] else "p",
+        "paired goals",
+    ]
     return Table([*header, "better", "worse"], rows)
 
 
@@ -122,6 +135,8 @@ def finding(entry: Figure) -> str:
     """A comparison in a sentence."""
     if "p" not in entry:
         return f"{entry['run']} and {entry['against']}:"
+    if not entry["significant"] and entry["unadjusted_p"] < LEVEL:
+        return f"{entry['run']} differs from {entry['against']}, but not significantly once all the runs are counted."
     if not entry["significant"]:
         return f"{entry['run']} shows no significant difference from {entry['against']}."
     return (

@@ -33,6 +33,11 @@ class Flags(TypedDict, total=False):
     trials: int
     seed: int
     concurrency: int
+    engine: str
+    workers: int
+    rpm: float
+    budget_tokens: int
+    budget_minutes: float
     max_turns: int
 
 

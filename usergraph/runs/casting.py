@@ -13,8 +13,10 @@ from usergraph.models.specs import build_model
 from usergraph.retrievers.examples import ExampleBank
 from usergraph.runs.settings import Settings
 from usergraph.runs.world import World, build_scorers, build_source
+from usergraph.schema.database import Database
 from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice
 from usergraph.systems.specs import build_bot
 
@@ -31,15 +33,10 @@ class Production:
     """The ids of the goals that cannot be played until the model has written their tasks."""
 
     def load_strategy(self) -> None:
-        for loader in self.cast.strategy.traits.loaders:
-            loader(self.cast.model)
+        _load_strategy(self.cast)
 
     def load(self) -> None:
-        self.load_strategy()
-        self.world.source.load()
-        self.cast.bot.load()
-        for model in filter(None, [self.cast.model, self.cast.scoring.judge]):
-            model.load()
+        _load(self.cast, self.world.source)
 
     def with_goals(self, goals: list[Goal]) -> "Production":
         """With goals that have been given tasks, and an ontology that knows of them."""
@@ -72,6 +69,33 @@ def prepare(settings: Settings) -> Production:
     examples = ExampleBank(ontology, world.source.examples)
     cast = Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples)
     return Production(cast, goals, source, world, in_prose)
+
+
+def cast_for(
+    settings: Settings, source: GoalSource, ontology: Ontology, database: Database, *, has_model: bool
+) -> Cast:
+    """Loaded, for a worker that is sent its goals one by one, which have been checked elsewhere."""
+    strategy = build_strategy(settings.strategy.target, settings.strategy.options)
+    bot = build_bot(settings.system.target, settings.system.options)
+    model = build_model(settings.model.target, settings.model.options) if has_model else None
+    scorers = build_scorers([*source.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
+    scoring = Scoring(ontology, database, source.read_acts, scorers, build_judge(settings, []))
+    examples = ExampleBank(ontology, source.examples)
+    _load(cast := Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples), source)
+    return cast
+
+
+def _load_strategy(cast: Cast) -> None:
+    for loader in cast.strategy.traits.loaders:
+        loader(cast.model)
+
+
+def _load(cast: Cast, source: GoalSource) -> None:
+    _load_strategy(cast)
+    source.load()
+    cast.bot.load()
+    for model in filter(None, [cast.model, cast.scoring.judge]):
+        model.load()
 
 
 def _needs_tasks(goal: Goal, checks: Sequence[Callable[[Goal], object]], source: GoalSource) -> bool:

@@ -7,6 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from usergraph.corpora.archives import read_data, shaped_as
 from usergraph.corpora.goal_files import read_goal_file
 from usergraph.corpora.sgd import labelled_sgd
@@ -17,12 +19,18 @@ from usergraph.runs.world import World
 from usergraph.schema.dialogue import Act, Turn
 from usergraph.schema.errors import InputError, SetupError
 from usergraph.support.callbacks import call_apart
-from usergraph.support.console import progress
+from usergraph.support.console import notice, progress
 from usergraph.support.plugins import find
 from usergraph.support.secrets import describe_error
-from usergraph.systems.bot import Bot, Session
+from usergraph.systems.bot import Bot, BotError, Session
 from usergraph.systems.parts import Parts, parts_of
 from usergraph.systems.specs import build_bot
+
+_ANSWERS: dict[str, tuple[TypeAdapter[Any], str]] = {
+    "understand": (TypeAdapter(list[tuple[str, str, str, str]]), "a list of (intent, domain, slot, value)"),
+    "track": (TypeAdapter(dict[str, dict[str, Any]]), "{domain: {slot: value}}"),
+    "say": (TypeAdapter(str), "text"),
+}
 
 
 async def score_components(corpus: Path, settings: Settings) -> dict[str, Any]:
@@ -44,7 +52,10 @@ async def score_components(corpus: Path, settings: Settings) -> dict[str, Any]:
 
     with progress("Dialogues", len(dialogues)) as advance:
         await asyncio.gather(*(worker() for _ in range(1 if isinstance(subject, Parts) else settings.concurrency)))
-    return marks.figures()
+    if (found := marks.figures()).get("slot_f1", {}).get("rate") == 0:
+        some = ", ".join(map(".".join, sorted(slots)[:4]))
+        notice(f"No value of the bot's state is right. Is it {{domain: {{slot: value}}}}, with slots such as {some}?")
+    return found
 
 
 def _labelled(corpus: Path) -> list[list[Turn]]:
@@ -70,12 +81,23 @@ async def _by_parts(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks
     bare = [Turn(speaker=turn.speaker, text=turn.text) for turn in turns]
     for place, turn in enumerate(turns, start=1):
         if turn.speaker == "user" and parts.understand:
-            heard = await call_apart(parts.understand, bare[:place])
+            heard = await _asked(parts, "understand", bare[:place])
             marks.understood(name, [Act(*act) for act in heard], turn.acts or [])
         if turn.state is not None and parts.track:
-            marks.tracked(name, await call_apart(parts.track, bare[:place]), turn.state)
+            marks.tracked(name, await _asked(parts, "track", bare[:place]), turn.state)
         if turn.speaker == "system" and turn.acts and parts.say:
-            marks.said(name, await call_apart(parts.say, turn.acts), turn.text, turn.acts)
+            marks.said(name, await _asked(parts, "say", turn.acts), turn.text, turn.acts)
+
+
+async def _asked(parts: Parts, name: str, given: Any) -> Any:
+    try:
+        answer = await call_apart(getattr(parts, name), given)
+    except Exception as error:
+        raise BotError(f"`{name}` raised {describe_error(error)}") from error
+    try:
+        return _ANSWERS[name][0].validate_python(answer)
+    except ValidationError:
+        raise BotError(f"`{name}` should give {_ANSWERS[name][1]}, and gave {answer!r:.200}.") from None
 
 
 async def _by_replay(bot: Bot, turns: Sequence[Turn], name: str, marks: Marks) -> None:

@@ -23,9 +23,10 @@ _MAY_GROW = ("n", "trials")
 _MAY_CHANGE = (
     "concurrency",
     "min_success",
+    *("engine", "workers", "rpm", "budget_tokens", "budget_minutes"),
     "price",
     "bot_price",
-    *(f"{p}.{o}" for p in ("model", "system", "judge") for o in ("timeout", "api_key_env")),
+    *(f"{p}.{o}" for p in ("model", "system", "judge") for o in ("timeout", "retries", "api_key_env")),
 )
 
 
@@ -42,7 +43,7 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
         hashes["ontology"] = hashlib.sha256(repr((ontology.model_dump(), database)).encode()).hexdigest()
     traits = production.cast.strategy.traits
     for part, names in (("the strategy's files", traits.files), ("the system's files", production.cast.bot.files)):
-        if files := [path for name in names for path in _files(Path(name).expanduser())]:
+        if files := [path for name in names for path in input_files(Path(name).expanduser())]:
             hashes[part] = hashlib.sha256(b"".join(map(_digest, files))).hexdigest()
     is_installed = isinstance(settings.goals.target, str) and settings.goals.target.lower() in installed("goals")
     world = production.world.name or (settings.goals.target if is_installed else None)
@@ -69,8 +70,8 @@ def base_record(scoring: Scoring, world: str | None) -> dict[str, Any]:
     }
 
 
-def _files(path: Path) -> list[Path]:
-    inside = sorted(file for file in path.glob("dialogues*") if file.is_file())
+def input_files(path: Path) -> list[Path]:
+    inside = sorted(file for file in path.glob("*.json*") if file.name.startswith(("dialogues", "run.")))
     return [path] if path.is_file() else inside
 
 

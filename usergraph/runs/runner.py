@@ -1,34 +1,36 @@
-"""Many dialogues side by side."""
+"""One run, from its settings to its folder."""
 
 import asyncio
-from collections.abc import Callable
+import os
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from usergraph.corpora.run_folder import Key
 from usergraph.evaluation.scoring import awaits_judge
 from usergraph.evaluation.summary import summarise
-from usergraph.graph.dialogue import build_dialogue_graph, memory_checkpointer
 from usergraph.graph.state import Cast
 from usergraph.runs.casting import Production, prepare
+from usergraph.runs.dispatch import Dispatcher
+from usergraph.runs.engines.player import Engine, Player, share_rate, unplayed
+from usergraph.runs.engines.processes import Processes, worker_count
 from usergraph.runs.prose import with_tasks
 from usergraph.runs.record import make_record
 from usergraph.runs.run import Run
 from usergraph.runs.settings import Settings
 from usergraph.runs.store import Store, open_store
 from usergraph.runs.tracing import Tracing
-from usergraph.runs.wizard import Wizard
-from usergraph.schema.dialogue import UNFINISHED, Dialogue
-from usergraph.schema.errors import InputError, SetupError
+from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice, progress
-from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import suggest
 from usergraph.systems.human import HumanBot
-
-# When this many fail and none has got going, the cause is the set-up, and the rest would fail the same way.
-_HOPELESS = 10
 
 Watcher = Callable[[Dialogue, Ontology], None]
 
@@ -51,6 +53,10 @@ class Job:
             raise InputError(f"--only: the run has no goal `{only}`. {suggest(only, ids[:1000])[:300]}")
         if only is not None and fresh:
             raise InputError("--only keeps the other dialogues, and --fresh discards them. Give one of the two.")
+        if settings.engine == "ray" and isinstance(production.cast.bot, HumanBot):
+            raise InputError("--engine ray cannot reach a person at this terminal.")
+        if settings.engine == "ray" and not find_spec("ray"):
+            raise InputError('--engine ray needs Ray: pip install "usergraph[ray]".')
         return cls(settings, production, out, fresh, only)
 
     def check_inputs(self) -> None:
@@ -61,47 +67,81 @@ class Job:
                 pass
 
     async def execute(self, watcher: Watcher | None = None) -> Run:
-        production, record = self.production, make_record(self.settings, self.production)
-        requested = record["requested"]
+        production, record, started = self.production, make_record(self.settings, self.production), time.monotonic()
         with open_store(self.out, record, self.fresh) as store:
             finished = store.finished()
-            wanted = [(goal, trial) for trial in range(self.settings.trials) for goal in production.goals]
-            due = {(g.id, t) for g, t in wanted if (g.id == self.only if self.only else (g.id, t) not in finished)}
+            wanted = [(goal.id, trial) for trial in range(self.settings.trials) for goal in production.goals]
+            due = [key for key in wanted if (key[0] == self.only if self.only else key not in finished)]
+            # Those that have failed before go last, where they cannot hold up the rest.
+            due.sort(key=store.tried().__contains__)
             if finished:
-                notice(f"Resuming {self.out}: {len(finished)} of {requested} dialogues are already there.")
-            if due:
+                notice(f"Resuming {self.out}: {len(finished)} of {len(wanted)} dialogues are already there.")
+            if due and (self.settings.engine == "local" or production.in_prose):
                 production.load()
+            share_rate(production.cast, self.settings.rpm)
             production, unplayable = await with_tasks(production, store, {goal_id for goal_id, _ in due})
             record["ontology"] = production.cast.ontology.model_dump(exclude_defaults=True)
-            todo = [(g, t) for t in range(self.settings.trials) for g in production.goals if (g.id, t) in due]
-            store.begin()
-            tracing = Tracing(record)
-            total = len(todo) if self.only else requested
+            goals, engine = {goal.id: goal for goal in production.goals}, self._engine(production, record, len(due))
             try:
-                with progress("Dialogues", total, total - len(todo), live=not self._is_human) as advance:
-
-                    def keep(dialogue: Dialogue) -> None:
-                        store.add(dialogue)
-                        if watcher:
-                            watcher(dialogue, production.cast.ontology)
-                        advance(1)
-
-                    for goal, trial in (pair for pair in todo if pair[0].id in unplayable):
-                        keep(_unplayed(goal, trial, unplayable[goal.id]))
-                    todo = [pair for pair in todo if pair[0].id not in unplayable]
-                    await self._play(production.cast, todo, tracing, keep, proven=bool(finished))
+                await engine.start()
+                store.begin()
+            except BaseException:
+                await engine.stop()
+                raise
+            try:
+                todo = [(goals[goal_id], trial) for goal_id, trial in due]
+                await self._play(production.cast, engine, todo, unplayable, store, watcher, started)
                 if finished and production.cast.scoring.judge:
-                    await self._judge_again(production.cast, store, finished - due)
+                    await self._judge_again(production.cast, store, finished - set(due))
             finally:
-                await _tear_down(production.cast)
-                summary = summarise(store.dialogues(), record)
-                store.end(summary)
-                tracing.finish()
+                await engine.stop()
+                store.end(summary := summarise(store.dialogues(), record))
         return Run(self.out, record, summary, store.dialogues)
 
-    @property
-    def _is_human(self) -> bool:
-        return isinstance(self.production.cast.bot, HumanBot)
+    def _engine(self, production: Production, record: Mapping[str, Any], dialogues: int) -> Engine:
+        if not dialogues:
+            return Engine()
+        if self.settings.engine == "ray":
+            # Ray reads these as it is imported.
+            os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+            if not os.environ.get("RAY_ADDRESS"):
+                os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+            from usergraph.runs.engines.cluster import Cluster
+
+            return Cluster(self.settings, production, record)
+        if (count := worker_count(self.settings, production.cast, production.goals, dialogues)) > 1:
+            return Processes(production.cast, production.goals, record, count)
+        return Player(production.cast, Tracing(record))
+
+    async def _play(
+        self,
+        cast: Cast,
+        engine: Engine,
+        todo: list[tuple[Goal, int]],
+        unplayable: Mapping[str, str],
+        store: Store,
+        watcher: Watcher | None,
+        started: float,
+    ) -> None:
+        is_human, loop = isinstance(cast.bot, HumanBot), asyncio.get_running_loop()
+        total = len(todo) if self.only else len(self.production.goals) * self.settings.trials
+        dispatcher = Dispatcher(self.settings, 1 if is_human else self.settings.concurrency, started)
+        with (
+            ThreadPoolExecutor(1) as writer,
+            progress("Dialogues", total, total - len(todo), live=not is_human) as advance,
+        ):
+
+            async def keep(dialogue: Dialogue) -> None:
+                await asyncio.shield(loop.run_in_executor(writer, store.add, dialogue))
+                if watcher:
+                    watcher(dialogue, cast.ontology)
+                advance(1)
+
+            for goal, trial in (pair for pair in todo if pair[0].id in unplayable):
+                await keep(unplayed(goal, trial, unplayable[goal.id]))
+            reason = await dispatcher.play((pair for pair in todo if pair[0].id not in unplayable), engine, keep)
+        if reason:
+            notice(f"Stopped early: {reason}")
 
     async def _judge_again(self, cast: Cast, store: Store, keys: set[Key]) -> None:
         waiting = iter([d for d in store.dialogues() if (d.id, d.trial) in keys and awaits_judge(d)])
@@ -111,46 +151,3 @@ class Job:
                 store.add(await cast.scoring(dialogue))
 
         await asyncio.gather(*(worker() for _ in range(self.settings.concurrency)))
-
-    async def _play(
-        self, cast: Cast, todo: list[tuple[Goal, int]], tracing: Tracing, keep: Callable[[Dialogue], None], proven: bool
-    ) -> None:
-        queue, failures = iter(todo), 0
-        graph = build_dialogue_graph(cast, memory_checkpointer() if self._is_human else None)
-        wizard = Wizard(graph, cast) if self._is_human else None
-
-        async def worker() -> None:
-            nonlocal failures, proven
-            for goal, trial in queue:
-                given, config = {"goal": goal, "trial": trial}, tracing.config(goal, trial)
-                if wizard:
-                    dialogue = await wizard.play(given, config)
-                else:
-                    dialogue = (await graph.ainvoke(given, config, context=cast))["dialogue"]
-                tracing.report(dialogue, config)
-                keep(dialogue)
-                failures += dialogue.end_reason in UNFINISHED
-                proven = proven or dialogue.end_reason not in UNFINISHED or len(dialogue.turns) > 1
-                if (failures >= _HOPELESS and not proven) or (wizard and wizard.has_left):
-                    return
-
-        try:
-            async with asyncio.TaskGroup() as workers:
-                for _ in range(1 if wizard else min(self.settings.concurrency, len(todo))):
-                    workers.create_task(worker())
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
-
-
-def _unplayed(goal: Goal, trial: int, error: str) -> Dialogue:
-    goal = goal.model_copy(update={"variables": hide_in_options(goal.variables)})
-    return Dialogue(id=goal.id, trial=trial, goal=goal, turns=[], end_reason="simulator_error", error=error)
-
-
-async def _tear_down(cast: Cast) -> None:
-    """The sessions that a stopped run has left open."""
-    while cast.sessions:
-        try:
-            await cast.bot.close(cast.sessions.popitem()[1])
-        except SetupError as error:
-            notice(str(error))

@@ -4,11 +4,21 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike, fspath
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    InstanceOf,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 
 from usergraph.schema.errors import InputError
+from usergraph.schema.written import lowered
 from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import explain, suggest
 
@@ -86,6 +96,11 @@ class Settings(BaseModel):
     trials: PositiveInt = 1
     seed: int = 0
     concurrency: PositiveInt = 8
+    engine: Annotated[Literal["local", "ray"], BeforeValidator(lowered)] = "local"
+    workers: PositiveInt | None = None
+    rpm: PositiveFloat | None = None
+    budget_tokens: PositiveInt | None = None
+    budget_minutes: PositiveFloat | None = None
     max_turns: PositiveInt = 20
 
     def describe(self) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Writing a run: to its folder, so that a crash loses no finished dialogue, or to memory."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,9 @@ class MemoryStore:
     def finished(self) -> set[Key]:
         return set()
 
+    def tried(self) -> Set[Key]:
+        return set()
+
     def inferred(self) -> list[Goal]:
         return []
 
@@ -62,21 +65,25 @@ class FolderStore:
     def __init__(self, folder: Path, record: dict[str, Any], fresh: bool) -> None:
         self._folder, self._record, self._is_fresh = folder, record, fresh
         self._resuming = not fresh and any((folder / name).exists() for name in (RECORD, DIALOGUES))
+        self._ends: dict[Key, bool] = {}
+        self._last_line, is_reached, has_judged = 0, False, False
         if self._resuming:
             stored = read_record(folder)
+            for self._last_line, dialogue in scan_dialogues(folder):
+                self._ends[dialogue.id, dialogue.trial] = dialogue.end_reason not in UNFINISHED
+                is_reached = is_reached or was_answered(dialogue)
+                has_judged = has_judged or any(c.kind == "criterion" and c.passed is not None for c in dialogue.checks)
             # A run in which nothing finished, say for a wrong model name or URL, has nothing to be mixed up with.
-            self._resuming = bool(self.finished())
+            self._resuming = is_reached and any(self._ends.values())
             if self._resuming:
-                checks = (check for _, dialogue in scan_dialogues(folder) for check in dialogue.checks)
-                has_judged = any(check.kind == "criterion" and check.passed is not None for check in checks)
                 check_resumable(stored, record, folder, has_judged=has_judged)
                 record["created"] = stored["created"]
 
     def finished(self) -> set[Key]:
-        lines = scan_dialogues(self._folder) if self._resuming else ()
-        ends = {(d.id, d.trial): (d.end_reason, was_answered(d)) for _, d in lines}
-        is_reached = any(is_answered for _, is_answered in ends.values())
-        return {key for key, (reason, _) in ends.items() if is_reached and reason not in UNFINISHED}
+        return {key for key, is_finished in self._ends.items() if is_finished and self._resuming}
+
+    def tried(self) -> Set[Key]:
+        return self._ends.keys()
 
     def inferred(self) -> list[Goal]:
         path = self._folder / INFERRED
@@ -98,8 +105,16 @@ class FolderStore:
             self._replace(RECORD, self._record)
 
     def add(self, dialogue: Dialogue) -> None:
-        with self._writing(), (self._folder / DIALOGUES).open("ab") as file:
-            file.write(dialogue.model_dump_json().encode() + b"\n")
+        """A line that does not fit on the disk is taken off again, so that no later one can follow a part of it."""
+        line = dialogue.model_dump_json().encode() + b"\n"
+        with self._writing(), (self._folder / DIALOGUES).open("ab", buffering=0) as file:
+            end = file.tell()
+            try:
+                while line:
+                    line = line[file.write(line) :]
+            except OSError:
+                file.truncate(end)
+                raise
 
     def dialogues(self) -> Iterator[Dialogue]:
         return read_dialogues(self._folder)
@@ -112,9 +127,8 @@ class FolderStore:
 
     def _mend_last_line(self) -> None:
         """Cut off what a crash left of a line, or end a whole one, so that the next starts on its own."""
-        last, _ = max(scan_dialogues(self._folder), key=lambda line: line[0])
         with (self._folder / DIALOGUES).open("r+b") as file:
-            file.seek(last)
+            file.seek(self._last_line)
             if not file.readline().endswith(b"\n"):
                 file.write(b"\n")
             file.truncate(file.tell())

@@ -32,6 +32,9 @@ class Tracing:
         self._metadata |= {"seed": settings["seed"], "taxonomy": record["taxonomy"]}
 
     def config(self, goal: Goal, trial: int) -> RunnableConfig:
+        """Metadata is copied at every step of a graph, so it is left out unless it will be seen."""
+        if self._sender is None:
+            return {"run_id": uuid7()}
         return {"run_id": uuid7(), "metadata": {**self._metadata, "goal": goal.id, "trial": trial}}
 
     def report(self, dialogue: Dialogue, config: RunnableConfig) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from typing import Any
 
 HIDDEN = "[hidden]"
@@ -18,11 +19,16 @@ def remember_secret(value: str) -> None:
 
 def hide_in_text(text: str) -> str:
     """`text` without the environment's secrets, those given as options, or a URL's credentials."""
-    known = _given | {value for name, value in os.environ.items() if _SECRET_NAME.search(name)}
+    known = _given | {os.environ.get(name, "") for name in _secret_names(tuple(os.environ))}
     for secret in sorted(known, key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:
             text = text.replace(secret, HIDDEN)
     return _IN_URL.sub(HIDDEN, text)
+
+
+@lru_cache(maxsize=1)
+def _secret_names(names: tuple[str, ...]) -> list[str]:
+    return list(filter(_SECRET_NAME.search, names))
 
 
 def hide_in_options(value: Any, *, secret: bool = False) -> Any:

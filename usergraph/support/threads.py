@@ -2,12 +2,22 @@
 
 import asyncio
 import contextvars
+import os
 import threading
+from collections import deque
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from functools import partial
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_turns = threading.Lock()
+
+
+_idle: deque[SimpleQueue[Callable[[], None]]] = deque()
+# A forked process has none of its parent's threads.
+getattr(os, "register_at_fork", dict)(after_in_child=_idle.clear)
 
 
 def _started(work: Callable[[], T]) -> Future[T]:
@@ -23,13 +33,38 @@ def _started(work: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True).start()
+    try:
+        inbox = _idle.pop()
+    except IndexError:
+        threading.Thread(target=_serve, args=[inbox := SimpleQueue()], daemon=True).start()
+    inbox.put(partial(contextvars.copy_context().run, run))
     return future
+
+
+def _serve(inbox: SimpleQueue[Callable[[], None]]) -> None:
+    while True:
+        inbox.get()()
+        _idle.append(inbox)
+
+
+def has_other_threads() -> bool:
+    """Besides ours that are idle, which hold no lock."""
+    return threading.active_count() - len(_idle) > 1
 
 
 async def in_own_thread(work: Callable[[], T]) -> T:
     """Unlike `asyncio.to_thread`, work that hangs neither uses up a pool nor keeps the process from ending."""
     return await asyncio.wrap_future(_started(work))
+
+
+async def in_turn(work: Callable[[], T]) -> T:
+    """Off the event loop, but never two at once: for code that was not written for threads."""
+
+    def alone() -> T:
+        with _turns:
+            return work()
+
+    return await in_own_thread(alone)
 
 
 def wait_for(coroutine: Coroutine[Any, Any, T]) -> T:
@@ -46,7 +81,14 @@ def wait_for(coroutine: Coroutine[Any, Any, T]) -> T:
 def _beside_running_loop(coroutine: Coroutine[Any, Any, T]) -> T:
     loop = asyncio.new_event_loop()
     task = loop.create_task(coroutine)
-    result = _started(lambda: loop.run_until_complete(task))
+
+    def run() -> T:
+        try:
+            return loop.run_until_complete(task)
+        finally:
+            loop.run_until_complete(loop.shutdown_asyncgens())
+
+    result = _started(run)
     try:
         return result.result()
     finally:

@@ -10,9 +10,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, JsonValue, Validati
 from usergraph.corpora.tool_calls import plain_calls
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.goal import Goal
+from usergraph.support.secrets import hide_in_data, hide_in_text
 from usergraph.support.validation import explain
 
 LONGEST_REPLY = 100_000
+_LARGEST_ANSWER = 2_000_000
 
 
 class BotError(Exception):
@@ -57,6 +59,10 @@ class Reply(BaseModel):
     handover: bool = False
     usage: Annotated[Usage | None, BeforeValidator(_counted)] = None
 
+    def without_secrets(self) -> "Reply":
+        calls, state = hide_in_data(self.tool_calls), hide_in_data(self.state)
+        return self.model_copy(update={"reply": hide_in_text(self.reply), "tool_calls": calls, "state": state})
+
 
 def as_reply(answer: object) -> Reply:
     """Read a string, a list of strings or `{reply, tool_calls, state, ended, handover}`."""
@@ -67,13 +73,15 @@ def as_reply(answer: object) -> Reply:
         raise BotError(f"The bot answered with {kind}, not a string, a list of strings or {{reply: ...}}.")
     try:
         reply = Reply.model_validate({"reply": "", **{k: v for k, v in answer.items() if v is not None}})
-        reply.model_dump_json()
+        size = len(reply.model_dump_json()) if len(reply.reply) <= LONGEST_REPLY else 0
     except ValidationError as error:
         raise BotError(f"The bot's answer is malformed: {explain(error, Reply.model_fields)}") from error
     except ValueError as error:
         raise BotError("The bot's answer is not valid Unicode.") from error
     if len(reply.reply) > LONGEST_REPLY:
         raise BotError(f"The bot's reply has {len(reply.reply):,} characters; the limit is {LONGEST_REPLY:,}.")
+    if size > _LARGEST_ANSWER:
+        raise BotError(f"The bot's tool calls and state have {size:,} characters; the limit is {_LARGEST_ANSWER:,}.")
     return reply
 
 
@@ -85,6 +93,8 @@ class Bot:
     goal_source: str | None = None
     """The goal source whose ontology and scorers suit this bot, when the goals come from a file."""
 
+    may_be_copied = False
+    """Whether a copy in each worker process would behave as the one does."""
     files: tuple[str, ...] = ()
     """Inputs whose contents may not change while a run is resumed."""
 

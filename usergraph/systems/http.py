@@ -14,6 +14,7 @@ from usergraph.systems.transport import Line
 
 
 class HttpBot(Bot):
+    may_be_copied = True
     default_body: dict[str, Any] = {"session_id": "${session_id}", "message": "${message}"}
 
     def __init__(self, connector: Connector) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import NonNegativeFloat, PositiveFloat
 
 from usergraph.corpora.documents import read_text
-from usergraph.models.endpoint import endpoint
+from usergraph.models.endpoint import OPENAI_URL, endpoint
 from usergraph.models.options import given
 from usergraph.schema.errors import InputError
 from usergraph.systems.answers import found
@@ -17,6 +17,8 @@ from usergraph.systems.transport import Line
 
 class OpenAIBot(Bot):
     """Tool calls are recorded. Nothing runs them, so only the words go into the history."""
+
+    may_be_copied = True
 
     def __init__(
         self,
@@ -36,7 +38,7 @@ class OpenAIBot(Bot):
         if prompt_file:
             prompt, self.files = read_text(Path(prompt_file).expanduser()), (prompt_file,)
         base_url, key, _ = endpoint(base_url, api_key_env, "system")
-        self._url = f"{(base_url or 'https://api.openai.com/v1').rstrip('/')}/chat/completions"
+        self._url = f"{(base_url or OPENAI_URL).rstrip('/')}/chat/completions"
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         self._body = {"model": name, **given(temperature=temperature), **(extra_body or {})}
         self._opening = [{"role": "system", "content": prompt}] if prompt else []

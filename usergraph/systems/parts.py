@@ -16,5 +16,6 @@ class Parts(NamedTuple):
 
 def parts_of(thing: Any) -> Parts | None:
     """Those that `thing` has as methods or attributes."""
+    thing = thing() if isinstance(thing, type) and any(hasattr(thing, name) for name in Parts._fields) else thing
     found = Parts(*(getattr(thing, name, None) for name in Parts._fields))
     return found if any(found) else None

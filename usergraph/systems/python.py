@@ -20,7 +20,9 @@ class PythonBot(Bot):
         try:
             signature.bind("", "", **({"variables": {}} if self._takes_variables else {}))
         except TypeError as error:
-            raise InputError(f"A Python bot should take (message, session_id): {error}.") from error
+            raise InputError(
+                f"A Python bot should take (message, session_id), and this one takes {signature}."
+            ) from error
         self._function, self._timeout, self.opens = function, timeout, opens
 
     async def reply(self, message: str | None, session: Session) -> Reply:

@@ -83,6 +83,9 @@ def _clauses(sentence: Sentence) -> Iterator[Sentence]:
 
 
 def _parted(sentence: Sentence, joints: list[int]) -> Iterator[Sentence]:
+    if not joints:
+        yield sentence
+        return
     for before, end in pairwise([-1, *joints, len(sentence.tokens)]):
         if (start := before + 1) < end:
             own = [m._replace(start=m.start - start, end=m.end - start) for m in sentence.mentions]

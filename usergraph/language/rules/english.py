@@ -125,6 +125,14 @@ SERVING = _any(
     r"i(?:ll| will) (?:take care of|make sure|get (?:it|that) to you)",
     r"as an ai|the (?:customer|assistant|user)|feel free to|here to (?:help|assist)|(?:help|assist) you",
 )
+# A draft is cheap to refuse, but blame needs to be sure.
+SURELY_SERVING = _any(
+    r"(?:can|may|shall) i (?:help|assist)(?= \W| you)|^would you like (?:anything|some)",
+    r"(?:would you like|do you want) me to (?:book|reserve|make|find|look)",
+    r"i(?:ve| have)? (?:booked|reserved|found) (?:you|(?:\w+ ){1,5}for you)|(?:here|happy|glad) to (?:help|assist) you",
+    r"your (?:reference|confirmation)(?: number)? is|your (?:booking|reservation|table|order) (?:is|has been|was)",
+    r"as an ai|^i (?:would )?(?:recommend|suggest) (?:the|_)|^we (?:offer|serve)",
+)
 WISH = _any(
     r"need\w*|want\w*|like|love|look\w*|search\w*|prefer\w*|hop\w+|interest\w*|should|must|ha(?:ve|s) to|please|find",
     r"try\w*|book\w*|reserv\w+|will|would|id|ill|itll|lets|make|fine|ok|okay|good|great|work\w*|mood|called|name",

@@ -34,4 +34,4 @@ def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) 
 def _within(sentence: Sentence, situation: Situation) -> Sentence:
     """At a hotel, "checking" is a word like any other, though it is a value at a bank."""
     kept = [m for m in sentence.mentions if m.end - m.start > 1 or any(d in situation.topics for d, _ in m.readings)]
-    return Sentence(sentence.tokens, kept) if situation.is_closed else sentence
+    return Sentence(sentence.tokens, kept) if situation.is_closed and len(kept) < len(sentence.mentions) else sentence

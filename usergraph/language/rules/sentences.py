@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from usergraph.language.mentions import Mention, spotter_for
@@ -14,6 +14,7 @@ MASK = "_"
 _ENDS = {".", "?", "!", ";"}
 _SHAPES = {"phone": r"\d{7,15}", "code": r"(?=.*\d)[a-z\d]{4,20}"}
 _IDIOMS = [["how", "many"], ["good", "morning"], ["good", "afternoon"], ["good", "evening"]]
+_REMEMBERED = 2000
 _MOST_GROUPS = 5
 # Far above any real turn, and it bounds the work that a bot's reply can cause.
 _MOST_WORDS = 2000
@@ -24,6 +25,7 @@ _LONGEST_SENTENCE = 120
 class Sentence:
     tokens: list[str]
     mentions: list[Mention]
+    _found: dict[str, bool] = field(default_factory=dict, compare=False, repr=False)
 
     @cached_property
     def masked(self) -> list[str]:
@@ -44,13 +46,24 @@ class Sentence:
         return self.text.endswith("?") > self.text.endswith("is ?") or self.has(english.QUESTION)
 
     def has(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.search(self.text))
+        if (found := self._found.get(pattern.pattern)) is None:
+            found = self._found[pattern.pattern] = bool(pattern.search(self.text))
+        return found
 
     def wording(self, mention: Mention) -> str:
         return " ".join(self.tokens[mention.start : mention.end])
 
 
 def split(text: str, ontology: Ontology) -> list[Sentence]:
+    recent = spotter_for(ontology).sentences
+    if (sentences := recent.get(text)) is None:
+        if len(recent) >= _REMEMBERED:
+            recent.clear()
+        sentences = recent[text] = _split(text, ontology)
+    return list(sentences)
+
+
+def _split(text: str, ontology: Ontology) -> list[Sentence]:
     tokens = words(text)[:_MOST_WORDS]
     mentions: list[Mention] = []
     inside: set[int] = set()

@@ -87,8 +87,8 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
             + (_CURRENT if situation.topics[:1] == (domain,) else _IN_PLAY * is_in_play)
         )
 
-    scores = {domain: score(domain) for domain in dict.fromkeys([*situation.topics, *ontology.domains])}
-    return max(scores, key=scores.__getitem__, default="general")
+    domains = list(dict.fromkeys([*situation.topics, *ontology.domains])) or ["general"]
+    return max(domains, key=score) if domains[1:] else domains[0]
 
 
 def _is_catalogue(domain: str, ontology: Ontology) -> bool:

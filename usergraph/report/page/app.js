@@ -46,6 +46,7 @@ async function filter() {
   const request = ++latest;
   const [search, outcome, party, domain, cause] = FILTERS.map((id) => byId(id).value);
   const query = search.trim().toLowerCase();
+  const terms = [...query.matchAll(/"([^"]+)"|\S+/g)].map((match) => match[1] ?? match[0]);
   if (query) byId("count").textContent = "Searching…";
   const texts = query && (await (searchable ??= ofEach(wordsOf)));
   if (request !== latest) return;
@@ -53,7 +54,7 @@ async function filter() {
     && (["", "changed", cell.outcome].includes(outcome))
     && (!party || index.causes[cell.cause]?.[0] === party)
     && (!cause || String(cell.cause) === cause)
-    && (!query || texts[cell.place].includes(query));
+    && (!query || terms.every((term) => texts[cell.place].includes(term)));
   const hasChanged = (row) => new Set(row.cells.filter(Boolean).map((cell) => cell.outcome)).size > 1;
   matching = rows.filter((row) => row.cells.some(fits)
     && (!domain || row.domains.split(", ").includes(domain))
@@ -124,6 +125,7 @@ async function open(position) {
   viewer.style.setProperty("--columns", byId("chats").childElementCount);
   if (!viewer.open) viewer.showModal();
   viewer.scrollTop = 0;
+  viewer.querySelector(".blamed")?.scrollIntoView({ block: "nearest" });
 }
 
 async function exportCsv() {

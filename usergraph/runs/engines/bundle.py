@@ -1,0 +1,105 @@
+"""All that a worker on another machine needs to play a run's dialogues, since it shares no disk with this one."""
+
+import os
+import re
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from usergraph.corpora.source import GoalList
+from usergraph.graph.state import Cast
+from usergraph.runs.casting import Production, cast_for
+from usergraph.runs.generated import Generated
+from usergraph.runs.record import input_files
+from usergraph.runs.settings import Settings, Spec
+from usergraph.runs.world import build_source
+from usergraph.schema.errors import InputError
+
+_MOST_BYTES = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """`recipe` is opened last, because it may name the user's modules."""
+
+    modules: dict[str, bytes]
+    inputs: dict[str, dict[str, bytes]]
+    environment: dict[str, str]
+    recipe: bytes
+
+    @classmethod
+    def of(cls, settings: Settings, production: Production) -> Self:
+        from ray import cloudpickle
+
+        cast, world = production.cast, production.world
+        names = (*cast.strategy.traits.files, *cast.bot.files)
+        found = {name: input_files(Path(name).expanduser()) for name in names}
+        if sum(file.stat().st_size for files in found.values() for file in files) > _MOST_BYTES:
+            raise InputError(f"--engine ray: the run's files exceed the limit of {_MOST_BYTES // 10**9} GB.")
+        inputs = {
+            name: {("" if Path(name).expanduser().is_file() else file.name): file.read_bytes() for file in files}
+            for name, files in found.items()
+            if files
+        }
+        is_bare = isinstance(world.source, GoalList | Generated)
+        source = None if is_bare else Spec(world.name) if world.name else settings.goals
+        lean = settings.model_copy(update={"goals": Spec([]), "ontology": None})
+        try:
+            recipe = cloudpickle.dumps((lean, source, cast.ontology, world.database, bool(cast.model)))
+        except Exception as error:
+            raise InputError(f"--engine ray cannot send an object ({error}). Give it as python:module:attr.") from error
+        connectors = (text.decode(errors="replace") for name in cast.bot.files for text in inputs[name].values())
+        modules = dict(_own_modules())
+        return cls(modules, inputs, _environment(settings, " ".join([repr(lean), *connectors])), recipe)
+
+    def unpacked(self, folder: Path) -> Cast:
+        from ray import cloudpickle
+
+        os.environ.update(self.environment)
+        moved = {name: folder / "inputs" / str(number) / Path(name).name for number, name in enumerate(self.inputs)}
+        files = {folder / "modules" / name: content for name, content in self.modules.items()}
+        files |= {moved[name] / part: content for name, parts in self.inputs.items() for part, content in parts.items()}
+        for path, content in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        sys.path.append(str(folder / "modules"))
+        settings, source, ontology, database, has_model = cloudpickle.loads(self.recipe)
+        specs = {part: _relocated(spec, moved) for part, spec in settings if isinstance(spec, Spec)}
+        goals = build_source(source) if source else GoalList([])
+        return cast_for(settings.model_copy(update=specs), goals, ontology, database, has_model=has_model)
+
+
+def _relocated(value: Any, moved: dict[str, Path]) -> Any:
+    if isinstance(value, Spec):
+        return replace(value, target=_relocated(value.target, moved), options=_relocated(value.options, moved))
+    if isinstance(value, dict):
+        return {key: _relocated(item, moved) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_relocated(item, moved) for item in value]
+    return str(moved.get(os.fspath(value), value)) if isinstance(value, str | os.PathLike) else value
+
+
+def _own_modules() -> Iterator[tuple[str, bytes]]:
+    """The source of what has been imported from outside the installed packages."""
+    installed = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
+    for name, module in list(sys.modules.items()):
+        file = str(getattr(module, "__dict__", {}).get("__file__"))
+        is_own = file.endswith(".py") and not file.startswith(installed) and Path(file).is_file()
+        if is_own and name.partition(".")[0] not in ("usergraph", "__main__", "__mp_main__"):
+            yield (
+                name.replace(".", "/") + ("/__init__.py" if file.endswith("__init__.py") else ".py"),
+                Path(file).read_bytes(),
+            )
+
+
+def _environment(settings: Settings, text: str) -> dict[str, str]:
+    """The variables that the settings or the connector name, those of the providers in use, and LangSmith's."""
+    targets = (spec.target for _, spec in settings if isinstance(spec, Spec) and isinstance(spec.target, str))
+    providers = (target.partition(":")[0].upper() for target in targets if ":" in target)
+    prefixes = ("LANGSMITH_", "LANGCHAIN_", *(f"{p}_" for p in providers if p not in ("PYTHON", "HTTP", "HTTPS", "HF")))
+    named = set(re.findall(r"(?:\$\{\s*(?:env\.)?|'api_key_env': ')(\w+)", text))
+    return {name: value for name, value in os.environ.items() if name in named or name.startswith(prefixes)}

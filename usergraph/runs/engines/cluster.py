@@ -1,0 +1,136 @@
+"""`--engine ray`: one worker on each node, with the model loaded once. Only this process writes the run folder."""
+
+import asyncio
+import json
+import logging
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+from usergraph.runs.casting import Production
+from usergraph.runs.engines.bundle import Bundle
+from usergraph.runs.engines.player import Engine, Player, share_rate, unplayed
+from usergraph.runs.settings import Settings
+from usergraph.runs.tracing import Tracing
+from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.errors import SetupError
+from usergraph.schema.goal import Goal
+from usergraph.support.console import notice, working
+from usergraph.support.secrets import describe_error
+from usergraph.systems.hooks import Hooked
+
+_MOST_DEATHS = 3
+_PARTING_SECONDS = 30
+
+
+class Worker:
+    """Ray runs its methods on one event loop, and builds it anew if it dies."""
+
+    def __init__(self, bundle: Bundle, record: Mapping[str, Any], count: int) -> None:
+        self._folder, self._playing = tempfile.TemporaryDirectory(prefix="usergraph-"), set[asyncio.Task[Dialogue]]()
+        cast = bundle.unpacked(Path(self._folder.name))
+        share_rate(cast, record["settings"]["rpm"], count)
+        self._player = Player(cast, Tracing(record))
+
+    async def is_ready(self) -> bool:
+        return True
+
+    async def play(self, goal: str, trial: int) -> str:
+        self._playing.add(task := asyncio.create_task(self._player.play(Goal.model_validate_json(goal), trial)))
+        task.add_done_callback(self._playing.discard)
+        return (await task).model_dump_json()
+
+    async def stop(self) -> None:
+        for task in self._playing:
+            task.cancel()
+        await self._player.stop()
+        self._folder.cleanup()
+
+
+class Cluster(Engine):
+    def __init__(self, settings: Settings, production: Production, record: Mapping[str, Any]) -> None:
+        self._settings, self._production, self._record = settings, production, record
+        self._load = Counter[Any]()
+        self._accounts: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._is_ours = False
+
+    async def start(self) -> None:
+        import ray
+        from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+        bundle = Bundle.of(self._settings, self._production)
+        try:
+            with working("Starting the workers on Ray"):
+                self._connect()
+                places, shared = self._places(), ray.put(bundle)
+                for node, cores in places:
+                    options: dict[str, Any] = {"num_cpus": 0, "max_restarts": -1, "max_concurrency": 100_000}
+                    options["scheduling_strategy"] = NodeAffinitySchedulingStrategy(node, soft=True)
+                    options["runtime_env"] = {"env_vars": {"OMP_NUM_THREADS": str(cores)}}
+                    record = {key: self._record[key] for key in ("settings", "taxonomy")}
+                    self._load[ray.remote(Worker).options(**options).remote(shared, record, len(places))] = 0
+                await asyncio.gather(*(worker.is_ready.remote() for worker in self._load))
+        except (ray.exceptions.RayError, OSError, RuntimeError, ValueError) as error:
+            last_line = RuntimeError(str(error).strip().rpartition("\n")[2])
+            raise SetupError(f"Ray could not start the run: {describe_error(last_line)}") from error
+
+    async def play(self, goal: Goal, trial: int) -> Dialogue:
+        """A dialogue whose worker dies starts again, in a new session."""
+        from ray.exceptions import RayActorError
+
+        async with AsyncExitStack() as held:
+            if goal.variables and isinstance(self._production.cast.bot, Hooked):
+                account = json.dumps(goal.variables, sort_keys=True)
+                await held.enter_async_context(self._accounts.setdefault(account, asyncio.Lock()))
+            failed: list[Any] = []
+            while len(failed) < _MOST_DEATHS:
+                worker = min(self._load, key=lambda worker: (failed.count(worker), self._load[worker]))
+                self._load[worker] += 1
+                try:
+                    # This waits out a restart. It may be sent twice, which `play` may not.
+                    await worker.is_ready.options(max_task_retries=-1).remote()
+                    return Dialogue.model_validate_json(await worker.play.remote(goal.model_dump_json(), trial))
+                except RayActorError:
+                    failed.append(worker)
+                finally:
+                    self._load[worker] -= 1
+        return unplayed(goal, trial, f"Its worker died {_MOST_DEATHS} times.")
+
+    async def stop(self) -> None:
+        import ray
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PARTING_SECONDS):
+                await asyncio.gather(*(worker.stop.remote() for worker in self._load), return_exceptions=True)
+        for worker in self._load:
+            ray.kill(worker)
+        if self._is_ours:
+            ray.shutdown()
+
+    def _connect(self) -> None:
+        import ray
+
+        if not ray.is_initialized():
+            self._is_ours, address = True, os.environ.get("RAY_ADDRESS")
+            local: dict[str, Any] = {} if address else {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+            ray.init(address or "local", log_to_driver=False, logging_level=logging.ERROR, **local)
+
+    def _places(self) -> list[tuple[str, int]]:
+        """Each worker's node and cores. A local model takes a whole node, and anything else a core."""
+        import ray
+
+        nodes = [(n["NodeID"], int(n["Resources"].get("CPU", 0))) for n in ray.nodes() if n["Alive"]]
+        if not (nodes := [(node, cores) for node, cores in nodes if cores]):
+            raise SetupError("The Ray cluster has no node with a CPU.")
+        model, most = self._production.cast.model, max(cores for _, cores in nodes)
+        is_heavy = model is not None and model.gate is None
+        places = nodes if is_heavy else [(node, 1) for core in range(most) for node, cores in nodes if core < cores]
+        count = min(self._settings.workers or len(places), self._settings.concurrency)
+        if count < len(nodes) and not self._settings.workers:
+            notice(f"Only {count} of the {len(nodes)} nodes are used. Raise --concurrency.")
+        return (places * count)[:count]

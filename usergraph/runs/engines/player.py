@@ -1,0 +1,74 @@
+"""Playing dialogues in this process. Every engine ends in one of these."""
+
+from dataclasses import replace
+
+from langchain_core.runnables import ensure_config
+from langsmith.utils import tracing_is_enabled
+
+from usergraph.graph.dialogue import build_dialogue_graph, memory_checkpointer
+from usergraph.graph.state import Cast
+from usergraph.runs.tracing import Tracing
+from usergraph.runs.wizard import Wizard
+from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.errors import SetupError
+from usergraph.schema.goal import Goal
+from usergraph.support.console import notice
+from usergraph.support.secrets import hide_in_options
+from usergraph.systems.human import HumanBot
+
+
+class Engine:
+    has_left = False
+    """Whether a person who plays the bot has had enough."""
+
+    async def start(self) -> None:
+        pass
+
+    async def play(self, goal: Goal, trial: int) -> Dialogue:
+        raise NotImplementedError
+
+    async def stop(self) -> None:
+        pass
+
+
+class Player(Engine):
+    def __init__(self, cast: Cast, tracing: Tracing) -> None:
+        is_human = isinstance(cast.bot, HumanBot)
+        cast = replace(cast, is_watched=bool(is_human or tracing_is_enabled() or ensure_config().get("callbacks")))
+        self._cast, self._tracing = cast, tracing
+        self._graph = build_dialogue_graph(cast, memory_checkpointer() if is_human else None)
+        self._wizard = Wizard(self._graph, cast) if is_human else None
+
+    async def play(self, goal: Goal, trial: int) -> Dialogue:
+        given, config = {"goal": goal, "trial": trial}, self._tracing.config(goal, trial)
+        if self._wizard:
+            dialogue = await self._wizard.play(given, config)
+            self.has_left = self._wizard.has_left
+        else:
+            dialogue = (await self._graph.ainvoke(given, config, context=self._cast))["dialogue"]
+        self._tracing.report(dialogue, config)
+        return dialogue
+
+    async def stop(self) -> None:
+        await close_sessions(self._cast, list(self._cast.sessions))
+        self._tracing.finish()
+
+
+async def close_sessions(cast: Cast, ids: list[str]) -> None:
+    """Those that a stopped dialogue has left open."""
+    for session in filter(None, (cast.sessions.pop(id_, None) for id_ in ids)):
+        try:
+            await cast.bot.close(session)
+        except SetupError as error:
+            notice(str(error))
+
+
+def share_rate(cast: Cast, rpm: float | None, processes: int = 1) -> None:
+    for model in (cast.model, cast.scoring.judge) if rpm else ():
+        if model and model.gate and rpm:
+            model.gate.rpm = rpm / processes
+
+
+def unplayed(goal: Goal, trial: int, error: str) -> Dialogue:
+    goal = goal.model_copy(update={"variables": hide_in_options(goal.variables)})
+    return Dialogue(id=goal.id, trial=trial, goal=goal, turns=[], end_reason="simulator_error", error=error)

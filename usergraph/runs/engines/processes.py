@@ -1,0 +1,146 @@
+"""Worker processes, for when one core is the limit. A bot that may keep state of its own stays in the first process."""
+
+import asyncio
+import gc
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from langsmith.utils import tracing_is_enabled
+
+from usergraph.graph.state import Cast
+from usergraph.runs.engines.channel import Channel, WorkerLost
+from usergraph.runs.engines.player import Engine, Player, close_sessions, share_rate, unplayed
+from usergraph.runs.settings import Settings
+from usergraph.runs.tracing import Tracing
+from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.goal import Goal
+from usergraph.support.console import notice
+from usergraph.support.plugins import installed
+from usergraph.support.threads import has_other_threads
+from usergraph.systems.bot import Bot, Reply, Session
+from usergraph.systems.human import HumanBot
+
+_FEWEST_DIALOGUES = 128
+# With a hosted model, one core keeps up with about this many dialogues at once.
+_AT_ONCE_A_CORE = 16
+
+
+def worker_count(settings: Settings, cast: Cast, goals: Sequence[Goal], dialogues: int) -> int:
+    """Unasked, workers are used only where no code of the user's could tell."""
+    obstacles = {
+        "this system cannot fork safely": sys.platform != "linux",
+        "torch is loaded, and uses all cores by itself": "torch" in sys.modules,
+        "a person plays the bot": isinstance(cast.bot, HumanBot),
+        "the run is traced": bool(tracing_is_enabled()),
+        "a check must see the bot's own process": any(goal.expect and goal.expect.check for goal in goals),
+    }
+    if obstacle := next((reason for reason, holds in obstacles.items() if holds), None):
+        if (settings.workers or 1) > 1:
+            notice(f"--workers has no effect: {obstacle}.")
+        return 1
+    if settings.workers:
+        return min(settings.workers, settings.concurrency, dialogues)
+    specs = [spec for spec in (settings.strategy, cast.model and settings.model, settings.judge) if spec]
+    is_ours = all(isinstance(spec.target, str) and "python:" not in str(spec.describe()) for spec in specs)
+    is_ours &= all(isinstance(scorer, str) and scorer in installed("scorers") for scorer in settings.scorer)
+    if not is_ours or dialogues < _FEWEST_DIALOGUES or has_other_threads() or settings.rpm:
+        return 1
+    wanted = settings.concurrency // (_AT_ONCE_A_CORE if cast.model else 1)
+    return min(len(os.sched_getaffinity(0)), wanted, dialogues // (_FEWEST_DIALOGUES // 2))
+
+
+class Processes(Engine):
+    def __init__(self, cast: Cast, goals: Sequence[Goal], record: Mapping[str, Any], count: int) -> None:
+        self._cast, self._goals, self._record, self._count = cast, {goal.id: goal for goal in goals}, record, count
+        self._load = Counter[Channel]()
+        self._sessions: dict[int, set[str]] = defaultdict(set)
+        self._watchers: list[asyncio.Task[None]] = []
+        self._processes: list[Any] = []
+
+    async def start(self) -> None:
+        ends: list[socket.socket] = []
+        for _ in range(self._count):
+            ours, theirs = socket.socketpair()
+            ends.append(ours)
+            self._processes.append(multiprocessing.get_context("fork").Process(target=self._work, args=[theirs, ends]))
+            self._processes[-1].start()
+            theirs.close()
+        for number, end in enumerate(ends):
+            self._load[channel := Channel(end, partial(self._serve, number))] = 0
+            self._watchers.append(asyncio.create_task(self._watch(await channel.open(), number)))
+
+    async def play(self, goal: Goal, trial: int) -> Dialogue:
+        while alive := [channel for channel in self._load if not channel.is_lost]:
+            self._load[channel := min(alive, key=self._load.__getitem__)] += 1
+            try:
+                return Dialogue.model_validate_json(await channel.call(goal.id, trial))
+            except WorkerLost:
+                continue
+            finally:
+                self._load[channel] -= 1
+        return unplayed(goal, trial, "Every worker process has died. Try --workers 1.")
+
+    async def stop(self) -> None:
+        for process in self._processes:
+            process.kill()
+        await asyncio.gather(*self._watchers)
+        for process in self._processes:
+            process.join()
+
+    async def _watch(self, listening: asyncio.Task[None], number: int) -> None:
+        await listening
+        await close_sessions(self._cast, list(self._sessions[number]))
+
+    async def _serve(self, number: int, step: str, session_id: str, given: Any) -> Any:
+        bot, sessions = self._cast.bot, self._cast.sessions
+        if step == "reply":
+            return (await bot.reply(given, sessions[session_id])).without_secrets().model_dump_json(exclude_none=True)
+        if step == "open":
+            self._sessions[number].add(session_id)
+            return await bot.open(sessions.setdefault(session_id, Session.model_validate(given)))
+        self._sessions[number].discard(session_id)
+        return await bot.close(sessions.pop(session_id))
+
+    def _work(self, connection: socket.socket, others: list[socket.socket]) -> None:
+        """It ends when the first process does, however that ends."""
+        for other in others:
+            other.close()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
+        gc.freeze()
+        gc.set_threshold(20_000)
+
+        async def play(goal_id: str, trial: int) -> str:
+            return (await player.play(self._goals[goal_id], trial)).model_dump_json()
+
+        async def serve() -> None:
+            await (await channel.open())
+            os._exit(0)
+
+        channel, cast = Channel(connection, play), self._cast
+        share_rate(cast, self._record["settings"]["rpm"], self._count)
+        bot = cast.bot if cast.bot.may_be_copied else _Relay(channel, cast.bot)
+        player = Player(replace(cast, bot=bot), Tracing(self._record))
+        asyncio.run(serve())
+
+
+class _Relay(Bot):
+    def __init__(self, channel: Channel, bot: Bot) -> None:
+        self._channel, self.opens = channel, bot.opens
+
+    async def open(self, session: Session) -> None:
+        await self._channel.call("open", session.id, session.model_dump())
+
+    async def reply(self, message: str | None, session: Session) -> Reply:
+        return Reply.model_validate_json(await self._channel.call("reply", session.id, message))
+
+    async def close(self, session: Session) -> None:
+        await self._channel.call("close", session.id, None)
