@@ -96,6 +96,8 @@ def usergraph(*arguments, cwd=None, env=None, **options):
 class Server(ThreadingHTTPServer):
     """An HTTP server on loopback. `respond(path, headers, body)` gives a status, JSON or bytes, and any headers."""
 
+    request_queue_size = 128
+
     def __init__(self):
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
@@ -158,6 +160,13 @@ def serving(script, *arguments, **options):
             process.kill()
 
 
+def completion(text, ending="stop"):
+    choice = {"index": 0, "finish_reason": ending, "logprobs": None, "text": text}
+    choice["message"] = {"role": "assistant", "content": text}
+    usage = {"prompt_tokens": 30, "completion_tokens": 7, "total_tokens": 37}
+    return 200, {"id": "1", "created": 0, "model": "m", "choices": [choice], "usage": usage}
+
+
 class OpenAIServer(Server):
     def __init__(self):
         super().__init__()
@@ -170,8 +179,4 @@ class OpenAIServer(Server):
         self.requests.append(request)
         if self.status != 200:
             return self.status, {"error": {"message": f"Refused: {request['authorization']}"}}
-        text = self.script(request)
-        choice = {"index": 0, "finish_reason": "stop", "logprobs": None}
-        choice |= {"message": {"role": "assistant", "content": text}} if "messages" in request else {"text": text}
-        usage = {"prompt_tokens": 30, "completion_tokens": 7, "total_tokens": 37}
-        return 200, {"id": "1", "created": 0, "model": request.get("model", ""), "choices": [choice], "usage": usage}
+        return completion(self.script(request))
