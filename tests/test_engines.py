@@ -10,7 +10,7 @@ from helpers import PIZZA, WISHES, usergraph
 
 from usergraph import load_run
 
-BOT = '''
+BOT = """
 import os, signal
 from collections import Counter
 from pathlib import Path
@@ -38,7 +38,7 @@ def write(prompt, seed):
 
 
 model = Scripted(script=write, prompts=[], jitter=0.03)
-'''
+"""
 CLUSTER = """
 import os, sys
 from ray.cluster_utils import Cluster

@@ -13,6 +13,11 @@ _NAMES = {
     "joint_goal_accuracy": "state: joint goal accuracy",
     "slot_accuracy": "state: slot accuracy",
     "slot_f1": "state: slot F1",
+    "average_goal_accuracy": "state: average goal accuracy",
+    "intent_accuracy": "state: intent accuracy",
+    "requested_slot_f1": "state: requested slot F1",
+    "service_call_accuracy": "calls: service call accuracy",
+    "joint_parameter_accuracy": "calls: joint parameter accuracy",
     "bleu": "wording: BLEU",
     "slot_error_rate": "wording: slot error rate",
     "success": "whole dialogues: success",
@@ -50,4 +55,4 @@ def components(
         rows = [[label, *cells(found[name])] for name, label in _NAMES.items() if name in found]
         print_table(Table(["", "score", "95% interval", "of"], rows))
     if lacking := [label for name, label in _NAMES.items() if name not in (*found, "success")]:
-        notice(f"The bot does not show what it takes to score: {'; '.join(lacking)}.")
+        notice(f"The bot or the corpus does not show what it takes to score: {'; '.join(lacking)}.")

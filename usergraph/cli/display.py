@@ -68,6 +68,7 @@ def print_summary(run: Results, *, with_text_measures: bool) -> None:
     if summary["blame"]:
         lines.append(f"Blame: {', '.join(f'{party} {count}' for party, count in summary['blame'].items())}.")
     lines += [f"{each['n']:>5} {each['party']}: {each['cause']}" for each in summary["causes"][:_CAUSES_SHOWN]]
+    lines += [tables.unreached(summary)] if "unreached" in summary else []
     stdout.print(printable("\n".join(lines)), soft_wrap=True)
     for error, count in summary["errors"].items():
         notice(f"{count} x {error}")

@@ -18,7 +18,8 @@ System = Annotated[
     str | None,
     Option(
         metavar="BOT",
-        help="A URL, a connector file, openai:NAME, python:module:attr, convlab (the default), convlab:damd or human.",
+        help="A URL, a connector file, openai:NAME, python:module:attr, convlab (the default), convlab:damd, "
+        "blackboard, worksheet:FILE or human.",
     ),
 ]
 Goals = Annotated[

@@ -39,19 +39,22 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
         blanks = (
             b.strip().lower() for texts in domain.examples.values() for b in re.findall(r"\{(.*?)\}", " ".join(texts))
         )
-        if domain.slots and (wrong := next((b for b in (*blanks, *domain.booking) if b not in domain.slots), None)):
+        taken = (slot for intent in domain.intents.values() for slot in (*intent.required, *intent.optional))
+        if domain.slots and (
+            wrong := next((b for b in (*blanks, *domain.booking, *taken) if b not in domain.slots), None)
+        ):
             raise InputError(
                 f"{path or 'ontology'}: domains.{name} has no slot `{wrong}`. {suggest(wrong, domain.slots)}"
             )
     folder = path.parent if path else Path()
     return ontology, {
-        name: _read_rows(folder / Path(domain.database).expanduser(), domain)
+        name: read_rows(folder / Path(domain.database).expanduser(), domain)
         for name, domain in ontology.domains.items()
         if domain.database
     }
 
 
-def _read_rows(path: Path, domain: Domain) -> list[Row]:
+def read_rows(path: Path, domain: Domain) -> list[Row]:
     records = list(read_table(path).values()) if path.suffix.lower() in TABLES else read_document(path)
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise InputError(f"{path} should be a CSV table, or a list of records in JSON or YAML.")

@@ -15,7 +15,16 @@ def sgd_ontology(services: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """Services of one kind, such as Hotels_1 and Hotels_4, are one domain."""
     domains: dict[str, Any] = {}
     for service in services:
-        domain = domains.setdefault(_domain(service["service_name"]), {"slots": {}, "booking": []})
+        domain = domains.setdefault(_domain(service["service_name"]), {"slots": {}, "booking": [], "intents": {}})
+        for intent in service["intents"]:
+            required, optional = (list(map(_words, intent[key])) for key in ("required_slots", "optional_slots"))
+            # Where two services have the intent, it requires what both do.
+            known = domain["intents"].get(_words(intent["name"]), {"required": required, "optional": []})
+            domain["intents"][_words(intent["name"])] = {
+                "required": [slot for slot in required if slot in known["required"]],
+                "optional": list(dict.fromkeys([*known["required"], *known["optional"], *required, *optional])),
+                "transaction": intent["is_transactional"],
+            }
         taken = {slot: i for i in service["intents"] for slot in (*i["required_slots"], *i["optional_slots"])}
         searched = {s for i in service["intents"] if not i["is_transactional"] for s in i["required_slots"]}
         domain["booking"] += [
@@ -36,11 +45,14 @@ def read_sgd(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
 
 
 def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
-    """A user's turn has the state after it, of every service so far, with each spelling of a value."""
+    """A user's turn has the state after it, of every service so far, with each spelling of a value.
+
+    Its `details` hold its intent and the slots that it asks for. The system's turn has its service call.
+    """
     for dialogue in dialogues:
         turns, state = [], dict[str, Any]()
         for turn in dialogue["turns"]:
-            acts = []
+            acts, details, calls = [], None, []
             for frame in turn["frames"]:
                 domain = _domain(frame["service"])
                 acts += [
@@ -51,9 +63,16 @@ def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
                 if "state" in frame:
                     held = frame["state"]["slot_values"]
                     state = state | {domain: {_words(s): [_TRUTH.get(v, v) for v in held[s]] for s in held}}
+                    intent, asked = frame["state"]["active_intent"], frame["state"]["requested_slots"]
+                    details = {"intent": _words(intent), "requested": list(map(_words, asked))}
+                if call := frame.get("service_call"):
+                    spelt = state.get(domain, {})
+                    given = {_words(slot): _TRUTH.get(value, value) for slot, value in call["parameters"].items()}
+                    arguments = {slot: [value, *spelt.get(slot, [])] for slot, value in given.items()}
+                    calls.append({"name": _words(call["method"]), "domain": domain, "arguments": arguments})
             is_user = turn["speaker"] == "USER"
             said = {"speaker": "user" if is_user else "system", "text": turn["utterance"], "acts": acts}
-            turns.append(Turn(**said, state=state if is_user else None))
+            turns.append(Turn(**said, state=state if is_user else None, details=details, tool_calls=calls or None))
         yield turns
 
 

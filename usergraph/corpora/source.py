@@ -9,6 +9,8 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Examples, Ontology
 
+DEFAULT_COUNT = 10
+
 
 class GoalSource:
     """Goals, and what goes with them. This is how MultiWOZ reaches the core without the core knowing it."""

@@ -4,14 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from pydantic import BaseModel
+
 from usergraph.evaluation.statistics import Cluster, rate
 from usergraph.language.rules.sentences import split
 from usergraph.language.values import plain, tells
 from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.expect import ToolCall
 from usergraph.schema.ontology import Ontology
 
 Key = tuple[str, str]
 _UNSPOKEN = ("", DONT_CARE, "yes", "no")
+
+
+class Plan(BaseModel):
+    intent: str = "none"
+    requested: list[str] = []
+    call: ToolCall | None = None
 
 
 class Marks:
@@ -34,6 +43,22 @@ class Marks:
         self.count("joint_goal_accuracy", dialogue, right == len(named), 1)
         self.count("slot_accuracy", dialogue, len(self._slots - named) + right, len(self._slots | named))
         self.count("slot_f1", dialogue, 2 * right, len(ours) + len(theirs))
+        if theirs:
+            self.count("average_goal_accuracy", dialogue, right / len(theirs), 1)
+
+    def planned(self, dialogue: str, plan: Plan, labelled: Mapping[str, Any], call: Mapping[str, Any] | None) -> None:
+        """Requests and calls count where either side has one, and arguments where the corpus has a call."""
+        self.count("intent_accuracy", dialogue, plan.intent.lower() == labelled["intent"], 1)
+        if total := len(asked := set(plan.requested)) + len(labelled["requested"]):
+            self.count("requested_slot_f1", dialogue, 2 * len(asked & set(labelled["requested"])) / total, 1)
+        is_right = bool(plan.call and call and plan.call.name.lower() == call["name"])
+        if plan.call or call:
+            self.count("service_call_accuracy", dialogue, is_right, 1)
+        if call:
+            given = plan.call.arguments if plan.call else {}
+            ours, theirs = (self._values({call["domain"]: each}) for each in (given, call["arguments"]))
+            is_whole = ours.keys() == theirs.keys() and all(ours[key] & theirs[key] for key in ours)
+            self.count("joint_parameter_accuracy", dialogue, is_right and is_whole, 1)
 
     def said(self, dialogue: str, text: str, human: str, planned: Sequence[Act] | None) -> None:
         """A slot error is a planned value that is missing, or a listed one that was not planned."""

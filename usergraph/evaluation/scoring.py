@@ -39,7 +39,10 @@ class Scoring:
     def _scored(self, dialogue: Dialogue, answers: list[Check]) -> Dialogue:
         step = "The verdict"
         try:
-            dialogue = judged(dialogue, self.ontology, self.database, answers)
+            # The stored check stands where the user's ratings are no longer at hand.
+            own = [s.recommendation(dialogue) for s in self.scorers.values() if hasattr(s, "recommendation")]
+            own = own or [check for check in dialogue.checks if check.kind == "recommendation"]
+            dialogue = judged(dialogue, self.ontology, self.database, [*answers, *own])
             step = "Reading the acts"
             if read := self.read_acts and self.read_acts(dialogue.turns):
                 pairs = zip(dialogue.turns, read, strict=True)

@@ -38,7 +38,8 @@ class Tally:
 
 
 class Summary:
-    def __init__(self) -> None:
+    def __init__(self, record: Mapping[str, Any]) -> None:
+        self._record = record
         self._success, self._clean, self._turns = Tally(), Tally(), Tally()
         self._domains: dict[str, Tally] = defaultdict(Tally)
         self._sizes: dict[int, Tally] = defaultdict(Tally)
@@ -46,6 +47,7 @@ class Summary:
         self._ends, self._errors, self._blame = Counter[str](), Counter[str](), Counter[str]()
         self._causes = Counter[tuple[str, str | None]]()
         self._meters, self._words, self._answered = {"user": Meter(), "system": Meter()}, Sampler(), 0
+        self._unreached = {kind: set(names) for kind, names in record.get("reachable", {}).items()}
 
     def add(self, dialogue: Dialogue) -> None:
         self._ends[dialogue.end_reason] += 1
@@ -53,6 +55,9 @@ class Summary:
         self._answered += was_answered(dialogue)
         for turn, seconds in zip(dialogue.turns, chain(dialogue.turn_seconds, repeat(None)), strict=False):
             self._meters[turn.speaker].add(turn, seconds)
+            if self._unreached:
+                self._unreached["fields"] -= {f"{d}.{slot}" for d, held in (turn.state or {}).items() for slot in held}
+                self._unreached["actions"] -= {str(call.get("name")) for call in turn.tool_calls or []}
         if dialogue.end_reason not in UNFINISHED:
             self._words.add(dialogue)
             self._turns.add(dialogue.id, len(dialogue.turns))
@@ -60,8 +65,9 @@ class Summary:
             if dialogue.success is not None:
                 self._add_verdict(dialogue, dialogue.success)
 
-    def figures(self, record: Mapping[str, Any]) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         """The contents of `summary.json`."""
+        record, unreached = self._record, {kind: sorted(names) for kind, names in self._unreached.items()}
         settings, success, measures = record.get("settings", {}), self._success.rate(), self._words.measures()
         user, bot = self._meters["user"], self._meters["system"]
         return {
@@ -83,6 +89,7 @@ class Summary:
             "scores": {scorer: dict(_score_figures(named)) for scorer, named in self._scores.items()},
             "diversity": measures | {"people": record.get("people") or people(measures["words"] or 0)},
             **({"likeness": record["likeness"]} if "likeness" in record else {}),
+            **({"unreached": unreached} if unreached else {}),
             "usage": {
                 **user.figures(settings.get("price")),
                 "user_turns": user.turns,
@@ -114,10 +121,10 @@ class Summary:
 
 
 def summarise(dialogues: Iterable[Dialogue], record: Mapping[str, Any]) -> dict[str, Any]:
-    summary = Summary()
+    summary = Summary(record)
     for dialogue in dialogues:
         summary.add(dialogue)
-    return summary.figures(record)
+    return summary.figures()
 
 
 def _by_domain(dialogue: Dialogue, success: bool) -> Iterator[tuple[str, bool]]:

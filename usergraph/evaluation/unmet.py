@@ -24,7 +24,7 @@ def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *,
     if (
         was_asked
         or claims
-        or check.kind in ("criterion", "check")
+        or check.kind in ("criterion", "check", "recommendation")
         or dialogue.end_reason in ("system_ended", "handover")
     ):
         return Blame(party="system", reason=check.reason, turn=place)

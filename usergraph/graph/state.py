@@ -28,8 +28,6 @@ class Cast:
     max_turns: int = 20
     seed: int = 0
     examples: ExampleBank | None = None
-    is_watched: bool = True
-    """Whether anything may be tracing or streaming the graph's steps."""
     sessions: dict[str, Session] = field(default_factory=dict)
     """Those that are open, so that a run that is stopped can tear them down."""
 

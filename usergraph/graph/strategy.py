@@ -7,7 +7,6 @@ from typing import Any
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from usergraph.graph.chain import Chain
 from usergraph.nodes.context import Context
 from usergraph.nodes.state import TurnInput, TurnOutput, TurnState
 from usergraph.nodes.traits import Traits, combined
@@ -36,7 +35,6 @@ def strategy_graph(*steps: Any, state: type = TurnState) -> Builder:
 class Strategy:
     graph: Compiled
     traits: Traits
-    chain: Chain | None
 
 
 def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "strategy") -> Strategy:
@@ -54,7 +52,7 @@ def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "stra
             raise InputError(f"{prefix}: the graph of `{name}` does not compile: {error}") from error
     if not isinstance(made, CompiledStateGraph):
         raise InputError(f"{prefix}: `{name}` should be a LangGraph graph or return one, not {type(made).__name__}.")
-    return Strategy(made, _traits(made), Chain.of(made))
+    return Strategy(made, _traits(made))
 
 
 def _traits(graph: Compiled) -> Traits:

@@ -6,7 +6,7 @@ from typing import Any
 from usergraph.graph.state import Cast, DialogueState
 from usergraph.models.model import Call
 from usergraph.nodes.context import Context
-from usergraph.nodes.state import TurnInput, TurnOutput
+from usergraph.nodes.state import TurnInput
 from usergraph.schema.dialogue import Turn, Usage
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.seeds import derive_seed
@@ -29,8 +29,7 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     }
     seed = derive_seed(state["seed"], len(state["turns"]))
     context = Context(cast.model, cast.ontology, seed, usage, calls, cast.examples)
-    strategy: Any = cast.strategy.graph if cast.is_watched else cast.strategy.chain or cast.strategy.graph
-    said: TurnOutput = await strategy.ainvoke(given, context=context) or {}
+    said: Any = await cast.strategy.graph.ainvoke(given, context=context) or {}
     text, leaving = said.get("utterance", "").strip(), said.get("leaving") or said.get("gave_up")
     if not text and not leaving:
         raise SimulatorError("The strategy returned no `utterance`.")

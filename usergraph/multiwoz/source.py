@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from usergraph.corpora.source import GoalSource
+from usergraph.corpora.source import DEFAULT_COUNT, GoalSource
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.examples import examples
 from usergraph.multiwoz.goals import from_convlab
@@ -23,8 +23,6 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Examples, Ontology
 from usergraph.support.seeds import derive_seed
 
-_DEFAULT_COUNT = 10
-
 
 class MultiWoz(GoalSource):
     """Goals have one to `max_domains` domains. The release's data lacks the hospital and the police."""
@@ -35,7 +33,7 @@ class MultiWoz(GoalSource):
         self._max_domains = max_domains
 
     def goals(self, n: int | None, seed: int) -> list[Goal]:
-        return [self._goal(seed, number) for number in range(1, (n or _DEFAULT_COUNT) + 1)]
+        return [self._goal(seed, number) for number in range(1, (n or DEFAULT_COUNT) + 1)]
 
     def ontology(self) -> Ontology:
         return ontology()

@@ -21,14 +21,14 @@ _DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 
 
 @cache
-def _wordings() -> dict[str, Any]:
-    loaded: dict[str, Any] = YAML(typ="safe", pure=True).load(Path(__file__).parent / "text" / "moves.yaml")
+def wordings(name: str = "moves") -> dict[str, Any]:
+    loaded: dict[str, Any] = YAML(typ="safe", pure=True).load(Path(__file__).parent / "text" / f"{name}.yaml")
     return loaded
 
 
 def neutral_wording(move: Move, ontology: Ontology, rng: random.Random, *, terse: bool = False) -> str:
     """One sentence for each part of the move."""
-    frames = _wordings()["terse" if terse else "frames"]
+    frames = wordings()["terse" if terse else "frames"]
     sentences = [fill_in(rng.choice(frames[frame]), values) for frame, values in _parts(move, ontology)]
     sentences = sentences if terse else [text[0].upper() + text[1:] for text in sentences]
     return (". " if terse else " ").join(sentences).replace("?.", "?")
@@ -36,7 +36,7 @@ def neutral_wording(move: Move, ontology: Ontology, rng: random.Random, *, terse
 
 def with_lead(body: str, move: Move, rng: random.Random, *, hurried: bool = False) -> str:
     is_social = move.lead in ("greet", "next", "thanks", "accept", "regret", "none")
-    lead = rng.choice(_wordings()["hurry"] if hurried and is_social else _wordings()["leads"][move.lead])
+    lead = rng.choice(wordings()["hurry"] if hurried and is_social else wordings()["leads"][move.lead])
     if move.chosen:
         lead = fill_in(lead, {"name": move.chosen.value})
         lead = lead[0].upper() + lead[1:]
@@ -95,15 +95,15 @@ def _parts(move: Move, ontology: Ontology) -> Iterator[tuple[str, dict[str, str]
     wishes = [act for act in wishes if act not in booked]
     values = {"thing": move.domain.replace("_", " "), "intent": intent.replace("_", " ")}
     if move.name == "open":
-        yield _opening(move, intent), values | {"details": _details(wishes, ontology)}
+        yield _opening(move, intent), values | {"details": details(wishes, ontology)}
     elif wishes and "shrug" in intents:
-        yield "hedge", {"details": _details(wishes, ontology)}
+        yield "hedge", {"details": details(wishes, ontology)}
     elif move.name == "answer" and len(wishes) == 1 and _stands_alone(known[wishes[0].slot]):
         yield "bare", {"value": wishes[0].value}
     elif wishes:
-        yield "proceed" if move.name == "book" else move.name, {"details": _details(wishes, ontology)}
+        yield "proceed" if move.name == "book" else move.name, {"details": details(wishes, ontology)}
     if booked:
-        yield "book", {"details": _details(booked, ontology)}
+        yield "book", {"details": details(booked, ontology)}
     requests = [act for act in move.acts if act.intent == "request"]
     yes_or_no = [act for act in requests if ontology.slot(act.domain, act.slot).kind == "boolean"]
     for frame, acts in (("request", [act for act in requests if act not in yes_or_no]), ("whether", yes_or_no)):
@@ -129,16 +129,16 @@ def _opening(move: Move, intent: str) -> str:
 def is_action(intent: str) -> bool:
     """Whether the intent begins with a verb, as "block card" does and "order status" does not."""
     first, *rest = words(intent) or [""]
-    is_verb = first in _wordings()["verbs"].split() or not (rest or _NOUN.fullmatch(first))
+    is_verb = first in wordings()["verbs"].split() or not (rest or _NOUN.fullmatch(first))
     return is_verb and rest[-1:] not in (["status"], ["history"], ["details"], ["policy"])
 
 
 def is_business(domain: str) -> bool:
     """Whether the domain is who is being asked, as "pharmacy" is, rather than a thing that one can want."""
-    return domain in _wordings()["businesses"].split()
+    return domain in wordings()["businesses"].split()
 
 
-def _details(acts: list[Act], ontology: Ontology) -> str:
+def details(acts: list[Act], ontology: Ontology) -> str:
     """ "in the north with 4 stars, parking and internet" """
     phrases = [phrase(ontology, a.domain, a.slot, spoken(ontology.slot(a.domain, a.slot), a.value)) for a in acts]
     had = [wording.removeprefix("with ") for wording in phrases if wording.startswith("with ")]

@@ -144,6 +144,11 @@ def finding(entry: Figure) -> str:
     )
 
 
+def unreached(summary: Figure) -> str:
+    lists = [f"{kind} {', '.join(names)}" for kind, names in summary["unreached"].items() if names]
+    return f"No dialogue reached the {' or the '.join(lists)}." if lists else "Every field and action was reached."
+
+
 def _whole(figure: Figure | None) -> str:
     if not figure or not figure["n"]:
         return "-"

@@ -41,6 +41,7 @@ class Production:
     def with_goals(self, goals: list[Goal]) -> "Production":
         """With goals that have been given tasks, and an ontology that knows of them."""
         ontology = self.world.ontology(goals)
+        self.cast.bot.learn(ontology, self.world.database)
         scoring, examples = (
             replace(self.cast.scoring, ontology=ontology),
             ExampleBank(ontology, self.world.source.examples),
@@ -65,6 +66,7 @@ def prepare(settings: Settings) -> Production:
         build_model(settings.model.target, settings.model.options) if strategy.traits.needs_model or in_prose else None
     )
     ontology = world.ontology(goals)
+    bot.learn(ontology, world.database)
     scoring = Scoring(ontology, world.database, world.source.read_acts, scorers, build_judge(settings, goals))
     examples = ExampleBank(ontology, world.source.examples)
     cast = Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples)
@@ -77,6 +79,7 @@ def cast_for(
     """Loaded, for a worker that is sent its goals one by one, which have been checked elsewhere."""
     strategy = build_strategy(settings.strategy.target, settings.strategy.options)
     bot = build_bot(settings.system.target, settings.system.options)
+    bot.learn(ontology, database)
     model = build_model(settings.model.target, settings.model.options) if has_model else None
     scorers = build_scorers([*source.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
     scoring = Scoring(ontology, database, source.read_acts, scorers, build_judge(settings, []))

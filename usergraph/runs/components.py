@@ -1,6 +1,7 @@
 """`usergraph components`: a bot against the labelled turns of a corpus."""
 
 import asyncio
+import inspect
 import uuid
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,11 +14,14 @@ from usergraph.corpora.archives import read_data, shaped_as
 from usergraph.corpora.goal_files import read_goal_file
 from usergraph.corpora.sgd import labelled_sgd
 from usergraph.corpora.shapes import shape_of
-from usergraph.evaluation.components import Marks
+from usergraph.evaluation.components import Marks, Plan
+from usergraph.language.derivation import derive_ontology
 from usergraph.runs.settings import Settings
 from usergraph.runs.world import World
+from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Act, Turn
 from usergraph.schema.errors import InputError, SetupError
+from usergraph.schema.ontology import Ontology
 from usergraph.support.callbacks import call_apart
 from usergraph.support.console import notice, progress
 from usergraph.support.plugins import find
@@ -29,6 +33,7 @@ from usergraph.systems.specs import build_bot
 _ANSWERS: dict[str, tuple[TypeAdapter[Any], str]] = {
     "understand": (TypeAdapter(list[tuple[str, str, str, str]]), "a list of (intent, domain, slot, value)"),
     "track": (TypeAdapter(dict[str, dict[str, Any]]), "{domain: {slot: value}}"),
+    "plan": (TypeAdapter(Plan), "{intent, requested, call: {name, arguments}}"),
     "say": (TypeAdapter(str), "text"),
 }
 
@@ -36,11 +41,14 @@ _ANSWERS: dict[str, tuple[TypeAdapter[Any], str]] = {
 async def score_components(corpus: Path, settings: Settings) -> dict[str, Any]:
     """A bot that does not show its parts is told the user's turns, and marked by its replies and its `state`."""
     everything = _labelled(corpus)
-    dialogues, subject = everything[: settings.n], _subject(settings)
     source = read_goal_file(corpus)
+    world = World.of(source, None)
+    # What the bot is told of SGD is its schema, without the values of the dialogues that it is scored on.
+    known = world.source.ontology() if world.name else derive_ontology([], world.given)
+    dialogues, subject = everything[: settings.n], _subject(settings, known, world.database)
     states = (turn.state or {} for turns in everything for turn in turns)
     slots = {(domain, slot) for state in states for domain, held in state.items() for slot in held}
-    marks, queue = Marks(World.of(source, None).ontology([]), slots), enumerate(dialogues, start=1)
+    marks, queue = Marks(world.ontology([]), slots), enumerate(dialogues, start=1)
 
     async def worker() -> None:
         for number, turns in queue:
@@ -50,8 +58,9 @@ async def score_components(corpus: Path, settings: Settings) -> dict[str, Any]:
                 raise SetupError(f"The bot failed on dialogue {number}: {describe_error(error)}") from error
             advance(1)
 
+    is_plain = isinstance(subject, Parts) and not all(map(inspect.iscoroutinefunction, filter(None, subject)))
     with progress("Dialogues", len(dialogues)) as advance:
-        await asyncio.gather(*(worker() for _ in range(1 if isinstance(subject, Parts) else settings.concurrency)))
+        await asyncio.gather(*(worker() for _ in range(1 if is_plain else settings.concurrency)))
     if (found := marks.figures()).get("slot_f1", {}).get("rate") == 0:
         some = ", ".join(map(".".join, sorted(slots)[:4]))
         notice(f"No value of the bot's state is right. Is it {{domain: {{slot: value}}}}, with slots such as {some}?")
@@ -68,11 +77,12 @@ def _labelled(corpus: Path) -> list[list[Turn]]:
         return list(labelled_sgd(data) if shape == "sgd" else labelled_multiwoz(data))
 
 
-def _subject(settings: Settings) -> Any:
+def _subject(settings: Settings, ontology: Ontology, database: Database) -> Any:
     target = settings.system.target
     if isinstance(target, str) and target.startswith("python:") and (parts := parts_of(find("systems", target))):
         return parts
     bot = build_bot(target, settings.system.options)
+    bot.learn(ontology, database)
     bot.load()
     return parts_of(bot) or bot
 
@@ -85,6 +95,9 @@ async def _by_parts(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks
             marks.understood(name, [Act(*act) for act in heard], turn.acts or [])
         if turn.state is not None and parts.track:
             marks.tracked(name, await _asked(parts, "track", bare[:place]), turn.state)
+        if turn.details and parts.plan:
+            calls = [call for answer in turns[place : place + 1] for call in answer.tool_calls or []]
+            marks.planned(name, await _asked(parts, "plan", bare[:place]), turn.details, next(iter(calls), None))
         if turn.speaker == "system" and turn.acts and parts.say:
             marks.said(name, await _asked(parts, "say", turn.acts), turn.text, turn.acts)
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from usergraph.corpora.documents import read_document
-from usergraph.runs.settings import DEFAULTS, Settings, make_settings
+from usergraph.runs.settings import DEFAULTS, WORKSHEET, Settings, make_settings
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import suggest
 
 MOST_CELLS = 1000
-_PATH_KEYS = ("goals", "ontology", "prompt_file", "shots", "system")
+_PATH_KEYS = ("goals", "ontology", "prompt_file", "shots", "system", "dialogues", "ratings", "items")
 _LONGEST_NAME = 100
 
 Keys = dict[str, Any]
@@ -66,6 +66,8 @@ def _located(key: str, value: Any, folder: Path) -> Any:
         return {k: _located(key if k == "name" else str(k), item, folder) for k, item in value.items()}
     if isinstance(value, list):
         return [_located(key, item, folder) for item in value]
+    if isinstance(value, str) and value.startswith(WORKSHEET):
+        return WORKSHEET + str(_located("ontology", value.removeprefix(WORKSHEET), folder))
     is_path = isinstance(value, str) and key.rpartition(".")[2] in _PATH_KEYS and len(value) < 256
     return (
         str((folder / value).absolute())

@@ -37,7 +37,13 @@ async def first_prompt(cast: Cast, goal: Goal, history: Sequence[Turn]) -> str:
     if cast.model:
         try:
             await next_turn(
-                {"goal": goal, "turns": list(history), "memory": {}, "seed": derive_seed(cast.seed, goal.id, 0)},
+                {
+                    "goal": goal,
+                    "turns": list(history),
+                    "history": [],
+                    "memory": {},
+                    "seed": derive_seed(cast.seed, goal.id, 0),
+                },
                 replace(cast, model=_Listener(cast.model)),
             )
         except _Heard as heard:

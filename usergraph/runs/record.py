@@ -7,12 +7,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.ontology_files import read_ontology
 from usergraph.corpora.run_folder import FORMAT_VERSION
 from usergraph.corpora.source import GoalList
 from usergraph.evaluation.scoring import Scoring
 from usergraph.prompts.taxonomy import label
 from usergraph.runs.casting import Production
+from usergraph.runs.ontologies import load_ontology
 from usergraph.runs.settings import Settings
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import installed
@@ -39,7 +39,7 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
         hashes["goals"] = hashlib.sha256(content.encode()).hexdigest()
     if settings.ontology is not None:
         described["ontology"] = {"name": described["ontology"] if isinstance(described["ontology"], str) else "given"}
-        ontology, database = read_ontology(settings.ontology)
+        ontology, database = load_ontology(settings.ontology)
         hashes["ontology"] = hashlib.sha256(repr((ontology.model_dump(), database)).encode()).hexdigest()
     traits = production.cast.strategy.traits
     for part, names in (("the strategy's files", traits.files), ("the system's files", production.cast.bot.files)):
@@ -54,6 +54,7 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
         "taxonomy": label(traits.features),
         "hashes": hashes,
         "model": hide_in_options(model.about) if model else None,
+        **({"reachable": production.cast.bot.reachable} if production.cast.bot.reachable else {}),
         **base_record(production.cast.scoring, None if production.world.given else world),
     }
 

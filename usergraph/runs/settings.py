@@ -23,7 +23,7 @@ from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import explain, suggest
 
 DEFAULTS = {"strategy": "grounded", "model": "local", "system": "convlab", "goals": "multiwoz"}
-FROM_ONTOLOGY = "ontology"
+FROM_ONTOLOGY, WORKSHEET = "ontology", "worksheet:"
 
 
 def _two_prices(given: Any) -> Any:
@@ -113,7 +113,7 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
     for part in ("strategy", "model", "system", "judge"):
         if isinstance(values.get(part), list):
             raise InputError(f"{part}: give one. An experiment file takes several under `matrix`.")
-    defaults = DEFAULTS | ({"goals": FROM_ONTOLOGY} if "ontology" in values else {})
+    defaults = _defaults(values)
     specs = {part: Spec.of((defaults | values)[part], part) for part in (*DEFAULTS, *({"judge"} & values.keys()))}
     for key, value in (overrides or {}).items():
         part, *path = (step.strip() for step in key.split("."))
@@ -131,6 +131,20 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
         return Settings.model_validate(values | specs)
     except ValidationError as error:
         raise InputError(explain(error, Settings.model_fields)) from error
+
+
+def _defaults(values: dict[str, Any]) -> dict[str, str]:
+    """A worksheet is its own ontology, which is entered in `values`, and an ontology gives goals."""
+    targets = {part: Spec.of(values.get(part), part).target for part in ("goals", "system", "strategy")}
+    names = {part: target if isinstance(target, str) else "" for part, target in targets.items()}
+    for part in ("goals", "system"):
+        if names[part].startswith(WORKSHEET):
+            values.setdefault("ontology", names[part])
+    if names["goals"].startswith(WORKSHEET):
+        values["goals"] = {"name": FROM_ONTOLOGY} | Spec.of(values["goals"], "goals").options
+    if names["strategy"].lower() == "recommender":
+        return DEFAULTS | {"goals": "seekers"}
+    return DEFAULTS | ({"goals": FROM_ONTOLOGY} if "ontology" in values else {})
 
 
 def _put(options: dict[str, Any], path: list[str], value: Any) -> None:

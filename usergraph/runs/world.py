@@ -3,17 +3,15 @@
 import inspect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from usergraph.corpora.goal_files import as_goals, read_goal_file
-from usergraph.corpora.ontology_files import read_ontology
 from usergraph.corpora.source import GoalList, GoalSource
 from usergraph.corpora.spelling import check_against, check_among
 from usergraph.evaluation.scorer import Scorer
 from usergraph.language.derivation import derive_ontology
-from usergraph.runs.generated import Generated
+from usergraph.runs.ontologies import generator, load_ontology
 from usergraph.runs.settings import FROM_ONTOLOGY, Spec
 from usergraph.schema.database import Database
 from usergraph.schema.errors import InputError
@@ -39,11 +37,11 @@ class World:
     def of(cls, goals: GoalSource, ontology: Any, suited: str | None = None) -> Self:
         """`suited` is the goal source that the bot or the strategy belongs with. Misspelt slots are refused here."""
         if not isinstance(goals, GoalList):
-            given, database = read_ontology(ontology) if ontology is not None else (None, goals.database())
+            given, database = load_ontology(ontology) if ontology is not None else (None, goals.database())
             return cls(goals, None, given, database, [])
         name = suited or goals.suits
         source = build_source(Spec(name)) if name else goals
-        given, database = read_ontology(ontology) if ontology is not None else (goals.given, source.database())
+        given, database = load_ontology(ontology) if ontology is not None else (goals.given, source.database())
         if given and ontology is not None:
             check_against(goals, derive_ontology([], given, database))
             for domain, slot in sorted(
@@ -66,7 +64,7 @@ def build_source(spec: Spec, ontology: Any = None) -> GoalSource:
     if isinstance(target, str) and target == FROM_ONTOLOGY:
         if ontology is None:
             raise InputError("--goals ontology draws goals from an ontology. Give one with --ontology FILE.")
-        target = partial(Generated, ontology)
+        target = generator(ontology)
     if isinstance(target, str) and (target.lower() in installed("goals") or target.startswith("python:")):
         target = find("goals", target)
     if callable(target):

@@ -33,6 +33,7 @@ CheckKind = Literal[
     "other_calls",
     "criterion",
     "check",
+    "recommendation",
 ]
 
 # These say nothing about the bot, so they get no score and are run again on resume.

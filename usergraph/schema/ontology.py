@@ -59,6 +59,14 @@ class Slot(Written):
     informable: bool = True
 
 
+class Intent(Written):
+    """A call that a domain's service offers. A `transaction` changes something, and waits for a yes."""
+
+    required: Names = []
+    optional: Names = []
+    transaction: bool = False
+
+
 class Domain(Written):
     """`names` are other words for the domain. `database` is a file of its entities.
 
@@ -69,6 +77,7 @@ class Domain(Written):
     names: Names = []
     database: Text | None = None
     booking: Names = []
+    intents: dict[Name, Intent] = {}
     examples: Examples = {}
 
 

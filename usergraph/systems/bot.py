@@ -1,15 +1,17 @@
 """What usergraph needs of a bot."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, JsonValue, ValidationError
 
 from usergraph.corpora.tool_calls import plain_calls
+from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
 from usergraph.support.secrets import hide_in_data, hide_in_text
 from usergraph.support.validation import explain
 
@@ -97,6 +99,12 @@ class Bot:
     """Whether a copy in each worker process would behave as the one does."""
     files: tuple[str, ...] = ()
     """Inputs whose contents may not change while a run is resumed."""
+
+    reachable: Mapping[str, Sequence[str]] = {}
+    """The `fields` of its state, as `domain.slot`, and the `actions` that it can call, if it knows them all."""
+
+    def learn(self, ontology: Ontology, database: Database) -> None:
+        """For a bot that can serve any domain: the one that it is to serve."""
 
     def check_goal(self, goal: Goal) -> None:
         """Raise `InputError` if the goal lacks something that this bot needs."""

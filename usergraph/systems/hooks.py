@@ -6,8 +6,10 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 from weakref import WeakValueDictionary
 
+from usergraph.schema.database import Database
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
 from usergraph.support.callbacks import Callback
 from usergraph.support.secrets import describe_error, hide_in_options
 from usergraph.systems.bot import Bot, Reply, Session
@@ -25,7 +27,7 @@ class Hooked(Bot):
 
     def __init__(self, bot: Bot, setup: Hook | None, teardown: Hook | None) -> None:
         self._bot, self._setup, self._teardown = bot, setup, teardown
-        self.opens, self.goal_source, self.files = bot.opens, bot.goal_source, bot.files
+        self.opens, self.goal_source, self.files, self.reachable = bot.opens, bot.goal_source, bot.files, bot.reachable
         self._accounts: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._held: dict[str, asyncio.Lock] = {}
 
@@ -33,6 +35,9 @@ class Hooked(Bot):
         """A set-up hook may give the variables that a goal lacks."""
         if not self._setup:
             self._bot.check_goal(goal)
+
+    def learn(self, ontology: Ontology, database: Database) -> None:
+        self._bot.learn(ontology, database)
 
     def load(self) -> None:
         self._bot.load()

@@ -7,10 +7,11 @@ from usergraph.schema.dialogue import Act, Turn
 
 
 class Parts(NamedTuple):
-    """The first two get the turns so far, of which the user's is the last."""
+    """All but `say` get the turns so far, of which the user's is the last."""
 
     understand: Callable[[Sequence[Turn]], Iterable[Sequence[str]]] | None = None
     track: Callable[[Sequence[Turn]], Mapping[str, Any]] | None = None
+    plan: Callable[[Sequence[Turn]], Mapping[str, Any]] | None = None
     say: Callable[[Sequence[Act]], str] | None = None
 
 

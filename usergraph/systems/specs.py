@@ -19,7 +19,7 @@ from usergraph.systems.python import PythonBot
 
 _HOOKS = ("setup", "teardown")
 _HOOK_SECONDS = 120
-_FORMS = "A bot is also a URL with its http://, a connector file, openai:NAME or python:module:attr."
+_FORMS = "A bot is also a URL with its http://, a connector file, worksheet:FILE, openai:NAME or python:module:attr."
 _RASA = re.compile(r"/webhooks/\w+/webhook/?(?:\?|$)")
 
 
@@ -33,7 +33,12 @@ def build_bot(target: Any, options: Mapping[str, Any]) -> Bot:
 
 
 def _is_http(target: str) -> bool:
-    return is_url(target) or Path(target).suffix.lower() in (".yaml", ".yml", ".json")
+    return is_url(target) or (Path(target).suffix.lower() in (".yaml", ".yml", ".json") and not _takes_file(target))
+
+
+def _takes_file(target: str) -> bool:
+    """As `worksheet:FILE` does. Its entry point is named with the colon."""
+    return ":" in target and f"{target.partition(':')[0]}:" in installed("systems")
 
 
 def _merged(keys: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -59,6 +64,10 @@ def _in_process(target: Any, options: Mapping[str, Any]) -> Bot:
         from usergraph.systems.openai import OpenAIBot
 
         return call_with_options(partial(OpenAIBot, target.partition(":")[2]), options, "system")
+    if isinstance(target, str) and _takes_file(target):
+        name, _, file = target.partition(":")
+        made: Bot = call_with_options(partial(find("systems", f"{name}:"), file), options, "system")
+        return made
     if isinstance(target, str):
         if not target.startswith("python:") and target.lower() not in installed("systems"):
             raise InputError(f"`{target}` is not an installed bot. {suggest(target, installed('systems'))} {_FORMS}")

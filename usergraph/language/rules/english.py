@@ -15,6 +15,7 @@ _DONE = (
 )
 
 NEGATION = _any(_NOT, "no", "none", "nothing", "neither", "without")
+DISLIKE = _any(_NOT, "no", r"dislik\w+|hat(?:e|ed)|avoid\w*|skip|pass|nothing|never|without|bor\w+|awful|terrible")
 QUESTION = _any(
     r"(?<!is )\?$",
     r"(?:^|, |^(?:and|so|ok|okay|also|but) )(?:what|whats|which|where|when|who|how)",

@@ -1,28 +1,25 @@
 """understand, plan, phrase, verify and template, as nodes."""
 
-import re
 from dataclasses import replace
 from typing import Any, Literal
 
 from langgraph.runtime import Runtime
 
-from usergraph.language.cleaning import clean_output
 from usergraph.language.rules.reading import read
 from usergraph.language.rules.topics import Situation
 from usergraph.language.text import without, words
 from usergraph.language.trimming import trimmed
 from usergraph.language.typos import with_typos
 from usergraph.language.verifier import Brief, problems
-from usergraph.models.model import Call
-from usergraph.nodes.context import Context, complete
+from usergraph.nodes.context import Context
 from usergraph.nodes.grounded.listening import read_by_model
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.planner import Planner
 from usergraph.nodes.grounded.progress import Progress, TaskProgress
 from usergraph.nodes.grounded.wording import examples_of, led, template_of
+from usergraph.nodes.rewording import reworded
 from usergraph.nodes.state import Node, TurnState
 from usergraph.nodes.traits import Traits, with_traits
-from usergraph.prompts.builder import fill, one_line
 from usergraph.prompts.goals import private_facts
 from usergraph.schema.dialogue import Act
 from usergraph.schema.errors import NeedsTasks
@@ -30,8 +27,6 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
 
 _EXAMPLES = 4
-_LONGEST_REPLY_SHOWN = 400
-_NUMBER = re.compile(r"(?m)^\W*\d+[.)]\s*")
 
 
 class GroundedState(TurnState, total=False):
@@ -82,23 +77,10 @@ def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:
         }
 
     async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
-        """The model gets a list of ways to say it, and writes the next."""
         examples = examples_of(state["move"], state["brief"], manner, runtime.context, _EXAMPLES)
         persona = state["persona"] or manner.persona
-        prompt = fill(
-            "phrase",
-            persona=one_line(" ".join([persona or "", *state["notes"]])),
-            reply=one_line(state["brief"].before)[-_LONGEST_REPLY_SHOWN:],
-            count=len(examples) + 1,
-            terse=manner.terse,
-        )
-        cue = "".join(f"{n}. {one_line(text)}\n" for n, text in enumerate(examples, start=1)) + f"{len(examples) + 1}."
-        written = await complete(runtime.context, Call(prompt, cue, lines=1, stop=(f"\n{len(examples) + 2}.",)))
-        # A chat model may write the whole list out again.
-        own = (
-            _NUMBER.split(written.text)[-1] if written.text.lstrip().startswith("1.") else _NUMBER.sub("", written.text)
-        )
-        text = clean_output(own, truncated=written.truncated).text
+        about, reply = " ".join([persona or "", *state["notes"]]), state["brief"].before
+        text, raw = await reworded(examples, reply, about, runtime.context, terse=manner.terse)
         # What a persona adds is wanted. What a model adds unasked is mostly beside the point.
         text = (
             text
@@ -106,7 +88,7 @@ def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:
             else trimmed(text, replace(state["brief"], planned=state["move"].acts), runtime.context.ontology)
         )
         said = led(text, state["move"], manner, runtime.context)
-        return {"copied": words(text) in map(words, examples), "raw": written.text, "utterance": said}
+        return {"copied": words(text) in map(words, examples), "raw": raw, "utterance": said}
 
     async def verify(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
         text, rejected = state["utterance"], state["rejected"]

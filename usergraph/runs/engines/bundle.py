@@ -12,10 +12,10 @@ from typing import Any, Self
 
 from usergraph.corpora.source import GoalList
 from usergraph.graph.state import Cast
+from usergraph.language.generation import Generated
 from usergraph.runs.casting import Production, cast_for
-from usergraph.runs.generated import Generated
 from usergraph.runs.record import input_files
-from usergraph.runs.settings import Settings, Spec
+from usergraph.runs.settings import WORKSHEET, Settings, Spec
 from usergraph.runs.world import build_source
 from usergraph.schema.errors import InputError
 
@@ -27,7 +27,9 @@ class Bundle:
     """`recipe` is opened last, because it may name the user's modules."""
 
     modules: dict[str, bytes]
-    inputs: dict[str, dict[str, bytes]]
+    inputs: dict[str, bytes]
+    places: dict[str, str]
+    """Where each input is, by the name that the settings give it."""
     environment: dict[str, str]
     recipe: bytes
 
@@ -40,11 +42,7 @@ class Bundle:
         found = {name: input_files(Path(name).expanduser()) for name in names}
         if sum(file.stat().st_size for files in found.values() for file in files) > _MOST_BYTES:
             raise InputError(f"--engine ray: the run's files exceed the limit of {_MOST_BYTES // 10**9} GB.")
-        inputs = {
-            name: {("" if Path(name).expanduser().is_file() else file.name): file.read_bytes() for file in files}
-            for name, files in found.items()
-            if files
-        }
+        inputs = {name: {_within(file): file.read_bytes() for file in files} for name, files in found.items() if files}
         is_bare = isinstance(world.source, GoalList | Generated)
         source = None if is_bare else Spec(world.name) if world.name else settings.goals
         lean = settings.model_copy(update={"goals": Spec([]), "ontology": None})
@@ -54,15 +52,22 @@ class Bundle:
             raise InputError(f"--engine ray cannot send an object ({error}). Give it as python:module:attr.") from error
         connectors = (text.decode(errors="replace") for name in cast.bot.files for text in inputs[name].values())
         modules = dict(_own_modules())
-        return cls(modules, inputs, _environment(settings, " ".join([repr(lean), *connectors])), recipe)
+        places = {name: _within(Path(name).expanduser()) for name in inputs}
+        return cls(
+            modules,
+            {path: content for files in inputs.values() for path, content in files.items()},
+            places,
+            _environment(settings, " ".join([repr(lean), *connectors])),
+            recipe,
+        )
 
     def unpacked(self, folder: Path) -> Cast:
         from ray import cloudpickle
 
         os.environ.update(self.environment)
-        moved = {name: folder / "inputs" / str(number) / Path(name).name for number, name in enumerate(self.inputs)}
+        moved = {name: folder / "inputs" / place for name, place in self.places.items()}
         files = {folder / "modules" / name: content for name, content in self.modules.items()}
-        files |= {moved[name] / part: content for name, parts in self.inputs.items() for part, content in parts.items()}
+        files |= {folder / "inputs" / place: content for place, content in self.inputs.items()}
         for path, content in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
@@ -73,6 +78,11 @@ class Bundle:
         return cast_for(settings.model_copy(update=specs), goals, ontology, database, has_model=has_model)
 
 
+def _within(path: Path) -> str:
+    """Files keep their places beside each other, since one may name another."""
+    return "/".join(Path(os.path.normpath(path.absolute())).parts[1:])
+
+
 def _relocated(value: Any, moved: dict[str, Path]) -> Any:
     if isinstance(value, Spec):
         return replace(value, target=_relocated(value.target, moved), options=_relocated(value.options, moved))
@@ -80,6 +90,8 @@ def _relocated(value: Any, moved: dict[str, Path]) -> Any:
         return {key: _relocated(item, moved) for key, item in value.items()}
     if isinstance(value, list):
         return [_relocated(item, moved) for item in value]
+    if isinstance(value, str) and value.startswith(WORKSHEET):
+        return WORKSHEET + str(_relocated(value.removeprefix(WORKSHEET), moved))
     return str(moved.get(os.fspath(value), value)) if isinstance(value, str | os.PathLike) else value
 
 

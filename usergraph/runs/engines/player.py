@@ -1,10 +1,5 @@
 """Playing dialogues in this process. Every engine ends in one of these."""
 
-from dataclasses import replace
-
-from langchain_core.runnables import ensure_config
-from langsmith.utils import tracing_is_enabled
-
 from usergraph.graph.dialogue import build_dialogue_graph, memory_checkpointer
 from usergraph.graph.state import Cast
 from usergraph.runs.tracing import Tracing
@@ -34,7 +29,6 @@ class Engine:
 class Player(Engine):
     def __init__(self, cast: Cast, tracing: Tracing) -> None:
         is_human = isinstance(cast.bot, HumanBot)
-        cast = replace(cast, is_watched=bool(is_human or tracing_is_enabled() or ensure_config().get("callbacks")))
         self._cast, self._tracing = cast, tracing
         self._graph = build_dialogue_graph(cast, memory_checkpointer() if is_human else None)
         self._wizard = Wizard(self._graph, cast) if is_human else None

@@ -1,12 +1,9 @@
 """Goals drawn from an ontology and its database."""
 
 import random
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field
-
-from usergraph.corpora.ontology_files import read_ontology
-from usergraph.corpora.source import GoalSource
+from usergraph.corpora.source import DEFAULT_COUNT, GoalSource
 from usergraph.language.derivation import derive_ontology
 from usergraph.language.values import meets
 from usergraph.schema.database import Database, Row
@@ -15,10 +12,9 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology, Slot, is_key
 from usergraph.support.seeds import derive_seed
 
-_DEFAULT_COUNT = 10
 _BOOKS = 0.6
 _DRAWS = 100
-_BY_KIND = {
+BY_KIND = {
     "boolean": ["yes", "no"],
     "date": ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
     "money": [str(amount) for amount in range(20, 501, 15)],
@@ -30,17 +26,16 @@ _BY_KIND = {
 class Generated(GoalSource):
     """`no_match` is the share of goals that fall back, because their first choice is not in the database."""
 
-    def __init__(self, ontology: Any, /, no_match: Annotated[float, Field(ge=0, le=1)] = 0.2) -> None:
-        given, self._database = read_ontology(ontology)
-        self._ontology, self._no_match = derive_ontology([], given, self._database), no_match
-        self._domains = [name for name in self._ontology.domains if self._choices(name)]
-        if not self._domains:
-            raise InputError("No goal can be drawn from the ontology: give a slot `values`, or a domain a `database`.")
+    def __init__(self, given: Ontology, database: Database, no_match: float) -> None:
+        self._ontology, self._database, self._no_match = derive_ontology([], given, database), database, no_match
 
     def goals(self, n: int | None, seed: int) -> list[Goal]:
-        names = (f"goal-{seed}-{number}" for number in range(1, (n or _DEFAULT_COUNT) + 1))
+        if not (domains := [name for name in self._ontology.domains if self._choices(name)]):
+            raise InputError("No goal can be drawn from the ontology: give a slot `values`, or a domain a `database`.")
+        names = (f"goal-{seed}-{number}" for number in range(1, (n or DEFAULT_COUNT) + 1))
+        draws = ((name, random.Random(derive_seed(name))) for name in names)
         return [
-            Goal.model_validate({"id": id_, "tasks": [self._task(random.Random(derive_seed(id_)))]}) for id_ in names
+            Goal.model_validate({"id": name, "tasks": [self._task(rng.choice(domains), rng)]}) for name, rng in draws
         ]
 
     def ontology(self) -> Ontology:
@@ -49,8 +44,7 @@ class Generated(GoalSource):
     def database(self) -> Database:
         return self._database
 
-    def _task(self, rng: random.Random) -> dict[str, Any]:
-        domain = rng.choice(self._domains)
+    def _task(self, domain: str, rng: random.Random) -> dict[str, Any]:
         slots, rows, choices = self._ontology.slots(domain), self._database.get(domain, []), self._choices(domain)
         columns = {column for row in rows for column in row}
         booked = self._ontology.domains[domain].booking or [name for name in choices if rows and name not in columns]
@@ -70,7 +64,7 @@ class Generated(GoalSource):
 
     def _choices(self, domain: str) -> dict[str, list[str]]:
         slots = {name: slot for name, slot in self._ontology.slots(domain).items() if slot.informable}
-        choices = {name: slot.values or _BY_KIND.get(slot.kind, []) for name, slot in slots.items()}
+        choices = {name: slot.values or BY_KIND.get(slot.kind, []) for name, slot in slots.items()}
         return {name: values for name, values in choices.items() if values}
 
 

@@ -1,0 +1,1 @@
+"""`--system blackboard`: one model for state, policy and response, with symbolic modules in between."""

@@ -1,0 +1,43 @@
+"""The blackboard: all that the modules share. Each reads what it needs, and writes what it has found."""
+
+from typing import Any, TypedDict
+
+from pydantic import BaseModel
+
+from usergraph.schema.database import Row
+from usergraph.schema.dialogue import Turn
+
+Values = dict[str, str]
+
+
+class Symbols(BaseModel):
+    """What lasts from turn to turn, and is never forgotten."""
+
+    service: str = ""
+    intent: str = ""
+    state: dict[str, Values] = {}
+    requested: list[str] = []
+    called: dict[str, Values] = {}
+    """The arguments of each method's last call."""
+    results: dict[str, list[Row]] = {}
+    references: Values = {}
+
+
+class Board(TypedDict, total=False):
+    history: list[Turn]
+    memory: Symbols | None
+    window: list[Turn]
+    """What is left of the history after forgetting."""
+    service: str
+    intent: str
+    proposed: Values
+    requested: list[str]
+    symbols: Symbols
+    calls: list[dict[str, Any]]
+    missing: list[str]
+    """The slots that the intent still needs."""
+    is_due: bool
+    """Whether a transaction waits for nothing but a yes."""
+    draft: str
+    reply: str
+    state: dict[str, Values]

@@ -1,0 +1,76 @@
+"""The model's other two jobs: choosing the next action, and putting it into words."""
+
+import re
+
+from langgraph.runtime import Runtime
+
+from usergraph.agents.blackboard.board import Board
+from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
+from usergraph.language.cleaning import clean_output
+from usergraph.language.rules import english
+from usergraph.language.rules.reading import read
+from usergraph.language.rules.topics import Situation
+from usergraph.language.text import words
+from usergraph.models.model import Call, FormError
+from usergraph.nodes.context import Context, complete, fill_form
+from usergraph.nodes.forms import make_form, one_of
+from usergraph.prompts.builder import fill, one_line, transcript
+from usergraph.schema.database import Database
+from usergraph.schema.dialogue import DONT_CARE
+from usergraph.schema.ontology import Ontology, is_key
+
+
+async def choose(board: Board, context: Context, database: Database) -> Board:
+    """The model picks among the actions that the blackboard has the facts for."""
+    actions = _possible(board, context.ontology, database)
+    picked = next(iter(actions))
+    if len(actions) > 1:
+        shown = {name: one_line(draft) for name, draft in actions.items()}
+        prompt = fill("board_policy", actions=shown, latest=transcript(board["window"][-2:]))
+        try:
+            form = await fill_form(context, prompt, make_form({"action": one_of(list(actions))}, "The next action."))
+            picked = dict(form)["action"] or picked
+        except FormError:
+            pass
+    return {"draft": actions[picked]}
+
+
+async def respond(board: Board, runtime: Runtime[Context]) -> Board:
+    """The draft stands if the model's wording says anything else."""
+    context, draft = runtime.context, board["draft"]
+    prompt = fill("board_response", customer=one_line(board["window"][-1].text), draft=one_line(draft))
+    written = await complete(context, Call(prompt, "REWORDED:", max_tokens=len(draft) // 2 + 16, lines=1))
+    text = clean_output(written.text.strip().removeprefix("REWORDED:"), truncated=written.truncated).text
+    meant, said = ({*read(each, "system", context.ontology, Situation((board["service"],)))} for each in (draft, text))
+    is_faithful = meant == said and re.findall(r"\d+", draft) == re.findall(r"\d+", text)
+    return {"reply": text if text and is_faithful else draft}
+
+
+def _possible(board: Board, ontology: Ontology, database: Database) -> dict[str, str]:
+    symbols, actions = board["symbols"], {}
+    service, speech = symbols.service, Speech(ontology, symbols.service)
+    held, slots = symbols.state[service], ontology.slots(service)
+    wishes = {s: v for s, v in held.items() if v != DONT_CARE and s not in ontology.domains[service].booking}
+    rows, reference = symbols.results.get(service, []), symbols.references.get(service)
+    row = rows[0] if rows else {}
+    key = next((slot for slot in row if is_key(service, slot)), None)
+    offer = speech.offer(row[key], {s: row[s] for s in wishes if s in row and s != key}) if key else ""
+    facts = [speech.fact(slot, reference if slot == "ref" else row.get(slot)) for slot in symbols.requested]
+    if board["calls"] and reference:
+        booked = speech.details({slot: value for slot, value in held.items() if slot not in wishes})
+        done = f"I have booked {row[key] if key else 'it'} {booked}".strip()
+        return {"report the booking": " ".join([f"{done}. Your reference is {reference}.", *facts])}
+    if service in database and service in symbols.results and not rows:
+        actions["say that nothing matches"] = speech.no_match(wishes)
+    elif facts:
+        actions["answer the question"] = " ".join([offer if board["calls"] else "", *facts]).strip()
+    if board["is_due"]:
+        actions["ask for a go-ahead"] = speech.confirmation(held)
+    if offer and (board["calls"] or not (actions or reference or board["missing"])) and not facts:
+        actions["offer a result"] = offer
+    unknown = [s for s, slot in slots.items() if slot.informable and s not in held and not is_key(service, s)]
+    for slot in board["missing"][:1] or ([] if wishes else unknown[:1]):
+        actions[f"ask for the {speech.name(slot)}"] = speech.question(slot, slots[slot].values)
+    if english.CLOSING.search(" ".join(words(board["window"][-1].text))):
+        actions["say goodbye"] = GOODBYE
+    return actions or {"offer more help": ANYTHING_ELSE}

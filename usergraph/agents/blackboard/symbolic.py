@@ -1,0 +1,118 @@
+"""The modules that need no model: forget, the slot-value validator and the service executor."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rapidfuzz import fuzz
+
+from usergraph.agents.blackboard.board import Board, Symbols, Values
+from usergraph.language.rules import english
+from usergraph.language.rules.heard import is_spottable
+from usergraph.language.rules.reading import read
+from usergraph.language.rules.sentences import is_listed, split
+from usergraph.language.rules.topics import Situation, named_slots
+from usergraph.language.text import holds, words
+from usergraph.language.values import meets, same
+from usergraph.models.model import Call, Model
+from usergraph.schema.database import Database
+from usergraph.schema.dialogue import DONT_CARE, Turn
+from usergraph.schema.ontology import Intent, Ontology
+from usergraph.support.seeds import derive_seed
+
+_ALIKE = 88
+_MOST_RESULTS = 10
+
+
+def forget(history: Sequence[Turn], model: Model, tokens: int) -> list[Turn]:
+    """The oldest words go first. The last exchange stays, cut short if it alone is too long."""
+    kept = [Turn(speaker=turn.speaker, text=turn.text[: 4 * tokens]) for turn in history]
+    while kept[2:] and model.count_tokens(Call(" ".join(turn.text for turn in kept))) > tokens:
+        kept.pop(0)
+    return kept
+
+
+def validated(proposed: Values, service: str, history: Sequence[Turn], ontology: Ontology) -> Values:
+    """A value stays if its slot can have it, and the customer has said it, or has accepted it from the assistant."""
+
+    def is_grounded(slot: str, value: str) -> bool:
+        return any(
+            _mentions(turn.text, service, slot, value, ontology) and (turn.speaker == "user" or _accepts(answer))
+            for turn, answer in zip_longest(history, history[1:])
+        )
+
+    return {slot: value for slot, value in proposed.items() if is_grounded(slot, value)}
+
+
+def _mentions(text: str, service: str, name: str, value: str, ontology: Ontology) -> bool:
+    slot, said = ontology.slot(service, name), " ".join(words(text))
+    if value == DONT_CARE:
+        return bool(english.INDIFFERENCE.search(said))
+    if slot.kind == "boolean":
+        return name in named_slots(said, ontology, service)
+    if is_spottable(slot):
+        found = (m.readings.get((service, name)) for sentence in split(text, ontology) for m in sentence.mentions)
+        return is_listed(service, name, value, ontology) and any(each and same(slot, each, value) for each in found)
+    wanted = " ".join(words(value))
+    return holds(text, value) or (5 < len(wanted) <= len(said) and fuzz.partial_ratio(wanted, said) >= _ALIKE)
+
+
+def _accepts(answer: Turn | None) -> bool:
+    said = " ".join(words(answer.text)) if answer else ""
+    return bool(english.YES.search(said) or english.BOOKING.search(said)) and not english.NEGATION.search(said)
+
+
+def execute(board: Board, ontology: Ontology, database: Database) -> Board:
+    """Enter the turn's values, and call the intent's method once it has all that it needs and something is new.
+
+    Without declared intents, a service is searched, and booked as soon as its `booking` slots are known.
+    """
+    service, symbols = board["service"], (board["memory"] or Symbols()).model_copy(deep=True)
+    symbols.service, symbols.intent, symbols.requested = service, board["intent"], board["requested"]
+    held = symbols.state[service] = symbols.state.get(service, {}) | board["proposed"]
+    values, domain = {slot: value for slot, value in held.items() if value != DONT_CARE}, ontology.domains[service]
+    searched = [name for name, slot in domain.slots.items() if slot.informable and name not in domain.booking]
+    intents = {f"find {service}": Intent(optional=searched)}
+    if domain.intents:
+        intents = {symbols.intent: domain.intents[symbols.intent]}
+    elif values.keys() & set(domain.booking):
+        intents[f"book {service}"] = Intent(required=domain.booking, optional=searched, transaction=True)
+    calls, missing, is_due = [], [], False
+    for method, intent in intents.items():
+        arguments = {slot: values[slot] for slot in (*intent.required, *intent.optional) if slot in values}
+        missing = [slot for slot in intent.required if slot not in values]
+        if missing or symbols.called.get(method) == arguments:
+            continue
+        if is_due := intent.transaction and bool(domain.intents) and not _is_go_ahead(board, ontology):
+            continue
+        symbols.called[method] = arguments
+        calls.append({"name": method, "arguments": arguments})
+        _call(symbols, intent, arguments, ontology, database)
+    return {
+        "symbols": symbols,
+        "memory": symbols,
+        "state": symbols.state,
+        "calls": calls,
+        "missing": missing,
+        "is_due": is_due,
+    }
+
+
+def _call(symbols: Symbols, intent: Intent, arguments: Values, ontology: Ontology, database: Database) -> None:
+    service = symbols.service
+    rows = [
+        row
+        for row in database.get(service, [])
+        if all(s not in row or meets(ontology.slot(service, s), row[s], value) for s, value in arguments.items())
+    ]
+    symbols.results[service] = rows[:_MOST_RESULTS]
+    symbols.references.pop(service, None)
+    if intent.transaction and (rows or service not in database):
+        made_up = f"{derive_seed(service, *arguments.items()) % 10**8:08}"
+        symbols.references[service] = rows[0].get("ref", made_up) if rows else made_up
+
+
+def _is_go_ahead(board: Board, ontology: Ontology) -> bool:
+    if len(history := board["history"]) < 2:
+        return False
+    asked = read(history[-2].text, "system", ontology, Situation((board["service"],)))
+    return any(act.intent in ("confirm", "offerbook") for act in asked) and _accepts(history[-1])

@@ -1,0 +1,51 @@
+"""A bot's sentences, for any ontology."""
+
+from collections.abc import Mapping, Sequence
+
+from usergraph.prompts.goals import listed
+from usergraph.prompts.moves import details, slot_name, spoken
+from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.ontology import Ontology
+
+GOODBYE = "Thank you. Goodbye!"
+ANYTHING_ELSE = "Is there anything else I can help with?"
+_MOST_OPTIONS = 7
+
+
+class Speech:
+    def __init__(self, ontology: Ontology, domain: str) -> None:
+        self._ontology, self._domain = ontology, domain
+
+    def details(self, values: Mapping[str, str]) -> str:
+        acts = [Act("inform", self._domain, slot, value) for slot, value in values.items() if value != DONT_CARE]
+        return details(acts, self._ontology)
+
+    def name(self, slot: str) -> str:
+        return slot_name(slot, self._ontology.slot(self._domain, slot))
+
+    def offer(self, name: str, wishes: Mapping[str, str]) -> str:
+        return f"I have {name}, {said}." if (said := self.details(wishes)) else f"I have {name}."
+
+    def no_match(self, wishes: Mapping[str, str]) -> str:
+        return f"Sorry, there is no {self._domain} {self.details(wishes)}".rstrip() + "."
+
+    def fact(self, slot: str, value: str | None) -> str:
+        definition = self._ontology.slot(self._domain, slot)
+        if value is None:
+            return f"I don't know the {self.name(slot)}."
+        if definition.kind == "boolean":
+            return f"It {'has' if value == 'yes' else 'does not have'} {self.name(slot)}."
+        return f"The {self.name(slot)} is {spoken(definition, value).rstrip('.')}."
+
+    def question(self, slot: str, options: Sequence[str] = ()) -> str:
+        if self._ontology.slot(self._domain, slot).kind == "boolean":
+            return f"Do you need {self.name(slot)}?"
+        if 1 < len(options) <= _MOST_OPTIONS:
+            return f"Which {self.name(slot)}: {', '.join(options[:-1])} or {options[-1]}?"
+        return f"What is the {self.name(slot)}?"
+
+    def options(self, slot: str, options: Sequence[str]) -> str:
+        return f"For the {self.name(slot)}, the choices are {listed(list(options[: 3 * _MOST_OPTIONS]))}."
+
+    def confirmation(self, values: Mapping[str, str]) -> str:
+        return f"That would be {said}. Shall I go ahead?" if (said := self.details(values)) else "Shall I go ahead?"

@@ -1,0 +1,97 @@
+"""parse -> decide"""
+
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+from langgraph.graph import START, StateGraph
+from langgraph.runtime import Runtime
+from pydantic import PositiveFloat
+
+from usergraph.agents.agent import Agent, own_model
+from usergraph.agents.worksheet.form import Checkpoint, action_name
+from usergraph.agents.worksheet.parsing import chosen, read_by_model, read_by_rules
+from usergraph.agents.worksheet.policy import Memory, Policy
+from usergraph.agents.worksheet.workbook import Workbook
+from usergraph.language.rules.topics import Situation
+from usergraph.nodes.context import Context
+from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.errors import InputError
+from usergraph.support.callbacks import Callback
+from usergraph.support.plugins import look_in
+from usergraph.support.validation import suggest
+
+
+class State(TypedDict, total=False):
+    history: list[Turn]
+    memory: Memory | None
+    heard: list[Act]
+    reply: str
+    calls: list[dict[str, Any]]
+    state: dict[str, dict[str, str]]
+
+
+class WorksheetBot(Agent):
+    """`actions` registers functions by name, over those that the file registers."""
+
+    def __init__(
+        self,
+        file: str,
+        /,
+        model: Any = "local",
+        reading: Literal["model", "rules"] = "model",
+        actions: dict[str, Any] | None = None,
+        timeout: PositiveFloat = 120,
+    ) -> None:
+        super().__init__(own_model(model) if reading == "model" else None)
+        workbook = Workbook(Path(file).expanduser())
+        self._forms, self._timeout = workbook.forms, timeout
+        self._actions = _registered(workbook, workbook.actions | (actions or {}))
+        self.ontology = workbook.ontology(with_examples=False)
+        self.files = (file, *(str(base.path) for base in workbook.bases.values()))
+        self.reachable = {
+            "fields": [f"{form.domain}.{slot}" for form in self._forms.values() for slot in form.blanks],
+            "actions": list(dict.fromkeys(map(action_name, self._actions))),
+        }
+        graph = StateGraph(State, Context).add_node("parse", self._parse).add_node("decide", self._decide)
+        self.graph = graph.add_edge(START, "parse").add_edge("parse", "decide").compile(name="worksheet")
+
+    async def _parse(self, state: State, runtime: Runtime[Context]) -> State:
+        history, memory = state["history"], state["memory"] or Memory()
+        if self._model and not self._model.only_chooses:
+            return {"heard": await read_by_model(history, self._forms, runtime.context)}
+        topics = tuple(dict.fromkeys([*reversed(memory.sheets), *self._forms]))
+        asked = frozenset(filter(None, [memory.asked]))
+        situation = Situation(topics, asked).about(memory.asked[0]) if memory.asked else Situation(topics)
+        heard = read_by_rules(history[-1].text, self._forms, self.ontology, situation)
+        return {"heard": await chosen(heard, history, runtime.context) if self._model else heard}
+
+    async def _decide(self, state: State) -> State:
+        policy = Policy(self._forms, self.ontology, (state["memory"] or Memory()).model_copy(deep=True), state["heard"])
+        policy.update()
+        policy.query()
+        await policy.act(self._actions, self._timeout)
+        sheets = policy.memory.sheets.items()
+        return {
+            "memory": policy.memory,
+            "reply": " ".join(policy.said),
+            "calls": policy.calls,
+            "state": {domain: sheet.wishes | self._forms[domain].active(sheet.values)[1] for domain, sheet in sheets},
+        }
+
+
+def _registered(workbook: Workbook, functions: dict[str, Any]) -> dict[str, Callback]:
+    """A module may lie beside the worksheet."""
+    look_in(workbook.path.parent)
+    keys: dict[str, set[str]] = {}
+    for form in workbook.forms.values():
+        for name in (step.action for step in form.steps if isinstance(step, Checkpoint) and step.action):
+            keys[name] = keys.get(name, set(form.keys.values())) & set(form.keys.values())
+    if unknown := next((name for name in keys if name not in functions and not name.startswith("python:")), None):
+        raise InputError(
+            f"{workbook.path}: the action `{unknown}` is not registered. Write it as python:module:attr, or give "
+            f"--set system.actions.NAME=python:module:attr. {suggest(unknown, functions) if functions else ''}"
+        )
+    return {
+        name: Callback(functions.get(name, name), ["fields", *sorted(keys[name])], f"The action `{name}`")
+        for name in keys
+    }

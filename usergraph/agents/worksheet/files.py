@@ -1,0 +1,93 @@
+"""Reading a worksheet file: YAML, JSON, or a table with a row for each worksheet, field and value."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from usergraph.agents.worksheet.declaration import Base, Declaration, Field, Worksheet
+from usergraph.corpora.documents import read_document
+from usergraph.corpora.tables import TABLES, read_table
+from usergraph.schema.errors import InputError
+from usergraph.support.validation import explain, suggest
+
+_OF_A_FIELD = ("type", "description", "question", "required", "dont_ask", "confirm", "predicate", "action", "phrase")
+_LISTS = ("values", "examples", "names")
+_OTHER_NAMES = {
+    "enum_values": "values",
+    "confirmation": "confirm",
+    "actions": "action",
+    "ws_actions": "ws_action",
+    "form_name": "ws_name",
+    "worksheet": "ws_name",
+}
+_COLUMNS = {
+    *_OF_A_FIELD,
+    *_LISTS,
+    *_OTHER_NAMES,
+    "ws_name",
+    "ws_predicate",
+    "ws_action",
+    "kind",
+    "name",
+    "file",
+    "table",
+}
+_BETWEEN_VALUES = re.compile(r"\s*[;|\n]\s*|,\s+")
+_TICKS = {"x": "yes", "✓": "yes", "✔": "yes"}
+
+
+def read_declaration(path: Path) -> Declaration:
+    data = _from_table(path) if path.suffix.lower() in TABLES else read_document(path)
+    if not isinstance(data, dict):
+        raise InputError(f"{path} should hold `worksheets:`, and under it each worksheet by its name.")
+    try:
+        return Declaration.model_validate(data)
+    except ValidationError as error:
+        place = next((e["loc"] for e in error.errors() if e["type"] == "extra_forbidden"), ("",))
+        owner: Any = Base if place[0] == "knowledge" else {3: Worksheet, 5: Field}.get(len(place), Declaration)
+        raise InputError(f"{path}: {explain(error, owner.model_fields)}") from error
+
+
+def _from_table(path: Path) -> dict[str, Any]:
+    sheets: dict[str, Any] = {}
+    bases: dict[str, Any] = {}
+    sheet: dict[str, Any] | None = None
+    field: dict[str, Any] | None = None
+    for number, cells in read_table(path).items():
+        row, where = {_column(heading, path): cell for heading, cell in cells.items()}, f"{path}, row {number}"
+        row |= {
+            key: _TICKS.get(row[key].lower(), row[key]) for key in ("required", "dont_ask", "confirm") if key in row
+        }
+        if name := row.pop("ws_name", "").lower():
+            is_base = "kb" in (row.get("kind", "").lower(), row.get("type", "").lower())
+            if name in bases or (name in sheets and sheets[name] is not sheet):
+                raise InputError(f"{where}: `{name}` is declared twice.")
+            if is_base:
+                sheet, field, bases[name] = None, None, {key: row.get(key) for key in ("file", "table")}
+                continue
+            sheet = sheets.setdefault(name, {"fields": {}})
+            if not ("name" in row and "type" in row and row["type"].lower() not in ("ws", "worksheet", "task")):
+                sheet |= {key: row.pop(key) for key in ("description", "confirm") if key in row}
+                field, row = None, {key: cell for key, cell in row.items() if key.startswith("ws_")}
+        if sheet is None:
+            raise InputError(f"{where}: it belongs to no worksheet. Start one with a row that has a `WS Name`.")
+        sheet |= {key: row.pop(f"ws_{key}") for key in ("predicate", "action") if f"ws_{key}" in row}
+        if name := row.get("name", "").lower():
+            if name in sheet["fields"]:
+                raise InputError(f"{where}: the field `{name}` is declared twice.")
+            field = sheet["fields"][name] = {key: row[key] for key in _OF_A_FIELD if key in row}
+            field |= {"dont_ask": "yes"} if row.get("kind", "").lower() == "internal" else {}
+        elif row and (field is None or row.keys() - set(_LISTS)):
+            raise InputError(f"{where}: a field needs a `Name`. Only further values may go in a row without one.")
+        if field is not None:
+            field |= {key: [*field.get(key, []), *_BETWEEN_VALUES.split(row[key])] for key in _LISTS if key in row}
+    return {"worksheets": sheets or None, "knowledge": bases}
+
+
+def _column(heading: str, path: Path) -> str:
+    key = "_".join(re.findall(r"[^\W_]+", re.sub("['\N{RIGHT SINGLE QUOTATION MARK}]", "", heading.lower())))
+    if key not in _COLUMNS:
+        raise InputError(f"{path}: unknown column `{heading}`. {suggest(key, _COLUMNS)}")
+    return _OTHER_NAMES.get(key, key)

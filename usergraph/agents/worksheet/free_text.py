@@ -1,0 +1,44 @@
+"""The stretches of an utterance that could be the value of a field whose values nobody has listed."""
+
+import re
+
+from usergraph.language import cues
+from usergraph.language.rules import english
+from usergraph.language.rules.sentences import split
+from usergraph.language.text import words
+from usergraph.schema.ontology import Ontology, Slot
+
+_CAPITALS = re.compile(r"(?<![\w'])(?!I\b)[^\Wa-z\d_][\w'-]+(?: [^\Wa-z\d_][\w'-]+)*")
+_QUOTED = re.compile(r"[\"\u201c]([^\"\u201d]+)[\"\u201d]")
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_UNTIL = r"(?=[.?!](?:\s|$)|[,;]|\s(?:and|please|instead|after all|then|on|at|for|with|without|if)\b|$)"
+_LEAD_IN = re.compile(
+    r"(?i)^(?:(?:yes|sure|ok|okay|well|of course)\W+)?(?:it(?:'s| is)|that(?:'s| is)|make it|let's say|i(?:'m| am))?\s*"
+)
+_LONGEST_NAME = 4
+
+
+def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked: bool) -> list[str]:
+    if "mail" in name:
+        return _EMAIL.findall(text)
+    lead = (slot.phrase or "").partition("{}")[0].strip()
+    marks = [rf"{cues.naming(name, slot)}(?: is|:| will be| should be| to|(?= (?-i:[A-Z])))"]
+    marks += [rf"\bwith {cues.naming(name, slot)}", *([rf"\b{re.escape(lead)}(?: of)?"] if " " in lead else [])]
+    marked = re.findall(rf"(?i)(?:{'|'.join(marks)}) (.+?){_UNTIL}", text)
+    if marked or not is_asked:
+        return list(dict.fromkeys(value.strip("\"'") for value in marked))
+    sentences = split(text, ontology)
+    is_other = any(
+        s.mentions or s.is_question or s.has(english.INDIFFERENCE) or s.has(english.CLOSING) for s in sentences
+    )
+    whole = re.sub(r"(?i)[\s,]*(?:please|thanks|thank you)?[.!\s]*$", "", _LEAD_IN.sub("", text.strip()))
+    names = [
+        match[0]
+        for match in _CAPITALS.finditer(text)
+        if (match[0] == whole or re.search(r"[\w,] $", text[: match.start()]))
+        and not any(sentence.mentions for sentence in split(match[0], ontology))
+    ]
+    if _QUOTED.search(text) or (names and "name" in name):
+        return _QUOTED.findall(text) or names
+    is_bare_answer = " ".join(words(whole)) in ("yes", "no", "")
+    return [] if is_other or is_bare_answer or ("name" in name and len(whole.split()) > _LONGEST_NAME) else [whole]

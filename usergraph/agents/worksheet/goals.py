@@ -1,0 +1,115 @@
+"""Goals that go down every branch of a worksheet."""
+
+import random
+from collections.abc import Iterator
+from itertools import count, islice
+from typing import Any
+
+from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, action_name, spaced
+from usergraph.agents.worksheet.workbook import Workbook
+from usergraph.corpora.source import DEFAULT_COUNT
+from usergraph.language.generation import BY_KIND, Generated
+from usergraph.language.shapes import as_time
+from usergraph.prompts.moves import is_action
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.support.console import notice
+from usergraph.support.seeds import derive_seed
+
+_DRAWS = 300
+_MOST_OPTIONS = 12
+Mark = tuple[str, int, str]
+
+
+class Branches(Generated):
+    """The first goals between them reach every field and action, each value that a predicate names, and each choice."""
+
+    def __init__(self, workbook: Workbook, no_match: float) -> None:
+        super().__init__(workbook.ontology(with_examples=True), workbook.database, no_match)
+        self._forms = list(workbook.forms.values())
+        for form in self._forms:
+            for slot, blank in form.blanks.items():
+                if blank.definition.required and not self._options(form, blank):
+                    raise InputError(f"{workbook.path}: to draw goals, `{slot}` needs `examples` of its value.")
+
+    def goals(self, n: int | None, seed: int) -> list[Goal]:
+        rng = random.Random(derive_seed("branches", seed))
+        cover = [(form, values) for form in self._forms for values in self._cover(form, rng)]
+        if n and n < len(cover):
+            notice(f"It takes {len(cover)} goals to go down every branch, and -n is {n}.")
+        weights = [len(form.steps) + 1 for form in self._forms]
+        more = ((form := rng.choices(self._forms, weights)[0], self._drawn(form, rng)) for _ in count())
+        chosen = [*cover, *islice(more, max((n or DEFAULT_COUNT) - len(cover), 0))][:n]
+        return [self._goal(f"goal-{seed}-{number}", *pair) for number, pair in enumerate(chosen, start=1)]
+
+    def _cover(self, form: Form, rng: random.Random) -> Iterator[dict[str, str]]:
+        """Each is grown by changing one value at a time, so that a branch behind many conditions is found too."""
+        reached: set[Mark] = set()
+        values = self._drawn(form, rng)
+        while True:
+            for _ in range(_DRAWS if form.steps else 0):
+                change = rng.choice(list(form.blanks) or [""])
+                tried = values | {s: v for s, v in self._drawn(form, rng).items() if s == change or rng.random() < 0.1}
+                values = max(tried, values, key=lambda each: len(_marks(form, each) - reached))
+            if not (new := _marks(form, values) - reached):
+                break
+            reached |= new
+            yield values
+        for place, step in enumerate(form.steps):
+            if (form.domain, place, "") not in reached and isinstance(step, Blank):
+                notice(f"No goal reaches `{step.slot}`. Give it `examples`, or see whether its predicate can hold.")
+
+    def _drawn(self, form: Form, rng: random.Random) -> dict[str, str]:
+        return {
+            slot: rng.choice(options)
+            for slot, blank in form.blanks.items()
+            if (options := self._options(form, blank)) and (blank.definition.required or rng.random() < 0.5)
+        }
+
+    def _options(self, form: Form, blank: Blank) -> list[str]:
+        slot, named = self.ontology().slot(form.domain, blank.slot), _named(form, blank.slot)
+        if slot.kind == "boolean" or blank.definition.values:
+            return slot.values or BY_KIND[slot.kind]
+        near = [
+            str(int(value) + step) for value in named if value.isdigit() for step in (-1, 1) if int(value) + step > 0
+        ]
+        times = [as_time(value) or value for value in named] if slot.kind == "time" else named
+        return [*(slot.values or BY_KIND.get(slot.kind, [])), *times, *(near if slot.kind != "text" else [])]
+
+    def _goal(self, name: str, form: Form, values: dict[str, str]) -> Goal:
+        steps, held = form.active(values)
+        task: dict[str, Any] = {"domain": form.domain}
+        if form.knowledge:
+            task = self._task(form.domain, random.Random(derive_seed(name)))
+            if "name" in held and _named(form, "name"):
+                task |= {"constraints": {"name": held["name"]}, "fallback": {}}
+            held.pop("name", None)
+        elif form.description and is_action(form.description):
+            task["intent"] = form.description.lower()
+        calls = [
+            {"name": action_name(step.action), "arguments": {form.keys[s]: held[s] for s in step.slots if s in held}}
+            for step in steps
+            if isinstance(step, Checkpoint) and step.action
+        ]
+        expect = {"tool_calls": calls} if calls else None
+        return Goal.model_validate({"id": name, "tasks": [task | {"booking": held}], "expect": expect})
+
+
+def _named(form: Form, slot: str) -> list[str]:
+    return [value for step in form.steps for each in step.conditions for name, value in each.compared if name == slot]
+
+
+def _marks(form: Form, values: dict[str, str]) -> set[Mark]:
+    """What a dialogue with these values goes through: steps that are on, steps that are off, and choices."""
+    steps, held = form.active(values)
+    marks, on = {(form.domain, -1, "")}, set(map(id, steps))
+    for place, step in enumerate(form.steps):
+        if id(step) not in on:
+            marks.add((form.domain, place, "off"))
+        elif isinstance(step, Checkpoint) or step.slot in held:
+            marks.add((form.domain, place, ""))
+        if isinstance(step, Blank) and step.slot in held:
+            is_choice = 0 < len(step.definition.values) <= _MOST_OPTIONS and step.slot != "name"
+            if is_choice or spaced(held[step.slot]) in map(spaced, _named(form, step.slot)):
+                marks.add((form.domain, place, f"={held[step.slot]}"))
+    return marks

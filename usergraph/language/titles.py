@@ -1,0 +1,57 @@
+"""Finding a catalogue's items and attributes in text. Titles are often everyday words, so their capitals count."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from usergraph.corpora.ratings import Item
+from usergraph.language.text import holds
+
+_WORD = re.compile(r"[^\W_]+")
+_YEAR = re.compile(r"\s*\((\d{4})\)$")
+_LONGEST_READ = 5000
+
+
+class Titles:
+    def __init__(self, items: Iterable[Item]) -> None:
+        self._items: dict[tuple[str, ...], list[Item]] = defaultdict(list)
+        for item in items:
+            self._items[tuple(_WORD.findall(_bare(item).lower()))].append(item)
+        self._longest = max(map(len, self._items))
+        self._attributes = sorted({name for alike in self._items.values() for i in alike for name in i.attributes})
+
+    def read(self, text: str) -> tuple[list[Item], list[str], str]:
+        """The items, the attributes, and the text without the titles."""
+        text, items = text[:_LONGEST_READ], list[Item]()
+        for start, end, item in reversed(list(self._spans(text))):
+            text, items = f"{text[:start]}it{text[end:]}", [item, *items]
+        return list(dict.fromkeys(items)), [name for name in self._attributes if holds(text, name)], text
+
+    def _spans(self, text: str) -> Iterator[tuple[int, int, Item]]:
+        found, taken = list(_WORD.finditer(text)), 0
+        spelt = [word[0].lower() for word in found]
+        for first in range(len(found)):
+            for last in (
+                range(min(first + self._longest, len(found)), first, -1) if found[first].start() >= taken else ()
+            ):
+                start, end = found[first].start(), found[last - 1].end()
+                if (alike := self._items.get(tuple(spelt[first:last]))) and (hit := _meant(text, start, end, alike)):
+                    taken = hit[0]
+                    yield start, *hit
+                    break
+
+
+def _meant(text: str, start: int, end: int, alike: list[Item]) -> tuple[int, Item] | None:
+    """With its year or in quotes, any spelling will do. Without, a word that opens a sentence is only a word."""
+    if year := re.match(r"[^\w\s(]{0,4} ?\((\d{4})\)", text[end : end + 12]):
+        return end + year.end(), next((item for item in alike if item.title.endswith(f"({year[1]})")), alike[0])
+    said = _WORD.findall(text[start:end])
+    is_quoted = start > 0 and text[start - 1] in '"\u201c*' and text[end : end + 1] in ('"', "\u201d", "*")
+    is_opening = not re.search(r"[\w,:] +$", text[max(start - 4, 0) : start])
+    is_telling = len(said) > 1 or (not is_opening and len(said[0]) > 2 and not said[0].isdigit())
+    exact = next((item for item in alike if _WORD.findall(_bare(item)) == said), None)
+    return (end, exact or alike[0]) if is_quoted or (exact and is_telling) else None
+
+
+def _bare(item: Item) -> str:
+    return _YEAR.sub("", item.title)

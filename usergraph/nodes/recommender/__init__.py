@@ -1,0 +1,1 @@
+"""A user for conversational recommenders, after Zhang and Balog (2020)."""

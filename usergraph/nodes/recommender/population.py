@@ -1,0 +1,107 @@
+"""The people whom the user is drawn from, and the verdict and scores of a dialogue with one of them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from usergraph.corpora.ratings import Item, read_items, read_ratings
+from usergraph.corpora.transcripts import read_recorded
+from usergraph.language.titles import Titles
+from usergraph.nodes.recommender.interaction import ACTIONS, Interaction, exchanges
+from usergraph.nodes.recommender.replies import Response, read_reply
+from usergraph.nodes.recommender.taste import Taste
+from usergraph.schema.dialogue import Check, Dialogue
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.support.seeds import derive_seed
+
+_FULL_REWARD, _UNHANDLED = 20, 4
+
+
+class Sources(BaseModel):
+    """`items` is by default `movies.csv`, beside `ratings`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    dialogues: str | Path | None = None
+    ratings: str | Path | None = None
+    items: str | Path | None = None
+    interaction: Literal["cir6", "qrfa"] = "cir6"
+    preferences: Literal["pkg", "single"] = "pkg"
+
+
+class Population:
+    """Nothing is read until it is needed, so that the strategy can be listed and drawn without its files."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        items = sources.items or (sources.ratings and Path(sources.ratings).with_name("movies.csv"))
+        self.files = tuple(str(name) for name in (sources.dialogues, sources.ratings, items) if name)
+
+    @cached_property
+    def interaction(self) -> Interaction:
+        if not (
+            learnt := [found for each in read_recorded(self._path(0), "train")[0] if (found := exchanges(each.turns))]
+        ):
+            raise InputError(f"{self._path(0)} has no user's turn labelled with one of: {', '.join(ACTIONS)}.")
+        return Interaction(learnt, self._sources.interaction)
+
+    @cached_property
+    def titles(self) -> Titles:
+        return Titles(self._items.values())
+
+    @cached_property
+    def _items(self) -> dict[str, Item]:
+        return read_items(self._path(2))
+
+    @cached_property
+    def _people(self) -> dict[str, dict[Item, float]]:
+        return read_ratings(self._path(1), self._items)
+
+    def _path(self, place: int) -> Path:
+        if not (self._sources.dialogues and self._sources.ratings):
+            raise InputError("recommender needs --set strategy.dialogues=FILE and --set strategy.ratings=FILE.")
+        return Path(self.files[place]).expanduser()
+
+    def check_goal(self, goal: Goal) -> None:
+        _ = self.interaction, self.taste(goal)
+
+    def taste(self, goal: Goal) -> Taste:
+        """That of the goal's fact `user`, or else of somebody whom the goal's id picks."""
+        person = goal.facts.get("user") or sorted(self._people)[derive_seed(goal.id) % len(self._people)]
+        if person not in self._people:
+            raise InputError(f"Goal `{goal.id}`: {self.files[1]} has no user `{person}` with enough ratings.")
+        return Taste(person, self._people[person], self._sources.preferences)
+
+    def __call__(self, dialogue: Dialogue) -> dict[str, Any]:
+        """An action is unhandled if the user tried it, and no try got a fitting reply."""
+        replies, taste = list(self._replies(dialogue)), self.taste(dialogue.goal)
+        turns, offers = sum(turn.speaker == "user" for turn in dialogue.turns), self._offers(dialogue)
+        unhandled = {action for action, _ in replies} - {action for action, reply in replies if reply.is_fitting}
+        return {
+            "reward": max(_FULL_REWARD - _UNHANDLED * len(unhandled) - turns, 0)
+            * (dialogue.end_reason != "system_error"),
+            "success_rate": sum(reply.is_fitting for _, reply in replies) / max(turns, 1),
+            "liked": sum(map(taste.likes, offers)) / len(offers) if offers else None,
+        }
+
+    def recommendation(self, dialogue: Dialogue) -> Check:
+        liked = next(filter(self.taste(dialogue.goal).likes, self._offers(dialogue)), None)
+        offered = f"{liked.title}, which" if liked else "nothing that"
+        reason = f"The bot recommended {offered} the user likes."
+        return Check(kind="recommendation", passed=liked is not None, reason=reason)
+
+    def _offers(self, dialogue: Dialogue) -> list[Item]:
+        return [item for _, reply in self._replies(dialogue) for item in reply.offers]
+
+    def _replies(self, dialogue: Dialogue) -> Iterator[tuple[str, Response]]:
+        named, action = set[str](), None
+        for turn in dialogue.turns:
+            if turn.speaker == "user":
+                action = (turn.details or {}).get("action")
+            elif action:
+                yield action, read_reply(turn.text, action, named, self.titles)
+            named |= {item.title for item in self.titles.read(turn.text)[0]}

@@ -1,0 +1,93 @@
+"""The agenda of someone who wants a recommendation."""
+
+import random
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from usergraph.corpora.ratings import Item
+from usergraph.nodes.recommender.interaction import Exchange, Interaction
+from usergraph.nodes.recommender.replies import Response
+from usergraph.nodes.recommender.taste import Taste
+
+_MOST_RETRIES = 3
+_AMONG = 3
+
+
+class Line(NamedTuple):
+    """`frame` is a key of `seeker.yaml`, and `about` goes into it."""
+
+    action: str
+    frame: str
+    about: str = ""
+
+
+class Agenda(BaseModel):
+    """The strategy's memory. The next action is the last of `stack`."""
+
+    stack: list[str] = []
+    last: str | None = None
+    retries: int = 0
+    named: list[str] = []
+    offers: list[Item] = []
+    """Those on the table, with no word on them yet."""
+    has_found: bool = False
+
+
+class Seeker:
+    """An action that is done comes off the stack. One that the agent fails at may go back on, and so does `complete`
+    until the user has noted an item that it likes."""
+
+    def __init__(self, agenda: Agenda, interaction: Interaction, taste: Taste, rng: random.Random) -> None:
+        self._agenda, self._interaction, self._taste, self._rng = agenda, interaction, taste, rng
+
+    def next_line(self, response: Response | None) -> Line:
+        agenda, before = self._agenda, None
+        if response and agenda.last:
+            agenda.offers = response.offers or agenda.offers
+            agenda.named += [item.title for item in response.offers]
+            agenda.retries = 0 if response.is_fitting else agenda.retries + 1
+            before = Exchange(agenda.last, response.answer)
+            if agenda.retries > _MOST_RETRIES:
+                return Line("complete", "goodbye" if agenda.has_found else "give_up")
+            if not response.is_fitting and self._rng.random() < self._interaction.persistence:
+                agenda.stack.append(agenda.last)
+        action = agenda.stack.pop() if agenda.stack else self._interaction.draw(before, self._rng)
+        if action == "complete" and not agenda.has_found:
+            action = "note"
+            is_liked = any(map(self._taste.likes, agenda.offers))
+            agenda.stack += ["complete"] * is_liked
+        line = self._line(action)
+        agenda.last = line.action
+        return line
+
+    def _line(self, action: str) -> Line:
+        agenda, rng = self._agenda, self._rng
+        if action == "complete":
+            return Line(action, "goodbye")
+        if action == "note" and agenda.offers:
+            item = max(agenda.offers, key=self._taste.likes)
+            agenda.offers.remove(item)
+            agenda.has_found |= self._taste.likes(item)
+            return Line(action, "accept" if self._taste.likes(item) else "reject", item.title)
+        if action == "inquire":
+            if not agenda.offers:
+                return Line(action, "choice")
+            is_liked = self._taste.likes(agenda.offers[0])
+            return Line(action, "similar" if is_liked and rng.random() < 0.5 else "about", agenda.offers[0].title)
+        if action == "disclose" and agenda.last is None:
+            return Line(action, "open")
+        if action in ("disclose", "reveal") and (line := self._opinion(action)):
+            return line
+        return Line("navigate", "another" if agenda.named else "choice")
+
+    def _opinion(self, action: str) -> Line | None:
+        """To reveal is to add a liking, or as often a dislike."""
+        is_liked = action == "disclose" or self._rng.random() < 0.5
+        for liked in (is_liked, not is_liked):
+            things = {t.title if isinstance(t, Item) else t: t for t in self._taste.opinions(liked=liked)}
+            if untold := [name for name in things if name not in self._agenda.named]:
+                self._agenda.named.append(name := self._rng.choice(untold[:_AMONG]))
+                verb = "dislikes" if not liked else "also" if action == "reveal" else "likes"
+                return Line(action, f"{verb}_{'item' if isinstance(things[name], Item) else 'attribute'}", name)
+        return None

@@ -1,0 +1,71 @@
+"""understand, decide and phrase, as nodes."""
+
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from usergraph.language.rules import english
+from usergraph.language.text import words
+from usergraph.nodes.context import Context
+from usergraph.nodes.recommender.population import Population
+from usergraph.nodes.recommender.replies import Response, read_reply
+from usergraph.nodes.recommender.seeker import Agenda, Line, Seeker
+from usergraph.nodes.rewording import reworded
+from usergraph.nodes.state import Node, TurnState
+from usergraph.nodes.traits import Traits, with_traits
+from usergraph.prompts.moves import wordings
+
+_TRIES = 2
+
+
+class SeekerState(TurnState, total=False):
+    response: Response | None
+    line: Line
+
+
+def seeking(population: Population, *, by_model: bool) -> tuple[Node, Node, Node]:
+    async def understand(state: SeekerState) -> dict[str, Any]:
+        agenda = Agenda.model_validate(state["memory"])
+        reply = state["history"][-1].text if agenda.last else ""
+        return {"response": read_reply(reply, agenda.last, agenda.named, population.titles) if agenda.last else None}
+
+    async def decide(state: SeekerState, runtime: Runtime[Context]) -> dict[str, Any]:
+        agenda = Agenda.model_validate(state["memory"])
+        seeker = Seeker(agenda, population.interaction, population.taste(state["goal"]), runtime.context.rng)
+        line = seeker.next_line(state["response"])
+        return {
+            "line": line,
+            "memory": agenda.model_dump(mode="json"),
+            "leaving": line.frame == "goodbye",
+            "gave_up": line.frame == "give_up",
+            "details": {"action": line.action},
+        }
+
+    async def phrase(state: SeekerState, runtime: Runtime[Context]) -> dict[str, Any]:
+        line, context = state["line"], runtime.context
+        examples = [frame.replace("{it}", line.about) for frame in wordings("seeker")[line.frame]]
+        context.rng.shuffle(examples)
+        reply = state["history"][-1].text if state["history"] else ""
+        for attempt in range(_TRIES * by_model):
+            text, raw = await reworded(examples, reply, state["persona"] or "", context)
+            if _sense(text) == _sense(examples[0]) and english.WISH.search(" ".join(words(text))):
+                return {"utterance": text, "raw": raw, "source": "retry" if attempt else "model"}
+        said = {turn.text for turn in state["history"]}
+        return {"utterance": min(examples, key=said.__contains__), "source": "template"}
+
+    def _sense(text: str) -> object:
+        """What a wording may not change: the things that it names, its sign, and whether it is a goodbye."""
+        items, attributes, rest = population.titles.read(text)
+        said = " ".join(words(rest))
+        return (
+            items,
+            attributes,
+            [bool(sign.search(said)) for sign in (english.DISLIKE, english.CLOSING, english.SERVING)],
+        )
+
+    traits = Traits(needs_model=False, files=population.files, scorers={"recommender": population})
+    return (
+        with_traits(understand, traits),
+        with_traits(decide, traits),
+        with_traits(phrase, Traits(needs_model=by_model)),
+    )

@@ -1,0 +1,45 @@
+"""What one person likes. It is a function of their ratings alone, so it cannot change in the course of a dialogue."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from statistics import fmean
+from typing import Literal
+
+from usergraph.corpora.ratings import Item
+from usergraph.support.seeds import derive_seed
+
+_FEWEST_ITEMS = 3
+
+
+class Taste:
+    """To like a thing is to rate it at least at one's own mean.
+
+    `single` knows items only, and tosses a coin, once, for one that it has not rated. `pkg` rates an attribute by the
+    mean of the items that have it, and an unrated item by the mean of its attributes.
+    """
+
+    def __init__(self, person: str, ratings: Mapping[Item, float], kind: Literal["single", "pkg"]) -> None:
+        self._person, self._kind, self._ratings, self._mean = person, kind, ratings, fmean(ratings.values())
+        by_attribute = defaultdict(list)
+        for item, rating in ratings.items() if kind == "pkg" else ():
+            for attribute in item.attributes:
+                by_attribute[attribute].append(rating)
+        self._attributes = {name: fmean(found) for name, found in by_attribute.items()}
+        self._firm = [name for name, found in by_attribute.items() if len(found) >= _FEWEST_ITEMS]
+
+    def likes(self, thing: Item | str) -> bool:
+        if isinstance(thing, str):
+            return self._attributes.get(thing, self._mean) >= self._mean
+        if thing in self._ratings:
+            return self._ratings[thing] >= self._mean
+        if self._kind == "single":
+            return derive_seed(self._person, thing.title) % 2 == 0
+        known = [self._attributes[name] for name in thing.attributes if name in self._attributes]
+        return bool(known) and fmean(known) >= self._mean
+
+    def opinions(self, *, liked: bool) -> list[Item | str]:
+        """What is worth telling, the strongest first: attributes, and then items."""
+        attributes = sorted(self._firm, key=self._attributes.__getitem__, reverse=liked)
+        items = sorted(self._ratings, key=self._ratings.__getitem__, reverse=liked)
+        things: list[Item | str] = [*attributes, *items]
+        return [thing for thing in things if self.likes(thing) == liked]
