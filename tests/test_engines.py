@@ -71,6 +71,7 @@ def play(tmp_path_factory):
         given += ["--model=python:mine:model", "--system=python:mine:answer", "--max-turns=6", "--out=run", "--fresh"]
         done = usergraph("run", *given, *flags, cwd=home, env=env)
         assert (done.returncode, (notes / "doom").exists()) == (0, False), done.stderr
+        assert "gone for good" not in done.stderr, done.stderr
         assert len((home / "run" / "dialogues.jsonl").read_text().splitlines()) == 40
         dialogues = [d.model_dump(exclude={"seconds", "turn_seconds"}) for d in load_run(home / "run").dialogues]
         return dialogues, dict(line.split() for line in (notes / "pids").read_text().splitlines())

@@ -126,7 +126,7 @@ def test_a_disk_that_fills_up_leaves_a_folder_that_resumes(command, tmp_path):
     full = usergraph(
         *command, "--trials=40", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000,) * 2)
     )
-    assert (full.returncode, "Cannot write to" in full.stderr, "Traceback" in full.stderr) == (3, True, False)
+    assert (full.returncode, "Run again to resume" in full.stderr, "Traceback" in full.stderr) == (3, True, False)
     assert (tmp_path / "dialogues.jsonl").read_bytes().endswith(b"}\n")
     before = stored(tmp_path)
     assert usergraph(*command, "--trials=40").returncode == 0

@@ -18,7 +18,9 @@ class Speech:
 
     def details(self, values: Mapping[str, str]) -> str:
         acts = [Act("inform", self._domain, slot, value) for slot, value in values.items() if value != DONT_CARE]
-        return details(acts, self._ontology)
+        names = [act for act in acts if act.slot == "name" and self._ontology.slot(*act[1:3]).values and acts[1:]]
+        rest = details([act for act in acts if act not in names], self._ontology)
+        return ", ".join([*(act.value for act in names), rest])
 
     def name(self, slot: str) -> str:
         return slot_name(slot, self._ontology.slot(self._domain, slot))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from usergraph.support.detokenise import detokenise
 
 _WORD = re.compile(r"\d{1,2}:\d\d|\d+\.\d+|[^\W_]+|[.?!,;£$€]")
+_CAPITALS = re.compile(r"(?<![\w'])(?!I\b)[^\Wa-z\d_][\w'-]+(?: (?:of |the )?(?!I\b)[^\Wa-z\d_][\w'-]+)*")
 _LONGEST_REMEMBERED = 500
 _SENTENCE_END = {".", "?", "!", ";"}
 
@@ -53,3 +54,12 @@ def without(text: str, phrases: Iterable[str]) -> str:
     for phrase in sorted(phrases, key=len, reverse=True):
         text = re.sub(rf"(?<!\w){re.escape(phrase)}(?!\w)", "that", text, flags=re.IGNORECASE)
     return text
+
+
+def proper_names(text: str) -> list[str]:
+    """Runs of capitalised words, unless one word only opens a sentence."""
+    return [
+        match[0]
+        for match in _CAPITALS.finditer(text)
+        if re.search(r"[\w,] $", text[: match.start()]) or (" " in match[0] and not match[0].startswith("Thank"))
+    ]

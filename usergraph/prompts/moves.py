@@ -67,7 +67,7 @@ def slot_name(name: str, slot: Slot) -> str:
     """What to call a slot when asking for it: its first other name, if that spells the name out or is a noun for it."""
     first = slot.names[0] if slot.names else name
     is_clearer = first.startswith(f"{name} ") or (
-        slot.cues and (slot.kind != "date" and name.split()[-1] not in first.split())
+        slot.cues and (slot.kind != "date" and name.split()[-1] not in first.split() and not name.startswith(first))
     )
     return first if is_clearer else name.replace("_", " ")
 

@@ -123,7 +123,10 @@ class FolderStore:
         with self._writing():
             self._replace(SUMMARY, summary)
         name = self._folder.absolute().name
-        write_report([Results(name, self._record, summary, self.dialogues)], self._folder / REPORT)
+        try:
+            write_report([Results(name, self._record, summary, self.dialogues)], self._folder / REPORT)
+        except SetupError as error:
+            raise SetupError(f"{error} Run again to resume.") from error
 
     def _mend_last_line(self) -> None:
         """Cut off what a crash left of a line, or end a whole one, so that the next starts on its own."""

@@ -1,49 +1,85 @@
 """The model's first job: the service, the intent, and the values that the latest exchange gives or asks for."""
 
-import random
-import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from langgraph.runtime import Runtime
 
 from usergraph.agents.blackboard.board import Board, Symbols, Values
-from usergraph.language.generation import BY_KIND
+from usergraph.language.rules.heard import is_spottable
+from usergraph.language.rules.reading import read
 from usergraph.language.rules.sentences import split
 from usergraph.language.rules.topics import Situation
-from usergraph.models.model import Call, FormError
-from usergraph.nodes.context import Context, complete, fill_form, model_of
-from usergraph.nodes.forms import make_form, mentioned, one_of
-from usergraph.prompts.builder import fill, one_line, transcript
-from usergraph.prompts.moves import neutral_wording
-from usergraph.schema.dialogue import DONT_CARE, Act, Turn
+from usergraph.language.text import proper_names
+from usergraph.models.model import FormError
+from usergraph.nodes.context import Context, fill_form, model_of
+from usergraph.nodes.forms import field_name, make_form, mentioned, one_of
+from usergraph.prompts.builder import fill, transcript
+from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.errors import SetupError
-from usergraph.schema.move import Move
 from usergraph.schema.ontology import Ontology
-from usergraph.support.validation import nearest
 
-_MOST_LISTED = 5
-_LONGEST_ANSWER = 48
-_NO_VALUE = ("", "none", "null", "unknown")
+_ABOUT = "What the latest lines of the conversation say."
+_MOST_SPANS = 12
+Found = tuple[Values, list[str]]
 
 
 async def track(board: Board, runtime: Runtime[Context]) -> Board:
-    context, ontology = runtime.context, runtime.context.ontology
-    service, intent = await _intent(board["window"], board["memory"] or Symbols(), context)
-    slots = ontology.slots(service)
-    shown = {n: ", ".join(s.values) if 0 < len(s.values) <= _MOST_LISTED else "" for n, s in slots.items()}
-    examples, latest = list(_examples(service, ontology)), transcript(board["window"][-2:])
-    prompt = fill("board_state", service=service, slots=shown, examples=examples, latest=latest)
-    written = (await complete(context, Call(prompt, "STATE:", max_tokens=_LONGEST_ANSWER, lines=1))).text
-    proposed: Values = {}
-    requested = []
-    for name, value in re.findall(r"([^=;]+)=([^=;]*)", written.strip().removeprefix("STATE:").partition("\n")[0]):
-        slot, value = nearest(name.strip().replace("_", " "), slots, 0.8), value.strip(" .\"'`")
-        if slot and value == "?":
-            requested.append(slot)
-        elif slot and slots[slot].informable and value.lower() not in _NO_VALUE:
-            listed = mentioned(service, slot, value, ontology) if slots[slot].kind != "date" else []
-            proposed[slot] = DONT_CARE if value.lower() == "any" else next(iter(listed), value)
+    context, window = runtime.context, board["window"]
+    service, intent = await _intent(window, board["memory"] or Symbols(), context)
+    try:
+        proposed, requested = await (_sorted if model_of(context).only_chooses else _written)(service, window, context)
+    except FormError:
+        proposed, requested = {}, []
     return {"service": service, "intent": intent, "proposed": proposed, "requested": requested}
+
+
+async def _written(service: str, window: Sequence[Turn], context: Context) -> Found:
+    ontology, slots = context.ontology, context.ontology.slots(service)
+    wishes = {field_name(name, "value"): name for name, slot in slots.items() if slot.informable}
+    types: dict[str, Any] = dict.fromkeys(wishes, str | None)
+    types["asks"] = list[one_of(list(slots) or [""])] | None  # type: ignore[misc]
+    prompt = fill("board_state", service=service, slots=[], latest=transcript(window))
+    form = dict(await fill_form(context, prompt, make_form(types, _ABOUT)))
+    given = {slot: (form[name] or "").strip() for name, slot in wishes.items()}
+    proposed = {
+        slot: next(iter(mentioned(service, slot, value, ontology)), value)
+        for slot, value in given.items()
+        if value.lower() not in ("", "null", "none")
+    }
+    return proposed, [slot for slot in form["asks"] or [] if slot]
+
+
+async def _sorted(service: str, window: Sequence[Turn], context: Context) -> Found:
+    """A local model cannot write a state. It sorts each stretch of the last exchange that could be a value into a slot."""
+    ontology, slots = context.ontology, context.ontology.slots(service)
+    spans = list({text: fits for turn in window[-2:] for text, fits in _spans(turn, service, ontology)}.items())
+    spans = spans[-_MOST_SPANS:]
+    heard = read(window[-1].text, "user", ontology, Situation((service,), is_closed=True))
+    plain = {act.slot: act.value for act in heard if act.intent == "inform" and act.value in (DONT_CARE, "yes", "no")}
+    proposed = {slot: value for slot, value in plain.items() if slot in slots}
+    if open_ := {field_name("slot of", text): one_of(list(fits)) for text, fits in spans if len(fits) > 1}:
+        wanted = [name for name, slot in slots.items() if slot.informable]
+        prompt = fill("board_state", service=service, slots=wanted, latest=transcript(window[-2:]))
+        open_ = dict(await fill_form(context, prompt, make_form(open_, _ABOUT)))
+    for text, fits in spans:
+        slot = open_.get(field_name("slot of", text)) or next(iter(fits))
+        proposed |= {slot: fits[slot]} if slot in fits else {}
+    return proposed, [act.slot for act in heard if act.intent == "request" and act.slot in slots]
+
+
+def _spans(turn: Turn, service: str, ontology: Ontology) -> Iterator[tuple[str, Values]]:
+    """Each with the value that it would be in each slot that it fits."""
+    slots = {name: slot for name, slot in ontology.slots(service).items() if slot.informable}
+    for sentence in split(turn.text, ontology):
+        for mention in sentence.mentions:
+            fits = {name: value for (domain, name), value in mention.readings.items() if domain == service != value}
+            if fits := {name: value for name, value in fits.items() if name in slots}:
+                yield sentence.wording(mention), fits
+    free = [name for name, slot in slots.items() if not is_spottable(slot)]
+    for name in proper_names(turn.text) if free else ():
+        if not any(sentence.mentions for sentence in split(name, ontology)):
+            yield name, dict.fromkeys(free, name)
 
 
 async def _intent(window: Sequence[Turn], before: Symbols, context: Context) -> tuple[str, str]:
@@ -69,16 +105,3 @@ async def _intent(window: Sequence[Turn], before: Symbols, context: Context) -> 
         except FormError:
             return (before.service, before.intent) if before.service else next(iter(options.values()))
     return options.get(picked["intent"] if picked else "") or next(iter(options.values()))
-
-
-def _examples(service: str, ontology: Ontology) -> Iterator[tuple[str, str]]:
-    """Lines in this service's own slots, the same on every turn."""
-    rng, slots = random.Random(service), ontology.slots(service)
-    options = {name: slot.values or BY_KIND.get(slot.kind, []) for name, slot in slots.items() if slot.informable}
-    wishes = [Act("inform", service, name, rng.choice(values)) for name, values in options.items() if values][:8]
-    asked = [Act("request", service, name, "?") for name, slot in slots.items() if not slot.informable][:2]
-    for acts in filter(None, [wishes[:2], asked, wishes[2:3], wishes[3:6], wishes[6:]]):
-        said = neutral_wording(
-            Move(name="request" if acts is asked else "inform", domain=service, acts=acts), ontology, rng
-        )
-        yield one_line(said), "; ".join(f"{act.slot} = {one_line(act.value)}" for act in acts)

@@ -5,10 +5,9 @@ import re
 from usergraph.language import cues
 from usergraph.language.rules import english
 from usergraph.language.rules.sentences import split
-from usergraph.language.text import words
+from usergraph.language.text import proper_names, words
 from usergraph.schema.ontology import Ontology, Slot
 
-_CAPITALS = re.compile(r"(?<![\w'])(?!I\b)[^\Wa-z\d_][\w'-]+(?: [^\Wa-z\d_][\w'-]+)*")
 _QUOTED = re.compile(r"[\"\u201c]([^\"\u201d]+)[\"\u201d]")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _UNTIL = r"(?=[.?!](?:\s|$)|[,;]|\s(?:and|please|instead|after all|then|on|at|for|with|without|if)\b|$)"
@@ -32,12 +31,7 @@ def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked
         s.mentions or s.is_question or s.has(english.INDIFFERENCE) or s.has(english.CLOSING) for s in sentences
     )
     whole = re.sub(r"(?i)[\s,]*(?:please|thanks|thank you)?[.!\s]*$", "", _LEAD_IN.sub("", text.strip()))
-    names = [
-        match[0]
-        for match in _CAPITALS.finditer(text)
-        if (match[0] == whole or re.search(r"[\w,] $", text[: match.start()]))
-        and not any(sentence.mentions for sentence in split(match[0], ontology))
-    ]
+    names = [each for each in proper_names(whole) if not any(sentence.mentions for sentence in split(each, ontology))]
     if _QUOTED.search(text) or (names and "name" in name):
         return _QUOTED.findall(text) or names
     is_bare_answer = " ".join(words(whole)) in ("yes", "no", "")

@@ -41,8 +41,8 @@ def read_by_rules(text: str, forms: Mapping[str, Form], ontology: Ontology, situ
         for value in free_texts(text, name, slot, ontology, is_asked=(domain, name) in situation.asked)
     ]
     acts = read(without(text, [act.value for act in free if len(act.value) < 40]), "user", ontology, situation)
-    named = {act[1:3] for act in free}
-    acts = [a for a in acts if a.value != AS_BEFORE and not (a[1:3] in named and (a.intent == "request" or a.value))]
+    named = {(act.domain, name) for act in free for name in (act.slot, *ontology.slot(*act[1:3]).names)}
+    acts = [a for a in acts if a.value != AS_BEFORE and not (a[1:3] in named and a.intent == "request")]
     said, intents = " ".join(words(text)), {act.intent for act in acts}
     is_hedged = "?" in said or _BUT.search(said) or english.NEGATION.search(said.replace("no problem", ""))
     if is_hedged or ("bye" in intents and not _PLAIN_YES.search(said)):

@@ -128,7 +128,7 @@ class Policy:
         if not value:
             self.said.append(f"Sorry, that will not do for the {speech.name(slot)}.")
         elif slot == "name" and is_wish and same(definition, sheet.values.get(slot, ""), value):
-            self._searched |= set() if sheet.is_started else {form.domain}
+            return
         elif slot not in held or not same(definition, held[slot], value):
             if slot in held and not is_wish and value != DONT_CARE:
                 self.said.append(f"Okay, {speech.details({slot: value})}.")

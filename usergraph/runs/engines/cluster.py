@@ -57,6 +57,7 @@ class Cluster(Engine):
         self._settings, self._production, self._record = settings, production, record
         self._load = Counter[Any]()
         self._accounts: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._gone: list[Any] = []
         self._is_ours = False
 
     async def start(self) -> None:
@@ -67,39 +68,45 @@ class Cluster(Engine):
         try:
             with working("Starting the workers on Ray"):
                 self._connect()
-                places, shared = self._places(), ray.put(bundle)
+                # Ray needs the bundle again for each restart, and frees it once nothing refers to it.
+                places, self._bundle = self._places(), ray.put(bundle)
                 for node, cores in places:
                     options: dict[str, Any] = {"num_cpus": 0, "max_restarts": -1, "max_concurrency": 100_000}
-                    options["scheduling_strategy"] = NodeAffinitySchedulingStrategy(node, soft=True)
+                    options["scheduling_strategy"] = NodeAffinitySchedulingStrategy(node, soft=False)
                     options["runtime_env"] = {"env_vars": {"OMP_NUM_THREADS": str(cores)}}
                     record = {key: self._record[key] for key in ("settings", "taxonomy")}
-                    self._load[ray.remote(Worker).options(**options).remote(shared, record, len(places))] = 0
+                    self._load[ray.remote(Worker).options(**options).remote(self._bundle, record, len(places))] = 0
                 await asyncio.gather(*(worker.is_ready.remote() for worker in self._load))
         except (ray.exceptions.RayError, OSError, RuntimeError, ValueError) as error:
-            last_line = RuntimeError(str(error).strip().rpartition("\n")[2])
-            raise SetupError(f"Ray could not start the run: {describe_error(last_line)}") from error
+            raise SetupError(f"Ray could not start the run: {_last_line(error)}") from error
 
     async def play(self, goal: Goal, trial: int) -> Dialogue:
         """A dialogue whose worker dies starts again, in a new session."""
-        from ray.exceptions import RayActorError
+        from ray.exceptions import ActorUnavailableError, ActorUnschedulableError, RayActorError
 
         async with AsyncExitStack() as held:
             if goal.variables and isinstance(self._production.cast.bot, Hooked):
                 account = json.dumps(goal.variables, sort_keys=True)
                 await held.enter_async_context(self._accounts.setdefault(account, asyncio.Lock()))
             failed: list[Any] = []
-            while len(failed) < _MOST_DEATHS:
-                worker = min(self._load, key=lambda worker: (failed.count(worker), self._load[worker]))
+            while len(failed) < _MOST_DEATHS and (alive := [each for each in self._load if each not in self._gone]):
+                worker, is_ready = min(alive, key=lambda each: (failed.count(each), self._load[each])), False
                 self._load[worker] += 1
                 try:
                     # This waits out a restart. It may be sent twice, which `play` may not.
-                    await worker.is_ready.options(max_task_retries=-1).remote()
+                    is_ready = await worker.is_ready.options(max_task_retries=-1).remote()
                     return Dialogue.model_validate_json(await worker.play.remote(goal.model_dump_json(), trial))
-                except RayActorError:
-                    failed.append(worker)
+                except (RayActorError, ActorUnschedulableError) as error:
+                    if is_ready:
+                        failed.append(worker)
+                    elif isinstance(error, ActorUnavailableError):
+                        await asyncio.sleep(1)
+                    elif worker not in self._gone:
+                        self._gone.append(worker)
+                        notice(f"A worker is gone for good, and the rest carry on: {_last_line(error)}")
                 finally:
                     self._load[worker] -= 1
-        return unplayed(goal, trial, f"Its worker died {_MOST_DEATHS} times.")
+        return unplayed(goal, trial, f"Its worker died {_MOST_DEATHS} times." if alive else "No worker is left.")
 
     async def stop(self) -> None:
         import ray
@@ -134,3 +141,7 @@ class Cluster(Engine):
         if count < len(nodes) and not self._settings.workers:
             notice(f"Only {count} of the {len(nodes)} nodes are used. Raise --concurrency.")
         return (places * count)[:count]
+
+
+def _last_line(error: Exception) -> str:
+    return describe_error(RuntimeError(str(error).strip().rpartition("\n")[2]))
