@@ -2,8 +2,8 @@
 
     python benchmarks/local_model.py
 
-Both get the zero-shot prompts of the same eight dialogues, two turns each, turn by turn, eight at once, greedy, with
-at most 48 new tokens. Each is timed in its own process, one after the other, once it is loaded and warm.
+Both get `grounded`'s prompts for the first three turns of the same eight dialogues, turn by turn, eight at once,
+greedy, with at most 48 new tokens. Each is timed in its own process, in turn, once it is loaded and warm.
 """
 
 import asyncio
@@ -13,23 +13,32 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import Any
+from unittest.mock import patch
+
+from langchain_core.language_models import FakeListChatModel
 
 from usergraph import simulate
-from usergraph.models.model import Call
+from usergraph.models.model import Call, Completion
 from usergraph.models.specs import LOCAL, build_model
-from usergraph.multiwoz.ontology import ontology
-from usergraph.prompts.builder import CUE, PromptStyle, turn_prompt
+from usergraph.nodes import Context
+from usergraph.schema.dialogue import Usage
 
-DIALOGUES, TURNS, NEW_TOKENS = 8, 2, 48
+DIALOGUES, TURNS, NEW_TOKENS = 8, 3, 48
 
 
-def prompts() -> list[list[str]]:
-    """For each turn, each dialogue's prompt. The histories are the agenda user's, so they favour neither side."""
-    dialogues = simulate(strategy="agenda", n=3 * DIALOGUES, seed=11).dialogues
-    long = [dialogue for dialogue in dialogues if len(dialogue.turns) >= 2 * TURNS][:DIALOGUES]
-    return [
-        [turn_prompt(PromptStyle(), d.goal, ontology(), d.turns[: 2 * turn]) for d in long] for turn in range(TURNS)
-    ]
+def prompts() -> list[list[Call]]:
+    """For each turn, each dialogue's call. The dialogues are in the examples' words, which favour neither side."""
+    calls: list[Call] = []
+
+    async def copy_an_example(_: Context, call: Call) -> Completion:
+        calls.append(call)
+        return Completion(call.cue.partition("\n")[0], Usage())
+
+    with patch("usergraph.nodes.rewording.complete", copy_an_example):
+        user, model = {"name": "grounded", "tries": 1}, FakeListChatModel(responses=[""])
+        run = simulate(strategy=user, model=model, n=DIALOGUES, seed=11, max_turns=TURNS, concurrency=1)
+    assert len(calls) == DIALOGUES * TURNS, run.summary
+    return [calls[turn::TURNS] for turn in range(TURNS)]
 
 
 def measured(start: float, texts: list[str]) -> dict[str, Any]:
@@ -40,21 +49,21 @@ def measured(start: float, texts: list[str]) -> dict[str, Any]:
     }
 
 
-def ours(rounds: list[list[str]], precision: str, together: bool) -> dict[str, Any]:
+def ours(rounds: list[list[Call]], precision: str, together: bool) -> dict[str, Any]:
     model = build_model("local", {"temperature": 0, "max_tokens": NEW_TOKENS, "precision": precision, "device": "cpu"})
 
     async def answer() -> dict[str, Any]:
         await model.complete(Call("Hello", max_tokens=2))
         start, texts = time.perf_counter(), []
         for batch in rounds:
-            calls = [model.complete(Call(prompt, CUE, lines=1)) for prompt in batch]
+            calls = [model.complete(call) for call in batch]
             texts += [done.text for done in (await asyncio.gather(*calls) if together else [await c for c in calls])]
         return measured(start, texts)
 
     return asyncio.run(answer())
 
 
-def langchain(rounds: list[list[str]]) -> dict[str, Any]:
+def langchain(rounds: list[list[Call]]) -> dict[str, Any]:
     from langchain_huggingface import ChatHuggingFace, HuggingFacePipeline
 
     pipeline = HuggingFacePipeline.from_model_id(
@@ -67,10 +76,10 @@ def langchain(rounds: list[list[str]]) -> dict[str, Any]:
     chat.invoke("Say hello.")
     start = time.perf_counter()
     # `batch` only runs these on threads, which two cores make slower than a loop.
-    return measured(start, [chat.invoke(f"{prompt}\n{CUE}").text for batch in rounds for prompt in batch])
+    return measured(start, [chat.invoke(call.text).text for batch in rounds for call in batch])
 
 
-def fidelity(rounds: list[list[str]], written: dict[str, list[str]]) -> dict[str, float]:
+def fidelity(rounds: list[list[Call]], written: dict[str, list[str]]) -> dict[str, float]:
     """Our int8 network against the float32 one of `transformers`, and how likely that one finds each side's text."""
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -86,8 +95,8 @@ def fidelity(rounds: list[list[str]], written: dict[str, list[str]]) -> dict[str
     losses: dict[str, list[float]] = {name: [] for name in written}
     divergences, agreements = [], []
     with torch.inference_mode():
-        for index, prompt in enumerate(prompt for batch in rounds for prompt in batch):
-            asked = tokenizer.encode(model.render(Call(prompt, CUE)))
+        for index, call in enumerate(call for batch in rounds for call in batch):
+            asked = tokenizer.encode(model.render(call))
             for name, texts in written.items():
                 answer = tokenizer.encode(texts[index])
                 theirs = reference(torch.tensor([asked + answer])).logits[0, len(asked) - 1 : -1].log_softmax(-1)

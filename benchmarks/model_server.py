@@ -24,11 +24,11 @@ if __name__ == "__main__":
     numbers = itertools.count()
 
     async def complete(request: web.Request) -> web.Response:
-        await request.read()
+        read = len(await request.read()) // 4
         await asyncio.sleep(float(sys.argv[1]))
         text = f"I would like a large pizza for order {next(numbers)}. What is the price?"
         choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
-        usage = {"prompt_tokens": 300, "completion_tokens": 15, "total_tokens": 315}
+        usage = {"prompt_tokens": read, "completion_tokens": 15, "total_tokens": read + 15}
         return web.json_response({"id": "1", "created": 0, "model": "m", "choices": [choice], "usage": usage})
 
     app, listener = web.Application(), socket.create_server(("127.0.0.1", 0), backlog=1024)

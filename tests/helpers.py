@@ -12,12 +12,14 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from usergraph import simulate
+from usergraph.graph import strategy_graph
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PIZZA = {"id": "pizza", "tasks": [{"domain": "pizza", "constraints": {"size": "large"}, "requests": ["price"]}]}
@@ -81,6 +83,20 @@ def talk(model, system=echo, goal=PIZZA, **flags):
     """One dialogue."""
     flags.setdefault("strategy", "zero-shot")
     return simulate(model=model, system=system, goals=[goal], **flags).dialogues[0]
+
+
+def chat_with(system, *lines, **flags):
+    """The bot's turns, in answer to these lines."""
+
+    async def recite(state):
+        return {"utterance": lines[len(state["history"]) // 2]}
+
+    domains = flags.get("ontology", {}).get("domains", {})
+    goal = {"description": "Say the lines.", "tasks": [{"domain": domain} for domain in domains]}
+    with patch("usergraph.graph.dialogue.is_looping", lambda _: False):
+        dialogue = talk(saying(""), system, goal, strategy=strategy_graph(recite), max_turns=len(lines), **flags)
+    assert not dialogue.error, dialogue.error
+    return dialogue.turns[1::2]
 
 
 def texts(dialogue, speaker=None):

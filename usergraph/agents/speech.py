@@ -40,11 +40,17 @@ class Speech:
         return f"The {self.name(slot)} is {spoken(definition, value).rstrip('.')}."
 
     def question(self, slot: str, options: Sequence[str] = ()) -> str:
-        if self._ontology.slot(self._domain, slot).kind == "boolean":
+        if (kind := self._ontology.slot(self._domain, slot).kind) == "boolean":
             return f"Do you need {self.name(slot)}?"
+        if kind == "number" and slot.endswith(("s", "people")):
+            return f"How many {slot.removeprefix('number of ')}?"
         if 1 < len(options) <= _MOST_OPTIONS:
             return f"Which {self.name(slot)}: {', '.join(options[:-1])} or {options[-1]}?"
-        return f"What is the {self.name(slot)}?"
+        return (
+            f"Which {self.name(slot)} would you like?"
+            if kind in ("date", "time")
+            else f"What is the {self.name(slot)}?"
+        )
 
     def options(self, slot: str, options: Sequence[str]) -> str:
         return f"For the {self.name(slot)}, the choices are {listed(list(options[: 3 * _MOST_OPTIONS]))}."

@@ -37,6 +37,7 @@ def goals(
         raise InputError(f"--out {out} should end in one of {', '.join(SUFFIXES)}.")
     flags = {"goals": goals or file, "ontology": ontology, "model": model, "n": n, "seed": seed}
     settings = make_settings(flags, options.parse_set(set_))
+    ontology = settings.ontology
     source = build_source(settings.goals, ontology)
     chosen = source.goals(settings.n, settings.seed)
     known = (

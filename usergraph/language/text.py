@@ -7,7 +7,8 @@ from functools import lru_cache
 from usergraph.support.detokenise import detokenise
 
 _WORD = re.compile(r"\d{1,2}:\d\d|\d+\.\d+|[^\W_]+|[.?!,;£$€]")
-_CAPITALS = re.compile(r"(?<![\w'])(?!I\b)[^\Wa-z\d_][\w'-]+(?: (?:of |the )?(?!I\b)[^\Wa-z\d_][\w'-]+)*")
+_NAME = r"(?:(?:de|la|le|di|van|von|der|den|al|bin) )*(?!I\b)[^\Wa-z\d_][\w'-]+"
+_CAPITALS = re.compile(rf"(?<![\w']){_NAME}(?: (?:of |the )?{_NAME})*")
 _LONGEST_REMEMBERED = 500
 _SENTENCE_END = {".", "?", "!", ";"}
 

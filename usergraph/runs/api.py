@@ -73,7 +73,7 @@ def simulate(
 def load_goals(source: Any = None, *, n: int | None = None, seed: int = 0, ontology: Any = None) -> list[Goal]:
     """The goals that `--goals source -n n --seed seed --ontology ontology` would play."""
     settings = make_settings({"goals": source, "n": n, "seed": seed, "ontology": ontology})
-    return build_source(settings.goals, ontology).goals(settings.n, settings.seed)
+    return build_source(settings.goals, settings.ontology).goals(settings.n, settings.seed)
 
 
 def dialogue_graph(*, set: Mapping[str, Any] | None = None, **flags: Unpack[Flags]) -> Compiled:

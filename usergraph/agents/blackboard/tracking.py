@@ -51,7 +51,7 @@ async def _written(service: str, window: Sequence[Turn], context: Context) -> Fo
 
 
 async def _sorted(service: str, window: Sequence[Turn], context: Context) -> Found:
-    """A local model cannot write a state. It sorts each stretch of the last exchange that could be a value into a slot."""
+    """A local model cannot write a state. It picks a slot for each stretch of the exchange that could be a value."""
     ontology, slots = context.ontology, context.ontology.slots(service)
     spans = list({text: fits for turn in window[-2:] for text, fits in _spans(turn, service, ontology)}.items())
     spans = spans[-_MOST_SPANS:]

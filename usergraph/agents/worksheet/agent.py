@@ -10,7 +10,10 @@ from pydantic import PositiveFloat
 from usergraph.agents.agent import Agent, own_model
 from usergraph.agents.worksheet.form import Checkpoint, action_name
 from usergraph.agents.worksheet.parsing import chosen, read_by_model, read_by_rules
-from usergraph.agents.worksheet.policy import Memory, Policy
+from usergraph.agents.worksheet.policy import act
+from usergraph.agents.worksheet.queries import query
+from usergraph.agents.worksheet.updates import update
+from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Memory, Work
 from usergraph.agents.worksheet.workbook import Workbook
 from usergraph.language.rules.topics import Situation
 from usergraph.nodes.context import Context
@@ -66,15 +69,16 @@ class WorksheetBot(Agent):
         return {"heard": await chosen(heard, history, runtime.context) if self._model else heard}
 
     async def _decide(self, state: State) -> State:
-        policy = Policy(self._forms, self.ontology, (state["memory"] or Memory()).model_copy(deep=True), state["heard"])
-        policy.update()
-        policy.query()
-        await policy.act(self._actions, self._timeout)
-        sheets = policy.memory.sheets.items()
+        memory, before = (state["memory"] or Memory()).model_copy(deep=True), state["history"][-2:][0].text
+        work = Work(self._forms, self.ontology, memory, state["heard"], before.endswith(WHAT_TO_CHANGE))
+        update(work)
+        query(work)
+        await act(work, self._actions, self._timeout)
+        sheets = memory.sheets.items()
         return {
-            "memory": policy.memory,
-            "reply": " ".join(policy.said),
-            "calls": policy.calls,
+            "memory": memory,
+            "reply": " ".join(work.said),
+            "calls": work.calls,
             "state": {domain: sheet.wishes | self._forms[domain].active(sheet.values)[1] for domain, sheet in sheets},
         }
 

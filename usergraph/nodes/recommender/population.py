@@ -37,7 +37,7 @@ class Population:
     """Nothing is read until it is needed, so that the strategy can be listed and drawn without its files."""
 
     def __init__(self, sources: Sources) -> None:
-        self._sources = sources
+        self._sources, self._tastes = sources, dict[str, Taste]()
         items = sources.items or (sources.ratings and Path(sources.ratings).with_name("movies.csv"))
         self.files = tuple(str(name) for name in (sources.dialogues, sources.ratings, items) if name)
 
@@ -74,7 +74,9 @@ class Population:
         person = goal.facts.get("user") or sorted(self._people)[derive_seed(goal.id) % len(self._people)]
         if person not in self._people:
             raise InputError(f"Goal `{goal.id}`: {self.files[1]} has no user `{person}` with enough ratings.")
-        return Taste(person, self._people[person], self._sources.preferences)
+        if person not in self._tastes:
+            self._tastes[person] = Taste(person, self._people[person], self._sources.preferences)
+        return self._tastes[person]
 
     def __call__(self, dialogue: Dialogue) -> dict[str, Any]:
         """An action is unhandled if the user tried it, and no try got a fitting reply."""

@@ -1,6 +1,7 @@
 """The agenda of someone who wants a recommendation."""
 
 import random
+from itertools import islice
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -85,9 +86,13 @@ class Seeker:
         """To reveal is to add a liking, or as often a dislike."""
         is_liked = action == "disclose" or self._rng.random() < 0.5
         for liked in (is_liked, not is_liked):
-            things = {t.title if isinstance(t, Item) else t: t for t in self._taste.opinions(liked=liked)}
-            if untold := [name for name in things if name not in self._agenda.named]:
-                self._agenda.named.append(name := self._rng.choice(untold[:_AMONG]))
+            untold = (thing for thing in self._taste.opinions[liked] if _name(thing) not in self._agenda.named)
+            if strongest := list(islice(untold, _AMONG)):
+                self._agenda.named.append(name := _name(thing := self._rng.choice(strongest)))
                 verb = "dislikes" if not liked else "also" if action == "reveal" else "likes"
-                return Line(action, f"{verb}_{'item' if isinstance(things[name], Item) else 'attribute'}", name)
+                return Line(action, f"{verb}_{'item' if isinstance(thing, Item) else 'attribute'}", name)
         return None
+
+
+def _name(thing: Item | str) -> str:
+    return thing.title if isinstance(thing, Item) else thing

@@ -2,20 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 from statistics import fmean
 from typing import Literal
 
 from usergraph.corpora.ratings import Item
 from usergraph.support.seeds import derive_seed
 
-_FEWEST_ITEMS = 3
+_FEWEST_ITEMS = _FAVOURITES = 3
 
 
 class Taste:
     """To like a thing is to rate it at least at one's own mean.
 
     `single` knows items only, and tosses a coin, once, for one that it has not rated. `pkg` rates an attribute by the
-    mean of the items that have it, and an unrated item by the mean of its attributes.
+    mean of the items that have it. It likes an unrated item that has a favourite attribute, and none that it dislikes.
     """
 
     def __init__(self, person: str, ratings: Mapping[Item, float], kind: Literal["single", "pkg"]) -> None:
@@ -25,7 +26,9 @@ class Taste:
             for attribute in item.attributes:
                 by_attribute[attribute].append(rating)
         self._attributes = {name: fmean(found) for name, found in by_attribute.items()}
-        self._firm = [name for name, found in by_attribute.items() if len(found) >= _FEWEST_ITEMS]
+        firm = [name for name, found in by_attribute.items() if len(found) >= _FEWEST_ITEMS]
+        self._firm = sorted(firm, key=self._attributes.__getitem__)
+        self._favourites = set(self._firm[-_FAVOURITES:])
 
     def likes(self, thing: Item | str) -> bool:
         if isinstance(thing, str):
@@ -34,12 +37,11 @@ class Taste:
             return self._ratings[thing] >= self._mean
         if self._kind == "single":
             return derive_seed(self._person, thing.title) % 2 == 0
-        known = [self._attributes[name] for name in thing.attributes if name in self._attributes]
-        return bool(known) and fmean(known) >= self._mean
+        return not self._favourites.isdisjoint(thing.attributes) and all(map(self.likes, thing.attributes))
 
-    def opinions(self, *, liked: bool) -> list[Item | str]:
-        """What is worth telling, the strongest first: attributes, and then items."""
-        attributes = sorted(self._firm, key=self._attributes.__getitem__, reverse=liked)
-        items = sorted(self._ratings, key=self._ratings.__getitem__, reverse=liked)
-        things: list[Item | str] = [*attributes, *items]
-        return [thing for thing in things if self.likes(thing) == liked]
+    @cached_property
+    def opinions(self) -> dict[bool, list[Item | str]]:
+        """What is worth telling, liked or not, the strongest first: attributes, and then items."""
+        attributes, items = self._firm, sorted(self._ratings, key=self._ratings.__getitem__)
+        things: dict[bool, list[Item | str]] = {True: [*attributes[::-1], *items[::-1]], False: [*attributes, *items]}
+        return {liked: [thing for thing in things[liked] if self.likes(thing) == liked] for liked in things}

@@ -1,0 +1,45 @@
+"""Answering the customer's questions, and searching for what they want."""
+
+from usergraph.agents.speech import Speech
+from usergraph.agents.worksheet.form import Form
+from usergraph.agents.worksheet.work import Sheet, Work
+from usergraph.schema.dialogue import DONT_CARE
+
+
+def query(work: Work) -> None:
+    for domain, sheet in work.memory.sheets.items():
+        form, speech = work.forms[domain], Speech(work.ontology, domain)
+        asked = [act.slot for act in work.heard if act.intent == "request" and act.domain == domain]
+        facts = [slot for slot in asked if form.knowledge and slot in form.knowledge.columns]
+        wants_another = "another" in work.intents and sheet is [*work.memory.sheets.values()][-1]
+        if form.knowledge and (facts or domain in work.searched or (wants_another and "name" in sheet.values)):
+            _look_up(work, form, sheet, facts, wants_another=wants_another and domain not in work.searched)
+        for slot in (slot for slot in asked if slot not in facts and work.memory.asked != (domain, slot)):
+            if work.is_changing and slot in sheet.values:
+                del sheet.values[slot]
+            elif sheet.values.get(slot, DONT_CARE) != DONT_CARE:
+                work.said.append(speech.fact(slot, sheet.values[slot]))
+            elif options := work.ontology.slot(domain, slot).values:
+                work.said.append(speech.options(slot, options))
+
+
+def _look_up(work: Work, form: Form, sheet: Sheet, facts: list[str], *, wants_another: bool) -> None:
+    assert form.knowledge
+    speech, before = Speech(work.ontology, form.domain), sheet.values.pop("name", None)
+    wishes = {slot: value for slot, value in sheet.wishes.items() if value != DONT_CARE}
+    if not (sheet.wishes or before or len(form.knowledge.rows) == 1):
+        work.said.append(f"Which {form.domain} do you mean?")
+        work.is_stuck = True
+        return
+    rows = form.knowledge.find(wishes, 1000)
+    place = next((n + wants_another for n, row in enumerate(rows) if row["name"] == before), 0)
+    if not rows:
+        work.said.append(speech.no_match(wishes))
+        work.is_stuck = True
+        return
+    row = rows[place % len(rows)]
+    sheet.values["name"] = row["name"]
+    if (row["name"] != before and "name" not in wishes) or not facts:
+        work.said += ["That is the only one."] * (wants_another and len(rows) == 1)
+        work.said.append(speech.offer(row["name"], {slot: row[slot] for slot in wishes if slot != "name"}))
+    work.said += [speech.fact(slot, row.get(slot)) for slot in facts]

@@ -1,0 +1,90 @@
+"""Entering what the customer has said into the forms."""
+
+from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
+from usergraph.agents.worksheet.form import Form
+from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Sheet, Work
+from usergraph.language.rules.heard import is_spottable
+from usergraph.language.rules.sentences import split
+from usergraph.language.values import same
+from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.ontology import Slot
+
+
+def update(work: Work) -> None:
+    seen = set[tuple[str, str]]()
+    for act in (act for act in work.heard if act.domain in work.forms):
+        sheet, form = _touched(work, act.domain), work.forms[act.domain]
+        sheet.is_started |= act.intent == "book" or (not form.knowledge and act.intent == "inform")
+        if act.intent == "reject":
+            _withdraw(work, sheet, act)
+        elif act.intent == "inform" and act.value and (act.domain, act.slot) not in seen:
+            seen.add((act.domain, act.slot))
+            _enter(work, form, sheet, act.slot, act.value)
+    pending, work.memory.pending = work.memory.pending, None
+    # A yes counts for exactly what was read back, and not beside a change or a question.
+    if pending and "affirm" in work.intents and not work.has_changed and work.intents.isdisjoint({"deny"}):
+        sheet = work.memory.sheets[pending[0]]
+        if pending[1] < 0:
+            sheet.is_started = True
+        elif "request" not in work.intents:
+            sheet.agreed[pending[1]] = pending[2]
+    elif pending and "deny" in work.intents and not work.has_changed and "request" not in work.intents:
+        work.is_stuck = "another" not in work.intents
+        work.said += [
+            GOODBYE if "bye" in work.intents else WHAT_TO_CHANGE if pending[1] >= 0 else ANYTHING_ELSE
+        ] * work.is_stuck
+
+
+def _touched(work: Work, domain: str) -> Sheet:
+    work.memory.sheets[domain] = work.memory.sheets.pop(domain, Sheet())
+    return work.memory.sheets[domain]
+
+
+def _withdraw(work: Work, sheet: Sheet, act: Act) -> None:
+    for held in (sheet.values, sheet.wishes):
+        if act.slot in held and same(work.ontology.slot(act.domain, act.slot), held[act.slot], act.value):
+            work.has_changed = bool(held.pop(act.slot))
+            work.searched |= {act.domain} if held is sheet.wishes else set()
+
+
+def _enter(work: Work, form: Form, sheet: Sheet, slot: str, given: str) -> None:
+    definition, speech = work.ontology.slot(form.domain, slot), Speech(work.ontology, form.domain)
+    is_wish = form.knowledge is not None and slot in form.knowledge.columns
+    if not (is_wish or slot in form.blanks):
+        return
+    if given == DONT_CARE and not is_wish and form.blanks[slot].definition.required:
+        work.said += [f"Sorry, the {speech.name(slot)} is needed."] * (slot not in sheet.values)
+        return
+    value = given if given == DONT_CARE else _valid(work, form.domain, slot, definition, given) or (is_wish and given)
+    held = sheet.wishes if is_wish else sheet.values
+    if not value:
+        work.said.append(f"Sorry, that will not do for the {speech.name(slot)}.")
+    elif slot == "name" and is_wish and same(definition, sheet.values.get(slot, ""), value):
+        return
+    elif slot not in held or not same(definition, held[slot], value):
+        if slot in held and not is_wish and value != DONT_CARE:
+            work.said.append(f"Okay, {speech.details({slot: value})}.")
+        if is_wish:
+            # A name stands for itself, and a search that is changed is no longer for that name.
+            held = sheet.wishes = {s: v for s, v in held.items() if "name" not in (s, slot) or _is_said(work, s)}
+            work.searched.add(form.domain)
+        held[slot], work.has_changed = value, True
+        sheet.is_started |= not is_wish
+    elif is_wish and not sheet.is_started:
+        work.searched.add(form.domain)
+
+
+def _is_said(work: Work, slot: str) -> bool:
+    return any(act.slot == slot and act.intent == "inform" for act in work.heard)
+
+
+def _valid(work: Work, domain: str, name: str, slot: Slot, value: str) -> str | None:
+    if slot.kind == "boolean":
+        return {"yes": "yes", "true": "yes", "no": "no", "false": "no"}.get(value.lower())
+    if not is_spottable(slot):
+        return value
+    found = [m.readings.get((domain, name)) for sentence in split(value, work.ontology) for m in sentence.mentions]
+    read = next(filter(None, found), value if slot.values else None)
+    if read and slot.values:
+        return next((listed for listed in slot.values if same(slot, listed, read)), None)
+    return read and (read.upper() if slot.kind == "code" else read)
