@@ -28,7 +28,7 @@ browser: install
 		|| $(BIN)/playwright install chromium
 
 test: browser
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .

@@ -8,6 +8,10 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 
+# Two processes whose torch threads share cores slow each other tenfold.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"
+
 # No test may reach a paid model or a tracing service with the developer's keys.
 for name in list(os.environ):
     if name.startswith(("OPENAI_", "LANGSMITH_", "LANGCHAIN_", "AZURE_OPENAI_")):

@@ -13,6 +13,7 @@ from usergraph.nodes.recommender.taste import Taste
 
 _MOST_RETRIES = 3
 _AMONG = 3
+_DRAWS = 20
 
 
 class Line(NamedTuple):
@@ -55,9 +56,10 @@ class Seeker:
                 agenda.stack.append(agenda.last)
         action = agenda.stack.pop() if agenda.stack else self._interaction.draw(before, self._rng)
         if action == "complete" and not agenda.has_found:
-            action = "note"
             is_liked = any(map(self._taste.likes, agenda.offers))
             agenda.stack += ["complete"] * is_liked
+            others = (self._interaction.draw(before, self._rng) for _ in range(_DRAWS))
+            action = "note" if is_liked else next((other for other in others if other != "complete"), "navigate")
         line = self._line(action)
         agenda.last = line.action
         return line
