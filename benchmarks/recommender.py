@@ -63,7 +63,7 @@ if __name__ == "__main__":
     tastes = {kind: [Taste(*person, kind) for person in people.items()] for kind in ("pkg", "single")}
     for agent in "ABC":
         real = [exchanges(each.turns) for each in read_recorded(acts / f"{agent}.json", "train")[0]]
-        splits = [random.Random(seed).sample(real, len(real)) for seed in range(SPLITS)]
+        splits = [random.Random(100 + n).sample(real, len(real)) for n in range(SPLITS)]
         print(f"{agent}: the real part {fmean(ds_kl(actions(s[:13]), actions(s[13:])) for s in splits):.3f}", end="")
         for kind, taste in (("cir6", "pkg"), ("cir6", "single"), ("qrfa", "pkg"), ("qrfa", "single")):
             gaps = (

@@ -66,11 +66,11 @@ def _possible(board: Board, ontology: Ontology, database: Database) -> dict[str,
         actions["answer the question"] = " ".join([offer if board["calls"] else "", *facts]).strip()
     if board["is_due"]:
         actions["ask for a go-ahead"] = speech.confirmation(held)
+    if english.CLOSING.search(" ".join(words(board["window"][-1].text))):
+        actions["say goodbye"] = GOODBYE
     if offer and (board["calls"] or not (actions or reference or board["missing"])) and not facts:
         actions["offer a result"] = offer
     unknown = [s for s, slot in slots.items() if slot.informable and s not in held and not is_key(service, s)]
     for slot in board["missing"][:1] or ([] if wishes else unknown[:1]):
         actions[f"ask for the {speech.name(slot)}"] = speech.question(slot, slots[slot].values)
-    if english.CLOSING.search(" ".join(words(board["window"][-1].text))):
-        actions["say goodbye"] = GOODBYE
     return actions or {"offer more help": ANYTHING_ELSE}

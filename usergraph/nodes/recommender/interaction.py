@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -45,7 +45,7 @@ class Interaction:
     answer, and then draws an action of that kind. Trying again after a failure is counted apart, as the agenda does it.
     """
 
-    def __init__(self, dialogues: Iterable[Sequence[Exchange]], kind: Literal["cir6", "qrfa"]) -> None:
+    def __init__(self, dialogues: Sequence[Sequence[Exchange]], kind: Literal["cir6", "qrfa"]) -> None:
         self._kind, failures, retries = kind, 0, 0
         self._after: dict[object, Counter[str]] = defaultdict(Counter)
         self._all = Counter[str]()
@@ -61,6 +61,8 @@ class Interaction:
                     self._after[self._context(before)][step.action] += 1
                     self._all[step.action] += 1
         self.persistence = (retries + 1) / (failures + 2)
+        empty_handed = sum(all(step.action != "note" for step in dialogue) for dialogue in dialogues)
+        self.resignation = (empty_handed + 1) / (len(dialogues) + 2)
 
     def draw(self, before: Exchange | None, rng: random.Random) -> str:
         action = _drawn(self._after.get(before and self._context(before)) or self._all, rng)

@@ -37,8 +37,8 @@ class Agenda(BaseModel):
 
 
 class Seeker:
-    """An action that is done comes off the stack. One that the agent fails at may go back on, and so does `complete`
-    until the user has noted an item that it likes."""
+    """An action that is done comes off the stack. One that the agent fails at may go back on, and so may `complete`,
+    unless the user has noted an item that it likes."""
 
     def __init__(self, agenda: Agenda, interaction: Interaction, taste: Taste, rng: random.Random) -> None:
         self._agenda, self._interaction, self._taste, self._rng = agenda, interaction, taste, rng
@@ -57,6 +57,8 @@ class Seeker:
         action = agenda.stack.pop() if agenda.stack else self._interaction.draw(before, self._rng)
         if action == "complete" and not agenda.has_found:
             is_liked = any(map(self._taste.likes, agenda.offers))
+            if not is_liked and self._rng.random() < self._interaction.resignation:
+                return Line("complete", "give_up")
             agenda.stack += ["complete"] * is_liked
             others = (self._interaction.draw(before, self._rng) for _ in range(_DRAWS))
             action = "note" if is_liked else next((other for other in others if other != "complete"), "navigate")
