@@ -8,6 +8,7 @@ from usergraph import Act, InputError, Turn, load_run, simulate
 from usergraph.corpora.ratings import Item, read_items
 from usergraph.language.titles import Titles
 from usergraph.nodes.recommender.interaction import Exchange, Interaction, exchanges
+from usergraph.nodes.recommender.replies import read_reply
 from usergraph.nodes.recommender.taste import Taste
 
 MOVIES = EXAMPLES / "movies"
@@ -129,3 +130,8 @@ def test_ratings_as_a_spreadsheet_saves_them_and_faulty_ones(tmp_path):
             against("popular", strategy=options)
     with pytest.raises(InputError, match=r"strategy\.dialogues"):
         simulate(strategy="recommender", system="python:helpers:echo")
+
+
+def test_a_title_that_the_bot_lacks_is_no_recommendation():
+    offer = read_reply("Sorry, I don't have Psycho or Alien, but try Moon.", "navigate", [], TITLES)
+    assert [item.title for item in offer.offers] == ["Moon (2009)"]

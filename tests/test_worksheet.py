@@ -43,7 +43,18 @@ def test_several_requests_a_question_in_the_middle_and_a_changed_answer():
 
 @pytest.mark.parametrize(
     "answer",
-    ["No.", "Okay, what is the phone number?", "Yes, wait, not yet.", "Great, bye.", "Is that right?", "Sure, at 8pm"],
+    [
+        "Okay, one moment.",
+        "Yes, if it is cheap.",
+        "Okay, I will ask my wife.",
+        "Please cancel that",
+        "No.",
+        "Okay, what is the phone number?",
+        "Yes, wait, not yet.",
+        "Great, bye.",
+        "Is that right?",
+        "Sure, at 8pm",
+    ],
 )
 def test_only_a_plain_yes_confirms(answer):
     assert calls(chat_with(by_rules(RESTAURANT), BOOKING, answer)) == []
@@ -76,6 +87,32 @@ def test_no_action_fires_without_its_fields_and_a_yes_to_those_very_values():
             assert all(str(value).lower() in replies[number - 1].text.lower() for value in arguments.values())
             fired += 1
     assert fired > 3
+
+
+def test_a_question_about_another_thing_changes_nothing():
+    replies = chat_with(by_rules(RESTAURANT), BOOKING, "What is the address of Jade Ferry?", "Yes")
+    assert ("7 Lock Terrace" in replies[1].text, calls(replies)) == (True, [BOOKED])
+    [_, both] = chat_with(by_rules(RESTAURANT), BOOKING, "What is the address, and can you make it Sunday?")
+    assert ("12 Beacon Avenue" in both.text, both.state["restaurant"]["day"]) == (True, "sunday")
+
+
+def test_two_forms_in_one_sentence_free_text_and_whole_numbers(tmp_path):
+    repair = {"description": "book a repair", "fields": {"day": "date", "street": "str", "wheels": "int"}}
+    sheet = written(tmp_path, {"style": ["road", "city"], "day": "date"}, repair=repair)
+    lines = ["An order in city style on Friday and book a repair on Monday", "Hang on", "12 Mill Road", "2.5", "2"]
+    wanted = {"day": "monday", "street": "12 Mill Road", "wheels": "2"}
+    replies = chat_with(by_rules(sheet), *lines)
+    assert replies[-1].state == {"order": {"style": "city", "day": "friday"}, "repair": wanted}
+    assert "will not do" in replies[3].text
+
+
+def test_a_nested_action_waits_for_a_yes_and_names_its_fields(tmp_path):
+    payout = {"fields": {"amount": "money"}, "action": "pay"}
+    sheet = written(tmp_path, {"payout": "payout", "agreed": "confirm"}, payout=payout)
+    replies = chat_with(by_rules(sheet, actions={"pay": lambda amount: "Paid."}), "An order for 20 euros", "Yes")
+    assert [calls([reply], "pay") for reply in replies] == [[], [{"amount": 20}]]
+    with pytest.raises(InputError, match="has the parameter `sum_`"):
+        chat_with(by_rules(sheet, actions={"pay": lambda sum_: None}), "Hello")
 
 
 def test_a_changed_branch_drops_the_fields_of_the_old_one():

@@ -20,18 +20,20 @@ class Tally:
 
     def __init__(self) -> None:
         self._goals: dict[str, Cluster] = {}
-        self._is_share = True
+        self._is_share = self._is_size = True
 
     def add(self, goal: str, value: float) -> None:
         total, size = self._goals.get(goal, (0, 0))
         self._goals[goal] = total + value, size + 1
         self._is_share &= 0 <= value <= 1
+        self._is_size &= value >= 0
 
     def rate(self) -> Figure:
         return rate(self._goals.values())
 
     def mean(self) -> Figure:
-        return mean(self._goals.values(), is_share=self._is_share)
+        figure = mean(self._goals.values(), is_share=self._is_share)
+        return figure | {"low": max(figure["low"], 0)} if self._is_size and figure["low"] else figure
 
     def pass_k(self) -> dict[int, Figure]:
         return pass_k(self._goals.values()) if self._is_share else {}

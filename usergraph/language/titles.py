@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from usergraph.corpora.ratings import Item
 from usergraph.language.text import holds
 
+TITLE = "\N{SECTION SIGN}"
 _WORD = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"\s*\((\d{4})\)$")
 _LONGEST_READ = 5000
@@ -21,11 +22,11 @@ class Titles:
         self._attributes = sorted({name for alike in self._items.values() for i in alike for name in i.attributes})
 
     def read(self, text: str) -> tuple[list[Item], list[str], str]:
-        """The items, the attributes, and the text without the titles."""
-        text, items = text[:_LONGEST_READ], list[Item]()
+        """The items, the attributes, and the text with `TITLE` for each item."""
+        text, items = text[:_LONGEST_READ].replace(TITLE, ""), list[Item]()
         for start, end, item in reversed(list(self._spans(text))):
-            text, items = f"{text[:start]}it{text[end:]}", [item, *items]
-        return list(dict.fromkeys(items)), [name for name in self._attributes if holds(text, name)], text
+            text, items = f"{text[:start]}{TITLE}{text[end:]}", [item, *items]
+        return items, [name for name in self._attributes if holds(text, name)], text
 
     def _spans(self, text: str) -> Iterator[tuple[int, int, Item]]:
         found, taken = list(_WORD.finditer(text)), 0

@@ -35,9 +35,12 @@ async def call_apart(function: Callable[..., Any], *arguments: Any, **keywords: 
 
 
 class Callback:
-    """A function that declares which of `offered` it wants. One parameter of another name gets the first of them."""
+    """A function that declares which of `offered` it wants.
 
-    def __init__(self, spec: Any, offered: Sequence[str], what: str) -> None:
+    Unless it is called `by_name`, one parameter of another name gets the first of them.
+    """
+
+    def __init__(self, spec: Any, offered: Sequence[str], what: str, *, by_name: bool = False) -> None:
         self._function = import_object(spec) if isinstance(spec, str) else spec
         if not callable(self._function):
             raise InputError(f"{what} should be a function, given as python:module:attr.")
@@ -47,7 +50,7 @@ class Callback:
             if parameter.kind is parameter.VAR_KEYWORD:
                 self._wanted |= {other: other for other in offered if other not in self._wanted.values()}
             elif name not in offered and parameter.default is parameter.empty and "*" not in str(parameter):
-                if offered[0] in self._wanted.values():
+                if by_name or offered[0] in self._wanted.values():
                     raise InputError(f"{what} has the parameter `{name}`. It can be given: {', '.join(offered)}.")
                 self._wanted[name] = offered[0]
 

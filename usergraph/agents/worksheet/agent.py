@@ -9,9 +9,10 @@ from pydantic import PositiveFloat
 
 from usergraph.agents.agent import Agent, own_model
 from usergraph.agents.worksheet.form import Checkpoint, action_name
-from usergraph.agents.worksheet.parsing import chosen, read_by_model, read_by_rules
+from usergraph.agents.worksheet.parsing import chosen, read_by_model
 from usergraph.agents.worksheet.policy import act
 from usergraph.agents.worksheet.queries import query
+from usergraph.agents.worksheet.reading import read_by_rules
 from usergraph.agents.worksheet.updates import update
 from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Memory, Work
 from usergraph.agents.worksheet.workbook import Workbook
@@ -96,6 +97,6 @@ def _registered(workbook: Workbook, functions: dict[str, Any]) -> dict[str, Call
             f"--set system.actions.NAME=python:module:attr. {suggest(unknown, functions) if functions else ''}"
         )
     return {
-        name: Callback(functions.get(name, name), ["fields", *sorted(keys[name])], f"The action `{name}`")
+        name: Callback(functions.get(name, name), ["fields", *sorted(keys[name])], f"The action `{name}`", by_name=True)
         for name in keys
     }

@@ -61,7 +61,7 @@ def _from_table(path: Path) -> dict[str, Any]:
             key: _TICKS.get(row[key].lower(), row[key]) for key in ("required", "dont_ask", "confirm") if key in row
         }
         if name := row.pop("ws_name", "").lower():
-            is_base = "kb" in (row.get("kind", "").lower(), row.get("type", "").lower())
+            is_base = "file" in row or "kb" in (row.get("kind", "").lower(), row.get("type", "").lower())
             if name in bases or (name in sheets and sheets[name] is not sheet):
                 raise InputError(f"{where}: `{name}` is declared twice.")
             if is_base:

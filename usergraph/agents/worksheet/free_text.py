@@ -14,6 +14,11 @@ _UNTIL = r"(?=[.?!](?:\s|$)|[,;]|\s(?:and|please|instead|after all|then|on|at|fo
 _LEAD_IN = re.compile(
     r"(?i)^(?:(?:yes|sure|ok|okay|well|of course)\W+)?(?:it(?:'s| is)|that(?:'s| is)|make it|let's say|i(?:'m| am))?\s*"
 )
+_CHANGING = re.compile(
+    r"\b(?:actually|instead|change|make (?:it|that)|sorry|rather|meant)\b|^(?:i |id |we )(?:want|need|like)"
+)
+_STALLING = re.compile(r"(?:hang on|hold on|wait|one (?:moment|second)|just a|let me)\b")
+_SMALL_WORDS = frozenset("a an the and on at for in to with of us please people".split())  # noqa: SIM905
 _LONGEST_NAME = 4
 
 
@@ -27,9 +32,12 @@ def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked
     if marked or not is_asked:
         return list(dict.fromkeys(value.strip("\"'") for value in marked))
     sentences = split(text, ontology)
-    is_other = any(
-        s.mentions or s.is_question or s.has(english.INDIFFERENCE) or s.has(english.CLOSING) for s in sentences
-    )
+    said = " ".join(words(text))
+    # "12 Mill Road" is a street, though "road" is a kind of bike. "Make it Friday" is none.
+    own = [word for s in sentences for word in s.masked if word.isalpha() and word not in _SMALL_WORDS]
+    is_other = any(s.mentions for s in sentences) and (not own or _CHANGING.search(said))
+    is_other = is_other or _STALLING.match(said) or english.INDIFFERENCE.search(said) or english.CLOSING.search(said)
+    is_other = is_other or any(sentence.is_question for sentence in sentences)
     whole = re.sub(r"(?i)[\s,]*(?:please|thanks|thank you)?[.!\s]*$", "", _LEAD_IN.sub("", text.strip()))
     names = [each for each in proper_names(whole) if not any(sentence.mentions for sentence in split(each, ontology))]
     if _QUOTED.search(text) or (names and "name" in name):

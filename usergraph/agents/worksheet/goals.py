@@ -9,7 +9,6 @@ from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, action_name
 from usergraph.agents.worksheet.workbook import Workbook
 from usergraph.corpora.source import DEFAULT_COUNT
 from usergraph.language.generation import BY_KIND, Generated
-from usergraph.language.shapes import as_time
 from usergraph.prompts.moves import is_action
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
@@ -73,8 +72,7 @@ class Branches(Generated):
         near = [
             str(int(value) + step) for value in named if value.isdigit() for step in (-1, 1) if int(value) + step > 0
         ]
-        times = [as_time(value) or value for value in named] if slot.kind == "time" else named
-        return [*(slot.values or BY_KIND.get(slot.kind, [])), *times, *(near if slot.kind != "text" else [])]
+        return [*(slot.values or BY_KIND.get(slot.kind, [])), *named, *(near if slot.kind != "text" else [])]
 
     def _goal(self, name: str, form: Form, values: dict[str, str]) -> Goal:
         steps, held = form.active(values)

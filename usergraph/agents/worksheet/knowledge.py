@@ -28,6 +28,7 @@ class Knowledge:
             slots = [" ".join(column.lower().replace("_", " ").split()) for column in own]
             slots[0] = slots[0] if "name" in slots else "name"
             self._columns = dict(zip(slots, map(_quoted, own), strict=True))
+            self._columns.pop("id", None)
             self.rows = self.find({}, MOST_ROWS + 1)
         except sqlite3.Error as error:
             raise InputError(f"Cannot read {self.path} as SQLite: {error}.") from error

@@ -47,7 +47,8 @@ async def _advance(work: Work, form: Form, sheet: Sheet, actions: Mapping[str, C
             again = "That went through already, so this would be a second one. " * (
                 sheet.is_finished and place in sheet.done
             )
-            return again + speech.confirmation(values)
+            is_among_others = form.description and sum(each.is_started for each in work.memory.sheets.values()) > 1
+            return again + (f"To {form.description}: " if is_among_others else "") + speech.confirmation(values)
         if not await _perform(work, form, step, held, actions, timeout):
             if step.is_of_a_field:
                 del sheet.values[step.slots[0]]

@@ -17,7 +17,7 @@ LONGEST, _DEEPEST = 1000, 20
 _ORDERS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 _WORDS = {"true": "yes", "yes": "yes", "false": "no", "no": "no", "none": None, "null": None}
 _QUOTES = str.maketrans("\u201c\u201d\u2018\u2019\xa0\n", "\"\"''  ")
-_ALLOWED = "Use fields, values in quotes, ==, !=, <, >, in, and, or, not."
+_ALLOWED = "Use fields (with _ for a space), values in quotes, ==, !=, <, <=, >, >=, in, and, or, not."
 
 Values = Mapping[str, str]
 Test = Callable[[Values], bool]
@@ -86,7 +86,7 @@ class _Parser:
         for value in constants:
             if known and type(sign) not in _ORDERS and not any(same(Slot(), value, each) for each in known):
                 raise InputError(f"`{name}` is never {value}. {suggest(value, known)}")
-            self.compared.append((name, value))
+            self.compared.append((name, plain(slot, value) if slot.kind in ("number", "money", "time") else value))
         if order := _ORDERS.get(type(sign)):
             if (bound := _size(slot, constants[0])) is None:
                 raise InputError(f"only a number, a sum or a time is more or less than another, and not `{name}`.")

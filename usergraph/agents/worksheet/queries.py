@@ -3,7 +3,7 @@
 from usergraph.agents.speech import Speech
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.work import Sheet, Work
-from usergraph.schema.dialogue import DONT_CARE
+from usergraph.schema.dialogue import DONT_CARE, Act
 
 
 def query(work: Work) -> None:
@@ -12,6 +12,11 @@ def query(work: Work) -> None:
         asked = [act.slot for act in work.heard if act.intent == "request" and act.domain == domain]
         facts = [slot for slot in asked if form.knowledge and slot in form.knowledge.columns]
         wants_another = "another" in work.intents and sheet is [*work.memory.sheets.values()][-1]
+        if subjects := [act for act in work.heard if act.intent == "about" and act.domain == domain]:
+            names = [act for act in subjects if act.slot == "name"]
+            if sheet.is_started or names[1:] or any(act.slot in form.blanks and act.slot != "name" for act in subjects):
+                _answer_aside(work, form, subjects, facts)
+                asked = facts = []
         if form.knowledge and (facts or domain in work.searched or (wants_another and "name" in sheet.values)):
             _look_up(work, form, sheet, facts, wants_another=wants_another and domain not in work.searched)
         for slot in (slot for slot in asked if slot not in facts and work.memory.asked != (domain, slot)):
@@ -21,6 +26,18 @@ def query(work: Work) -> None:
                 work.said.append(speech.fact(slot, sheet.values[slot]))
             elif options := work.ontology.slot(domain, slot).values:
                 work.said.append(speech.options(slot, options))
+
+
+def _answer_aside(work: Work, form: Form, subjects: list[Act], facts: list[str]) -> None:
+    """A question about something other than what has been chosen leaves the choice as it is."""
+    speech, base = Speech(work.ontology, form.domain), form.knowledge
+    names = [{"name": act.value} for act in subjects if act.slot == "name"]
+    is_known = base and facts and all(act.slot in base.columns for act in subjects)
+    for wishes in (names or [{act.slot: act.value for act in subjects}]) if is_known else ():
+        rows = base.find(wishes, 1) if base else []
+        work.said += [f"{row['name']}: {speech.fact(slot, row.get(slot))}" for row in rows for slot in facts]
+        work.said += [] if rows else [speech.no_match(wishes)]
+    work.said += [] if is_known else ["I don't know that."]
 
 
 def _look_up(work: Work, form: Form, sheet: Sheet, facts: list[str], *, wants_another: bool) -> None:

@@ -12,11 +12,18 @@ from usergraph.schema.ontology import Slot
 
 def update(work: Work) -> None:
     seen = set[tuple[str, str]]()
-    for act in (act for act in work.heard if act.domain in work.forms):
+    for act in (act for act in work.heard if act.intent == "drop" and act.domain in work.memory.sheets):
+        is_finished, work.has_changed = work.memory.sheets.pop(act.domain).is_finished, True
+        work.said.append("That went through already, and stands." if is_finished else f"Okay, no {act.domain}.")
+    for act in (act for act in work.heard if act.domain in work.forms and act.intent != "drop"):
         sheet, form = _touched(work, act.domain), work.forms[act.domain]
         sheet.is_started |= act.intent == "book" or (not form.knowledge and act.intent == "inform")
         if act.intent == "reject":
             _withdraw(work, sheet, act)
+        elif act.intent == "about":
+            # Until the form is started, to ask about a thing is to pick it.
+            if form.knowledge and act.slot in form.knowledge.columns and not sheet.is_started:
+                _enter(work, form, sheet, act.slot, act.value)
         elif act.intent == "inform" and act.value and (act.domain, act.slot) not in seen:
             seen.add((act.domain, act.slot))
             _enter(work, form, sheet, act.slot, act.value)
@@ -57,6 +64,8 @@ def _enter(work: Work, form: Form, sheet: Sheet, slot: str, given: str) -> None:
         return
     value = given if given == DONT_CARE else _valid(work, form.domain, slot, definition, given) or (is_wish and given)
     held = sheet.wishes if is_wish else sheet.values
+    if not is_wish and form.blanks[slot].definition.type in ("int", "integer") and "." in (value or ""):
+        value = False
     if not value:
         work.said.append(f"Sorry, that will not do for the {speech.name(slot)}.")
     elif slot == "name" and is_wish and same(definition, sheet.values.get(slot, ""), value):

@@ -100,7 +100,12 @@ class Workbook:
             place = (*above, spaced(name))
             conditions = (*outer, *_parsed(field.predicate, form, above, slots, name))
             if inner := self._inner(field):
-                inner = inner.model_copy(update={"confirm": inner.confirm or field.confirm})
+                # What a worksheet does only after a yes, one inside it does not do without.
+                is_guarded = sheet.confirm or any(other.type == "confirm" for other in sheet.fields.values())
+                acts = inner.action or any(map(self._inner, inner.fields.values()))
+                inner = inner.model_copy(
+                    update={"confirm": inner.confirm or field.confirm or bool(is_guarded and acts)}
+                )
                 if field.action:
                     raise InputError(f"`{name}` is a worksheet, so its action belongs to that worksheet.")
                 self._lay(form, inner, place, slots, conditions)

@@ -55,6 +55,8 @@ class Population:
 
     @cached_property
     def _items(self) -> dict[str, Item]:
+        if not (self._sources.items or self._path(2).exists()):
+            raise InputError(f"There is no {self._path(2)}. Name the file of items with --set strategy.items=FILE.")
         return read_items(self._path(2))
 
     @cached_property
@@ -94,6 +96,7 @@ class Population:
         liked = next(filter(self.taste(dialogue.goal).likes, self._offers(dialogue)), None)
         offered = f"{liked.title}, which" if liked else "nothing that"
         reason = f"The bot recommended {offered} the user likes."
+        reason = reason if self._offers(dialogue) else "The bot offered no title that is known from the items' file."
         return Check(kind="recommendation", passed=liked is not None, reason=reason)
 
     def _offers(self, dialogue: Dialogue) -> list[Item]:

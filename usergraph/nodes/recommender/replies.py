@@ -1,19 +1,20 @@
 """What a recommender's reply does, and whether that fits the action that it answers."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from usergraph.corpora.ratings import Item
 from usergraph.language.rules import english
 from usergraph.language.text import words
-from usergraph.language.titles import Titles
+from usergraph.language.titles import TITLE, Titles
 from usergraph.nodes.recommender.interaction import Answer
 
 
 class Response(NamedTuple):
     answer: Answer
     offers: list[Item]
-    """The items that nobody had named before."""
+    """The items that nobody had named before, and that it does not say it lacks."""
     is_fitting: bool
 
 
@@ -23,9 +24,13 @@ def read_reply(text: str, action: str, named: Collection[str], titles: Titles) -
     To a note or a goodbye, anything fits but a failure.
     """
     items, attributes, rest = titles.read(text)
-    said, offers = " ".join(words(rest)), [item for item in items if item.title not in named]
     signs = (english.NOT_UNDERSTOOD, english.OUT_OF_ORDER, english.NO_MATCH, english.NOT_KNOWN)
-    if not offers and (not said or any(sign.search(said) for sign in signs)):
+    said, clauses = " ".join(words(rest)), re.split(r"[.!?;]|\bbut\b", rest)
+    lacking = [any(sign.search(" ".join(words(c))) for sign in signs) for c in clauses for _ in range(c.count(TITLE))]
+    offers = list(
+        {item: 0 for item, lacks in zip(items, lacking, strict=True) if not lacks and item.title not in named}
+    )
+    if not offers and (not (said or items) or any(sign.search(said) for sign in signs)):
         return Response("fail", [], False)
     is_asking = "?" in said
     fits = {

@@ -50,8 +50,8 @@ def seeking(population: Population, *, by_model: bool) -> tuple[Node, Node, Node
             text, raw = await reworded(examples, reply, state["persona"] or "", context)
             if _sense(text) == _sense(examples[0]) and english.WISH.search(" ".join(words(text))):
                 return {"utterance": text, "raw": raw, "source": "retry" if attempt else "model"}
-        said = {turn.text for turn in state["history"]}
-        return {"utterance": min(examples, key=said.__contains__), "source": "template"}
+        said = [turn.text for turn in state["history"]]
+        return {"utterance": min(examples, key=said.count), "source": "template"}
 
     def _sense(text: str) -> object:
         """What a wording may not change: the things that it names, its sign, and whether it is a goodbye."""

@@ -26,7 +26,8 @@ class Taste:
             for attribute in item.attributes:
                 by_attribute[attribute].append(rating)
         self._attributes = {name: fmean(found) for name, found in by_attribute.items()}
-        firm = [name for name, found in by_attribute.items() if len(found) >= _FEWEST_ITEMS]
+        fewest = min(_FEWEST_ITEMS, len(ratings) // 6)
+        firm = [name for name, found in by_attribute.items() if len(found) >= fewest]
         self._firm = sorted(firm, key=self._attributes.__getitem__)
         self._favourites = set(self._firm[-_FAVOURITES:])
 
