@@ -11,9 +11,9 @@ import time
 from collections import Counter, defaultdict
 
 import pytest
-from helpers import COMMAND, ENVIRONMENT, PIZZA, BotServer, completion, saying, talk, usergraph
+from helpers import COMMAND, ENVIRONMENT, PIZZA, TEMPLATES, BotServer, broken, completion, saying, talk, usergraph
 
-from usergraph import load_run
+from usergraph import load_run, simulate
 
 KEY, TOKEN = "sk-model-key-0123456789", "bot-token-9876543210"
 FATES = {
@@ -111,9 +111,17 @@ def command(tmp_path):
     return ["run", *flags, f"--goals={tmp_path}/goals.json", f"--out={tmp_path}"]
 
 
-@pytest.mark.parametrize(("stop", "flag"), [(signal.SIGINT, 1), (signal.SIGTERM, 2), (None, 1)])
+@pytest.mark.parametrize(
+    ("stop", "flag"),
+    [
+        (signal.SIGINT, "--workers=1"),
+        (signal.SIGTERM, "--workers=2"),
+        (signal.SIGTERM, "--engine=ray"),
+        (None, "--workers=1"),
+    ],
+)
 def test_a_stopped_run_writes_its_summary_and_says_how_to_resume(command, tmp_path, stop, flag):
-    process = started(*command, "--trials=9000", f"--workers={flag}", *([] if stop else ["--budget-minutes=0.03"]))
+    process = started(*command, "--trials=9000", flag, *([] if stop else ["--budget-minutes=0.03"]))
     if stop:
         wait_for(process, tmp_path, 3)
         process.send_signal(stop)
@@ -136,3 +144,8 @@ def test_a_disk_that_fills_up_leaves_a_folder_that_resumes(command, tmp_path):
 def test_a_python_bot_that_blocks_is_timed_out():
     dialogue = talk(saying("Hello."), lambda *_: time.sleep(30), set={"system.timeout": 0.1})
     assert (dialogue.end_reason, "system.timeout" in dialogue.error) == ("system_error", True)
+
+
+def test_an_outage_of_the_bot_does_not_use_up_the_run():
+    run = simulate(strategy=TEMPLATES, system=broken, goals=[PIZZA], trials=100)
+    assert 30 <= run.summary["end_reasons"]["system_error"] < 40

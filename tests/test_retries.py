@@ -1,8 +1,9 @@
+import json
 import threading
 import time
 
 import pytest
-from helpers import PIZZA, BotServer, completion, echo, talk
+from helpers import PIZZA, BotServer, completion, echo, talk, usergraph
 
 from usergraph import simulate
 
@@ -129,3 +130,10 @@ def test_a_budget_of_tokens_stops_the_run_and_a_larger_one_carries_on(tmp_path, 
         assert "--budget-tokens" in capsys.readouterr().err
         assert many(server, 10, budget_tokens=1000, out=tmp_path).summary["scored"] == 10
     assert len(server.requests) == 10
+
+
+def test_a_model_that_is_of_no_use_to_grounded_is_pointed_out(server, tmp_path):
+    server.script = lambda _: ""
+    (tmp_path / "goals.json").write_text(json.dumps([PIZZA]))
+    flags = ["--model=openai:m", f"--set=model.base_url={server.url}", "--system=python:helpers:echo", "--max-turns=2"]
+    assert "In 2 of 2 turns" in usergraph("run", *flags, "--goals=goals.json", "--out=run", cwd=tmp_path).stderr

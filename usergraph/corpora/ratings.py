@@ -25,7 +25,7 @@ def read_items(path: Path) -> dict[str, Item]:
     for _, (id_, title, listed) in _columns(path, _ITEM, ("title", "name"), ("genres", "genre", "attributes", "tags")):
         name, year = re.sub(r"(?<=\S)\s*\(.*\)$", "", title), re.search(r" \(\d{4}\)$", title)
         name = re.sub(r"^(.*), (The|An?)$", r"\2 \1", name)
-        attributes = (each.strip().lower() for each in re.split(r"[|;,]", listed) if not each.startswith("("))
+        attributes = (each.strip(" .").lower() for each in re.split(r"[|;,]", listed) if not each.startswith("("))
         if id_ and name:
             items[id_] = Item(name + (year[0] if year else ""), tuple(filter(None, attributes)))
     return items
@@ -50,4 +50,4 @@ def _columns(path: Path, *wanted: tuple[str, ...]) -> Iterator[tuple[int, list[s
     names = [next((headings[name] for name in spellings if name in headings), "") for spellings in wanted]
     if "" in names:
         raise InputError(f"{path} needs a column named one of: {', '.join(wanted[names.index('')])}.")
-    return ((number, [row.get(name, "") for name in names]) for number, row in rows.items())
+    return ((number, [row.get(name, "").removesuffix(".0") for name in names]) for number, row in rows.items())

@@ -41,7 +41,7 @@ class Tally:
 
 class Summary:
     def __init__(self, record: Mapping[str, Any]) -> None:
-        self._record = record
+        self._record, self._fallbacks = record, 0
         self._success, self._clean, self._turns = Tally(), Tally(), Tally()
         self._domains: dict[str, Tally] = defaultdict(Tally)
         self._sizes: dict[int, Tally] = defaultdict(Tally)
@@ -57,6 +57,7 @@ class Summary:
         self._answered += was_answered(dialogue)
         for turn, seconds in zip(dialogue.turns, chain(dialogue.turn_seconds, repeat(None)), strict=False):
             self._meters[turn.speaker].add(turn, seconds)
+            self._fallbacks += turn.source == "template" and bool(turn.tokens and turn.tokens.calls)
             if self._unreached:
                 self._unreached["fields"] -= {f"{d}.{slot}" for d, held in (turn.state or {}).items() for slot in held}
                 self._unreached["actions"] -= {str(call.get("name")) for call in turn.tool_calls or []}
@@ -95,6 +96,7 @@ class Summary:
             "usage": {
                 **user.figures(settings.get("price")),
                 "user_turns": user.turns,
+                "fallbacks": self._fallbacks,
                 "bot": bot.figures(settings.get("bot_price")) | {"turns": bot.turns},
             },
         }

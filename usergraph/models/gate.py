@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from usergraph.models.failures import Failure, failure_of
 from usergraph.schema.errors import SimulatorError
+from usergraph.support.console import notice
 
 T = TypeVar("T")
 _FIRST_PAUSE, _LONGEST_PAUSE, _LONGEST_WAIT = 0.5, 30, 600
@@ -64,6 +65,8 @@ class Gate:
     def _slow_down(self, started: float, wait: float) -> None:
         """Calls that were already on their way at the last cut say nothing new."""
         self._closed_until = max(self._closed_until, time.monotonic() + wait)
+        if not self._last_cut:
+            notice(f"The {self.part} is limiting our rate (HTTP 429), so fewer calls are made at once.")
         if started >= self._last_cut:
             self._limit, self._last_cut = max(min(self._limit, self._running) / 2, 1), time.monotonic()
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from usergraph.models.gate import Gate
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
+from usergraph.support.secrets import hide_in_text
 
 T = TypeVar("T")
 Form = TypeVar("Form", bound=BaseModel)
@@ -113,7 +114,10 @@ class Model:
         usage, ending = Usage(calls=1, input_tokens=read, output_tokens=wrote), details.get("finish_reason")
         # What a filter has cut short is no turn.
         return Completion(
-            "" if ending == "content_filter" else text, usage, ending == "length", ending == "content_filter"
+            "" if ending == "content_filter" else hide_in_text(text),
+            usage,
+            ending == "length",
+            ending == "content_filter",
         )
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:

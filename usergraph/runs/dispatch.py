@@ -8,11 +8,14 @@ from collections.abc import Awaitable, Callable, Iterable
 
 from usergraph.runs.engines.player import Engine
 from usergraph.runs.settings import Settings
-from usergraph.schema.dialogue import UNFINISHED, Dialogue
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered
 from usergraph.schema.goal import Goal
+from usergraph.support.console import notice
 
 # When this many in a row fail on our side, the cause is the set-up, and the rest would fail the same way.
 _HOPELESS = 10
+# A bot that answers none of this many is down, and the rest of the run is kept for when it is back.
+_OUTAGE = 30
 
 
 class Dispatcher:
@@ -20,7 +23,7 @@ class Dispatcher:
         self._concurrency, self._minutes = concurrency, settings.budget_minutes
         self._deadline = started + 60 * (settings.budget_minutes or math.inf)
         self._budget, self._spent, self._counted = settings.budget_tokens, 0, 0
-        self._streak, self._last_error = 0, ""
+        self._streak, self._unanswered, self._last_error = 0, 0, ""
 
     async def play(
         self, todo: Iterable[tuple[Goal, int]], engine: Engine, keep: Callable[[Dialogue], Awaitable[None]]
@@ -55,15 +58,19 @@ class Dispatcher:
         return self._reason() if queue and not engine.has_left else None
 
     def _count(self, dialogue: Dialogue) -> None:
-        used = (turn.tokens for turn in dialogue.turns if turn.tokens)
+        used = [turn.tokens for turn in dialogue.turns if turn.tokens and turn.speaker == "user"]
         self._spent += sum(tokens.input_tokens + tokens.output_tokens for tokens in used)
         is_lost = dialogue.end_reason in UNFINISHED
         self._counted += not is_lost
-        self._streak, self._last_error = (self._streak + 1, dialogue.error or "") if is_lost else (0, "")
+        if self._budget and self._counted == 1 and not self._spent and any(tokens.calls for tokens in used):
+            notice("The model reports no tokens, so --budget-tokens cannot stop this run. Use --budget-minutes.")
+        self._streak = self._streak + 1 if is_lost else 0
+        is_down = dialogue.end_reason == "system_error" and not was_answered(dialogue)
+        self._unanswered, self._last_error = self._unanswered + 1 if is_down else 0, dialogue.error or ""
 
     def _has_room(self, running: int) -> bool:
         """Under a budget of tokens, the first dialogue runs alone, to show what one takes."""
-        if self._streak >= _HOPELESS or time.monotonic() >= self._deadline:
+        if self._streak >= _HOPELESS or self._unanswered >= _OUTAGE or time.monotonic() >= self._deadline:
             return False
         if not self._budget:
             return True
@@ -73,6 +80,8 @@ class Dispatcher:
     def _reason(self) -> str:
         if self._streak >= _HOPELESS:
             return f"{self._streak} dialogues in a row failed before the bot could be judged. {self._last_error}"
+        if self._unanswered >= _OUTAGE:
+            return f"The bot gave no usable reply in {self._unanswered} dialogues in a row. {self._last_error}"
         if time.monotonic() >= self._deadline:
             return f"--budget-minutes {self._minutes:g} has run out."
-        return f"{self._spent:,} tokens are spent, and one more dialogue would pass --budget-tokens {self._budget}."
+        return f"{self._spent:,} tokens are spent, so --budget-tokens {self._budget} has no room for another dialogue."

@@ -94,8 +94,11 @@ class Job:
                 if finished and production.cast.scoring.judge:
                     await self._judge_again(production.cast, store, finished - set(due))
             finally:
-                await engine.stop()
-                store.end(summary := summarise(store.dialogues(), record))
+                # First the summary: a cluster that is going down may take this process with it.
+                try:
+                    store.end(summary := summarise(store.dialogues(), record))
+                finally:
+                    await engine.stop()
         return Run(self.out, record, summary, store.dialogues)
 
     def _engine(self, production: Production, record: Mapping[str, Any], dialogues: int) -> Engine:
@@ -103,7 +106,7 @@ class Job:
             return Engine()
         if self.settings.engine == "ray":
             # Ray reads these as it is imported.
-            os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+            os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1"}
             if not os.environ.get("RAY_ADDRESS"):
                 os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
             from usergraph.runs.engines.cluster import Cluster

@@ -34,6 +34,7 @@ _COLUMNS = {
     "file",
     "table",
 }
+_NOTES = ("note", "notes", "remark", "remarks", "comment", "comments")
 _BETWEEN_VALUES = re.compile(r"\s*[;|\n]\s*|,\s+")
 _TICKS = {"x": "yes", "✓": "yes", "✔": "yes"}
 
@@ -57,6 +58,9 @@ def _from_table(path: Path) -> dict[str, Any]:
     field: dict[str, Any] | None = None
     for number, cells in read_table(path).items():
         row, where = {_column(heading, path): cell for heading, cell in cells.items()}, f"{path}, row {number}"
+        row = {key: cell for key, cell in row.items() if key not in _NOTES}
+        if not row:
+            continue
         row |= {
             key: _TICKS.get(row[key].lower(), row[key]) for key in ("required", "dont_ask", "confirm") if key in row
         }
@@ -83,11 +87,13 @@ def _from_table(path: Path) -> dict[str, Any]:
             raise InputError(f"{where}: a field needs a `Name`. Only further values may go in a row without one.")
         if field is not None:
             field |= {key: [*field.get(key, []), *_BETWEEN_VALUES.split(row[key])] for key in _LISTS if key in row}
-    return {"worksheets": sheets or None, "knowledge": bases}
+    if not sheets:
+        raise InputError(f"{path} has no worksheet. Start one with a row that has a `WS Name`.")
+    return {"worksheets": sheets, "knowledge": bases}
 
 
 def _column(heading: str, path: Path) -> str:
     key = "_".join(re.findall(r"[^\W_]+", re.sub("['\N{RIGHT SINGLE QUOTATION MARK}]", "", heading.lower())))
-    if key not in _COLUMNS:
+    if key not in (*_COLUMNS, *_NOTES):
         raise InputError(f"{path}: unknown column `{heading}`. {suggest(key, _COLUMNS)}")
     return _OTHER_NAMES.get(key, key)

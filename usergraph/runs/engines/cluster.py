@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+import signal
 import tempfile
 from collections import Counter
 from collections.abc import Mapping
@@ -31,7 +32,10 @@ _PARTING_SECONDS = 30
 class Worker:
     """Ray runs its methods on one event loop, and builds it anew if it dies."""
 
-    def __init__(self, bundle: Bundle, record: Mapping[str, Any], count: int) -> None:
+    def __init__(self, references: list[Any], record: Mapping[str, Any], count: int) -> None:
+        import ray
+
+        bundle: Bundle = ray.get(references[0])
         self._folder, self._playing = tempfile.TemporaryDirectory(prefix="usergraph-"), set[asyncio.Task[Dialogue]]()
         cast = bundle.unpacked(Path(self._folder.name))
         share_rate(cast, record["settings"]["rpm"], count)
@@ -75,7 +79,7 @@ class Cluster(Engine):
                     options["scheduling_strategy"] = NodeAffinitySchedulingStrategy(node, soft=False)
                     options["runtime_env"] = {"env_vars": {"OMP_NUM_THREADS": str(cores)}}
                     record = {key: self._record[key] for key in ("settings", "taxonomy")}
-                    self._load[ray.remote(Worker).options(**options).remote(self._bundle, record, len(places))] = 0
+                    self._load[ray.remote(Worker).options(**options).remote([self._bundle], record, len(places))] = 0
                 await asyncio.gather(*(worker.is_ready.remote() for worker in self._load))
         except (ray.exceptions.RayError, OSError, RuntimeError, ValueError) as error:
             raise SetupError(f"Ray could not start the run: {_last_line(error)}") from error
@@ -125,7 +129,10 @@ class Cluster(Engine):
         if not ray.is_initialized():
             self._is_ours, address = True, os.environ.get("RAY_ADDRESS")
             local: dict[str, Any] = {} if address else {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
+            on_sigterm = signal.getsignal(signal.SIGTERM)
             ray.init(address or "local", log_to_driver=False, logging_level=logging.ERROR, **local)
+            with suppress(ValueError):  # Off the main thread, Ray has not replaced it either.
+                signal.signal(signal.SIGTERM, on_sigterm)
 
     def _places(self) -> list[tuple[str, int]]:
         """Each worker's node and cores. A local model takes a whole node, and anything else a core."""
