@@ -9,6 +9,7 @@ import pytest
 from helpers import TEMPLATES, saying, usergraph
 
 from usergraph import load_run, simulate
+from usergraph.report.tables import agreement_table
 
 SIZES = [f"size{letter}" for letter in "abcdefghijkl"]
 GOALS = [{"id": s, "tasks": [{"domain": "pizza", "constraints": {"size": s}, "requests": ["price"]}]} for s in SIZES]
@@ -128,3 +129,9 @@ def test_a_run_is_scored_against_another(runs):
     found = json.loads(usergraph("score", "terse_0", "--against", "plain_0", "--json", cwd=runs).stdout)
     assert found["diversity"]["length"] < found["diversity"]["people"]["length"]
     assert found["likeness"]["ds_kl"] >= 0
+
+
+def test_bots_that_tie_are_not_shown_in_an_order():
+    entry = {"between": ["x", "y"], "scores": [{"a": 0.5, "b": 0.7, "c": 0.5}, {"a": 1, "b": 1, "c": 1}]}
+    entry |= {"pairs": 3, "pairs_agreed": 0, **dict.fromkeys(("kendall", "spearman", "pearson"))}
+    assert agreement_table([entry]).rows[0][:2] == ["x: b > a = c", "y: a = b = c"]

@@ -64,9 +64,7 @@ def print_summary(run: Results, *, with_text_measures: bool) -> None:
     if settings.get("bot_price") and usage["bot"]["calls"] < usage["bot"]["turns"]:
         notice("Some of the bot's replies came without `usage`, and are not in its cost.")
     if usage.get("fallbacks", 0) > usage["user_turns"] / 4:
-        notice(
-            f"In {usage['fallbacks']} of {usage['user_turns']} turns the model's wording was unusable, and a template spoke."
-        )
+        notice(f"In {usage['fallbacks']} of {usage['user_turns']} turns, a template had to stand in for the model.")
     ends = ", ".join(f"{reason} {count}" for reason, count in summary["end_reasons"].items())
     lines = [f"Scored {summary['scored']} of {summary['requested']}. Ends: {ends or 'none'}."]
     if summary["blame"]:

@@ -41,6 +41,7 @@ def _correlated(first: Mapping[str, float], second: Mapping[str, float], bots: l
     pairs = list(combinations(range(len(bots)), 2))
     return {
         "orders": [sorted(bots, key=lambda bot: -scores[bot]) for scores in (first, second)],
+        "scores": [{bot: scores[bot] for bot in bots} for scores in (first, second)],
         "pairs": len(pairs),
         "pairs_agreed": sum((x[i] - x[j]) * (y[i] - y[j]) > 0 for i, j in pairs),
         **{name: round(float(test(x, y).statistic), 6) if is_ranked else None for name, test in tests.items()},

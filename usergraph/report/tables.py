@@ -122,7 +122,7 @@ def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Tabl
 def agreement_table(agreements: Sequence[Figure]) -> Table:
     rows = [
         [
-            *(f"{judge}: {' > '.join(order)}" for judge, order in zip(entry["between"], entry["orders"], strict=True)),
+            *(f"{judge}: {_ranked(scores)}" for judge, scores in zip(entry["between"], entry["scores"], strict=True)),
             f"{entry['pairs_agreed']} of {entry['pairs']}",
             *(number(entry[name], 2) for name in ("kendall", "spearman", "pearson")),
         ]
@@ -147,6 +147,11 @@ def finding(entry: Figure) -> str:
 def unreached(summary: Figure) -> str:
     lists = [f"{kind} {', '.join(names)}" for kind, names in summary["unreached"].items() if names]
     return f"No dialogue reached the {' or the '.join(lists)}." if lists else "Every field and action was reached."
+
+
+def _ranked(scores: Mapping[str, float]) -> str:
+    levels = sorted(set(scores.values()), reverse=True)
+    return " > ".join(" = ".join(bot for bot in scores if scores[bot] == level) for level in levels)
 
 
 def _whole(figure: Figure | None) -> str:
