@@ -5,6 +5,8 @@ import json
 import re
 from pathlib import Path
 
+from helpers import usergraph
+
 from usergraph import load_run
 
 HERE = Path(__file__).parent
@@ -36,3 +38,11 @@ def test_a_run_in_format_1_opens_whole():
     stored = [json.loads(line) for line in (folder / "dialogues.jsonl").read_text().splitlines()]
     assert holds([dialogue.model_dump(mode="json") for dialogue in run.dialogues], stored)
     assert holds(run.summary, json.loads((folder / "summary.json").read_text()))
+
+
+def test_a_run_in_format_1_can_be_reported_compared_and_scored(tmp_path):
+    folder = HERE / "stored" / "format-1"
+    for command in (["report", folder, "--out", "r.html"], ["compare", folder, folder], ["score", folder]):
+        assert "Traceback" not in (done := usergraph(*command, cwd=tmp_path)).stderr
+        assert done.returncode in (0, 3), done.stderr
+    assert (tmp_path / "r.html").exists()

@@ -19,7 +19,6 @@ from usergraph.cli.run import chat, run
 from usergraph.cli.score import score
 from usergraph.cli.strategies import strategies
 from usergraph.schema.errors import InputError, UsergraphError
-from usergraph.support.console import notice
 from usergraph.support.secrets import hide_in_text
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -58,5 +57,7 @@ def main() -> None:
     try:
         app()
     except UsergraphError as error:
+        from usergraph.support.console import notice
+
         notice(f"Error: {hide_in_text(str(error))}")
         sys.exit(2 if isinstance(error, InputError) else 3)

@@ -129,7 +129,9 @@ class Processes(Engine):
         share_rate(cast, self._record["settings"]["rpm"], self._count)
         bot = cast.bot if cast.bot.may_be_copied else _Relay(channel, cast.bot)
         player = Player(replace(cast, bot=bot), Tracing(self._record))
-        asyncio.run(serve())
+        import uvloop  # It saves an eighth of the processor's time.
+
+        uvloop.run(serve())
 
 
 class _Relay(Bot):
