@@ -12,7 +12,7 @@ from usergraph.support.threads import wait_for
 if __name__ == "__main__":
     path = Path(sys.argv[1])
     rewards = {(str(run["task_id"]), run["trial"]): run["reward"] == 1 for run in read_data(path)}
-    dialogues = wait_for(Rescoring.checked(path, None, make_settings({})).execute(None, False)).dialogues
+    dialogues = wait_for(Rescoring.checked(path, None, None, make_settings({})).execute(None, False)).dialogues
     for name, kinds in (
         ("Tool calls", {"tool_call", "other_calls"}),
         ("With what must be said", {"tool_call", "other_calls", "says"}),
