@@ -15,7 +15,7 @@ from typing import Any
 
 from model_server import serving
 
-DIALOGUES, TURNS, AT_ONCE, WAIT, TRIES = 256, 8, 64, 0.2, 3
+DIALOGUES, TURNS, AT_ONCE, WAIT, TRIES = 256, 8, 64, 0.2, 5
 TASK = {"domain": "pizza", "constraints": {"size": "large"}, "requests": ["price"]}
 
 
