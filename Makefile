@@ -27,7 +27,9 @@ browser: install
 		|| (apt-get update -qq && apt-get install -y -qq chromium) >/dev/null 2>&1 \
 		|| $(BIN)/playwright install chromium
 
+# The tests start the command many times, so it is compiled once, even where Python is told to write no bytecode.
 test: browser
+	$(BIN)/python -m compileall -q usergraph
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: install

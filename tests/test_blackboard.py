@@ -80,7 +80,7 @@ def test_a_declared_transaction_waits_for_its_slots_and_a_yes(ontology):
 def test_the_local_model_serves_any_ontology(ontology):
     task = {"domain": "cabin", "constraints": {"view": "forest"}, "booking": {"nights": 2}, "requests": ["phone"]}
     run = simulate(strategy=TEMPLATES, system="blackboard", goals=[{"tasks": [task]}], ontology=ontology, max_turns=5)
-    assert (run.dialogues[0].success, run.summary["usage"]["bot"]["calls"] > 0) == (True, True), run.dialogues[0]
+    assert (run.dialogues[0].success, run.summary["usage"]["bot"]["calls"] > 0) == (True, True), str(run.dialogues[0])
 
 
 ORACLE = """

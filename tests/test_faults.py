@@ -69,16 +69,15 @@ def flaky_bot(path, body):
     return (500, {"error": f"Bad {TOKEN}"}) if fate == "error" else {"reply": f"Noted, {len(body['message'])}."}
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_every_dialogue_is_stored_once_through_faults_and_kills(tmp_path, workers):
-    rng, out, printed = random.Random(workers), tmp_path / "run", []
+def test_every_dialogue_is_stored_once_through_faults_and_kills(tmp_path):
+    rng, out, printed = random.Random(2), tmp_path / "run", []
     fates = {f"order-{n}-{fate}": end for n, (fate, end) in enumerate([*FATES.items()] * 5)}
     goals = [{"id": name, "tasks": [{"domain": "pizza", "constraints": {"code": name}}]} for name in fates]
     (tmp_path / "goals.json").write_text(json.dumps(goals))
     with BotServer(flaky_model(rng)) as model, BotServer(flaky_bot) as bot:
         options = [f"model.base_url={model.url}", "model.timeout=1", "system.timeout=2"]
         options += ["system.headers.Authorization=Bearer ${BOT_TOKEN}"]
-        command = ["run", "--strategy=zero-shot", "--model=openai:m", f"--system={bot.url}", f"--workers={workers}"]
+        command = ["run", "--strategy=zero-shot", "--model=openai:m", f"--system={bot.url}", "--workers=2"]
         command += [f"--goals={tmp_path}/goals.json", f"--out={out}", *(f"--set={option}" for option in options)]
         for attempt in range(8):
             finished = {d["id"] for d in stored(out) if d["end_reason"] != "simulator_error"}

@@ -113,7 +113,7 @@ def test_the_label_follows_from_the_configuration(name, options, expected):
 
 def test_the_strategies_command_lists_and_draws():
     listing = json.loads(usergraph("strategies", "--json").stdout)
-    assert (len(listing), listing["agenda"]["taxonomy"]) == (9, None)
+    assert (len(listing), listing["agenda"]["taxonomy"]) == (10, None)
     assert "reason --> extract_utterance" in listing["cot"]["mermaid"]
     drawn = usergraph("strategies", "dst", "--set", "strategy.inner=few-shot", "--set", "strategy.inner.k=4").stdout
     assert all(part in drawn for part in ("De=4", "subgraph inner", "retrieve_shots", "check_goodbye"))

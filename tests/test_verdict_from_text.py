@@ -102,3 +102,10 @@ def test_a_tool_call_outranks_the_words(day, is_right):
 def test_a_greeting_is_no_time_of_day():
     task = {"domain": "visit", "booking": {"time slot": "morning"}}
     assert not success(task, "Good morning. Book a visit.", "It has been booked.")
+
+
+@pytest.mark.parametrize(("reply", "success"), [("Your reference is 84228289.", False), ("Call 84228289.", True)])
+def test_a_reference_is_no_phone_number(reply, success):
+    goal = {"tasks": [{"domain": "cabin", "requests": ["phone"]}]}
+    user = saying("What is the phone number of the cabin?", "Bye. [END]")
+    assert talk(user, lambda *_: reply, goal).success is success

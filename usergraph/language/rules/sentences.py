@@ -13,6 +13,7 @@ from usergraph.schema.ontology import Ontology
 MASK = "_"
 _ENDS = {".", "?", "!", ";"}
 _SHAPES = {"phone": r"\d{7,15}", "code": r"(?=.*\d)[a-z\d]{4,20}"}
+_REFERENCE = re.compile(r"\b(?:reference|confirmation)(?: number| code)?(?: is)?$")
 _IDIOMS = [["how", "many"], ["good", "morning"], ["good", "afternoon"], ["good", "evening"]]
 _REMEMBERED = 2000
 _MOST_GROUPS = 5
@@ -105,5 +106,8 @@ def _in_groups(tokens: list[str], ontology: Ontology) -> Iterator[Mention]:
             if not numeric[end - 1]:
                 break
             joined = "".join(tokens[start:end])
-            if readings := {slot: joined for slot, shape in shapes.items() if re.fullmatch(shape, joined)}:
+            readings = {slot: joined for slot, shape in shapes.items() if re.fullmatch(shape, joined)}
+            if _REFERENCE.search(" ".join(tokens[max(start - 3, 0) : start])):
+                readings = {key: code for key, code in readings.items() if ontology.slot(*key).kind != "phone"}
+            if readings:
                 yield Mention(start, end, readings)
