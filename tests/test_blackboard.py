@@ -80,7 +80,9 @@ def test_a_declared_transaction_waits_for_its_slots_and_a_yes(ontology):
 def test_the_local_model_serves_any_ontology(ontology):
     task = {"domain": "cabin", "constraints": {"view": "forest"}, "booking": {"nights": 2}, "requests": ["phone"]}
     run = simulate(strategy=TEMPLATES, system="blackboard", goals=[{"tasks": [task]}], ontology=ontology, max_turns=5)
-    assert (run.dialogues[0].success, run.summary["usage"]["bot"]["calls"] > 0) == (True, True), str(run.dialogues[0])
+    state = run.dialogues[0].turns[-1].state["cabin"]
+    assert ((state["view"], state["nights"]), run.summary["usage"]["bot"]["calls"] > 0) == (("forest", "2"), True)
+    assert "Pine Nook" in run.dialogues[0].turns[1].text
 
 
 ORACLE = """

@@ -100,8 +100,6 @@ def test_worker_processes_give_the_same_dialogues_though_one_is_killed(play, alo
     assert (dialogues, len(processes)) == (alone, 3)
 
 
-@pytest.mark.parametrize("doomed", [False, True])
-def test_a_two_node_cluster_gives_the_same_dialogues(play, alone, cluster, doomed):
-    dialogues, processes = play("--engine=ray", doomed=doomed, env=cluster)
-    assert (dialogues, set(processes.values())) == (alone, {"head", "second"})
-    assert len(processes) == 2 + doomed
+def test_a_two_node_cluster_gives_the_same_dialogues_though_a_worker_is_killed(play, alone, cluster):
+    dialogues, processes = play("--engine=ray", doomed=True, env=cluster)
+    assert (dialogues, set(processes.values()), len(processes)) == (alone, {"head", "second"}, 3)

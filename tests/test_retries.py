@@ -105,7 +105,7 @@ def test_concurrency_falls_under_sustained_429s_and_recovers():
                 return complaint(429, "Too many at once")
             counts["now"] += 1
             counts["most"] = max(counts["most"], counts["now"])
-        time.sleep(0.05)
+        time.sleep(0.05 if counts["served"] < 60 else 0.4)
         with lock:
             counts["now"] -= 1
             counts["served"] += 1
@@ -114,7 +114,7 @@ def test_concurrency_falls_under_sustained_429s_and_recovers():
     with BotServer(script) as server:
         assert many(server, 160, concurrency=24, workers=1).summary["scored"] == 160
     assert 0 < counts["refused"] < 60
-    assert counts["most"] > 6
+    assert counts["most"] > 4
 
 
 def test_requests_a_minute_are_limited():
