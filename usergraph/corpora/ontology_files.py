@@ -14,7 +14,7 @@ from usergraph.corpora.tables import TABLES, read_table
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Domain, Ontology, Slot
-from usergraph.schema.written import Text
+from usergraph.schema.written import Text, letters
 from usergraph.support.validation import explain, nearest, suggest
 
 _CELL: TypeAdapter[str] = TypeAdapter(Text)
@@ -58,8 +58,8 @@ def read_rows(path: Path, domain: Domain) -> list[Row]:
     records = list(read_table(path).values()) if path.suffix.lower() in TABLES else read_document(path)
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise InputError(f"{path} should be a CSV table, or a list of records in JSON or YAML.")
-    spelt = {_letters(name): name for name in domain.slots}
-    rows = [{spelt.get(_letters(key), key): cell for key, cell in row.items()} for row in map(_row, records) if row]
+    spelt = {letters(name): name for name in domain.slots}
+    rows = [{spelt.get(letters(key), key): cell for key, cell in row.items()} for row in map(_row, records) if row]
     if not rows:
         raise InputError(f"{path} has no rows.")
     # What a row does not say counts against no wish, so a row of units or totals would match them all.
@@ -82,10 +82,6 @@ def read_rows(path: Path, domain: Domain) -> list[Row]:
     if columns.isdisjoint(domain.slots) and (columns & listed or any(not re.search(r"[^\W\d]", c) for c in columns)):
         raise InputError(f"{path}: the first row should name the columns, after the slots: {', '.join(domain.slots)}.")
     return rows
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name)
 
 
 def _row(record: dict[Any, Any]) -> Row:

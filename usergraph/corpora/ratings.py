@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from usergraph.corpora.tables import read_table
 from usergraph.schema.errors import InputError
+from usergraph.schema.written import letters
 
 _ITEM = ("movieid", "itemid", "item", "movie", "id")
 _FEWEST_RATINGS = 3
@@ -46,7 +47,7 @@ def read_ratings(path: Path, items: dict[str, Item]) -> dict[str, dict[Item, flo
 
 def _columns(path: Path, *wanted: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
     rows = read_table(path)
-    headings = {re.sub(r"[\W_]", "", name.lower()): name for name in {name for row in rows.values() for name in row}}
+    headings = {letters(name.lower()): name for name in {name for row in rows.values() for name in row}}
     names = [next((headings[name] for name in spellings if name in headings), "") for spellings in wanted]
     if "" in names:
         raise InputError(f"{path} needs a column named one of: {', '.join(wanted[names.index('')])}.")

@@ -50,6 +50,11 @@ def distinct(values: Any) -> Any:
     return values
 
 
+def letters(name: str) -> str:
+    """A name without the spaces and marks that people vary."""
+    return re.sub(r"[\W_]", "", name)
+
+
 def lowered(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 

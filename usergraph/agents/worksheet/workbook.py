@@ -1,6 +1,5 @@
 """A worksheet file, checked and laid out as forms, with the ontology that they amount to."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -17,6 +16,7 @@ from usergraph.prompts.moves import is_action
 from usergraph.schema.database import Database
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Domain, Kind, Ontology, Slot
+from usergraph.schema.written import letters
 from usergraph.support.validation import suggest
 
 MOST_FIELDS, MOST_DEPTH = 500, 10
@@ -30,9 +30,9 @@ class Workbook:
     def __init__(self, path: Path) -> None:
         self.path, declared = path, read_declaration(path)
         self.actions = declared.actions
-        self._sheets = {_letters(name): (name, sheet) for name, sheet in declared.worksheets.items()}
-        self.bases = {_letters(name): Knowledge(base, path.parent) for name, base in declared.knowledge.items()}
-        nested = {_letters(f.type or "") for sheet in declared.worksheets.values() for f in sheet.fields.values()}
+        self._sheets = {letters(name): (name, sheet) for name, sheet in declared.worksheets.items()}
+        self.bases = {letters(name): Knowledge(base, path.parent) for name, base in declared.knowledge.items()}
+        nested = {letters(f.type or "") for sheet in declared.worksheets.values() for f in sheet.fields.values()}
         nested -= _KINDS.keys()
         try:
             forms = [self._form(name, sheet) for key, (name, sheet) in self._sheets.items() if key not in nested]
@@ -41,9 +41,9 @@ class Workbook:
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
         alone = [
-            name for name in declared.knowledge if all(f.knowledge is not self.bases[_letters(name)] for f in forms)
+            name for name in declared.knowledge if all(f.knowledge is not self.bases[letters(name)] for f in forms)
         ]
-        forms += [Form(spaced(name), knowledge=self.bases[_letters(name)]) for name in alone]
+        forms += [Form(spaced(name), knowledge=self.bases[letters(name)]) for name in alone]
         self.forms = {form.domain: form for form in forms}
         if len(self.forms) < len(forms):
             raise InputError(f"{path}: a worksheet and a knowledge base that it does not use have the same name.")
@@ -66,8 +66,8 @@ class Workbook:
 
     def _form(self, name: str, sheet: Worksheet) -> Form:
         form, places = Form(spaced(name), sheet.description), list(self._places(sheet, ()))
-        form.knowledge = next((base for _, f in places if (base := self.bases.get(_letters(f.type or "")))), None)
-        first = next((p for p, f in places if self.bases.get(_letters(f.type or ""), f) is form.knowledge), None)
+        form.knowledge = next((base for _, f in places if (base := self.bases.get(letters(f.type or "")))), None)
+        first = next((p for p, f in places if self.bases.get(letters(f.type or ""), f) is form.knowledge), None)
         counts = Counter(
             [*(place[-1] for place, _ in places if place != first), *getattr(form.knowledge, "columns", [])]
         )
@@ -119,12 +119,12 @@ class Workbook:
             form.steps.append(Checkpoint(_slots_of(form.steps[start:]), sheet.action, sheet.confirm, outer))
 
     def _inner(self, field: Field) -> Worksheet | None:
-        key = _letters(field.type or "")
+        key = letters(field.type or "")
         return self._sheets[key][1] if key in self._sheets and key not in (*_KINDS, *self.bases) else None
 
     def _settled(self, name: str, field: Field) -> Field:
         update: dict[str, Any] = {}
-        if base := self.bases.get(_letters(field.type or "")):
+        if base := self.bases.get(letters(field.type or "")):
             update["values"] = list(dict.fromkeys(row["name"] for row in base.rows))
         elif field.type in _KINDS:
             update |= {} if field.type == "enum" else {"kind": _KINDS[field.type]}
@@ -163,7 +163,3 @@ def _slots_of(steps: Sequence[Blank | Checkpoint]) -> tuple[str, ...]:
 def _slot(field: Field, *, with_examples: bool) -> Slot:
     given = {key: getattr(field, key) for key in field.model_fields_set & Slot.model_fields.keys()}
     return Slot(**given | ({"values": field.values or field.examples} if with_examples else {}))
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name)

@@ -1,6 +1,6 @@
 """The people whom the user is drawn from, and the verdict and scores of a dialogue with one of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -83,7 +83,7 @@ class Population:
     def __call__(self, dialogue: Dialogue) -> dict[str, Any]:
         """An action is unhandled if the user tried it, and no try got a fitting reply."""
         replies, taste = list(self._replies(dialogue)), self.taste(dialogue.goal)
-        turns, offers = sum(turn.speaker == "user" for turn in dialogue.turns), self._offers(dialogue)
+        turns, offers = sum(turn.speaker == "user" for turn in dialogue.turns), _offers(replies)
         unhandled = {action for action, _ in replies} - {action for action, reply in replies if reply.is_fitting}
         return {
             "reward": max(_FULL_REWARD - _UNHANDLED * len(unhandled) - turns, 0)
@@ -93,14 +93,12 @@ class Population:
         }
 
     def recommendation(self, dialogue: Dialogue) -> Check:
-        liked = next(filter(self.taste(dialogue.goal).likes, self._offers(dialogue)), None)
+        offers = _offers(self._replies(dialogue))
+        liked = next(filter(self.taste(dialogue.goal).likes, offers), None)
         offered = f"{liked.title}, which" if liked else "nothing that"
         reason = f"The bot recommended {offered} the user likes."
-        reason = reason if self._offers(dialogue) else "The bot offered no title that is known from the items' file."
+        reason = reason if offers else "The bot offered no title that is known from the items' file."
         return Check(kind="recommendation", passed=liked is not None, reason=reason)
-
-    def _offers(self, dialogue: Dialogue) -> list[Item]:
-        return [item for _, reply in self._replies(dialogue) for item in reply.offers]
 
     def _replies(self, dialogue: Dialogue) -> Iterator[tuple[str, Response]]:
         named, action = set[str](), None
@@ -110,3 +108,7 @@ class Population:
             elif action:
                 yield action, read_reply(turn.text, action, named, self.titles)
             named |= {item.title for item in self.titles.read(turn.text)[0]}
+
+
+def _offers(replies: Iterable[tuple[str, Response]]) -> list[Item]:
+    return [item for _, reply in replies for item in reply.offers]

@@ -58,7 +58,7 @@ async def close_sessions(cast: Cast, ids: list[str]) -> None:
 
 
 def share_rate(cast: Cast, rpm: float | None, processes: int = 1) -> None:
-    for model in (cast.model, cast.scoring.judge) if rpm else ():
+    for model in (cast.model, cast.scoring.judge):
         if model and model.gate and rpm:
             model.gate.rpm = rpm / processes
 
