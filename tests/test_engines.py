@@ -13,7 +13,6 @@ from usergraph import load_run
 BOT = """
 import os, signal
 from collections import Counter
-from pathlib import Path
 
 from helpers import WISHES, Scripted
 
@@ -28,9 +27,9 @@ def answer(message, session_id):
 def write(prompt, seed):
     with open(r"NOTES/pids", "a") as pids:
         print(os.getpid(), os.environ.get("NODE"), file=pids)
-    if len(Path(r"NOTES/pids").read_text().splitlines()) > 60:
+    if len(model.prompts) > 16:
         try:
-            os.remove(r"NOTES/doom")
+            os.remove(r"NOTES/doom-" + os.environ.get("NODE", "here"))
             os.kill(os.getpid(), signal.SIGKILL)
         except FileNotFoundError:
             pass
@@ -63,14 +62,14 @@ def play(tmp_path_factory):
     turns = [{"speaker": "user", "text": WISHES[0]}, {"speaker": "system", "text": "Certainly."}]
     (home / "shots.jsonl").write_text(json.dumps({"id": "shot", "goal": PIZZA, "turns": turns}))
 
-    def run(*flags, doomed=False, env=None):
+    def run(*flags, doomed=(), env=None):
         (notes / "pids").write_text("")
-        if doomed:
-            (notes / "doom").touch()
+        for node in doomed:
+            (notes / f"doom-{node}").touch()
         given = ["--strategy=few-shot", "--set=strategy.shots=shots.jsonl", "--set=strategy.k=1", "--goals=goals.json"]
         given += ["--model=python:mine:model", "--system=python:mine:answer", "--max-turns=6", "--out=run", "--fresh"]
-        done = usergraph("run", *given, *flags, cwd=home, env=env)
-        assert (done.returncode, (notes / "doom").exists()) == (0, False), done.stderr
+        done = usergraph("run", *given, "--concurrency=24", *flags, cwd=home, env=env)
+        assert (done.returncode, list(notes.glob("doom-*"))) == (0, []), done.stderr
         assert "gone for good" not in done.stderr, done.stderr
         assert len((home / "run" / "dialogues.jsonl").read_text().splitlines()) == 40
         dialogues = [d.model_dump(exclude={"seconds", "turn_seconds"}) for d in load_run(home / "run").dialogues]
@@ -96,10 +95,11 @@ def cluster():
 
 
 def test_worker_processes_give_the_same_dialogues_though_one_is_killed(play, alone):
-    dialogues, processes = play("--workers=3", doomed=True)
+    dialogues, processes = play("--workers=3", doomed=["here"])
     assert (dialogues, len(processes)) == (alone, 3)
 
 
-def test_a_two_node_cluster_gives_the_same_dialogues_though_a_worker_is_killed(play, alone, cluster):
-    dialogues, processes = play("--engine=ray", doomed=True, env=cluster)
-    assert (dialogues, set(processes.values()), len(processes)) == (alone, {"head", "second"}, 3)
+def test_a_two_node_cluster_gives_the_same_dialogues_though_its_workers_are_killed(play, alone, cluster):
+    """Each node's worker dies once, so the run can only end through one that was started again."""
+    dialogues, processes = play("--engine=ray", doomed=["head", "second"], env=cluster)
+    assert (dialogues, set(processes.values()), len(processes) > 2) == (alone, {"head", "second"}, True)
