@@ -15,7 +15,7 @@ import faulty
 from faulty import bot_with, faultless
 
 from usergraph import Dialogue, Task, simulate
-from usergraph.language.values import meets
+from usergraph.language.values import matching
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.ontology import ontology
 
@@ -81,13 +81,9 @@ def shows(dialogue: Dialogue, place: Place) -> bool:
     if domain not in database():
         return False
 
-    def matches(wishes: dict[str, Any]) -> list[dict[str, str]]:
-        given = [(slot, value) for slot, value in wishes.items() if value != "dontcare"]
-        rows, slots = database()[domain], ontology().slots(domain)
-        return [row for row in rows if all(s not in row or meets(slots[s], row[s], value) for s, value in given)]
-
+    rows, slots = database()[domain], ontology().slots(domain)
     state = next(turn.state for turn in reversed(dialogue.turns) if turn.state is not None).get(domain, {})
-    right, picks = matches(task.constraints | task.fallback), matches(state)[:1]
+    right, picks = matching(rows, task.constraints | task.fallback, slots), matching(rows, state, slots)[:1]
     if task.booking or not picks:
         return not any(pick in right for pick in picks)
     return not any(all(row.get(slot) == picks[0].get(slot) for slot in task.requests) for row in right)

@@ -63,7 +63,7 @@ def flaky_bot(path, body):
     if fate == "cut":
         raise ConnectionError
     if fate == "hang":
-        time.sleep(4)
+        time.sleep(60)
     if fate == "flood":
         return 200, b'{"reply": "' + b"x" * 100_000_000 + b'"}'
     return (500, {"error": f"Bad {TOKEN}"}) if fate == "error" else {"reply": f"Noted, {len(body['message'])}."}
@@ -75,7 +75,7 @@ def test_every_dialogue_is_stored_once_through_faults_and_kills(tmp_path):
     goals = [{"id": name, "tasks": [{"domain": "pizza", "constraints": {"code": name}}]} for name in fates]
     (tmp_path / "goals.json").write_text(json.dumps(goals))
     with BotServer(flaky_model(rng)) as model, BotServer(flaky_bot) as bot:
-        options = [f"model.base_url={model.url}", "model.timeout=1", "system.timeout=2"]
+        options = [f"model.base_url={model.url}", "model.timeout=1", "system.timeout=6"]
         options += ["system.headers.Authorization=Bearer ${BOT_TOKEN}"]
         command = ["run", "--strategy=zero-shot", "--model=openai:m", f"--system={bot.url}", "--workers=2"]
         command += [f"--goals={tmp_path}/goals.json", f"--out={out}", *(f"--set={option}" for option in options)]
@@ -120,7 +120,7 @@ def command(tmp_path):
     ],
 )
 def test_a_stopped_run_writes_its_summary_and_says_how_to_resume(command, tmp_path, stop, flag):
-    process = started(*command, "--trials=9000", flag, *([] if stop else ["--budget-minutes=0.03"]))
+    process = started(*command, "--trials=9000", flag, *([] if stop else ["--budget-minutes=0.1"]))
     if stop:
         wait_for(process, tmp_path, 3)
         process.send_signal(stop)

@@ -52,7 +52,7 @@ def test_context_settles_what_the_words_leave_open():
         assert read("Norwich.", "user", ("request", "train", slot)) == {f"inform.train.{slot}.norwich"}
     assert read("It doesn't matter.", "user", ("request", "hotel", "area")) == {"inform.hotel.area.dontcare"}
     assert "inform.restaurant.area.west" in read(
-        "A restaurant in the same area.", "user", ("inform", "hotel", "area", "west")
+        "A restaurant in the same price range and area.", "user", ("inform", "hotel", "area", "west")
     )
 
 

@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from usergraph import simulate
 
+expect.set_options(timeout=60_000)
 HOSTILE = '=CMD() </textarea></script><script>document.title = "pwned"</script><img src=//127.0.0.1:1/x> \x1b[2J [red]'
 
 

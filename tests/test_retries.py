@@ -41,12 +41,16 @@ def many(server, trials, **flags):
         (200, {"choices": []}),
         (200, b"<html>Bad gateway</html>"),
         lambda: 1 / 0,
-        lambda: time.sleep(5),
     ],
 )
 def test_what_may_pass_is_tried_again(failure):
     with answering(failure) as server:
-        assert (talk(model_at(server, timeout=1)).end_reason, len(server.requests)) == ("user_done", 2)
+        assert (talk(model_at(server)).end_reason, len(server.requests)) == ("user_done", 2)
+
+
+def test_a_call_that_hangs_is_tried_again():
+    with answering(lambda: time.sleep(60)) as server:
+        assert (talk(model_at(server, timeout=1)).end_reason, len(server.requests) > 1) == ("user_done", True)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from helpers import ENVIRONMENT, Server, usergraph
+from helpers import ENVIRONMENT, PIZZA, Server, usergraph
 
 from usergraph import load_run
 
@@ -78,6 +78,15 @@ def test_one_trace_a_dialogue_with_its_tree_and_its_feedback(tmp_path):
         assert feedback["convlab.success"]["score"] == dialogue.scores["convlab"]["success"]
         assert (feedback["end_reason"]["value"], feedback["end_reason"]["session_id"]) == (dialogue.end_reason, PROJECT)
     assert "lsv2-secret-key" not in json.dumps(smith.runs) + (tmp_path / "run.json").read_text()
+
+
+def test_a_secret_among_the_variables_reaches_the_bot_and_no_trace(tmp_path):
+    (tmp_path / "goals.json").write_text(json.dumps([PIZZA | {"variables": {"token": "open-sesame", "shop": "no-7"}}]))
+    (tmp_path / "mine.py").write_text("bot = lambda message, session_id, variables: variables['token'][::-1]")
+    with LangSmith() as smith:
+        flags = [*FLAGS, "run", "-n1", "--goals=goals.json", "--system=python:mine:bot"]
+        usergraph(*flags, cwd=tmp_path, env=tracing_to(smith.url))
+    assert [word in json.dumps(smith.runs) for word in ("emases-nepo", "no-7", "open-sesame")] == [True, True, False]
 
 
 def test_nothing_is_sent_unless_it_is_turned_on(tmp_path):

@@ -38,6 +38,8 @@ PHONE = [Act("request", "cabin", "phone")]
         ("Three nights for two people, please.", STAY),
         ("I don't need a sauna.", NO_SAUNA),
         ("Could I have their phone?", PHONE),
+        ("I'd like to know what the phone is.", PHONE),
+        ("It doesn't matter just one with a sauna.", informs("cabin", sauna="yes")),
     ],
 )
 def test_any_wording_of_the_plan_passes(text, planned):
@@ -59,6 +61,7 @@ def test_any_wording_of_the_plan_passes(text, planned):
         ("I have had a lake view before.", LAKE, "tells, where a wish was meant"),
         ("I have a coach from Aldport to Corwick.", TRIP, "tells, where a wish was meant"),
         ("Do you have my phone?", PHONE, "makes no sense from a customer"),
+        ("Please, the phone is.", PHONE, "makes no sense from a customer"),
         ("I'd rather not look for one without a sauna.", NO_SAUNA, "makes no sense from a customer"),
         ("What is the phone? Thanks, goodbye.", PHONE, "adds bye general"),
     ],

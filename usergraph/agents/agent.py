@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pydantic import BaseModel
+
 from usergraph.models.model import Model
 from usergraph.models.specs import build_model
 from usergraph.nodes.context import Context
@@ -20,8 +22,10 @@ class Agent(Bot):
     graph: Any
     ontology: Ontology
 
-    def __init__(self, model: Model | None) -> None:
+    def __init__(self, model: Model | None, memory: BaseModel) -> None:
+        """`memory` is that of a new dialogue. A graph copies it before it changes it."""
         self._model = model
+        self._blank: dict[str, Any] = {"history": [], "memory": memory}
         self._dialogues: dict[str, dict[str, Any]] = {}
 
     def load(self) -> None:
@@ -29,7 +33,7 @@ class Agent(Bot):
             self._model.load()
 
     async def reply(self, message: str | None, session: Session) -> Reply:
-        before, usage = self._dialogues.get(session.id, {"history": [], "memory": None}), Usage()
+        before, usage = self._dialogues.get(session.id, self._blank), Usage()
         history = [*before["history"], Turn(speaker="user", text=message or "")]
         left = await self._run(
             self.graph, before | {"history": history}, derive_seed(session.seed, len(history)), usage

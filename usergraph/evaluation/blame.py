@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from usergraph.evaluation.case import Case
 from usergraph.evaluation.ledger import Entry
-from usergraph.language.text import words
+from usergraph.evaluation.loops import is_stuck
 from usergraph.schema.dialogue import Blame, Check, Dialogue
-
-_REPEATS = 3
 
 
 def _system(reason: str, turn: int | None) -> Blame:
@@ -167,8 +165,7 @@ class Inquiry:
         if any(entry.intent in ("offerbook", "confirm") for entry in reply) and self._left_at == turn + 2:
             yield _simulator("The user left early, without answering the bot's question.", turn + 2)
             return
-        replies = [words(said.text) for said in self._dialogue.turns[: turn + 2] if said.speaker == "system"]
-        is_loop = replies[-_REPEATS:].count(replies[-1]) == _REPEATS
+        is_loop = is_stuck(self._dialogue.turns[: turn + 2], "system")
         yield _system(f"The bot {'looped, and ' if is_loop else ''}ignored {what}.", turn + 1)
 
     def _left(self, undone: str) -> Blame:

@@ -9,7 +9,7 @@ from usergraph.evaluation.ledger import Entry, Ledger
 from usergraph.language.rules.clauses import names_something
 from usergraph.language.rules.sentences import is_listed
 from usergraph.language.text import words
-from usergraph.language.values import meets, same, tells
+from usergraph.language.values import matching, same, tells
 from usergraph.prompts.goals import spoken_value
 from usergraph.schema.database import Row
 from usergraph.schema.dialogue import DONT_CARE, Dialogue
@@ -54,11 +54,10 @@ class Case:
         return {slot: value if isinstance(value, str) else self._learnt(value) for slot, value in values.items()}
 
     def matching(self, wishes: Mapping[str, str]) -> list[Row]:
-        return [row for row in self.rows if all(self.fits(row, slot, value) for slot, value in wishes.items())]
+        return matching(self.rows, wishes, self.ledger.ontology.slots(self.task.domain))
 
     def fits(self, row: Row, slot: str, wanted: str) -> bool:
-        """What the database does not know counts against no row."""
-        return slot not in row or wanted == DONT_CARE or meets(self.ledger.slot(slot), row[slot], wanted)
+        return bool(matching([row], {slot: wanted}, self.ledger.ontology.slots(self.task.domain)))
 
     def bears_out(self, row: Row, told: Entry) -> bool:
         return told.slot not in row or tells(self.ledger.slot(told.slot), told.value, row[told.slot])

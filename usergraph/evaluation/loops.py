@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from usergraph.schema.dialogue import Turn
+from usergraph.schema.dialogue import Speaker, Turn
 
 _MOST_COMPARED = 2000
-_SAME_EXCHANGE = 3
+REPEATS = 3
 _SAME_UTTERANCE = 4
 # "Yes please" may rightly answer many different questions.
 _SHORTEST_UTTERANCE = 4
@@ -21,7 +21,13 @@ def is_looping(turns: Sequence[Turn]) -> bool:
         return False
     last = exchanges[-1][0]
     repeats = sum(utterance == last for utterance, _ in exchanges) if len(last) >= _SHORTEST_UTTERANCE else 0
-    return exchanges.count(exchanges[-1]) >= _SAME_EXCHANGE or repeats >= _SAME_UTTERANCE
+    return exchanges.count(exchanges[-1]) >= REPEATS or repeats >= _SAME_UTTERANCE
+
+
+def is_stuck(turns: Sequence[Turn], speaker: Speaker) -> bool:
+    """Whether the speaker's last three turns are the same."""
+    said = [_plain(turn.text) for turn in turns if turn.speaker == speaker][-REPEATS:]
+    return len(said) == REPEATS and len(set(said)) == 1
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from typing import Any
 
 from usergraph.language.derivation import derive_ontology
 from usergraph.language.mentions import Spotter
-from usergraph.language.text import words
+from usergraph.language.text import holds, words
 from usergraph.schema.dialogue import Dialogue
 
 
@@ -15,7 +15,7 @@ def spoken(dialogue: Dialogue) -> dict[str, Any]:
     mentions = Spotter(derive_ontology([dialogue.goal])).find(tokens)
     heard = {value for mention in mentions for value in mention.readings.values()}
     said = [
-        f" {' '.join(words(slot))} " in f" {' '.join(tokens)} "
+        holds(" ".join(tokens), slot)
         if value.lower() in ("yes", "no")
         else value in heard or _is_run_together(value, tokens)
         for task in dialogue.goal.tasks

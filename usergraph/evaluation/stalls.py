@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from usergraph.evaluation.loops import REPEATS
 from usergraph.language.text import words
 from usergraph.schema.dialogue import Act, Blame, Dialogue
 
 _FAREWELLS = {"bye", "thank", "affirm"}
-_REPEATS = 3
 
 
 def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
@@ -33,7 +33,7 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
             return Blame(party="simulator", reason=f"The user looped, and did not give the {asked[0].slot}.", turn=last)
     replies = [words(turns[number + 1].text) for number in spoken]
     stuck = list(takewhile(lambda number: words(turns[number + 1].text) == replies[-1], reversed(spoken)))[::-1]
-    if len(stuck) >= _REPEATS and any(acts[number] and acts[number] != acts[stuck[0]] for number in stuck[1:]):
+    if len(stuck) >= REPEATS and any(acts[number] and acts[number] != acts[stuck[0]] for number in stuck[1:]):
         return Blame(party="system", reason="The bot looped, whatever the user said.", turn=stuck[1] + 1)
     is_repeat = any(set(said) <= set(acts[number]) for number in spoken[:-1])
     was_answered = any(
@@ -46,7 +46,7 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
         return Blame(
             party="simulator", reason="The user looped, and said nothing that took the goal further.", turn=last
         )
-    if replies[-_REPEATS:].count(replies[-1]) == _REPEATS:
+    if len(stuck) >= REPEATS:
         return Blame(party="system", reason="The bot looped.", turn=last + 1)
     if not reply or _contradicts(said, reply):
         return Blame(party="system", reason="The bot ignored or misheard what the user said.", turn=last + 1)

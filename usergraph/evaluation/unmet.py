@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from usergraph.language.text import holds, words
+from usergraph.evaluation.loops import REPEATS, is_stuck
+from usergraph.language.text import holds
 from usergraph.schema.dialogue import Act, Blame, Check, Dialogue
-
-_REPEATS = 3
 
 
 def deeds(failed: Sequence[Check]) -> list[Blame]:
@@ -28,14 +27,10 @@ def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *,
         or dialogue.end_reason in ("system_ended", "handover")
     ):
         return Blame(party="system", reason=check.reason, turn=place)
-    is_stuck = {
-        speaker: len(said := [words(t.text) for t in turns if t.speaker == speaker][-_REPEATS:]) == _REPEATS
-        and said.count(said[0]) == _REPEATS
-        for speaker in ("user", "system")
-    }
-    if is_stuck["system"] and not is_stuck["user"]:
-        return Blame(party="system", reason=f"The bot looped. {check.reason}", turn=replies[-_REPEATS + 1])
-    if is_stuck["user"] and not is_stuck["system"]:
+    user_loops, bot_loops = is_stuck(turns, "user"), is_stuck(turns, "system")
+    if bot_loops and not user_loops:
+        return Blame(party="system", reason=f"The bot looped. {check.reason}", turn=replies[1 - REPEATS])
+    if user_loops and not bot_loops:
         return Blame(party="simulator", reason=f"The user looped. {check.reason}", turn=replies[-1] - 1)
     return Blame(party="unknown", reason=f"{check.reason} A goal in prose does not show whether it was duly asked.")
 

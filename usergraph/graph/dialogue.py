@@ -24,7 +24,7 @@ from usergraph.schema.dialogue import UNFINISHED, Act, Dialogue, EndReason, Turn
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
-from usergraph.support.secrets import describe_error, hide_in_options
+from usergraph.support.secrets import describe_error, without_secrets
 from usergraph.support.seeds import derive_seed
 from usergraph.systems.bot import Reply, Session
 
@@ -34,11 +34,10 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
     send_to_bot, score_dialogue = BotTool(default=default), EvaluatorTool(default=default)
 
     async def begin(state: DialogueState) -> DialogueState:
-        goal, trial = Goal.model_validate(state["goal"]), state.get("trial", 0)
-        seed = derive_seed(current_cast(default).seed, goal.id, trial)
+        goal, trial, cast = Goal.model_validate(state["goal"]), state.get("trial", 0), current_cast(default)
+        seed, variables = derive_seed(cast.seed, goal.id, trial), {**goal.variables, **cast.variables}
         # The id is random so that a dialogue run again never meets its earlier self in the bot's store.
-        session = Session(id=uuid.uuid4().hex, seed=derive_seed(seed, "system"), variables=goal.variables)
-        goal = goal.model_copy(update={"variables": hide_in_options(goal.variables)})
+        session = Session(id=uuid.uuid4().hex, seed=derive_seed(seed, "system"), variables=variables)
         fresh: DialogueState = {
             "turns": [],
             "history": [],
@@ -48,12 +47,12 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
             "error": None,
             "started": time.time(),
         }
-        current_cast(default).sessions[session.id] = session
+        cast.sessions[session.id] = session
         try:
-            await current_cast(default).bot.open(session)
+            await cast.bot.open(session)
         except Exception as error:
             fresh |= _failure(error)
-        return {**fresh, "goal": goal, "trial": trial, "seed": seed, "session_id": session.id}
+        return {**fresh, "goal": without_secrets(goal), "trial": trial, "seed": seed, "session_id": session.id}
 
     # A node that names the next one itself costs a quarter less than one with a conditional edge.
     async def user(state: DialogueState) -> Command[Literal["system", "evaluate"]]:

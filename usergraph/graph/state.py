@@ -1,5 +1,6 @@
 """The dialogue graph's state, and the parts that it runs on."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NotRequired
 
@@ -30,6 +31,8 @@ class Cast:
     examples: ExampleBank | None = None
     sessions: dict[str, Session] = field(default_factory=dict)
     """Those that are open, so that a run that is stopped can tear them down."""
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    """Those of one dialogue's goal, where the graph's input has their secrets hidden."""
 
 
 class DialogueInput(TypedDict):

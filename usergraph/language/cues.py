@@ -1,7 +1,7 @@
 """English for what has no value to spot: indifference, refusal and "the same as before"."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from usergraph.schema.ontology import Slot
 
@@ -27,6 +27,11 @@ def naming(name: str, slot: Slot) -> str:
 def named_slots(clause: str, slots: Mapping[str, Slot]) -> list[str]:
     """The slots that `clause` names. "Departure time" does not name the departure as well."""
     found = [(match.span(), name) for name, slot in slots.items() for match in re.finditer(naming(name, slot), clause)]
+    return outermost(found)
+
+
+def outermost(found: Sequence[tuple[tuple[int, int], str]]) -> list[str]:
+    """The names whose spans lie within no longer one."""
     return [
         name
         for (start, end), name in found
@@ -51,4 +56,5 @@ def is_refused(tokens: list[str], name: str, slot: Slot) -> bool:
 
 def is_as_before(tokens: list[str], name: str, slot: Slot) -> bool:
     """Whether the slot is given as in "the same area" or "the same number of people"."""
-    return "same" in tokens and bool(re.search(rf"\bsame (?:\w+ of )?{naming(name, slot)}", " ".join(tokens)))
+    between = r"(?:\w+ of |general |exact |(?:\w+ ){1,2}and )?"
+    return "same" in tokens and bool(re.search(rf"\bsame {between}{naming(name, slot)}", " ".join(tokens)))

@@ -5,7 +5,7 @@ from typing import Any
 
 from usergraph.corpora.source import DEFAULT_COUNT, GoalSource
 from usergraph.language.derivation import derive_ontology
-from usergraph.language.values import meets
+from usergraph.language.values import matching
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
@@ -80,6 +80,6 @@ def _unmatched(
     for wishes in filter(None, [few] * _DRAWS + [whole] * _DRAWS):
         name = rng.choice(list(wishes))
         first = wishes | {name: rng.choice(choices[name])}
-        if not any(all(s not in row or meets(slots[s], row[s], value) for s, value in first.items()) for row in rows):
+        if not matching(rows, first, slots):
             return {"constraints": first, "fallback": {name: wishes[name]}}
     return {}

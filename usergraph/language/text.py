@@ -10,7 +10,7 @@ _WORD = re.compile(r"\d{1,2}:\d\d|\d+\.\d+|[^\W_]+|[.?!,;£$€]")
 _NAME = r"(?:(?:de|la|le|di|van|von|der|den|al|bin) )*(?!I\b)[^\Wa-z\d_][\w'-]+"
 _CAPITALS = re.compile(rf"(?<![\w']){_NAME}(?: (?:of |the )?{_NAME})*")
 _LONGEST_REMEMBERED = 500
-_SENTENCE_END = {".", "?", "!", ";"}
+SENTENCE_ENDS = {".", "?", "!", ";"}
 
 
 def words(text: str) -> list[str]:
@@ -34,7 +34,7 @@ _remembered = lru_cache(maxsize=10_000)(_words)
 
 def sentences(tokens: list[str]) -> list[range]:
     """Where each sentence of `tokens` lies."""
-    ends = [index + 1 for index, token in enumerate(tokens) if token in _SENTENCE_END]
+    ends = [index + 1 for index, token in enumerate(tokens) if token in SENTENCE_ENDS]
     spans = zip([0, *ends], [*ends, len(tokens)], strict=True)
     return [
         range(start, end) for start, end in spans if any(token.isalnum() or ":" in token for token in tokens[start:end])

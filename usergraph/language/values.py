@@ -1,10 +1,13 @@
 """Comparing two values of a slot, however each is spelt."""
 
 import re
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from usergraph.language.shapes import as_amount, as_date, as_number, as_time
 from usergraph.language.text import words
+from usergraph.schema.database import Row
+from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
 
 _CLOCK = re.compile(r"\d\d:\d\d")
@@ -44,6 +47,14 @@ def meets(slot: Slot, actual: str, wanted: str) -> bool:
     return have is not None and want is not None and (have >= want if slot.match == "at_least" else have <= want)
 
 
+def matching(rows: Iterable[Row], wishes: Mapping[str, str], slots: Mapping[str, Slot]) -> list[Row]:
+    """The rows that will do. What a row does not say counts against no wish."""
+    wanted = [(name, slots.get(name) or Slot(), value) for name, value in wishes.items() if value != DONT_CARE]
+    return [
+        row for row in rows if all(name not in row or meets(slot, row[name], value) for name, slot, value in wanted)
+    ]
+
+
 def agrees(slot: Slot, heard: str, wanted: str) -> bool:
     """Whether `heard` may be `wanted` in other words: "Friday" for "the 5th", "San Francisco" for "SF"."""
     if slot.kind == "date" and as_date(heard) and as_date(wanted) and not _shared_parts(heard, wanted):
@@ -73,8 +84,7 @@ def tells(slot: Slot, told: str, true: str) -> bool:
 
 def _shared_parts(first: str, second: str) -> list[tuple[object, object]]:
     pairs = zip(as_date(first) or (), as_date(second) or (), strict=False)
-    shared = [(one, other) for one, other in pairs if one is not None and other is not None]
-    return list(shared)
+    return [(one, other) for one, other in pairs if one is not None and other is not None]
 
 
 def _size(value: str) -> float | None:

@@ -39,7 +39,8 @@ class LeanChatOpenAI(ChatOpenAI):
         body, content = {key: value for key, value in payload.items() if value is not None}, bytearray()
         async with (await _session()).post(url, json=body, headers=headers, allow_redirects=False) as response:
             async for chunk in response.content.iter_any():
-                if len(content := content + chunk) > _MOST_BYTES:
+                content += chunk
+                if len(content) > _MOST_BYTES:
                     raise GarbledError(f"The answer is larger than {_MOST_BYTES // 1_000_000} MB.")
         if response.status >= 300:
             raise StatusError(response.status, response.headers, _complaint(content))

@@ -54,4 +54,5 @@ def _recipe() -> str:
     language, here = Path(usergraph.language.__file__).parent, Path(__file__).parent
     files = [language / f"{name}.py" for name in ("classifier", "features", "mentions", "shapes", "text", "training")]
     files += [here / f"{name}.py" for name in ("names", "ontology", "templates")]
+    files.append(language.with_name("support") / "detokenise.py")
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]

@@ -28,3 +28,12 @@ def mentioned(domain: str, slot: str, text: str, ontology: Ontology) -> list[str
     """The slot's values in `text`, as the ontology spells them."""
     readings = (mention.readings.get((domain, slot)) for mention in spotter_for(ontology).find(words(text)))
     return list(dict.fromkeys(filter(None, readings)))
+
+
+def entry(written: str | None) -> str:
+    """What a model put in a field. Some spell out that they have nothing."""
+    return "" if (text := (written or "").strip()).lower() in ("null", "none") else text
+
+
+def as_listed(domain: str, slot: str, value: str, ontology: Ontology) -> str:
+    return next(iter(mentioned(domain, slot, value, ontology)), value)

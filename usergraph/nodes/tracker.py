@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from usergraph.evaluation.belief import Belief, DomainBelief
 from usergraph.language import cues
 from usergraph.nodes.context import Context, fill_form, model_of
-from usergraph.nodes.forms import field_name, make_form, mentioned, one_of
+from usergraph.nodes.forms import as_listed, entry, field_name, make_form, mentioned, one_of
 from usergraph.prompts.builder import fill, transcript
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
@@ -49,14 +49,12 @@ async def track(belief: Belief, goal: Goal, history: Sequence[Turn], context: Co
     form = await fill_form(context, prompt, make_form({blank.name: kind for blank, kind in types.items()}, _ABOUT))
     belief = belief.model_copy(deep=True)
     for blank in types:
-        if (value := (getattr(form, blank.name) or "").strip()) and value.lower() not in ("null", "none"):
+        if value := entry(getattr(form, blank.name)):
             held = belief.domains.setdefault(blank.domain, DomainBelief())
             if blank.part == "booked":
                 held.booked = held.booked or value == "yes"
             else:
-                getattr(held, blank.part)[blank.slot] = next(
-                    iter(mentioned(blank.domain, blank.slot, value, context.ontology)), value
-                )
+                getattr(held, blank.part)[blank.slot] = as_listed(blank.domain, blank.slot, value, context.ontology)
     return belief
 
 

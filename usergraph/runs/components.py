@@ -1,6 +1,5 @@
 """`usergraph components`: a bot against the labelled turns of a corpus."""
 
-import asyncio
 import inspect
 import uuid
 from collections.abc import Sequence
@@ -26,6 +25,7 @@ from usergraph.support.callbacks import call_apart
 from usergraph.support.console import notice, progress
 from usergraph.support.plugins import find
 from usergraph.support.secrets import describe_error
+from usergraph.support.threads import for_each
 from usergraph.systems.bot import Bot, BotError, Session
 from usergraph.systems.parts import Parts, parts_of
 from usergraph.systems.specs import build_bot
@@ -48,19 +48,19 @@ async def score_components(corpus: Path, settings: Settings) -> dict[str, Any]:
     dialogues, subject = everything[: settings.n], _subject(settings, known, world.database)
     states = (turn.state or {} for turns in everything for turn in turns)
     slots = {(domain, slot) for state in states for domain, held in state.items() for slot in held}
-    marks, queue = Marks(world.ontology([]), slots), enumerate(dialogues, start=1)
+    marks = Marks(world.ontology([]), slots)
 
-    async def worker() -> None:
-        for number, turns in queue:
-            try:
-                await (_by_parts if isinstance(subject, Parts) else _by_replay)(subject, turns, str(number), marks)
-            except Exception as error:
-                raise SetupError(f"The bot failed on dialogue {number}: {describe_error(error)}") from error
-            advance(1)
+    async def mark(number: int) -> None:
+        try:
+            way = _by_parts if isinstance(subject, Parts) else _by_replay
+            await way(subject, dialogues[number - 1], str(number), marks)
+        except Exception as error:
+            raise SetupError(f"The bot failed on dialogue {number}: {describe_error(error)}") from error
+        advance(1)
 
     is_plain = isinstance(subject, Parts) and not all(map(inspect.iscoroutinefunction, filter(None, subject)))
     with progress("Dialogues", len(dialogues)) as advance:
-        await asyncio.gather(*(worker() for _ in range(1 if is_plain else settings.concurrency)))
+        await for_each(range(1, len(dialogues) + 1), mark, 1 if is_plain else settings.concurrency)
     if (found := marks.figures()).get("slot_f1", {}).get("rate") == 0:
         some = ", ".join(map(".".join, sorted(slots)[:4]))
         notice(f"No value of the bot's state is right. Is it {{domain: {{slot: value}}}}, with slots such as {some}?")

@@ -1,6 +1,5 @@
 """Giving tasks to the goals of a run that have only a description. The model does each once."""
 
-import asyncio
 from collections.abc import Sequence, Set
 
 from usergraph.language.particulars import proper_names, shaped_values
@@ -12,7 +11,8 @@ from usergraph.runs.store import Store
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice, progress
-from usergraph.support.secrets import describe_error, hide_in_options
+from usergraph.support.secrets import describe_error, without_secrets
+from usergraph.support.threads import for_each
 
 _AT_ONCE = 8
 
@@ -35,26 +35,25 @@ async def with_tasks(production: Production, store: Store, due: Set[str]) -> tup
     written, failures = await inferred_goals(missing, model, production.cast.ontology, is_closed=is_closed)
     goals = [(known | written).get(goal.id, goal) for goal in production.goals]
     if written:
-        store.keep_inferred([goal.model_copy(update={"variables": hide_in_options(goal.variables)}) for goal in goals])
+        store.keep_inferred(list(map(without_secrets, goals)))
     return production.with_goals(goals), failures
 
 
 async def inferred_goals(
     goals: Sequence[Goal], model: Model, ontology: Ontology, *, is_closed: bool
 ) -> tuple[dict[str, Goal], Failures]:
-    written, failures, queue = {}, {}, iter(goals)
+    written, failures = {}, {}
 
-    async def worker() -> None:
-        for goal in queue:
-            try:
-                written[goal.id] = await inferred(goal, model, ontology, is_closed=is_closed)
-            except Exception as error:
-                failures[goal.id] = f"Its tasks could not be written from its description: {describe_error(error)}"
-            advance(1)
+    async def write(goal: Goal) -> None:
+        try:
+            written[goal.id] = await inferred(goal, model, ontology, is_closed=is_closed)
+        except Exception as error:
+            failures[goal.id] = f"Its tasks could not be written from its description: {describe_error(error)}"
+        advance(1)
 
     if goals:
         with progress("Goals from prose", len(goals)) as advance:
-            await asyncio.gather(*(worker() for _ in range(_AT_ONCE)))
+            await for_each(goals, write, _AT_ONCE)
     for goal in written.values():
         kept = " . ".join([*goal.facts.values(), *(f"{t.domain} {dict(t.values())}" for t in goal.tasks)])
         found = (*shaped_values(goal.description or ""), *proper_names(goal.description or ""))

@@ -12,7 +12,6 @@ from usergraph.corpora.source import GoalList
 from usergraph.evaluation.scoring import Scoring
 from usergraph.prompts.taxonomy import label
 from usergraph.runs.casting import Production
-from usergraph.runs.ontologies import load_ontology
 from usergraph.runs.settings import Settings
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import installed
@@ -37,9 +36,9 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
     if isinstance(source, GoalList):
         content = "".join(goal.model_dump_json(exclude_defaults=True) for goal in source.goals(None, 0))
         hashes["goals"] = hashlib.sha256(content.encode()).hexdigest()
-    if settings.ontology is not None:
+    if settings.ontology is not None and (ontology := production.world.given):
         described["ontology"] = {"name": described["ontology"] if isinstance(described["ontology"], str) else "given"}
-        ontology, database = load_ontology(settings.ontology)
+        database = production.world.database
         hashes["ontology"] = hashlib.sha256(repr((ontology.model_dump(), database)).encode()).hexdigest()
     traits = production.cast.strategy.traits
     for part, names in (("the strategy's files", traits.files), ("the system's files", production.cast.bot.files)):
@@ -47,15 +46,13 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
             hashes[part] = hashlib.sha256(b"".join(map(_digest, files))).hexdigest()
     is_installed = isinstance(settings.goals.target, str) and settings.goals.target.lower() in installed("goals")
     world = production.world.name or (settings.goals.target if is_installed else None)
-    return {
-        "format_version": FORMAT_VERSION,
+    return base_record(production.cast.scoring, None if production.world.given else world) | {
         "settings": described,
         "requested": len(production.goals) * settings.trials,
         "taxonomy": label(traits.features),
         "hashes": hashes,
         "model": hide_in_options(model.about) if model else None,
         **({"reachable": production.cast.bot.reachable} if production.cast.bot.reachable else {}),
-        **base_record(production.cast.scoring, None if production.world.given else world),
     }
 
 

@@ -1,6 +1,5 @@
 """`usergraph score`: the verdict on dialogues that have already been had, here or elsewhere."""
 
-import asyncio
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -30,7 +29,8 @@ from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import progress
-from usergraph.support.secrets import hide_in_options
+from usergraph.support.secrets import without_secrets
+from usergraph.support.threads import for_each
 from usergraph.support.validation import suggest
 
 Dialogues = Callable[[], Iterable[Dialogue]]
@@ -90,24 +90,20 @@ class Rescoring:
         is_worded = all(
             any(turn.text for d in side() for turn in d.turns) for side in filter(None, [self.dialogues, humans])
         )
-        ours, queue = Profile(self.scoring.ontology if is_worded else None), iter(self.dialogues())
-        spool = TemporaryFile()  # noqa: SIM115
+        ours, spool = Profile(self.scoring.ontology if is_worded else None), TemporaryFile()  # noqa: SIM115
 
-        async def worker() -> None:
-            for dialogue in queue:
-                variables = dialogue.goal.variables
-                hidden = dialogue.goal.model_copy(update={"variables": hide_in_options(variables)})
-                scored = await self.scoring(dialogue.model_copy(update={"goal": hidden}), {"variables": variables})
-                ours.add(scored)
-                spool.write(scored.model_dump_json().encode() + b"\n")
-                advance(1)
+        async def score(dialogue: Dialogue) -> None:
+            hidden = dialogue.model_copy(update={"goal": without_secrets(dialogue.goal)})
+            ours.add(scored := await self.scoring(hidden, {"variables": dialogue.goal.variables}))
+            spool.write(scored.model_dump_json().encode() + b"\n")
+            advance(1)
 
         def spooled() -> Iterator[Dialogue]:
             spool.seek(0)
             return map(Dialogue.model_validate_json, spool)
 
         with open_store(out, self.record, fresh) as store, progress("Dialogues", self.record["requested"]) as advance:
-            await asyncio.gather(*(worker() for _ in range(self.settings.concurrency if self.scoring.judge else 1)))
+            await for_each(self.dialogues(), score, self.settings.concurrency if self.scoring.judge else 1)
             self.record.update(ours.against(humans()) if humans else {"likeness": ours.figures()})
             store.begin()
             for dialogue in spooled() if out else ():

@@ -29,6 +29,7 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice, progress
+from usergraph.support.threads import for_each
 from usergraph.support.validation import suggest
 from usergraph.systems.human import HumanBot
 
@@ -56,7 +57,7 @@ class Job:
         if settings.engine == "ray" and isinstance(production.cast.bot, HumanBot):
             raise InputError("--engine ray cannot reach a person at this terminal.")
         if settings.engine == "ray" and not find_spec("ray"):
-            raise InputError('--engine ray needs Ray: pip install "usergraph[ray]".')
+            raise InputError("--engine ray needs Ray: pip install ray.")
         return cls(settings, production, out, fresh, only)
 
     def check_inputs(self) -> None:
@@ -147,10 +148,8 @@ class Job:
             notice(f"Stopped early: {reason}")
 
     async def _judge_again(self, cast: Cast, store: Store, keys: set[Key]) -> None:
-        waiting = iter([d for d in store.dialogues() if (d.id, d.trial) in keys and awaits_judge(d)])
+        async def judge(dialogue: Dialogue) -> None:
+            store.add(await cast.scoring(dialogue))
 
-        async def worker() -> None:
-            for dialogue in waiting:
-                store.add(await cast.scoring(dialogue))
-
-        await asyncio.gather(*(worker() for _ in range(self.settings.concurrency)))
+        waiting = [d for d in store.dialogues() if (d.id, d.trial) in keys and awaits_judge(d)]
+        await for_each(waiting, judge, self.settings.concurrency)

@@ -17,23 +17,23 @@ _HELP = "You are the bot. /goal and /prompt show what the user has; /end and /ha
 
 
 class Wizard:
-    def __init__(self, graph: Compiled, cast: Cast) -> None:
-        self._graph, self._cast = graph, cast
+    def __init__(self, graph: Compiled) -> None:
+        self._graph = graph
         self.has_left = False
         """The input has ended, so no further dialogue can be played."""
 
-    async def play(self, given: dict[str, Any], config: RunnableConfig) -> Dialogue:
+    async def play(self, given: dict[str, Any], config: RunnableConfig, cast: Cast) -> Dialogue:
         config = {**config, "configurable": {"thread_id": str(config["run_id"])}}
-        goal = f"The user's goal: {goal_as_prose(given['goal'], self._cast.ontology)}"
+        goal = f"The user's goal: {goal_as_prose(given['goal'], cast.ontology)}"
         notice(f"\n{goal}\n{_HELP}")
-        result = await self._graph.ainvoke(given, config, context=self._cast)
+        result = await self._graph.ainvoke(given, config, context=cast)
         config.pop("run_id")
         while "__interrupt__" in result:
             if message := result["__interrupt__"][0].value["message"]:
                 notice(f"user> {message}")
             prompts = (await self._graph.aget_state(config)).values.get("prompts")
             reply = await self._ask({"/goal": goal, "/prompt": "\n\n".join(prompts or ["No model was called."])})
-            result = await self._graph.ainvoke(Command(resume=reply), config, context=self._cast)
+            result = await self._graph.ainvoke(Command(resume=reply), config, context=cast)
         dialogue: Dialogue = result["dialogue"]
         notice(
             f"The dialogue has ended: {dialogue.end_reason}" + (f". Blame: {dialogue.blame}" if dialogue.blame else "")

@@ -4,7 +4,7 @@ import re
 
 _SPACED = (
     (re.compile(r"\s+"), " "),
-    (re.compile(r" ?' (m|s|d|re|ve|ll)\b", re.IGNORECASE), r"'\1"),
+    (re.compile(r" ?' (m|s|d|t|re|ve|ll)\b", re.IGNORECASE), r"'\1"),
     (re.compile(r" (n't|'(?:m|s|d|re|ve|ll)\b|[.,?!;:](?!\w))", re.IGNORECASE), r"\1"),
 )
 

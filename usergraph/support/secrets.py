@@ -5,6 +5,8 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from usergraph.schema.goal import Goal
+
 HIDDEN = "[hidden]"
 _SECRET_NAME = re.compile(r"(key|token|secret|password|credentials?|authorization|headers)$", re.IGNORECASE)
 _IN_URL = re.compile(r"(?<=://)[^/\s]+(?=@)|(?:(?<=key=)|(?<=token=)|(?<=secret=))[^&\s'\"]+", re.IGNORECASE)
@@ -41,6 +43,10 @@ def hide_in_options(value: Any, *, secret: bool = False) -> Any:
         remember_secret(str(value))
         return HIDDEN
     return hide_in_text(value) if isinstance(value, str) else value
+
+
+def without_secrets(goal: Goal) -> Goal:
+    return goal.model_copy(update={"variables": hide_in_options(goal.variables)})
 
 
 def hide_in_data(value: Any) -> Any:

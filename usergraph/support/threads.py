@@ -5,7 +5,7 @@ import contextvars
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from concurrent.futures import Future
 from functools import partial
 from queue import SimpleQueue
@@ -65,6 +65,17 @@ async def in_turn(work: Callable[[], T]) -> T:
             return work()
 
     return await in_own_thread(alone)
+
+
+async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], at_once: int) -> None:
+    """No item is taken before there is room for it."""
+    queue = iter(items)
+
+    async def worker() -> None:
+        for item in queue:
+            await work(item)
+
+    await asyncio.gather(*(worker() for _ in range(at_once)))
 
 
 def wait_for(coroutine: Coroutine[Any, Any, T]) -> T:

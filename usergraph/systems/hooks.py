@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -22,13 +22,22 @@ def python_hook(spec: Any, name: str, timeout: float) -> Hook:
     return lambda session: asyncio.wait_for(callback(session.given()), timeout)
 
 
-class Hooked(Bot):
+class Accounts:
     """Dialogues whose goals have the same variables use the same test account, so they take turns."""
 
+    def __init__(self) -> None:
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    def lock(self, variables: Mapping[str, Any]) -> asyncio.Lock:
+        lock = asyncio.Lock()
+        return self._locks.setdefault(json.dumps(variables, sort_keys=True), lock) if variables else lock
+
+
+class Hooked(Bot):
     def __init__(self, bot: Bot, setup: Hook | None, teardown: Hook | None) -> None:
         self._bot, self._setup, self._teardown = bot, setup, teardown
         self.opens, self.goal_source, self.files, self.reachable = bot.opens, bot.goal_source, bot.files, bot.reachable
-        self._accounts: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._accounts = Accounts()
         self._held: dict[str, asyncio.Lock] = {}
 
     def check_goal(self, goal: Goal) -> None:
@@ -43,8 +52,7 @@ class Hooked(Bot):
         self._bot.load()
 
     async def open(self, session: Session) -> None:
-        account = json.dumps(session.variables, sort_keys=True) if session.variables else session.id
-        lock = self._accounts.setdefault(account, asyncio.Lock())
+        lock = self._accounts.lock(session.variables)
         await lock.acquire()
         self._held[session.id] = lock
         if isinstance(made := await _run(self._setup, "set-up", session), dict):

@@ -25,7 +25,7 @@ class BlackboardBot(Agent):
     """`window` is how many tokens of the dialogue's words are kept."""
 
     def __init__(self, model: Any = "local", validator: bool = True, window: PositiveInt = 200) -> None:
-        super().__init__(own_model(model))
+        super().__init__(own_model(model), Symbols())
         self._database: Database = {}
         self._followed: dict[tuple[str, ...], Board] = {}
 
@@ -68,7 +68,7 @@ class BlackboardBot(Agent):
     async def _follow(self, turns: Sequence[Turn]) -> Board:
         """The blackboard after a dialogue whose replies were somebody else's."""
         if (key := tuple(turn.text for turn in turns)) not in self._followed:
-            before: Symbols | None = (await self._follow(turns[:-2]))["memory"] if turns[2:] else None
+            before = (await self._follow(turns[:-2]))["memory"] if turns[2:] else Symbols()
             self._followed[key] = await self._run(self._tracker, {"history": list(turns), "memory": before}, 0, Usage())
             if len(self._followed) > _REMEMBERED:
                 del self._followed[next(iter(self._followed))]

@@ -25,14 +25,13 @@ class Symbols(BaseModel):
 
 class Board(TypedDict, total=False):
     history: list[Turn]
-    memory: Symbols | None
+    memory: Symbols
     window: list[Turn]
     """What is left of the history after forgetting."""
     service: str
     intent: str
     proposed: Values
     requested: list[str]
-    symbols: Symbols
     calls: list[dict[str, Any]]
     missing: list[str]
     """The slots that the intent still needs."""

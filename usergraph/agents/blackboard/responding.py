@@ -47,7 +47,7 @@ async def respond(board: Board, runtime: Runtime[Context]) -> Board:
 
 
 def _possible(board: Board, ontology: Ontology, database: Database) -> dict[str, str]:
-    symbols, actions = board["symbols"], {}
+    symbols, actions = board["memory"], {}
     service, speech = symbols.service, Speech(ontology, symbols.service)
     held, slots = symbols.state[service], ontology.slots(service)
     wishes = {s: v for s, v in held.items() if v != DONT_CARE and s not in ontology.domains[service].booking}

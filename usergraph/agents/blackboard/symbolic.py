@@ -12,7 +12,7 @@ from usergraph.language.rules.reading import read
 from usergraph.language.rules.sentences import is_listed, split
 from usergraph.language.rules.topics import Situation, named_slots
 from usergraph.language.text import holds, words
-from usergraph.language.values import meets, same
+from usergraph.language.values import matching, same
 from usergraph.models.model import Call, Model
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE, Turn
@@ -66,7 +66,7 @@ def execute(board: Board, ontology: Ontology, database: Database) -> Board:
 
     Without declared intents, a service is searched, and booked as soon as its `booking` slots are known.
     """
-    service, symbols = board["service"], (board["memory"] or Symbols()).model_copy(deep=True)
+    service, symbols = board["service"], board["memory"].model_copy(deep=True)
     symbols.service, symbols.intent, symbols.requested = service, board["intent"], board["requested"]
     held = symbols.state[service] = symbols.state.get(service, {}) | board["proposed"]
     values, domain = {slot: value for slot, value in held.items() if value != DONT_CARE}, ontology.domains[service]
@@ -87,23 +87,12 @@ def execute(board: Board, ontology: Ontology, database: Database) -> Board:
         symbols.called[method] = arguments
         calls.append({"name": method, "arguments": arguments})
         _call(symbols, intent, arguments, ontology, database)
-    return {
-        "symbols": symbols,
-        "memory": symbols,
-        "state": symbols.state,
-        "calls": calls,
-        "missing": missing,
-        "is_due": is_due,
-    }
+    return {"memory": symbols, "state": symbols.state, "calls": calls, "missing": missing, "is_due": is_due}
 
 
 def _call(symbols: Symbols, intent: Intent, arguments: Values, ontology: Ontology, database: Database) -> None:
     service = symbols.service
-    rows = [
-        row
-        for row in database.get(service, [])
-        if all(s not in row or meets(ontology.slot(service, s), row[s], value) for s, value in arguments.items())
-    ]
+    rows = matching(database.get(service, []), arguments, ontology.slots(service))
     symbols.results[service] = rows[:_MOST_RESULTS]
     symbols.references.pop(service, None)
     if intent.transaction and (rows or service not in database):

@@ -9,11 +9,11 @@ from usergraph.agents.blackboard.board import Board, Symbols, Values
 from usergraph.language.rules.heard import is_spottable
 from usergraph.language.rules.reading import read
 from usergraph.language.rules.sentences import split
-from usergraph.language.rules.topics import Situation
+from usergraph.language.rules.topics import Situation, names_domain
 from usergraph.language.text import proper_names
 from usergraph.models.model import FormError
 from usergraph.nodes.context import Context, fill_form, model_of
-from usergraph.nodes.forms import field_name, make_form, mentioned, one_of
+from usergraph.nodes.forms import as_listed, entry, field_name, make_form, one_of
 from usergraph.prompts.builder import fill, transcript
 from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.errors import SetupError
@@ -26,7 +26,7 @@ Found = tuple[Values, list[str]]
 
 async def track(board: Board, runtime: Runtime[Context]) -> Board:
     context, window = runtime.context, board["window"]
-    service, intent = await _intent(window, board["memory"] or Symbols(), context)
+    service, intent = await _intent(window, board["memory"], context)
     try:
         proposed, requested = await (_sorted if model_of(context).only_chooses else _written)(service, window, context)
     except FormError:
@@ -41,12 +41,8 @@ async def _written(service: str, window: Sequence[Turn], context: Context) -> Fo
     types["asks"] = list[one_of(list(slots) or [""])] | None  # type: ignore[misc]
     prompt = fill("board_state", service=service, slots=[], latest=transcript(window))
     form = dict(await fill_form(context, prompt, make_form(types, _ABOUT)))
-    given = {slot: (form[name] or "").strip() for name, slot in wishes.items()}
-    proposed = {
-        slot: next(iter(mentioned(service, slot, value, ontology)), value)
-        for slot, value in given.items()
-        if value.lower() not in ("", "null", "none")
-    }
+    given = {slot: entry(form[name]) for name, slot in wishes.items()}
+    proposed = {slot: as_listed(service, slot, value, ontology) for slot, value in given.items() if value}
     return proposed, [slot for slot in form["asks"] or [] if slot]
 
 
@@ -89,7 +85,7 @@ async def _intent(window: Sequence[Turn], before: Symbols, context: Context) -> 
         raise SetupError("The blackboard has no domain to serve. Give --ontology, or keep schema.json beside SGD.")
     if model_of(context).only_chooses:
         sentences = split(window[-1].text, ontology)
-        named = [name for name in services if any(Situation.names(s, ontology, name) for s in sentences)]
+        named = [name for name in services if any(names_domain(s, ontology, name) for s in sentences)]
         services = named or ([before.service] if before.service else services)
     options = {
         intent if name in intent or not services[1:] else f"{intent} {name}": (name, intent)

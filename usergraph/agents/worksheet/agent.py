@@ -27,7 +27,7 @@ from usergraph.support.validation import suggest
 
 class State(TypedDict, total=False):
     history: list[Turn]
-    memory: Memory | None
+    memory: Memory
     heard: list[Act]
     reply: str
     calls: list[dict[str, Any]]
@@ -46,7 +46,7 @@ class WorksheetBot(Agent):
         actions: dict[str, Any] | None = None,
         timeout: PositiveFloat = 120,
     ) -> None:
-        super().__init__(own_model(model) if reading == "model" else None)
+        super().__init__(own_model(model) if reading == "model" else None, Memory())
         workbook = Workbook(Path(file).expanduser())
         self._forms, self._timeout = workbook.forms, timeout
         self._actions = _registered(workbook, workbook.actions | (actions or {}))
@@ -60,7 +60,7 @@ class WorksheetBot(Agent):
         self.graph = graph.add_edge(START, "parse").add_edge("parse", "decide").compile(name="worksheet")
 
     async def _parse(self, state: State, runtime: Runtime[Context]) -> State:
-        history, memory = state["history"], state["memory"] or Memory()
+        history, memory = state["history"], state["memory"]
         if self._model and not self._model.only_chooses:
             return {"heard": await read_by_model(history, self._forms, runtime.context)}
         topics = tuple(dict.fromkeys([*reversed(memory.sheets), *self._forms]))
@@ -70,7 +70,7 @@ class WorksheetBot(Agent):
         return {"heard": await chosen(heard, history, runtime.context) if self._model else heard}
 
     async def _decide(self, state: State) -> State:
-        memory, before = (state["memory"] or Memory()).model_copy(deep=True), state["history"][-2:][0].text
+        memory, before = state["memory"].model_copy(deep=True), state["history"][-2:][0].text
         work = Work(self._forms, self.ontology, memory, state["heard"], before.endswith(WHAT_TO_CHANGE))
         update(work)
         query(work)

@@ -6,7 +6,7 @@ from typing import Any
 from usergraph.agents.worksheet.form import Form
 from usergraph.models.model import FormError
 from usergraph.nodes.context import Context, fill_form
-from usergraph.nodes.forms import field_name, make_form, one_of
+from usergraph.nodes.forms import entry, field_name, make_form, one_of
 from usergraph.prompts.builder import fill, one_line, transcript
 from usergraph.schema.dialogue import Act, Turn
 
@@ -46,12 +46,12 @@ async def read_by_model(history: Sequence[Turn], forms: Mapping[str, Form], cont
         form = dict(await fill_form(context, prompt, make_form(types, _ABOUT)))
     except FormError:
         return []
-    given = {key: value for name, key in wishes.items() if (value := (form[name] or "").strip())}
+    given = {key: value for name, key in wishes.items() if (value := entry(form[name]))}
     return [
         *(Act("drop", domain) for domain in form["drops"] or []),
         *(Act("about", questions[asked][0], "name", form["about"]) for asked in form["asks"] or [] if form["about"]),
         *(Act("book", domain) for domain in form["starts"] or []),
-        *(Act("inform", *key, value) for key, value in given.items() if value.lower() not in ("null", "none")),
+        *(Act("inform", *key, value) for key, value in given.items()),
         *(Act("request", *questions[question]) for question in form["asks"] or []),
         *([Act(_REPLIES[form["reply"]])] if form["reply"] else []),
     ]

@@ -4,7 +4,7 @@ Beyond a customer's usual acts, there are `deny`, `another` (offer), `drop` (a f
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.free_text import free_texts
@@ -39,11 +39,7 @@ _HEDGE = re.compile(
 def read_by_rules(text: str, forms: Mapping[str, Form], ontology: Ontology, situation: Situation) -> list[Act]:
     """A field may come with several values, the likeliest first."""
     said, text = " ".join(words(text[:_LONGEST])), text[:_LONGEST]
-    acts = list(_asides(text, ontology, situation))
-    text = _DROP.sub("", text)
-    for question in _QUESTION.findall(text):
-        if any(act.intent == "request" for act in read(question, "user", ontology, situation)):
-            text = text.replace(question, "")
+    acts, text = _asides(text, ontology, situation)
     free = [
         Act("inform", domain, name, value)
         for domain in situation.topics[:1]
@@ -62,16 +58,18 @@ def read_by_rules(text: str, forms: Mapping[str, Form], ontology: Ontology, situ
     return [*acts, *free, *(Act(name) for name, sign in (("deny", _NO), ("another", _ANOTHER)) if sign.search(said))]
 
 
-def _asides(text: str, ontology: Ontology, situation: Situation) -> Iterator[Act]:
-    """Forms that are dropped, and questions. A value in a question says what it is about, and is no wish."""
+def _asides(text: str, ontology: Ontology, situation: Situation) -> tuple[list[Act], str]:
+    """Dropped forms and questions, and the text without them. A value in a question is its subject, and no wish."""
+    found = []
     for clause in _DROP.findall(text):
         named = (act.domain for act in read(clause, "user", ontology, situation) if act.domain != "general")
-        yield Act("drop", next(named, situation.topics[0]))
-    for question in _QUESTION.findall(_DROP.sub("", text)):
+        found.append(Act("drop", next(named, situation.topics[0])))
+    for question in _QUESTION.findall(text := _DROP.sub("", text)):
         acts = read(question, "user", ontology, situation)
-        if any(act.intent == "request" for act in acts):
-            yield from (act for act in acts if act.intent == "request")
-            yield from (act._replace(intent="about") for act in acts if act.intent == "inform" and act.value)
+        if asked := [act for act in acts if act.intent == "request"]:
+            found += [*asked, *(act._replace(intent="about") for act in acts if act.intent == "inform" and act.value)]
+            text = text.replace(question, "")
+    return found, text
 
 
 def _one_request_a_sentence(text: str, forms: Mapping[str, Form]) -> str:

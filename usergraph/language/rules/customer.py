@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from usergraph.language import cues
 from usergraph.language.rules import english
 from usergraph.language.rules.heard import CLAUSE, Heard
+from usergraph.language.rules.topics import names_domain
 from usergraph.schema.dialogue import DONT_CARE, Act
 
 AS_BEFORE = "the same"
@@ -47,7 +48,7 @@ def customer_acts(heard: Heard) -> Iterator[Act]:
         yield from [Act("inform", domain, put[0], answer)] if answer and not sentence.has(english.CLOSING) else ()
     if is_asking and not sentence.has(english.INDIFFERENCE):
         yield from (Act("request", domain, slot) for slot in heard.questioned())
-    if heard.situation.names(sentence, heard.ontology, domain):
+    if names_domain(sentence, heard.ontology, domain):
         yield Act("inform", domain)
     if sentence.has(english.BOOKING) and not sentence.has(english.NEGATION):
         yield Act("book", domain)

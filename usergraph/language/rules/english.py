@@ -153,5 +153,5 @@ NONSENSE = _any(
     r"rather not (?:\w+ ){1,4}without|i think you (?:might|may|will|can|could) find",
     r"(?<!can )(?<!could )(?<!may )(?:i|we)(?:ve| have| already have| made| have made) (?:a|an|the|my)"
     r" (?:reservation|booking) (?:for|at|on)",
-    r"i(?:ve| have)? checked|is \. \.|is \.$",
+    r"i(?:ve| have)? checked|is \. \.|^(?!.*\b(?:wh\w+|how|know|it)\b).* is \.$",
 )

@@ -11,7 +11,9 @@ from usergraph.language.rules.topics import Situation, named_slots
 from usergraph.schema.dialogue import Act
 from usergraph.schema.ontology import Ontology, Slot
 
-CLAUSE = re.compile(r" (?:,|but|as long as|though|however|(?:and )?(?=i |it should |it must )|and (?=do|can )) ?")
+CLAUSE = re.compile(
+    r" (?:,|but|as long as|though|however|(?:and )?(?=i |it should |it must )|and (?=do|can )|(?<=matter )just) ?"
+)
 _NOT_NEEDED = re.compile(r" (?:is not|isnt) (?:needed|necessary|required|available|included)")
 
 

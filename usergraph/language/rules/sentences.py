@@ -7,11 +7,10 @@ from functools import cached_property
 
 from usergraph.language.mentions import Mention, spotter_for
 from usergraph.language.rules import english
-from usergraph.language.text import words
+from usergraph.language.text import SENTENCE_ENDS, words
 from usergraph.schema.ontology import Ontology
 
 MASK = "_"
-_ENDS = {".", "?", "!", ";"}
 _SHAPES = {"phone": r"\d{7,15}", "code": r"(?=.*\d)[a-z\d]{4,20}"}
 _REFERENCE = re.compile(r"\b(?:reference|confirmation)(?: number| code)?(?: is)?$")
 _IDIOMS = [["how", "many"], ["good", "morning"], ["good", "afternoon"], ["good", "evening"]]
@@ -76,7 +75,9 @@ def _split(text: str, ontology: Ontology) -> list[Sentence]:
             inside.update(span)
     sentences, start = [], 0
     for end, token in enumerate(tokens, start=1):
-        if end == len(tokens) or (end - 1 not in inside and (token in _ENDS or end - start > _LONGEST_SENTENCE)):
+        if end == len(tokens) or (
+            end - 1 not in inside and (token in SENTENCE_ENDS or end - start > _LONGEST_SENTENCE)
+        ):
             own = [Mention(m.start - start, m.end - start, m.readings) for m in mentions if start <= m.start < end]
             if any(word[0].isalnum() for word in tokens[start:end]):
                 sentences.append(Sentence(tokens[start:end], sorted(own, key=lambda mention: mention.start)))

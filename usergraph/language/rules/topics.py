@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
 
+from usergraph.language.cues import outermost
 from usergraph.language.mentions import Mention
 from usergraph.language.rules.roles import is_refused, role
 from usergraph.language.rules.sentences import Sentence
@@ -40,13 +41,13 @@ class Situation:
     def about(self, domain: str) -> Self:
         return replace(self, topics=tuple(dict.fromkeys([domain, *self.topics])))
 
-    @staticmethod
-    def names(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
-        if domain not in ontology.domains:
-            return False
-        text = sentence.text
-        found = _pattern((domain, *ontology.domains[domain].names)).finditer(text)
-        return any(not _IN_PASSING.search(text[max(match.start() - 20, 0) : match.start()]) for match in found)
+
+def names_domain(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
+    if domain not in ontology.domains:
+        return False
+    text = sentence.text
+    found = _pattern((domain, *ontology.domains[domain].names)).finditer(text)
+    return any(not _IN_PASSING.search(text[max(match.start() - 20, 0) : match.start()]) for match in found)
 
 
 def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation) -> str:
@@ -75,11 +76,11 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
         if speaker == "system" and situation.topics[:1] not in ((), (domain,)) and not is_drawn_to(domain):
             return -1
         if speaker == "system" and situation.topics and not is_in_play:
-            is_named = domain in sentence.masked and situation.names(sentence, ontology, domain)
+            is_named = domain in sentence.masked and names_domain(sentence, ontology, domain)
             return 2 * _NAMED * is_named + _FITS * sum(is_key(domain, slot or "") for slot in slots)
         named = named_slots(sentence.text, ontology, domain) if is_in_play else []
         return (
-            _NAMED * situation.names(sentence, ontology, domain)
+            _NAMED * names_domain(sentence, ontology, domain)
             + _FITS * sum(slot is not None for slot in slots)
             + _FITS * bool(named) * (0.8 if speaker == "user" else 0.5)
             + _CURRENT * (bool(named) and _has_long_name(sentence, ontology, domain))
@@ -135,13 +136,7 @@ def named_slots(text: str, ontology: Ontology, domain: str) -> list[str]:
             and match[0].split()[0].removesuffix("s") == name.split()[0]
         )
     ]
-    return list(
-        dict.fromkeys(
-            name
-            for (start, end), name in found
-            if not any(first <= start and end <= last and last - first > end - start for (first, last), _ in found)
-        )
-    )
+    return list(dict.fromkeys(outermost(found)))
 
 
 def _can_name(slot: Slot, lead: str) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from usergraph.models.model import FormError
 from usergraph.nodes.context import Context, fill_form, model_of
-from usergraph.nodes.forms import field_name, make_form, mentioned, one_of
+from usergraph.nodes.forms import as_listed, entry, field_name, make_form, mentioned, one_of
 from usergraph.prompts.builder import fill, transcript
 from usergraph.schema.dialogue import Act, Turn
 from usergraph.schema.goal import Goal, Task
@@ -42,8 +42,8 @@ async def read_by_model(goal: Goal, task: Task, history: Sequence[Turn], context
     outcome = _OUTCOMES.get(form["outcome"])
     acts = []
     for name in types:
-        if (value := (form[field_name("told", name)] or "").strip()) and value.lower() not in ("null", "none"):
-            value = next(iter(mentioned(domain, name, value, context.ontology)), value)
+        if value := entry(form[field_name("told", name)]):
+            value = as_listed(domain, name, value, context.ontology)
             acts.append(Act(outcome if outcome in ("nooffer", "nobook") else "inform", domain, name, value))
     if form.get("asks_for") and outcome in ("ask", None) and all(act.slot != form["asks_for"] for act in acts):
         return [*acts, Act("request", domain, form["asks_for"])]

@@ -1,17 +1,15 @@
 """`--engine ray`: one worker on each node, with the model loaded once. Only this process writes the run folder."""
 
 import asyncio
-import json
 import logging
 import os
 import signal
 import tempfile
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary
 
 from usergraph.runs.casting import Production
 from usergraph.runs.engines.bundle import Bundle
@@ -23,7 +21,7 @@ from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice, working
 from usergraph.support.secrets import describe_error
-from usergraph.systems.hooks import Hooked
+from usergraph.systems.hooks import Accounts, Hooked
 
 _MOST_DEATHS = 3
 _PARTING_SECONDS = 30
@@ -60,7 +58,7 @@ class Cluster(Engine):
     def __init__(self, settings: Settings, production: Production, record: Mapping[str, Any]) -> None:
         self._settings, self._production, self._record = settings, production, record
         self._load = Counter[Any]()
-        self._accounts: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._accounts = Accounts()
         self._gone: list[Any] = []
         self._is_ours = False
 
@@ -88,10 +86,7 @@ class Cluster(Engine):
         """A dialogue whose worker dies starts again, in a new session."""
         from ray.exceptions import ActorUnavailableError, ActorUnschedulableError, RayActorError
 
-        async with AsyncExitStack() as held:
-            if goal.variables and isinstance(self._production.cast.bot, Hooked):
-                account = json.dumps(goal.variables, sort_keys=True)
-                await held.enter_async_context(self._accounts.setdefault(account, asyncio.Lock()))
+        async with self._accounts.lock(goal.variables if isinstance(self._production.cast.bot, Hooked) else {}):
             failed: list[Any] = []
             while len(failed) < _MOST_DEATHS and (alive := [each for each in self._load if each not in self._gone]):
                 worker, is_ready = min(alive, key=lambda each: (failed.count(each), self._load[each])), False

@@ -1,5 +1,7 @@
 """Playing dialogues in this process. Every engine ends in one of these."""
 
+from dataclasses import replace
+
 from usergraph.graph.dialogue import build_dialogue_graph, memory_checkpointer
 from usergraph.graph.state import Cast
 from usergraph.runs.tracing import Tracing
@@ -8,7 +10,7 @@ from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
-from usergraph.support.secrets import hide_in_options
+from usergraph.support.secrets import without_secrets
 from usergraph.systems.human import HumanBot
 
 
@@ -31,15 +33,17 @@ class Player(Engine):
         is_human = isinstance(cast.bot, HumanBot)
         self._cast, self._tracing = cast, tracing
         self._graph = build_dialogue_graph(cast, memory_checkpointer() if is_human else None)
-        self._wizard = Wizard(self._graph, cast) if is_human else None
+        self._wizard = Wizard(self._graph) if is_human else None
 
     async def play(self, goal: Goal, trial: int) -> Dialogue:
-        given, config = {"goal": goal, "trial": trial}, self._tracing.config(goal, trial)
+        """A trace shows the graph's input and not its context, so that is where the goal's secrets go."""
+        given, config = {"goal": without_secrets(goal), "trial": trial}, self._tracing.config(goal, trial)
+        cast = replace(self._cast, variables=goal.variables)
         if self._wizard:
-            dialogue = await self._wizard.play(given, config)
+            dialogue = await self._wizard.play(given, config, cast)
             self.has_left = self._wizard.has_left
         else:
-            dialogue = (await self._graph.ainvoke(given, config, context=self._cast))["dialogue"]
+            dialogue = (await self._graph.ainvoke(given, config, context=cast))["dialogue"]
         self._tracing.report(dialogue, config)
         return dialogue
 
@@ -64,5 +68,5 @@ def share_rate(cast: Cast, rpm: float | None, processes: int = 1) -> None:
 
 
 def unplayed(goal: Goal, trial: int, error: str) -> Dialogue:
-    goal = goal.model_copy(update={"variables": hide_in_options(goal.variables)})
+    goal = without_secrets(goal)
     return Dialogue(id=goal.id, trial=trial, goal=goal, turns=[], end_reason="simulator_error", error=error)
