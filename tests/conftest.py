@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # As the command does.
 
 # Two processes whose torch threads share cores slow each other tenfold.
 if "PYTEST_XDIST_WORKER" in os.environ:

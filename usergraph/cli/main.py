@@ -1,5 +1,7 @@
 """The `usergraph` command."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -48,6 +50,9 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 
 
 def main() -> None:
+    # The libraries' imports make millions of objects that stay. Searching them for garbage is a third of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):
