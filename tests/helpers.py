@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import random
 import subprocess
 import sys
@@ -25,8 +24,6 @@ SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PIZZA = {"id": "pizza", "tasks": [{"domain": "pizza", "constraints": {"size": "large"}, "requests": ["price"]}]}
 EXAMPLES = Path(__file__).parents[1] / "examples"
 TEMPLATES = {"name": "grounded", "phrasing": "template"}
-COMMAND = str(Path(sys.executable).with_name("usergraph"))
-ENVIRONMENT = {"PYTHONPATH": str(Path(__file__).parent), "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 class Scripted(BaseChatModel):
@@ -101,12 +98,6 @@ def chat_with(system, *lines, **flags):
 
 def texts(dialogue, speaker=None):
     return [turn.text for turn in dialogue.turns if speaker in (None, turn.speaker)]
-
-
-def usergraph(*arguments, cwd=None, env=None, **options):
-    environment = os.environ | ENVIRONMENT | (env or {})
-    command = [COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=environment, timeout=400, **options)
 
 
 class Server(ThreadingHTTPServer):

@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from helpers import TEMPLATES, Scripted, chat_with, usergraph
+from command import usergraph
+from helpers import TEMPLATES, Scripted, chat_with
 
 from usergraph import Ontology, Turn, simulate
 from usergraph.agents.blackboard.symbolic import forget, validated

@@ -5,7 +5,8 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from helpers import EXAMPLES, PIZZA, TEMPLATES, serving, usergraph
+from command import usergraph
+from helpers import EXAMPLES, PIZZA, TEMPLATES, serving
 
 from usergraph import load_run, simulate
 
@@ -86,10 +87,3 @@ def test_a_stored_run_scores_the_same_again(tmp_path):
     first = pharmacy("--bug", "forgets-packs", out=tmp_path / "run")
     assert usergraph("score", "run", "--out", "again", cwd=tmp_path).returncode == 0
     assert load_run(tmp_path / "again").dialogues == first.dialogues
-
-
-def test_recorded_runs_of_tau_bench_are_scored_by_their_tool_calls(data):
-    done = usergraph("score", data / "tau-airline-runs" / "gpt-4o-airline.json.gz", "--json")
-    summary = json.loads(done.stdout)
-    assert summary["scored"] == 200
-    assert 0.3 < summary["success"]["rate"] < 0.5

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import usergraph
+from command import usergraph
 
 from usergraph import load_goals, load_run
 from usergraph.cli.options import parse_set

@@ -6,7 +6,8 @@ import json
 from types import SimpleNamespace
 
 import pytest
-from helpers import TEMPLATES, saying, usergraph
+from command import usergraph
+from helpers import TEMPLATES, saying
 
 from usergraph import load_run, simulate
 from usergraph.report.tables import agreement_table

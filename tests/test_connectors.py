@@ -6,7 +6,8 @@ import socket
 from collections import defaultdict
 
 import pytest
-from helpers import PIZZA, BotServer, Scripted, saying, talk, texts, usergraph
+from command import usergraph
+from helpers import PIZZA, BotServer, Scripted, saying, talk, texts
 from hypothesis import given
 from hypothesis import strategies as st
 

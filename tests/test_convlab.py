@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import TEMPLATES, Scripted, Server, saying, serving, talk, texts, usergraph
+from command import usergraph
+from helpers import TEMPLATES, Scripted, Server, saying, serving, talk, texts
 
 from usergraph import InputError, load_goals, simulate
 from usergraph.multiwoz.goals import to_convlab

@@ -6,7 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from helpers import PIZZA, WISHES, usergraph
+from command import usergraph
+from helpers import PIZZA, WISHES
 
 from usergraph import load_run
 

@@ -2,7 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import PIZZA, usergraph
+from command import usergraph
+from helpers import PIZZA
 
 from usergraph import InputError, load_run
 from usergraph.graph.strategy import build_strategy

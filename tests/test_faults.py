@@ -11,7 +11,8 @@ import time
 from collections import Counter, defaultdict
 
 import pytest
-from helpers import COMMAND, ENVIRONMENT, PIZZA, TEMPLATES, BotServer, broken, completion, saying, talk, usergraph
+from command import COMMAND, ENVIRONMENT, usergraph
+from helpers import PIZZA, TEMPLATES, BotServer, broken, completion, saying, talk
 
 from usergraph import load_run, simulate
 

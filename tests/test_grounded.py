@@ -2,7 +2,8 @@ import json
 import re
 
 import pytest
-from helpers import Scripted, saying, texts, usergraph
+from command import usergraph
+from helpers import Scripted, saying, texts
 from town import CABIN, COACH, WRITTEN, replying
 
 from usergraph import simulate

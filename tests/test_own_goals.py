@@ -3,7 +3,8 @@
 import json
 
 import pytest
-from helpers import TEMPLATES, Scripted, saying, texts, usergraph
+from command import usergraph
+from helpers import TEMPLATES, Scripted, saying, texts
 from hypothesis import given
 from hypothesis import strategies as st
 from town import replying

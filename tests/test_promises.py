@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from helpers import usergraph
+from command import usergraph
 
 from usergraph import load_run
 

@@ -2,7 +2,8 @@ import json
 from itertools import pairwise
 
 import pytest
-from helpers import PIZZA, saying, talk, usergraph
+from command import usergraph
+from helpers import PIZZA, saying, talk
 
 from usergraph import InputError, load_goals
 from usergraph.multiwoz.ontology import ontology

@@ -2,7 +2,8 @@ import random
 from collections import Counter
 
 import pytest
-from helpers import EXAMPLES, Scripted, texts, usergraph
+from command import usergraph
+from helpers import EXAMPLES, Scripted, texts
 
 from usergraph import Act, InputError, Turn, load_run, simulate
 from usergraph.corpora.ratings import Item, read_items

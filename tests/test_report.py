@@ -5,7 +5,8 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from helpers import EXAMPLES, PIZZA, TEMPLATES, Scripted, serving, usergraph
+from command import usergraph
+from helpers import EXAMPLES, PIZZA, TEMPLATES, Scripted, serving
 from playwright.sync_api import expect, sync_playwright
 
 from usergraph import simulate

@@ -3,7 +3,8 @@ import threading
 import time
 
 import pytest
-from helpers import PIZZA, BotServer, completion, echo, talk, usergraph
+from command import usergraph
+from helpers import PIZZA, BotServer, completion, echo, talk
 
 from usergraph import simulate
 

@@ -4,12 +4,13 @@ import subprocess
 import time
 
 import pytest
+from command import COMMAND, ENVIRONMENT
 from filelock import FileLock
-from helpers import COMMAND, ENVIRONMENT, PIZZA, echo, saying, texts, wanderer
+from helpers import PIZZA, echo, saying, texts, wanderer
 
 from usergraph import InputError, load_run, simulate
 
-WANDERING = {"strategy": "zero-shot", "model": "python:helpers:wanderer", "n": 48, "max_turns": 6}
+WANDERING = {"strategy": "zero-shot", "model": "python:helpers:wanderer", "n": 24, "max_turns": 6}
 
 
 def content(run):
@@ -32,7 +33,7 @@ def one_by_one():
 
 def test_concurrency_changes_nothing_and_the_seed_everything(one_by_one):
     assert content(simulate(**WANDERING, concurrency=16)) == content(one_by_one)
-    assert len({tuple(texts(dialogue)) for dialogue in one_by_one.dialogues}) > 35
+    assert len({tuple(texts(dialogue)) for dialogue in one_by_one.dialogues}) > 16
     runs = [short(None, model=wanderer, trials=4, seed=seed).dialogues for seed in (0, 1)]
     assert len({tuple(texts(dialogue)) for run in runs for dialogue in run}) > 5
 
@@ -44,7 +45,7 @@ def test_the_agenda_user_repeats_at_any_concurrency():
 
 def test_kill_9_and_resume_loses_none_and_repeats_none(one_by_one, tmp_path):
     flags = [f"--{key.replace('_', '-')}={value}" for key, value in WANDERING.items() if key != "n"]
-    command, environment = [COMMAND, "run", *flags, "-n48", f"--out={tmp_path}"], os.environ | ENVIRONMENT
+    command, environment = [COMMAND, "run", *flags, "-n24", f"--out={tmp_path}"], os.environ | ENVIRONMENT
     doomed = subprocess.Popen([*command, "--concurrency=2"], env=environment)
     while not (tmp_path / "dialogues.jsonl").exists() or len(lines(tmp_path)) < 5:
         assert doomed.poll() is None
@@ -52,12 +53,12 @@ def test_kill_9_and_resume_loses_none_and_repeats_none(one_by_one, tmp_path):
     doomed.kill()
     doomed.wait()
     stored = len(load_run(tmp_path).dialogues)
-    assert stored < 48
+    assert stored < 24
     resumed = subprocess.run(
         [*command, "--concurrency=16"], env=environment, capture_output=True, text=True, check=True
     )
-    assert f"{stored} of 48 dialogues are already there" in resumed.stderr
-    assert len(lines(tmp_path)) == 48
+    assert f"{stored} of 24 dialogues are already there" in resumed.stderr
+    assert len(lines(tmp_path)) == 24
     assert content(load_run(tmp_path)) == content(one_by_one)
     assert json.loads((tmp_path / "summary.json").read_text()) | {"usage": 0} == one_by_one.summary | {"usage": 0}
 

@@ -3,7 +3,8 @@ import json
 import zipfile
 
 import pytest
-from helpers import PIZZA, Server, echo, saying, talk, usergraph
+from command import usergraph
+from helpers import PIZZA, Server, echo, saying, talk
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 

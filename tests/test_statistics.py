@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 import pytest
-from helpers import usergraph
+from command import usergraph
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
@@ -68,9 +68,11 @@ def test_peoples_diversity_is_the_published_one(data):
     assert few["people"]["distinct_2"] == pytest.approx(few["distinct_2"], rel=0.1)
 
 
-def test_pass_k_of_recorded_runs_is_the_published_one(data):
+def test_recorded_runs_have_the_published_pass_k_and_are_scored_by_their_tool_calls(data):
     done = usergraph("score", data / "tau-airline-runs" / "gpt-4o-airline.json.gz", "--json")
-    scores = json.loads(done.stdout)["scores"]["recorded"]
+    summary = json.loads(done.stdout)
+    assert (summary["scored"], 0.3 < summary["success"]["rate"] < 0.5) == (200, True)
+    scores = summary["scores"]["recorded"]
     assert [round(scores[f"pass^{k}"]["mean"], 3) for k in (1, 2, 3, 4)] == [0.420, 0.273, 0.220, 0.200]
 
 

@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import PIZZA, Scripted, saying, talk, texts, usergraph
+from command import usergraph
+from helpers import PIZZA, Scripted, saying, talk, texts
 
 from usergraph import InputError, load_run
 from usergraph.evaluation.consistency import consistency, ngram_similarities

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import httpx
 import pytest
-from helpers import ENVIRONMENT, PIZZA, Server, usergraph
+from command import ENVIRONMENT, usergraph
+from helpers import PIZZA, Server
 
 from usergraph import load_run
 

@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from helpers import PIZZA, texts, usergraph
+from command import usergraph
+from helpers import PIZZA, texts
 
 from usergraph import load_run
 

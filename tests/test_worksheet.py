@@ -4,7 +4,8 @@ import shutil
 import sqlite3
 
 import pytest
-from helpers import EXAMPLES, TEMPLATES, chat_with, usergraph
+from command import usergraph
+from helpers import EXAMPLES, TEMPLATES, chat_with
 from hypothesis import given
 from hypothesis import strategies as st
 

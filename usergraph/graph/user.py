@@ -29,7 +29,7 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     }
     seed = derive_seed(state["seed"], len(state["turns"]))
     context = Context(cast.model, cast.ontology, seed, usage, calls, cast.examples)
-    said: Any = await cast.strategy.graph.ainvoke(given, context=context) or {}
+    said: Any = (await cast.strategy.graph.ainvoke(given, context=context, version="v2")).value or {}
     text, leaving = said.get("utterance", "").strip(), said.get("leaving") or said.get("gave_up")
     if not text and not leaving:
         raise SimulatorError("The strategy returned no `utterance`.")

@@ -43,7 +43,7 @@ class Player(Engine):
             dialogue = await self._wizard.play(given, config, cast)
             self.has_left = self._wizard.has_left
         else:
-            dialogue = (await self._graph.ainvoke(given, config, context=cast))["dialogue"]
+            dialogue = (await self._graph.ainvoke(given, config, context=cast, version="v2")).value["dialogue"]
         self._tracing.report(dialogue, config)
         return dialogue
 
