@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from command import usergraph
+from helpers import EXAMPLES
 
 from usergraph import load_goals, load_run
 from usergraph.cli.options import parse_set
@@ -33,7 +34,10 @@ def test_goals_written_to_a_file_give_the_same_run(tmp_path):
         (["--strategy", "zeroshot"], "Did you mean `zero-shot`?"),
         (["--goals", "missing.yaml"], "Cannot read missing.yaml"),
         (["--system", "python:nowhere:bot"], "No module named 'nowhere'"),
-        (["--set", "temperature=1"], "For example: model.temperature"),
+        (["--set", "temperature=1"], "as in strategy.temperature or model.temperature"),
+        (["--set", "model=1"], "For example: model.temperature"),
+        (["--min-success", 90], "such as 0.9 for 90%"),
+        (["--system", EXAMPLES / "worksheets/restaurant.yaml"], "is a worksheet, not a connector file"),
         (["-n", 0], "n: should be greater than 0"),
     ],
 )

@@ -73,6 +73,17 @@ def test_a_cut_last_line_is_mended(tmp_path, cut, rerun):
     assert (len(model.prompts), [json.loads(line)["id"] for line in lines(tmp_path)]) == (1 + rerun, ["pizza"] * 4)
 
 
+def test_resuming_says_that_an_outages_failures_stay(tmp_path, capsys):
+    def bot(message, session_id):
+        return replies.pop()
+
+    replies = ["Hello."]
+    for _ in range(2):
+        run = short(tmp_path, system=bot, model=saying("Bye. [END]"), concurrency=1)
+    assert (run.summary["end_reasons"]["system_error"], len(lines(tmp_path))) == (2, 3)
+    assert capsys.readouterr().err.count("no reply from the bot are kept: 2.") == 1
+
+
 def test_the_simulators_errors_are_run_again_and_the_last_line_counts(tmp_path):
     first = short(tmp_path, model=saying("Bye.", ""), concurrency=1)
     assert (first.summary["scored"], first.summary["end_reasons"]["simulator_error"]) == (1, 2)

@@ -1,7 +1,7 @@
 """The verdict where there is no database and no ontology, only the goal."""
 
 import pytest
-from helpers import saying, talk
+from helpers import TEMPLATES, saying, talk
 from town import replying
 
 from usergraph import Dialogue, Goal, Turn
@@ -109,3 +109,90 @@ def test_a_reference_is_no_phone_number(reply, success):
     goal = {"tasks": [{"domain": "cabin", "requests": ["phone"]}]}
     user = saying("What is the phone number of the cabin?", "Bye. [END]")
     assert talk(user, lambda *_: reply, goal).success is success
+
+
+PARCEL = {"domain": "parcel", "intent": "redeliver", "constraints": {"tracking number": "PX48213"}}
+REDELIVERY, ASK = (
+    PARCEL | {"booking": {"day": "Friday"}},
+    "Redeliver the parcel with tracking number PX48213 on Friday.",
+)
+CODES = {"domains": {"parcel": {"slots": {"tracking number": {"kind": "code"}, "day": {}, "reference": {}}}}}
+
+
+def outcome(dialogue):
+    return dialogue.success or (dialogue.blame.party, dialogue.blame.turn)
+
+
+@pytest.mark.parametrize("ontology", [None, CODES])
+@pytest.mark.parametrize(("second", "wanted"), [("Anything else?", ("system", 1)), ("PX48213 is now booked.", True)])
+def test_an_objection_does_not_undo_a_wrong_booking(ontology, second, wanted):
+    user = saying(ASK, "No, the tracking number is PX48213.", "Bye. [END]")
+    bot = replying("All set! Parcel PX11111 comes on Friday.", second, "Bye.")
+    assert outcome(talk(user, bot, {"tasks": [REDELIVERY]}, ontology=ontology)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("calls", "wanted"),
+    [
+        ([{"arguments": {"day": "Friday", "tracking_number": "PX48213"}}], True),
+        ([{"arguments": {"day": "Friday", "tracking_number": "PX11111"}}], ("system", 1)),
+        ([{"arguments": {"day": "Friday"}, "error": "down"}], ("system", 1)),
+        ([{"arguments": {"day": "Friday"}, "error": "down"}, {"arguments": {"day": "Friday"}}], True),
+        ([{"name": "send_mail", "arguments": {"to": "a"}, "error": "down"}], True),
+    ],
+)
+def test_the_call_that_books_must_work_and_be_about_the_right_thing(calls, wanted):
+    reply = {"reply": "It has been booked for Friday.", "tool_calls": [{"name": "book"} | call for call in calls]}
+    assert outcome(talk(saying(f"{ASK} [END]"), replying(reply), {"tasks": [REDELIVERY]})) == wanted
+
+
+def grounded(bot, task, **goal):
+    return talk(saying(""), bot, {"tasks": [task], **goal}, strategy=TEMPLATES)
+
+
+def test_a_stock_phrase_answers_nothing():
+    dialogue = grounded(
+        replying("Thanks for waiting, we value your custom."), PARCEL | {"requests": ["status", "weight"]}
+    )
+    assert [check.passed for check in dialogue.checks if check.kind == "request"] == [False, False]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        "We don't deliver on Fridays, I'm afraid. Is there another day that works?",
+        "Thanks. Sorry, we do not work on Friday.",
+        "We're closed on Friday. Which day instead?",
+    ],
+)
+def test_a_fact_about_the_service_can_be_a_refusal(refusal):
+    def bot(message, session_id):
+        booked = "We don't deliver on Fridays, but I have booked Monday."
+        return booked if "Monday" in message else refusal if "Friday" in message else "Which day?"
+
+    dialogue = grounded(bot, REDELIVERY | {"booking_fallback": {"day": "Monday"}})
+    assert (dialogue.success, dialogue.end_reason) == (True, "user_done")
+
+
+def test_opening_hours_refuse_nothing():
+    task = {"domain": "gym", "constraints": {"city": "Leeds"}, "requests": ["hours"]}
+    goal = {"tasks": [task], "expect": {"outcome": "refused"}}
+    bot = replying("We are closed on Sunday, and else open from 9 to 5.")
+    assert not talk(saying("What are the hours of the gym in Leeds? [END]"), bot, goal).success
+
+
+def test_a_question_that_is_turned_down_leaves_the_booking_standing():
+    user = saying(ASK, "What is the price?", "Bye. [END]")
+    replies = "It has been booked for Friday.", "Sorry, I can't help with that.", "Bye."
+    dialogue = talk(user, replying(*replies), {"tasks": [REDELIVERY | {"requests": ["price"]}]})
+    assert (outcome(dialogue), [c.kind for c in dialogue.checks if not c.passed]) == (("system", 3), ["request"])
+    secret = PARCEL | {"requests": ["address"]}
+    assert grounded(replying("Okay.", "I can't share that."), secret, expect={"outcome": "refused"}).success
+
+
+@pytest.mark.parametrize(
+    ("reply", "party"),
+    [("Something went wrong and it has not been booked.", "system"), ("It is fully booked. Try again later.", "goal")],
+)
+def test_a_breakdown_is_not_the_goals_fault(reply, party):
+    assert talk(saying(ASK, "Bye. [END]"), replying(reply), {"tasks": [REDELIVERY]}).blame.party == party

@@ -107,6 +107,26 @@ def test_two_forms_in_one_sentence_free_text_and_whole_numbers(tmp_path):
     assert "will not do" in replies[3].text
 
 
+@pytest.mark.parametrize(
+    ("answer", "address"),
+    [
+        ("I'd like it to 12 Mill Lane, please.", "12 Mill Lane"),
+        ("Maybe I wasn't clear. Ideally to Flat 2, Rose Court, I think.", "Flat 2, Rose Court"),
+        ("Please send it to 12 mill lane", "12 mill lane"),
+        ("Change the day to 12 March", None),
+    ],
+)
+def test_an_address_is_taken_out_of_its_sentence(tmp_path, answer, address):
+    sheet = by_rules(written(tmp_path, {"day": "date", "address": "str", "size": "int"}))
+    assert chat_with(sheet, "An order on Friday", answer)[-1].state["order"].get("address") == address
+    assert chat_with(sheet, "An order to 4 High Street on Friday")[0].state["order"]["address"] == "4 High Street"
+
+
+def test_other_words_ask_for_no_other_offer():
+    lines = ["Thai food please", "Let me put it another way. For 4 people.", "Another one, please."]
+    assert ["I have" in reply.text for reply in chat_with(by_rules(RESTAURANT), *lines)] == [True, False, True]
+
+
 def test_a_nested_action_waits_for_a_yes_and_names_its_fields(tmp_path):
     payout = {"fields": {"amount": "money"}, "action": "pay"}
     sheet = written(tmp_path, {"payout": "payout", "agreed": "confirm"}, payout=payout)

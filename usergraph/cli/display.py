@@ -33,7 +33,7 @@ def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = Fals
         )
     lines.add_row(Text("end", "bold"), Text(printable(": ".join(filter(None, [dialogue.end_reason, dialogue.error])))))
     if dialogue.success:
-        lines.add_row(Text("success", "bold green"), Text(f"{len(dialogue.checks)} checks passed"))
+        lines.add_row(Text("success", "bold green"), Text(f"Checks passed: {len(dialogue.checks)}"))
     elif dialogue.blame:
         lines.add_row(Text("failure", "bold red"), Text(printable(str(dialogue.blame))))
     elif dialogue.unscored_reason:

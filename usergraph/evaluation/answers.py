@@ -13,7 +13,7 @@ def _is_stock_phrase(ledger: Ledger, answer: Entry) -> bool:
     asked = ledger.find("user", "request", slot=answer.slot)
     earlier = [entry.value for entry in ledger.loose if asked and entry.turn < asked[0].turn]
     is_apt = re.search(r"\d", answer.value) or any(word[:4] in answer.value for word in words(answer.slot))
-    return answer.value in (text.rstrip(" .!") for text in earlier) and not is_apt
+    return answer.value.rstrip(" .!") in (text.rstrip(" .!") for text in earlier) and not is_apt
 
 
 def guessed_answers(ledger: Ledger, found: Mapping[str, Entry]) -> dict[str, Entry]:

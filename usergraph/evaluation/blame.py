@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from usergraph.evaluation.case import Case
 from usergraph.evaluation.ledger import Entry
 from usergraph.evaluation.loops import is_stuck
+from usergraph.language.rules import english
+from usergraph.language.text import words
 from usergraph.schema.dialogue import Blame, Check, Dialogue
 
 
@@ -111,11 +113,16 @@ class Inquiry:
             if self._dialogue.turns[check.turn].speaker == "system":
                 yield _system(f"The bot booked wrongly. {check.reason}", self._first_booked(check))
         elif refusals := [] if made else ledger.find("system", "nobook"):
+            if broken := [entry.turn for entry in refusals if self._owns_a_fault(entry.turn)]:
+                yield _system("The bot could not book, for a fault of its own.", broken[0])
             yield Blame(
                 party="goal", reason="The bot refused each booking that the goal allows.", turn=refusals[-1].turn
             )
         elif slots:
             yield from self._unheeded("the booking", max(said[slot][-1].turn for slot in slots))
+
+    def _owns_a_fault(self, turn: int) -> bool:
+        return bool(english.BROKEN.search(" ".join(words(self._dialogue.turns[turn].text))))
 
     def _first_booked(self, check: Check) -> int | None:
         """A bot that is corrected may make the same wrong booking again."""

@@ -129,10 +129,14 @@ class Case:
         return next((row for row in self.rows for entry in references if row.get("ref") == entry.value), None)
 
     @cached_property
+    def served_at(self) -> int | None:
+        """Where the bot last answered or booked."""
+        return max((entry.turn for entry in (*self.answers.values(), self.confirmation) if entry), default=None)
+
+    @cached_property
     def offer(self) -> list[Entry]:
         """The names on offer when the bot last answered or booked. A wish that is new since then makes them void."""
-        evidence = [*self.answers.values(), *filter(None, [self.confirmation])]
-        end = max((entry.turn for entry in evidence), default=len(self._dialogue.turns))
+        end = len(self._dialogue.turns) if self.served_at is None else self.served_at
         offer: list[Entry] = []
         wished: dict[str, str] = {}
         for entry in (entry for entry in self.ledger.values(None) if entry.turn <= end):
@@ -183,6 +187,19 @@ class Case:
         given = (call["arguments"] for call in calls if isinstance(call.get("arguments"), dict))
         values = [str(value) for each in given for name, value in each.items() if words(name) == words(slot)]
         return [value for value in values if is_listed(self.task.domain, slot, value, self.ledger.ontology)]
+
+    def failed_tool(self, turn: int) -> str | None:
+        """A tool that was given the booking's slots in that turn, failed, and never worked before or after."""
+        slots = [words(slot) for slot in self.task.booking]
+        calls = [call for each in self._dialogue.turns for call in each.tool_calls or []]
+        booking = [
+            call
+            for call in calls
+            if isinstance(call.get("arguments"), dict) and any(words(name) in slots for name in call["arguments"])
+        ]
+        worked = [call.get("name") for call in booking if not call.get("error")]
+        latest = [call for call in self._dialogue.turns[turn].tool_calls or [] if call in booking]
+        return str(latest[0].get("name")) if latest and all(c.get("name") not in worked for c in latest) else None
 
     @property
     def subject_turn(self) -> int | None:

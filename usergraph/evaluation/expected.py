@@ -36,7 +36,7 @@ def outcome_check(
     replies = [
         (n, {act.intent for act in acts[n]}) for n, turn in enumerate(dialogue.turns) if turn.speaker == "system"
     ]
-    refused = [number for number, intents in replies if intents & {"nobook", "nooffer"}]
+    refused = [number for number, intents in replies if intents & {"nobook", "nooffer", "withhold"}]
     done = [number for number, intents in replies if "book" in intents and number not in refused]
     handed = [number for number, intents in replies if "handover" in intents or _hands_over(dialogue, number)]
     handed += [len(dialogue.turns) - 1] if dialogue.end_reason == "handover" else []

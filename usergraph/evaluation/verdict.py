@@ -35,16 +35,27 @@ def _constraint(case: Case, slot: str, wanted: str) -> Check:
         if (turn := case.paraphrase(slot)) is not None:
             return check(passed=True, reason=f"The user gave the {slot} in words of their own.", turn=turn)
         return check(passed=False, reason=f"Nobody gave the {slot} as {wanted}.")
+    if case.confirmation and (fault := _wrong_argument(case, slot, wanted, case.confirmation.turn)):
+        return check(passed=False, reason=fault, turn=case.confirmation.turn)
     if (row := case.subject) and slot in row:
         reason = f"The {slot_name(slot, definition)} of {case.name_of(row)} is {row[slot]}; {bound}{wanted} was wanted."
         return check(passed=case.fits(row, slot, wanted), reason=reason, turn=case.subject_turn)
     free = [a for a in case.answers.values() if not is_spottable(ledger.slot(a.slot)) and a.slot != slot]
     said = [e for e in ledger.values(None, slot) if not any(_is_part(e, answer) for answer in free)]
+    if asked and case.served_at is not None and asked[0].turn < case.served_at:
+        # To object to what the bot has done does not undo it.
+        asked, said = ([e for e in each if e.turn < case.served_at or e.speaker == "system"] for each in (asked, said))
     last = max([*asked, *offered, *said], key=lambda entry: entry.turn)
     alike = [entry for entry in [*offered, *said] if entry.turn == last.turn]
     is_met = last in asked or any(agrees(definition, entry.value, wanted) for entry in alike)
     reason = f"The last word on the {slot} was {wanted if last in asked else last.value}; {wanted} was wanted."
     return check(passed=is_met, reason=reason, turn=last.turn)
+
+
+def _wrong_argument(case: Case, slot: str, wanted: str, turn: int) -> str | None:
+    sent = case.arguments(slot, turn)
+    is_wrong = sent and not any(agrees(case.ledger.slot(slot), each, wanted) for each in sent)
+    return f"Its tool call has the {slot} {sent[0]}; {wanted} was wanted." if is_wrong else None
 
 
 def _is_part(told: Entry, answer: Entry) -> bool:
@@ -80,6 +91,8 @@ def _booking(case: Case) -> Iterator[Check]:
     if booked and offered and booked is not offered:
         reason = f"The bot offered {case.name_of(offered)}, but the reference is that of {case.name_of(booked)}."
         yield check(passed=False, reason=reason, turn=max(made.turn, case.subject_turn or 0))
+    elif tool := case.failed_tool(made.turn):
+        yield check(passed=False, reason=f"It said that it was done, but its call of {tool} failed.", turn=made.turn)
     else:
         yield check(passed=True, reason="The bot confirmed the booking.", turn=made.turn)
     for slot, wanted in case.booking.items():
@@ -87,11 +100,10 @@ def _booking(case: Case) -> Iterator[Check]:
         if not said:
             yield check(slot=slot, passed=False, reason=f"It was booked with no {slot} given.", turn=made.turn)
             continue
-        definition = case.ledger.slot(slot)
-        if (sent := case.arguments(slot, made.turn)) and not any(agrees(definition, each, wanted) for each in sent):
-            reason = f"Its tool call has the {slot} {sent[0]}; {wanted} was wanted."
-            yield check(slot=slot, passed=False, reason=reason, turn=made.turn)
+        if fault := _wrong_argument(case, slot, wanted, made.turn):
+            yield check(slot=slot, passed=False, reason=fault, turn=made.turn)
             continue
+        definition = case.ledger.slot(slot)
         is_right = any(agrees(definition, e.value, wanted) for e in said if e.turn == said[-1].turn)
         if definition.match == "equal":
             is_right = is_right and any(same(definition, entry.value, wanted) for entry in said)

@@ -76,7 +76,8 @@ def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:
 
     thing = f"{'an' if task.domain[0] in 'aeiou' else 'a'} {task.domain}"
     names_thing = bool(task.intent and " " in task.intent)
-    wish = f"You want to {task.intent}{'' if names_thing else f' {thing}'}"
+    intent = re.sub(r"\bmy\b", "your", task.intent or "")
+    wish = f"You want to {intent}{'' if names_thing else f' {thing}'}"
     find = wish if task.intent else f"You are looking for {thing}"
     sentences = [f"{find} {pairs(task.constraints)}." if task.constraints else f"{find}."]
     if task.fallback:

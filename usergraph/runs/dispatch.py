@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Iterable
 
 from usergraph.runs.engines.player import Engine
 from usergraph.runs.settings import Settings
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_down
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
 
@@ -65,8 +65,7 @@ class Dispatcher:
         if self._budget and self._counted == 1 and not self._spent and any(tokens.calls for tokens in used):
             notice("The model reports no tokens, so --budget-tokens cannot stop this run. Use --budget-minutes.")
         self._streak = self._streak + 1 if is_lost else 0
-        is_down = dialogue.end_reason == "system_error" and not was_answered(dialogue)
-        self._unanswered, self._last_error = self._unanswered + 1 if is_down else 0, dialogue.error or ""
+        self._unanswered, self._last_error = self._unanswered + 1 if was_down(dialogue) else 0, dialogue.error or ""
 
     def _has_room(self, running: int) -> bool:
         """Under a budget of tokens, the first dialogue runs alone, to show what one takes."""

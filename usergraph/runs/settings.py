@@ -7,6 +7,7 @@ from os import PathLike, fspath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -31,6 +32,12 @@ def _two_prices(given: Any) -> Any:
     if not isinstance(prices, list | tuple) or len(prices) != 2:
         raise ValueError("give the prices of a million tokens read and written, as in 0.15,0.60")
     return prices
+
+
+def _share(given: float) -> float:
+    if not 0 <= given <= 1:
+        raise ValueError("give a share from 0 to 1, such as 0.9 for 90%")
+    return given
 
 
 Price = Annotated[list[Annotated[float, Field(ge=0, allow_inf_nan=False)]], BeforeValidator(_two_prices)]
@@ -89,7 +96,7 @@ class Settings(BaseModel):
     ontology: Any = None
     judge: InstanceOf[Spec] | None = None
     scorer: list[Any] = []
-    min_success: Annotated[float, Field(ge=0, le=1)] | None = None
+    min_success: Annotated[float, AfterValidator(_share)] | None = None
     price: Price | None = None
     bot_price: Price | None = None
     n: PositiveInt | None = None
@@ -120,7 +127,8 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
         if part.lower() == "judge" and "judge" not in specs:
             raise InputError(f"--set {key}: name the judge too, with --judge MODEL.")
         if part.lower() not in specs or not all(path) or not path:
-            hint = suggest(part, specs) if path and part.lower() not in specs else "For example: model.temperature=0.7."
+            owned = f"Say whose it is, as in strategy.{part} or model.{part}." if part.lower() not in specs else ""
+            hint = (suggest(part, specs) if path else owned) if owned else "For example: model.temperature=0.7."
             raise InputError(
                 f"--set {key}: a key is strategy, model, system, goals or judge, a dot and an option. {hint}"
             )

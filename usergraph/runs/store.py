@@ -22,7 +22,7 @@ from usergraph.corpora.run_folder import (
 from usergraph.evaluation.comparison import Results
 from usergraph.report.files import REPORT, write_report
 from usergraph.runs.record import check_resumable
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered, was_down
 from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
@@ -67,10 +67,12 @@ class FolderStore:
         self._resuming = not fresh and any((folder / name).exists() for name in (RECORD, DIALOGUES))
         self._ends: dict[Key, bool] = {}
         self._last_line, is_reached, has_judged = 0, False, False
+        self._unanswered: dict[Key, bool] = {}
         if self._resuming:
             stored = read_record(folder)
             for self._last_line, dialogue in scan_dialogues(folder):
                 self._ends[dialogue.id, dialogue.trial] = dialogue.end_reason not in UNFINISHED
+                self._unanswered[dialogue.id, dialogue.trial] = was_down(dialogue)
                 is_reached = is_reached or was_answered(dialogue)
                 has_judged = has_judged or any(c.kind == "criterion" and c.passed is not None for c in dialogue.checks)
             # A run in which nothing finished, say for a wrong model name or URL, has nothing to be mixed up with.
@@ -100,6 +102,8 @@ class FolderStore:
                 (self._folder / stale).unlink(missing_ok=True)
             if self._resuming:
                 self._mend_last_line()
+                if count := sum(self._unanswered.values()):
+                    notice(f"Failures with no reply from the bot are kept: {count}. --fresh or --only ID reruns them.")
             else:
                 (self._folder / DIALOGUES).unlink(missing_ok=True)
             self._replace(RECORD, self._record)

@@ -149,3 +149,7 @@ class Dialogue(BaseModel):
 
 def was_answered(dialogue: Dialogue) -> bool:
     return any(turn.speaker == "system" and (turn.text.strip() or turn.tool_calls) for turn in dialogue.turns)
+
+
+def was_down(dialogue: Dialogue) -> bool:
+    return dialogue.end_reason == "system_error" and not was_answered(dialogue)

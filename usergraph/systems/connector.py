@@ -88,7 +88,10 @@ def connector_keys(target: str) -> dict[str, Any]:
     if not isinstance(keys := read_document(path), dict):
         raise InputError(f"{path} should hold a connector's keys, such as `url:` and `reply:`.")
     look_in(path.parent)
-    return {str(key).strip().lower(): value for key, value in keys.items()}
+    keys = {str(key).strip().lower(): value for key, value in keys.items()}
+    if "worksheets" in keys:
+        raise InputError(f"{path} is a worksheet, not a connector file. Give it as worksheet:{target}.")
+    return keys
 
 
 def as_connector(keys: Mapping[str, Any], where: str) -> Connector:

@@ -47,7 +47,7 @@ class Line:
                     return await self._once(request, is_local=bool(_LOOPBACK.fullmatch(address.hostname or "")))
             except (aiohttp.ClientConnectorError, _Busy) as error:
                 if (pause := next(pauses, None)) is None:
-                    raise BotError(str(error)) from error
+                    raise BotError(str(error) if isinstance(error, _Busy) else _unreachable(error)) from error
                 await asyncio.sleep(max(pause, error.seconds if isinstance(error, _Busy) else 0))
             except aiohttp.ClientError as error:
                 raise BotError(
@@ -71,6 +71,12 @@ class Line:
             text = "\n".join([line async for line in _lines(response)]).strip()
         _check_status(response, text)
         return parsed(text) if text else None
+
+
+def _unreachable(error: aiohttp.ClientConnectorError) -> str:
+    if isinstance(error, aiohttp.ClientSSLError) or not isinstance(error.os_error, ConnectionRefusedError):
+        return str(error)
+    return f"Cannot connect to {error.host}:{error.port}: nothing is listening there. Is the bot running?"
 
 
 class _Busy(Exception):

@@ -5,14 +5,17 @@ import re
 from usergraph.language import cues
 from usergraph.language.rules import english
 from usergraph.language.rules.sentences import split
+from usergraph.language.shapes import as_date, as_time
 from usergraph.language.text import proper_names, words
 from usergraph.schema.ontology import Ontology, Slot
 
 _QUOTED = re.compile(r"[\"\u201c]([^\"\u201d]+)[\"\u201d]")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _UNTIL = r"(?=[.?!](?:\s|$)|[,;]|\s(?:and|please|instead|after all|then|on|at|for|with|without|if)\b|$)"
+_CAPITALISED = r"[A-Z\d][\w'-]*(?:,? (?!I\b)[A-Z\d][\w'-]*)*"
 _LEAD_IN = re.compile(
-    r"(?i)^(?:(?:yes|sure|ok|okay|well|of course)\W+)?(?:it(?:'s| is)|that(?:'s| is)|make it|let's say|i(?:'m| am))?\s*"
+    r"(?i)^(?:(?:yes|sure|ok|okay|well|of course|please)\W+)?"
+    r"(?:it(?:'s| is)|that(?:'s| is)|make it|let's say|i(?:'m| am)|(?:send|deliver|post|ship|bring) (?:it|them) to)?\s*"
 )
 _CHANGING = re.compile(
     r"\b(?:actually|instead|change|make (?:it|that)|sorry|rather|meant)\b|^(?:i |id |we )(?:want|need|like)"
@@ -29,6 +32,7 @@ def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked
     marks = [rf"{cues.naming(name, slot)}(?: is|:| will be| should be| to|(?= (?-i:[A-Z])))"]
     marks += [rf"\bwith {cues.naming(name, slot)}", *([rf"\b{re.escape(lead)}(?: of)?"] if " " in lead else [])]
     marked = re.findall(rf"(?i)(?:{'|'.join(marks)}) (.+?){_UNTIL}", text)
+    marked = marked or (_after_preposition(text, lead, ontology, is_asked=is_asked) if lead.isalpha() else [])
     if marked or not is_asked:
         return list(dict.fromkeys(value.strip("\"'") for value in marked))
     sentences = split(text, ontology)
@@ -44,3 +48,13 @@ def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked
         return _QUOTED.findall(text) or names
     is_bare_answer = " ".join(words(whole)) in ("yes", "no", "")
     return [] if is_other or is_bare_answer or ("name" in name and len(whole.split()) > _LONGEST_NAME) else [whole]
+
+
+def _after_preposition(text: str, lead: str, ontology: Ontology, *, is_asked: bool) -> list[str]:
+    """ "To" marks little alone, but "to 12 Mill Lane" is an address. So is "to Rose Cottage", if one was asked for."""
+    return [
+        value
+        for value in re.findall(rf"\b(?i:{lead}) ({_CAPITALISED})", text)
+        if (is_asked or value[0].isdigit()) and not (as_date(value) or as_time(value))
+        if any(word.isalpha() for sentence in split(value, ontology) for word in sentence.masked)
+    ]

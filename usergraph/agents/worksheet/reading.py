@@ -18,7 +18,7 @@ from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.ontology import Ontology
 
 _LONGEST = 2000
-_ANOTHER = re.compile(r"\b(?:another|a different|some other|any other|something else|what else)\b")
+_ANOTHER = re.compile(r"\b(?:(?:another|a different|(?:some|any) other)\b(?! way| question)|(?:something|what) else\b)")
 _NO = re.compile(r"^(?:no|nope|nah|wait|wrong)\b|\b(?:not (?:right|correct|yet)|dont|do not|stop|hold on)\b")
 _SKIP = re.compile(r"^(?:no(?:ne|thing)?(?: , thanks?(?: you)?)?|skip(?: it| that)?|n a)\W*$|\bdont (?:know|have)\b")
 _DROP = re.compile(r"(?i)\b(?:cancel (?:that|it|this|everything)|never ?mind|forget (?:it|that|about|the))\b[^,.;!?]*")

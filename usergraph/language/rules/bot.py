@@ -32,6 +32,7 @@ _FOR_A_DETAIL = re.compile(
 )
 _CONFIRM = re.compile(r"\b(?:confirm|correct)\b")
 _AT_YOUR_SERVICE = re.compile(r"\b(?:else|(?:can|may|could) i (?:help|assist|do)|like to do|more help|further)\b")
+_REGRET = re.compile(r"\b(?:sorry|afraid|unfortunately|sadly)\b")
 _FOR_EXAMPLE = re.compile(r"\b(?:or|e . g|for example|such as|for instance)\b")
 
 
@@ -42,6 +43,7 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
     wanted = [slot for slot in named if (domain, slot) in heard.situation.asked and not heard.is_boolean(slot)]
     is_asked = any(act[1:3] in heard.situation.asked for act in booleans)
     values = [act._replace(intent="inform") for act in heard.values]
+    is_withheld = heard.situation.asked and sentence.has(english.WITHHOLDING) and not sentence.has(english.BOOKING)
     if sentence.has(english.NOT_UNDERSTOOD) or (
         sentence.has(english.OUT_OF_ORDER) and not sentence.has(english.NO_BOOKING)
     ):
@@ -49,9 +51,10 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
         yield from _question(heard, named) if sentence.is_question and named else ()
     elif sentence.has(english.HANDOVER) and not sentence.is_question and not sentence.has(english.NEGATION):
         yield Act("handover")
-    elif not values and (sentence.has(english.NOT_KNOWN) or (wanted and sentence.has(english.NEGATION))):
+    elif not values and (sentence.has(english.NOT_KNOWN) or is_withheld or (wanted and sentence.has(english.NEGATION))):
         asked = [slot for topic, slot in sorted(heard.situation.asked) if topic == domain]
         yield from (Act("unknown", domain, slot) for slot in wanted or ([] if named else asked))
+        yield from [Act("withhold", domain)] if is_withheld else ()
     elif is_asked and sentence.has(english.NEGATION) and not (sentence.is_question or sentence.has(english.BOOKING)):
         yield from (*heard.values, *booleans)
     elif sentence.has(english.NO_BOOKING) and not re.search(r"\byou(?:re| are) all booked", sentence.text):
@@ -117,6 +120,14 @@ def _stated(heard: Heard, slot: str) -> str | None:
     name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
     stated = re.search(rf"{name}(?: \w+){{0,6}}? (?:is|are|will be|would be) (.*\w)", " ".join(heard.sentence.tokens))
     return stated[1] if stated and any(statements([Sentence(stated[1].split(), [])])) else None
+
+
+def bare_refusal(sentences: list[Sentence], acts: list[Act], situation: Situation) -> Iterator[Act]:
+    """ "We are closed on Sunday" turns a wish down, unless it answers a question or comes with a booking."""
+    leading = [*sentences[:1], *(sentence for sentence in sentences if sentence.has(_REGRET))]
+    if any(sentence.has(english.NOT_SERVED) for sentence in leading) and not situation.asked:
+        is_settled = any(act.intent in ("book", "nobook") for act in acts)
+        yield from (Act("nooffer", domain) for domain in situation.topics[:1] if not is_settled)
 
 
 def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology, situation: Situation) -> Iterator[Act]:

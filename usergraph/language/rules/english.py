@@ -79,6 +79,15 @@ NO_BOOKING = _any(
     r"(?:cant|cannot|can not|couldnt|could not) be (?!found)\w+|not (?:possible|allowed|permitted|eligible)",
     r"(?:was|is|been) (?:declined|refused|rejected|denied)|insufficient|(?:has|have|it) failed|did ?n[o]?t go through",
 )
+# A refusal where it is the point of the reply, and elsewhere a mere fact.
+NOT_SERVED = _any(
+    r"(?:we|i) (?:dont|do not|never) (?:currently |usually )?(?:do|deliver|collect|ship|serve|sell|take|accept|open"
+    r"|operate|work|run|cover|support|fly|go|treat|handle) (?!\W)\w+",
+    r"(?:were|we are|is|are|its) (?:closed|shut|not open|not working|off|away) (?:on|at|in|that|then|_|\w+days?)",
+)
+WITHHOLDING = _any(
+    rf"{_NOT} (?:able |allowed |permitted )?(?:to )?(?:help|assist|answer|say|share|disclose|reveal|tell|give|provide)"
+)
 BOOKED = _any(
     rf"(?:have|has|ive|is|are|youre|been|was|i|successfully|all) (?:now )?(?:{_BOOK}ed|placed|confirmed|cancell?ed)",
     rf"^(?:{_BOOK}ed|done|confirmed)|able to {_BOOK}|(?:made|completed|placed) (?:\w+ ){{1,2}}{_BOOK}",
@@ -102,13 +111,13 @@ NOT_UNDERSTOOD = _any(
     rf"{_NOT} (?:quite |sure (?:i|what you) )?(?:understand|understood|catch|get that|follow|mean)",
     r"im not sure (?:how|what)|i can only help|rephrase|say that again|repeat that|come again|pardon",
 )
-OUT_OF_ORDER = _any(
-    r"(?:went|gone) wrong|(?:try|check|call|come) (?:again|back) (?:later|soon|in a)",
-    r"technical (?:\w+ )?(?:problem|issue|diffic)\w*",
+BROKEN = _any(
+    r"(?:went|gone) wrong|technical (?:\w+ )?(?:problem|issue|diffic)\w*",
     r"(?:system|server|service|database)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable|having|not responding)",
     r"(?:an|internal|unexpected|server) error|timed out",
     r"(?:having|experiencing) (?:\w+ ){0,2}(?:trouble|problem|issue)s?",
 )
+OUT_OF_ORDER = _any(BROKEN.pattern, r"(?:try|check|call|come) (?:again|back) (?:later|soon|in a)")
 
 # What only the one who serves would say.
 SERVING = _any(

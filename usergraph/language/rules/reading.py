@@ -1,11 +1,11 @@
 """From an utterance to acts.
 
 Both sides `inform` and `request`. A user may also `reject` a value, `book`, `affirm`, `thank` and say `bye`. A bot may
-also say `nooffer`, `nobook`, `offerbook`, `book` (it is done), `unknown` (of a slot), `ask` (something outside the
-ontology), `confirm` (a yes-or-no question), `pardon`, `handover` and `bye`.
+also say `nooffer`, `nobook`, `offerbook`, `book` (it is done), `unknown` (of a slot), `withhold` (it will not
+say), `ask` (something outside the ontology), `confirm` (a yes-or-no question), `pardon`, `handover` and `bye`.
 """
 
-from usergraph.language.rules.bot import bare_answers, bot_acts
+from usergraph.language.rules.bot import bare_answers, bare_refusal, bot_acts
 from usergraph.language.rules.clauses import apart
 from usergraph.language.rules.customer import customer_acts
 from usergraph.language.rules.heard import Heard
@@ -27,7 +27,8 @@ def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) 
     valued = {(act.domain, act.slot) for act in acts if act.value not in ("", DONT_CARE) and act.intent == "inform"}
     acts = [act for act in acts if act.value != DONT_CARE or act[1:3] not in valued]
     acts = [act for act in acts if speaker == "system" or act.intent != "request" or act[1:3] not in valued]
-    acts += list(bare_answers(sentences, acts, ontology, situation)) if speaker == "system" else []
+    if speaker == "system":
+        acts += [*bare_answers(sentences, acts, ontology, situation), *bare_refusal(sentences, acts, situation)]
     return list(dict.fromkeys(acts))
 
 

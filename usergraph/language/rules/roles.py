@@ -45,6 +45,7 @@ _OF_A_THING = re.compile(
     rf"(?:x |\w+ of (?:the )?)?{MASK}|(?:boxe?|pack|piece|unit|item|bottle|tablet|cop(?:y|ie))s?\b"
 )
 _LEAD = 14
+_SAMPLE = 20
 
 
 def role(
@@ -76,8 +77,17 @@ def role(
         return best
     if len(answers) == 1 and not (is_number and (_is_pronoun(wording, lead, rest) or not _STANDS_ALONE.match(rest))):
         return answers[0]
+    if len(alike := [name for name, slot in slots.items() if _is_own_code(wording, slot)]) == 1:
+        return alike[0]
     is_aside = is_answering and slots[best].kind in ("time", "date") and not sentence.has(english.BOOKING)
     return best if len(slots) == 1 and not is_number and not slots[best].cues and not is_aside else None
+
+
+def _is_own_code(wording: str, slot: Slot) -> bool:
+    """PX11111 needs no cue where the customer's own codes are like PX48213."""
+    own = slot.values[:_SAMPLE] if slot.kind == "code" and slot.informable else []
+    shapes = {re.sub(r"\d", "0", "".join(words(value))) for value in own}
+    return not wording.isdigit() and re.sub(r"\d", "0", wording.replace(" ", "")) in shapes
 
 
 def _unmarked_sum(slots: Mapping[str, Slot], asked: list[str], around: str, *, is_answering: bool) -> str | None:
