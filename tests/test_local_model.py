@@ -100,9 +100,9 @@ def test_it_stops_at_the_end_of_the_line():
 
 
 def test_the_seed_decides_the_text():
-    first, again, other = (
-        ask(Call("Tell a story.", seed=seed, max_tokens=12), temperature=1).text for seed in (1, 1, 2)
-    )
+    """In float32, because int8 magnifies the last bit by which a cached prompt differs from one read afresh."""
+    calls = (Call("Tell a story.", seed=seed, max_tokens=12) for seed in (1, 1, 2))
+    first, again, other = (ask(call, temperature=1, precision="float32").text for call in calls)
     assert first == again != other
 
 

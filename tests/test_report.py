@@ -55,6 +55,7 @@ def test_a_failure_is_found_by_its_cause_and_opened_at_the_blamed_turn(runs):
         expect(page.locator(".row")).to_have_count(failures)
         assert {row["success"] for row in exported(page)} == {"False"}
         page.locator(".row").first.press("Enter")
+        expect(page.locator("#close")).to_be_focused()
         expect(page.locator(".blamed")).to_contain_text("Your refill has been ordered")
         expect(page.locator(".checks .failed")).to_contain_text("day")
         first = page.inner_text("#title")

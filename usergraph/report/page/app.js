@@ -123,7 +123,10 @@ async function open(position) {
   byId("title").textContent = titleOf(row);
   byId("chats").replaceChildren(...chats.filter(Boolean));
   viewer.style.setProperty("--columns", byId("chats").childElementCount);
-  if (!viewer.open) viewer.showModal();
+  if (!viewer.open) {
+    viewer.showModal();
+    byId("close").focus();
+  }
   viewer.scrollTop = 0;
   viewer.querySelector(".blamed")?.scrollIntoView({ block: "nearest" });
 }
