@@ -163,6 +163,8 @@ def test_a_stock_phrase_answers_nothing():
         "We don't deliver on Fridays, I'm afraid. Is there another day that works?",
         "Thanks. Sorry, we do not work on Friday.",
         "We're closed on Friday. Which day instead?",
+        "Ah, the depot's shut on Fridays. Which day suits you instead?",
+        "Friday is already taken. Which day instead?",
     ],
 )
 def test_a_fact_about_the_service_can_be_a_refusal(refusal):
@@ -196,3 +198,38 @@ def test_a_question_that_is_turned_down_leaves_the_booking_standing():
 )
 def test_a_breakdown_is_not_the_goals_fault(reply, party):
     assert talk(saying(ASK, "Bye. [END]"), replying(reply), {"tasks": [REDELIVERY]}).blame.party == party
+
+
+def test_a_closed_question_that_comes_again_gets_a_yes():
+    replies = "Which day?", "Terms accepted?", "Terms accepted?", "It has been booked for Friday.", "Bye."
+    dialogue = grounded(replying(*replies), REDELIVERY)
+    assert (dialogue.success, dialogue.turns[6].details["move"]) == (True, "confirm")
+
+
+def test_a_question_that_the_user_cannot_answer_is_not_held_against_the_bot():
+    dialogue = grounded(replying("Which day?", "What is your safe word?"), REDELIVERY)
+    assert (outcome(dialogue), "`facts`" in dialogue.blame.reason) == (("unknown", 3), True)
+    assert outcome(grounded(replying("Which day?", "Terms accepted?"), REDELIVERY))[0] == "system"
+
+
+def test_a_fact_is_known_by_its_usual_other_names():
+    dialogue = grounded(replying("What's your number plate?"), REDELIVERY, facts={"registration": "AB12 CDE"})
+    assert "AB12 CDE" in dialogue.turns[2].text
+
+
+def test_a_correction_that_is_ignored_is_named():
+    dialogue = grounded(replying("Which day?", "So that is Monday. Shall I go ahead?"), REDELIVERY)
+    assert (dialogue.blame.party, "the day friday" in dialogue.blame.reason.lower()) == ("system", True)
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_refusal"),
+    [("Sorry, I can't do that.", True), ("Sorry, I can't reach our booking system. Try again later.", False)],
+)
+def test_a_breakdown_is_no_refusal(reply, is_refusal):
+    assert grounded(replying(reply), REDELIVERY, expect={"outcome": "refused"}).success is is_refusal
+
+
+def test_another_things_price_is_no_answer():
+    task = {"domain": "gym", "constraints": {"city": "Leeds"}, "requests": ["price"]}
+    assert not success(task, "How much is the gym in Leeds?", "I don't have the Leeds price to hand. Parking is £2.")

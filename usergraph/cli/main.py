@@ -60,6 +60,8 @@ def main() -> None:
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:
+        if sum(argument.partition("=")[0] == "--goals" for argument in sys.argv) > 1:
+            raise InputError("--goals is given twice, and only the last would count. Join the files, or run each.")
         app()
     except UsergraphError as error:
         from usergraph.support.console import notice

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from usergraph.evaluation.case import Case
 from usergraph.evaluation.ledger import Entry
 from usergraph.evaluation.loops import is_stuck
-from usergraph.language.rules import english
-from usergraph.language.text import words
-from usergraph.schema.dialogue import Blame, Check, Dialogue
+from usergraph.language.rules.outcomes import is_breakdown
+from usergraph.language.values import agrees
+from usergraph.schema.dialogue import DONT_CARE, Blame, Check, Dialogue
 
 
 def _system(reason: str, turn: int | None) -> Blame:
@@ -113,16 +113,13 @@ class Inquiry:
             if self._dialogue.turns[check.turn].speaker == "system":
                 yield _system(f"The bot booked wrongly. {check.reason}", self._first_booked(check))
         elif refusals := [] if made else ledger.find("system", "nobook"):
-            if broken := [entry.turn for entry in refusals if self._owns_a_fault(entry.turn)]:
+            if broken := [entry.turn for entry in refusals if is_breakdown(self._dialogue.turns[entry.turn].text)]:
                 yield _system("The bot could not book, for a fault of its own.", broken[0])
             yield Blame(
                 party="goal", reason="The bot refused each booking that the goal allows.", turn=refusals[-1].turn
             )
         elif slots:
             yield from self._unheeded("the booking", max(said[slot][-1].turn for slot in slots))
-
-    def _owns_a_fault(self, turn: int) -> bool:
-        return bool(english.BROKEN.search(" ".join(words(self._dialogue.turns[turn].text))))
 
     def _first_booked(self, check: Check) -> int | None:
         """A bot that is corrected may make the same wrong booking again."""
@@ -172,6 +169,14 @@ class Inquiry:
         if any(entry.intent in ("offerbook", "confirm") for entry in reply) and self._left_at == turn + 2:
             yield _simulator("The user left early, without answering the bot's question.", turn + 2)
             return
+        for slot, wish in wishes.items() if any(entry.intent == "confirm" for entry in reply) else ():
+            recap = [entry.value for entry in reply if entry.intent == "inform" and entry.slot == slot]
+            if (
+                recap
+                and wish.value != DONT_CARE
+                and not any(agrees(self._ledger.slot(slot), v, wish.value) for v in recap)
+            ):
+                what = f"the wish for the {slot} {wish.value}"
         is_loop = is_stuck(self._dialogue.turns[: turn + 2], "system")
         yield _system(f"The bot {'looped, and ' if is_loop else ''}ignored {what}.", turn + 1)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from usergraph.language.rules.outcomes import is_breakdown
 from usergraph.schema.dialogue import Act, Check, Dialogue
 from usergraph.schema.expect import Expect
 
@@ -37,6 +38,7 @@ def outcome_check(
         (n, {act.intent for act in acts[n]}) for n, turn in enumerate(dialogue.turns) if turn.speaker == "system"
     ]
     refused = [number for number, intents in replies if intents & {"nobook", "nooffer", "withhold"}]
+    refused = [number for number in refused if not is_breakdown(dialogue.turns[number].text)]
     done = [number for number, intents in replies if "book" in intents and number not in refused]
     handed = [number for number, intents in replies if "handover" in intents or _hands_over(dialogue, number)]
     handed += [len(dialogue.turns) - 1] if dialogue.end_reason == "handover" else []

@@ -8,7 +8,7 @@ from usergraph.evaluation.case import Case
 from usergraph.evaluation.expected import outcome_check, word_checks
 from usergraph.evaluation.ledger import ledgers_of, read_turns
 from usergraph.evaluation.slips import changes_of_role, wrong_values
-from usergraph.evaluation.stalls import stall
+from usergraph.evaluation.stalls import open_question, stall
 from usergraph.evaluation.unmet import deeds, omission, withheld
 from usergraph.evaluation.verdict import checks_of
 from usergraph.schema.database import Database
@@ -59,7 +59,8 @@ def _traced(
 ) -> tuple[list[Blame], Blame | None]:
     """The simulator's slips, and the earliest cause of a failure."""
     flips = list(changes_of_role(dialogue, ontology))
-    slips, causes = list(flips), []
+    slips = list(flips)
+    causes = [] if all(check.passed for check in of_tasks) else list(open_question(dialogue, acts))
     for index, case in enumerate(cases):
         wrong = list(wrong_values(case))
         if failed := [check for check in of_tasks if check.task == index and not check.passed]:

@@ -1,9 +1,10 @@
 """Whose fault it was that a dialogue stopped short, when no failed check says."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from usergraph.evaluation.loops import REPEATS
+from usergraph.language.rules import english
 from usergraph.language.text import words
 from usergraph.schema.dialogue import Act, Blame, Dialogue
 
@@ -53,6 +54,23 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
     if end == "user_gave_up" and not any(act.intent in ("nooffer", "nobook") for act in reply):
         return Blame(party="simulator", reason="The user gave up while the bot was still helping.", turn=last + 2)
     return _unknown(dialogue)
+
+
+def open_question(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Iterator[Blame]:
+    """The bot held out to the end for something that the goal has no name for, and got no answer.
+
+    The question may be a foolish one, the goal may lack a fact, or the user may have missed what was meant.
+    """
+    turns = dialogue.turns
+    for question in dict.fromkeys(act for said in acts[-3:] for act in said if act.intent == "ask"):
+        asked = [number for number, said in enumerate(acts[:-1]) if question in said]
+        answers = [" ".join(words(turns[number + 1].text)) for number in asked]
+        is_shrug = answers[1:] and (english.NOT_KNOWN.search(answers[0]) or english.INDIFFERENCE.search(answers[0]))
+        if is_shrug and not any(Act("affirm") in acts[number + 1] for number in asked):
+            reason = (
+                "The user had no answer to the bot's question. If it asks for a fact, give it that name in `facts`."
+            )
+            yield Blame(party="unknown", reason=reason, turn=asked[0])
 
 
 def _substance(acts: Sequence[Act]) -> list[Act]:

@@ -79,6 +79,10 @@ _ALIKE = [
     ("doctor", "physician"),
     ("car", "vehicle"),
     ("problem", "issue"),
+    ("registration", "number plate", "licence plate", "license plate", "reg"),
+    ("surname", "last name", "family name"),
+    ("username", "user name", "login"),
+    ("pin", "passcode"),
 ]
 _CLASSIFIERS = {"type", "kind", "name", "number", "id", "code", "method", "option"}
 

@@ -18,21 +18,22 @@ _ABOUT_IT = re.compile(r"^(?:\w+ , )?(?:it|they|that|_|the \w+|i dont need)\b")
 _YES_OR_NO = re.compile(
     r"\b(?:shall|should|can|may) (?:i|we)\b|\b(?:correct|right|confirm|go ahead|proceed|continue|ok|okay|good) \?"
     r"|\b(?:like|want) (?:me|us) to\b|\b(?:do you want|would you like|ready|ok|okay) to\b|\byes (?:or )?no\b"
-    r"|\bare you sure\b|\bconfirm\b"
+    r"|\bare you sure\b|\bconfirm\b|\bfor (?:me|us) to\b|\b(?:sounds?|looks?|seems?) \w+ (?:to you )?\?"
+    r"|\b(?:works?|suits?)(?: for)?(?: you)? \?|\b(?:happy|good|ok|okay|fine|alright) (?:with|to|for)\b"
+    r"|\b(?:ready|all set|agreed?|deal|alright|in order|interested) \?"
 )
 _PROMPTING = re.compile(
     r"\b(?:please (?!note|be|keep|enjoy|remember)\w+"
     r"|need to know|(?:ill|i will|i|we) need (?:your|the)|tell me|let me know wh\w+)\b"
 )
-_FOR_A_DETAIL = re.compile(
-    r"\b(?:what|whats|which|where|when|who|whom|whose|how (?!about))\b|^(?:and )?your\b"
+FOR_A_DETAIL = re.compile(
+    r"\b(?:what|whats|which|where|when|who|whom|whose|how (?!about|does that|is that|s that))\b|^(?:and )?your\b"
     r"|\b(?:have|get|give me|tell me|provide|enter|share|need|know|specify|choose|select|type)"
-    r"(?: me| us)?(?: with)? (?:your|the|an?)\b"
+    r"(?: me| us)?(?: with)? (?:your|the|an?)\b(?! (?:go ahead|ok|approval))"
     r"|\b(?:confirm|verify) your (?!order|booking|reservation|request|transfer|appointment)"
 )
 _CONFIRM = re.compile(r"\b(?:confirm|correct)\b")
 _AT_YOUR_SERVICE = re.compile(r"\b(?:else|(?:can|may|could) i (?:help|assist|do)|like to do|more help|further)\b")
-_REGRET = re.compile(r"\b(?:sorry|afraid|unfortunately|sadly)\b")
 _FOR_EXAMPLE = re.compile(r"\b(?:or|e . g|for example|such as|for instance)\b")
 
 
@@ -43,6 +44,8 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
     wanted = [slot for slot in named if (domain, slot) in heard.situation.asked and not heard.is_boolean(slot)]
     is_asked = any(act[1:3] in heard.situation.asked for act in booleans)
     values = [act._replace(intent="inform") for act in heard.values]
+    refusing = in_earnest(sentence)
+    is_lacking = any(_lacks(heard, slot) for slot in wanted)
     is_withheld = heard.situation.asked and sentence.has(english.WITHHOLDING) and not sentence.has(english.BOOKING)
     if sentence.has(english.NOT_UNDERSTOOD) or (
         sentence.has(english.OUT_OF_ORDER) and not sentence.has(english.NO_BOOKING)
@@ -51,16 +54,20 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
         yield from _question(heard, named) if sentence.is_question and named else ()
     elif sentence.has(english.HANDOVER) and not sentence.is_question and not sentence.has(english.NEGATION):
         yield Act("handover")
-    elif not values and (sentence.has(english.NOT_KNOWN) or is_withheld or (wanted and sentence.has(english.NEGATION))):
+    elif is_lacking or (
+        not values and (sentence.has(english.NOT_KNOWN) or is_withheld or (wanted and refusing.has(english.NEGATION)))
+    ):
         asked = [slot for topic, slot in sorted(heard.situation.asked) if topic == domain]
         yield from (Act("unknown", domain, slot) for slot in wanted or ([] if named else asked))
         yield from [Act("withhold", domain)] if is_withheld else ()
     elif is_asked and sentence.has(english.NEGATION) and not (sentence.is_question or sentence.has(english.BOOKING)):
         yield from (*heard.values, *booleans)
-    elif sentence.has(english.NO_BOOKING) and not re.search(r"\byou(?:re| are) all booked", sentence.text):
+    elif refusing.has(english.NO_BOOKING) and not re.search(r"\byou(?:re| are) all booked", sentence.text):
         yield from (act._replace(intent="nobook") for act in [Act("", domain), *values])
-    elif sentence.has(english.NO_MATCH) and not (booleans and sentence.has(_ABOUT_IT)):
+    elif refusing.has(english.NO_MATCH) and not (booleans and sentence.has(_ABOUT_IT)):
         yield from (act._replace(intent="nooffer") for act in [Act("", domain), *values])
+    elif sentence.has(english.AWAITING_YES) and not sentence.has(FOR_A_DETAIL):
+        yield from (*values, Act("confirm", domain))
     elif sentence.is_question or sentence.has(_PROMPTING) or _is_menu(heard):
         asking = list(_question(heard, named))
         choices = {act.slot for act in asking if act.intent == "request"}
@@ -73,10 +80,23 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
         open_ended = [slot for slot in named if not heard.is_informable(slot) and not heard.can_be_spotted(slot)]
         stated = ((slot, _stated(heard, slot)) for slot in dict.fromkeys([*wanted, *open_ended]))
         yield from (Act("inform", domain, slot, said) for slot, said in stated if said)
-        if sentence.has(english.BOOKED) or any(act.slot == "ref" for act in values):
+        if sentence.has(english.BOOKED) and sentence.has(english.REGRET):
+            yield Act("nobook", domain)
+        elif sentence.has(english.BOOKED) or any(act.slot == "ref" for act in values):
             yield Act("book", next((act.domain for act in values if act.slot == "ref"), domain))
     if sentence.has(english.CLOSING) or re.search(r"\b(?:thank you for|welcome|glad|happy to have)\b", sentence.text):
         yield Act("bye")
+
+
+def in_earnest(sentence: Sentence) -> Sentence:
+    """Without the small print, whose "no" refuses nothing."""
+    return Sentence(english.SMALL_PRINT.sub("", sentence.text).split(), [])
+
+
+def _lacks(heard: Heard, slot: str) -> bool:
+    """ "I don't have the price of a large one" is about the price, and leaves the large one on offer."""
+    name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
+    return bool(re.search(rf"\b(?:dont|do not) (?:have|know) (?:the|its|their) (?:\w+ )?{name}", heard.sentence.text))
 
 
 def _is_menu(heard: Heard) -> bool:
@@ -92,7 +112,7 @@ def _choices(heard: Heard) -> list[str]:
 
 def _question(heard: Heard, named: list[str]) -> Iterator[Act]:
     sentence, domain = heard.sentence, heard.domain
-    is_open, in_words = sentence.has(_FOR_A_DETAIL), Act("ask", domain, "", " ".join(sentence.tokens))
+    is_open, in_words = sentence.has(FOR_A_DETAIL), Act("ask", domain, "", " ".join(sentence.tokens))
     is_personal = is_open and "your" in sentence.tokens
     choices = _choices(heard) if not sentence.is_question or is_open or "or" in sentence.tokens else []
     if is_open and sentence.has(_FOR_EXAMPLE):
@@ -120,14 +140,6 @@ def _stated(heard: Heard, slot: str) -> str | None:
     name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
     stated = re.search(rf"{name}(?: \w+){{0,6}}? (?:is|are|will be|would be) (.*\w)", " ".join(heard.sentence.tokens))
     return stated[1] if stated and any(statements([Sentence(stated[1].split(), [])])) else None
-
-
-def bare_refusal(sentences: list[Sentence], acts: list[Act], situation: Situation) -> Iterator[Act]:
-    """ "We are closed on Sunday" turns a wish down, unless it answers a question or comes with a booking."""
-    leading = [*sentences[:1], *(sentence for sentence in sentences if sentence.has(_REGRET))]
-    if any(sentence.has(english.NOT_SERVED) for sentence in leading) and not situation.asked:
-        is_settled = any(act.intent in ("book", "nobook") for act in acts)
-        yield from (Act("nooffer", domain) for domain in situation.topics[:1] if not is_settled)
 
 
 def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology, situation: Situation) -> Iterator[Act]:

@@ -15,6 +15,8 @@ _DONE = (
 )
 
 NEGATION = _any(_NOT, "no", "none", "nothing", "neither", "without")
+DENIAL = _any(rf"_(?: s| is| are)? (?:{_NOT}|an? no)")
+REGRET = _any("afraid|unfortunately|sadly|alas|regrett?ably|w?h?oops|bad news")
 DISLIKE = _any(_NOT, "no", r"dislik\w+|hat(?:e|ed)|avoid\w*|skip|pass|nothing|never|without|bor\w+|awful|terrible")
 QUESTION = _any(
     r"(?<!is )\?$",
@@ -61,6 +63,17 @@ COURTESY = _any(
     r"^(?:ok|okay|great|perfect|sure|alright|all right|excellent|wonderful|good|yes|no|oh|hmm|well|got it)\W*$",
 )
 
+# Small print: it holds a "no", and turns nothing down.
+SMALL_PRINT = _any(
+    r"(?:there (?:is|will be) |theres |therell be )?(?:no (?:extra |additional |\w+tion |further |booking )?"
+    r"(?:charges?|fees?|costs?|deposit|penalty|need|rush|obligation)"
+    rf"|(?:no|{_NOT} (?:be )?an?) (?:problem|worries|trouble|issue)"
+    r"|(?:dont|do not) (?:forget|worry|hesitate)|(?:cant|cannot) wait"
+    r"|nothing (?:more |else |further )?to (?:pay|do|worry))",
+    rf"(?:{_NOT}|can not) be (?:undone|reversed|refunded|charged|billed)|no (?:refunds?|going back)",
+    rf"(?:{_NOT}|can not) (?:be )?\w+ (?:\w+ ){{0,2}}(?:afterwards|after that|once (?:it|its|you|youve|\w+ed))",
+    rf"(?:if|should|in case) (?:you|it|we|they|that) (?:\w+ )?{_NOT}(?: (?!but )\w+)*",
+)
 NO_MATCH = _any(
     rf"there (?:is |are |was |were |s )?(?:no|none|nothing|{_NOT})|theres (?:no|nothing)",
     rf"{_NOT}(?: \w+){{0,3}} (?:find|finding|found|see|showing|locate|have|bring|pull|match|available)",
@@ -71,8 +84,12 @@ NO_MATCH = _any(
 )
 NO_BOOKING = _any(
     rf"{_NOT}(?: \w+){{0,4}} (?:{_BOOK}|accommodate|successful)",
-    r"unsuccessful|(?:fully|all|already) booked(?! for you)(?<!youre all booked)|(?:are|is) (?:currently )?full",
-    rf"no availability|{_BOOK} (?:has )?failed",
+    r"unsuccessful|(?:fully|already|(?:is|are|were) all) booked(?! for you| in)|booked (?:up|out|solid)",
+    r"(?:are|is|s|_|its|thats|were) (?:currently |completely |already )?full(?= \W|$| (?:on|at|for|that|then))",
+    rf"no availability|{_BOOK} (?:has )?failed|(?:at|reached) (?:\w+ )?capacity",
+    r"(?:sorry|afraid|unfortunately|sadly) (?:\W )?all booked|all booked , (?:sorry|im afraid)",
+    r"(?:slots?|spots?|times?|places?) (?:has |have |is |are )?(?:just |already |all )?(?:been )?(?:gone|taken)",
+    r"(?:took|taken|grabbed|snapped up) the last",
     r"(?:i|we)(?: am| are| was| were|m|re)? (?:cant|cannot|can not|couldnt|could not|unable to|not able to"
     r"|wasnt able to|not allowed to|not permitted to|wont be able to)"
     r" (?!find|see|locate|seem|be sure|tell|give|provide|bring|pull)\w+",
@@ -83,7 +100,9 @@ NO_BOOKING = _any(
 NOT_SERVED = _any(
     r"(?:we|i) (?:dont|do not|never) (?:currently |usually )?(?:do|deliver|collect|ship|serve|sell|take|accept|open"
     r"|operate|work|run|cover|support|fly|go|treat|handle) (?!\W)\w+",
-    r"(?:were|we are|is|are|its) (?:closed|shut|not open|not working|off|away) (?:on|at|in|that|then|_|\w+days?)",
+    r"(?:were|we are|is|are|(?!was|has)\w+s) (?:closed|shut|not open|not working|off|away)"
+    r" (?:on|at|in|that|then|_|\w+days?)",
+    r"(?:is|are|its|thats) (?:outside|out of|beyond) (?:our|the) \w+|(?:is|are) (?:already )?taken(?! care| from)",
 )
 WITHHOLDING = _any(
     rf"{_NOT} (?:able |allowed |permitted )?(?:to )?(?:help|assist|answer|say|share|disclose|reveal|tell|give|provide)"
@@ -98,6 +117,22 @@ BOOKED = _any(
     r"succes+ful+(?:y)?|succeeded|(?:youre|you are|is|^) ?all set",
     r"(?:is|was|are|its|thats|all) (?:now )?(?:complete|done|a success)",
     r"on (?:its|the|their) way|(?:went|gone) through|taken care of|took place",
+    r"(?:all|thats|its|is|now|^) ?(?:sorted|locked in|secured|saved|pencill?ed in)|consider it done|^success",
+    r"(?:put|got|have|ve) you down|youre (?:in|down|on the list|good to go|signed up)(?= \W|$| for)",
+    r"(?:its|thats|is|youre) (?:now )?in (?:the|our|your) (?:diary|calendar|book)",
+)
+# Something was done, but not what was wanted.
+MISCARRIED = _any(r"failed|wait(?:ing)? ?list\w*")
+# Bad news after a go-ahead, and elsewhere a mere status.
+SETBACK = _any(
+    MISCARRIED.pattern,
+    r"pending|awaiting|on hold|expired|suspended|overdue|exceeded|(?:run|ran|re) out of",
+    r"(?:need to|have to|must) .* (?:first|before (?:i|we|you) can)|^(?:hmm|oh dear|uh oh)",
+)
+AWAITING_YES = _any(
+    r"(?:reply|say|type|text|answer|send|respond|tap|click)(?: with| back)? (?:\W )?(?:yes|y|ok|confirm)|say the word",
+    r"let me know (?:if|whether) (?:that|thats|this|it|its|youd like me|you want me)(?! \w+ (?:anything|help))",
+    rf"i (?:can|could) (?:{_BOOK}|do|arrange) (?:that|this|it) (?:\w+ ){{0,3}}if you",
 )
 HANDOVER = _any(
     r"(?:transfer|connect|pass|put|hand|forward|escalat)\w* (?:you|this|your \w+)(?: \w+){0,2} (?:to|with) "
@@ -114,6 +149,8 @@ NOT_UNDERSTOOD = _any(
 BROKEN = _any(
     r"(?:went|gone) wrong|technical (?:\w+ )?(?:problem|issue|diffic)\w*",
     r"(?:system|server|service|database)s? (?:is|are) (?:\w+ )?(?:down|offline|unavailable|having|not responding)",
+    rf"{_NOT} (?:\w+ )?(?:reach|access|connect to|get through to|get into) (?:our|the|my) (?:\w+ )?"
+    r"(?:system|server|database|calendar|diary|records)s?",
     r"(?:an|internal|unexpected|server) error|timed out",
     r"(?:having|experiencing) (?:\w+ ){0,2}(?:trouble|problem|issue)s?",
 )

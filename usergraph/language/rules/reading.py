@@ -2,13 +2,15 @@
 
 Both sides `inform` and `request`. A user may also `reject` a value, `book`, `affirm`, `thank` and say `bye`. A bot may
 also say `nooffer`, `nobook`, `offerbook`, `book` (it is done), `unknown` (of a slot), `withhold` (it will not
-say), `ask` (something outside the ontology), `confirm` (a yes-or-no question), `pardon`, `handover` and `bye`.
+say), `ask` (something outside the ontology), `confirm` (a yes-or-no question), `news` (after a yes, and not
+bad), `pardon`, `handover` and `bye`.
 """
 
-from usergraph.language.rules.bot import bare_answers, bare_refusal, bot_acts
+from usergraph.language.rules.bot import bare_answers, bot_acts
 from usergraph.language.rules.clauses import apart
 from usergraph.language.rules.customer import customer_acts
 from usergraph.language.rules.heard import Heard
+from usergraph.language.rules.outcomes import as_a_whole
 from usergraph.language.rules.sentences import Sentence, split
 from usergraph.language.rules.topics import Situation, placed, topic_of
 from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
@@ -16,19 +18,21 @@ from usergraph.schema.ontology import Ontology
 
 
 def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> list[Act]:
-    acts: list[Act] = []
+    said: list[tuple[Sentence, list[Act]]] = []
     sentences = split(text, ontology)
     for sentence in sentences if speaker == "user" else (part for whole in sentences for part in apart(whole)):
         domain = topic_of(sentence, speaker, ontology, situation)
         situation = situation.about(domain)
         topical = _within(sentence, situation)
         values = list(placed(topical, speaker, ontology, situation))
-        acts += (customer_acts if speaker == "user" else bot_acts)(Heard(topical, domain, values, ontology, situation))
+        heard = Heard(topical, domain, values, ontology, situation)
+        said.append((topical, list(customer_acts(heard) if speaker == "user" else bot_acts(heard))))
+    acts = [act for _, own in said for act in own] if speaker == "user" else as_a_whole(said, ontology, situation)
     valued = {(act.domain, act.slot) for act in acts if act.value not in ("", DONT_CARE) and act.intent == "inform"}
     acts = [act for act in acts if act.value != DONT_CARE or act[1:3] not in valued]
     acts = [act for act in acts if speaker == "system" or act.intent != "request" or act[1:3] not in valued]
     if speaker == "system":
-        acts += [*bare_answers(sentences, acts, ontology, situation), *bare_refusal(sentences, acts, situation)]
+        acts += list(bare_answers(sentences, acts, ontology, situation))
     return list(dict.fromkeys(acts))
 
 

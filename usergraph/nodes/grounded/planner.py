@@ -15,6 +15,7 @@ from usergraph.schema.ontology import MoveName, Ontology, is_key
 
 _AT_A_TIME = (2, 3, 3)
 _NAMING = 0.25
+_WANTS_A_DETAIL = re.compile(r"\b(?:wh\w+(?! you)|how|your|any\w*|or|need|have)\b")
 
 
 class Planner:
@@ -99,21 +100,27 @@ class Planner:
         }
         is_held_up = last.name == "request" and state.told.keys().isdisjoint(act.slot for act in last.acts)
         is_due = agenda.booking or not agenda.task.requests or is_held_up
-        if wants_go_ahead and is_all_said and not state.booked and is_due:
+        # Whatever its words, a bot that reads the details back and books nothing is waiting for a yes.
+        is_recap = any(act.slot in agenda.booking for act in acts) and last.name != "confirm"
+        is_recap &= all(act.intent in ("inform", "ask") for act in acts)
+        is_recap &= not _WANTS_A_DETAIL.search(question)
+        if (wants_go_ahead or is_recap) and is_all_said and not state.booked and is_due:
             move = self._move("confirm", {}, more=[Act("affirm")])
             return self._despite_setback(move) if last.name == "confirm" else move
         is_waiting = "book" not in (act.intent for act in acts) and not state.booked
         is_waiting = is_waiting and (bool(agenda.booking) or all(act.intent in ("ask", "request") for act in acts))
         if question and is_waiting and (is_all_said or "your" in question.split()):
-            move = self._guess(question, is_asked_again=is_asked_again)
+            move = self._guess(question, last, is_asked_again=is_asked_again)
             return self._despite_setback(move) if is_asked_again else move
         return None
 
-    def _guess(self, question: str, *, is_asked_again: bool) -> Move:
+    def _guess(self, question: str, last: Move, *, is_asked_again: bool) -> Move:
         """The question names nothing that the customer has, but may mean something under another name."""
         agenda, facts = self._agenda, self._goal.facts
         if is_asked_again and (kept := {name: facts[name] for name in agenda.unsaid(facts)}):
             return self._move("answer", kept)
+        if is_asked_again and not _WANTS_A_DETAIL.search(question) and last.name != "confirm":
+            return self._move("confirm", {}, more=[Act("affirm")])
         unheard = {slot: value for slot, value in agenda.wants.items() if slot not in agenda.state.confirmed}
         likely = {slot: value for slot, value in unheard.items() if self._kind(slot) == "text"}
         is_open = not re.match(r"(?:do|would|is|are|will|any)\b", question) and "your" not in question.split()

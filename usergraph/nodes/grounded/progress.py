@@ -117,10 +117,12 @@ class Agenda:
         self.state.confirmed = sorted({*self.state.confirmed, *(told.keys() & self.state.said.keys())})
         # After a go-ahead, the details once more, with no question or refusal, mean that it is done.
         was_confirmed = self._progress.last is not None and self._progress.last.name == "confirm"
-        is_restated = {act.intent for act in acts} <= {"inform", "bye"} and bool(told.keys() & self.booking.keys())
-        if (any(act.intent == "book" for act in acts) or (was_confirmed and is_restated)) and not self.unsaid(
-            self.wants
-        ):
+        is_calm = all(act.intent in ("inform", "news", "bye") for act in acts)
+        is_restated = is_calm and bool(told.keys() & self.booking.keys())
+        # So does any good news, if the go-ahead was for those details.
+        is_news = Act("news", self.domain) in acts and not self.booking.keys().isdisjoint(self.state.confirmed)
+        is_done = any(act.intent == "book" for act in acts) or (was_confirmed and (is_restated or is_news))
+        if is_done and not self.unsaid(self.wants):
             self.state.booked = True
 
     def misheard(self, acts: list[Act]) -> dict[str, str]:

@@ -1,0 +1,115 @@
+"""What a bot's reply does as a whole: by the order of its sentences, and by what the customer has just said."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from usergraph.language.rules import english
+from usergraph.language.rules.bot import FOR_A_DETAIL, in_earnest
+from usergraph.language.rules.clauses import statements
+from usergraph.language.rules.sentences import Sentence
+from usergraph.language.rules.topics import Situation, named_slots
+from usergraph.language.text import words
+from usergraph.language.values import same
+from usergraph.schema.dialogue import Act
+from usergraph.schema.ontology import Ontology
+
+_REFUSALS = ("nobook", "nooffer")
+_SORRY = re.compile(rf"\bsorry\b|{english.REGRET.pattern}")
+_TAKES_IT_BACK = re.compile(
+    rf"{_SORRY.pattern}|\b(?:but|however|actually|book|reserv|fail|declin|match|result|find|found|go through)"
+)
+_OF_THE_ABOVE = re.compile(r"\b(?:that|this|it|those|these|them|everything|all)\b(?! (?:is )?(?:your|an?|the first))")
+_UNTIL_THEN = re.compile(r"\bsee(?:ing)? you (?:there|then|on|at|_)")
+_ANOTHER = re.compile(r"\b(?:another|different|other|alternative) (\w+(?: \w+)?)")
+
+
+def as_a_whole(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, situation: Situation) -> list[Act]:
+    """From the acts of each sentence to those of the reply."""
+    sentences = [sentence for sentence, _ in said]
+    acts = list(_with_go_ahead(list(_without_asides(said, situation))))
+    intents = {act.intent for act in acts}
+    if intents & {"nobook", "unknown", "pardon", "handover"} or situation.asked or not (situation.topics and said):
+        return acts
+    domain = situation.topics[0]
+    trouble = english.MISCARRIED if "book" in intents else english.SETBACK if situation.is_agreed else None
+    if trouble and _is_setback(trouble, _point(sentences), ontology, domain):
+        return [*(act for act in acts if act.intent != "book"), Act("nobook", domain)]
+    if situation.is_agreed and intents <= {"inform", "bye"} and any(each.has(_UNTIL_THEN) for each in sentences):
+        return [*acts, Act("book", domain)]
+    if "book" not in intents and (_turns_down(sentences) or _rebuffs(said, ontology, situation)):
+        return [*acts, Act("nooffer", domain)]
+    if situation.is_agreed and intents <= {"inform", "bye"} and any(statements(sentences)):
+        lead = in_earnest(_point(sentences))
+        return [*acts, Act("nobook" if lead.has(english.NEGATION) or lead.has(english.REGRET) else "news", domain)]
+    return acts
+
+
+def is_breakdown(reply: str) -> bool:
+    """Whether the bot owns to a fault of its own, which is no refusal."""
+    return bool(english.BROKEN.search(" ".join(words(reply))))
+
+
+def _without_asides(said: Sequence[tuple[Sentence, list[Act]]], situation: Situation) -> Iterator[Act]:
+    """Once it is done, "Lockers are unavailable" refuses nothing. After "I don't have the price", a sum is not it."""
+    done: set[str] = set()
+    lacking = {act[1:3] for _, acts in said for act in acts if act.intent == "unknown"}
+    for sentence, acts in said:
+        for act in acts:
+            is_aside = act.intent in _REFUSALS and act.domain in done and not sentence.has(_TAKES_IT_BACK)
+            if not is_aside and (act.intent != "inform" or act[1:3] not in lacking):
+                yield act
+        done |= {act.domain for act in acts if act.intent == "book"}
+        if situation.is_agreed and any(statements([sentence])) and not sentence.has(english.NEGATION):
+            done |= {*situation.topics[:1]} if all(act.intent == "inform" for act in acts) else set()
+
+
+def _with_go_ahead(acts: list[Act]) -> Iterator[Act]:
+    """After a recap of values, a closed question about "that" asks for a go-ahead, whatever its words."""
+    is_recap = len({act.slot for act in acts if act.intent == "inform" and act.value}) > 1
+    is_done = any(act.intent == "book" for act in acts)
+    for act in acts:
+        is_closed = act.intent == "ask" and not FOR_A_DETAIL.search(act.value) and "any" not in act.value
+        is_go_ahead = is_recap and not is_done and is_closed and _OF_THE_ABOVE.search(act.value)
+        yield Act("confirm", act.domain) if is_go_ahead else act
+
+
+def _turns_down(sentences: list[Sentence]) -> bool:
+    """ "We are closed on Sunday" is a refusal where it is the point of the reply."""
+    leading = [*sentences[:1], *(sentence for sentence in sentences if sentence.has(_SORRY))]
+    return any(sentence.has(english.NOT_SERVED) for sentence in leading)
+
+
+def _rebuffs(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, situation: Situation) -> bool:
+    """A value that was just given comes back with regret or a "not", or another is asked for in its place."""
+    for sentence, acts in said:
+        is_echo = any(
+            act[1:3] == given[1:3] and same(ontology.slot(act.domain, act.slot), act.value, given.value)
+            for act, given in product(acts, situation.given)
+        )
+        is_sour = sentence.has(english.REGRET) or (sentence is said[0][0] and in_earnest(sentence).has(english.DENIAL))
+        others = [
+            (domain, slot)
+            for domain in situation.topics[:1]
+            for wanted in _ANOTHER.findall(sentence.text)
+            for slot in named_slots(wanted, ontology, domain)
+        ]
+        is_search = any(
+            act.intent == "nooffer" or ontology.slot(act.domain, act.slot).kind == "boolean" for act in acts
+        )
+        if (is_echo and is_sour and not is_search) or any(act[1:3] in others for act in situation.given):
+            return True
+    return False
+
+
+def _point(sentences: list[Sentence]) -> Sentence:
+    """The first sentence that is more than a courtesy."""
+    telling = (each for each in sentences if any(statements([each])) or each.has(english.BOOKED))
+    return next(telling, sentences[0])
+
+
+def _is_setback(trouble: re.Pattern[str], point: Sentence, ontology: Ontology, domain: str) -> bool:
+    """A waiting list is none to someone who came about the waiting list."""
+    found = trouble.search(point.text)
+    names = ontology.domains[domain].names if domain in ontology.domains else []
+    return found is not None and found[0][:4] not in " ".join([domain, *names])
