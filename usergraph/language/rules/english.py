@@ -163,6 +163,8 @@ SERVING = _any(
     r"i(?:ll|d| can| will| could| would)(?: be (?:happy|glad) to)? (?:help|assist|recommend|suggest|provide|offer)",
     r"(?:happy|glad) to (?:help|book|assist|provide)|i could help|i(?:ll| can| will) (?:check|look into|see if)",
     r"i(?:ll| can| will) (?:\w+ ){1,4}for you|i(?:ve| have)? (?:booked|reserved|found) (?:you|\w+ for you)",
+    r"i(?:ll| can| could| will) (?:give|tell|find|get|send|show) you(?! my| our| that| what)",
+    r"(?:do|did|will) you need (?:to know|an?|the)|^(?:(?:yes|ok|okay|sure) (?:, )?)?i can (?:book|reserve|make an?)",
     r"i (?:recommend|suggest)|we (?:offer|recommend|serve|provide)|youre welcome|you are welcome",
     r"your (?:reference|booking|reservation|order|table|tickets?|room|stay|budget)",
     r"^here (?:is|are)|^heres|let me (?:check|look|find|help)|let me know if you (?:need|have any (?:other|more))",
