@@ -169,16 +169,18 @@ class Inquiry:
         if any(entry.intent in ("offerbook", "confirm") for entry in reply) and self._left_at == turn + 2:
             yield _simulator("The user left early, without answering the bot's question.", turn + 2)
             return
-        for slot, wish in wishes.items() if any(entry.intent == "confirm" for entry in reply) else ():
-            recap = [entry.value for entry in reply if entry.intent == "inform" and entry.slot == slot]
-            if (
-                recap
-                and wish.value != DONT_CARE
-                and not any(agrees(self._ledger.slot(slot), v, wish.value) for v in recap)
-            ):
-                what = f"the wish for the {slot} {wish.value}"
+        if any(entry.intent == "confirm" for entry in reply):
+            for slot, wish in wishes.items():
+                if self._is_read_back_wrongly(slot, wish.value, reply):
+                    what = f"the wish for the {slot} {wish.value}"
         is_loop = is_stuck(self._dialogue.turns[: turn + 2], "system")
         yield _system(f"The bot {'looped, and ' if is_loop else ''}ignored {what}.", turn + 1)
+
+    def _is_read_back_wrongly(self, slot: str, wanted: str, reply: Sequence[Entry]) -> bool:
+        recap = [entry.value for entry in reply if entry.intent == "inform" and entry.slot == slot]
+        return (
+            bool(recap) and wanted != DONT_CARE and not any(agrees(self._ledger.slot(slot), v, wanted) for v in recap)
+        )
 
     def _left(self, undone: str) -> Blame:
         how = "left early" if self._is_leaving and self._left_at == self._last_word else "moved on"

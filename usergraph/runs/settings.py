@@ -127,8 +127,12 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
         if part.lower() == "judge" and "judge" not in specs:
             raise InputError(f"--set {key}: name the judge too, with --judge MODEL.")
         if part.lower() not in specs or not all(path) or not path:
-            owned = f"Say whose it is, as in strategy.{part} or model.{part}." if part.lower() not in specs else ""
-            hint = (suggest(part, specs) if path else owned) if owned else "For example: model.temperature=0.7."
+            if part.lower() in specs:
+                hint = "For example: model.temperature=0.7."
+            elif path:
+                hint = suggest(part, specs)
+            else:
+                hint = f"Say whose it is, as in strategy.{part} or model.{part}."
             raise InputError(
                 f"--set {key}: a key is strategy, model, system, goals or judge, a dot and an option. {hint}"
             )

@@ -35,11 +35,12 @@ def as_a_whole(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, s
     trouble = english.MISCARRIED if "book" in intents else english.SETBACK if situation.is_agreed else None
     if trouble and _is_setback(trouble, _point(sentences), ontology, domain):
         return [*(act for act in acts if act.intent != "book"), Act("nobook", domain)]
-    if situation.is_agreed and intents <= {"inform", "bye"} and any(each.has(_UNTIL_THEN) for each in sentences):
+    is_plain_after_yes = situation.is_agreed and intents <= {"inform", "bye"}
+    if is_plain_after_yes and any(each.has(_UNTIL_THEN) for each in sentences):
         return [*acts, Act("book", domain)]
     if "book" not in intents and (_turns_down(sentences) or _rebuffs(said, ontology, situation)):
         return [*acts, Act("nooffer", domain)]
-    if situation.is_agreed and intents <= {"inform", "bye"} and any(statements(sentences)):
+    if is_plain_after_yes and any(statements(sentences)):
         lead = in_earnest(_point(sentences))
         return [*acts, Act("nobook" if lead.has(english.NEGATION) or lead.has(english.REGRET) else "news", domain)]
     return acts
@@ -60,8 +61,9 @@ def _without_asides(said: Sequence[tuple[Sentence, list[Act]]], situation: Situa
             if not is_aside and (act.intent != "inform" or act[1:3] not in lacking):
                 yield act
         done |= {act.domain for act in acts if act.intent == "book"}
-        if situation.is_agreed and any(statements([sentence])) and not sentence.has(english.NEGATION):
-            done |= {*situation.topics[:1]} if all(act.intent == "inform" for act in acts) else set()
+        is_plain_after_yes = situation.is_agreed and all(act.intent == "inform" for act in acts)
+        if is_plain_after_yes and any(statements([sentence])) and not sentence.has(english.NEGATION):
+            done.update(situation.topics[:1])
 
 
 def _with_go_ahead(acts: list[Act]) -> Iterator[Act]:

@@ -85,9 +85,10 @@ def role(
 
 def _is_own_code(wording: str, slot: Slot) -> bool:
     """PX11111 needs no cue where the customer's own codes are like PX48213."""
-    own = slot.values[:_SAMPLE] if slot.kind == "code" and slot.informable else []
-    shapes = {re.sub(r"\d", "0", "".join(words(value))) for value in own}
-    return not wording.isdigit() and re.sub(r"\d", "0", wording.replace(" ", "")) in shapes
+    if slot.kind != "code" or not slot.informable or wording.isdigit():
+        return False
+    shapes = {re.sub(r"\d", "0", "".join(words(value))) for value in slot.values[:_SAMPLE]}
+    return re.sub(r"\d", "0", wording.replace(" ", "")) in shapes
 
 
 def _unmarked_sum(slots: Mapping[str, Slot], asked: list[str], around: str, *, is_answering: bool) -> str | None:
