@@ -1,0 +1,1 @@
+"""Adapters for small models: their data, their training and their loading."""
