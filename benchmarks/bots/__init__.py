@@ -1,0 +1,1 @@
+"""Rule-based bots with bugs to switch on. README.md has the interface."""
