@@ -15,7 +15,7 @@ import faulty
 from faulty import bot_with, faultless
 
 from usergraph import Dialogue, Task, simulate
-from usergraph.language.values import matching
+from usergraph.values.comparing import matching
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.ontology import ontology
 

@@ -16,8 +16,8 @@ from usergraph import Dialogue, simulate
 from usergraph.corpora.ratings import Item, read_items, read_ratings
 from usergraph.corpora.transcripts import read_recorded
 from usergraph.evaluation.likeness import ds_kl
-from usergraph.language.rules import english
-from usergraph.language.text import words
+from usergraph.reading.rules import english
+from usergraph.values.text import words
 from usergraph.nodes.recommender.interaction import Exchange, Interaction, exchanges
 from usergraph.nodes.recommender.population import Population, Sources
 from usergraph.nodes.recommender.replies import Response

@@ -18,7 +18,7 @@ from usergraph.corpora.archives import read_data
 from usergraph.corpora.goal_files import read_goal_file
 from usergraph.corpora.sgd import read_sgd
 from usergraph.evaluation.judging import judged
-from usergraph.language.values import same
+from usergraph.values.comparing import same
 from usergraph.runs.world import World
 
 

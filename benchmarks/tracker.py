@@ -15,7 +15,7 @@ from usergraph import Act
 from usergraph.corpora.transcript import Transcript
 from usergraph.corpora.transcripts import read_transcripts
 from usergraph.evaluation.belief import Belief
-from usergraph.language.mentions import spotter_for
+from usergraph.values.mentions import spotter_for
 from usergraph.models.specs import build_model
 from usergraph.multiwoz.names import DOMAINS, from_database
 from usergraph.multiwoz.ontology import ontology

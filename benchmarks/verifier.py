@@ -15,10 +15,10 @@ from typing import Any
 
 from nlu_f1 import canonical, labelled, load
 
-from usergraph.language.mentions import spotter_for
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.topics import Situation
-from usergraph.language.verifier import Brief, problems
+from usergraph.values.mentions import spotter_for
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.topics import Situation
+from usergraph.reading.rules.verifier import Brief, problems
 from usergraph.multiwoz.names import DOMAINS
 from usergraph.multiwoz.ontology import ontology
 from usergraph.prompts.goals import phrase

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from usergraph import Dialogue, simulate
-from usergraph.language.text import holds
+from usergraph.values.text import holds
 
 FOLDER = Path(__file__).parents[1] / "examples" / "worksheets"
 BRANCHES = {"login trouble": {"account"}, "leave of absence": {"term", "reason"}, "test credit": {"exam", "score"}}

@@ -7,7 +7,7 @@ from helpers import Scripted, saying, texts
 from town import CABIN, COACH, WRITTEN, replying
 
 from usergraph import simulate
-from usergraph.language.text import words
+from usergraph.values.text import words
 
 HELPFUL = ["Otter Lodge has a lake view.", "I have booked it.", "The phone is 0155501001.", "Goodbye."]
 ONTOLOGY = json.loads(json.dumps(WRITTEN))

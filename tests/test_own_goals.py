@@ -12,8 +12,8 @@ from town import replying
 from usergraph import InputError, load_goals, simulate
 from usergraph.corpora.goal_files import format_goals
 from usergraph.corpora.tables import read_table
-from usergraph.language.particulars import own_facts, proper_names, shaped_values
-from usergraph.language.shapes import as_amount, as_date, as_number, as_time
+from usergraph.reading.rules.particulars import own_facts, proper_names, shaped_values
+from usergraph.values.shapes import as_amount, as_date, as_number, as_time
 
 CLEAN = "id,domain,constraints.branch,booking.time,facts.pin,requests\na,visit,Old Town,12:15,01234,price\n"
 VISIT = {"domain": "visit", "constraints": {"branch": "Old Town"}, "booking": {"time": "12:15"}, "requests": ["price"]}

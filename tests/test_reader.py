@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import Act
-from usergraph.language.shapes import as_time
-from usergraph.multiwoz.nlu import read_turn
+from usergraph.values.shapes import as_time
+from usergraph.multiwoz.nlu.loading import read_turn
 from usergraph.support.detokenise import detokenise
 
 

@@ -7,7 +7,7 @@ from helpers import EXAMPLES, Scripted, texts
 
 from usergraph import Act, InputError, Turn, load_run, simulate
 from usergraph.corpora.ratings import Item, read_items
-from usergraph.language.titles import Titles
+from usergraph.reading.rules.titles import Titles
 from usergraph.nodes.recommender.interaction import Exchange, Interaction, exchanges
 from usergraph.nodes.recommender.replies import read_reply
 from usergraph.nodes.recommender.taste import Taste

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from town import DAYS, ONTOLOGY, TOWNS
 
 from usergraph import Act
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.topics import Situation
-from usergraph.language.verifier import Brief, problems
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.topics import Situation
+from usergraph.reading.rules.verifier import Brief, problems
 from usergraph.prompts.moves import neutral_wording
 from usergraph.schema.move import Move
 

@@ -15,12 +15,12 @@ def sgd_ontology(services: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """Services of one kind, such as Hotels_1 and Hotels_4, are one domain."""
     domains: dict[str, Any] = {}
     for service in services:
-        domain = domains.setdefault(_domain(service["service_name"]), {"slots": {}, "booking": [], "intents": {}})
+        domain = domains.setdefault(domain_of(service["service_name"]), {"slots": {}, "booking": [], "intents": {}})
         for intent in service["intents"]:
-            required, optional = (list(map(_words, intent[key])) for key in ("required_slots", "optional_slots"))
+            required, optional = (list(map(in_words, intent[key])) for key in ("required_slots", "optional_slots"))
             # Where two services have the intent, it requires what both do.
-            known = domain["intents"].get(_words(intent["name"]), {"required": required, "optional": []})
-            domain["intents"][_words(intent["name"])] = {
+            known = domain["intents"].get(in_words(intent["name"]), {"required": required, "optional": []})
+            domain["intents"][in_words(intent["name"])] = {
                 "required": [slot for slot in required if slot in known["required"]],
                 "optional": list(dict.fromkeys([*known["required"], *known["optional"], *required, *optional])),
                 "transaction": intent["is_transactional"],
@@ -28,10 +28,10 @@ def sgd_ontology(services: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         taken = {slot: i for i in service["intents"] for slot in (*i["required_slots"], *i["optional_slots"])}
         searched = {s for i in service["intents"] if not i["is_transactional"] for s in i["required_slots"]}
         domain["booking"] += [
-            _words(s) for s, intent in taken.items() if intent["is_transactional"] and s not in searched
+            in_words(s) for s, intent in taken.items() if intent["is_transactional"] and s not in searched
         ]
         for slot in service["slots"]:
-            known = domain["slots"].setdefault(_words(slot["name"]), {"values": [], "informable": False})
+            known = domain["slots"].setdefault(in_words(slot["name"]), {"values": [], "informable": False})
             known["values"] += [_TRUTH.get(value, value) for value in slot["possible_values"]]
             known["informable"] |= slot["name"] in taken
     return {"domains": domains}
@@ -54,22 +54,22 @@ def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
         for turn in dialogue["turns"]:
             acts, details, calls = [], None, []
             for frame in turn["frames"]:
-                domain = _domain(frame["service"])
+                domain = domain_of(frame["service"])
                 acts += [
-                    Act(act["act"].lower(), domain, _words(act["slot"]), _TRUTH.get(value, value))
+                    Act(act["act"].lower(), domain, in_words(act["slot"]), _TRUTH.get(value, value))
                     for act in frame["actions"]
                     for value in act["values"] or [""]
                 ]
                 if "state" in frame:
                     held = frame["state"]["slot_values"]
-                    state = state | {domain: {_words(s): [_TRUTH.get(v, v) for v in held[s]] for s in held}}
+                    state = state | {domain: {in_words(s): [_TRUTH.get(v, v) for v in held[s]] for s in held}}
                     intent, asked = frame["state"]["active_intent"], frame["state"]["requested_slots"]
-                    details = {"intent": _words(intent), "requested": list(map(_words, asked))}
+                    details = {"intent": in_words(intent), "requested": list(map(in_words, asked))}
                 if call := frame.get("service_call"):
                     spelt = state.get(domain, {})
-                    given = {_words(slot): _TRUTH.get(value, value) for slot, value in call["parameters"].items()}
+                    given = {in_words(slot): _TRUTH.get(value, value) for slot, value in call["parameters"].items()}
                     arguments = {slot: [value, *spelt.get(slot, [])] for slot, value in given.items()}
-                    calls.append({"name": _words(call["method"]), "domain": domain, "arguments": arguments})
+                    calls.append({"name": in_words(call["method"]), "domain": domain, "arguments": arguments})
             is_user = turn["speaker"] == "USER"
             said = {"speaker": "user" if is_user else "system", "text": turn["utterance"], "acts": acts}
             turns.append(Turn(**said, state=state if is_user else None, details=details, tool_calls=calls or None))
@@ -81,8 +81,8 @@ def _tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     tasks: list[dict[str, Any]] = []
     for turn in turns:
         for frame in turn["frames"]:
-            domain, acts = _domain(frame["service"]), frame["actions"]
-            intent = _words(frame.get("state", {}).get("active_intent", "NONE"))
+            domain, acts = domain_of(frame["service"]), frame["actions"]
+            intent = in_words(frame.get("state", {}).get("active_intent", "NONE"))
             task = next((task for task in reversed(tasks) if task["domain"] == domain), None)
             is_declined = any(act["act"] == "NEGATE_INTENT" for act in acts)
             if turn["speaker"] == "USER" and intent != "none" and not is_declined:
@@ -97,7 +97,7 @@ def _tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
 
 def _note(task: dict[str, Any], speaker: str, frame: Mapping[str, Any]) -> None:
     for act in frame["actions"]:
-        slot, value = _words(act["slot"]), next((_TRUTH.get(value, value) for value in act["values"]), "")
+        slot, value = in_words(act["slot"]), next((_TRUTH.get(value, value) for value in act["values"]), "")
         if speaker == "USER" and act["act"] == "INFORM":
             task["said"][slot] = value
         elif speaker == "USER" and act["act"] == "REQUEST":
@@ -128,10 +128,10 @@ def _task(noted: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _domain(service: str) -> str:
-    name = _words(service.partition("_")[0])
+def domain_of(service: str) -> str:
+    name = in_words(service.partition("_")[0])
     return re.sub(r"(?<=us)es$|(?<!s)s$", "", name)
 
 
-def _words(name: str) -> str:
+def in_words(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()

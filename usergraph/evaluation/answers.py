@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from usergraph.evaluation.ledger import Entry, Ledger
-from usergraph.language.rules.fitting import has_shape, may_answer
-from usergraph.language.text import holds, words
+from usergraph.reading.rules.fitting import has_shape, may_answer
+from usergraph.values.text import holds, words
 
 
 def _is_stock_phrase(ledger: Ledger, answer: Entry) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from usergraph.evaluation.case import Case
 from usergraph.evaluation.ledger import Entry
 from usergraph.evaluation.loops import is_stuck
-from usergraph.language.rules.outcomes import is_breakdown
-from usergraph.language.values import agrees
+from usergraph.reading.rules.outcomes import is_breakdown
+from usergraph.values.comparing import agrees
 from usergraph.schema.dialogue import DONT_CARE, Blame, Check, Dialogue
 
 

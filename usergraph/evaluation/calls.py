@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from usergraph.language.shapes import as_time
+from usergraph.values.shapes import as_time
 from usergraph.schema.dialogue import Check, Dialogue
 from usergraph.schema.expect import Expect, ToolCall
 

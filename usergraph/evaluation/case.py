@@ -6,10 +6,10 @@ from functools import cached_property
 
 from usergraph.evaluation.answers import guessed_answers, is_answer, news
 from usergraph.evaluation.ledger import Entry, Ledger
-from usergraph.language.rules.clauses import names_something
-from usergraph.language.rules.sentences import is_listed
-from usergraph.language.text import words
-from usergraph.language.values import matching, same, tells
+from usergraph.reading.rules.clauses import names_something
+from usergraph.reading.rules.sentences import is_listed
+from usergraph.values.text import words
+from usergraph.values.comparing import matching, same, tells
 from usergraph.prompts.goals import spoken_value
 from usergraph.schema.database import Row
 from usergraph.schema.dialogue import DONT_CARE, Dialogue

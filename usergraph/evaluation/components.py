@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from usergraph.evaluation.statistics import Cluster, rate
-from usergraph.language.rules.sentences import split
-from usergraph.language.values import plain, tells
+from usergraph.reading.rules.sentences import split
+from usergraph.values.comparing import plain, tells
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.expect import ToolCall
 from usergraph.schema.ontology import Ontology

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from usergraph.language.text import ngrams, words
+from usergraph.values.text import ngrams, words
 
 
 def consistency(similarities: NDArray[np.floating]) -> list[float]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator
 
-from usergraph.language.text import words
+from usergraph.values.text import words
 from usergraph.models.model import Call, Model
 from usergraph.prompts.builder import fill
 from usergraph.schema.dialogue import Check, Dialogue, Usage

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from usergraph.language.rules.outcomes import is_breakdown
+from usergraph.reading.rules.outcomes import is_breakdown
 from usergraph.schema.dialogue import Act, Check, Dialogue
 from usergraph.schema.expect import Expect
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from usergraph.language.rules.clauses import enquiries, statements
-from usergraph.language.rules.customer import AS_BEFORE
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.roles import is_refused
-from usergraph.language.rules.sentences import is_listed, split
-from usergraph.language.rules.topics import Situation
-from usergraph.language.text import holds, without
-from usergraph.language.values import agrees, same
+from usergraph.reading.rules.clauses import enquiries, statements
+from usergraph.reading.rules.customer import AS_BEFORE
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.roles import is_refused
+from usergraph.reading.rules.sentences import is_listed, split
+from usergraph.reading.rules.topics import Situation
+from usergraph.values.text import holds, without
+from usergraph.values.comparing import agrees, same
 from usergraph.prompts.goals import private_facts
 from usergraph.schema.dialogue import Act, Dialogue, Speaker
 from usergraph.schema.goal import Goal, Task

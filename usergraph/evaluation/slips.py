@@ -5,9 +5,9 @@ from itertools import takewhile
 
 from usergraph.evaluation.case import Case
 from usergraph.evaluation.ledger import Entry
-from usergraph.language.rules import english
-from usergraph.language.rules.sentences import split
-from usergraph.language.values import meets, same
+from usergraph.reading.rules import english
+from usergraph.reading.rules.sentences import split
+from usergraph.values.comparing import meets, same
 from usergraph.schema.dialogue import DONT_CARE, Blame, Dialogue
 from usergraph.schema.ontology import Ontology
 

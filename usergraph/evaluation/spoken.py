@@ -4,8 +4,8 @@ from itertools import pairwise
 from typing import Any
 
 from usergraph.language.derivation import derive_ontology
-from usergraph.language.mentions import Spotter
-from usergraph.language.text import holds, words
+from usergraph.values.mentions import Spotter
+from usergraph.values.text import holds, words
 from usergraph.schema.dialogue import Dialogue
 
 

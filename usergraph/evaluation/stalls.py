@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from usergraph.evaluation.loops import REPEATS
-from usergraph.language.rules import english
-from usergraph.language.text import words
+from usergraph.reading.rules import english
+from usergraph.values.text import words
 from usergraph.schema.dialogue import Act, Blame, Dialogue
 
 _FAREWELLS = {"bye", "thank", "affirm"}

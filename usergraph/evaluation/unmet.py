@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from usergraph.evaluation.loops import REPEATS, is_stuck
-from usergraph.language.text import holds
+from usergraph.values.text import holds
 from usergraph.schema.dialogue import Act, Blame, Check, Dialogue
 
 

@@ -5,9 +5,9 @@ from functools import partial
 
 from usergraph.evaluation.case import Case
 from usergraph.evaluation.ledger import Entry
-from usergraph.language.rules.heard import is_spottable
-from usergraph.language.text import holds
-from usergraph.language.values import agrees, same
+from usergraph.reading.rules.heard import is_spottable
+from usergraph.values.text import holds
+from usergraph.values.comparing import agrees, same
 from usergraph.prompts.moves import slot_name
 from usergraph.schema.dialogue import DONT_CARE, Check
 

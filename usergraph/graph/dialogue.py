@@ -18,8 +18,8 @@ from usergraph.graph.state import Cast, DialogueInput, DialogueOutput, DialogueS
 from usergraph.graph.strategy import Compiled
 from usergraph.graph.tools import BotTool, EvaluatorTool, current_cast
 from usergraph.graph.user import next_turn
-from usergraph.language.rules.topics import Situation
-from usergraph.language.verifier import Brief
+from usergraph.reading.rules.topics import Situation
+from usergraph.reading.rules.verifier import Brief
 from usergraph.schema.dialogue import UNFINISHED, Act, Dialogue, EndReason, Turn
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Set
 from typing import Any
 
 from usergraph.language.conventions import conventions_for
-from usergraph.language.shapes import as_amount, as_date, as_time
-from usergraph.language.text import words
+from usergraph.values.shapes import as_amount, as_date, as_time
+from usergraph.values.text import words
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal

@@ -5,7 +5,7 @@ from typing import Any
 
 from usergraph.corpora.source import DEFAULT_COUNT, GoalSource
 from usergraph.language.derivation import derive_ontology
-from usergraph.language.values import matching
+from usergraph.values.comparing import matching
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal

@@ -8,7 +8,7 @@ from langgraph.runtime import Runtime
 from usergraph.graph.strategy import Builder, strategy_graph
 from usergraph.multiwoz.goals import check_goal, to_convlab
 from usergraph.multiwoz.names import from_corpus, to_corpus
-from usergraph.multiwoz.nlu import read_turn, reader
+from usergraph.multiwoz.nlu.loading import read_turn, reader
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.multiwoz.speech import say
 from usergraph.nodes import Context, TurnState

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from usergraph.multiwoz.names import from_corpus, to_corpus
-from usergraph.multiwoz.nlu import read_turn, reader
+from usergraph.multiwoz.nlu.loading import read_turn, reader
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.multiwoz.speech import say
 from usergraph.multiwoz.tracker import State, Tracker, as_convlab2

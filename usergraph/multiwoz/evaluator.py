@@ -5,7 +5,7 @@ from typing import Any
 
 from usergraph.multiwoz.goals import check_goal, to_convlab
 from usergraph.multiwoz.names import to_corpus
-from usergraph.multiwoz.nlu import read_dialogue
+from usergraph.multiwoz.nlu.loading import read_dialogue
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.multiwoz.tracker import Tracker, as_unified
 from usergraph.schema.dialogue import Dialogue

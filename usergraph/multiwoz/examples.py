@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from functools import cache
 
-from usergraph.language.text import ngrams, words
+from usergraph.values.text import ngrams, words
 from usergraph.multiwoz.names import BOOKING_SLOTS, from_corpus
 from usergraph.multiwoz.templates import PLACEHOLDER, Template, templates
 from usergraph.schema.ontology import Examples, MoveName

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from usergraph.multiwoz.names import from_corpus, from_database, from_unified
-from usergraph.multiwoz.nlu import SPEAKERS
+from usergraph.multiwoz.nlu.loading import SPEAKERS
 from usergraph.schema.dialogue import DONT_CARE, Act, Turn
 from usergraph.support.detokenise import detokenise
 

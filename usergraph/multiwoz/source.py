@@ -14,7 +14,7 @@ from usergraph.multiwoz.examples import examples
 from usergraph.multiwoz.goals import from_convlab
 from usergraph.multiwoz.install import convlab_root
 from usergraph.multiwoz.names import DOMAINS
-from usergraph.multiwoz.nlu import read_dialogue, reader
+from usergraph.multiwoz.nlu.loading import read_dialogue, reader
 from usergraph.multiwoz.ontology import ontology
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.schema.database import Database

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from usergraph.language.shapes import NUMBER_WORDS
+from usergraph.values.shapes import NUMBER_WORDS
 from usergraph.multiwoz.install import convlab_root
 from usergraph.multiwoz.names import DOMAINS, from_corpus
 from usergraph.multiwoz.ontology import ontology

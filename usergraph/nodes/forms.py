@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from usergraph.language.mentions import spotter_for
-from usergraph.language.text import words
+from usergraph.values.mentions import spotter_for
+from usergraph.values.text import words
 from usergraph.schema.ontology import Ontology
 
 

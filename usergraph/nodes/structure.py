@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from usergraph.language.conventions import conventions_for
-from usergraph.language.particulars import own_facts, proper_names, shaped_values
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.topics import Situation
-from usergraph.language.shapes import as_amount, as_time
-from usergraph.language.text import holds, ngrams, words
+from usergraph.reading.rules.particulars import own_facts, proper_names, shaped_values
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.topics import Situation
+from usergraph.values.shapes import as_amount, as_time
+from usergraph.values.text import holds, ngrams, words
 from usergraph.models.model import Call, FormError, Model
 from usergraph.prompts.builder import fill, one_line
 from usergraph.schema.dialogue import Usage

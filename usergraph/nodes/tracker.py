@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from usergraph.evaluation.belief import Belief, DomainBelief
-from usergraph.language import cues
+from usergraph.reading.rules import cues
 from usergraph.nodes.context import Context, fill_form, model_of
 from usergraph.nodes.forms import as_listed, entry, field_name, make_form, mentioned, one_of
 from usergraph.prompts.builder import fill, transcript

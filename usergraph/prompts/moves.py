@@ -10,7 +10,7 @@ from typing import Any
 from rapidfuzz.distance import OSA
 from ruamel.yaml import YAML
 
-from usergraph.language.text import words
+from usergraph.values.text import words
 from usergraph.prompts.goals import listed, phrase
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.move import Move

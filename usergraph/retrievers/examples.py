@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
-from usergraph.language.rules.topics import named_slots
-from usergraph.language.text import words
+from usergraph.reading.rules.topics import named_slots
+from usergraph.values.text import words
 from usergraph.prompts.moves import fill_in, spoken
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.move import Move

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence, Set
 
-from usergraph.language.particulars import proper_names, shaped_values
-from usergraph.language.text import holds
+from usergraph.reading.rules.particulars import proper_names, shaped_values
+from usergraph.values.text import holds
 from usergraph.models.model import Model
 from usergraph.nodes.structure import inferred
 from usergraph.runs.casting import Production

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from usergraph.language.rules import english
-from usergraph.language.text import holds, words
+from usergraph.reading.rules import english
+from usergraph.values.text import holds, words
 from usergraph.systems.bot import BotError, Reply, Session, as_reply
 from usergraph.systems.connector import Connector
 from usergraph.systems.http import HttpBot

@@ -7,10 +7,10 @@ from langgraph.runtime import Runtime
 from usergraph.agents.blackboard.board import Board
 from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
 from usergraph.language.cleaning import clean_output
-from usergraph.language.rules import english
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.topics import Situation
-from usergraph.language.text import words
+from usergraph.reading.rules import english
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.topics import Situation
+from usergraph.values.text import words
 from usergraph.models.model import Call, FormError
 from usergraph.nodes.context import Context, complete, fill_form
 from usergraph.nodes.forms import make_form, one_of

@@ -6,13 +6,13 @@ from itertools import zip_longest
 from rapidfuzz import fuzz
 
 from usergraph.agents.blackboard.board import Board, Symbols, Values
-from usergraph.language.rules import english
-from usergraph.language.rules.heard import is_spottable
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.sentences import is_listed, split
-from usergraph.language.rules.topics import Situation, named_slots
-from usergraph.language.text import holds, words
-from usergraph.language.values import matching, same
+from usergraph.reading.rules import english
+from usergraph.reading.rules.heard import is_spottable
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.sentences import is_listed, split
+from usergraph.reading.rules.topics import Situation, named_slots
+from usergraph.values.text import holds, words
+from usergraph.values.comparing import matching, same
 from usergraph.models.model import Call, Model
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE, Turn

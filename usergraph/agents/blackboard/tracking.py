@@ -6,11 +6,11 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from usergraph.agents.blackboard.board import Board, Symbols, Values
-from usergraph.language.rules.heard import is_spottable
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.sentences import split
-from usergraph.language.rules.topics import Situation, names_domain
-from usergraph.language.text import proper_names
+from usergraph.reading.rules.heard import is_spottable
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.sentences import split
+from usergraph.reading.rules.topics import Situation, names_domain
+from usergraph.values.text import proper_names
 from usergraph.models.model import FormError
 from usergraph.nodes.context import Context, fill_form, model_of
 from usergraph.nodes.forms import as_listed, entry, field_name, make_form, one_of

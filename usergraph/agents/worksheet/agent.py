@@ -16,7 +16,7 @@ from usergraph.agents.worksheet.reading import read_by_rules
 from usergraph.agents.worksheet.updates import update
 from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Memory, Work
 from usergraph.agents.worksheet.workbook import Workbook
-from usergraph.language.rules.topics import Situation
+from usergraph.reading.rules.topics import Situation
 from usergraph.nodes.context import Context
 from usergraph.schema.dialogue import Act, Turn
 from usergraph.schema.errors import InputError

@@ -2,11 +2,11 @@
 
 import re
 
-from usergraph.language import cues
-from usergraph.language.rules import english
-from usergraph.language.rules.sentences import split
-from usergraph.language.shapes import as_date, as_time
-from usergraph.language.text import proper_names, words
+from usergraph.reading.rules import cues
+from usergraph.reading.rules import english
+from usergraph.reading.rules.sentences import split
+from usergraph.values.shapes import as_date, as_time
+from usergraph.values.text import proper_names, words
 from usergraph.schema.ontology import Ontology, Slot
 
 _QUOTED = re.compile(r"[\"\u201c]([^\"\u201d]+)[\"\u201d]")

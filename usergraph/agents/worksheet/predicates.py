@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from usergraph.language.values import plain, same
+from usergraph.values.comparing import plain, same
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Slot

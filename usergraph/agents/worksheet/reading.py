@@ -8,12 +8,12 @@ from collections.abc import Mapping
 
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.free_text import free_texts
-from usergraph.language.rules import english
-from usergraph.language.rules.customer import AS_BEFORE
-from usergraph.language.rules.heard import is_spottable
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.topics import Situation
-from usergraph.language.text import without, words
+from usergraph.reading.rules import english
+from usergraph.reading.rules.customer import AS_BEFORE
+from usergraph.reading.rules.heard import is_spottable
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.topics import Situation
+from usergraph.values.text import without, words
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.ontology import Ontology
 

@@ -3,9 +3,9 @@
 from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Sheet, Work
-from usergraph.language.rules.heard import is_spottable
-from usergraph.language.rules.sentences import split
-from usergraph.language.values import same
+from usergraph.reading.rules.heard import is_spottable
+from usergraph.reading.rules.sentences import split
+from usergraph.values.comparing import same
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.ontology import Slot
 

@@ -2,9 +2,10 @@
 
 import platform
 from functools import cache
+from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 BLOCK = 64
 
@@ -48,6 +49,43 @@ class Int8Linear:
         integers = x.div_(scale).add_(self._middle + 0.5).to(torch.uint8)
         y = _product(integers, self._middle, self._packed, self._scales, self._zeros).mul_(scale)
         return y if self._bias is None else y.add_(self._bias)
+
+
+class _FrozenLinear(nn.Module):
+    """An `Int8Linear` in place of an `nn.Linear`. Gradients pass through it, in integers too, so an adapter can learn."""
+
+    def __init__(self, linear: nn.Linear, *, passes_gradients: bool) -> None:
+        super().__init__()
+        self.product = Int8Linear(linear.weight.detach(), None if linear.bias is None else linear.bias.detach())
+        self.transposed = Int8Linear(linear.weight.detach().T) if passes_gradients else None
+
+    def forward(self, x: Tensor) -> Tensor:
+        y: Tensor = _Through.apply(x, self)
+        return y
+
+
+class _Through(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, x: Tensor, layer: Any) -> Tensor:
+        context.layer = layer
+        return _by_rows(layer.product, x)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        return _by_rows(context.layer.transposed, gradients[0]), None
+
+
+def _by_rows(linear: Int8Linear, x: Tensor) -> Tensor:
+    return linear(x.reshape(-1, x.shape[-1])).view(*x.shape[:-1], -1)
+
+
+def quantise(module: nn.Module, *, passes_gradients: bool = False) -> None:
+    """Put the frozen linear layers of `module` in 8 bits, where the processor allows it."""
+    for name, child in module.named_children() if is_supported() else ():
+        if not isinstance(child, nn.Linear):
+            quantise(child, passes_gradients=passes_gradients)
+        elif not child.weight.requires_grad and child.weight.device.type == "cpu":
+            setattr(module, name, _FrozenLinear(child, passes_gradients=passes_gradients))
 
 
 def _product(x: Tensor, middle: int, packed: Tensor, scales: Tensor, zeros: Tensor) -> Tensor:

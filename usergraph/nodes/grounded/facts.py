@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from usergraph.language.conventions import conventions_for
-from usergraph.language.text import words
+from usergraph.values.text import words
 
 _GENERIC = {"number", "id", "code", "of", "the", "my", "no", "full", "your"}
 

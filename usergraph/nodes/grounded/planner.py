@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterable, Mapping
 
-from usergraph.language.text import words
+from usergraph.values.text import words
 from usergraph.nodes.grounded.facts import facts_asked
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.progress import Agenda, Progress

@@ -4,8 +4,8 @@ import re
 
 from pydantic import BaseModel
 
-from usergraph.language.text import words
-from usergraph.language.values import agrees, same
+from usergraph.values.text import words
+from usergraph.values.comparing import agrees, same
 from usergraph.prompts.goals import spoken_value
 from usergraph.prompts.moves import is_action, is_business
 from usergraph.schema.dialogue import DONT_CARE, Act

@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from langgraph.runtime import Runtime
 
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.topics import Situation
-from usergraph.language.text import without, words
-from usergraph.language.trimming import trimmed
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.topics import Situation
+from usergraph.values.text import without, words
+from usergraph.reading.rules.trimming import trimmed
 from usergraph.language.typos import with_typos
-from usergraph.language.verifier import Brief, problems
+from usergraph.reading.rules.verifier import Brief, problems
 from usergraph.nodes.context import Context
 from usergraph.nodes.grounded.listening import read_by_model
 from usergraph.nodes.grounded.manner import Manner

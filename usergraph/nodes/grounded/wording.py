@@ -2,7 +2,7 @@
 
 from itertools import chain, islice
 
-from usergraph.language.verifier import Brief, problems
+from usergraph.reading.rules.verifier import Brief, problems
 from usergraph.nodes.context import Context, bank_of
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.prompts.moves import neutral_wording, with_lead

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from usergraph.corpora.ratings import Item, read_items, read_ratings
 from usergraph.corpora.transcripts import read_recorded
-from usergraph.language.titles import Titles
+from usergraph.reading.rules.titles import Titles
 from usergraph.nodes.recommender.interaction import ACTIONS, Interaction, exchanges
 from usergraph.nodes.recommender.replies import Response, read_reply
 from usergraph.nodes.recommender.taste import Taste

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from usergraph.corpora.ratings import Item
-from usergraph.language.rules import english
-from usergraph.language.text import words
-from usergraph.language.titles import TITLE, Titles
+from usergraph.reading.rules import english
+from usergraph.values.text import words
+from usergraph.reading.rules.titles import TITLE, Titles
 from usergraph.nodes.recommender.interaction import Answer
 
 

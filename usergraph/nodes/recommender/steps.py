@@ -4,8 +4,8 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from usergraph.language.rules import english
-from usergraph.language.text import words
+from usergraph.reading.rules import english
+from usergraph.values.text import words
 from usergraph.nodes.context import Context
 from usergraph.nodes.recommender.population import Population
 from usergraph.nodes.recommender.replies import Response, read_reply

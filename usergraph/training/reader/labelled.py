@@ -2,6 +2,7 @@
 
 import re
 import sys
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -45,6 +46,12 @@ class LabelledTask:
     requests: dict[str, list[str]]
     openings: list[str] = field(default_factory=list)
     replies: list[LabelledReply] = field(default_factory=list)
+
+
+def labelled_tasks(*, set_aside: bool) -> list[LabelledTask]:
+    """The tasks of the package's files: those to train on, or those of the one domain in 16 that is set aside."""
+    tasks = [task for path in sorted(REPLIES.glob("*.txt")) for task in read_labelled(path)]
+    return [task for task in tasks if (zlib.crc32(task.domains[0].encode()) % 16 == 0) == set_aside]
 
 
 def read_labelled(path: Path) -> list[LabelledTask]:

@@ -6,13 +6,13 @@ say), `ask` (something outside the ontology), `confirm` (a yes-or-no question), 
 bad), `pardon`, `handover` and `bye`.
 """
 
-from usergraph.language.rules.bot import bare_answers, bot_acts
-from usergraph.language.rules.clauses import apart
-from usergraph.language.rules.customer import customer_acts
-from usergraph.language.rules.heard import Heard
-from usergraph.language.rules.outcomes import as_a_whole
-from usergraph.language.rules.sentences import Sentence, split
-from usergraph.language.rules.topics import Situation, placed, topic_of
+from usergraph.reading.rules.bot import bare_answers, bot_acts
+from usergraph.reading.rules.clauses import apart
+from usergraph.reading.rules.customer import customer_acts
+from usergraph.reading.rules.heard import Heard
+from usergraph.reading.rules.outcomes import as_a_whole
+from usergraph.reading.rules.sentences import Sentence, split
+from usergraph.reading.rules.topics import Situation, placed, topic_of
 from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
 from usergraph.schema.ontology import Ontology
 

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from usergraph.language import cues
-from usergraph.language.rules import english
-from usergraph.language.rules.roles import asked_by_cue
-from usergraph.language.rules.sentences import Sentence
-from usergraph.language.rules.topics import Situation, named_slots
+from usergraph.reading.rules import cues
+from usergraph.reading.rules import english
+from usergraph.reading.rules.roles import asked_by_cue
+from usergraph.reading.rules.sentences import Sentence
+from usergraph.reading.rules.topics import Situation, named_slots
 from usergraph.schema.dialogue import Act
 from usergraph.schema.ontology import Ontology, Slot
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from usergraph.language.rules import english
-from usergraph.language.rules.bot import FOR_A_DETAIL, in_earnest
-from usergraph.language.rules.clauses import statements
-from usergraph.language.rules.sentences import Sentence
-from usergraph.language.rules.topics import Situation, named_slots
-from usergraph.language.text import words
-from usergraph.language.values import same
+from usergraph.reading.rules import english
+from usergraph.reading.rules.bot import FOR_A_DETAIL, in_earnest
+from usergraph.reading.rules.clauses import statements
+from usergraph.reading.rules.sentences import Sentence
+from usergraph.reading.rules.topics import Situation, named_slots
+from usergraph.values.text import words
+from usergraph.values.comparing import same
 from usergraph.schema.dialogue import Act
 from usergraph.schema.ontology import Ontology
 

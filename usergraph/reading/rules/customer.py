@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from usergraph.language import cues
-from usergraph.language.rules import english
-from usergraph.language.rules.heard import CLAUSE, Heard
-from usergraph.language.rules.topics import names_domain
+from usergraph.reading.rules import cues
+from usergraph.reading.rules import english
+from usergraph.reading.rules.heard import CLAUSE, Heard
+from usergraph.reading.rules.topics import names_domain
 from usergraph.schema.dialogue import DONT_CARE, Act
 
 AS_BEFORE = "the same"

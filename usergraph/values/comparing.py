@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from usergraph.language.shapes import as_amount, as_date, as_number, as_time
-from usergraph.language.text import words
+from usergraph.values.shapes import as_amount, as_date, as_number, as_time
+from usergraph.values.text import words
 from usergraph.schema.database import Row
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from usergraph.language import cues
-from usergraph.language.rules import english
-from usergraph.language.rules.clauses import statements
-from usergraph.language.rules.fitting import has_shape, may_answer
-from usergraph.language.rules.heard import Heard, is_spottable
-from usergraph.language.rules.sentences import MASK, Sentence
-from usergraph.language.rules.topics import Situation, named_slots
+from usergraph.reading.rules import cues
+from usergraph.reading.rules import english
+from usergraph.reading.rules.clauses import statements
+from usergraph.reading.rules.fitting import has_shape, may_answer
+from usergraph.reading.rules.heard import Heard, is_spottable
+from usergraph.reading.rules.sentences import MASK, Sentence
+from usergraph.reading.rules.topics import Situation, named_slots
 from usergraph.schema.dialogue import Act
 from usergraph.schema.ontology import Ontology, Slot, is_key
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from usergraph.language.rules import english
-from usergraph.language.rules.sentences import MASK, Sentence, split
-from usergraph.language.rules.topics import named_slots
+from usergraph.reading.rules import english
+from usergraph.reading.rules.sentences import MASK, Sentence, split
+from usergraph.reading.rules.topics import named_slots
 from usergraph.schema.ontology import Ontology
 
 _FILLER = re.compile(

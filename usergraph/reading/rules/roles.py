@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from usergraph.language.mentions import Mention
-from usergraph.language.rules import english
-from usergraph.language.rules.sentences import MASK, Sentence
-from usergraph.language.shapes import as_number
-from usergraph.language.text import words
+from usergraph.values.mentions import Mention
+from usergraph.reading.rules import english
+from usergraph.reading.rules.sentences import MASK, Sentence
+from usergraph.values.shapes import as_number
+from usergraph.values.text import words
 from usergraph.schema.ontology import Slot
 
 _PREPOSITIONS = {

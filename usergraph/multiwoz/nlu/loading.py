@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-import usergraph.language
-from usergraph.language.reader import Reader
-from usergraph.language.training import Heads, train
+from usergraph.multiwoz.nlu.reader import Reader
+from usergraph.multiwoz.nlu.training import Heads, train
 from usergraph.multiwoz.ontology import ontology
 from usergraph.multiwoz.templates import Template, examples, templates
 from usergraph.schema.dialogue import Act, Speaker, Turn
@@ -51,8 +50,12 @@ def read_dialogue(turns: Sequence[Turn]) -> list[list[Act]]:
 
 def _recipe() -> str:
     """A hash of the code that shapes the weights, so that an upgrade never reads stale ones."""
-    language, here = Path(usergraph.language.__file__).parent, Path(__file__).parent
-    files = [language / f"{name}.py" for name in ("classifier", "features", "mentions", "shapes", "text", "training")]
-    files += [here / f"{name}.py" for name in ("names", "ontology", "templates")]
-    files.append(language.with_name("support") / "detokenise.py")
+    package = Path(__file__).parents[2]
+    names = [
+        *(f"multiwoz/nlu/{name}" for name in ("classifier", "features", "training")),
+        *(f"multiwoz/{name}" for name in ("names", "ontology", "templates")),
+        *(f"values/{name}" for name in ("mentions", "shapes", "text")),
+        "support/detokenise",
+    ]
+    files = [package / f"{name}.py" for name in names]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from usergraph.language import cues
-from usergraph.language.features import Sentence, parse
-from usergraph.language.mentions import Mention, Spotter
-from usergraph.language.shapes import as_time
-from usergraph.language.training import NO_SLOT, Heads
+from usergraph.reading.rules import cues
+from usergraph.multiwoz.nlu.features import Sentence, parse
+from usergraph.values.mentions import Mention, Spotter
+from usergraph.values.shapes import as_time
+from usergraph.multiwoz.nlu.training import NO_SLOT, Heads
 from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
 from usergraph.schema.ontology import Ontology
 

@@ -2,8 +2,8 @@
 
 import re
 
-from usergraph.language.rules.reading import read
-from usergraph.language.verifier import Brief
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.verifier import Brief
 from usergraph.schema.dialogue import Act
 from usergraph.schema.ontology import Ontology
 

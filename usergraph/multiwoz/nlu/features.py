@@ -4,8 +4,8 @@ import zlib
 from dataclasses import dataclass
 from functools import cache
 
-from usergraph.language.mentions import Mention, Spotter
-from usergraph.language.text import ngrams, sentences, words
+from usergraph.values.mentions import Mention, Spotter
+from usergraph.values.text import ngrams, sentences, words
 
 _NEAR = 4
 _STEM = 5

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from usergraph.corpora.ratings import Item
-from usergraph.language.text import holds
+from usergraph.values.text import holds
 
 TITLE = "\N{SECTION SIGN}"
 _WORD = re.compile(r"[^\W_]+")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from usergraph.language.shapes import DATE, MONEY, SPELT_NUMBER, TIME
-from usergraph.language.text import words
+from usergraph.values.shapes import DATE, MONEY, SPELT_NUMBER, TIME
+from usergraph.values.text import words
 from usergraph.schema.ontology import Slot
 
 _SPAN = r"\b(?:min(?:ute)?|hour|day|week|month|year)s?\b"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from text_to_num import text2num
 
-from usergraph.language.text import words
+from usergraph.values.text import words
 
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _LARGER = r"(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand"

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
 
-from usergraph.language.cues import outermost
-from usergraph.language.mentions import Mention
-from usergraph.language.rules.roles import is_refused, role
-from usergraph.language.rules.sentences import Sentence
-from usergraph.language.text import words
+from usergraph.reading.rules.cues import outermost
+from usergraph.values.mentions import Mention
+from usergraph.reading.rules.roles import is_refused, role
+from usergraph.reading.rules.sentences import Sentence
+from usergraph.values.text import words
 from usergraph.schema.dialogue import Act, Speaker
 from usergraph.schema.ontology import Ontology, Slot, is_key
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from usergraph.language.shapes import DATE, MONEY, TIME
-from usergraph.language.text import holds, words
+from usergraph.values.shapes import DATE, MONEY, TIME
+from usergraph.values.text import holds, words
 
 _NAME = r"[A-Z][\w'-]*(?: [A-Z][\w'-]*)*"
 _OWN = re.compile(r"\b[Yy]our ((?:\w+ ){1,3})is (.+?)(?=[,;]| and |\.(?: |$)|$)")

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from usergraph.language.shapes import DATE, MONEY, SPELT_NUMBER, TIME, as_amount, as_number, clock
-from usergraph.language.text import words
+from usergraph.values.shapes import DATE, MONEY, SPELT_NUMBER, TIME, as_amount, as_number, clock
+from usergraph.values.text import words
 from usergraph.schema.ontology import Ontology
 
 _SHORTEST_CORRECTED = 6

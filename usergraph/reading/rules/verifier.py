@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from usergraph.language.rules import english
-from usergraph.language.rules.customer import AS_BEFORE
-from usergraph.language.rules.reading import read
-from usergraph.language.rules.sentences import is_listed, split
-from usergraph.language.rules.topics import Situation
-from usergraph.language.text import holds, without, words
-from usergraph.language.values import same
+from usergraph.reading.rules import english
+from usergraph.reading.rules.customer import AS_BEFORE
+from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.sentences import is_listed, split
+from usergraph.reading.rules.topics import Situation
+from usergraph.values.text import holds, without, words
+from usergraph.values.comparing import same
 from usergraph.schema.dialogue import DONT_CARE, Act
 from usergraph.schema.ontology import Ontology, is_key
 

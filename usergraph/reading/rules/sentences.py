@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from usergraph.language.mentions import Mention, spotter_for
-from usergraph.language.rules import english
-from usergraph.language.text import SENTENCE_ENDS, words
+from usergraph.values.mentions import Mention, spotter_for
+from usergraph.reading.rules import english
+from usergraph.values.text import SENTENCE_ENDS, words
 from usergraph.schema.ontology import Ontology
 
 MASK = "_"

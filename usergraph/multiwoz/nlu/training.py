@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from usergraph.language.classifier import Classifier
-from usergraph.language.features import parse
-from usergraph.language.mentions import Spotter
+from usergraph.multiwoz.nlu.classifier import Classifier
+from usergraph.multiwoz.nlu.features import parse
+from usergraph.values.mentions import Spotter
 from usergraph.schema.dialogue import Act
 from usergraph.schema.ontology import Ontology
 

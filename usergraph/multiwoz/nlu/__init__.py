@@ -1,0 +1,1 @@
+"""The language understanding of ConvLab's bots, trained on its templates."""

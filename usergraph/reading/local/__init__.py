@@ -1,0 +1,1 @@
+"""The `local` reader: a small trained model, with code for the values."""

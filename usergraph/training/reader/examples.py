@@ -1,0 +1,75 @@
+"""Training examples for the reader, and those that the labelled replies give."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from usergraph.reading.local.encoding import Query, task_text
+from usergraph.reading.plain_text import plain_lines, plain_text
+from usergraph.training.reader.labelled import LabelledReply, LabelledTask, Span
+
+_AS_ANOTHER_TASK, _WITHOUT_TASK, _SLOT_LEFT_OUT, _CUSTOMER_LEFT_OUT = 0.55, 0.15, 0.15, 0.15
+_GO_AHEADS = ("Yes.", "Yes, please.", "Yes, go ahead.", "OK.", "That's right.", "Please do.", "Confirmed.", "Sure.")
+
+
+class Example(NamedTuple):
+    """A query with its labels. Any of `outcomes` is right, and `spans` lie in the plain text, or are not known."""
+
+    query: Query
+    outcomes: tuple[str, ...]
+    spans: Sequence[Span] | None = None
+    is_fully_marked: bool = False
+    """Whether the spans hold the evidence and the questions, beside the values."""
+
+
+def labelled_examples(tasks: Sequence[LabelledTask], rng: random.Random) -> Iterator[Example]:
+    """Each reply for its own task, under names drawn at random; and some confirmations for a task that they are not."""
+    for _, grouped in groupby(tasks, key=lambda task: id(task.domains)):
+        siblings = list(grouped)
+        for task, reply in ((task, reply) for task in siblings for reply in task.replies):
+            yield _example(task, reply, rng)
+            others = [other for other in siblings if other is not task and other.intents != ["-"]]
+            if reply.outcome == "done" and others and rng.random() < _AS_ANOTHER_TASK:
+                yield _as_another(rng.choice(others), reply, rng)
+
+
+def _example(task: LabelledTask, reply: LabelledReply, rng: random.Random) -> Example:
+    text, names = _described(task, rng)
+    customer = "" if rng.random() < _CUSTOMER_LEFT_OUT and not _is_answer(task, reply) else reply.customer
+    spans = [
+        span._replace(slots=tuple(names[slot] for slot in span.slots if slot in names)) for span in _in_plain(reply)
+    ]
+    query = Query(text, tuple(names.values()), customer, plain_lines(reply.reply))
+    return Example(query, (reply.outcome,), spans, is_fully_marked=True)
+
+
+def _as_another(task: LabelledTask, reply: LabelledReply, rng: random.Random) -> Example:
+    """The customer's own line could give the action away, so a bare go-ahead mostly takes its place."""
+    text, names = _described(task, rng)
+    customer = rng.choice([*_GO_AHEADS, *(said.customer for said in task.replies if said.outcome.startswith("done"))])
+    return Example(Query(text, tuple(names.values()), customer, plain_lines(reply.reply)), ("other",))
+
+
+def _described(task: LabelledTask, rng: random.Random) -> tuple[str, dict[str, str]]:
+    """The task in words, and the name that each of its slots goes by."""
+    if task.openings and rng.random() < _WITHOUT_TASK:
+        return rng.choice(task.openings), {}
+    intent, slots = rng.choice(task.intents), list((task.slots | task.requests).items())
+    kept = [pair for pair in rng.sample(slots, len(slots)) if rng.random() > _SLOT_LEFT_OUT]
+    return task_text(rng.choice(task.domains), None if intent == "-" else intent), {s: rng.choice(n) for s, n in kept}
+
+
+def _is_answer(task: LabelledTask, reply: LabelledReply) -> bool:
+    return any(slot in task.requests for span in reply.spans for slot in span.slots)
+
+
+def _in_plain(reply: LabelledReply) -> Iterator[Span]:
+    """The spans, moved from the reply as it was written to its plain text."""
+    blocks = Indel.opcodes(reply.reply, plain_text(reply.reply)).as_matching_blocks()
+    places = {block.a + step: block.b + step for block in blocks for step in range(block.size)}
+    for span in reply.spans:
+        if kept := [places[at] for at in range(span.start, span.end) if at in places and reply.reply[at].strip()]:
+            yield span._replace(start=kept[0], end=kept[-1] + 1)

@@ -1,0 +1,1 @@
+"""Typed values: finding them in text, normalising and comparing them."""

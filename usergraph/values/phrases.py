@@ -1,0 +1,57 @@
+"""Whether a text says a phrase: as whole words with their inflections, or as a substring in a script without spaces."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import snowballstemmer
+
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u0f00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_FIGURE = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?"
+# Combining marks are parts of words in Indic scripts, which `\w` does not know.
+_TOKEN = re.compile(rf"{_FIGURE}|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])+(?:'t\b)?|[^\w\s.,;:!?'\"()\-\u2010-\u201f]")
+_INFLECTIONS = ("s", "es", "d", "ed", "ing")
+
+
+def says(text: str, phrase: str) -> bool:
+    """Whether `phrase` is in `text`: "refund" is in "Refunded", but "paid" is not in "unpaid", nor "10" in "110"."""
+    wanted = _tokens(phrase)
+    if _UNSPACED.search(phrase) or not any(map(str.isalnum, phrase)):
+        return "".join(_folded(phrase).split()) in "".join(_folded(text).split())
+    said = _tokens(text)
+    return any(
+        all(map(_is_form_of, said[start : start + len(wanted)], wanted)) for start in range(len(said) - len(wanted) + 1)
+    )
+
+
+def stems(text: str) -> set[str]:
+    """The English stems of the words of `text`. `cancelOrder` and `cancel_order` have two each."""
+    return {_stem(token) for token in _tokens(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)) if token.isalpha()}
+
+
+def _is_form_of(said: str, wanted: str) -> bool:
+    """A stemmer would take "useful" for "use", so only endings of inflection count."""
+    if said == wanted or said[:2] != wanted[:2] or len(wanted) < 3 or not wanted.isalpha():
+        return said == wanted
+    bases = {wanted, wanted.removesuffix("e"), wanted + wanted[-1], re.sub(r"y$", "i", wanted)}
+    return any(said == base + ending for base in bases for ending in _INFLECTIONS) and _stem(said) == _stem(wanted)
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def _folded(text: str) -> str:
+    visible = "".join(c for c in text if unicodedata.category(c) != "Cf") if not text.isascii() else text
+    return unicodedata.normalize("NFKC", visible).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+
+
+def _tokens(text: str) -> list[str]:
+    found = _TOKEN.findall(_UNSPACED.sub(" ", _folded(text)))
+    return [_bare_figure(token) if token[0].isdigit() else token for token in found]
+
+
+def _bare_figure(figure: str) -> str:
+    figure = figure.replace(",", "")
+    return figure.rstrip("0").rstrip(".") if "." in figure else figure
