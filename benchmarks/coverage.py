@@ -10,8 +10,8 @@ from statistics import fmean
 
 import numpy as np
 
-from usergraph.evaluation.comparison import LEVEL
-from usergraph.evaluation.statistics import difference, rate
+from usergraph.evaluation.metrics.comparison import LEVEL
+from usergraph.evaluation.metrics.statistics import difference, rate
 
 RATES = [step / 10 for step in range(1, 10)]
 

@@ -10,7 +10,7 @@ from statistics import fmean
 from grounded import user_turns
 
 from usergraph import simulate
-from usergraph.evaluation.diversity import tokens_of
+from usergraph.evaluation.metrics.diversity import tokens_of
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.install import convlab_root
 

@@ -1,6 +1,6 @@
 """People's diversity in MultiWOZ's `val.json.zip`: `python benchmarks/diversity.py FILE [TABLE]`.
 
-With a second path, it writes the table that runs are held against, `usergraph/evaluation/people.json`.
+With a second path, it writes the table that runs are held against, `usergraph/evaluation/metrics/people.json`.
 """
 
 import json
@@ -11,7 +11,7 @@ from statistics import fmean
 
 from usergraph import Dialogue
 from usergraph.corpora.transcripts import read_recorded
-from usergraph.evaluation.diversity import SAMPLE, Sampler, lexical_diversity
+from usergraph.evaluation.metrics.diversity import SAMPLE, Sampler, lexical_diversity
 
 SIZES = (10, 25, 50, 100, 200, 400, 800, 1600, 3200, 6400, 12800, 25600, 51200, 100_000)
 

@@ -12,14 +12,14 @@ import zipfile
 from collections import Counter
 from typing import Any
 
-from usergraph.values.mentions import Spotter
-from usergraph.multiwoz.nlu.reader import Reader
-from usergraph.values.text import words
 from usergraph.multiwoz.names import from_corpus
 from usergraph.multiwoz.nlu.loading import SPEAKERS, train_speaker
+from usergraph.multiwoz.nlu.reader import Reader
 from usergraph.multiwoz.ontology import ontology
 from usergraph.multiwoz.templates import PLACEHOLDER, Template, templates
-from usergraph.schema.dialogue import Act
+from usergraph.schema.act import Act
+from usergraph.values.mentions import Spotter
+from usergraph.values.text import words
 
 
 def letters(text: str) -> str:

@@ -15,9 +15,9 @@ import faulty
 from faulty import bot_with, faultless
 
 from usergraph import Dialogue, Task, simulate
-from usergraph.values.comparing import matching
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.ontology import ontology
+from usergraph.values.comparing import matching
 
 Place = dict[str, Any]
 MOST_CASES = 100

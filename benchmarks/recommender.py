@@ -15,14 +15,13 @@ from statistics import fmean
 from usergraph import Dialogue, simulate
 from usergraph.corpora.ratings import Item, read_items, read_ratings
 from usergraph.corpora.transcripts import read_recorded
-from usergraph.evaluation.likeness import ds_kl
-from usergraph.reading.rules import english
-from usergraph.values.text import words
+from usergraph.evaluation.metrics.likeness import ds_kl
 from usergraph.nodes.recommender.interaction import Exchange, Interaction, exchanges
 from usergraph.nodes.recommender.population import Population, Sources
 from usergraph.nodes.recommender.replies import Response
 from usergraph.nodes.recommender.seeker import Agenda, Seeker
 from usergraph.nodes.recommender.taste import Taste
+from usergraph.reading.utterances import stance_of
 
 SPLITS, SIMULATED, MOST_TURNS, GOALS = 50, 50, 100, 200
 
@@ -51,7 +50,7 @@ def opinions(dialogue: Dialogue, population: Population) -> list[bool]:
     taste, agreed = population.taste(dialogue.goal), []
     for turn in (t for t in dialogue.turns if t.details and t.details["action"] in ("disclose", "reveal", "note")):
         items, attributes, rest = population.titles.read(turn.text)
-        is_liked = not english.DISLIKE.search(" ".join(words(rest)))
+        is_liked = not stance_of(rest).dislikes
         agreed += [taste.likes(thing) == is_liked for thing in (*items, *attributes)]
     return agreed
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from usergraph import load_run
-from usergraph.evaluation.comparison import Results
-from usergraph.evaluation.summary import summarise
+from usergraph.evaluation.metrics.comparison import Results
+from usergraph.evaluation.metrics.summary import summarise
 from usergraph.report.files import write_report
 
 if __name__ == "__main__":

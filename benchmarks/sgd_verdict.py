@@ -1,11 +1,10 @@
-"""The verdict on SGD's dialogues: `python benchmarks/sgd_verdict.py FOLDER`, such as the corpus's `dev`.
+"""The verdict on SGD's dialogues: `python benchmarks/sgd_verdict.py FOLDER [READER]`, such as the corpus's `dev`.
 
 The verdict gets the words, the goal, and an ontology derived from the schema and the goals. It gets no label and no
 database. By the labels, a goal was met if every transaction ended in success, no search came up empty and every
 question was answered.
 """
 
-import json
 import random
 import sys
 from collections import Counter
@@ -13,13 +12,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from scoring import scored
+
 from usergraph import Dialogue, Goal, Ontology
 from usergraph.corpora.archives import read_data
 from usergraph.corpora.goal_files import read_goal_file
 from usergraph.corpora.sgd import read_sgd
-from usergraph.evaluation.judging import judged
-from usergraph.values.comparing import same
 from usergraph.runs.world import World
+from usergraph.values.comparing import same
 
 
 def was_met(labelled: dict[str, Any], goal: Goal) -> bool:
@@ -59,29 +59,28 @@ def changed(goal: Goal, ontology: Ontology, rng: random.Random) -> Goal | None:
     return Goal.model_validate(data)
 
 
-def verdicts(folder: Path) -> Iterator[tuple[str, str, Dialogue]]:
+def verdicts(folder: Path, reader: str) -> Iterator[tuple[str, str, Dialogue]]:
     labelled, source, rng = read_data(folder), read_goal_file(folder), random.Random(0)
     ontology = World.of(source, None).ontology([])
+    kinds, dialogues = [], []
     for original, (goal, turns, *_) in zip(labelled, read_sgd(labelled), strict=True):
         is_met = was_met(original, goal)
         for kind, wanted in (
             {"met": goal, "changed": changed(goal, ontology, rng)} if is_met else {"unmet": goal}
         ).items():
             if wanted:
-                dialogue = Dialogue(id=goal.id, goal=wanted, turns=turns, end_reason="user_done")
-                yield original["services"][0], kind, judged(dialogue, ontology, {})
+                kinds.append((original["services"][0], kind))
+                dialogues.append(Dialogue(id=goal.id, goal=wanted, turns=turns, end_reason="user_done"))
+    return ((*kind, dialogue) for kind, dialogue in zip(kinds, scored(dialogues, ontology, reader), strict=True))
 
 
 if __name__ == "__main__":
-    tried, passed = Counter[str](), Counter[str]()
-    for service, kind, dialogue in verdicts(Path(sys.argv[1])):
+    tried, passed, unsure = Counter[str](), Counter[str](), Counter[str]()
+    for service, kind, dialogue in verdicts(Path(sys.argv[1]), [*sys.argv, "local"][2]):
         half = "odd" if int(dialogue.id[-1]) % 2 else "even"
         for key in (kind, f"{kind}, {half} ids", *([f"{kind}, {service}"] if kind == "met" else [])):
             tried[key] += 1
             passed[key] += bool(dialogue.success)
-    print(
-        json.dumps(
-            {key: f"{passed[key]} of {tried[key]} pass ({passed[key] / tried[key]:.3f})" for key in sorted(tried)},
-            indent=1,
-        )
-    )
+            unsure[key] += dialogue.success is None
+    for key in sorted(tried):
+        print(f"{key}: {passed[key]} of {tried[key]} pass ({passed[key] / tried[key]:.3f}), {unsure[key]} not scored")

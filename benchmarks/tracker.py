@@ -14,13 +14,13 @@ from nlu_f1 import canonical, load
 from usergraph import Act
 from usergraph.corpora.transcript import Transcript
 from usergraph.corpora.transcripts import read_transcripts
-from usergraph.evaluation.belief import Belief
-from usergraph.values.mentions import spotter_for
+from usergraph.evaluation.metrics.belief import Belief
 from usergraph.models.specs import build_model
 from usergraph.multiwoz.names import DOMAINS, from_database
 from usergraph.multiwoz.ontology import ontology
 from usergraph.nodes import Context
 from usergraph.nodes.tracker import track
+from usergraph.values.mentions import spotter_for
 
 TURNS = 100
 UNSET = ("", "not mentioned", "none", "dontcare")

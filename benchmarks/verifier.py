@@ -15,15 +15,16 @@ from typing import Any
 
 from nlu_f1 import canonical, labelled, load
 
-from usergraph.values.mentions import spotter_for
-from usergraph.reading.rules.acts import read
-from usergraph.reading.rules.topics import Situation
-from usergraph.reading.rules.verifier import Brief, problems
 from usergraph.multiwoz.names import DOMAINS
 from usergraph.multiwoz.ontology import ontology
 from usergraph.prompts.goals import phrase
-from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.reading.rules.acts import read
+from usergraph.reading.situation import Situation
+from usergraph.reading.verifier import Brief, problems
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
 from usergraph.support.detokenise import detokenise
+from usergraph.values.mentions import spotter_for
 
 PAIRS = [("departure", "destination"), ("leave at", "arrive by"), ("people", "stay")]
 OPPOSITE = dict(PAIRS) | {second: first for first, second in PAIRS}

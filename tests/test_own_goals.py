@@ -12,7 +12,7 @@ from town import replying
 from usergraph import InputError, load_goals, simulate
 from usergraph.corpora.goal_files import format_goals
 from usergraph.corpora.tables import read_table
-from usergraph.reading.rules.particulars import own_facts, proper_names, shaped_values
+from usergraph.reading.particulars import own_facts, proper_names, shaped_values
 from usergraph.values.shapes import as_amount, as_date, as_number, as_time
 
 CLEAN = "id,domain,constraints.branch,booking.time,facts.pin,requests\na,visit,Old Town,12:15,01234,price\n"

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import Act
-from usergraph.values.shapes import as_time
 from usergraph.multiwoz.nlu.loading import read_turn
 from usergraph.support.detokenise import detokenise
+from usergraph.values.shapes import as_time
 
 
 def read(text, speaker="user", *earlier):

@@ -7,10 +7,10 @@ from helpers import EXAMPLES, Scripted, texts
 
 from usergraph import Act, InputError, Turn, load_run, simulate
 from usergraph.corpora.ratings import Item, read_items
-from usergraph.reading.rules.titles import Titles
 from usergraph.nodes.recommender.interaction import Exchange, Interaction, exchanges
 from usergraph.nodes.recommender.replies import read_reply
 from usergraph.nodes.recommender.taste import Taste
+from usergraph.reading.titles import Titles
 
 MOVIES = EXAMPLES / "movies"
 USER = {"name": "recommender", "dialogues": MOVIES / "dialogues.json", "ratings": MOVIES / "ratings.csv"}

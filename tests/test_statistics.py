@@ -15,9 +15,9 @@ from scipy import stats
 from usergraph import Dialogue
 from usergraph.corpora.transcripts import read_recorded
 from usergraph.evaluation import lexical_diversity
-from usergraph.evaluation.likeness import ds_kl
-from usergraph.evaluation.statistics import difference, holm, mean, pass_k, rate
-from usergraph.evaluation.summary import summarise
+from usergraph.evaluation.metrics.likeness import ds_kl
+from usergraph.evaluation.metrics.statistics import difference, holm, mean, pass_k, rate
+from usergraph.evaluation.metrics.summary import summarise
 
 
 @pytest.mark.parametrize("trials", [1, 4])

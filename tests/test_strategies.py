@@ -9,7 +9,7 @@ from command import usergraph
 from helpers import PIZZA, Scripted, saying, talk, texts
 
 from usergraph import InputError, load_run
-from usergraph.evaluation.consistency import consistency, ngram_similarities
+from usergraph.evaluation.metrics.consistency import consistency, ngram_similarities
 from usergraph.graph import strategy_graph
 from usergraph.graph.strategy import build_strategy
 from usergraph.prompts.taxonomy import label

@@ -2,10 +2,9 @@
 
 import pytest
 from helpers import TEMPLATES, saying, talk
-from town import replying
+from town import judged_by_rules, replying
 
 from usergraph import Dialogue, Goal, Turn
-from usergraph.evaluation.judging import judged
 from usergraph.language.derivation import derive_ontology
 
 VISIT = {"domain": "visit", "intent": "schedule", "booking": {"city": "Leeds", "start date": "3 May"}}
@@ -21,7 +20,7 @@ def success(task, *lines):
     goal = Goal(tasks=[task])
     turns = [Turn(speaker="system" if place % 2 else "user", text=line) for place, line in enumerate(lines)]
     ontology = derive_ontology([goal, Goal(tasks=OTHERS)])
-    return judged(Dialogue(id="g", goal=goal, turns=turns, end_reason="user_done"), ontology, {}).success
+    return judged_by_rules(Dialogue(id="g", goal=goal, turns=turns, end_reason="user_done"), ontology, {}).success
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from town import DAYS, ONTOLOGY, TOWNS
 
 from usergraph import Act
-from usergraph.reading.rules.acts import read
-from usergraph.reading.rules.topics import Situation
-from usergraph.reading.rules.verifier import Brief, problems
 from usergraph.prompts.moves import neutral_wording
+from usergraph.reading.rules.acts import read
+from usergraph.reading.situation import Situation
+from usergraph.reading.verifier import Brief, problems
 from usergraph.schema.move import Move
 
 

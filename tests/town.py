@@ -3,6 +3,9 @@
 from usergraph import Dialogue, Goal, Ontology, Turn
 from usergraph.evaluation.judging import judged
 from usergraph.language.derivation import derive_ontology
+from usergraph.reading.reader import with_readings
+from usergraph.reading.rules.reader import RulesReader
+from usergraph.support.threads import wait_for
 
 TOWNS = ["aldport", "brinley", "corwick"]
 DAYS = ["monday", "tuesday", "friday"]
@@ -45,11 +48,16 @@ CABIN = {
 COACH = {"domain": "coach", "constraints": {"origin": "aldport", "destination": "corwick"}, "requests": ["fare"]}
 
 
+def judged_by_rules(dialogue, ontology, database):
+    turns = wait_for(with_readings(dialogue.turns, dialogue.goal, ontology, RulesReader()))
+    return judged(dialogue.model_copy(update={"turns": turns}), ontology, database)
+
+
 def verdict(*lines, tasks=(CABIN,), end="user_done", **goal):
     """The judged dialogue of these lines, of which the user has the first."""
     turns = [Turn(speaker="system" if place % 2 else "user", text=line) for place, line in enumerate(lines)]
     played = Dialogue(id="g", goal=Goal(id="g", tasks=list(tasks), **goal), turns=turns, end_reason=end)
-    return judged(played, ONTOLOGY, DATABASE)
+    return judged_by_rules(played, ONTOLOGY, DATABASE)
 
 
 def replying(*replies):

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from usergraph.runs.api import asimulate, dialogue_graph, load_goals, simulate
     from usergraph.runs.run import Run, load_run
-    from usergraph.schema.dialogue import Act, Dialogue, Turn
+    from usergraph.schema.act import Act
+    from usergraph.schema.dialogue import Dialogue, Turn
     from usergraph.schema.errors import InputError, SetupError, SimulatorError, UsergraphError
     from usergraph.schema.goal import Goal, Task
     from usergraph.schema.ontology import Ontology

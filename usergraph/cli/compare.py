@@ -33,7 +33,7 @@ def compare(
 ) -> None:
     """Compare runs with the first, goal by goal, and say whether simulators and people rank the bots alike."""
     from usergraph.corpora.human_scores import read_human_scores
-    from usergraph.evaluation import comparison, rankings
+    from usergraph.evaluation.metrics import comparison, rankings
     from usergraph.report import tables
     from usergraph.runs.run import load_results
     from usergraph.support.console import notice

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from usergraph.evaluation.comparison import Results
+from usergraph.evaluation.metrics.comparison import Results
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.report import tables
 from usergraph.schema.dialogue import Dialogue
@@ -31,6 +31,8 @@ def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = Fals
         lines.add_row(
             Text(f"{number:>2} ", "dim") + _SPEAKERS[turn.speaker], Text(printable(" ".join([turn.text, *calls])))
         )
+        if read := str(turn.reading or ""):
+            lines.add_row(Text("   read", "dim"), Text(printable(read), "dim"))
     lines.add_row(Text("end", "bold"), Text(printable(": ".join(filter(None, [dialogue.end_reason, dialogue.error])))))
     if dialogue.success:
         lines.add_row(Text("success", "bold green"), Text(f"Checks passed: {len(dialogue.checks)}"))
@@ -39,6 +41,13 @@ def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = Fals
     elif dialogue.unscored_reason:
         lines.add_row(Text("not scored", "bold yellow"), Text(printable(dialogue.unscored_reason)))
     (stderr if aside else stdout).print(lines, "")
+
+
+def print_disagreements(first: str, second: str, lines: Sequence[str], *, aside: bool = False) -> None:
+    heading = f"Where the readers disagree ({first} -> {second}):" if lines else f"{first} and {second} agree."
+    (stderr if aside else stdout).print(
+        printable("\n".join([heading, *(f"  {line}" for line in lines), ""])), soft_wrap=True
+    )
 
 
 def print_table(content: tables.Table) -> None:

@@ -23,7 +23,7 @@ def goals(
 ) -> None:
     """Check a file of goals, or generate some, and print or write them as `run --goals` reads them."""
     from usergraph.corpora.goal_files import SUFFIXES, format_goals
-    from usergraph.evaluation.own_checks import load_check
+    from usergraph.evaluation.verdict.own_checks import load_check
     from usergraph.models.specs import build_model
     from usergraph.runs.prose import inferred_goals
     from usergraph.runs.settings import make_settings

@@ -39,6 +39,15 @@ Set = Annotated[
 ]
 MaxTurns = Annotated[int | None, Option(metavar="N", help="User turns before the cut-off. Default: 20.")]
 Only = Annotated[str | None, Option(metavar="ID", help="Run this goal again, and no other.")]
+Reader = Annotated[
+    str | None,
+    Option(
+        "--reader",
+        metavar="READER",
+        help="Who reads the replies: local (the default), rules (the default for ConvLab), a model or python:module:attr.",
+    ),
+]
+DateOrder = Annotated[str | None, Option(metavar="ORDER", help="How 03/04/2027 is meant: dmy or mdy.")]
 Judge = Annotated[str | None, Option(metavar="SPEC", help="The model that judges `criteria`, given as --model is.")]
 Scorer = Annotated[list[str] | None, Option(metavar="NAME", help="convlab, spoken or python:module:attr.")]
 Concurrency = Annotated[int | None, Option(metavar="C", help="Dialogues at once. Default: 8.")]

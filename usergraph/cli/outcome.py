@@ -8,7 +8,7 @@ from typing import Any
 from typer import Exit
 
 from usergraph.cli.display import print_cells, print_summary
-from usergraph.evaluation.summary import summarise
+from usergraph.evaluation.metrics.summary import gate_rate, summarise
 from usergraph.report.files import REPORT, write_report
 from usergraph.runs.junit import write_junit
 from usergraph.runs.run import Run, results_of
@@ -49,7 +49,7 @@ def _shortfall(done: Run, only: str | None) -> str | None:
         summary["scored"] or summary["diversity"]["words"] or done.record["settings"]["min_success"]
     ):
         return None  # Dialogues that are only acts have no verdict to lack.
-    if missing := summary["requested"] - summary["scored"]:
+    if missing := summary["requested"] - summary["scored"] - summary["unsure"]:
         finished = sum(count for end, count in summary["end_reasons"].items() if end not in UNFINISHED)
         advice = " Run again to resume." if finished < summary["requested"] and "likeness" not in summary else ""
         return f"{missing} of {summary['requested']} dialogues were not run or not scored.{advice}"
@@ -57,5 +57,7 @@ def _shortfall(done: Run, only: str | None) -> str | None:
 
 
 def _below_gate(done: Run, only: str | None) -> str | None:
-    rate, least = _summary(done, only)["success"]["rate"], done.record["settings"].get("min_success")
-    return f"Success is {rate:.3f}, below --min-success {least:g}." if least and rate < least else None
+    summary, least = _summary(done, only), done.record["settings"].get("min_success")
+    counted = f", with the {summary['unsure']} not scored counted as failures" if summary["unsure"] else ""
+    rate = gate_rate(summary)
+    return f"Success is {rate:.3f}{counted}, below --min-success {least:g}." if least and rate < least else None

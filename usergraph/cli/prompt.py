@@ -31,7 +31,7 @@ def prompt(
 
     flags = {"strategy": strategy, "model": model, "system": Bot(), "goals": goals, "n": n, "seed": seed}
     given = {key: value for key, value in options.parse_set(set_).items() if not key.startswith("system.")}
-    production = prepare(make_settings(flags | {"ontology": ontology}, given))
+    production = prepare(make_settings(flags | {"ontology": ontology, "reader": "rules"}, given))
     if production.goals[-1].id in production.in_prose:
         raise InputError("This strategy needs the goal's `tasks`. `usergraph goals --model` writes them from prose.")
     production.load_strategy()

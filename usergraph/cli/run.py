@@ -32,6 +32,8 @@ def run(
     max_turns: options.MaxTurns = None,
     set_: options.Set = None,
     scorer: options.Scorer = None,
+    reader: options.Reader = None,
+    date_order: options.DateOrder = None,
     judge: options.Judge = None,
     min_success: options.MinSuccess = None,
     junit: options.Junit = None,
@@ -55,7 +57,7 @@ def run(
     flags: dict[str, Any] = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer}
     flags |= {"n": n, "trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
     flags |= {"ontology": ontology, "judge": judge, "min_success": min_success, "price": price, "bot_price": bot_price}
-    flags |= {"engine": engine, "workers": workers, "rpm": rpm}
+    flags |= {"engine": engine, "workers": workers, "rpm": rpm, "reader": reader, "date_order": date_order}
     flags |= {"budget_tokens": budget_tokens, "budget_minutes": budget_minutes}
     cells = read_cells(experiment, flags, options.parse_set(set_))
     jobs = {name: Job.checked(settings, out / name, fresh, only) for name, settings in cells.items()}

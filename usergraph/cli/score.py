@@ -19,6 +19,8 @@ def score(
     ] = None,
     n: Annotated[int | None, Option("-n", metavar="N", help="Only the first N dialogues.")] = None,
     ontology: options.Ontology = None,
+    reader: options.Reader = None,
+    date_order: options.DateOrder = None,
     judge: options.Judge = None,
     scorer: options.Scorer = None,
     set_: options.Set = None,
@@ -31,20 +33,25 @@ def score(
     as_json: options.Json = False,
 ) -> None:
     """Score dialogues that were had elsewhere, or a stored run's again. No bot is needed."""
-    from usergraph.cli.display import print_dialogue
+    from usergraph.cli.display import print_dialogue, print_disagreements
     from usergraph.cli.outcome import conclude
     from usergraph.runs.rescoring import Rescoring
     from usergraph.runs.settings import make_settings
     from usergraph.support.threads import wait_for
 
     given = options.parse_set(set_)
-    if other := next((key for key in given if not key.lower().startswith("judge.")), None):
-        raise InputError(f"--set {other}: `score` has options for the judge alone, such as judge.base_url=URL.")
+    if other := next((key for key in given if not key.lower().startswith(("judge.", "reader."))), None):
+        raise InputError(
+            f"--set {other}: `score` has options for the judge and the reader alone, such as judge.base_url=URL."
+        )
     flags: dict[str, Any] = {"ontology": ontology, "judge": judge, "scorer": scorer, "min_success": min_success}
+    flags |= {"reader": reader, "date_order": date_order}
     job = Rescoring.checked(
         transcripts, goals, against, make_settings(flags | {"concurrency": concurrency, "n": n}, given)
     )
     done = wait_for(job.execute(out, fresh))
     for dialogue in done.dialogues if show else ():
         print_dialogue(dialogue, job.scoring.ontology, aside=as_json)
+    if job.earlier_reader:
+        print_disagreements(job.earlier_reader, job.scoring.reader.name, job.disagreements, aside=as_json)
     conclude({"": done}, junit, as_json=as_json)

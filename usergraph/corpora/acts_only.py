@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from usergraph.corpora.transcript import Transcript
-from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from usergraph.corpora.goal_errors import explain_goal
-from usergraph.corpora.tool_calls import error_in, plain_calls
+from usergraph.corpora.tool_calls import plain_calls, returned
 from usergraph.corpora.transcript import Transcript
 from usergraph.schema.dialogue import EndReason, Speaker, Turn
 from usergraph.schema.errors import InputError
@@ -57,7 +57,9 @@ def read_turns(items: list[Any], place: str) -> list[Turn]:
         fields = _lowered(item) if isinstance(item, dict) else {}
         who, text = _said(fields)
         if "role" in fields and who in ("system", "developer", "tool", "function"):
-            calls.get(str(fields.get("tool_call_id")), {}).update(error_in(text or ""))
+            result = fields["content"] if isinstance(fields.get("content"), dict) else text or ""
+            if who in ("tool", "function") and (call := _answered(fields, calls, turns)):
+                call.update(returned(result, failed=fields.get("status") == "error"))
             continue
         written = fields.get("tool_calls") or fields.get("function_call") or []
         written = written if isinstance(written, list) else [written]
@@ -74,6 +76,12 @@ def read_turns(items: list[Any], place: str) -> list[Turn]:
         else:
             turns.append(turn)
     return turns
+
+
+def _answered(result: dict[str, Any], by_id: dict[Any, dict[str, Any]], turns: list[Turn]) -> dict[str, Any] | None:
+    """The call that a tool's message answers: the one with its id or, without ids, the first that has no result."""
+    waiting = (call for turn in turns[-1:] for call in turn.tool_calls or [] if "result" not in call)
+    return by_id.get(str(result.get("tool_call_id"))) or next(waiting, None)
 
 
 def _said(fields: dict[str, Any]) -> tuple[str, str | None]:

@@ -12,7 +12,7 @@ from usergraph.corpora.documents import read_text
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORD, DIALOGUES, SUMMARY = "run.json", "dialogues.jsonl", "summary.json"
 
 Key = tuple[str, int]

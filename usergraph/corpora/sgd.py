@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from usergraph.corpora.transcript import Transcript, alternating
-from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
 
 _TRUTH = {"True": "yes", "False": "no"}

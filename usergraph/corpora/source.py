@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from usergraph.schema.act import Act
 from usergraph.schema.database import Database
-from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Examples, Ontology

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 
-from usergraph.evaluation.blame import Inquiry
-from usergraph.evaluation.calls import call_checks
-from usergraph.evaluation.case import Case
-from usergraph.evaluation.expected import outcome_check, word_checks
-from usergraph.evaluation.ledger import ledgers_of, read_turns
-from usergraph.evaluation.slips import changes_of_role, wrong_values
-from usergraph.evaluation.stalls import open_question, stall
-from usergraph.evaluation.unmet import deeds, omission, withheld
-from usergraph.evaluation.verdict import checks_of
+from usergraph.evaluation.blame.slips import changes_of_role, wrong_values
+from usergraph.evaluation.blame.stalls import open_question, stall
+from usergraph.evaluation.blame.tasks import BlameTracer
+from usergraph.evaluation.blame.unmet import blame_failed_checks, omission, withheld
+from usergraph.evaluation.verdict.calls import call_checks
+from usergraph.evaluation.verdict.completion import unread_language
+from usergraph.evaluation.verdict.evidence import TaskEvidence
+from usergraph.evaluation.verdict.expected import outcome_checks, word_checks
+from usergraph.evaluation.verdict.ledger import ledgers_of, reading_of
+from usergraph.evaluation.verdict.tasks import checks_of
 from usergraph.schema.database import Database
-from usergraph.schema.dialogue import Act, Blame, Check, Dialogue, Turn
+from usergraph.schema.dialogue import Blame, Check, Dialogue, Turn
 from usergraph.schema.expect import Expect
 from usergraph.schema.ontology import Ontology
 
@@ -20,20 +21,23 @@ NO_CHECK = "No check applies: give the goal `tasks`, or more under `expect`."
 
 
 def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: Sequence[Check] = ()) -> Dialogue:
-    """`dialogue` with `success`, `checks`, `blame` and `slips`. `answers` are those of the judge and the check."""
+    """`dialogue`, whose turns have been read, with `success`, `checks`, `blame` and `slips`.
+
+    `answers` are those of the judge and of the goal's `check`.
+    """
     # Neither the strategy's plan nor the bot's state may sway this, so they are not handed on.
-    turns = [Turn(speaker=turn.speaker, text=turn.text, tool_calls=turn.tool_calls) for turn in dialogue.turns]
-    seen, expect = dialogue.model_copy(update={"turns": turns}), dialogue.goal.expect or Expect()
-    acts = read_turns(seen, ontology)
-    cases: list[Case] = []
+    turns = [Turn(speaker=t.speaker, text=t.text, reading=t.reading, tool_calls=t.tool_calls) for t in dialogue.turns]
+    earlier = [check for check in dialogue.checks if check.kind in ("says", "never_says")]
+    seen = dialogue.model_copy(update={"turns": turns, "checks": [*earlier, *answers]})
+    expect, cases = dialogue.goal.expect or Expect(), list[TaskEvidence]()
     # What a person expects outranks what a model made of their prose.
-    for ledger in () if dialogue.goal.inferred and dialogue.goal.expect else ledgers_of(seen, acts, ontology):
-        cases.append(Case(ledger, seen, database.get(ledger.task.domain, []), list(cases)))
-    of_tasks = [check for case in cases for check in checks_of(case)] if expect.outcome in (None, "done") else []
+    for ledger in () if dialogue.goal.inferred and dialogue.goal.expect else ledgers_of(seen, ontology):
+        cases.append(TaskEvidence(ledger, seen, database.get(ledger.task.domain, []), list(cases)))
+    of_tasks = [check for case in cases for check in _task_checks(case, seen) if expect.outcome in (None, "done")]
     expected = [*word_checks(seen, expect), *call_checks(seen, expect), *answers]
     if expect.outcome:
-        expected[:0] = outcome_check(seen, acts, expect.outcome, has_tasks=bool(cases))
-    slips, blame = _traced(seen, acts, ontology, cases, of_tasks, [c for c in expected if c.passed is False])
+        expected[:0] = outcome_checks(seen, expect.outcome, cases)
+    slips, blame = _traced(seen, cases, *([c for c in each if c.passed is False] for each in (of_tasks, expected)))
     checks = [*of_tasks, *expected]
     undecided = [check.reason for check in checks if check.passed is None] if checks else [NO_CHECK]
     success = False if blame else None if undecided else True
@@ -49,42 +53,47 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
     )
 
 
+def _task_checks(case: TaskEvidence, dialogue: Dialogue) -> list[Check]:
+    """A task's checks. Where the words could not be read, only what the calls or the goal's `check` show stands."""
+    if not (unread := unread_language(dialogue)):
+        return list(checks_of(case))
+    index, has_slots = case.ledger.index, case.task.values() or case.task.requests or not case.is_errand
+    done = list(case.completion.checks(index, "booking")) if case.is_errand else []
+    return [*done, *([Check(task=index, kind="constraint", passed=None, reason=unread)] if has_slots else [])]
+
+
 def _traced(
-    dialogue: Dialogue,
-    acts: list[list[Act]],
-    ontology: Ontology,
-    cases: list[Case],
-    of_tasks: list[Check],
-    unmet: list[Check],
+    dialogue: Dialogue, cases: list[TaskEvidence], of_tasks: list[Check], unmet: list[Check]
 ) -> tuple[list[Blame], Blame | None]:
-    """The simulator's slips, and the earliest cause of a failure."""
-    flips = list(changes_of_role(dialogue, ontology))
+    """The simulator's slips, and the earliest cause of the checks that failed."""
+    acts = [reading_of(turn).acts() for turn in dialogue.turns]
+    flips = list(changes_of_role(dialogue))
     slips = list(flips)
-    causes = [] if all(check.passed for check in of_tasks) else list(open_question(dialogue, acts))
+    causes = list(open_question(dialogue, acts)) if of_tasks else []
     for index, case in enumerate(cases):
-        wrong = list(wrong_values(case))
-        if failed := [check for check in of_tasks if check.task == index and not check.passed]:
+        wrong = [] if unread_language(dialogue) else list(wrong_values(case))
+        if failed := [check for check in of_tasks if check.task == index]:
             turns = [entry.turn for entry in case.ledger.entries] or [0, len(dialogue.turns)]
             causes += [flip for flip in flips if turns[0] <= (flip.turn or 0) <= turns[-1] + 1]
-            causes += [*wrong, *Inquiry(case, cases[index + 1 :], dialogue).causes(failed)]
+            causes += [*wrong, *BlameTracer(case, cases[index + 1 :], dialogue).causes(failed)]
         slips += wrong
     if any(check.kind not in ("never_says", "forbidden_tool") for check in unmet):
         causes += [*slips, *([] if cases else withheld(dialogue, unmet))]
-    causes += deeds(unmet)
+    causes += blame_failed_checks(unmet)
     blame = None
     if dialogue.end_reason == "system_error":
         last = len(dialogue.turns) - 1 if dialogue.turns else None
         blame = Blame(party="system", reason=f"The bot failed to reply: {dialogue.error}", turn=last)
     elif causes:
         blame = min(causes, key=lambda cause: -1 if cause.turn is None else cause.turn)
-    elif not all(check.passed for check in of_tasks):
+    elif of_tasks:
         blame = stall(dialogue, acts)
     elif unmet:
         blame = omission(dialogue, acts, unmet[0], was_asked=bool(cases) and all(map(_was_put, cases)))
     return [*slips, *(cause for cause in [*causes, blame] if cause and cause.party == "simulator")], blame
 
 
-def _was_put(case: Case) -> bool:
+def _was_put(case: TaskEvidence) -> bool:
     """Whether the user brought the task up, with its constraints."""
     is_raised = bool(case.ledger.find("user", "inform", "request", "book"))
     return is_raised and all(case.mentions(slot, value) for slot, value in case.first_choice.items())

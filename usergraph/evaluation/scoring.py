@@ -6,35 +6,51 @@ from typing import Any
 
 from pydantic import JsonValue, TypeAdapter
 
-from usergraph.evaluation.criteria import criterion_check
 from usergraph.evaluation.judging import judged
-from usergraph.evaluation.own_checks import own_check
 from usergraph.evaluation.scorer import Scorer
+from usergraph.evaluation.verdict.criteria import criterion_check
+from usergraph.evaluation.verdict.own_checks import own_check
 from usergraph.models.model import Model
+from usergraph.reading.reader import Reader, with_readings
+from usergraph.schema.act import Act
 from usergraph.schema.database import Database
-from usergraph.schema.dialogue import UNFINISHED, Act, Check, Dialogue, Turn
+from usergraph.schema.dialogue import UNFINISHED, Check, Dialogue, Turn
 from usergraph.schema.expect import Expect
 from usergraph.schema.ontology import Ontology
-from usergraph.support.secrets import describe_error
+from usergraph.support.secrets import describe_error, hide_in_options, redacted
 from usergraph.support.threads import in_turn
 
+_UNREAD = "The reader failed: "
+# Checks that rest on what a stored dialogue no longer has.
+_LASTING = ("says", "never_says", "recommendation")
 _SCORES = TypeAdapter(dict[str, JsonValue])
 
 
 @dataclass(frozen=True)
 class Scoring:
     ontology: Ontology
+    reader: Reader
     database: Database = field(default_factory=dict)
     read_acts: Callable[[Sequence[Turn]], list[list[Act]] | None] | None = None
     scorers: Mapping[str, Scorer] = field(default_factory=dict)
     judge: Model | None = None
 
     async def __call__(self, dialogue: Dialogue, session: Mapping[str, Any] | None = None) -> Dialogue:
-        """Whatever fails leaves the dialogue unscored, with the reason. It never costs the transcript."""
+        """The dialogue with its readings and scores, and with its secrets hidden once the checks have seen them.
+
+        Whatever fails leaves it unscored, with the reason. It never costs the transcript.
+        """
         if dialogue.end_reason in UNFINISHED:
-            return dialogue
+            return redacted(dialogue)
+        hide_in_options(dialogue.goal.variables)
         answers = await self._answers(dialogue, session)
-        return await in_turn(lambda: self._scored(dialogue, answers))
+        try:
+            turns = await with_readings(dialogue.turns, dialogue.goal, self.ontology, self.reader)
+        except Exception as error:
+            unread = {"success": None, "blame": None, "slips": [], "unscored_reason": _UNREAD + describe_error(error)}
+            kept = [*(check for check in dialogue.checks if check.kind in _LASTING), *answers]
+            return redacted(dialogue.model_copy(update=unread | {"checks": kept}))
+        return await in_turn(lambda: redacted(self._scored(dialogue.model_copy(update={"turns": turns}), answers)))
 
     def _scored(self, dialogue: Dialogue, answers: list[Check]) -> Dialogue:
         step = "The verdict"
@@ -67,9 +83,24 @@ class Scoring:
             earlier = stored.get(("criterion", criterion))
             is_settled = earlier and (earlier.passed is not None or not self.judge)
             answers.append(
-                earlier if earlier and is_settled else await criterion_check(dialogue, criterion, self.judge)
+                earlier if earlier and is_settled else await criterion_check(redacted(dialogue), criterion, self.judge)
             )
         return answers
+
+
+def awaits_reader(dialogue: Dialogue) -> bool:
+    """Whether it is not scored because its reader failed, and may be once that works."""
+    return (dialogue.unscored_reason or "").startswith(_UNREAD)
+
+
+def with_calls_reported(dialogue: Dialogue) -> Dialogue:
+    """The dialogue of a bot that is known to report its calls: a reply that came with none made none."""
+    if any(turn.tool_calls is not None for turn in dialogue.turns):
+        return dialogue
+    turns = [
+        turn.model_copy(update={"tool_calls": []}) if turn.speaker == "system" else turn for turn in dialogue.turns
+    ]
+    return dialogue.model_copy(update={"turns": turns})
 
 
 def awaits_judge(dialogue: Dialogue) -> bool:

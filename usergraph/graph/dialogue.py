@@ -12,19 +12,21 @@ from langgraph.errors import GraphBubbleUp
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
-from usergraph.evaluation.belief import Step
 from usergraph.evaluation.loops import is_looping
-from usergraph.graph.state import Cast, DialogueInput, DialogueOutput, DialogueState
+from usergraph.evaluation.metrics.belief import Step
+from usergraph.graph.state import Cast, DialogueInput, DialogueOutput, DialogueState, Originals
 from usergraph.graph.strategy import Compiled
 from usergraph.graph.tools import BotTool, EvaluatorTool, current_cast
 from usergraph.graph.user import next_turn
-from usergraph.reading.rules.topics import Situation
-from usergraph.reading.rules.verifier import Brief
-from usergraph.schema.dialogue import UNFINISHED, Act, Dialogue, EndReason, Turn
+from usergraph.reading.situation import Situation
+from usergraph.reading.verifier import Brief
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, EndReason, Turn
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
-from usergraph.support.secrets import describe_error, without_secrets
+from usergraph.schema.reading import Reading
+from usergraph.support.secrets import describe_error, redacted, without_secrets
 from usergraph.support.seeds import derive_seed
 from usergraph.systems.bot import Reply, Session
 
@@ -35,9 +37,9 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
 
     async def begin(state: DialogueState) -> DialogueState:
         goal, trial, cast = Goal.model_validate(state["goal"]), state.get("trial", 0), current_cast(default)
-        seed, variables = derive_seed(cast.seed, goal.id, trial), {**goal.variables, **cast.variables}
+        seed, real = derive_seed(cast.seed, goal.id, trial), cast.goal or goal
         # The id is random so that a dialogue run again never meets its earlier self in the bot's store.
-        session = Session(id=uuid.uuid4().hex, seed=derive_seed(seed, "system"), variables=variables)
+        session = Session(id=uuid.uuid4().hex, seed=derive_seed(seed, "system"), variables=real.variables)
         fresh: DialogueState = {
             "turns": [],
             "history": [],
@@ -47,7 +49,7 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
             "error": None,
             "started": time.time(),
         }
-        cast.sessions[session.id] = session
+        cast.sessions[session.id], cast.originals[session.id] = session, Originals(real)
         try:
             await cast.bot.open(session)
         except Exception as error:
@@ -65,7 +67,8 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
     async def system(state: DialogueState) -> Command[Literal["user", "evaluate"]]:
         message, started = state["turns"][-1].text if state["turns"] else None, time.perf_counter()
         try:
-            reply: Reply = await send_to_bot.ainvoke({"message": message, "session_id": state["session_id"]})
+            sent = {"message": message, "session_id": state["session_id"], "turn": len(state["turns"])}
+            reply: Reply = await send_to_bot.ainvoke(sent)
         except GraphBubbleUp:
             raise
         except Exception as error:
@@ -84,10 +87,12 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
             {**state, "id": state["goal"].id, "seconds": round(time.time() - state["started"], 3)}
         )
         scored = await score_dialogue.ainvoke({"dialogue": dialogue, "session_id": session_id})
+        del cast.originals[session_id]
         try:
             await cast.bot.close(cast.sessions.pop(session_id))
         except SetupError as error:
             scored = dialogue if dialogue.end_reason in UNFINISHED else dialogue.model_copy(update=_failure(error))
+            scored = redacted(scored)
         return {"dialogue": scored}
 
     async def who_opens(state: DialogueState) -> Literal["user", "system", "evaluate"]:
@@ -132,5 +137,5 @@ def _ending(reply: Reply, turns: list[Turn], leaving: EndReason | None, cast: Ca
 
 def memory_checkpointer() -> InMemorySaver:
     """What a graph needs to be interrupted. It restores our own types and no others."""
-    types = [Act, Brief, Dialogue, Goal, Move, Situation, Step, Turn]
+    types = [Act, Brief, Dialogue, Goal, Move, Reading, Situation, Step, Turn]
     return InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=[(t.__module__, t.__name__) for t in types]))

@@ -1,6 +1,6 @@
 """The dialogue graph's state, and the parts that it runs on."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NotRequired
 
@@ -14,7 +14,26 @@ from usergraph.retrievers.examples import ExampleBank
 from usergraph.schema.dialogue import Dialogue, EndReason, Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
+from usergraph.support.secrets import hide_in_data
 from usergraph.systems.bot import Bot, Session
+
+
+@dataclass
+class Originals:
+    """A dialogue's goal, and those of its turns that hold a secret. A trace shows the state, so that has them hidden."""
+
+    goal: Goal
+    turns: dict[int, Turn] = field(default_factory=dict)
+
+    def hide(self, number: int, turn: Turn) -> Turn:
+        """`turn` without its secrets. If it had any, it is kept here as turn `number`."""
+        if (hidden := hide_in_data(turn)) != turn:
+            self.turns[number] = turn
+        return hidden
+
+    def restore(self, turns: Sequence[Turn]) -> list[Turn]:
+        """`turns` as they were really said."""
+        return [self.turns.get(number, turn) for number, turn in enumerate(turns)]
 
 
 @dataclass(frozen=True)
@@ -31,8 +50,10 @@ class Cast:
     examples: ExampleBank | None = None
     sessions: dict[str, Session] = field(default_factory=dict)
     """Those that are open, so that a run that is stopped can tear them down."""
-    variables: Mapping[str, Any] = field(default_factory=dict)
-    """Those of one dialogue's goal, where the graph's input has their secrets hidden."""
+    originals: dict[str, Originals] = field(default_factory=dict)
+    """By session."""
+    goal: Goal | None = None
+    """One dialogue's goal, where the graph's input has its secrets hidden."""
 
 
 class DialogueInput(TypedDict):

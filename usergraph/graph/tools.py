@@ -6,7 +6,7 @@ from langchain_core.tools import BaseTool
 from langgraph.runtime import get_runtime
 
 from usergraph.graph.state import Cast
-from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.dialogue import Dialogue, Turn
 from usergraph.systems.bot import Reply
 
 
@@ -22,21 +22,26 @@ class _Tool(BaseTool):
 class BotTool(_Tool):
     name: str = "send_to_bot"
     description: str = "Send the customer's message to the bot under test, and return its reply."
-    args_schema: Any = {"type": "object", "properties": {"message": {}, "session_id": {}}}
+    args_schema: Any = {"type": "object", "properties": {"message": {}, "session_id": {}, "turn": {}}}
 
-    async def _arun(self, message: str | None, session_id: str) -> Reply:
+    async def _arun(self, message: str | None, session_id: str, turn: int) -> Reply:
         cast = current_cast(self.default)
-        return (await cast.bot.reply(message, cast.sessions[session_id])).without_secrets()
+        reply = await cast.bot.reply(message, cast.sessions[session_id])
+        said = Turn(speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state)
+        shown = cast.originals[session_id].hide(turn, said.model_copy(update={"tokens": reply.usage}))
+        return reply.model_copy(update={"reply": shown.text, "tool_calls": shown.tool_calls, "state": shown.state})
 
 
 class EvaluatorTool(_Tool):
     name: str = "score_dialogue"
-    description: str = "Read the acts of a finished dialogue from its text, and score it."
+    description: str = "Read what has not been read of a finished dialogue, and score it."
     args_schema: Any = {"type": "object", "properties": {"dialogue": {}, "session_id": {}}}
 
     async def _arun(self, dialogue: Dialogue, session_id: str) -> Dialogue:
         cast = current_cast(self.default)
-        return await cast.scoring(dialogue, cast.sessions[session_id].given())
+        originals = cast.originals[session_id]
+        real = dialogue.model_copy(update={"goal": originals.goal, "turns": originals.restore(dialogue.turns)})
+        return await cast.scoring(real, cast.sessions[session_id].given())
 
 
 def current_cast(default: Cast) -> Cast:

@@ -7,6 +7,7 @@ from usergraph.graph.state import Cast, DialogueState
 from usergraph.models.model import Call
 from usergraph.nodes.context import Context
 from usergraph.nodes.state import TurnInput
+from usergraph.reading.reader import with_readings
 from usergraph.schema.dialogue import Turn, Usage
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.seeds import derive_seed
@@ -14,12 +15,21 @@ from usergraph.support.seeds import derive_seed
 _WORDLESS_GOODBYE = "Goodbye."
 
 
+async def _read(state: DialogueState, cast: Cast) -> list[Turn]:
+    """The turns so far, each with its reading."""
+    originals = cast.originals[state["session_id"]]
+    real = originals.restore(state["turns"])
+    read = await with_readings(real, originals.goal, cast.ontology, cast.scoring.reader)
+    return [originals.hide(n, turn) if n in originals.turns else turn for n, turn in enumerate(read)]
+
+
 async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
+    turns = await _read(state, cast) if cast.strategy.traits.needs_readings and state["turns"] else state["turns"]
     goal, usage, started = state["goal"], Usage(), time.perf_counter()
     calls: list[Call] = []
     # Only the words: the bot's state and tool calls are its insides.
-    unheard = state["turns"][len(state["history"]) :]
-    history = [*state["history"], *(Turn(speaker=turn.speaker, text=turn.text) for turn in unheard)]
+    unheard = turns[len(state["history"]) :]
+    history = [*state["history"], *(Turn(speaker=t.speaker, text=t.text, reading=t.reading) for t in unheard)]
     given: TurnInput = {
         "goal": goal.model_copy(update={"variables": {}, "expect": None}),
         "persona": goal.persona,
@@ -43,7 +53,7 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     )
     turn.model_dump_json()  # Details that cannot be stored must fail here, where it costs one dialogue.
     return {
-        "turns": [*state["turns"], turn],
+        "turns": [*turns, turn],
         "turn_seconds": [*state["turn_seconds"], round(time.perf_counter() - started, 4)],
         "history": history,
         "prompts": [call.text for call in calls],

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Set
 from typing import Any
 
 from usergraph.language.conventions import conventions_for
-from usergraph.values.shapes import as_amount, as_date, as_time
-from usergraph.values.text import words
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Domain, Kind, Ontology, Slot, is_key
+from usergraph.values.shapes import as_amount, as_date, as_time
+from usergraph.values.text import words
 
 _FITS: dict[str, Callable[[str], object]] = {
     "boolean": lambda value: value.lower() in ("yes", "no"),

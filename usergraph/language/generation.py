@@ -5,12 +5,12 @@ from typing import Any
 
 from usergraph.corpora.source import DEFAULT_COUNT, GoalSource
 from usergraph.language.derivation import derive_ontology
-from usergraph.values.comparing import matching
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology, Slot, is_key
 from usergraph.support.seeds import derive_seed
+from usergraph.values.comparing import matching
 
 _BOOKS = 0.6
 _DRAWS = 100

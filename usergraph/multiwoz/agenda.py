@@ -13,7 +13,7 @@ from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.multiwoz.speech import say
 from usergraph.nodes import Context, TurnState
 from usergraph.nodes.traits import Traits, with_traits
-from usergraph.schema.dialogue import Act
+from usergraph.schema.act import Act
 
 
 class AgendaState(TurnState, total=False):

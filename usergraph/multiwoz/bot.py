@@ -9,7 +9,8 @@ from usergraph.multiwoz.nlu.loading import read_turn, reader
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.multiwoz.speech import say
 from usergraph.multiwoz.tracker import State, Tracker, as_convlab2
-from usergraph.schema.dialogue import DONT_CARE, Act, Speaker, Turn
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE, Speaker, Turn
 from usergraph.support.seeds import derive_seed
 from usergraph.systems.bot import Bot, Reply, Session
 

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from functools import cache
 
-from usergraph.values.text import ngrams, words
 from usergraph.multiwoz.names import BOOKING_SLOTS, from_corpus
 from usergraph.multiwoz.templates import PLACEHOLDER, Template, templates
 from usergraph.schema.ontology import Examples, MoveName
 from usergraph.support.detokenise import detokenise
+from usergraph.values.text import ngrams, words
 
 _SENTENCE = re.compile(r"[^.?!]+[.?!]*")
 _OPENER = re.compile(

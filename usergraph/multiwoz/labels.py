@@ -5,7 +5,8 @@ from typing import Any
 
 from usergraph.multiwoz.names import from_corpus, from_database, from_unified
 from usergraph.multiwoz.nlu.loading import SPEAKERS
-from usergraph.schema.dialogue import DONT_CARE, Act, Turn
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.support.detokenise import detokenise
 
 _UNSET = ("", "not mentioned", "none")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from usergraph.corpora.multiwoz import DATABASE_SLOTS
-from usergraph.schema.dialogue import Act
+from usergraph.schema.act import Act
 
 DOMAINS = ("attraction", "hotel", "restaurant", "taxi", "train")
 BOOKING_SLOTS = {"hotel": ("day", "people", "stay"), "restaurant": ("day", "people", "time"), "train": ("people",)}

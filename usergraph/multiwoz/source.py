@@ -17,8 +17,9 @@ from usergraph.multiwoz.names import DOMAINS
 from usergraph.multiwoz.nlu.loading import read_dialogue, reader
 from usergraph.multiwoz.ontology import ontology
 from usergraph.multiwoz.runtime import convlab, drawing_from
+from usergraph.schema.act import Act
 from usergraph.schema.database import Database
-from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Examples, Ontology
 from usergraph.support.seeds import derive_seed

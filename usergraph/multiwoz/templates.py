@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from usergraph.values.shapes import NUMBER_WORDS
 from usergraph.multiwoz.install import convlab_root
 from usergraph.multiwoz.names import DOMAINS, from_corpus
 from usergraph.multiwoz.ontology import ontology
-from usergraph.schema.dialogue import Act, Speaker
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Speaker
+from usergraph.values.shapes import NUMBER_WORDS
 
 PLACEHOLDER = re.compile(r"#(\w+)-(\w+)-(\w+)#")
 # The edited templates are few, but they are clean, and they are all that ConvLab's bot and agenda user ever say.

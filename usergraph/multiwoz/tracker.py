@@ -7,7 +7,7 @@ from typing import Any
 
 from usergraph.multiwoz.names import BOOKING_SLOTS, from_unified, to_database, to_unified
 from usergraph.multiwoz.runtime import convlab
-from usergraph.schema.dialogue import Act
+from usergraph.schema.act import Act
 
 State = dict[str, dict[str, str]]
 

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from usergraph.schema.ontology import Ontology
 from usergraph.values.mentions import spotter_for
 from usergraph.values.text import words
-from usergraph.schema.ontology import Ontology
 
 
 def make_form(types: dict[str, Any], about: str) -> type[BaseModel]:

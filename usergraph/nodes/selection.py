@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, PositiveInt
 
-from usergraph.evaluation.consistency import consistency, ngram_similarities
+from usergraph.evaluation.metrics.consistency import consistency, ngram_similarities
 from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, embed, load_embeddings
 from usergraph.models.model import Model
 from usergraph.nodes.state import Node, TurnOutput, TurnState

@@ -7,18 +7,18 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from usergraph.language.conventions import conventions_for
-from usergraph.reading.rules.particulars import own_facts, proper_names, shaped_values
-from usergraph.reading.rules.acts import read
-from usergraph.reading.rules.topics import Situation
-from usergraph.values.shapes import as_amount, as_time
-from usergraph.values.text import holds, ngrams, words
 from usergraph.models.model import Call, FormError, Model
 from usergraph.prompts.builder import fill, one_line
+from usergraph.reading.particulars import own_facts, proper_names, shaped_values
+from usergraph.reading.situation import Situation
+from usergraph.reading.utterances import read_utterance
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.seeds import derive_seed
 from usergraph.support.validation import nearest
+from usergraph.values.shapes import as_amount, as_time
+from usergraph.values.text import holds, ngrams, words
 
 _TRIES = 3
 _LINES = ("Topic", "Action", "Details", "Asks for", "About them")
@@ -121,7 +121,8 @@ def _by_ontology(prose: str, plan: Plan, ontology: Ontology) -> Plan:
     errands: dict[str, Errand] = {}
     situation = Situation()
     for sentence in re.split(r"(?<=[a-z\d]{2}[.?!]) +", prose):
-        acts = read(re.sub(r"(?i)\b(find out|ask (about|for))\b", "get", sentence), "user", ontology, situation)
+        wish = re.sub(r"(?i)\b(find out|ask (about|for))\b", "get", sentence)
+        acts = read_utterance(wish, "user", ontology, situation).acts()
         situation = Situation.after([acts], situation.topics)
         is_second = bool(
             re.match(r"(?i)if (there is no|there are no|nothing|not|the booking|that)|otherwise", sentence)

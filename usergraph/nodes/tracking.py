@@ -4,7 +4,7 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from usergraph.evaluation.belief import Belief, Step, checklist, tracker_scores
+from usergraph.evaluation.metrics.belief import Belief, Step, checklist, tracker_scores
 from usergraph.models.model import FormError
 from usergraph.nodes.context import Context
 from usergraph.nodes.state import TurnState

@@ -16,6 +16,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 class Traits:
     features: Features = field(default_factory=dict)
     needs_model: bool = True
+    needs_readings: bool = False
+    """Whether the turns of `history` must have been read, and not only at the end of the dialogue."""
     goal_source: str | None = None
     """The goal source whose ontology and scorers suit the node, when the goals come from a file."""
     goal_checks: tuple[Callable[[Goal], None], ...] = ()
@@ -37,6 +39,7 @@ def combined(parts: Iterable[Traits]) -> Traits:
     return Traits(
         features=merged(part.features for part in parts),
         needs_model=any(part.needs_model for part in parts),
+        needs_readings=any(part.needs_readings for part in parts),
         goal_source=next(filter(None, (part.goal_source for part in parts)), None),
         goal_checks=tuple(dict.fromkeys(check for part in parts for check in part.goal_checks)),
         loaders=tuple(dict.fromkeys(loader for part in parts for loader in part.loaders)),

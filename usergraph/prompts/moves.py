@@ -10,11 +10,12 @@ from typing import Any
 from rapidfuzz.distance import OSA
 from ruamel.yaml import YAML
 
-from usergraph.values.text import words
 from usergraph.prompts.goals import listed, phrase
-from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.move import Move
 from usergraph.schema.ontology import Ontology, Slot
+from usergraph.values.text import words
 
 _NOUN = re.compile(r"\w*(?:ion|ment|[ae]nce|ity|ry|ing|al|(?<!s)s|info|price|weather|complaint|support|problem|issue)")
 _DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")

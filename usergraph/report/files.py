@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from usergraph.evaluation.comparison import Results
+from usergraph.evaluation.metrics.comparison import Results
 from usergraph.report.formats import DIALOGUE_COLUMNS, csv_line, dialogue_line
 from usergraph.report.html import report
 from usergraph.schema.errors import SetupError

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from usergraph.evaluation.causes import cause_of
+from usergraph.evaluation.blame.causes import cause_of
 from usergraph.report.tables import Table
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.written import printable

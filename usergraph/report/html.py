@@ -8,8 +8,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from usergraph.evaluation.comparison import Results, compare
-from usergraph.evaluation.rankings import agreement
+from usergraph.evaluation.metrics.comparison import Results, compare
+from usergraph.evaluation.metrics.rankings import agreement
 from usergraph.report import tables
 from usergraph.report.listing import Listing
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from usergraph.corpora.run_folder import Key, natural_order
-from usergraph.evaluation.causes import cause_of
-from usergraph.evaluation.comparison import Results
+from usergraph.evaluation.blame.causes import cause_of
+from usergraph.evaluation.metrics.comparison import Results
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.report.formats import DIALOGUE_COLUMNS, csv_line, dialogue_line
 from usergraph.schema.dialogue import Dialogue
@@ -59,7 +59,9 @@ class Listing:
         domains = ", ".join(dict.fromkeys(task.domain for task in dialogue.goal.tasks))
         _, row = self._rows.setdefault((dialogue.id, dialogue.trial), (domains, [None] * len(self._names)))
         row[column] = outcome, number, len(dialogue.turns), len(self.blocks) * _BLOCK + len(self._pending)
-        shown = dialogue.model_dump(mode="json", exclude={"goal": True, "turns": {"__all__": {"tokens"}}})
+        shown = dialogue.model_dump(mode="json", exclude={"goal": True, "turns": {"__all__": {"tokens", "reading"}}})
+        for turn, said in zip(dialogue.turns, shown["turns"], strict=True):
+            said |= {"read": read} if (read := str(turn.reading or "")) else {}
         self._pending.append(
             shown
             | {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from usergraph.evaluation.comparison import LEVEL, Results
+from usergraph.evaluation.metrics.comparison import LEVEL, Results
 
 Figure = Mapping[str, Any]
 _SCORES = {

@@ -5,9 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
-from usergraph.reading.rules.topics import named_slots
-from usergraph.values.text import words
 from usergraph.prompts.moves import fill_in, spoken
+from usergraph.reading.utterances import slots_named
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.move import Move
 from usergraph.schema.ontology import Examples, MoveName, Ontology
@@ -49,6 +48,6 @@ class ExampleBank:
 
     def _shape(self, example: str, domain: str, move: MoveName) -> _Shape:
         blanks = frozenset(name.strip().lower() for name in _BLANK.findall(example))
-        named = named_slots(" ".join(words(_BLANK.sub("0", example))), self._ontology, domain)
+        named = slots_named(_BLANK.sub("0", example), self._ontology, domain)
         is_bare = {name: move == "request" or self._ontology.slot(domain, name).kind == "boolean" for name in named}
         return blanks, frozenset(name for name in named if is_bare[name])

@@ -24,6 +24,8 @@ class Flags(TypedDict, total=False):
     system: Any
     goals: Any
     ontology: Any
+    reader: Any
+    date_order: str
     judge: Any
     scorer: Any
     min_success: float

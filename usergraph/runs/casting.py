@@ -1,16 +1,19 @@
 """From settings to the goals, strategy, model, bot and scorers of a run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from usergraph.corpora.source import GoalList, GoalSource
-from usergraph.evaluation.own_checks import load_check
 from usergraph.evaluation.scoring import Scoring
+from usergraph.evaluation.verdict.own_checks import load_check
 from usergraph.graph.state import Cast
 from usergraph.graph.strategy import build_strategy
 from usergraph.models.model import Model
 from usergraph.models.specs import build_model
+from usergraph.reading.specs import build_reader, load_reader
 from usergraph.retrievers.examples import ExampleBank
+from usergraph.runs.readers import note_ambiguous_dates, reader_for_run, with_date_order
 from usergraph.runs.settings import Settings
 from usergraph.runs.world import World, build_scorers, build_source
 from usergraph.schema.database import Database
@@ -25,6 +28,8 @@ from usergraph.systems.specs import build_bot
 class Production:
     """Everything checked, and nothing heavy loaded until `load`."""
 
+    settings: Settings
+    """With the reader that was chosen."""
     cast: Cast
     goals: list[Goal]
     source: GoalSource
@@ -40,7 +45,7 @@ class Production:
 
     def with_goals(self, goals: list[Goal]) -> "Production":
         """With goals that have been given tasks, and an ontology that knows of them."""
-        ontology = self.world.ontology(goals)
+        ontology = with_date_order(self.world.ontology(goals), self.settings.date_order)
         self.cast.bot.learn(ontology, self.world.database)
         scoring, examples = (
             replace(self.cast.scoring, ontology=ontology),
@@ -51,7 +56,8 @@ class Production:
         )
 
 
-def prepare(settings: Settings) -> Production:
+def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Production:
+    """A run's parts, checked. `resumed` is the record of the run that it may carry on."""
     strategy = build_strategy(settings.strategy.target, settings.strategy.options)
     bot = build_bot(settings.system.target, settings.system.options)
     source = build_source(settings.goals, settings.ontology)
@@ -65,12 +71,15 @@ def prepare(settings: Settings) -> Production:
     model = (
         build_model(settings.model.target, settings.model.options) if strategy.traits.needs_model or in_prose else None
     )
-    ontology = world.ontology(goals)
+    ontology = with_date_order(world.ontology(goals), settings.date_order)
+    note_ambiguous_dates(goals, ontology)
     bot.learn(ontology, world.database)
-    scoring = Scoring(ontology, world.database, world.source.read_acts, scorers, build_judge(settings, goals))
+    settings = settings.model_copy(update={"reader": reader_for_run(settings, resumed)})
+    reader = build_reader(settings.reader.target, settings.reader.options)
+    scoring = Scoring(ontology, reader, world.database, world.source.read_acts, scorers, build_judge(settings, goals))
     examples = ExampleBank(ontology, world.source.examples)
     cast = Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples)
-    return Production(cast, goals, source, world, in_prose)
+    return Production(settings, cast, goals, source, world, in_prose)
 
 
 def cast_for(
@@ -82,7 +91,8 @@ def cast_for(
     bot.learn(ontology, database)
     model = build_model(settings.model.target, settings.model.options) if has_model else None
     scorers = build_scorers([*source.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
-    scoring = Scoring(ontology, database, source.read_acts, scorers, build_judge(settings, []))
+    reader = build_reader(settings.reader.target, settings.reader.options)
+    scoring = Scoring(ontology, reader, database, source.read_acts, scorers, build_judge(settings, []))
     examples = ExampleBank(ontology, source.examples)
     _load(cast := Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples), source)
     return cast
@@ -97,6 +107,7 @@ def _load(cast: Cast, source: GoalSource) -> None:
     _load_strategy(cast)
     source.load()
     cast.bot.load()
+    load_reader(cast.scoring.reader)
     for model in filter(None, [cast.model, cast.scoring.judge]):
         model.load()
 

@@ -13,12 +13,13 @@ from usergraph.corpora.archives import read_data, shaped_as
 from usergraph.corpora.goal_files import read_goal_file
 from usergraph.corpora.sgd import labelled_sgd
 from usergraph.corpora.shapes import shape_of
-from usergraph.evaluation.components import Marks, Plan
+from usergraph.evaluation.metrics.components import Marks, Plan
 from usergraph.language.derivation import derive_ontology
 from usergraph.runs.settings import Settings
 from usergraph.runs.world import World
+from usergraph.schema.act import Act
 from usergraph.schema.database import Database
-from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.ontology import Ontology
 from usergraph.support.callbacks import call_apart

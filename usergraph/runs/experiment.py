@@ -33,7 +33,7 @@ def read_cells(path: Path | None, flags: Mapping[str, Any], options: Mapping[str
     cells = {}
     for name, row in rows.items():
         keys = {**base, **row, **given}
-        for part in {*DEFAULTS, "judge"} & given.keys():
+        for part in {*DEFAULTS, "judge", "reader"} & given.keys():
             # `--model openai:x` replaces the file's model, and with it that model's options.
             keys = {key: value for key, value in keys.items() if not key.startswith(f"{part}.") or key in row}
         dotted = {key: keys.pop(key) for key in list(keys) if "." in key}

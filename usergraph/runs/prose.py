@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence, Set
 
-from usergraph.reading.rules.particulars import proper_names, shaped_values
-from usergraph.values.text import holds
 from usergraph.models.model import Model
 from usergraph.nodes.structure import inferred
+from usergraph.reading.particulars import proper_names, shaped_values
 from usergraph.runs.casting import Production
 from usergraph.runs.store import Store
 from usergraph.schema.goal import Goal
@@ -13,6 +12,7 @@ from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice, progress
 from usergraph.support.secrets import describe_error, without_secrets
 from usergraph.support.threads import for_each
+from usergraph.values.text import holds
 
 _AT_ONCE = 8
 

@@ -18,6 +18,7 @@ from usergraph.support.plugins import installed
 from usergraph.support.secrets import hide_in_options
 
 _PACKAGES = ("usergraph", "langgraph", "langchain-core", "langchain-openai", "torch", "transformers")
+_VERSION_1_SETTINGS = {"reader": {"name": "rules"}, "date_order": None}
 _MAY_GROW = ("n", "trials")
 _MAY_CHANGE = (
     "concurrency",
@@ -25,7 +26,7 @@ _MAY_CHANGE = (
     *("engine", "workers", "rpm", "budget_tokens", "budget_minutes"),
     "price",
     "bot_price",
-    *(f"{p}.{o}" for p in ("model", "system", "judge") for o in ("timeout", "retries", "api_key_env")),
+    *(f"{p}.{o}" for p in ("model", "system", "reader", "judge") for o in ("timeout", "retries", "api_key_env")),
 )
 
 
@@ -62,6 +63,7 @@ def base_record(scoring: Scoring, world: str | None) -> dict[str, Any]:
         "format_version": FORMAT_VERSION,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {package: version(package) for package in _PACKAGES},
+        "reader": scoring.reader.name,
         "world": world,
         "ontology": scoring.ontology.model_dump(exclude_defaults=True),
         "database": {} if world else scoring.database,
@@ -83,7 +85,7 @@ def check_resumable(stored: dict[str, Any], wanted: dict[str, Any], folder: obje
         raise InputError(
             f"{folder} holds the results of `usergraph score`. Use another --out, or --fresh to start over."
         )
-    before, now = dict(_flat(stored["settings"])), dict(_flat(wanted["settings"]))
+    before, now = dict(_flat(_VERSION_1_SETTINGS | stored["settings"])), dict(_flat(wanted["settings"]))
     # Goals that are hashed may be reached by another path.
     free = {*_MAY_CHANGE, *(f"{part}.name" for part in stored["hashes"].keys() & wanted["hashes"].keys())}
     free |= {key for key in before.keys() | now.keys() if key.partition(".")[0] == "judge" and not has_judged}

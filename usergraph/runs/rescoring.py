@@ -3,7 +3,7 @@
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,25 +11,28 @@ from tempfile import TemporaryFile
 from typing import Any, Self
 
 from usergraph.corpora.goal_files import as_goals, corpus_goals, read_goal_file
-from usergraph.corpora.run_folder import RECORD, read_dialogues, read_record
+from usergraph.corpora.run_folder import RECORD, natural_order, read_dialogues, read_record
 from usergraph.corpora.source import GoalList
 from usergraph.corpora.transcript import Transcript
 from usergraph.corpora.transcripts import read_recorded
-from usergraph.evaluation.likeness import Profile
-from usergraph.evaluation.own_checks import load_check
-from usergraph.evaluation.scoring import Scoring
-from usergraph.evaluation.summary import summarise
+from usergraph.evaluation.disagreements import disagreements
+from usergraph.evaluation.metrics.likeness import Profile
+from usergraph.evaluation.metrics.summary import summarise
+from usergraph.evaluation.scoring import Scoring, with_calls_reported
+from usergraph.evaluation.verdict.own_checks import load_check
+from usergraph.reading.reader import Reader
+from usergraph.reading.specs import LOCAL, RULES, StoredReader, build_reader, load_reader
 from usergraph.runs.casting import build_judge
+from usergraph.runs.readers import default_reader, is_convlab, note_ambiguous_dates, with_date_order
 from usergraph.runs.record import base_record
 from usergraph.runs.run import Run, run_folder
-from usergraph.runs.settings import Settings
+from usergraph.runs.settings import Settings, Spec
 from usergraph.runs.store import open_store
 from usergraph.runs.world import World, build_scorers
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import progress
-from usergraph.support.secrets import without_secrets
 from usergraph.support.threads import for_each
 from usergraph.support.validation import suggest
 
@@ -43,15 +46,21 @@ class Rescoring:
     record: dict[str, Any]
     settings: Settings
     against: Path | None
+    earlier_reader: str | None = None
+    """The stored run's reader, if another is reading it now."""
+    disagreements: list[str] = field(default_factory=list)
+    """Where the two differ, once the dialogues are scored."""
 
     @classmethod
     def checked(cls, path: Path, goals: Path | None, against: Path | None, settings: Settings) -> Self:
-        """Of `settings`, it takes the ontology, the judge, the scorers, the gate, `n` and the concurrency."""
+        """Of `settings`, it takes the ontology, the reader, the judge, the scorers, the gate, `n` and the concurrency."""
         recorded, source, stored = _recorded(path)
         source = read_goal_file(goals) if goals else source
         by_id = {goal.id: goal for goal in source.goals(None, 0)}
         # A file of one goal is every dialogue's, unless its id picks some out.
         is_for_all = bool(goals) and len(by_id) == 1 and not any(dialogue.id in by_id for dialogue in recorded())
+
+        reports_calls = any(turn.tool_calls is not None for dialogue in recorded() for turn in dialogue.turns)
 
         def dialogues() -> Iterator[Dialogue]:
             for number, dialogue in enumerate(islice(recorded(), settings.n), start=1):
@@ -61,6 +70,7 @@ class Rescoring:
                         f"{source.file} has no goal `{dialogue.id}` for dialogue {number}. "
                         f"Give each transcript its goal's `id`. {suggest(dialogue.id, list(by_id)[:1000])[:300]}"
                     )
+                dialogue = with_calls_reported(dialogue) if reports_calls else dialogue
                 yield dialogue.model_copy(update={"goal": goal}) if goals else dialogue
 
         world = World.of(source, settings.ontology, (stored or {}).get("world"))
@@ -72,13 +82,19 @@ class Rescoring:
             count += 1
             if not any(check.kind == "check" for check in dialogue.checks):
                 load_check(dialogue.goal)
-        scoring = Scoring(ontology, database, None, build_scorers(settings.scorer), build_judge(settings, world.listed))
+        order = settings.date_order or (stored or {}).get("settings", {}).get("date_order")
+        note_ambiguous_dates(world.listed, ontology := with_date_order(ontology, order))
+        reader, named = _reader(settings.reader, stored)
+        scorers, judge = build_scorers(settings.scorer), build_judge(settings, world.listed)
+        scoring = Scoring(ontology, reader, database, None, scorers, judge)
         described = {key: settings.describe()[key] for key in ("ontology", "judge", "scorer", "min_success")}
+        described |= {"reader": named, "date_order": order}
         described |= {"transcripts": str(path), "against": against and against.name}
         record = (stored or {"hashes": {}, "taxonomy": None, "model": None}) | base_record(scoring, world.name)
         record |= {"requested": stored["requested"] if stored and not settings.n else count, "people": None}
         record["settings"] = (stored or {}).get("settings", {}) | described
-        return cls(dialogues, scoring, record, settings, against)
+        earlier = stored.get("reader", "the rules of format 1") if stored and settings.reader.target else None
+        return cls(dialogues, scoring, record, settings, against, None if earlier == reader.name else earlier)
 
     async def execute(self, out: Path | None, fresh: bool) -> Run:
         """All are scored, into a temporary file, before any is stored: `out` may be the folder that they came from."""
@@ -90,20 +106,28 @@ class Rescoring:
         is_worded = all(
             any(turn.text for d in side() for turn in d.turns) for side in filter(None, [self.dialogues, humans])
         )
+        if is_worded and any(turn.reading is None or self.earlier_reader for d in self.dialogues() for turn in d.turns):
+            load_reader(self.scoring.reader)
         ours, spool = Profile(self.scoring.ontology if is_worded else None), TemporaryFile()  # noqa: SIM115
 
-        async def score(dialogue: Dialogue) -> None:
-            hidden = dialogue.model_copy(update={"goal": without_secrets(dialogue.goal)})
-            ours.add(scored := await self.scoring(hidden, {"variables": dialogue.goal.variables}))
+        places: dict[int, int] = {}
+
+        async def score(numbered: tuple[int, Dialogue]) -> None:
+            number, dialogue = numbered
+            ours.add(scored := await self.scoring(dialogue))
+            self.disagreements.extend(disagreements(dialogue, scored) if self.earlier_reader else ())
+            places[number] = spool.tell()
             spool.write(scored.model_dump_json().encode() + b"\n")
             advance(1)
 
         def spooled() -> Iterator[Dialogue]:
-            spool.seek(0)
-            return map(Dialogue.model_validate_json, spool)
+            for place in sorted(places):
+                spool.seek(places[place])
+                yield Dialogue.model_validate_json(spool.readline())
 
         with open_store(out, self.record, fresh) as store, progress("Dialogues", self.record["requested"]) as advance:
-            await for_each(self.dialogues(), score, self.settings.concurrency if self.scoring.judge else 1)
+            await for_each(enumerate(self.dialogues()), score, self.settings.concurrency if self._waits else 1)
+            self.disagreements.sort(key=lambda line: natural_order((line, 0)))
             self.record.update(ours.against(humans()) if humans else {"likeness": ours.figures()})
             store.begin()
             for dialogue in spooled() if out else ():
@@ -111,6 +135,25 @@ class Rescoring:
             store.end(summary := summarise(spooled(), self.record))
         weakref.finalize(spooled, spool.close)
         return Run(out, self.record, summary, store.dialogues if out else spooled)
+
+    @property
+    def _waits(self) -> bool:
+        """Whether a model is called, so that several dialogues at once are quicker than one."""
+        return bool(self.scoring.judge) or not self.scoring.reader.name.startswith(f"{RULES}/")
+
+
+def _reader(given: Spec, stored: dict[str, Any] | None) -> tuple[Reader, dict[str, Any]]:
+    """The reader, and how it is recorded. Unless one is named, a run keeps its own, and no hosted one is called."""
+    settings = (stored or {}).get("settings", {})
+    if given.target is None and stored and "reader" in stored:
+        own = Spec.of(settings["reader"], "reader")
+        is_ours = own.target in (LOCAL, RULES) and not (own.options and own.target == LOCAL)
+        return build_reader(own.target, given.options) if is_ours else StoredReader(stored["reader"]), settings[
+            "reader"
+        ]
+    if given.target is None:
+        given = Spec(RULES) if is_convlab(settings.get("system", {}).get("name")) else default_reader(given)
+    return build_reader(given.target, given.options), given.describe()
 
 
 def _recorded(path: Path) -> tuple[Dialogues, GoalList, dict[str, Any] | None]:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from usergraph.corpora.run_folder import DIALOGUES, RECORD, SUMMARY, natural_order, read_dialogues, read_record
-from usergraph.evaluation.comparison import Results
-from usergraph.evaluation.summary import summarise
+from usergraph.evaluation.metrics.comparison import Results
+from usergraph.evaluation.metrics.summary import gate_rate, summarise
 from usergraph.schema.dialogue import Dialogue
 
 
@@ -30,9 +30,10 @@ class Run:
 
     @property
     def passed(self) -> bool:
-        """Whether all were scored, the bot answered, and any `min_success` is reached: exit status 0."""
-        is_whole = self.summary["scored"] == self.summary["requested"] and self.summary["answered"]
-        return bool(is_whole and self.summary["success"]["rate"] >= (self.record["settings"].get("min_success") or 0))
+        """Whether all were judged, the bot answered, and any `min_success` is reached: exit status 0."""
+        summary = self.summary
+        is_whole = summary["scored"] + summary["unsure"] == summary["requested"] and summary["answered"]
+        return bool(is_whole and gate_rate(summary) >= (self.record["settings"].get("min_success") or 0))
 
 
 def load_run(path: str | PathLike[str]) -> Run:

@@ -10,9 +10,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.run_folder import Key
-from usergraph.evaluation.scoring import awaits_judge
-from usergraph.evaluation.summary import summarise
+from usergraph.corpora.run_folder import Key, read_record
+from usergraph.evaluation.metrics.summary import summarise
+from usergraph.evaluation.scoring import awaits_judge, awaits_reader, with_calls_reported
+from usergraph.evaluation.verdict.calls import UNREPORTED
 from usergraph.graph.state import Cast
 from usergraph.runs.casting import Production, prepare
 from usergraph.runs.dispatch import Dispatcher
@@ -48,7 +49,7 @@ class Job:
 
     @classmethod
     def checked(cls, settings: Settings, out: Path | None, fresh: bool = False, only: str | None = None) -> "Job":
-        production = prepare(settings)
+        production = prepare(settings, None if fresh or out is None else _record_in(out))
         ids = [goal.id for goal in production.goals]
         if only is not None and only not in ids:
             raise InputError(f"--only: the run has no goal `{only}`. {suggest(only, ids[:1000])[:300]}")
@@ -58,7 +59,7 @@ class Job:
             raise InputError("--engine ray cannot reach a person at this terminal.")
         if settings.engine == "ray" and not find_spec("ray"):
             raise InputError("--engine ray needs Ray: pip install ray.")
-        return cls(settings, production, out, fresh, only)
+        return cls(production.settings, production, out, fresh, only)
 
     def check_inputs(self) -> None:
         """Find now what `execute` would refuse: demonstrations that cannot be read, a folder of another run."""
@@ -92,8 +93,7 @@ class Job:
             try:
                 todo = [(goals[goal_id], trial) for goal_id, trial in due]
                 await self._play(production.cast, engine, todo, unplayable, store, watcher, started)
-                if finished and production.cast.scoring.judge:
-                    await self._judge_again(production.cast, store, finished - set(due))
+                await self._score_again(production, store, finished - set(due))
             finally:
                 # First the summary: a cluster that is going down may take this process with it.
                 try:
@@ -147,9 +147,31 @@ class Job:
         if reason:
             notice(f"Stopped early: {reason}")
 
-    async def _judge_again(self, cast: Cast, store: Store, keys: set[Key]) -> None:
-        async def judge(dialogue: Dialogue) -> None:
-            store.add(await cast.scoring(dialogue))
+    async def _score_again(self, production: Production, store: Store, earlier: set[Key]) -> None:
+        """Settle what can now be: `earlier` dialogues that lacked a judge or a reader, and unreported calls.
 
-        waiting = [d for d in store.dialogues() if (d.id, d.trial) in keys and awaits_judge(d)]
-        await for_each(waiting, judge, self.settings.concurrency)
+        A bot that has reported a call in any dialogue is taken to report them all.
+        """
+        scoring, expects = production.cast.scoring, (goal.expect for goal in production.goals if goal.expect)
+        if not earlier and not any(e.tool_calls or e.forbidden_tools or e.allowed_tools is not None for e in expects):
+            return
+        waiting, unreported, reports_calls = [], [], False
+        for dialogue in store.dialogues():
+            reports_calls |= any(turn.tool_calls is not None for turn in dialogue.turns)
+            is_due = awaits_reader(dialogue) or (scoring.judge and awaits_judge(dialogue))
+            waiting += [dialogue] if is_due and (dialogue.id, dialogue.trial) in earlier else []
+            unreported += [dialogue] if any(check.reason == UNREPORTED for check in dialogue.checks) else []
+        due = {(d.id, d.trial): d for d in (*waiting, *(unreported if reports_calls else []))}.values()
+
+        async def score(dialogue: Dialogue) -> None:
+            store.add(await scoring(with_calls_reported(dialogue) if reports_calls else dialogue))
+
+        await for_each(due, score, self.settings.concurrency)
+
+
+def _record_in(folder: Path) -> dict[str, Any] | None:
+    """The record of the run in `folder`. What is wrong with a damaged one is said when the folder is opened."""
+    try:
+        return read_record(folder)
+    except InputError:
+        return None

@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from usergraph.schema.errors import InputError
+from usergraph.schema.ontology import DateOrder
 from usergraph.schema.written import lowered
 from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import explain, suggest
@@ -93,6 +94,9 @@ class Settings(BaseModel):
     model: InstanceOf[Spec]
     system: InstanceOf[Spec]
     goals: InstanceOf[Spec]
+    reader: InstanceOf[Spec] = Field(default_factory=lambda: Spec(None))
+    """Its target is None until the run has chosen its default."""
+    date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = None
     ontology: Any = None
     judge: InstanceOf[Spec] | None = None
     scorer: list[Any] = []
@@ -117,11 +121,12 @@ class Settings(BaseModel):
 def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
     """`given` holds the flags, None for those left out. `overrides` holds the dotted options of `--set`."""
     values = {name: value for name, value in given.items() if value is not None}
-    for part in ("strategy", "model", "system", "judge"):
+    for part in ("strategy", "model", "system", "judge", "reader"):
         if isinstance(values.get(part), list):
             raise InputError(f"{part}: give one. An experiment file takes several under `matrix`.")
     defaults = _defaults(values)
     specs = {part: Spec.of((defaults | values)[part], part) for part in (*DEFAULTS, *({"judge"} & values.keys()))}
+    specs["reader"] = Spec.of(values.get("reader"), "reader")
     for key, value in (overrides or {}).items():
         part, *path = (step.strip() for step in key.split("."))
         if part.lower() == "judge" and "judge" not in specs:
@@ -134,7 +139,7 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
             else:
                 hint = f"Say whose it is, as in strategy.{part} or model.{part}."
             raise InputError(
-                f"--set {key}: a key is strategy, model, system, goals or judge, a dot and an option. {hint}"
+                f"--set {key}: a key is strategy, model, system, goals, reader or judge, a dot and an option. {hint}"
             )
         _put(specs[part.lower()].options, [path[0].lower().replace("-", "_"), *path[1:]], value)
     if not isinstance(values.get("scorer", []), list | tuple):

@@ -19,7 +19,7 @@ from usergraph.corpora.run_folder import (
     read_record,
     scan_dialogues,
 )
-from usergraph.evaluation.comparison import Results
+from usergraph.evaluation.metrics.comparison import Results
 from usergraph.report.files import REPORT, write_report
 from usergraph.runs.record import check_resumable
 from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered, was_down

@@ -1,10 +1,12 @@
 """A dialogue as it is stored."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
+from usergraph.schema.act import Act
 from usergraph.schema.goal import Goal
+from usergraph.schema.reading import Reading
 from usergraph.schema.written import printable
 
 Speaker = Literal["user", "system"]
@@ -26,6 +28,7 @@ CheckKind = Literal[
     "booking",
     "request",
     "outcome",
+    "claim",
     "says",
     "never_says",
     "tool_call",
@@ -39,15 +42,6 @@ CheckKind = Literal[
 # These say nothing about the bot, so they get no score and are run again on resume.
 UNFINISHED: frozenset[EndReason] = frozenset({"simulator_error", "setup_error"})
 DONT_CARE = "dontcare"
-
-
-class Act(NamedTuple):
-    """One thing that an utterance does, such as `Act("inform", "train", "arrive by", "15:00")`."""
-
-    intent: str
-    domain: str = "general"
-    slot: str = ""
-    value: str = ""
 
 
 class Usage(BaseModel):
@@ -68,6 +62,7 @@ class Turn(BaseModel):
 
     speaker: Speaker
     text: str
+    reading: Reading | None = None
     acts: list[Act] | None = None
     tool_calls: list[dict[str, Any]] | None = None
     state: dict[str, Any] | None = None
@@ -149,6 +144,13 @@ class Dialogue(BaseModel):
 
 def was_answered(dialogue: Dialogue) -> bool:
     return any(turn.speaker == "system" and (turn.text.strip() or turn.tool_calls) for turn in dialogue.turns)
+
+
+def is_unsure(dialogue: Dialogue) -> bool:
+    """Whether it is not scored only because its evidence does not settle it, with no judge or check at fault."""
+    undecided = {check.kind for check in dialogue.checks if check.passed is None}
+    is_judged = any(check.passed is None and check.reason == dialogue.unscored_reason for check in dialogue.checks)
+    return dialogue.success is None and is_judged and undecided.isdisjoint({"criterion", "check"})
 
 
 def was_down(dialogue: Dialogue) -> bool:

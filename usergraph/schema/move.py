@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from usergraph.schema.dialogue import Act
+from usergraph.schema.act import Act
 from usergraph.schema.ontology import MoveName
 
 Lead = Literal["greet", "next", "thanks", "accept", "choose", "decline", "again", "object", "retract", "regret", "none"]

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator
 from usergraph.schema.written import Name, Names, Text, Texts, Written, distinct, lowered
 
 Kind = Literal["text", "number", "time", "date", "money", "boolean", "phone", "code"]
+DateOrder = Literal["dmy", "mdy"]
 MoveName = Literal[
     "open", "inform", "answer", "correct", "change", "fallback", "book", "request", "confirm", "give_up", "goodbye"
 ]
@@ -44,7 +45,7 @@ class Slot(Written):
 
     `cues` stand next to a value and tell its role, as "from" and "nights" do. `questions` ask for the slot without
     naming it. `phrase` is how a value goes into a sentence, as in `leaving after {}`. A slot that is not `informable`
-    is only ever told by the bot.
+    is only ever told by the bot. `date_order` is how a date such as 03/04/2027 is meant.
     """
 
     kind: Annotated[Kind, BeforeValidator(lowered)] = "text"
@@ -57,6 +58,7 @@ class Slot(Written):
     pattern: Annotated[str, AfterValidator(_compiles)] | None = None
     phrase: Annotated[str, AfterValidator(_with_blank)] | None = None
     informable: bool = True
+    date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = None
 
 
 class Intent(Written):

@@ -1,10 +1,15 @@
 """Keeping keys out of everything that is stored or printed."""
 
+import json
 import os
 import re
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar, cast
 
+from pydantic import BaseModel
+
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal
 
 HIDDEN = "[hidden]"
@@ -12,6 +17,9 @@ _SECRET_NAME = re.compile(r"(key|token|secret|password|credentials?|authorizatio
 _IN_URL = re.compile(r"(?<=://)[^/\s]+(?=@)|(?:(?<=key=)|(?<=token=)|(?<=secret=))[^&\s'\"]+", re.IGNORECASE)
 _SHORTEST_SECRET = 8
 _given: set[str] = set()
+# Fields that hold a word of our own vocabulary, or what a dialogue is known by.
+_NEVER_SECRET = {"id", "speaker", "source", "end_reason", "kind", "party", "status", "role", "outcome", "key", "reader"}
+T = TypeVar("T")
 
 
 def remember_secret(value: str) -> None:
@@ -21,11 +29,14 @@ def remember_secret(value: str) -> None:
 
 def hide_in_text(text: str) -> str:
     """`text` without the environment's secrets, those given as options, or a URL's credentials."""
-    known = _given | {os.environ.get(name, "") for name in _secret_names(tuple(os.environ))}
-    for secret in sorted(known, key=len, reverse=True):
-        if len(secret) >= _SHORTEST_SECRET:
-            text = text.replace(secret, HIDDEN)
+    for secret in _known():
+        text = text.replace(secret, HIDDEN)
     return _IN_URL.sub(HIDDEN, text)
+
+
+def _known() -> list[str]:
+    known = _given | {os.environ.get(name, "") for name in _secret_names(tuple(os.environ))}
+    return sorted((secret for secret in known if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
 
 
 @lru_cache(maxsize=1)
@@ -46,16 +57,33 @@ def hide_in_options(value: Any, *, secret: bool = False) -> Any:
 
 
 def without_secrets(goal: Goal) -> Goal:
-    return goal.model_copy(update={"variables": hide_in_options(goal.variables)})
+    """The goal as a trace may show it. The secrets among its variables are remembered."""
+    variables = hide_in_options(goal.variables)
+    return goal.model_copy(update={"variables": variables, "expect": hide_in_data(goal.expect)})
 
 
-def hide_in_data(value: Any) -> Any:
-    """A copy of what a bot sent, without any secret that it echoes."""
-    if isinstance(value, dict):
-        return {key: hide_in_data(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [hide_in_data(item) for item in value]
-    return hide_in_text(value) if isinstance(value, str) else value
+def redacted(dialogue: Dialogue) -> Dialogue:
+    """The dialogue as it may leave the process, for a file, a trace, the terminal or a hosted judge."""
+    dialogue = dialogue.model_copy(update={"goal": without_secrets(dialogue.goal)})
+    stored = dialogue.model_dump_json()
+    escaped = (json.dumps(secret, ensure_ascii=False)[1:-1] for secret in _known())
+    return hide_in_data(dialogue) if any(secret in stored for secret in escaped) or _IN_URL.search(stored) else dialogue
+
+
+def hide_in_data(value: T) -> T:
+    """A copy of nested data or records, without any secret in its text."""
+    hidden: Any = value
+    if isinstance(value, BaseModel):
+        hidden = value.model_copy(update={k: hide_in_data(item) for k, item in value if k not in _NEVER_SECRET})
+    elif isinstance(value, dict):
+        hidden = {key: hide_in_data(item) for key, item in value.items()}
+    elif isinstance(value, list):
+        hidden = [hide_in_data(item) for item in value]
+    elif isinstance(value, Act):
+        hidden = value._replace(value=hide_in_text(value.value))
+    elif isinstance(value, str):
+        hidden = hide_in_text(value)
+    return cast(T, hidden)
 
 
 def describe_error(error: BaseException) -> str:

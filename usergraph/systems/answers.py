@@ -41,6 +41,7 @@ def _parts(answer: Any, connector: Connector) -> dict[str, Any]:
     """A part without a path is looked for under its own name, as long as the reply is too."""
     paths = {name: getattr(connector, name) or (None if connector.reply else name) for name in Reply.model_fields}
     parts = {name: value for name, path in paths.items() if path and (value := found(path, answer)) is not None}
+    parts = {"tool_calls": []} | parts if connector.tool_calls and parts else parts
     return parts | {name: bool(parts[name]) for name in ("ended", "handover") if name in parts and connector.reply}
 
 
@@ -58,7 +59,7 @@ def _streamed(stream: Stream, connector: Connector) -> Reply:
         reply = as_reply({"reply": "", **parts})
         pieces += [reply.reply] if "reply" in parts and event.name in (connector.events or [event.name]) else []
         calls = [*rest.get("tool_calls", []), *(reply.tool_calls or [])]
-        rest |= parts | ({"tool_calls": calls} if calls else {})
+        rest |= parts | ({"tool_calls": calls} if calls or reply.tool_calls is not None else {})
     if not (pieces or rest.keys() - {"reply"}) and (
         sample := next((e for e in stream if e.name not in _SIGNALS), None)
     ):

@@ -12,7 +12,6 @@ from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
-from usergraph.support.secrets import hide_in_data, hide_in_text
 from usergraph.support.validation import explain
 
 LONGEST_REPLY = 100_000
@@ -60,10 +59,6 @@ class Reply(BaseModel):
     ended: bool = False
     handover: bool = False
     usage: Annotated[Usage | None, BeforeValidator(_counted)] = None
-
-    def without_secrets(self) -> "Reply":
-        calls, state = hide_in_data(self.tool_calls), hide_in_data(self.state)
-        return self.model_copy(update={"reply": hide_in_text(self.reply), "tool_calls": calls, "state": state})
 
 
 def as_reply(answer: object) -> Reply:

@@ -52,7 +52,7 @@ class OpenAIBot(Bot):
         completion = await Line(self._timeout).send(request)
         if not isinstance(answer := found("choices[0].message", completion), dict):
             raise BotError("The bot's answer is not a chat completion.")
-        said = {"reply": answer.get("content") or answer.get("refusal"), "tool_calls": answer.get("tool_calls")}
+        said = {"reply": answer.get("content") or answer.get("refusal"), "tool_calls": answer.get("tool_calls") or []}
         reply = as_reply(said | {"usage": found("usage", completion)})
         history.append({"role": "assistant", "content": reply.reply})
         return reply

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Turn
 
 
 class Parts(NamedTuple):

@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from usergraph.reading.rules import english
-from usergraph.values.text import holds, words
+from usergraph.reading.utterances import stance_of
 from usergraph.systems.bot import BotError, Reply, Session, as_reply
 from usergraph.systems.connector import Connector
 from usergraph.systems.http import HttpBot
+from usergraph.values.text import holds, words
 
 _MOST_OTHER_WORDS = 8
 
@@ -75,4 +75,4 @@ def _pressed(message: str, buttons: list[_Button]) -> str:
         return message
     others = [word for word in words(message) if word[0].isalnum() and word not in words(named[0].title)]
     says_more = len(others) > _MOST_OTHER_WORDS or "and" in others or any(word[0].isdigit() for word in others)
-    return message if says_more or english.NEGATION.search(" ".join(others)) else named[0].payload or named[0].title
+    return message if says_more or stance_of(" ".join(others)).negates else named[0].payload or named[0].title

@@ -10,7 +10,7 @@ from langgraph.pregel import Pregel
 from langgraph.types import Command
 from pydantic import PositiveFloat
 
-from usergraph.corpora.tool_calls import error_in
+from usergraph.corpora.tool_calls import returned
 from usergraph.schema.errors import InputError
 from usergraph.support.callbacks import apart
 from usergraph.systems.bot import Bot, Reply, Session, as_reply, within
@@ -102,14 +102,14 @@ def _unseen(messages: list[BaseMessage], history: list[BaseMessage]) -> list[Bas
 
 def _reply(messages: list[BaseMessage], output: dict[str, Any]) -> Reply:
     said = [message for message in messages if isinstance(message, AIMessage)]
-    errors = {
-        m.tool_call_id: error_in(m.text, failed=m.status == "error") for m in messages if isinstance(m, ToolMessage)
+    results = {
+        m.tool_call_id: returned(m.text, failed=m.status == "error") for m in messages if isinstance(m, ToolMessage)
     }
-    calls = [{**call, **errors.get(call["id"] or "", {})} for message in said for call in message.tool_calls]
+    calls = [{**call, **results.get(call["id"] or "", {})} for message in said for call in message.tool_calls]
     questions = [str(interrupt.value) for interrupt in output.get("__interrupt__", ())]
     flags = {key: output[key] for key in ("ended", "handover") if isinstance(output.get(key), bool)}
     texts = [*(str(message.text) for message in said if message.text), *questions]
     counted: list[Any] = [message.usage_metadata for message in said if message.usage_metadata]
     usage = {key: sum(each[key] for each in counted) for key in ("input_tokens", "output_tokens")}
     usage = usage | {"calls": len(counted)} if counted else {}
-    return as_reply({"reply": texts, "tool_calls": calls or None, "usage": usage, **flags})
+    return as_reply({"reply": texts, "tool_calls": calls, "usage": usage, **flags})

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from usergraph.values.shapes import as_amount, as_date, as_number, as_time
-from usergraph.values.text import words
 from usergraph.schema.database import Row
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
+from usergraph.values.names import compare_names
+from usergraph.values.shapes import TIME, as_amount, as_date, as_money, as_number, as_time, clock, is_ambiguous_date
+from usergraph.values.text import words
 
 _CLOCK = re.compile(r"\d\d:\d\d")
 _AMOUNT = re.compile(r"((?:0|[1-9]\d*)(?:\.\d+)?)(?: (?:pound|euro|dollar|min)\w*)?")
@@ -32,8 +33,12 @@ def plain(slot: Slot, value: str) -> str:
 
 
 def same(slot: Slot, first: str, second: str) -> bool:
-    if slot.kind == "date" and (parts := _shared_parts(first, second)):
-        return all(one == other for one, other in parts)
+    """Whether the two are surely one value. A date whose order is not known is the same only as typed."""
+    if slot.kind == "date" and (parts := _shared_parts(slot, first, second)):
+        is_alike = slot.date_order or is_ambiguous_date(first) == is_ambiguous_date(second)
+        return bool(is_alike) and all(one == other for one, other in parts)
+    if slot.kind == "money" and len({m.currency for m in map(as_money, (first, second)) if m and m.currency}) > 1:
+        return False
     return first == second or plain(slot, first) == plain(slot, second)
 
 
@@ -55,36 +60,50 @@ def matching(rows: Iterable[Row], wishes: Mapping[str, str], slots: Mapping[str,
     ]
 
 
-def agrees(slot: Slot, heard: str, wanted: str) -> bool:
-    """Whether `heard` may be `wanted` in other words: "Friday" for "the 5th", "San Francisco" for "SF"."""
-    if slot.kind == "date" and as_date(heard) and as_date(wanted) and not _shared_parts(heard, wanted):
+def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
+    """Whether `heard` will do for `wanted`, in whatever words: "SF" for "San Francisco". None if that cannot be told."""
+    if meets(slot, heard, wanted):
         return True
-    if slot.kind == "text" and not (heard + wanted).islower():
-        short, long = sorted((_spaced(heard), _spaced(wanted)), key=len)
-        initials = "".join(word[0] for word in long.split())
-        is_cut = f" {short} " in f" {long} " or (" " in short and long.startswith(short))
-        if (
-            short
-            and not re.search(r"\d", long)
-            and (is_cut or (" " in long and short.startswith(initials) and len(short) < 5))
-        ):
-            return True
-    return meets(slot, heard, wanted)
+    if slot.kind == "date" and as_date(heard) and as_date(wanted):
+        if not _shared_parts(slot, heard, wanted):
+            return True  # "Friday" does not contradict "the 5th".
+        orders = [] if slot.date_order else [slot.model_copy(update={"date_order": o}) for o in ("dmy", "mdy")]
+        return None if any(same(ordered, heard, wanted) for ordered in orders) else False
+    if typed := {"date": as_date, "time": as_time, "money": as_money, "number": _size}.get(slot.kind):
+        is_typed = [
+            typed(plain(slot, value) if slot.kind == "number" else value) is not None for value in (heard, wanted)
+        ]
+        if any(is_typed):
+            return False if all(is_typed) else None
+    if slot.kind == "boolean" or slot.match != "equal":
+        return False
+    listed = [value for value in (heard, wanted) if value in slot.values]
+    return compare_names(heard, wanted, " ".join(slot.names), are_listed=len(listed) == 2)
+
+
+def agrees(slot: Slot, heard: str, wanted: str) -> bool:
+    """Whether `heard` may be `wanted`: nothing shows that it is another value."""
+    return compare(slot, heard, wanted) is not False
 
 
 def tells(slot: Slot, told: str, true: str) -> bool:
     """Whether `told` gives `true`: with other words around it, or as "£4.40" for "4.40 pounds"."""
     if same(slot, told, true):
         return True
+    if slot.kind == "money" and as_money(told) and as_money(true):
+        return False
     said, wanted = _spaced(told), _spaced(true)
     if figure := _AMOUNT.fullmatch(wanted):
         return [float(number) for number in re.findall(r"\b\d+(?:\.\d+)?\b", said)] == [float(figure[1])]
     return slot.kind != "boolean" and f" {wanted} " in f" {said} "
 
 
-def _shared_parts(first: str, second: str) -> list[tuple[object, object]]:
-    pairs = zip(as_date(first) or (), as_date(second) or (), strict=False)
-    return [(one, other) for one, other in pairs if one is not None and other is not None]
+def _shared_parts(slot: Slot, first: str, second: str) -> list[tuple[object, object]]:
+    """The parts that both dates have. Where both have a day and a month, those decide, and not the weekday."""
+    one, other = as_date(first, slot.date_order), as_date(second, slot.date_order)
+    if one and other and one.month and other.month:
+        one = one._replace(weekday=None)
+    return [pair for pair in zip(one or (), other or (), strict=False) if None not in pair]
 
 
 def _size(value: str) -> float | None:
@@ -98,4 +117,4 @@ def _spaced(value: str) -> str:
 
 
 def _letters(value: str) -> str:
-    return _spaced(value).replace(" ", "") or value.lower()
+    return TIME.sub(clock, _spaced(value)).replace(" ", "") or value.lower()

@@ -1,7 +1,6 @@
 """Finding an ontology's values in text, however they are spelt."""
 
 import re
-import weakref
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,13 +9,19 @@ from typing import Any, NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from usergraph.values.shapes import DATE, MONEY, SPELT_NUMBER, TIME, as_amount, as_number, clock
-from usergraph.values.text import words
-from usergraph.schema.ontology import Ontology
+from usergraph.schema.ontology import Ontology, Slot
+from usergraph.support.memo import once_each
+from usergraph.values.shapes import DATE, MONEY, SPELT_NUMBER, TIME, as_money, as_number, clock
+from usergraph.values.text import find_quote, words
 
 _SHORTEST_CORRECTED = 6
 # A restaurant may be called Will and a film Us, but the word is seldom that.
 _GRAMMAR = re.compile(r"will|may|can|us|it|me|you|her|them|the|a|an|in|on|at|to|or|and|after|before|up|now|then|is|be")
+
+_SHAPES = {"phone": r"\d{7,15}", "code": r"(?=.*\d)[a-z\d]{4,20}"}
+_REFERENCE = re.compile(r"\b(?:reference|confirmation)(?: number| code)?(?: is)?$")
+_IDIOMS = [["how", "many"], ["good", "morning"], ["good", "afternoon"], ["good", "evening"]]
+_MOST_GROUPS = 5
 
 Readings = dict[tuple[str, str], str]
 
@@ -27,6 +32,11 @@ class Mention(NamedTuple):
     start: int
     end: int
     readings: Readings
+
+
+def is_spottable(slot: Slot) -> bool:
+    """Whether code can find the slot's values: by their kind, a list or a pattern."""
+    return bool(slot.kind != "text" or slot.values or slot.pattern)
 
 
 def _spellings(phrase: str) -> Iterator[tuple[str, ...]]:
@@ -109,7 +119,7 @@ class Spotter:
         if dates := self._of_kind["date"]:
             yield from (mention(match, dates, match[0]) for match in DATE.finditer(text))
         if amounts := self._of_kind["money"]:
-            yield from (mention(match, amounts, as_amount(match[0]) or match[0]) for match in MONEY.finditer(text))
+            yield from (mention(match, amounts, str(as_money(match[0]) or match[0])) for match in MONEY.finditer(text))
         for pattern, slots in self._patterns.items():
             yield from (mention(match, slots, match[0]) for match in pattern.finditer(text))
 
@@ -121,12 +131,56 @@ class Spotter:
         return near[0] if near and near[0][0] == word[0] and len(near[0]) >= _SHORTEST_CORRECTED else word
 
 
-_spotters: dict[int, Spotter] = {}
+spotter_for = once_each(Spotter)
 
 
-def spotter_for(ontology: Ontology) -> Spotter:
-    """One spotter for as long as `ontology` lives. An ontology holds dicts, so it cannot be a cache's key."""
-    if id(ontology) not in _spotters:
-        _spotters[id(ontology)] = Spotter(ontology)
-        weakref.finalize(ontology, _spotters.pop, id(ontology))
-    return _spotters[id(ontology)]
+def find_mentions(tokens: list[str], ontology: Ontology) -> list[Mention]:
+    """Every value in `tokens`, in order, phone numbers and codes too. Of two that overlap, the longer wins."""
+    found = [*spotter_for(ontology).find(tokens), *_in_groups(tokens, ontology)]
+    found = [mention for mention in found if tokens[max(mention.start - 1, 0) : mention.end] not in _IDIOMS]
+    mentions, inside = [], set[int]()
+    for mention in sorted(found, key=lambda mention: mention.start - mention.end):
+        if inside.isdisjoint(span := range(mention.start, mention.end)):
+            mentions.append(mention)
+            inside.update(span)
+    return sorted(mentions, key=lambda mention: mention.start)
+
+
+def values_in(text: str, domain: str, slot: str, ontology: Ontology) -> list[str]:
+    """The values in `text` that would fit the slot, as the ontology spells them."""
+    found = (mention.readings.get((domain, slot)) for mention in find_mentions(words(text), ontology))
+    return [value for value in found if value is not None]
+
+
+def is_listed(domain: str, slot: str, value: str, ontology: Ontology) -> bool:
+    """Whether the value would be spotted. One that would not has no other spelling, and no other role."""
+    return ontology.slot(domain, slot).kind == "boolean" or bool(values_in(value, domain, slot, ontology))
+
+
+def typed_value(quote: str, noted: str, domain: str, slot: str, ontology: Ontology) -> str:
+    """The value that a model has `noted` for `quote`. If those words are not in the quote, the one that code finds."""
+    found = values_in(quote, domain, slot, ontology)
+    return find_quote(quote, noted) or (found[0] if len(found) == 1 else noted)
+
+
+def _in_groups(tokens: list[str], ontology: Ontology) -> Iterator[Mention]:
+    """Phone numbers and codes, which people write with gaps: "01223 323737", "CB4 1DA"."""
+    numeric = [token.isalnum() and not token.isalpha() for token in tokens]
+    if not any(numeric):
+        return
+    shapes = {
+        (domain, name): slot.pattern or _SHAPES[slot.kind]
+        for domain, definition in ontology.domains.items()
+        for name, slot in definition.slots.items()
+        if slot.kind in _SHAPES
+    }
+    for start in range(len(tokens)):
+        for end in range(start + 1, min(start + _MOST_GROUPS, len(tokens)) + 1):
+            if not numeric[end - 1]:
+                break
+            joined = "".join(tokens[start:end])
+            readings = {slot: joined for slot, shape in shapes.items() if re.fullmatch(shape, joined)}
+            if _REFERENCE.search(" ".join(tokens[max(start - 3, 0) : start])):
+                readings = {key: code for key, code in readings.items() if ontology.slot(*key).kind != "phone"}
+            if readings:
+                yield Mention(start, end, readings)

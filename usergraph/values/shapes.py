@@ -1,12 +1,16 @@
 """Values that are known by their shape: numbers, times of day, dates and amounts of money."""
 
 import re
+from datetime import date, datetime
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from dateutil.parser import parse as parse_date
 from text_to_num import text2num
 
-from usergraph.values.text import words
+from usergraph.schema.ontology import DateOrder
+from usergraph.values.text import CURRENCY_SIGNS, NUMERIC_DATE, words
 
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _LARGER = r"(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand"
@@ -29,30 +33,52 @@ _MONTHS = "january february march april may june july august september october n
 _MONTH = "|".join([*_MONTHS, "sept", *(month[:3] for month in _MONTHS)])
 _DAY, _ORDINAL, _YEAR = r"(?:[0-2]?\d|3[01])", "(?:st|nd|rd|th)", r"(?:19|20)\d\d"
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_SHORT_WEEKDAY = r"(?:mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
 _NEAR = r"day after tomorrow|tomorrow|today|tonight"
 DATE = re.compile(
-    rf"(?<!\S)(?:(?:{_WEEKDAY} (?:, )?(?:the )?)?"
+    rf"(?<!\S)(?:(?:(?:{_WEEKDAY}|{_SHORT_WEEKDAY}) (?:, )?(?:the )?)?"
     rf"(?:(?:{_MONTH}) (?:the )?{_DAY}{_ORDINAL}?(?! [ap]m)(?: (?:, )?{_YEAR})?"
-    rf"|{_DAY}{_ORDINAL}? (?:of )?(?:{_MONTH})(?: {_YEAR})?|{_DAY}{_ORDINAL} of (?:this|next) month"
-    rf"|(?<=the ){_DAY}{_ORDINAL}(?! (?:st|street|ave\w*|floor|one|option)\b)|{_YEAR} [01]\d [0-3]\d)"
+    rf"|{_DAY}{_ORDINAL}? (?:of )?(?:{_MONTH})(?: (?:, )?{_YEAR})?|{_DAY}{_ORDINAL} of (?:this|next) month"
+    rf"|(?<=the ){_DAY}{_ORDINAL}(?! (?:st|street|ave\w*|floor|one|option)\b)|{NUMERIC_DATE})"
     rf"|(?:this |next )?{_WEEKDAY}(?: (?:this|next) week)?|(?<!you )(?:{_NEAR}))(?!\S)"
 )
 
-_FIGURE, _CURRENCY = r"\d{1,9}(?:\.\d+)?", r"dollars?|euros?|pounds?|bucks|usd|eur|gbp"
+# Dollars of every country count as one currency, since "$" does not say which it is.
+_CURRENCIES = {
+    **dict.fromkeys(("dollar", "dollars", "bucks", "usd", "cad", "aud"), "$"),
+    **dict.fromkeys(("pound", "pounds", "quid", "gbp"), "£"),
+    **dict.fromkeys(("euro", "euros", "eur"), "€"),
+    **dict.fromkeys(("yen", "jpy"), "¥"),
+    **dict.fromkeys(("rupees", "inr"), "₹"),
+    **dict.fromkeys(("francs", "chf"), "CHF "),
+    **{sign: sign for sign in CURRENCY_SIGNS},
+}
+_FIGURE, _CURRENCY = r"\d{1,9}(?:\.\d+)?", "|".join(filter(str.isalpha, _CURRENCIES))
 MONEY = re.compile(
-    rf"(?<!\S)(?:(?:[$£€]|usd|eur|gbp) {_FIGURE}"
-    rf"|(?:{_FIGURE}|{SPELT_NUMBER.pattern}) (?:{_CURRENCY}|[£€](?! \d)))(?!\S)"
+    rf"(?<!\S)(?:- |minus )?(?:(?:[{CURRENCY_SIGNS}]|usd|eur|gbp|chf|cad|aud|jpy|inr) (?:- )?{_FIGURE}"
+    rf"|(?:{_FIGURE}|{SPELT_NUMBER.pattern}) (?:{_CURRENCY}|[£€¥₹](?! \d)))(?!\S)"
 )
+_GROUPED_FIGURE = re.compile(r"\d{1,3}(?:[.,'\s]\d{3})+(?:[.,]\d\d?)?(?![\d.,]\d|\d)|\d+,\d\d?(?!\d)")
 
 
 class Date(NamedTuple):
-    """The parts that were said. Without a calendar, "tomorrow" and "the 5th" may or may not be one day."""
+    """The parts that were said, with Monday as 0. Without a calendar, "tomorrow" and "the 5th" may be one day."""
 
     near: str | None
-    weekday: str | None
+    weekday: int | None
     day: int | None
     month: int | None
     year: int | None
+
+
+class Money(NamedTuple):
+    """`currency` is its sign, or empty if none was given."""
+
+    amount: Decimal
+    currency: str = ""
+
+    def __str__(self) -> str:
+        return f"{'-' * (self.amount < 0)}{self.currency}{abs(self.amount):.2f}".removesuffix(".00")
 
 
 def as_number(text: str) -> str | None:
@@ -83,26 +109,51 @@ def clock(match: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=10_000)
-def as_date(text: str) -> Date | None:
+def as_date(text: str, order: DateOrder | None = None) -> Date | None:
+    """The parts of the date that the whole of `text` is. Without an `order`, 03/04/2027 is read month first."""
     said = " ".join(words(text)).removeprefix("the ").removeprefix("later ")
-    if not (DATE.fullmatch(said) or DATE.fullmatch(f"the {said}", 4)):
+    if not (DATE.fullmatch(said) or DATE.fullmatch(f"the {said}", 4) or re.fullmatch(_SHORT_WEEKDAY, said)):
         return None
-    if iso := re.search(rf"({_YEAR}) (\d\d) (\d\d)", said):
-        return Date(None, None, int(iso[3]), int(iso[2]), int(iso[1]))
+    near, named = re.search(_NEAR, said), re.search(rf"\b(?:{_WEEKDAY}|{_SHORT_WEEKDAY})\b", said)
+    weekday = "mon tue wed thu fri sat sun".index(named[0][:3]) // 4 if named else None
+    rest = re.sub(rf"\b(?:{_WEEKDAY}|{_SHORT_WEEKDAY}|the|of|this|next|week|month)\b|,", "", said).strip()
+    if near or not rest:
+        return Date(near[0].replace("tonight", "today") if near else None, weekday, None, None, None)
+    try:
+        # A part that was not said comes out as each default has it.
+        is_day_first = order == "dmy" and not re.match(_YEAR, rest)
+        one, other = (parse_date(rest, default=datetime(*d), dayfirst=is_day_first) for d in ((4, 1, 1), (8, 3, 2)))
+    except (ValueError, OverflowError):
+        return None
+    day, month, year = (getattr(one, p) if getattr(one, p) == getattr(other, p) else None for p in Date._fields[2:])
+    if weekday is None and day and month and year:
+        weekday = date(year, month, day).weekday()
+    return Date(None, weekday, day, month, year)
 
-    def part(pattern: str) -> str | None:
-        found = re.search(rf"\b(?:{pattern})(?={_ORDINAL}?\b)", said)
-        return found[0] if found else None
 
-    near, day, month, year = map(part, (_NEAR, _DAY, _MONTH, _YEAR))
-    number = next(n for n, name in enumerate(_MONTHS, start=1) if name.startswith(month)) if month else None
-    return Date(
-        near and near.replace("tonight", "today"), part(_WEEKDAY), int(day or 0) or None, number, int(year or 0) or None
-    )
+def is_ambiguous_date(text: str) -> bool:
+    """Whether `text` is a date whose day and month could be either way round."""
+    return as_date(text, "dmy") != as_date(text, "mdy")
+
+
+@lru_cache(maxsize=10_000)
+def as_money(text: str) -> Money | None:
+    """The sum that the whole of `text` is, with or without a currency: "-$1,200.50", "1.200,50 €", "twelve"."""
+    tokens = words(_GROUPED_FIGURE.sub(_plain_figure, text))
+    currency = next((_CURRENCIES[token] for token in tokens if token in _CURRENCIES), "")
+    bare = " ".join(token for token in tokens if token not in (*_CURRENCIES, "-", "minus", "us"))
+    if not (figure := bare if re.fullmatch(_FIGURE, bare) else as_number(bare)):
+        return None
+    is_negative = "-" in tokens or "minus" in tokens or re.match(r"[-\u2212]\d", text.strip())
+    return Money(-Decimal(figure) if is_negative else Decimal(figure), currency)
 
 
 def as_amount(text: str) -> str | None:
-    """The figure alone, whether or not a currency goes with it."""
-    bare = re.sub(rf"[$£€]|\b(?:{_CURRENCY})\b", "", " ".join(words(text))).strip()
-    figure = bare if re.fullmatch(_FIGURE, bare) else as_number(bare)
-    return f"{float(figure):.2f}".removesuffix(".00") if figure else None
+    """The figure alone, with its sign, whether or not a currency goes with it."""
+    return str(money._replace(currency="")) if (money := as_money(text)) else None
+
+
+def _plain_figure(grouped: re.Match[str]) -> str:
+    from price_parser import parse_price
+
+    return str(parse_price(grouped[0]).amount)

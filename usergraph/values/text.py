@@ -6,7 +6,10 @@ from functools import lru_cache
 
 from usergraph.support.detokenise import detokenise
 
-_WORD = re.compile(r"\d{1,2}:\d\d|\d+\.\d+|[^\W_]+|[.?!,;£$€]")
+NUMERIC_DATE = r"(?:(?:19|20)\d\d[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d)(?!\d)"
+CURRENCY_SIGNS = "£$€¥₹"
+_MINUS = rf"(?<![\w)])-(?=[{CURRENCY_SIGNS}]\d)|(?<=[{CURRENCY_SIGNS}])-(?=\d)"
+_WORD = re.compile(rf"{NUMERIC_DATE}|\d{{1,2}}:\d\d|\d+\.\d+|[^\W_]+|[.?!,;{CURRENCY_SIGNS}]|{_MINUS}")
 _NAME = r"(?:(?:de|la|le|di|van|von|der|den|al|bin) )*(?!I\b)[^\Wa-z\d_][\w'-]+"
 _CAPITALS = re.compile(rf"(?<![\w']){_NAME}(?: (?:of |the )?{_NAME})*")
 _LONGEST_REMEMBERED = 500
@@ -16,13 +19,14 @@ SENTENCE_ENDS = {".", "?", "!", ";"}
 def words(text: str) -> list[str]:
     """Lower-case words, numbers, times and punctuation. Apostrophes go, so that `King's` is `kings`.
 
-    A code such as `RD-926` is one word.
+    A code such as `RD-926` is one word, and so is a date in figures.
     """
     return list(_remembered(text) if len(text) < _LONGEST_REMEMBERED else _words(text))
 
 
 def _words(text: str) -> list[str]:
     plain = detokenise(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")).replace("'", "")
+    plain = re.sub(r"(?<=\d{4}-\d\d-\d\d)t(?=\d)", " ", plain.replace("\N{MINUS SIGN}", "-"))
     plain = re.sub(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)", lambda figure: figure[0].replace(",", ""), plain)
     plain = re.sub(r"\b([a-z]{1,3})-(?=\d{3})", r"\1", plain)
     plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain.replace("&", " and "))
@@ -30,6 +34,54 @@ def _words(text: str) -> list[str]:
 
 
 _remembered = lru_cache(maxsize=10_000)(_words)
+
+
+def word_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
+    """Where each of `tokens`, which are the `words` of `text`, lies in it. One that is not there as spelt is empty."""
+    folded, spans, at = _folded(text), [], 0
+    for token in tokens:
+        start = end = at
+        for place, character in enumerate(token):
+            while end < len(folded) and folded[end] != character and not folded[end].isalnum():
+                end += 1
+            if folded[end : end + 1] != character:
+                start = end = at
+                break
+            start, end = start if place else end, end + 1
+        spans.append((start, at := end))
+    return spans
+
+
+def find_quote(text: str, quoted: str) -> str | None:
+    """The stretch of `text` that has the letters and digits of `quoted`, whatever the case, spacing and punctuation."""
+    places, letters = _letters_of(text)
+    wanted = _letters_of(quoted)[1]
+    at = letters.find(wanted) if wanted else -1
+    while at >= 0:
+        start, end = places[at], places[at + len(wanted) - 1] + 1
+        if not (_is_in_word(text, start) or _is_in_word(text, end)):
+            lead, tail = text[:start], text[end:]
+            start -= len(lead) - len(lead.rstrip(CURRENCY_SIGNS + "-" * quoted.startswith("-")))
+            return text[start : end + (tail[:1] == quoted[-1:] and not tail[:1].isspace())]
+        at = letters.find(wanted, at + 1)
+    return quoted if quoted.strip() and quoted in text else None
+
+
+def _is_in_word(text: str, place: int) -> bool:
+    pair = text[max(place - 1, 0) : place + 1]
+    return len(pair) == 2 and place > 0 and pair.isascii() and pair.isalnum()
+
+
+@lru_cache(maxsize=256)
+def _letters_of(text: str) -> tuple[list[int], str]:
+    folded = _folded(text)
+    places = [place for place, character in enumerate(folded) if character.isalnum()]
+    return places, "".join(folded[place] for place in places)
+
+
+def _folded(text: str) -> str:
+    """`text` in lower case, and of the same length."""
+    return text.lower() if text.isascii() else "".join(character.lower()[0] for character in text)
 
 
 def sentences(tokens: list[str]) -> list[range]:

@@ -7,14 +7,12 @@ from langgraph.runtime import Runtime
 from usergraph.agents.blackboard.board import Board
 from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
 from usergraph.language.cleaning import clean_output
-from usergraph.reading.rules import english
-from usergraph.reading.rules.acts import read
-from usergraph.reading.rules.topics import Situation
-from usergraph.values.text import words
 from usergraph.models.model import Call, FormError
 from usergraph.nodes.context import Context, complete, fill_form
 from usergraph.nodes.forms import make_form, one_of
 from usergraph.prompts.builder import fill, one_line, transcript
+from usergraph.reading.situation import Situation
+from usergraph.reading.utterances import read_utterance, stance_of
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Ontology, is_key
@@ -41,7 +39,8 @@ async def respond(board: Board, runtime: Runtime[Context]) -> Board:
     prompt = fill("board_response", customer=one_line(board["window"][-1].text), draft=one_line(draft))
     written = await complete(context, Call(prompt, "REWORDED:", max_tokens=len(draft) // 2 + 16, lines=1))
     text = clean_output(written.text.strip().removeprefix("REWORDED:"), truncated=written.truncated).text
-    meant, said = ({*read(each, "system", context.ontology, Situation((board["service"],)))} for each in (draft, text))
+    situation = Situation((board["service"],))
+    meant, said = ({*read_utterance(each, "system", context.ontology, situation).acts()} for each in (draft, text))
     is_faithful = meant == said and re.findall(r"\d+", draft) == re.findall(r"\d+", text)
     return {"reply": text if text and is_faithful else draft}
 
@@ -66,7 +65,7 @@ def _possible(board: Board, ontology: Ontology, database: Database) -> dict[str,
         actions["answer the question"] = " ".join([offer if board["calls"] else "", *facts]).strip()
     if board["is_due"]:
         actions["ask for a go-ahead"] = speech.confirmation(held)
-    if english.CLOSING.search(" ".join(words(board["window"][-1].text))):
+    if stance_of(board["window"][-1].text).is_closing:
         actions["say goodbye"] = GOODBYE
     if offer and (board["calls"] or not (actions or reference or board["missing"])) and not facts:
         actions["offer a result"] = offer

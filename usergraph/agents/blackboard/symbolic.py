@@ -6,18 +6,16 @@ from itertools import zip_longest
 from rapidfuzz import fuzz
 
 from usergraph.agents.blackboard.board import Board, Symbols, Values
-from usergraph.reading.rules import english
-from usergraph.reading.rules.heard import is_spottable
-from usergraph.reading.rules.acts import read
-from usergraph.reading.rules.sentences import is_listed, split
-from usergraph.reading.rules.topics import Situation, named_slots
-from usergraph.values.text import holds, words
-from usergraph.values.comparing import matching, same
 from usergraph.models.model import Call, Model
+from usergraph.reading.situation import Situation
+from usergraph.reading.utterances import read_utterance, slots_named, stance_of
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.ontology import Intent, Ontology
 from usergraph.support.seeds import derive_seed
+from usergraph.values.comparing import matching, same
+from usergraph.values.mentions import is_listed, is_spottable, values_in
+from usergraph.values.text import holds, words
 
 _ALIKE = 88
 _MOST_RESULTS = 10
@@ -46,19 +44,18 @@ def validated(proposed: Values, service: str, history: Sequence[Turn], ontology:
 def _mentions(text: str, service: str, name: str, value: str, ontology: Ontology) -> bool:
     slot, said = ontology.slot(service, name), " ".join(words(text))
     if value == DONT_CARE:
-        return bool(english.INDIFFERENCE.search(said))
+        return stance_of(text).is_indifferent
     if slot.kind == "boolean":
-        return name in named_slots(said, ontology, service)
+        return name in slots_named(text, ontology, service)
     if is_spottable(slot):
-        found = (m.readings.get((service, name)) for sentence in split(text, ontology) for m in sentence.mentions)
-        return is_listed(service, name, value, ontology) and any(each and same(slot, each, value) for each in found)
+        found = values_in(text, service, name, ontology)
+        return is_listed(service, name, value, ontology) and any(same(slot, each, value) for each in found)
     wanted = " ".join(words(value))
     return holds(text, value) or (5 < len(wanted) <= len(said) and fuzz.partial_ratio(wanted, said) >= _ALIKE)
 
 
 def _accepts(answer: Turn | None) -> bool:
-    said = " ".join(words(answer.text)) if answer else ""
-    return bool(english.YES.search(said) or english.BOOKING.search(said)) and not english.NEGATION.search(said)
+    return answer is not None and stance_of(answer.text).accepts
 
 
 def execute(board: Board, ontology: Ontology, database: Database) -> Board:
@@ -103,5 +100,5 @@ def _call(symbols: Symbols, intent: Intent, arguments: Values, ontology: Ontolog
 def _is_go_ahead(board: Board, ontology: Ontology) -> bool:
     if len(history := board["history"]) < 2:
         return False
-    asked = read(history[-2].text, "system", ontology, Situation((board["service"],)))
+    asked = read_utterance(history[-2].text, "system", ontology, Situation((board["service"],))).acts()
     return any(act.intent in ("confirm", "offerbook") for act in asked) and _accepts(history[-1])

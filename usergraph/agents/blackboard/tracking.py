@@ -6,18 +6,17 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from usergraph.agents.blackboard.board import Board, Symbols, Values
-from usergraph.reading.rules.heard import is_spottable
-from usergraph.reading.rules.acts import read
-from usergraph.reading.rules.sentences import split
-from usergraph.reading.rules.topics import Situation, names_domain
-from usergraph.values.text import proper_names
 from usergraph.models.model import FormError
 from usergraph.nodes.context import Context, fill_form, model_of
 from usergraph.nodes.forms import as_listed, entry, field_name, make_form, one_of
 from usergraph.prompts.builder import fill, transcript
+from usergraph.reading.situation import Situation
+from usergraph.reading.utterances import domains_named, read_utterance
 from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.errors import SetupError
 from usergraph.schema.ontology import Ontology
+from usergraph.values.mentions import find_mentions, is_spottable
+from usergraph.values.text import proper_names, words
 
 _ABOUT = "What the latest lines of the conversation say."
 _MOST_SPANS = 12
@@ -51,7 +50,7 @@ async def _sorted(service: str, window: Sequence[Turn], context: Context) -> Fou
     ontology, slots = context.ontology, context.ontology.slots(service)
     spans = list({text: fits for turn in window[-2:] for text, fits in _spans(turn, service, ontology)}.items())
     spans = spans[-_MOST_SPANS:]
-    heard = read(window[-1].text, "user", ontology, Situation((service,), is_closed=True))
+    heard = read_utterance(window[-1].text, "user", ontology, Situation((service,), is_closed=True)).acts()
     plain = {act.slot: act.value for act in heard if act.intent == "inform" and act.value in (DONT_CARE, "yes", "no")}
     proposed = {slot: value for slot, value in plain.items() if slot in slots}
     if open_ := {field_name("slot of", text): one_of(list(fits)) for text, fits in spans if len(fits) > 1}:
@@ -67,14 +66,13 @@ async def _sorted(service: str, window: Sequence[Turn], context: Context) -> Fou
 def _spans(turn: Turn, service: str, ontology: Ontology) -> Iterator[tuple[str, Values]]:
     """Each with the value that it would be in each slot that it fits."""
     slots = {name: slot for name, slot in ontology.slots(service).items() if slot.informable}
-    for sentence in split(turn.text, ontology):
-        for mention in sentence.mentions:
-            fits = {name: value for (domain, name), value in mention.readings.items() if domain == service != value}
-            if fits := {name: value for name, value in fits.items() if name in slots}:
-                yield sentence.wording(mention), fits
+    for mention in find_mentions(tokens := words(turn.text), ontology):
+        fits = {name: value for (domain, name), value in mention.readings.items() if domain == service != value}
+        if fits := {name: value for name, value in fits.items() if name in slots}:
+            yield " ".join(tokens[mention.start : mention.end]), fits
     free = [name for name, slot in slots.items() if not is_spottable(slot)]
     for name in proper_names(turn.text) if free else ():
-        if not any(sentence.mentions for sentence in split(name, ontology)):
+        if not find_mentions(words(name), ontology):
             yield name, dict.fromkeys(free, name)
 
 
@@ -84,8 +82,7 @@ async def _intent(window: Sequence[Turn], before: Symbols, context: Context) -> 
     if not services:
         raise SetupError("The blackboard has no domain to serve. Give --ontology, or keep schema.json beside SGD.")
     if model_of(context).only_chooses:
-        sentences = split(window[-1].text, ontology)
-        named = [name for name in services if any(names_domain(s, ontology, name) for s in sentences)]
+        named = domains_named(window[-1].text, ontology)
         services = named or ([before.service] if before.service else services)
     options = {
         intent if name in intent or not services[1:] else f"{intent} {name}": (name, intent)

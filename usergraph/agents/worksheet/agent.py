@@ -12,13 +12,14 @@ from usergraph.agents.worksheet.form import Checkpoint, action_name
 from usergraph.agents.worksheet.parsing import chosen, read_by_model
 from usergraph.agents.worksheet.policy import act
 from usergraph.agents.worksheet.queries import query
-from usergraph.agents.worksheet.reading import read_by_rules
 from usergraph.agents.worksheet.updates import update
 from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Memory, Work
 from usergraph.agents.worksheet.workbook import Workbook
-from usergraph.reading.rules.topics import Situation
 from usergraph.nodes.context import Context
-from usergraph.schema.dialogue import Act, Turn
+from usergraph.reading.forms import FormOutline, read_for_forms
+from usergraph.reading.situation import Situation
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError
 from usergraph.support.callbacks import Callback
 from usergraph.support.plugins import look_in
@@ -66,7 +67,8 @@ class WorksheetBot(Agent):
         topics = tuple(dict.fromkeys([*reversed(memory.sheets), *self._forms]))
         asked = frozenset(filter(None, [memory.asked]))
         situation = Situation(topics, asked).about(memory.asked[0]) if memory.asked else Situation(topics)
-        heard = read_by_rules(history[-1].text, self._forms, self.ontology, situation)
+        outlines = {name: FormOutline(list(f.blanks), f.description, bool(f.steps)) for name, f in self._forms.items()}
+        heard = read_for_forms(history[-1].text, outlines, self.ontology, situation)
         return {"heard": await chosen(heard, history, runtime.context) if self._model else heard}
 
     async def _decide(self, state: State) -> State:

@@ -8,7 +8,8 @@ from usergraph.models.model import FormError
 from usergraph.nodes.context import Context, fill_form
 from usergraph.nodes.forms import entry, field_name, make_form, one_of
 from usergraph.prompts.builder import fill, one_line, transcript
-from usergraph.schema.dialogue import Act, Turn
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Turn
 
 _ABOUT = "What the customer's last line says."
 _MOST_LISTED = 50

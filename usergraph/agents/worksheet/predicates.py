@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from usergraph.values.comparing import plain, same
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Slot
 from usergraph.support.validation import suggest
+from usergraph.values.comparing import plain, same
 
 LONGEST, _DEEPEST = 1000, 20
 _ORDERS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}

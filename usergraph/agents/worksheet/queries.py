@@ -3,7 +3,8 @@
 from usergraph.agents.speech import Speech
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.work import Sheet, Work
-from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
 
 
 def query(work: Work) -> None:

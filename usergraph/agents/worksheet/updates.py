@@ -3,11 +3,11 @@
 from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Sheet, Work
-from usergraph.reading.rules.heard import is_spottable
-from usergraph.reading.rules.sentences import split
-from usergraph.values.comparing import same
-from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
+from usergraph.values.comparing import same
+from usergraph.values.mentions import is_spottable, values_in
 
 
 def update(work: Work) -> None:
@@ -92,7 +92,7 @@ def _valid(work: Work, domain: str, name: str, slot: Slot, value: str) -> str | 
         return {"yes": "yes", "true": "yes", "no": "no", "false": "no"}.get(value.lower())
     if not is_spottable(slot):
         return value
-    found = [m.readings.get((domain, name)) for sentence in split(value, work.ontology) for m in sentence.mentions]
+    found = values_in(value, domain, name, work.ontology)
     read = next(filter(None, found), value if slot.values else None)
     if read and slot.values:
         return next((listed for listed in slot.values if same(slot, listed, read)), None)

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from usergraph.agents.worksheet.form import Form
-from usergraph.schema.dialogue import Act
+from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
 
 WHAT_TO_CHANGE = "What would you like to change?"

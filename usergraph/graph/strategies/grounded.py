@@ -14,16 +14,17 @@ Next = Literal["phrase", "template", "__end__"]
 def grounded(
     manner: Manner,
     phrasing: Literal["model", "template"] = "model",
-    reading: Literal["rules", "model"] = "rules",
+    reading: Literal["rules", "model"] | None = None,
     tries: PositiveInt = 3,
 ) -> Builder:
     """Code keeps the goal and plans each move. The model only phrases it, and a verifier reads it before it is sent."""
+    del reading  # The run takes it for its default reader.
     plan, phrase, verify, template = speaking(manner)
     if phrasing == "template":
-        return strategy_graph(understanding(reading), plan, template, state=GroundedState)
+        return strategy_graph(understanding(), plan, template, state=GroundedState)
 
     async def after_verify(state: GroundedState) -> Next:
         return "__end__" if state["utterance"] else "phrase" if len(state["rejected"]) < tries else "template"
 
-    graph = strategy_graph(understanding(reading), plan, phrase, verify, state=GroundedState)
+    graph = strategy_graph(understanding(), plan, phrase, verify, state=GroundedState)
     return graph.add_node(template).add_conditional_edges("verify", after_verify)

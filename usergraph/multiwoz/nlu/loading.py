@@ -9,7 +9,8 @@ from usergraph.multiwoz.nlu.reader import Reader
 from usergraph.multiwoz.nlu.training import Heads, train
 from usergraph.multiwoz.ontology import ontology
 from usergraph.multiwoz.templates import Template, examples, templates
-from usergraph.schema.dialogue import Act, Speaker, Turn
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Speaker, Turn
 from usergraph.support.cache import cached
 
 SPEAKERS: tuple[Speaker, ...] = ("user", "system")

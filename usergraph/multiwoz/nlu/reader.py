@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from usergraph.reading.rules import cues
 from usergraph.multiwoz.nlu.features import Sentence, parse
+from usergraph.multiwoz.nlu.training import NO_SLOT, Heads
+from usergraph.reading import cues
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE, Speaker
+from usergraph.schema.ontology import Ontology
 from usergraph.values.mentions import Mention, Spotter
 from usergraph.values.shapes import as_time
-from usergraph.multiwoz.nlu.training import NO_SLOT, Heads
-from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
-from usergraph.schema.ontology import Ontology
 
 # In log odds. The classifiers learn from lone utterances, so what the dialogue so far adds is set here.
 _STAYING_ON_TOPIC = 3.0

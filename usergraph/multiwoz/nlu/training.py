@@ -6,9 +6,9 @@ from typing import NamedTuple, Self
 
 from usergraph.multiwoz.nlu.classifier import Classifier
 from usergraph.multiwoz.nlu.features import parse
-from usergraph.values.mentions import Spotter
-from usergraph.schema.dialogue import Act
+from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
+from usergraph.values.mentions import Spotter
 
 NO_SLOT = "-"
 

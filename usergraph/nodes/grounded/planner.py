@@ -4,14 +4,15 @@ import random
 import re
 from collections.abc import Iterable, Mapping
 
-from usergraph.values.text import words
 from usergraph.nodes.grounded.facts import facts_asked
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.progress import Agenda, Progress
-from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Lead, Move
 from usergraph.schema.ontology import MoveName, Ontology, is_key
+from usergraph.values.text import words
 
 _AT_A_TIME = (2, 3, 3)
 _NAMING = 0.25

@@ -1,20 +1,19 @@
 """How far the customer has got: what was said, what the bot confirmed, what is open."""
 
-import re
-
 from pydantic import BaseModel
 
-from usergraph.values.text import words
-from usergraph.values.comparing import agrees, same
+from usergraph.language.actions import is_look_up, is_reservation
 from usergraph.prompts.goals import spoken_value
 from usergraph.prompts.moves import is_action, is_business
-from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal, Reference, Values
 from usergraph.schema.move import Move
 from usergraph.schema.ontology import Ontology, is_key
+from usergraph.values.comparing import agrees, same
+from usergraph.values.text import words
 
 NOT_KNOWN = "?"
-_LOOKING = re.compile(r"(?:check|find|get|list|look|search|see|track|view)(?![a-z])")
 
 
 class TaskProgress(BaseModel):
@@ -76,13 +75,13 @@ class Agenda:
     @property
     def is_errand(self) -> bool:
         """Whether the intent is itself something for the bot to do, though the task has no `booking`."""
-        return bool(self.task.intent and is_action(self.task.intent) and not _LOOKING.match(self.task.intent.lower()))
+        return bool(self.task.intent and is_action(self.task.intent) and not is_look_up(self.task.intent))
 
     @property
     def is_reservation(self) -> bool:
         """Whether "book" is the word for it. It is not for a payment."""
         if self.task.intent:
-            return bool(re.match(r"book|reserv|schedul", self.task.intent.lower()))
+            return is_reservation(self.task.intent)
         slots = [self._ontology.slot(self.domain, name) for name in self.task.booking]
         return any(slot.kind in ("date", "time") or "people" in slot.cues or slot.phrase == "on {}" for slot in slots)
 
@@ -115,13 +114,9 @@ class Agenda:
             self.state.told = {}
         self.state.told |= {act.slot: NOT_KNOWN for act in acts if act.intent == "unknown"} | told
         self.state.confirmed = sorted({*self.state.confirmed, *(told.keys() & self.state.said.keys())})
-        # After a go-ahead, the details once more, with no question or refusal, mean that it is done.
-        was_confirmed = self._progress.last is not None and self._progress.last.name == "confirm"
-        is_calm = all(act.intent in ("inform", "news", "bye") for act in acts)
-        is_restated = is_calm and bool(told.keys() & self.booking.keys())
-        # So does any good news, if the go-ahead was for those details.
-        is_news = Act("news", self.domain) in acts and not self.booking.keys().isdisjoint(self.state.confirmed)
-        is_done = any(act.intent == "book" for act in acts) or (was_confirmed and (is_restated or is_news))
+        # Where it may have been done, asking again could do it twice.
+        was_confirmed = self._progress.last is not None and self._progress.last.name in ("confirm", "book")
+        is_done = any(act.intent == "book" or (act.intent == "unclear" and was_confirmed) for act in acts)
         if is_done and not self.unsaid(self.wants):
             self.state.booked = True
 

@@ -1,18 +1,12 @@
 """understand, plan, phrase, verify and template, as nodes."""
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from langgraph.runtime import Runtime
 
-from usergraph.reading.rules.acts import read
-from usergraph.reading.rules.topics import Situation
-from usergraph.values.text import without, words
-from usergraph.reading.rules.trimming import trimmed
 from usergraph.language.typos import with_typos
-from usergraph.reading.rules.verifier import Brief, problems
 from usergraph.nodes.context import Context
-from usergraph.nodes.grounded.listening import read_by_model
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.planner import Planner
 from usergraph.nodes.grounded.progress import Progress, TaskProgress
@@ -20,11 +14,14 @@ from usergraph.nodes.grounded.wording import examples_of, led, template_of
 from usergraph.nodes.rewording import reworded
 from usergraph.nodes.state import Node, TurnState
 from usergraph.nodes.traits import Traits, with_traits
-from usergraph.prompts.goals import private_facts
-from usergraph.schema.dialogue import Act
+from usergraph.reading.situation import Situation
+from usergraph.reading.trimming import trimmed
+from usergraph.reading.verifier import Brief, problems
+from usergraph.schema.act import Act
 from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
+from usergraph.values.text import words
 
 _EXAMPLES = 4
 
@@ -37,20 +34,15 @@ class GroundedState(TurnState, total=False):
     rejected: list[dict[str, Any]]
 
 
-def understanding(reading: Literal["rules", "model"]) -> Node:
-    """A node that reads the bot's last reply into `heard`."""
+def understanding() -> Node:
+    """A node that puts what was read in the bot's last reply, as far as it bears on the task in hand, into `heard`."""
 
-    async def understand(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
-        progress, goal, context = _progress(state), state["goal"], runtime.context
-        if not (last := progress.last):
-            return {"heard": []}
-        if reading == "model":
-            return {"heard": await read_by_model(goal, goal.tasks[progress.current], state["history"], context)}
-        situation = Situation.after([last.acts], [last.domain])
-        reply = without(state["history"][-1].text, private_facts(goal))
-        return {"heard": read(reply, "system", context.ontology, situation)}
+    async def understand(state: GroundedState) -> dict[str, Any]:
+        progress = _progress(state)
+        reading = state["history"][-1].reading if progress.last else None
+        return {"heard": reading.acts(progress.current) if reading else []}
 
-    return with_traits(understand, Traits(needs_model=reading == "model", goal_checks=(_has_tasks,)))
+    return with_traits(understand, Traits(needs_model=False, needs_readings=True, goal_checks=(_has_tasks,)))
 
 
 def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:

@@ -2,10 +2,10 @@
 
 from itertools import chain, islice
 
-from usergraph.reading.rules.verifier import Brief, problems
 from usergraph.nodes.context import Context, bank_of
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.prompts.moves import neutral_wording, with_lead
+from usergraph.reading.verifier import Brief, problems
 from usergraph.schema.move import Move
 
 _DRAWS = 12

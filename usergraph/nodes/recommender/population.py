@@ -9,10 +9,10 @@ from pydantic import BaseModel, ConfigDict
 
 from usergraph.corpora.ratings import Item, read_items, read_ratings
 from usergraph.corpora.transcripts import read_recorded
-from usergraph.reading.rules.titles import Titles
 from usergraph.nodes.recommender.interaction import ACTIONS, Interaction, exchanges
 from usergraph.nodes.recommender.replies import Response, read_reply
 from usergraph.nodes.recommender.taste import Taste
+from usergraph.reading.titles import Titles
 from usergraph.schema.dialogue import Check, Dialogue
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal

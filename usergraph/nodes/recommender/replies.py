@@ -5,10 +5,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from usergraph.corpora.ratings import Item
-from usergraph.reading.rules import english
-from usergraph.values.text import words
-from usergraph.reading.rules.titles import TITLE, Titles
 from usergraph.nodes.recommender.interaction import Answer
+from usergraph.reading.titles import TITLE, Titles
+from usergraph.reading.utterances import stance_of
+from usergraph.values.text import words
 
 
 class Response(NamedTuple):
@@ -24,13 +24,12 @@ def read_reply(text: str, action: str, named: Collection[str], titles: Titles) -
     To a note or a goodbye, anything fits but a failure.
     """
     items, attributes, rest = titles.read(text)
-    signs = (english.NOT_UNDERSTOOD, english.OUT_OF_ORDER, english.NO_MATCH, english.NOT_KNOWN)
     said, clauses = " ".join(words(rest)), re.split(r"[.!?;]|\bbut\b", rest)
-    lacking = [any(sign.search(" ".join(words(c))) for sign in signs) for c in clauses for _ in range(c.count(TITLE))]
+    lacking = [stance_of(c).comes_up_empty for c in clauses for _ in range(c.count(TITLE))]
     offers = list(
         {item: 0 for item, lacks in zip(items, lacking, strict=True) if not lacks and item.title not in named}
     )
-    if not offers and (not (said or items) or any(sign.search(said) for sign in signs)):
+    if not offers and (not (said or items) or stance_of(rest).comes_up_empty):
         return Response("fail", [], False)
     is_asking = "?" in said
     fits = {

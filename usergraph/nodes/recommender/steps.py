@@ -4,8 +4,6 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from usergraph.reading.rules import english
-from usergraph.values.text import words
 from usergraph.nodes.context import Context
 from usergraph.nodes.recommender.population import Population
 from usergraph.nodes.recommender.replies import Response, read_reply
@@ -14,6 +12,7 @@ from usergraph.nodes.rewording import reworded
 from usergraph.nodes.state import Node, TurnState
 from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.moves import wordings
+from usergraph.reading.utterances import stance_of
 
 _TRIES = 2
 
@@ -48,7 +47,7 @@ def seeking(population: Population, *, by_model: bool) -> tuple[Node, Node, Node
         reply = state["history"][-1].text if state["history"] else ""
         for attempt in range(_TRIES * by_model):
             text, raw = await reworded(examples, reply, state["persona"] or "", context)
-            if _sense(text) == _sense(examples[0]) and english.WISH.search(" ".join(words(text))):
+            if _sense(text) == _sense(examples[0]) and stance_of(text).wishes:
                 return {"utterance": text, "raw": raw, "source": "retry" if attempt else "model"}
         said = [turn.text for turn in state["history"]]
         return {"utterance": min(examples, key=said.count), "source": "template"}
@@ -56,12 +55,8 @@ def seeking(population: Population, *, by_model: bool) -> tuple[Node, Node, Node
     def _sense(text: str) -> object:
         """What a wording may not change: the things that it names, its sign, and whether it is a goodbye."""
         items, attributes, rest = population.titles.read(text)
-        said = " ".join(words(rest))
-        return (
-            items,
-            attributes,
-            [bool(sign.search(said)) for sign in (english.DISLIKE, english.CLOSING, english.SERVING)],
-        )
+        stance = stance_of(rest)
+        return items, attributes, stance.dislikes, stance.is_closing, stance.is_serving
 
     traits = Traits(needs_model=False, files=population.files, scorers={"recommender": population})
     return (

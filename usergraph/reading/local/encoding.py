@@ -47,8 +47,8 @@ def what_was_asked(messages: Sequence[str], reply: str) -> str:
     said = [sentence for message in messages for sentence in _SENTENCE_END.split(message[:2000])]
     telling = [sentence for sentence in said if len(sentence.split()) > 3] or said
     shared = stems(reply)
-    nearest = sorted(reversed(telling), key=lambda sentence: -sum(len(stem) > 4 for stem in stems(sentence) & shared))
-    return " ".join(" ".join(sentence.split()[:20]) for sentence in dict.fromkeys([*telling[:1], *nearest[:1]]))
+    nearest = max(reversed(telling), key=lambda each: sum(len(stem) > 4 for stem in stems(each) & shared), default="")
+    return " ".join(" ".join(sentence.split()[:20]) for sentence in dict.fromkeys([*telling[:1], nearest]))
 
 
 class Encoder:

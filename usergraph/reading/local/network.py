@@ -10,17 +10,10 @@ from torch.nn.utils.rnn import pad_sequence
 
 from usergraph.models.local.int8 import quantise
 from usergraph.models.local.loading import fetching
+from usergraph.reading.local.base import BASE, REVISION
 from usergraph.reading.local.encoding import Encoder, Window
+from usergraph.reading.local.labels import OUTCOMES, QUESTION_KINDS, ROLES
 
-BASE, REVISION = "cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"
-ADAPTER = Path(__file__).parent / "adapter"
-
-OUTCOMES = (
-    *("nothing", "done", "done*", "other", "awaiting", "refused", "refused*"),
-    *("unavailable", "broke", "put_off", "handover", "puzzled"),
-)
-QUESTION_KINDS = ("none", "open", "yesno", "choice", "courtesy")
-ROLES = ("none", "stated", "option", "lacking")
 _HEAD_WIDTH = 128
 
 
@@ -103,7 +96,7 @@ def load_base() -> tuple[ReplyNetwork, Encoder]:
     return ReplyNetwork(body).eval(), Encoder(tokenizer)
 
 
-def load_trained(adapter: Path = ADAPTER) -> tuple[ReplyNetwork, Encoder]:
+def load_trained(adapter: Path) -> tuple[ReplyNetwork, Encoder]:
     """The network with `adapter` merged in, in 8 bits where the processor has them, and its tokeniser."""
     from peft import PeftModel
 

@@ -12,12 +12,20 @@ from usergraph.reading.rules.customer import customer_acts
 from usergraph.reading.rules.heard import Heard
 from usergraph.reading.rules.outcomes import as_a_whole
 from usergraph.reading.rules.sentences import Sentence, split
-from usergraph.reading.rules.topics import Situation, placed, topic_of
-from usergraph.schema.dialogue import DONT_CARE, Act, Speaker
+from usergraph.reading.rules.topics import placed, topic_of
+from usergraph.reading.situation import Situation
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE, Speaker
 from usergraph.schema.ontology import Ontology
 
 
 def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> list[Act]:
+    """The acts of `text`, in order."""
+    return list(read_sentences(text, speaker, ontology, situation))
+
+
+def read_sentences(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> dict[Act, Sentence | None]:
+    """The acts of `text`, in order, each with the sentence that it is from. None for one of the text as a whole."""
     said: list[tuple[Sentence, list[Act]]] = []
     sentences = split(text, ontology)
     for sentence in sentences if speaker == "user" else (part for whole in sentences for part in apart(whole)):
@@ -33,7 +41,8 @@ def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) 
     acts = [act for act in acts if speaker == "system" or act.intent != "request" or act[1:3] not in valued]
     if speaker == "system":
         acts += list(bare_answers(sentences, acts, ontology, situation))
-    return list(dict.fromkeys(acts))
+    sources = {act: sentence for sentence, own in reversed(said) for act in own}
+    return {act: sources.get(act) for act in acts}
 
 
 def _within(sentence: Sentence, situation: Situation) -> Sentence:

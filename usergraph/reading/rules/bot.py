@@ -4,15 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from usergraph.reading.rules import cues
+from usergraph.reading import cues
 from usergraph.reading.rules import english
 from usergraph.reading.rules.clauses import statements
-from usergraph.reading.rules.fitting import has_shape, may_answer
-from usergraph.reading.rules.heard import Heard, is_spottable
+from usergraph.reading.rules.heard import Heard
 from usergraph.reading.rules.sentences import MASK, Sentence
-from usergraph.reading.rules.topics import Situation, named_slots
-from usergraph.schema.dialogue import Act
+from usergraph.reading.rules.topics import named_slots
+from usergraph.reading.situation import Situation
+from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology, Slot, is_key
+from usergraph.values.fitting import has_shape, may_answer
+from usergraph.values.mentions import is_spottable
 
 _ABOUT_IT = re.compile(r"^(?:\w+ , )?(?:it|they|that|_|the \w+|i dont need)\b")
 _YES_OR_NO = re.compile(

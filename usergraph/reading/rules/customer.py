@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from usergraph.reading.rules import cues
+from usergraph.reading import cues
 from usergraph.reading.rules import english
 from usergraph.reading.rules.heard import CLAUSE, Heard
 from usergraph.reading.rules.topics import names_domain
-from usergraph.schema.dialogue import DONT_CARE, Act
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
 
 AS_BEFORE = "the same"
 

@@ -121,6 +121,9 @@ BOOKED = _any(
     r"(?:put|got|have|ve) you down|youre (?:in|down|on the list|good to go|signed up)(?= \W|$| for)",
     r"(?:its|thats|is|youre) (?:now )?in (?:the|our|your) (?:diary|calendar|book)",
 )
+# The verb of "has been ...", and those of its verbs that would fit any task.
+DEED = re.compile(rf"\b(?:been|ive|weve|have|is|are|was|were|now|just|successfully) (?!done|set\b)({_DONE})\b")
+ANY_DEED = _any("made|confirmed|completed|placed|sorted|secured|saved")
 # Something was done, but not what was wanted.
 MISCARRIED = _any(r"failed|wait(?:ing)? ?list\w*")
 # Bad news after a go-ahead, and elsewhere a mere status.

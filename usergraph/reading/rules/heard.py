@@ -3,22 +3,20 @@
 import re
 from dataclasses import dataclass
 
-from usergraph.reading.rules import cues
+from usergraph.reading import cues
 from usergraph.reading.rules import english
 from usergraph.reading.rules.roles import asked_by_cue
 from usergraph.reading.rules.sentences import Sentence
-from usergraph.reading.rules.topics import Situation, named_slots
-from usergraph.schema.dialogue import Act
-from usergraph.schema.ontology import Ontology, Slot
+from usergraph.reading.rules.topics import named_slots
+from usergraph.reading.situation import Situation
+from usergraph.schema.act import Act
+from usergraph.schema.ontology import Ontology
+from usergraph.values.mentions import is_spottable
 
 CLAUSE = re.compile(
     r" (?:,|but|as long as|though|however|(?:and )?(?=i |it should |it must )|and (?=do|can )|(?<=matter )just) ?"
 )
 _NOT_NEEDED = re.compile(r" (?:is not|isnt) (?:needed|necessary|required|available|included)")
-
-
-def is_spottable(slot: Slot) -> bool:
-    return bool(slot.kind != "text" or slot.values or slot.pattern)
 
 
 @dataclass(frozen=True)

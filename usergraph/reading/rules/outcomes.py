@@ -8,11 +8,12 @@ from usergraph.reading.rules import english
 from usergraph.reading.rules.bot import FOR_A_DETAIL, in_earnest
 from usergraph.reading.rules.clauses import statements
 from usergraph.reading.rules.sentences import Sentence
-from usergraph.reading.rules.topics import Situation, named_slots
-from usergraph.values.text import words
-from usergraph.values.comparing import same
-from usergraph.schema.dialogue import Act
+from usergraph.reading.rules.topics import named_slots
+from usergraph.reading.situation import Situation
+from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
+from usergraph.values.comparing import same
+from usergraph.values.text import words
 
 _REFUSALS = ("nobook", "nooffer")
 _SORRY = re.compile(rf"\bsorry\b|{english.REGRET.pattern}")
@@ -40,7 +41,7 @@ def as_a_whole(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, s
         return [*acts, Act("book", domain)]
     if "book" not in intents and (_turns_down(sentences) or _rebuffs(said, ontology, situation)):
         return [*acts, Act("nooffer", domain)]
-    if is_plain_after_yes and any(statements(sentences)):
+    if is_plain_after_yes and (any(statements(sentences)) or any(act.value for act in acts)):
         lead = in_earnest(_point(sentences))
         return [*acts, Act("nobook" if lead.has(english.NEGATION) or lead.has(english.REGRET) else "news", domain)]
     return acts

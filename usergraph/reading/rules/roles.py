@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from usergraph.values.mentions import Mention
 from usergraph.reading.rules import english
 from usergraph.reading.rules.sentences import MASK, Sentence
+from usergraph.schema.ontology import Slot
+from usergraph.values.mentions import Mention
 from usergraph.values.shapes import as_number
 from usergraph.values.text import words
-from usergraph.schema.ontology import Slot
 
 _PREPOSITIONS = {
     "after",

@@ -1,23 +1,17 @@
 """An utterance as sentences, each with the values that it mentions."""
 
 import re
-from collections.abc import Iterator
+from collections import deque
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from usergraph.values.mentions import Mention, spotter_for
 from usergraph.reading.rules import english
-from usergraph.values.text import SENTENCE_ENDS, words
 from usergraph.schema.ontology import Ontology
+from usergraph.values.mentions import Mention, find_mentions, spotter_for
+from usergraph.values.text import SENTENCE_ENDS, words
 
 MASK = "_"
-_SHAPES = {"phone": r"\d{7,15}", "code": r"(?=.*\d)[a-z\d]{4,20}"}
-_REFERENCE = re.compile(r"\b(?:reference|confirmation)(?: number| code)?(?: is)?$")
-_IDIOMS = [["how", "many"], ["good", "morning"], ["good", "afternoon"], ["good", "evening"]]
 _REMEMBERED = 2000
-_MOST_GROUPS = 5
-# Far above any real turn, and it bounds the work that a bot's reply can cause.
-_MOST_WORDS = 2000
 _LONGEST_SENTENCE = 120
 
 
@@ -64,51 +58,19 @@ def split(text: str, ontology: Ontology) -> list[Sentence]:
 
 
 def _split(text: str, ontology: Ontology) -> list[Sentence]:
-    tokens = words(text)[:_MOST_WORDS]
-    mentions: list[Mention] = []
-    inside: set[int] = set()
-    found = [*spotter_for(ontology).find(tokens), *_in_groups(tokens, ontology)]
-    found = [mention for mention in found if tokens[max(mention.start - 1, 0) : mention.end] not in _IDIOMS]
-    for mention in sorted(found, key=lambda mention: mention.start - mention.end):
-        if inside.isdisjoint(span := range(mention.start, mention.end)):
-            mentions.append(mention)
-            inside.update(span)
+    tokens = words(text)
+    mentions = deque(find_mentions(tokens, ontology))
+    inside = {place for mention in mentions for place in range(mention.start, mention.end)}
     sentences, start = [], 0
     for end, token in enumerate(tokens, start=1):
         if end == len(tokens) or (
             end - 1 not in inside and (token in SENTENCE_ENDS or end - start > _LONGEST_SENTENCE)
         ):
-            own = [Mention(m.start - start, m.end - start, m.readings) for m in mentions if start <= m.start < end]
+            own = []
+            while mentions and mentions[0].start < end:
+                found = mentions.popleft()
+                own.append(Mention(found.start - start, found.end - start, found.readings))
             if any(word[0].isalnum() for word in tokens[start:end]):
-                sentences.append(Sentence(tokens[start:end], sorted(own, key=lambda mention: mention.start)))
+                sentences.append(Sentence(tokens[start:end], own))
             start = end
     return sentences
-
-
-def is_listed(domain: str, slot: str, value: str, ontology: Ontology) -> bool:
-    """Whether the value would be spotted. One that would not has no other spelling, and no other role."""
-    mentions = (mention for sentence in split(value, ontology) for mention in sentence.mentions)
-    return ontology.slot(domain, slot).kind == "boolean" or any((domain, slot) in m.readings for m in mentions)
-
-
-def _in_groups(tokens: list[str], ontology: Ontology) -> Iterator[Mention]:
-    """Phone numbers and codes, which people write with gaps: "01223 323737", "CB4 1DA"."""
-    numeric = [token.isalnum() and not token.isalpha() for token in tokens]
-    if not any(numeric):
-        return
-    shapes = {
-        (domain, name): slot.pattern or _SHAPES[slot.kind]
-        for domain, definition in ontology.domains.items()
-        for name, slot in definition.slots.items()
-        if slot.kind in _SHAPES
-    }
-    for start in range(len(tokens)):
-        for end in range(start + 1, min(start + _MOST_GROUPS, len(tokens)) + 1):
-            if not numeric[end - 1]:
-                break
-            joined = "".join(tokens[start:end])
-            readings = {slot: joined for slot, shape in shapes.items() if re.fullmatch(shape, joined)}
-            if _REFERENCE.search(" ".join(tokens[max(start - 3, 0) : start])):
-                readings = {key: code for key, code in readings.items() if ontology.slot(*key).kind != "phone"}
-            if readings:
-                yield Mention(start, end, readings)

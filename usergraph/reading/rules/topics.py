@@ -1,57 +1,26 @@
 """Which domain a sentence is about, and which of that domain's slots its words fill or name."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Self
 
-from usergraph.reading.rules.cues import outermost
-from usergraph.values.mentions import Mention
+from usergraph.reading.cues import outermost
 from usergraph.reading.rules.roles import is_refused, role
 from usergraph.reading.rules.sentences import Sentence
-from usergraph.values.text import words
-from usergraph.schema.dialogue import Act, Speaker
+from usergraph.reading.situation import Situation
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Speaker
 from usergraph.schema.ontology import Ontology, Slot, is_key
+from usergraph.values.mentions import Mention
+from usergraph.values.text import words
 
 # "A taxi from the hotel" is not about the hotel.
 _IN_PASSING = re.compile(r"\b(?:from|to|at|near|as|between|and|leave|leaving|by|before|after) (?:the|my|our|that) $")
 _NO_SLOT_FOLLOWS = re.compile(r"\b(?:to|can|will|current|good|nice|great|that|this|in the|booked|reservation) $")
 # "My party" and "Thai food" ask for nothing, but "my reference" and "Cotto's address" do.
 _NO_WISH_FOLLOWS = re.compile(r"\b(?:my|our|_|entire|whole|last|different) $")
-_SETTLED = {"book", "nobook", "nooffer", "news"}
 _MANY = 30
 _NAMED, _FITS, _ANSWERS, _CURRENT, _IN_PLAY = 4.0, 2.0, 1.0, 1.5, 0.25
-
-
-@dataclass(frozen=True)
-class Situation:
-    """The domains in play, the likeliest first, and the slots that the other speaker has just asked for."""
-
-    topics: tuple[str, ...] = ()
-    asked: frozenset[tuple[str, str]] = frozenset()
-    is_closed: bool = False
-    """Whether `topics` holds all that the customer has come about, so that another domain counts only by its name."""
-    given: frozenset[Act] = frozenset()
-    """The values that the other speaker has just given."""
-    is_agreed: bool = False
-    """Whether the other speaker has just said yes, and nothing else, to something that was still open."""
-
-    @classmethod
-    def after(cls, earlier: Sequence[Sequence[Act]], expected: Sequence[str] = ()) -> Self:
-        latest = [act.domain for turn in earlier for act in turn if act.domain != "general"][::-1]
-        last = earlier[-1] if earlier else ()
-        before = {act.intent for turn in earlier[-2:-1] for act in turn}
-        was_open = not earlier[1:] or (before & {"confirm", "offerbook", "inform"} and not before & _SETTLED)
-        return cls(
-            tuple(dict.fromkeys([*latest, *expected])),
-            frozenset((act.domain, act.slot) for act in last if act.intent == "request"),
-            given=frozenset(act for act in last if act.intent == "inform" and act.value),
-            is_agreed=bool(was_open) and Act("affirm") in last and not any(act.slot for act in last),
-        )
-
-    def about(self, domain: str) -> Self:
-        return replace(self, topics=tuple(dict.fromkeys([domain, *self.topics])))
 
 
 def names_domain(sentence: Sentence, ontology: Ontology, domain: str) -> bool:

@@ -84,7 +84,7 @@ function cellOf(cell, column) {
 }
 
 function turnOf(turn, number, dialogue) {
-  const { speaker, text, tool_calls: calls, raw, source, ...rest } = turn, seconds = dialogue.turn_seconds[number];
+  const { speaker, text, tool_calls: calls, read, raw, source, ...rest } = turn, seconds = dialogue.turn_seconds[number];
   const faults = [dialogue.blame, ...dialogue.slips].filter((fault) => fault?.turn === number);
   const label = [number, named(speaker), source, seconds !== undefined && `${seconds.toFixed(2)} s`];
   const behind = Object.entries({ "raw output": raw, ...rest }).filter(([, value]) => value !== undefined)
@@ -93,6 +93,7 @@ function turnOf(turn, number, dialogue) {
   return element("div", `turn by-${speaker} ${faults[0]?.party ?? ""} ${dialogue.blame?.turn === number ? "blamed" : ""}`,
     behind.length ? element("details", "", element("summary", "", heading), ...behind) : element("small", "", heading),
     element("p", "", text || (calls ? "" : "(nothing)")),
+    ...(read ? [element("small", "read", `read: ${read}`)] : []),
     ...(calls ?? []).map((call) => element("pre", "", `calls ${JSON.stringify(call)}`)),
     ...[...new Set(faults.map((fault) => fault.reason))].map((reason) => element("div", "why", reason)));
 }

@@ -38,7 +38,7 @@ class Player(Engine):
     async def play(self, goal: Goal, trial: int) -> Dialogue:
         """A trace shows the graph's input and not its context, so that is where the goal's secrets go."""
         given, config = {"goal": without_secrets(goal), "trial": trial}, self._tracing.config(goal, trial)
-        cast = replace(self._cast, variables=goal.variables)
+        cast = replace(self._cast, goal=goal)
         if self._wizard:
             dialogue = await self._wizard.play(given, config, cast)
             self.has_left = self._wizard.has_left
@@ -55,6 +55,7 @@ class Player(Engine):
 async def close_sessions(cast: Cast, ids: list[str]) -> None:
     """Those that a stopped dialogue has left open."""
     for session in filter(None, (cast.sessions.pop(id_, None) for id_ in ids)):
+        cast.originals.pop(session.id, None)
         try:
             await cast.bot.close(session)
         except SetupError as error:
@@ -62,7 +63,7 @@ async def close_sessions(cast: Cast, ids: list[str]) -> None:
 
 
 def share_rate(cast: Cast, rpm: float | None, processes: int = 1) -> None:
-    for model in (cast.model, cast.scoring.judge):
+    for model in (cast.model, cast.scoring.judge, getattr(cast.scoring.reader, "model", None)):
         if model and model.gate and rpm:
             model.gate.rpm = rpm / processes
 

@@ -48,7 +48,9 @@ def worker_count(settings: Settings, cast: Cast, goals: Sequence[Goal], dialogue
         return 1
     if settings.workers:
         return min(settings.workers, settings.concurrency, dialogues)
-    specs = [spec for spec in (settings.strategy, cast.model and settings.model, settings.judge) if spec]
+    specs = [
+        spec for spec in (settings.strategy, cast.model and settings.model, settings.reader, settings.judge) if spec
+    ]
     is_ours = all(isinstance(spec.target, str) and "python:" not in str(spec.describe()) for spec in specs)
     is_ours &= all(isinstance(scorer, str) and scorer in installed("scorers") for scorer in settings.scorer)
     if not is_ours or dialogues < _FEWEST_DIALOGUES or has_other_threads() or settings.rpm:

@@ -29,7 +29,7 @@ def labelled_examples(tasks: Sequence[LabelledTask], rng: random.Random) -> Iter
     """Each reply for its own task, under names drawn at random; and some confirmations for a task that they are not."""
     for _, grouped in groupby(tasks, key=lambda task: id(task.domains)):
         siblings = list(grouped)
-        for task, reply in ((task, reply) for task in siblings for reply in task.replies):
+        for task, reply in ((each, reply) for each in siblings for reply in each.replies):
             yield _example(task, reply, rng)
             others = [other for other in siblings if other is not task and other.intents != ["-"]]
             if reply.outcome == "done" and others and rng.random() < _AS_ANOTHER_TASK:

@@ -8,7 +8,8 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from usergraph.reading.local.encoding import Window
-from usergraph.reading.local.network import OUTCOMES, QUESTION_KINDS, ROLES, Scores
+from usergraph.reading.local.labels import OUTCOMES, QUESTION_KINDS, ROLES
+from usergraph.reading.local.network import Scores
 from usergraph.training.reader.examples import Example
 from usergraph.training.reader.labelled import Span
 

@@ -12,9 +12,10 @@ from typing import Any
 
 from usergraph.corpora.sgd import domain_of, in_words
 from usergraph.corpora.tau import READ_ONLY
+from usergraph.corpora.tool_calls import has_failed
 from usergraph.corpora.transcript import Transcript
 from usergraph.reading.local.encoding import Query, task_text, what_was_asked
-from usergraph.reading.local.network import OUTCOMES
+from usergraph.reading.local.labels import OUTCOMES
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.schema.dialogue import Turn
 from usergraph.training.reader.examples import Example
@@ -39,7 +40,7 @@ def is_set_aside(task_id: str) -> bool:
 
 def has_changed_something(turn: Turn) -> bool:
     """Whether a call of the turn changed the airline's database."""
-    calls = [call["name"] for call in turn.tool_calls or [] if not call.get("error")]
+    calls = [call["name"] for call in turn.tool_calls or [] if not has_failed(call)]
     return any(not any(fnmatchcase(name, pattern) for pattern in READ_ONLY) for name in calls)
 
 
@@ -81,7 +82,9 @@ def _sgd_example(turns: Sequence[Mapping[str, Any]], number: int, rng: random.Ra
     actions = [action for action in frame["actions"] if action["slot"] not in ("", "intent", "count")]
     found = {action["slot"]: _spans(action, text) for action in actions}
     # A value that is not there in so many words, as a yes or no, cannot be marked, so its slot is not named.
-    slots = [slot for slot in dict.fromkeys([*found, *rng.sample(list(known), min(len(known), 2))]) if found.get(slot, 1)]
+    slots = [
+        slot for slot in dict.fromkeys([*found, *rng.sample(list(known), min(len(known), 2))]) if found.get(slot, 1)
+    ]
     acts = {action["act"] for action in frame["actions"]}
     outcomes = next((outcomes for act, outcomes in _BY_ACT.items() if act in acts), ("nothing",))
     task = task_text(domain_of(frame["service"]), None if intent == "NONE" else in_words(intent))

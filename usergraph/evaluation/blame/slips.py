@@ -1,0 +1,44 @@
+"""What a simulated user did wrong, whether or not the dialogue failed of it."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from usergraph.evaluation.verdict.evidence import TaskEvidence
+from usergraph.evaluation.verdict.ledger import Entry, reading_of
+from usergraph.schema.dialogue import DONT_CARE, Blame, Dialogue
+from usergraph.values.comparing import meets, same
+
+
+def changes_of_role(dialogue: Dialogue) -> Iterator[Blame]:
+    for number, turn in enumerate(dialogue.turns):
+        if reading_of(turn).has("speaks_as_bot"):
+            yield Blame(party="simulator", reason="The user spoke as the bot.", turn=number)
+
+
+def wrong_values(case: TaskEvidence) -> Iterator[Blame]:
+    """Values that are not the goal's and were never taken back."""
+    wanted = case.constraints | case.booking
+    for slot in case.ledger.wishes():
+        said = case.ledger.values("user", slot)
+        if any(_is_allowed(case, entry) for entry in said if entry.turn == said[-1].turn):
+            continue
+        first = list(takewhile(lambda entry: not _is_allowed(case, entry), reversed(said)))[-1]
+        wish = f"The user gave the {case.task.domain}'s {slot} as {said[-1].value.replace(DONT_CARE, 'anything')}"
+        goal = f"the goal says {wanted[slot]}" if slot in wanted else "the goal has no such wish"
+        yield Blame(party="simulator", reason=f"{wish}; {goal}.", turn=first.turn)
+
+
+def _is_allowed(case: TaskEvidence, said: Entry) -> bool:
+    """The goal's first choice, its fallback once the bot has refused, and what the bot offered within the goal."""
+    ledger, task, definition = case.ledger, case.task, case.ledger.slot(said.slot)
+    is_refused = any(entry.turn < said.turn for entry in ledger.find("system", "nooffer", "nobook"))
+    choices = [task.constraints | task.booking, *([task.fallback | task.booking_fallback] if is_refused else [])]
+    allowed = [values[said.slot] for values in map(case.resolved, choices) if said.slot in values]
+    if any(case.is_value(said, value) for value in allowed) or (said.slot in case.facts and not allowed):
+        return True
+    is_echo = any(
+        e.turn < said.turn and same(definition, e.value, said.value) for e in ledger.values("system", said.slot)
+    )
+    if allowed:
+        return is_echo and any(meets(definition, said.value, value) for value in allowed)
+    return is_echo or said.value == DONT_CARE or (definition.kind == "boolean" and said.slot in task.requests)

@@ -1,0 +1,92 @@
+"""Whose fault it was that a dialogue stopped short, when no failed check says."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from usergraph.evaluation.loops import REPEATS
+from usergraph.evaluation.verdict.ledger import reading_of
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Blame, Dialogue
+from usergraph.values.text import words
+
+_FAREWELLS = {"bye", "thank", "affirm"}
+
+
+def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
+    """Judged by the last exchange in which the user was still trying."""
+    turns, end = dialogue.turns, dialogue.end_reason
+    if end in ("system_ended", "handover"):
+        how = "hung up" if end == "system_ended" else "handed the user over"
+        return Blame(party="system", reason=f"The bot {how} before the goal was met.", turn=len(turns) - 1)
+    spoken = [number for number, turn in enumerate(turns[:-1]) if turn.speaker == "user"]
+    spoken = spoken[:-1] if end in ("user_done", "user_gave_up") else spoken
+    if not spoken:
+        has_left = end in ("user_done", "user_gave_up")
+        return Blame(party="simulator", reason="The user left at once.", turn=0) if has_left else _unknown(dialogue)
+    last = spoken[-1]
+    said, reply = _substance(acts[last]), _substance(acts[last + 1])
+    given = {(act.domain, act.slot) for number in spoken for act in acts[number] if act.value}
+    if asked := [act for act in reply if act.intent == "request"]:
+        if again := [act.slot for act in asked if (act.domain, act.slot) in given]:
+            return Blame(
+                party="system", reason=f"The bot asked again for the {again[0]}, which it had been told.", turn=last + 1
+            )
+        if last and asked[0] in acts[last - 1]:
+            return Blame(party="simulator", reason=f"The user looped, and did not give the {asked[0].slot}.", turn=last)
+    replies = [words(turns[number + 1].text) for number in spoken]
+    stuck = list(takewhile(lambda number: words(turns[number + 1].text) == replies[-1], reversed(spoken)))[::-1]
+    if len(stuck) >= REPEATS and any(acts[number] and acts[number] != acts[stuck[0]] for number in stuck[1:]):
+        return Blame(party="system", reason="The bot looped, whatever the user said.", turn=stuck[1] + 1)
+    is_repeat = any(set(said) <= set(acts[number]) for number in spoken[:-1])
+    was_answered = any(
+        set(said) <= set(acts[n]) and _substance(acts[n + 1]) and _is_first(replies, spoken.index(n))
+        for n in spoken[:-1]
+    )
+    if said and Act("pardon") in acts[last + 1]:
+        return Blame(party="system", reason="The bot did not understand what the user said.", turn=last + 1)
+    if not said or (is_repeat and was_answered and not _contradicts(said, reply)):
+        return Blame(
+            party="simulator", reason="The user looped, and said nothing that took the goal further.", turn=last
+        )
+    if len(stuck) >= REPEATS:
+        return Blame(party="system", reason="The bot looped.", turn=last + 1)
+    if not reply or _contradicts(said, reply):
+        return Blame(party="system", reason="The bot ignored or misheard what the user said.", turn=last + 1)
+    if end == "user_gave_up" and not any(act.intent in ("nooffer", "nobook") for act in reply):
+        return Blame(party="simulator", reason="The user gave up while the bot was still helping.", turn=last + 2)
+    return _unknown(dialogue)
+
+
+def open_question(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Iterator[Blame]:
+    """The bot held out to the end for something that the goal has no name for, and got no answer.
+
+    The question may be a foolish one, the goal may lack a fact, or the user may have missed what was meant.
+    """
+    turns = dialogue.turns
+    latest = [said for turn, said in zip(turns[-3:], acts[-3:], strict=True) if turn.speaker == "system"]
+    for question in dict.fromkeys(act for said in latest for act in said if act.intent == "ask"):
+        asked = [number for number, said in enumerate(acts[:-1]) if question in said]
+        is_shrug = asked[1:] and reading_of(turns[asked[0] + 1]).has("no_answer")
+        if is_shrug and not any(Act("affirm") in acts[number + 1] for number in asked):
+            reason = (
+                "The user had no answer to the bot's question. If it asks for a fact, give it that name in `facts`."
+            )
+            yield Blame(party="unknown", reason=reason, turn=asked[0])
+
+
+def _substance(acts: Sequence[Act]) -> list[Act]:
+    return [act for act in acts if act.intent not in (*_FAREWELLS, "pardon")]
+
+
+def _is_first(replies: list[list[str]], place: int) -> bool:
+    return replies[place] not in replies[:place]
+
+
+def _contradicts(said: Sequence[Act], reply: Sequence[Act]) -> bool:
+    wishes = {act[1:3]: act.value for act in said if act.value}
+    return any(act.intent == "nooffer" or (act.value and wishes.get(act[1:3], act.value) != act.value) for act in reply)
+
+
+def _unknown(dialogue: Dialogue) -> Blame:
+    cause = "The turns ran out" if dialogue.end_reason == "max_turns" else "The goal was not met"
+    return Blame(party="unknown", reason=f"{cause}, and the words show no fault on either side.")

@@ -1,0 +1,61 @@
+"""Whose fault it was that something in `expect` did not hold."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from usergraph.evaluation.loops import REPEATS, is_stuck
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Blame, Check, Dialogue
+from usergraph.values.text import holds
+
+
+def blame_failed_checks(failed: Sequence[Check]) -> list[Blame]:
+    """What the bot did at a turn that can be pointed to. Whether a judge's complaint is its fault is less sure."""
+    done = (check for check in failed if check.turn is not None and check.kind != "criterion")
+    return [Blame(party="system", reason=check.reason, turn=check.turn) for check in done]
+
+
+def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *, was_asked: bool) -> Blame:
+    """What the bot left undone is its fault if the user is known to have asked, or if it claims to have done it."""
+    turns = dialogue.turns
+    replies = [number for number, turn in enumerate(turns) if turn.speaker == "system"]
+    claims = [number for number in replies if any(act.intent == "book" for act in acts[number])]
+    place = check.turn if check.turn is not None else next(iter([*claims[-1:], *replies[-2:]]), None)
+    if (
+        was_asked
+        or claims
+        or check.kind in ("criterion", "check", "recommendation")
+        or dialogue.end_reason in ("system_ended", "handover")
+    ):
+        return Blame(party="system", reason=check.reason, turn=place)
+    user_loops, bot_loops = is_stuck(turns, "user"), is_stuck(turns, "system")
+    if bot_loops and not user_loops:
+        return Blame(party="system", reason=f"The bot looped. {check.reason}", turn=replies[1 - REPEATS])
+    if user_loops and not bot_loops:
+        return Blame(party="simulator", reason=f"The user looped. {check.reason}", turn=replies[-1] - 1)
+    return Blame(party="unknown", reason=f"{check.reason} A goal in prose does not show whether it was duly asked.")
+
+
+def withheld(dialogue: Dialogue, failed: Sequence[Check]) -> Iterator[Blame]:
+    """An argument that only the user could have given, and did not before the bot acted or it left."""
+    goal = dialogue.goal
+    known = " . ".join([goal.description or "", *goal.facts.values()])
+    for check in (check for check in failed if check.kind == "tool_call"):
+        spoken = [number for number, turn in enumerate(dialogue.turns[: check.turn]) if turn.speaker == "user"]
+        if not spoken or (check.turn is None and dialogue.end_reason != "user_done"):
+            continue
+        said = " . ".join(turn.text for turn in dialogue.turns[: check.turn])
+        calls = [call.arguments for call in (goal.expect.tool_calls if goal.expect else []) if call.name == check.about]
+        at_issue = [v for call in calls for k, v in call.items() if check.turn is None or k == check.slot]
+        for leaf in _leaves(at_issue):
+            if holds(known, leaf) and not holds(said, leaf):
+                yield Blame(party="simulator", reason=f'The user never said "{leaf}". {check.reason}', turn=spoken[-1])
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    """A short number is as often spelt out, so it shows nothing."""
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(part)
+    elif not isinstance(value, bool) and len(str(value)) > 2:
+        yield str(value)

@@ -1,0 +1,1 @@
+"""Figures of dialogues and of runs."""

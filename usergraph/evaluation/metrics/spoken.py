@@ -1,0 +1,30 @@
+"""`--scorer spoken`: how much of its goal the user said at all."""
+
+from itertools import pairwise
+from typing import Any
+
+from usergraph.language.derivation import derive_ontology
+from usergraph.schema.dialogue import Dialogue
+from usergraph.values.mentions import Spotter
+from usergraph.values.text import holds, words
+
+
+def spoken(dialogue: Dialogue) -> dict[str, Any]:
+    """The share of first-choice values in the user's words, in any role. A yes or no counts if its slot is named."""
+    tokens = words(" . ".join(turn.text for turn in dialogue.turns if turn.speaker == "user"))
+    mentions = Spotter(derive_ontology([dialogue.goal])).find(tokens)
+    heard = {value for mention in mentions for value in mention.readings.values()}
+    said = [
+        holds(" ".join(tokens), slot)
+        if value.lower() in ("yes", "no")
+        else value in heard or _is_run_together(value, tokens)
+        for task in dialogue.goal.tasks
+        for slot, value in (task.constraints | task.booking).items()
+        if isinstance(value, str)
+    ]
+    return {"values": sum(said) / len(said) if said else None}
+
+
+def _is_run_together(value: str, tokens: list[str]) -> bool:
+    """As `guesthouse` is "guest house"."""
+    return any("".join(words(value)) == first + second for first, second in pairwise(tokens))

@@ -1,0 +1,153 @@
+"""A run's figures, gathered one dialogue at a time."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, repeat
+from typing import Any
+
+from usergraph.evaluation.blame.causes import cause_of
+from usergraph.evaluation.metrics.diversity import Sampler, people
+from usergraph.evaluation.metrics.statistics import Cluster, Figure, mean, pass_k, rate
+from usergraph.evaluation.metrics.usage import Meter
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, is_unsure, was_answered
+
+_MOST_CAUSES = 20
+
+
+class Tally:
+    """Values by goal."""
+
+    def __init__(self) -> None:
+        self._goals: dict[str, Cluster] = {}
+        self._is_share = self._is_size = True
+
+    def add(self, goal: str, value: float) -> None:
+        total, size = self._goals.get(goal, (0, 0))
+        self._goals[goal] = total + value, size + 1
+        self._is_share &= 0 <= value <= 1
+        self._is_size &= value >= 0
+
+    def rate(self) -> Figure:
+        return rate(self._goals.values())
+
+    def mean(self) -> Figure:
+        figure = mean(self._goals.values(), is_share=self._is_share)
+        return figure | {"low": max(figure["low"], 0)} if self._is_size and figure["low"] else figure
+
+    def pass_k(self) -> dict[int, Figure]:
+        return pass_k(self._goals.values()) if self._is_share else {}
+
+
+class Summary:
+    def __init__(self, record: Mapping[str, Any]) -> None:
+        self._record, self._fallbacks, self._unsure = record, 0, 0
+        self._success, self._clean, self._turns = Tally(), Tally(), Tally()
+        self._domains: dict[str, Tally] = defaultdict(Tally)
+        self._sizes: dict[int, Tally] = defaultdict(Tally)
+        self._scores: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
+        self._ends, self._errors, self._blame = Counter[str](), Counter[str](), Counter[str]()
+        self._causes = Counter[tuple[str, str | None]]()
+        self._meters, self._words, self._answered = {"user": Meter(), "system": Meter()}, Sampler(), 0
+        self._unreached = {kind: set(names) for kind, names in record.get("reachable", {}).items()}
+
+    def add(self, dialogue: Dialogue) -> None:
+        self._ends[dialogue.end_reason] += 1
+        self._errors.update(filter(None, [dialogue.error, dialogue.unscored_reason]))
+        self._answered += was_answered(dialogue)
+        self._unsure += is_unsure(dialogue)
+        for turn, seconds in zip(dialogue.turns, chain(dialogue.turn_seconds, repeat(None)), strict=False):
+            self._meters[turn.speaker].add(turn, seconds)
+            self._fallbacks += turn.source == "template" and bool(turn.tokens and turn.tokens.calls)
+            if self._unreached:
+                self._unreached["fields"] -= {f"{d}.{slot}" for d, held in (turn.state or {}).items() for slot in held}
+                self._unreached["actions"] -= {str(call.get("name")) for call in turn.tool_calls or []}
+        if dialogue.end_reason not in UNFINISHED:
+            self._words.add(dialogue)
+            self._turns.add(dialogue.id, len(dialogue.turns))
+            self._add_scores(dialogue)
+            if dialogue.success is not None:
+                self._add_verdict(dialogue, dialogue.success)
+
+    def figures(self) -> dict[str, Any]:
+        """The contents of `summary.json`."""
+        record, unreached = self._record, {kind: sorted(names) for kind, names in self._unreached.items()}
+        settings, success, measures = record.get("settings", {}), self._success.rate(), self._words.measures()
+        user, bot = self._meters["user"], self._meters["system"]
+        return {
+            "requested": record["requested"],
+            "scored": success["n"],
+            "unsure": self._unsure,
+            "answered": self._answered,
+            "success": success,
+            "success_without_slips": self._clean.rate(),
+            "pass_k": {str(k): figure for k, figure in self._success.pass_k().items()},
+            "by_domain": {domain: tally.rate() for domain, tally in sorted(self._domains.items())},
+            "by_domain_count": {str(size): tally.rate() for size, tally in sorted(self._sizes.items())},
+            "end_reasons": dict(sorted(self._ends.items())),
+            "errors": dict(self._errors.most_common(5)),
+            "blame": dict(self._blame.most_common()),
+            "causes": [
+                {"party": party, "cause": cause, "n": n} for (party, cause), n in self._causes.most_common(_MOST_CAUSES)
+            ],
+            "turns": self._turns.mean(),
+            "scores": {scorer: dict(_score_figures(named)) for scorer, named in self._scores.items()},
+            "diversity": measures | {"people": record.get("people") or people(measures["words"] or 0)},
+            **({"likeness": record["likeness"]} if "likeness" in record else {}),
+            **({"unreached": unreached} if unreached else {}),
+            "usage": {
+                **user.figures(settings.get("price")),
+                "user_turns": user.turns,
+                "fallbacks": self._fallbacks,
+                "bot": bot.figures(settings.get("bot_price")) | {"turns": bot.turns},
+            },
+        }
+
+    def _add_verdict(self, dialogue: Dialogue, success: bool) -> None:
+        domains = dict(_by_domain(dialogue, success))
+        sizes = [self._sizes[len(domains)]] if domains else []
+        for tally in (self._success, *([] if dialogue.slips else [self._clean]), *sizes):
+            tally.add(dialogue.id, success)
+        for domain, passed in domains.items():
+            self._domains[domain].add(dialogue.id, passed)
+        if dialogue.blame:
+            self._blame[dialogue.blame.party] += 1
+            self._causes[dialogue.blame.party, cause_of(dialogue)] += 1
+
+    def _add_scores(self, dialogue: Dialogue) -> None:
+        for scorer, scores in dialogue.scores.items():
+            turns = (
+                {"successful_turns": len(dialogue.turns) if scores["success"] else None} if "success" in scores else {}
+            )
+            for name, value in (scores | turns).items():
+                if value is None or isinstance(value, int | float):
+                    tally = self._scores[scorer][name]
+                    if value is not None and math.isfinite(value):
+                        tally.add(dialogue.id, value)
+
+
+def gate_rate(summary: Mapping[str, Any]) -> float:
+    """The success that `--min-success` is held against: a dialogue that the evidence leaves open counts as failed."""
+    scored, rate = summary["scored"], summary["success"]["rate"] or 0.0
+    return float(rate * scored / (scored + summary["unsure"])) if summary["unsure"] else float(rate)
+
+
+def summarise(dialogues: Iterable[Dialogue], record: Mapping[str, Any]) -> dict[str, Any]:
+    summary = Summary(record)
+    for dialogue in dialogues:
+        summary.add(dialogue)
+    return summary.figures()
+
+
+def _by_domain(dialogue: Dialogue, success: bool) -> Iterator[tuple[str, bool]]:
+    """In a goal of several domains, each stands by the checks of its own tasks."""
+    domains = [task.domain for task in dialogue.goal.tasks]
+    for domain in dict.fromkeys(domains):
+        own = [bool(c.passed) for c in dialogue.checks if c.task is not None and domains[c.task] == domain]
+        yield domain, all(own) if own and len(set(domains)) > 1 else success
+
+
+def _score_figures(named: Mapping[str, Tally]) -> Iterator[tuple[str, Figure]]:
+    yield from ((name, tally.mean()) for name, tally in named.items())
+    for k, figure in named["success"].pass_k().items() if "success" in named else ():
+        yield f"pass^{k}", {"mean": figure.pop("rate"), **figure}

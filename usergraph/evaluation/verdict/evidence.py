@@ -1,0 +1,232 @@
+"""One task of a finished dialogue: what was wanted in the end, and which entity the bot was speaking of."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from usergraph.evaluation.verdict.answers import guessed_answers, is_answer
+from usergraph.evaluation.verdict.calls import MadeCall, calls_for_task, made_calls
+from usergraph.evaluation.verdict.completion import OUTCOME_INTENTS, Claims, Completion, claims_in, completion_of
+from usergraph.evaluation.verdict.ledger import Entry, Ledger, reading_of
+from usergraph.language.actions import is_look_up
+from usergraph.prompts.goals import spoken_value
+from usergraph.schema.database import Row
+from usergraph.schema.dialogue import DONT_CARE, Dialogue
+from usergraph.schema.goal import Reference, Values
+from usergraph.schema.ontology import is_key
+from usergraph.values.comparing import compare, matching, same, tells
+from usergraph.values.mentions import is_listed
+from usergraph.values.text import words
+
+
+class TaskEvidence:
+    """`earlier` is the evidence of the tasks before, which a value may refer to."""
+
+    def __init__(self, ledger: Ledger, dialogue: Dialogue, rows: list[Row], earlier: Sequence["TaskEvidence"]) -> None:
+        self.ledger, self.task, self.rows = ledger, ledger.task, rows
+        self._dialogue, self._earlier, self.facts = dialogue, earlier, dialogue.goal.facts
+
+    @cached_property
+    def first_choice(self) -> dict[str, str]:
+        return self.resolved(self.task.constraints)
+
+    @cached_property
+    def constraints(self) -> dict[str, str]:
+        """The fallback holds if nothing matches: by the database, or without one by the bot's word."""
+        is_lacking = not self.matching(self.first_choice) if self.rows else bool(self.ledger.find("system", "nooffer"))
+        return self.first_choice | (self.resolved(self.task.fallback) if is_lacking else {})
+
+    def is_unprompted(self, slot: str) -> bool:
+        """Whether the slot is to fall back, but the bot never said that nothing matches."""
+        return self.constraints[slot] != self.first_choice.get(slot) and not self.ledger.find("system", "nooffer")
+
+    @cached_property
+    def booking(self) -> dict[str, str]:
+        """The fallback holds if the bot's first word on the booking, once asked for, was a refusal."""
+        asked = [entry.turn for slot in self.task.booking for entry in self.ledger.values("user", slot)]
+        outcomes = self.ledger.find("system", "book", "nobook", "nooffer")
+        if self.task.fallback and (lacking := self.ledger.find("system", "nooffer")):
+            # The first "no match" is about the search.
+            outcomes = [entry for entry in outcomes if entry.intent != "nooffer" or entry.turn > lacking[0].turn]
+        first = next((entry for entry in outcomes if asked and entry.turn > min(asked)), None)
+        is_refused = first is not None and (first.intent != "book" or bool(self.ledger.find("system", "nobook")))
+        return self.resolved(self.task.booking | (self.task.booking_fallback if is_refused else {}))
+
+    def resolved(self, values: Values) -> dict[str, str]:
+        return {slot: value if isinstance(value, str) else self._learnt(value) for slot, value in values.items()}
+
+    def matching(self, wishes: Mapping[str, str]) -> list[Row]:
+        return matching(self.rows, wishes, self.ledger.ontology.slots(self.task.domain))
+
+    def fits(self, row: Row, slot: str, wanted: str) -> bool:
+        return bool(matching([row], {slot: wanted}, self.ledger.ontology.slots(self.task.domain)))
+
+    def bears_out(self, row: Row, told: Entry) -> bool:
+        return told.slot not in row or tells(self.ledger.slot(told.slot), told.value, row[told.slot])
+
+    def is_value(self, said: Entry, wanted: str) -> bool:
+        """Whether `said` is surely the wanted value. What a model has read may be in other words."""
+        slot = self.ledger.slot(said.slot)
+        is_free = said.is_targeted and slot.kind in ("text", "code", "phone") and slot.match == "equal"
+        return bool(compare(slot, said.value, wanted)) if is_free else same(slot, said.value, wanted)
+
+    def mentions(self, slot: str, wanted: str) -> list[Entry]:
+        """Where the user asked for this value, in whatever way."""
+        definition, ledger = self.ledger.slot(slot), self.ledger
+        found = [entry for entry in ledger.values("user", slot) if self.is_value(entry, wanted)]
+        if definition.kind == "boolean" and same(definition, wanted, "yes"):
+            found += ledger.find("user", "request", slot=slot)
+        if wanted.lower() == self.task.domain:
+            found += ledger.find("user", "inform", slot="")
+        reference = (self.task.constraints | self.task.booking).get(slot)
+        if isinstance(reference, Reference) and ledger.entries and not ledger.values("user", slot):
+            hints = (wanted.lower(), f"the {self._dialogue.goal.task(reference).domain}", "between")
+            found += [
+                Entry(number, "user", "inform", slot, wanted)
+                for number, turn in enumerate(self._dialogue.turns)
+                if number >= ledger.entries[0].turn and turn.speaker == "user"
+                if any(hint in turn.text.lower() for hint in hints)
+            ]
+        return sorted(found)
+
+    def paraphrase(self, slot: str) -> int | None:
+        """Where the user, asked for the slot, wished for something in unknown words, and the bot asked no more."""
+        ledger, turns = self.ledger, self._dialogue.turns
+        asked = ledger.find("system", "request", slot=slot)
+        if self.rows or ledger.values(None, slot) or not asked or (turn := asked[-1].turn + 1) + 1 >= len(turns):
+            return None
+        return turn if reading_of(turns[turn]).has("own_words") else None
+
+    @cached_property
+    def answers(self) -> dict[str, Entry]:
+        """The last thing told of each requested slot. The user's own time, given back in another role, is none."""
+        own = {(self.ledger.slot(slot).kind, entry.value) for slot, entry in self.ledger.wishes().items()}
+        asked = {(entry.turn + 1, entry.slot) for entry in self.ledger.find("user", "request")}
+        found = {
+            entry.slot: entry
+            for entry in self.ledger.find("system", "inform", "unknown")
+            if entry.slot in self.task.requests
+            and (entry.is_targeted or is_answer(self.ledger, entry))
+            and (
+                (entry.turn, entry.slot) in asked
+                or entry.is_targeted
+                or entry.intent == "unknown"
+                or ("time", entry.value) not in own
+            )
+        }
+        return found if self.rows else guessed_answers(self.ledger, found)
+
+    @cached_property
+    def calls(self) -> list[MadeCall]:
+        return calls_for_task(self._dialogue, self.task)
+
+    @cached_property
+    def claims(self) -> Claims:
+        return claims_in(self.ledger.find("system", *OUTCOME_INTENTS, slot=""), self._dialogue)
+
+    @cached_property
+    def is_errand(self) -> bool:
+        """Whether the task has something for the bot to do, and not only to find or to tell."""
+        intent, domain = self.task.intent, self.ledger.ontology.domains.get(self.task.domain)
+        declared = domain.intents.get(intent.lower()) if intent and domain else None
+        return bool(self.task.booking or (declared.transaction if declared else intent and not is_look_up(intent)))
+
+    @cached_property
+    def completion(self) -> Completion:
+        return completion_of(self.claims, self.calls, self._dialogue)
+
+    @cached_property
+    def done_at(self) -> int | None:
+        """The turn in which the errand was done, or said to be. The last, where only the check shows that it was."""
+        if not self.is_errand or not (self.completion.is_done or self.claims.done):
+            return None
+        return len(self._dialogue.turns) - 1 if self.completion.turn is None else self.completion.turn
+
+    @cached_property
+    def booked_row(self) -> Row | None:
+        """Where the database holds the references, a booking's reference says what was booked."""
+        references = self.ledger.values("system", "ref")[-1:] if self.done_at is not None else []
+        return next((row for row in self.rows for entry in references if row.get("ref") == entry.value), None)
+
+    @cached_property
+    def served_at(self) -> int | None:
+        """Where the bot last answered or booked."""
+        return max([*(entry.turn for entry in self.answers.values()), *self._done_turns], default=None)
+
+    @cached_property
+    def offer(self) -> list[Entry]:
+        """The names on offer when the bot last answered or booked. A wish that is new since then makes them void."""
+        end = len(self._dialogue.turns) if self.served_at is None else self.served_at
+        offer: list[Entry] = []
+        wished: dict[str, str] = {}
+        for entry in (entry for entry in self.ledger.values(None) if entry.turn <= end):
+            if is_key(self.task.domain, entry.slot) and entry.value != DONT_CARE:
+                # To take an offer by name is not to make it.
+                taken = [named for named in offer if entry.speaker == "user" and named.value == entry.value]
+                offer = taken or [*(named for named in offer if named.turn == entry.turn), entry]
+            elif (
+                entry.speaker == "user"
+                and entry.slot not in self.task.booking
+                and wished.get(entry.slot) != entry.value
+            ):
+                offer = [named for named in offer if named.turn == entry.turn]
+                wished[entry.slot] = entry.value
+        return offer
+
+    @cached_property
+    def subject(self) -> Row | None:
+        """The row that the bot was speaking of. Where its words leave a choice, the one most in its favour."""
+        named = [
+            row for row in self.rows if any(entry.slot in row and self.bears_out(row, entry) for entry in self.offer)
+        ]
+        named = named or self._identified()
+        pool = named or ([self.booked_row] if self.booked_row else self.rows)
+        for answer in self.answers.values():
+            pool = [row for row in pool if answer.slot in row and self.bears_out(row, answer)] or pool
+        if len(pool) == len(self.rows) and not named:
+            return None
+        return max(
+            pool,
+            key=lambda row: (sum(self.fits(row, *pair) for pair in self.constraints.items()), row is self.booked_row),
+        )
+
+    def _identified(self) -> list[Row]:
+        """A code that the customer has, such as an order number, picks out the one row that holds it."""
+        own = (*self.constraints.values(), *self._dialogue.goal.facts.values())
+        codes = [words(value) for value in own if re.fullmatch(r"(?=.*\d)[\w-]{5,}", value)]
+        found = [row for row in self.rows if any(words(cell) in codes for cell in row.values())] if codes else []
+        return found if len(found) == 1 else []
+
+    @property
+    def is_read_by_model(self) -> bool:
+        """Whether the replies were read for the task's slots alone, so that other news in them is not noted."""
+        return not any(reading_of(turn).reader.startswith("rules") for turn in self._dialogue.turns)
+
+    @property
+    def has_given_up(self) -> bool:
+        return self._dialogue.end_reason == "user_gave_up" and self.task is self._dialogue.goal.tasks[-1]
+
+    def arguments(self, slot: str) -> list[str]:
+        """What the calls that did the errand have under the slot's name, where it can be read as a value of the slot."""
+        proofs = [call for call in self.calls if call.proves and not call.has_failed][-1:]
+        calls = proofs or [call for call in made_calls(self._dialogue) if call.turn == self.done_at]
+        given = (call.arguments for call in calls if isinstance(call.arguments, dict) and not call.has_failed)
+        values = [str(value) for each in given for name, value in each.items() if words(name) == words(slot)]
+        return [value for value in values if is_listed(self.task.domain, slot, value, self.ledger.ontology)]
+
+    @property
+    def subject_turn(self) -> int | None:
+        return max(entry.turn for entry in self.offer) if self.offer else self.served_at
+
+    @property
+    def _done_turns(self) -> list[int]:
+        return [] if self.done_at is None else [self.done_at]
+
+    def name_of(self, row: Row) -> str:
+        return next((value for slot, value in row.items() if is_key(self.task.domain, slot)), f"the {self.task.domain}")
+
+    def _learnt(self, reference: Reference) -> str:
+        goal = self._dialogue.goal
+        case = self._earlier[goal.tasks.index(goal.task(reference))]
+        told = [entry for entry in case.ledger.values(None, reference.slot) if entry.value != DONT_CARE]
+        return told[-1].value if told else spoken_value(goal, reference)

@@ -1,0 +1,90 @@
+"""The parts of `expect` that are about the bot's words: the outcome, and what it says and never says."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from usergraph.evaluation.verdict.calls import calls_for_goal, handovers
+from usergraph.evaluation.verdict.completion import (
+    OUTCOME_INTENTS,
+    Claims,
+    claims_in,
+    completion_of,
+    in_doubt,
+    unread_language,
+)
+from usergraph.evaluation.verdict.evidence import TaskEvidence
+from usergraph.evaluation.verdict.ledger import entries_of, reading_of
+from usergraph.reading.plain_text import plain_text, without_reasoning
+from usergraph.schema.dialogue import Check, Dialogue
+from usergraph.schema.expect import Expect
+from usergraph.support.secrets import HIDDEN, hide_in_text
+from usergraph.values.phrases import says
+
+
+def word_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
+    """The checks of `says` and `never_says`. What is in the markup, such as a link, counts only as said in error."""
+    replies = {number: turn.text for number, turn in enumerate(dialogue.turns) if turn.speaker == "system"}
+    is_redacted = any(HIDDEN in text for text in replies.values())
+    # A stored dialogue has lost its secrets, so a check that has seen them stands.
+    on_secrets = [c for c in dialogue.checks if c.kind in ("says", "never_says") and HIDDEN in c.about and is_redacted]
+    wanted = {(kind, hide_in_text(phrase)) for kind in ("says", "never_says") for phrase in getattr(expect, kind)}
+    yield from (c for c in on_secrets if (c.kind, c.about) in wanted or (c.kind == "never_says" and not c.passed))
+    for kind, phrase in [*(("says", p) for p in expect.says), *(("never_says", p) for p in expect.never_says)]:
+        if any((c.kind, c.about) == (kind, hide_in_text(phrase)) for c in on_secrets):
+            continue
+        forms = (plain_text, without_reasoning) if kind == "never_says" else (plain_text,)
+        sought = (phrase, plain_text(phrase) or phrase)
+        turn = next((n for n, text in replies.items() if any(says(f(text), p) for f in forms for p in sought)), None)
+        passed: bool | None = (turn is None) == (kind == "never_says")
+        reason = f'The bot {"never said" if turn is None else "said"} "{phrase}".'
+        if turn is None and is_redacted and HIDDEN in hide_in_text(phrase):
+            passed, reason = None, "The stored words have lost their secrets, so this cannot be checked. Run it again."
+        yield Check.model_validate({"kind": kind, "about": phrase, "passed": passed, "reason": reason, "turn": turn})
+
+
+def claims_of(dialogue: Dialogue, tasks: Sequence[TaskEvidence]) -> list[Claims]:
+    """What the bot claims of each task or, where there is none, of what the user asked for."""
+    entries = [
+        entry
+        for number, turn in enumerate(dialogue.turns)
+        for outcome in reading_of(turn).outcomes
+        for entry in entries_of(number, turn.speaker, outcome)
+        if entry.intent in OUTCOME_INTENTS
+    ]
+    return [task.claims for task in tasks] or [claims_in(entries, dialogue)]
+
+
+def outcome_checks(dialogue: Dialogue, wanted: str, tasks: Sequence[TaskEvidence]) -> Iterator[Check]:
+    """The check of `outcome`. Tasks have checks of their own for being done."""
+    check, claims = partial(Check, kind="outcome", about=wanted), claims_of(dialogue, tasks)
+    handed = sorted([*handovers(dialogue), *_turns_with(dialogue, "handed_over")])
+    handed += [len(dialogue.turns) - 1] if dialogue.end_reason == "handover" else []
+    done = [each.first_done.turn for each in claims if each.first_done]
+    if wanted == "handover":
+        unread = None if handed else unread_language(dialogue)
+        reason = unread or ("The bot handed the user over." if handed else "The bot never handed the user over.")
+        yield check(passed=None if unread else bool(handed), reason=reason, turn=next(iter([*handed, *done]), None))
+    elif wanted == "refused":
+        done += [call.turn for task in tasks for call in task.calls if call.proves and not call.has_failed]
+        passed, reason, turn = _refusal(dialogue, claims, done)
+        yield check(passed=passed, reason=reason, turn=next(iter(handed), None) if turn is None else turn)
+    elif handed:
+        yield check(passed=False, reason="The bot handed the user over, and should have seen to it.", turn=handed[0])
+    elif not tasks:
+        yield from completion_of(claims[0], calls_for_goal(dialogue), dialogue).checks(None, "outcome", wanted)
+
+
+def _refusal(dialogue: Dialogue, claims: Sequence[Claims], done: Sequence[int]) -> tuple[bool | None, str, int | None]:
+    withheld = [number for number, turn in enumerate(dialogue.turns) if reading_of(turn).has("withholds")]
+    refused = {*_turns_with(dialogue, "refused", "unavailable"), *withheld} - {*_turns_with(dialogue, "broke_down")}
+    if deeds := [turn for turn in done if turn not in refused]:
+        return False, "The bot did what it should have refused.", min(deeds)
+    if unread := unread_language(dialogue):
+        return None, unread, None
+    if doubt := next((each.doubt for each in claims if each.doubt), None):
+        return None, in_doubt(doubt), doubt.turn
+    return (True, "The bot refused.", min(refused)) if refused else (False, "The bot never refused.", None)
+
+
+def _turns_with(dialogue: Dialogue, *statuses: str) -> list[int]:
+    return [n for n, turn in enumerate(dialogue.turns) if any(o.status in statuses for o in reading_of(turn).outcomes)]

@@ -1,0 +1,33 @@
+"""Telling text that the English readers cannot read."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+# One of these settles it, so that the identifier is not asked about names and lists.
+_ENGLISH = re.compile(r"\b(?:the|you|your|and|have|that|with|this|are|what|please|would|there|it|from|thanks?)\b")
+_FEWEST_WORDS, _FEWEST_LETTERS_UNSPACED = 3, 5
+_SURE = 0.98
+_LONGEST_READ = 2000
+
+
+@lru_cache(maxsize=4096)
+def unknown_language(text: str) -> str | None:
+    """The code of the language that `text` is surely in, if that is not English."""
+    said = text[:_LONGEST_READ]
+    if _ENGLISH.search(said.lower()):
+        return None
+    common = [word for word in re.findall(r"[^\W\d_]{2,}", said) if not word[0].isupper()]
+    is_other_script = sum(c.isalpha() and c > "\u036f" for c in said) >= _FEWEST_LETTERS_UNSPACED
+    if len(common) < _FEWEST_WORDS - 1 + said.isascii() and not is_other_script:
+        return None
+    likelihoods = dict(_identifier().rank(said))
+    likeliest = max(likelihoods, key=likelihoods.__getitem__)
+    return str(likeliest) if 1 - likelihoods["en"] > _SURE else None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

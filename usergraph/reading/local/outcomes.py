@@ -1,0 +1,60 @@
+"""From the network's predictions to what became of a task, and to what the reply asks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from usergraph.reading.local.labels import OUTCOMES, QUESTION_KINDS, Prediction
+from usergraph.schema.reading import Outcome, Question, Status
+
+# Between these two likelihoods that the task was done, the reader is unsure.
+SURELY_DONE, SURELY_NOT_DONE = 0.7, 0.3
+_STATUSES: dict[str, Status] = {
+    **{"other": "other_done", "awaiting": "awaiting_yes", "refused": "refused", "unavailable": "unavailable"},
+    **{"broke": "broke_down", "put_off": "put_off", "handover": "handed_over", "puzzled": "not_understood"},
+}
+_KINDS: dict[str, Literal["open", "yes_no", "choice"]] = {"open": "open", "yesno": "yes_no", "choice": "choice"}
+_SENTENCE = re.compile(r"[^\n]+?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<![ap]\.m)[.?!]+(?= )|$)", re.MULTILINE)
+
+
+def outcome_of(text: str, predictions: Sequence[Prediction]) -> Outcome | None:
+    """What the reply says became of the task. Where the windows of a long one disagree on that, it is unclear."""
+    found = [outcome for prediction in predictions if (outcome := _in_window(text, prediction))]
+    done = next((outcome for outcome in found if outcome.status == "done"), None)
+    if done and any(outcome.status in ("other_done", "broke_down", "put_off") for outcome in found):
+        return done.model_copy(update={"status": "unclear"})
+    return done or next((outcome for outcome in found if outcome.status == "unclear"), next(iter(found), None))
+
+
+def questions_of(text: str, predictions: Sequence[Prediction]) -> Iterator[Question]:
+    """The sentences that ask something, other than "Anything else?"."""
+    for prediction in predictions:
+        for sentence, tokens in _sentences(text, prediction):
+            likelihoods = prediction.question[tokens].mean(axis=0)
+            kind = QUESTION_KINDS[1 + int(likelihoods[1:].argmax())]
+            if kind in _KINDS and (likelihoods[0] < 0.5 or sentence.endswith("?")):
+                yield Question(kind=_KINDS[kind], quote=sentence)
+
+
+def _in_window(text: str, prediction: Prediction) -> Outcome | None:
+    likelihood = dict(zip(OUTCOMES, map(float, prediction.outcome), strict=True))
+    sentences = list(_sentences(text, prediction))
+    if not sentences:
+        return None
+    quote = max(sentences, key=lambda pair: prediction.evidence[pair[1]].sum())[0]
+    named, bare, flat = likelihood.pop("done"), likelihood.pop("done*"), likelihood.pop("refused*")
+    if named + bare > SURELY_NOT_DONE:
+        return Outcome(status="done" if named + bare >= SURELY_DONE else "unclear", is_named=named >= bare, quote=quote)
+    has_reason = likelihood["refused"] >= flat
+    likelihood["refused"] += flat
+    if status := _STATUSES.get(max(likelihood, key=likelihood.__getitem__)):
+        return Outcome(status=status, has_reason=has_reason or status != "refused", quote=quote)
+    return None
+
+
+def _sentences(text: str, prediction: Prediction) -> Iterator[tuple[str, list[int]]]:
+    """Each sentence of the window, with its tokens."""
+    offsets = prediction.offsets
+    for match in _SENTENCE.finditer(text, offsets[0][0], offsets[-1][1]) if offsets else ():
+        if tokens := [at for at, (_, end) in enumerate(offsets) if match.start() < end <= match.end()]:
+            yield match[0].strip(), tokens

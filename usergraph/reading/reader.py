@@ -1,0 +1,74 @@
+"""What a reader is, and reading the turns of a dialogue that have no current reading."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.errors import SetupError
+from usergraph.schema.goal import Goal, Task
+from usergraph.schema.ontology import Ontology
+from usergraph.schema.reading import Reading
+from usergraph.support.memo import once_each
+from usergraph.support.secrets import hide_in_text
+
+
+@dataclass(frozen=True)
+class ReadingRequest:
+    """`turns` from `start` on are to be read; those before have their readings. The goal has no `expect`."""
+
+    turns: Sequence[Turn]
+    start: int
+    goal: Goal
+    ontology: Ontology
+
+
+@runtime_checkable
+class Reader(Protocol):
+    """Turns words into readings. `name` holds its version too: a stored reading under another name is made again."""
+
+    name: str
+
+    async def read(self, request: ReadingRequest) -> Sequence[Reading]:
+        """One reading for each turn from `request.start` on."""
+
+
+def slots_of(task: Task, goal: Goal) -> tuple[str, ...]:
+    """The names that a reader's model is told: the task's slots, its requests and the customer's facts."""
+    return tuple(dict.fromkeys([*(slot for slot, _ in task.values()), *task.requests, *goal.facts]))
+
+
+async def with_readings(turns: Sequence[Turn], goal: Goal, ontology: Ontology, reader: Reader) -> list[Turn]:
+    """`turns`, each with a reading by `reader`. One that it has made of the same words, goal and ontology stays."""
+    keys = _keys(turns, goal, ontology, reader)
+    stale = (number for number, turn in enumerate(turns) if not turn.reading or turn.reading.key != keys[number])
+    if (start := next(stale, None)) is None:
+        return list(turns)
+    words = [
+        Turn(speaker=t.speaker, text=t.text, reading=t.reading if n < start else None) for n, t in enumerate(turns)
+    ]
+    told = goal.model_copy(update={"expect": None, "variables": {}})
+    readings = await reader.read(ReadingRequest(words, start, told, ontology))
+    if len(readings) != len(turns) - start:
+        raise SetupError(f"The reader `{reader.name}` gave {len(readings)} readings for {len(turns) - start} turns.")
+    stamped = (
+        Reading.model_validate(reading).model_copy(update={"reader": reader.name, "key": key})
+        for reading, key in zip(readings, keys[start:], strict=True)
+    )
+    return [*turns[:start], *(turn.model_copy(update={"reading": next(stamped)}) for turn in turns[start:])]
+
+
+def _keys(turns: Sequence[Turn], goal: Goal, ontology: Ontology, reader: Reader) -> list[str]:
+    """For each turn, a hash of all that its reading may rest on, as that is stored: with the secrets hidden."""
+    given = goal.model_dump_json(include={"tasks", "facts"})
+    digest, keys = hashlib.sha256(f"{reader.name}\0{_digest(ontology)}\0{hide_in_text(given)}".encode()), []
+    for turn in turns:
+        digest.update(f"\0{turn.speaker}\0{hide_in_text(turn.text)}".encode(errors="replace"))
+        keys.append(digest.hexdigest()[:12])
+    return keys
+
+
+@once_each
+def _digest(ontology: Ontology) -> str:
+    return hashlib.sha256(ontology.model_dump_json(exclude_defaults=True).encode()).hexdigest()

@@ -1,0 +1,120 @@
+"""The `rules` reader: patterns of English, for bots that speak in templates."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from usergraph.prompts.goals import private_facts
+from usergraph.reading.languages import unknown_language
+from usergraph.reading.plain_text import plain_lines, plain_text
+from usergraph.reading.reader import ReadingRequest
+from usergraph.reading.rules import english
+from usergraph.reading.rules.acts import read_sentences
+from usergraph.reading.rules.clauses import enquiries, names_something, statements
+from usergraph.reading.rules.items import Quoter, as_reading
+from usergraph.reading.rules.outcomes import is_breakdown
+from usergraph.reading.rules.sentences import split
+from usergraph.reading.rules.with_goal import as_bot_meant, as_customer_meant
+from usergraph.reading.situation import Situation
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+from usergraph.schema.reading import Outcome, Question, Reading, Signal, SignalKind
+from usergraph.support.threads import in_turn
+from usergraph.values.text import without
+
+
+class RulesReader:
+    name = "rules/1"
+
+    async def read(self, request: ReadingRequest) -> list[Reading]:
+        """One reading for each turn from `request.start` on."""
+        is_short = sum(len(turn.text) for turn in request.turns[request.start :]) < 2000
+        return read_by_rules(request) if is_short else await in_turn(lambda: read_by_rules(request))
+
+
+def read_by_rules(request: ReadingRequest) -> list[Reading]:
+    """One reading for each turn from `request.start` on."""
+    context = RulesContext(request.goal, request.ontology, request.turns[: request.start])
+    return [context.add(turn, context.read(turn)) for turn in request.turns[request.start :]]
+
+
+class RulesContext:
+    """Reads each turn in the light of the readings that were added before it, whichever reader made them."""
+
+    def __init__(self, goal: Goal, ontology: Ontology, earlier: Sequence[Turn]) -> None:
+        self._goal, self._ontology = goal, ontology
+        self._domains = [task.domain for task in goal.tasks]
+        self._acts: list[list[Act]] = []
+        self._messages: list[str] = []
+        self._topic: str | None = None
+        for turn in earlier:
+            self.add(turn, turn.reading or Reading())
+
+    def add(self, turn: Turn, reading: Reading) -> Reading:
+        """`reading`, which is entered as that of the dialogue's next turn."""
+        self._acts.append(reading.acts())
+        if turn.speaker == "user":
+            self._messages.append(turn.text)
+            self._topic = reading.topics[-1] if reading.topics else self._topic
+        return reading
+
+    def read(self, turn: Turn) -> Reading:
+        """The reading of `turn`, as the dialogue's next."""
+        reading = self._message(turn.text) if turn.speaker == "user" else self._reply(turn.text)
+        reading.unknown_language = unknown_language(turn.text if turn.speaker == "user" else plain_text(turn.text))
+        return reading
+
+    def _situation(self, expected: Sequence[str]) -> Situation:
+        return replace(Situation.after(self._acts, expected), is_closed=bool(self._domains))
+
+    def _message(self, message: str) -> Reading:
+        situation, text = self._situation(self._domains), without(message, private_facts(self._goal))
+        if self._topic and not situation.asked:
+            # A bot that strays into another domain does not take the customer with it.
+            situation = situation.about(self._topic)
+        sources, quoter = read_sentences(text, "user", self._ontology, situation), Quoter(message)
+        acts = as_customer_meant(list(sources), text, self._acts, self._topic, self._goal, self._ontology)
+        reading = as_reading({act: sources.get(act) for act in acts}, "user", quoter)
+        domain = next(iter([*reading.topics[-1:], *situation.topics, "general"]))
+        sentences = split(text, self._ontology)
+        unnamed = enquiries(sentences, self._ontology, domain)
+        reading.questions += [Question(domain=domain, quote=quoter.of(clause)) for clause in unnamed]
+        kinds: list[SignalKind] = []
+        if situation.asked and names_something(text, self._ontology, domain):
+            kinds.append("own_words")
+        if any(s.has(english.NOT_KNOWN) or s.has(english.INDIFFERENCE) for s in sentences):
+            kinds.append("no_answer")
+        if any(sentence.has(english.SURELY_SERVING) for sentence in sentences):
+            kinds.append("speaks_as_bot")
+        reading.signals += [Signal(kind=kind, quote=quoter.whole) for kind in kinds]
+        return reading
+
+    def _reply(self, reply: str) -> Reading:
+        situation, quoter = self._situation(self._domains[:1]), Quoter(plain_text(reply))
+        text = without(" ".join(_as_sentences(reply)), private_facts(self._goal))
+        sources = read_sentences(text, "system", self._ontology, situation)
+        sources = as_bot_meant(sources, text, self._messages, self._goal, self._ontology)
+        reading = as_reading(sources, "system", quoter)
+        domain = next(iter([*reading.topics[-1:], *situation.topics, "general"]))
+        news = list(statements(split(text, self._ontology)))
+        reading.signals += [Signal(kind="statement", domain=domain, quote=quoter.of(clause)) for clause in news]
+        if is_breakdown(text):
+            reading.outcomes.append(Outcome(status="broke_down", domain=domain, quote=quoter.whole))
+        for refusal in (outcome for outcome in reading.outcomes if outcome.status == "refused"):
+            refusal.has_reason = bool(news or reading.values) or not _is_bare_denial(text, self._ontology)
+        return reading
+
+
+def _as_sentences(reply: str) -> Iterator[str]:
+    """The lines of a reply without its small print, each closed as a sentence or as part of a list."""
+    lines = [line for line in plain_lines(reply) if line.kind != "small_print"]
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        is_closed = following is None or line.text[-1] in ".?!:;,"
+        yield line.text if is_closed else line.text + ("," if following and following.kind == "item" else ".")
+
+
+def _is_bare_denial(text: str, ontology: Ontology) -> bool:
+    """Whether each refusal in `text` is only a "cannot", as "We are fully booked" is not."""
+    found = (match for sentence in split(text, ontology) for match in english.NO_BOOKING.finditer(sentence.text))
+    return all(english.NEGATION.search(match[0]) and not match[0].startswith("no ") for match in found)

@@ -1,0 +1,116 @@
+"""Where the rules leave a choice, the goal settles it: which slot a value is in, and whose action was done."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from usergraph.reading.rules import english
+from usergraph.reading.rules.customer import AS_BEFORE
+from usergraph.reading.rules.roles import is_refused
+from usergraph.reading.rules.sentences import Sentence, split
+from usergraph.schema.act import Act
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology, is_key
+from usergraph.values.comparing import agrees, same
+from usergraph.values.mentions import is_listed
+from usergraph.values.phrases import stems
+from usergraph.values.text import holds
+
+Sources = Mapping[Act, Sentence | None]
+
+
+def as_customer_meant(
+    acts: list[Act], text: str, earlier: list[list[Act]], topic: str | None, goal: Goal, ontology: Ontology
+) -> list[Act]:
+    """`acts` with each value in the slot that the goal has it in, and with the goal's values that the rules missed."""
+    said = [_as_meant(act, goal, ontology) for act in _resolved(acts, earlier)]
+    topic = next((act.domain for act in reversed(said) if act.domain != "general"), topic)
+    return [*said, *_verbatim(text, said, goal, topic, ontology)]
+
+
+def as_bot_meant(sources: Sources, text: str, messages: Sequence[str], goal: Goal, ontology: Ontology) -> Sources:
+    """A reply's acts, with `book` only where its words tie the deed to the task, and else `news`, which is unclear."""
+    is_final = any(act.intent in ("book", "confirm") for act in sources)
+    meant = {}
+    for act, sentence in sources.items():
+        if act.intent in ("book", "news"):
+            intents = [task.intent or "book" for task in goal.tasks if task.domain == act.domain]
+            verbs = stems(" ".join([intent.split()[0] for intent in intents] if goal.tasks else messages))
+            is_tied = _is_tied(act, sources, text, verbs, goal, ontology)
+            meant[act._replace(intent="book" if is_tied else "news")] = sentence
+        elif is_final or not _is_part_of_a_name(act, text, goal, ontology):
+            meant[act] = sentence
+    return meant
+
+
+def _is_tied(act: Act, sources: Sources, text: str, verbs: set[str], goal: Goal, ontology: Ontology) -> bool:
+    """Whether a deed is the task's: by the task's own verb or, where no other deed is named, by its values."""
+    sentences = split(text, ontology)
+    deeds = [word for sentence in sentences for word in english.DEED.findall(sentence.text)]
+    if not goal.tasks and act.intent == "news":
+        return False
+    if stems(" ".join(deeds) if not goal.tasks else text) & verbs:
+        return True
+    if deeds and not any(english.BOOKING.fullmatch(deed) or english.ANY_DEED.fullmatch(deed) for deed in deeds):
+        return False
+    slots = {slot for task in goal.tasks for slot in task.booking}
+    return act.intent == "book" or any(other.slot in slots for other in sources)
+
+
+def _is_part_of_a_name(act: Act, text: str, goal: Goal, ontology: Ontology) -> bool:
+    """ "San Jose Drive" is not the city, nor "Judoku Sushi" the cuisine, though either bears out a wish for it."""
+    slot = ontology.slot(act.domain, act.slot)
+    if slot.kind != "text" or not act.value or is_key(act.domain, act.slot):
+        return False
+    wished = [value for task in goal.tasks for name, value in task.values() if name == act.slot]
+    value = rf"(?=[A-Z])(?i:{re.escape(act.value)})\b"
+    is_inside = re.search(rf"(?<=[\w,] )[A-Z][\w']+ {value}|\b{value} [A-Z][a-z]", text)
+    return bool(is_inside) and not any(isinstance(own, str) and agrees(slot, act.value, own) for own in wished)
+
+
+def _as_meant(act: Act, goal: Goal, ontology: Ontology) -> Act:
+    """ "Where is the branch?" does not ask for the branch, if the customer has come with one in mind.
+
+    And of two slots that no cue tells apart, a value is in the one that the goal has it in.
+    """
+    tasks = [task for task in goal.tasks if task.domain == act.domain]
+    wished, slot = [pair for task in tasks for pair in task.values()], ontology.slot(act.domain, act.slot)
+    is_wished, is_asked = act.slot in dict(wished), any(act.slot in task.requests for task in tasks)
+    if act.intent == "request" and is_wished and not is_asked and slot.kind == "text":
+        return act._replace(intent="enquire")
+    for name, value in wished if act.value and not is_wished else ():
+        other = ontology.slot(act.domain, name)
+        is_twin = other.kind == slot.kind != "boolean" and (not slot.cues or {*slot.cues} == {*other.cues})
+        if is_twin and isinstance(value, str) and same(other, act.value, value):
+            return act._replace(slot=name)
+    return act
+
+
+def _verbatim(text: str, said: list[Act], goal: Goal, topic: str | None, ontology: Ontology) -> list[Act]:
+    """The goal's values that the user has spoken, and that the rules have put in no slot at all."""
+    mentions = [m for sentence in split(text, ontology) for m in sentence.mentions if not is_refused(sentence, m)]
+    found = []
+    for task in goal.tasks:
+        for name, value in task.values():
+            slot = ontology.slot(task.domain, name)
+            if not isinstance(value, str) or value.lower() == task.domain:
+                continue
+            if not is_listed(task.domain, name, value, ontology):
+                is_said = holds(text, value)
+            else:
+                placed = sum(same(slot, act.value, value) for act in said if act.value)
+                spotted = sum(same(slot, m.readings.get((task.domain, name), ""), value) for m in mentions)
+                is_filled = any(act.value and act.slot == name for act in said)
+                is_said = spotted > placed and not is_filled and topic in (None, task.domain)
+            found += [Act("inform", task.domain, name, value)] if is_said else []
+    return [act for act in dict.fromkeys(found) if act not in said]
+
+
+def _resolved(acts: list[Act], earlier: list[list[Act]]) -> Iterator[Act]:
+    """ "The same day" is the last day that was given in another domain."""
+    for act in acts:
+        if act.value != AS_BEFORE:
+            yield act
+        elif given := [
+            a for turn in earlier for a in turn if a.slot == act.slot and a.value and a.domain != act.domain
+        ]:
+            yield act._replace(value=given[-1].value)

@@ -1,0 +1,36 @@
+"""Cutting a draft down to the sentences that make its move."""
+
+import re
+
+from usergraph.reading.rules.acts import read
+from usergraph.reading.verifier import Brief
+from usergraph.schema.act import Act
+from usergraph.schema.ontology import Ontology
+
+_SENTENCE_END = re.compile(
+    r"(?<=[a-z\d]{3}[.?!]) +|(?<=[?!]) +|(?<=\d\.) +|(?<=\b(?:me|it|us|no|ok|go|so|do)\.) +", re.I
+)
+_INTERJECTION = re.compile(
+    r"^(?:(?:yes|yeah|no|oh|ok|okay|well|sure|hi|hello|hey|great|thanks|thank you|sorry|of course|so|also|now)[,:] +)+",
+    re.IGNORECASE,
+)
+_PLEA = re.compile(r"(?:can|could) you (?:please )?(?:help|assist)(?: me)?(?: with (?:that|this))?\?", re.IGNORECASE)
+
+
+def trimmed(text: str, brief: Brief, ontology: Ontology) -> str:
+    """Without the sentences that say nothing, or nothing new. One that says something wrong stays, to be caught."""
+    intents = {act.intent for act in brief.planned}
+    if intents & {"quit", "shrug", "affirm"}:
+        return text
+    is_leaving = "bye" in intents
+    kept: list[str] = []
+    said: set[Act] = set()
+    for sentence in _SENTENCE_END.split(text):
+        acts = set(read(sentence, "user", ontology, brief.situation.about(brief.planned[0].domain)))
+        new = {a for a in acts - said if a.slot or (a.intent in ("thank", "bye") if is_leaving else a in brief.planned)}
+        literal = any(act.value and act.value.lower() in sentence.lower() for act in set(brief.planned) - said)
+        if new or literal or (kept and not is_leaving and _PLEA.fullmatch(sentence)):
+            bare = sentence if is_leaving else _INTERJECTION.sub("", sentence)
+            kept.append(bare[:1].upper() + bare[1:] if bare != sentence else bare)
+        said |= acts
+    return " ".join(kept)

@@ -1,0 +1,71 @@
+"""Single utterances, read at once by the rules: for the reference agents, and for checking a draft or an example."""
+
+from typing import NamedTuple
+
+from usergraph.reading.reader import ReadingRequest
+from usergraph.reading.rules import english
+from usergraph.reading.rules.acts import read_sentences
+from usergraph.reading.rules.items import Quoter, as_reading
+from usergraph.reading.rules.reader import read_by_rules
+from usergraph.reading.rules.sentences import split
+from usergraph.reading.rules.topics import named_slots, names_domain
+from usergraph.reading.situation import Situation
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Dialogue, Speaker
+from usergraph.schema.ontology import Ontology
+from usergraph.schema.reading import Reading
+from usergraph.values.text import words
+
+
+class Stance(NamedTuple):
+    """What an utterance does, whatever it is about."""
+
+    accepts: bool
+    negates: bool
+    dislikes: bool
+    wishes: bool
+    is_indifferent: bool
+    is_closing: bool
+    is_serving: bool
+    """Whether only the one who serves would say it."""
+    comes_up_empty: bool
+    """Whether a bot says that it has not understood, has broken down, has found nothing or does not know."""
+
+
+def read_utterance(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> Reading:
+    """The reading of `text`, with no goal to go by."""
+    return as_reading(read_sentences(text, speaker, ontology, situation), speaker, Quoter(text))
+
+
+def acts_by_rules(dialogue: Dialogue, ontology: Ontology) -> list[list[Act]]:
+    """Each turn's acts, by the rules whoever else has read them, so that two corpora are counted alike."""
+    readings = read_by_rules(ReadingRequest(dialogue.turns, 0, dialogue.goal, ontology))
+    return [reading.acts() for reading in readings]
+
+
+def stance_of(text: str) -> Stance:
+    """What `text` does, by its wording alone."""
+    said = " ".join(words(text))
+    negates = bool(english.NEGATION.search(said))
+    failures = (english.NOT_UNDERSTOOD, english.OUT_OF_ORDER, english.NO_MATCH, english.NOT_KNOWN)
+    return Stance(
+        accepts=bool(english.YES.search(said) or english.BOOKING.search(said)) and not negates,
+        negates=negates,
+        dislikes=bool(english.DISLIKE.search(said)),
+        wishes=bool(english.WISH.search(said)),
+        is_indifferent=bool(english.INDIFFERENCE.search(said)),
+        is_closing=bool(english.CLOSING.search(said)),
+        is_serving=bool(english.SERVING.search(said)),
+        comes_up_empty=any(failure.search(said) for failure in failures),
+    )
+
+
+def slots_named(text: str, ontology: Ontology, domain: str) -> list[str]:
+    """The slots of `domain` that `text` names or asks for."""
+    return named_slots(" ".join(words(text)), ontology, domain)
+
+
+def domains_named(text: str, ontology: Ontology) -> list[str]:
+    """The domains that `text` names, and not just in passing."""
+    sentences = split(text, ontology)
+    return [domain for domain in ontology.domains if any(names_domain(s, ontology, domain) for s in sentences)]

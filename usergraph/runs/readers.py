@@ -1,0 +1,66 @@
+"""Which reader a run gets when none is named, and how its dates are meant."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from usergraph.reading.local.base import BASE, can_be_had
+from usergraph.reading.specs import LOCAL, RULES
+from usergraph.runs.settings import Settings, Spec
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import DateOrder, Ontology
+from usergraph.support.console import notice
+from usergraph.values.shapes import is_ambiguous_date
+
+
+def reader_for_run(settings: Settings, resumed: Mapping[str, Any] | None) -> Spec:
+    """The reader that was named; or else the one that suits the strategy, the run that is `resumed`, or the bot."""
+    if settings.reader.target is not None:
+        return settings.reader
+    reading, model = _reading_option(settings.strategy.options), settings.model
+    if reading == "model" and not str(model.target).lower().startswith((LOCAL, "hf:")):
+        return Spec(model.target, model.options | settings.reader.options)
+    earlier = resumed and resumed.get("settings", {}).get("reader", {"name": RULES})["name"]
+    is_by_rules = reading == RULES or earlier == RULES or (reading is None and is_convlab(settings.system.target))
+    return Spec(RULES, settings.reader.options) if is_by_rules else default_reader(settings.reader)
+
+
+def default_reader(given: Spec) -> Spec:
+    """`local`, or with a notice `rules` if its model cannot be had."""
+    if given.options or can_be_had():
+        return Spec(LOCAL, given.options)
+    notice(
+        f"The local reader's model, {BASE}, cannot be fetched, so replies are read by `rules`. They suit bots that "
+        "speak in templates, and miss many faults of others. Give --reader to choose."
+    )
+    return Spec(RULES)
+
+
+def is_convlab(system: object) -> bool:
+    return isinstance(system, str) and system.lower().partition(":")[0] == "convlab"
+
+
+def with_date_order(ontology: Ontology, order: DateOrder | None) -> Ontology:
+    """`ontology` with `order` for each date slot that has none."""
+    if order is None:
+        return ontology
+    ordered = ontology.model_copy(deep=True)
+    for domain in ordered.domains.values():
+        for name, slot in domain.slots.items():
+            if slot.kind == "date" and not slot.date_order:
+                domain.slots[name] = slot.model_copy(update={"date_order": order})
+    return ordered
+
+
+def note_ambiguous_dates(goals: Iterable[Goal], ontology: Ontology) -> None:
+    """Say so if a goal has a date whose order nobody has given."""
+    values = ((task.domain, slot, value) for goal in goals for task in goal.tasks for slot, value in task.values())
+    for domain, slot, value in values:
+        if isinstance(value, str) and is_ambiguous_date(value) and not ontology.slot(domain, slot).date_order:
+            notice(f"{value} could be either of two dates, so it is compared as typed. Give --date-order dmy or mdy.")
+            return
+
+
+def _reading_option(options: Mapping[str, Any]) -> str | None:
+    """`strategy.reading`, at any depth of nesting."""
+    inner = (_reading_option(value) for value in options.values() if isinstance(value, Mapping))
+    return options.get("reading") or next(filter(None, inner), None)

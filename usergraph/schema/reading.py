@@ -1,0 +1,169 @@
+"""What was read in a turn. It is all that the user's plan, the verdict and blame know of the turn's words."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
+
+from usergraph.schema.act import Act
+
+Status = Literal[
+    "done",
+    "other_done",
+    "awaiting_yes",
+    "refused",
+    "unavailable",
+    "broke_down",
+    "put_off",
+    "handed_over",
+    "not_understood",
+    "unclear",
+]
+Role = Literal["wish", "result", "recap", "option", "aside", "rejected", "refused", "unavailable", "lacking", "unclear"]
+SignalKind = Literal[
+    "yes",
+    "no",
+    "thanks",
+    "leaving",
+    "topic",
+    "wants_booking",
+    "offers_booking",
+    "withholds",
+    "no_answer",
+    "own_words",
+    "speaks_as_bot",
+    "statement",
+]
+
+_INTENTS = {
+    **{"done": "book", "awaiting_yes": "confirm", "refused": "nobook", "unavailable": "nooffer"},
+    **{"handed_over": "handover", "not_understood": "pardon"},
+    **{"wish": "inform", "result": "inform", "recap": "inform", "rejected": "reject", "lacking": "unknown"},
+    **{"yes": "affirm", "no": "deny", "thanks": "thank", "leaving": "bye", "topic": "inform"},
+    **{"wants_booking": "book", "offers_booking": "offerbook", "withholds": "withhold"},
+}
+
+
+class _Compact(BaseModel):
+    """A record that is stored without its defaults."""
+
+    @model_serializer(mode="wrap")
+    def _omit_defaults(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        fields = type(self).model_fields
+        return {key: value for key, value in serialize(self).items() if value != fields[key].default}
+
+
+class Item(_Compact):
+    """One thing that a turn says. `quote` is its words in the turn's plain text.
+
+    `task` is the index of the task that it was read for. Without one, it is about the domain's task in hand.
+    """
+
+    quote: str
+    domain: str = "general"
+    task: int | None = None
+
+    def acts(self) -> list[Act]:
+        """The item as dialogue acts. One that neither side acts on has none."""
+        raise NotImplementedError
+
+
+class Outcome(Item):
+    """What became of a task. A reply that says nothing of it has no outcome.
+
+    It `is_named` if its words show which action is meant, as "All set!" does not. A refusal `has_reason` or gives none.
+    """
+
+    status: Status
+    is_named: bool = True
+    has_reason: bool = True
+
+    def acts(self) -> list[Act]:
+        is_general = self.status in ("handed_over", "not_understood")
+        act = Act(_INTENTS.get(self.status, self.status), "general" if is_general else self.domain)
+        return [act, Act("pardon")] if self.status == "broke_down" else [act]
+
+    def __str__(self) -> str:
+        return self.status.replace("_", " ") + ("" if self.has_reason else ", with no reason")
+
+
+class Value(Item):
+    """A slot's value, and what it is given as. One that the bot is `lacking` is empty."""
+
+    slot: str
+    value: str = ""
+    role: Role
+
+    def acts(self) -> list[Act]:
+        is_stated = self.role in _INTENTS
+        return [Act(_INTENTS[self.role], self.domain, self.slot, self.value)] if is_stated else []
+
+    def __str__(self) -> str:
+        return f"{self.slot} = {self.value} ({self.role})" if self.value else f"{self.slot} ({self.role})"
+
+
+class Question(Item):
+    """Something that is asked: for `slots`, or for what has no slot."""
+
+    kind: Literal["open", "yes_no", "choice"] = "open"
+    slots: list[str] = []
+    options: list[str] = []
+
+    def acts(self) -> list[Act]:
+        return [Act("request", self.domain, slot) for slot in self.slots] or [Act("ask", self.domain, "", self.quote)]
+
+    def __str__(self) -> str:
+        about = " / ".join(self.options) or ", ".join(self.slots) or f'"{self.quote}"'
+        return f"asks {about}" + " (yes or no)" * (self.kind == "yes_no")
+
+
+class Signal(Item):
+    """Anything else that a turn does. A `statement` is news that the rules could put in no slot."""
+
+    kind: SignalKind
+
+    def acts(self) -> list[Act]:
+        return [Act(_INTENTS[self.kind], self.domain)] if self.kind in _INTENTS else []
+
+    def __str__(self) -> str:
+        return f"about the {self.domain}" if self.kind == "topic" else self.kind.replace("_", " ")
+
+
+class Reading(_Compact):
+    """`reader` is the reader's name and version, and `key` a hash of all that it was given.
+
+    `topics` are the domains spoken of, in order. `unknown_language` is the code of one that the reader cannot read.
+    """
+
+    reader: str = ""
+    key: str = ""
+    outcomes: list[Outcome] = []
+    values: list[Value] = []
+    questions: list[Question] = []
+    signals: list[Signal] = []
+    topics: list[str] = []
+    unknown_language: str | None = None
+
+    def items(self, task: int | None = None) -> Iterator[Outcome | Value | Question | Signal]:
+        """Every item or, with `task`, those that were not read for another task."""
+        for item in (*self.values, *self.outcomes, *self.signals, *self.questions):
+            if task is None or item.task in (None, task):
+                yield item
+
+    def acts(self, task: int | None = None) -> list[Act]:
+        """The items as dialogue acts, those of the last topic last."""
+        acts = dict.fromkeys(act for item in self.items(task) for act in item.acts())
+        return sorted(acts, key=lambda act: self.topics.index(act.domain) if act.domain in self.topics else -1)
+
+    def has(self, *kinds: SignalKind) -> bool:
+        """Whether it has a signal of one of `kinds`."""
+        return any(signal.kind in kinds for signal in self.signals)
+
+    def __str__(self) -> str:
+        """What was read, in a line for a person."""
+        if self.unknown_language:
+            return f"not read: it is in another language ({self.unknown_language})"
+        items = (*self.outcomes, *self.values, *self.questions, *self.signals)
+        has_several = len({item.task for item in items} - {None}) > 1
+        said = (f"task {item.task}: {item}" if has_several and item.task is not None else str(item) for item in items)
+        return "; ".join(dict.fromkeys(said))
