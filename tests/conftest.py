@@ -14,6 +14,9 @@ gc.set_threshold(50_000)  # As the command does.
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"
 
+# Most tests are not about reading, and their bots speak in templates. The others name their reader.
+os.environ.setdefault("USERGRAPH_READER", "rules")
+
 # No test may reach a paid model or a tracing service with the developer's keys.
 for name in list(os.environ):
     if name.startswith(("OPENAI_", "LANGSMITH_", "LANGCHAIN_", "AZURE_OPENAI_")):

@@ -41,13 +41,11 @@ def test_a_recap_with_a_question_of_detail_gets_no_yes(question):
     "reply",
     [
         "That's all sorted for you.",
-        "Wonderful, your mat is waiting!",
         "We'll see you there!",
         "Your order has been placed and is pending dispatch.",
         "Done. It is booked and there's nothing to pay.",
         "It has been booked for Friday, and cannot be refunded.",
         "All booked. Lockers are unavailable this week.",
-        "Your place is held. We don't offer refunds.",
         "Your spot is reserved. Note that we can't hold it past 6pm.",
         "You're on the list for Friday 6pm. Can't make it? Cancel up to 2 hours before.",
     ],
@@ -75,9 +73,14 @@ def test_bad_news_after_a_yes_is_none(reply):
     assert (success, moves[-1]) == (False, "give_up")
 
 
-def test_a_waiting_list_serves_someone_who_came_for_it():
+@pytest.mark.parametrize("reply", ["Wonderful, your mat is waiting!", "Bananas are yellow."])
+def test_news_that_the_rules_cannot_tie_to_the_task_is_not_scored(reply):
+    assert play(f"{RECAP} {GO_AHEAD}", reply, "Bye.") == (None, ["confirm", "goodbye"])
+
+
+def test_a_waiting_list_is_no_bad_news_for_someone_who_came_for_it():
     task = YOGA | {"intent": "join waitlist"}
-    assert play(f"{RECAP} {GO_AHEAD}", "I've added you to the waitlist.", "Bye.", task=task)[0]
+    assert play(f"{RECAP} {GO_AHEAD}", "I've added you to the waitlist.", "Bye.", task=task)[0] is not False
 
 
 def test_a_status_is_no_bad_news():

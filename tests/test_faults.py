@@ -138,7 +138,9 @@ def test_a_disk_that_fills_up_leaves_a_folder_that_resumes(command, tmp_path):
     assert (tmp_path / "dialogues.jsonl").read_bytes().endswith(b"}\n")
     before = stored(tmp_path)
     assert usergraph(*command, "--trials=40").returncode == 0
-    assert (stored(tmp_path)[: len(before)], len(stored(tmp_path))) == (before, 40)
+    assert stored(tmp_path)[: len(before)] == before
+    assert len({(dialogue["trial"], dialogue["seconds"]) for dialogue in stored(tmp_path)}) == 40
+    assert all(dialogue.turns[0].reading for dialogue in load_run(tmp_path).dialogues)
 
 
 def test_a_python_bot_that_blocks_is_timed_out():

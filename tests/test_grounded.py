@@ -104,7 +104,8 @@ def test_a_chat_model_may_write_out_the_whole_list():
 
 def test_a_model_can_read_a_reply_that_the_rules_cannot():
     task, idiom = CABIN | {"fallback": {"view": "forest"}}, "You are out of luck there."
-    reader = saying(json.dumps({"outcome": "finds no match"}))
+    outcome = {"task": 0, "status": "unavailable", "quote": "out of luck"}
+    reader = saying(json.dumps({"customer": {}, "assistant": {"outcomes": [outcome]}}))
     assert moves(play(idiom, tasks=[task], max_turns=2))[1] == "book"
     done = play(idiom, tasks=[task], max_turns=2, model=reader, phrasing="template", reading="model")
     assert moves(done)[1] == "fallback"

@@ -135,7 +135,7 @@ def test_goals_are_drawn_from_an_sgd_schema(data):
         (as_time, "7", None),
         (as_amount, "nine hundred and fifty bucks", "950"),
         (as_amount, "£1,204.50", "1204.50"),
-        (as_date, "Friday the 3rd of March", (None, "friday", 3, 3, None)),
+        (as_date, "Friday the 3rd of March", (None, 4, 3, 3, None)),
     ],
 )
 def test_values_are_known_by_their_shape(read, text, meant):

@@ -28,7 +28,7 @@ def success(task, *lines):
     [
         ("Your visit has been scheduled, please ring the bell.", True),
         ("It was a success, anything else?", True),
-        ("The agent will meet you at the door.", True),
+        ("The agent will meet you at the door.", None),
         ("One moment, please.", False),
         ("Something went wrong.", False),
         ("Sorry, I could not schedule it.", False),

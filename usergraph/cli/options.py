@@ -44,7 +44,7 @@ Reader = Annotated[
     Option(
         "--reader",
         metavar="READER",
-        help="Who reads the replies: local (the default), rules (the default for ConvLab), a model or python:module:attr.",
+        help="Reads the replies: local (the default), rules (the default for ConvLab), a model or python:module:attr.",
     ),
 ]
 DateOrder = Annotated[str | None, Option(metavar="ORDER", help="How 03/04/2027 is meant: dmy or mdy.")]

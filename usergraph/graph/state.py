@@ -20,7 +20,7 @@ from usergraph.systems.bot import Bot, Session
 
 @dataclass
 class Originals:
-    """A dialogue's goal, and those of its turns that hold a secret. A trace shows the state, so that has them hidden."""
+    """A dialogue's goal, and those of its turns that hold a secret. The state, which is traced, has them hidden."""
 
     goal: Goal
     turns: dict[int, Turn] = field(default_factory=dict)

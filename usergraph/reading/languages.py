@@ -5,7 +5,10 @@ from functools import cache, lru_cache
 from typing import Any
 
 # One of these settles it, so that the identifier is not asked about names and lists.
-_ENGLISH = re.compile(r"\b(?:the|you|your|and|have|that|with|this|are|what|please|would|there|it|from|thanks?)\b")
+_ENGLISH = re.compile(
+    r"\b(?:the|your?|and|have|that|with|this|are|what|please|[wc]ould|there|it|from|thanks?|need|how|which|when|where"
+    r"|should|been|our|they|about|goodbye)\b"
+)
 _FEWEST_WORDS, _FEWEST_LETTERS_UNSPACED = 3, 5
 _SURE = 0.98
 _LONGEST_READ = 2000

@@ -156,7 +156,7 @@ def _quoted(value: object) -> str:
 
 
 class _Grounding:
-    """Turns the model's notes on one text into a reading. What is not in the text, or not in the task, is no evidence."""
+    """Turns the model's notes on one text into a reading. What is not in the text or the task is no evidence."""
 
     def __init__(self, request: ReadingRequest, text: str) -> None:
         self._goal, self._ontology, self._text = request.goal, request.ontology, text

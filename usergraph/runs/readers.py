@@ -1,5 +1,6 @@
 """Which reader a run gets when none is named, and how its dates are meant."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -25,7 +26,9 @@ def reader_for_run(settings: Settings, resumed: Mapping[str, Any] | None) -> Spe
 
 
 def default_reader(given: Spec) -> Spec:
-    """`local`, or with a notice `rules` if its model cannot be had."""
+    """The reader in USERGRAPH_READER, or else `local`, or with a notice `rules` if its model cannot be had."""
+    if named := os.environ.get("USERGRAPH_READER"):
+        return Spec(named, given.options)
     if given.options or can_be_had():
         return Spec(LOCAL, given.options)
     notice(

@@ -53,7 +53,7 @@ class Rescoring:
 
     @classmethod
     def checked(cls, path: Path, goals: Path | None, against: Path | None, settings: Settings) -> Self:
-        """Of `settings`, it takes the ontology, the reader, the judge, the scorers, the gate, `n` and the concurrency."""
+        """Of `settings`, it takes the ontology, reader, judge, scorers, gate, `n` and concurrency."""
         recorded, source, stored = _recorded(path)
         source = read_goal_file(goals) if goals else source
         by_id = {goal.id: goal for goal in source.goals(None, 0)}
@@ -148,9 +148,8 @@ def _reader(given: Spec, stored: dict[str, Any] | None) -> tuple[Reader, dict[st
     if given.target is None and stored and "reader" in stored:
         own = Spec.of(settings["reader"], "reader")
         is_ours = own.target in (LOCAL, RULES) and not (own.options and own.target == LOCAL)
-        return build_reader(own.target, given.options) if is_ours else StoredReader(stored["reader"]), settings[
-            "reader"
-        ]
+        reader = build_reader(own.target, given.options) if is_ours else StoredReader(stored["reader"])
+        return reader, settings["reader"]
     if given.target is None:
         given = Spec(RULES) if is_convlab(settings.get("system", {}).get("name")) else default_reader(given)
     return build_reader(given.target, given.options), given.describe()

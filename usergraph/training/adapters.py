@@ -53,7 +53,7 @@ def batched(
 def train(
     network: PeftModel, batches: Sequence[Example], loss_of: Callable[[Example], Tensor], recipe: Recipe, out: Path
 ) -> None:
-    """Take one step on each batch, at a rate that warms up and falls to nothing. `out` always has the latest adapter."""
+    """Take one step on each batch, at a rate that warms up and falls to nothing. `out` has the latest adapter."""
     weights: list[nn.Parameter] = [weight for weight in network.parameters() if weight.requires_grad]
     optimiser, total = torch.optim.AdamW(weights, lr=recipe.learning_rate, betas=(0.9, 0.98)), len(batches)
     schedule = torch.optim.lr_scheduler.LambdaLR(

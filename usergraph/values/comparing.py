@@ -61,7 +61,7 @@ def matching(rows: Iterable[Row], wishes: Mapping[str, str], slots: Mapping[str,
 
 
 def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
-    """Whether `heard` will do for `wanted`, in whatever words: "SF" for "San Francisco". None if that cannot be told."""
+    """Whether `heard` will do for `wanted`, in any words: "SF" for "San Francisco". None if that cannot be told."""
     if meets(slot, heard, wanted):
         return True
     if slot.kind == "date" and as_date(heard) and as_date(wanted):

@@ -116,7 +116,8 @@ def _is_setback(entry: Entry, claims: Claims, cue: str) -> bool:
     """Once it is done, only a refusal of a new request, or in the same reply, takes that back."""
     if claims.done:
         return entry.intent in ("nobook", "broke_down") and (cue == "request" or entry.turn == claims.done.turn)
-    return cue == "request" or not (claims.setback or claims.doubt)
+    is_taken_back = claims.doubt is not None and claims.doubt.turn == entry.turn
+    return cue == "request" or is_taken_back or not (claims.setback or claims.doubt)
 
 
 def _cue(dialogue: Dialogue, turn: int) -> Literal["request", "question", "goodbye"]:

@@ -207,7 +207,7 @@ class TaskEvidence:
         return self._dialogue.end_reason == "user_gave_up" and self.task is self._dialogue.goal.tasks[-1]
 
     def arguments(self, slot: str) -> list[str]:
-        """What the calls that did the errand have under the slot's name, where it can be read as a value of the slot."""
+        """What the calls that did the errand have under the slot's name, if it can be read as a value of the slot."""
         proofs = [call for call in self.calls if call.proves and not call.has_failed][-1:]
         calls = proofs or [call for call in made_calls(self._dialogue) if call.turn == self.done_at]
         given = (call.arguments for call in calls if isinstance(call.arguments, dict) and not call.has_failed)

@@ -52,7 +52,7 @@ class Int8Linear:
 
 
 class _FrozenLinear(nn.Module):
-    """An `Int8Linear` in place of an `nn.Linear`. Gradients pass through it, in integers too, so an adapter can learn."""
+    """An `Int8Linear` in place of an `nn.Linear`. Gradients pass through it in integers, so an adapter can learn."""
 
     def __init__(self, linear: nn.Linear, *, passes_gradients: bool) -> None:
         super().__init__()

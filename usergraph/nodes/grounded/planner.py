@@ -1,12 +1,11 @@
 """Deciding the customer's next move."""
 
 import random
-import re
 from collections.abc import Iterable, Mapping
 
-from usergraph.nodes.grounded.facts import facts_asked
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.progress import Agenda, Progress
+from usergraph.reading.questions import facts_asked, is_open, is_personal, wants_a_detail
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal
@@ -16,7 +15,6 @@ from usergraph.values.text import words
 
 _AT_A_TIME = (2, 3, 3)
 _NAMING = 0.25
-_WANTS_A_DETAIL = re.compile(r"\b(?:wh\w+(?! you)|how|your|any\w*|or|need|have)\b")
 
 
 class Planner:
@@ -104,13 +102,13 @@ class Planner:
         # Whatever its words, a bot that reads the details back and books nothing is waiting for a yes.
         is_recap = any(act.slot in agenda.booking for act in acts) and last.name != "confirm"
         is_recap &= all(act.intent in ("inform", "ask") for act in acts)
-        is_recap &= not _WANTS_A_DETAIL.search(question)
+        is_recap &= not wants_a_detail(question)
         if (wants_go_ahead or is_recap) and is_all_said and not state.booked and is_due:
             move = self._move("confirm", {}, more=[Act("affirm")])
             return self._despite_setback(move) if last.name == "confirm" else move
         is_waiting = "book" not in (act.intent for act in acts) and not state.booked
         is_waiting = is_waiting and (bool(agenda.booking) or all(act.intent in ("ask", "request") for act in acts))
-        if question and is_waiting and (is_all_said or "your" in question.split()):
+        if question and is_waiting and (is_all_said or is_personal(question)):
             move = self._guess(question, last, is_asked_again=is_asked_again)
             return self._despite_setback(move) if is_asked_again else move
         return None
@@ -120,12 +118,11 @@ class Planner:
         agenda, facts = self._agenda, self._goal.facts
         if is_asked_again and (kept := {name: facts[name] for name in agenda.unsaid(facts)}):
             return self._move("answer", kept)
-        if is_asked_again and not _WANTS_A_DETAIL.search(question) and last.name != "confirm":
+        if is_asked_again and not wants_a_detail(question) and last.name != "confirm":
             return self._move("confirm", {}, more=[Act("affirm")])
         unheard = {slot: value for slot, value in agenda.wants.items() if slot not in agenda.state.confirmed}
         likely = {slot: value for slot, value in unheard.items() if self._kind(slot) == "text"}
-        is_open = not re.match(r"(?:do|would|is|are|will|any)\b", question) and "your" not in question.split()
-        values = agenda.wants if is_asked_again else likely if is_open else {}
+        values = agenda.wants if is_asked_again else likely if is_open(question) else {}
         return self._move("answer", values, more=[Act("shrug")])
 
     def _repeat(self, acts: list[Act], last: Move) -> Move | None:

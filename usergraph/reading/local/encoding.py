@@ -43,7 +43,7 @@ def task_text(domain: str, intent: str | None) -> str:
 
 
 def what_was_asked(messages: Sequence[str], reply: str) -> str:
-    """What stands in for a task: the customer's first request, and the one that has most words in common with `reply`."""
+    """What stands in for a task: the customer's first request, and the one that shares most words with `reply`."""
     said = [sentence for message in messages for sentence in _SENTENCE_END.split(message[:2000])]
     telling = [sentence for sentence in said if len(sentence.split()) > 3] or said
     shared = stems(reply)
