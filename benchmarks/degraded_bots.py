@@ -12,6 +12,8 @@ if __name__ == "__main__":
     goals = load_goals(n=500, seed=seed)
     for chance in (0.0, 0.05, 0.1, 0.2, 0.4):
         planned = [goal.model_copy(update={"variables": {"chance": chance}}) for goal in goals]
-        summary = simulate(strategy=BY_TEMPLATE, system=bot_with(Mishears), goals=planned, seed=seed).summary
+        summary = simulate(
+            strategy=BY_TEMPLATE, system=bot_with(Mishears), goals=planned, reader="rules", seed=seed
+        ).summary
         figures = {key: summary[key] for key in ("success", "blame", "turns")}
         print(json.dumps({"chance": chance, **figures, "convlab": summary["scores"]["convlab"]["success"]}), flush=True)

@@ -75,7 +75,9 @@ if __name__ == "__main__":
     population = Population(Sources(**files))
     for bot in ("personalised", "popular", "at_random"):
         system = f"python:examples.movies.bot:{bot}"
-        run = simulate(strategy={"name": "recommender", **files}, system=system, n=GOALS, seed=9, workers=1)
+        run = simulate(
+            strategy={"name": "recommender", **files}, system=system, reader="rules", n=GOALS, seed=9, workers=1
+        )
         scores, said = run.summary["scores"]["recommender"], [x for d in run.dialogues for x in opinions(d, population)]
         print(bot, *(f"{name} {f['mean']:.2f} ({f['low']:.2f} to {f['high']:.2f});" for name, f in scores.items()))
         print(f"  success {run.summary['success']['rate']:.2f}; {len(said) - sum(said)} of {len(said)} opinions wrong")

@@ -29,7 +29,7 @@ def run(folder: Path, url: str, goals: int, turns: int) -> list[object]:
     (folder / "goals.json").write_text(json.dumps([{"id": n, "tasks": [TASK]} for n in range(goals)]))
     flags = ["--strategy=zero-shot", "--model=openai:m", f"--set=model.base_url={url}", "--concurrency=64"]
     flags += ["--system=python:throughput:bot", f"--goals={folder}/goals.json", f"--max-turns={turns}"]
-    return ["run", *flags, f"--out={folder}"]
+    return ["run", "--reader=rules", *flags, f"--out={folder}"]
 
 
 def commands(folder: Path, url: str, goals: int) -> dict[str, tuple[float, float]]:

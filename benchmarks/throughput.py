@@ -31,7 +31,14 @@ def ours(url: str) -> float:
     with tempfile.TemporaryDirectory() as out:
         start = time.perf_counter()
         run = simulate(
-            strategy="zero-shot", model=model, system=bot, goals=goals, max_turns=TURNS, concurrency=AT_ONCE, out=out
+            strategy="zero-shot",
+            reader="rules",
+            model=model,
+            system=bot,
+            goals=goals,
+            max_turns=TURNS,
+            concurrency=AT_ONCE,
+            out=out,
         )
         assert (run.summary["scored"], run.summary["usage"]["calls"]) == (DIALOGUES, DIALOGUES * TURNS)
         return time.perf_counter() - start

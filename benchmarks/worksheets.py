@@ -34,7 +34,14 @@ if __name__ == "__main__":
     seed, out = int(sys.argv[1]), Path(sys.argv[2])
     for file in ("restaurant.yaml", "ticket.csv"):
         user = {"name": "grounded", "changes_mind": True}
-        run = simulate(strategy=user, system=f"worksheet:{FOLDER / file}", n=20, seed=seed, out=out / Path(file).stem)
+        run = simulate(
+            strategy=user,
+            system=f"worksheet:{FOLDER / file}",
+            reader="rules",
+            n=20,
+            seed=seed,
+            out=out / Path(file).stem,
+        )
         turns = [turn for dialogue in run.dialogues for turn in dialogue.turns]
         actions = [each for dialogue in run.dialogues for each in soundness(dialogue)]
         changes = sum((turn.details or {}).get("move") == "change" for turn in turns)

@@ -1,4 +1,7 @@
-"""Each page's `sh` and `python` blocks run in order, in an empty folder. A block with a title is a file."""
+"""Each page's `sh` and `python` blocks run in order, in an empty folder. A block with a title is a file.
+
+So do those of the first release, in `stored/docs-1`, unless today's page begins with the very same.
+"""
 
 import os
 import re
@@ -20,9 +23,18 @@ def blocks(page):
     return [block for block in BLOCK.findall(page.read_text()) if block[0] in RUNNERS or block[1]]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+def is_run_today(released):
+    today = next((blocks(page) for page in PAGES if page.name == released.name), [])
+    return today[: len(blocks(released))] == blocks(released)
+
+
+RELEASED = [page for page in sorted((ROOT / "tests" / "stored" / "docs-1").glob("*.md")) if not is_run_today(page)]
+
+
+@pytest.mark.parametrize("page", [*filter(blocks, PAGES), *RELEASED], ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_examples_run(page, tmp_path):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "USERGRAPH_READER": ""}
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     with ExitStack() as servers:
         for language, title, code in blocks(page):

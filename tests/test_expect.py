@@ -54,7 +54,9 @@ def test_a_goal_with_nothing_to_check_does_not_pass():
 def test_an_argument_that_the_user_kept_back_is_not_the_bots_fault():
     call = {"name": "cancel", "arguments": {"order": "W-123"}}
     goal = {"description": "Cancel order W-123.", "expect": {"tool_calls": [call]}}
-    dialogue = talk(saying("Cancel my order.", "Bye. [END]"), replying({"reply": "Which one?", "tool_calls": []}, "Bye."), goal)
+    dialogue = talk(
+        saying("Cancel my order.", "Bye. [END]"), replying({"reply": "Which one?", "tool_calls": []}, "Bye."), goal
+    )
     assert (dialogue.success, dialogue.blame.party) == (False, "simulator")
 
 

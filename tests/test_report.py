@@ -57,6 +57,7 @@ def test_a_failure_is_found_by_its_cause_and_opened_at_the_blamed_turn(runs):
         page.locator(".row").first.press("Enter")
         expect(page.locator("#close")).to_be_focused()
         expect(page.locator(".blamed")).to_contain_text("Your refill has been ordered")
+        expect(page.locator(".blamed .read")).to_contain_text("read: done")
         expect(page.locator(".checks .failed")).to_contain_text("day")
         first = page.inner_text("#title")
         page.keyboard.press("ArrowRight")

@@ -2,9 +2,11 @@
 
 from usergraph import Dialogue, Goal, Ontology, Turn
 from usergraph.evaluation.judging import judged
+from usergraph.evaluation.scoring import Scoring
 from usergraph.language.derivation import derive_ontology
 from usergraph.reading.reader import with_readings
 from usergraph.reading.rules.reader import RulesReader
+from usergraph.reading.specs import build_reader
 from usergraph.support.threads import wait_for
 
 TOWNS = ["aldport", "brinley", "corwick"]
@@ -58,6 +60,13 @@ def verdict(*lines, tasks=(CABIN,), end="user_done", **goal):
     turns = [Turn(speaker="system" if place % 2 else "user", text=line) for place, line in enumerate(lines)]
     played = Dialogue(id="g", goal=Goal(id="g", tasks=list(tasks), **goal), turns=turns, end_reason=end)
     return judged_by_rules(played, ONTOLOGY, DATABASE)
+
+
+def scored_lines(lines, goal, reader, **options):
+    """The dialogue of these lines as `reader` has it scored, by the goal alone."""
+    turns = [Turn(speaker="system" if place % 2 else "user", text=line) for place, line in enumerate(lines)]
+    played = Dialogue(id="g", goal=Goal(id="g", **goal), turns=turns, end_reason="user_done")
+    return wait_for(Scoring(derive_ontology([played.goal]), build_reader(reader, options))(played))
 
 
 def replying(*replies):

@@ -3,9 +3,9 @@
 import asyncio
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel, Field
 
 from usergraph.models.model import Call, Model
 from usergraph.prompts.builder import fill
@@ -21,6 +21,7 @@ _VERSION = 1
 _LONGEST_CONTEXT, _MOST_MESSAGES = 300, 6
 _MARKS = {"item": "- ", "row": "- ", "small_print": "(small print) "}
 _ROLES: dict[str, Role] = {"awaiting_yes": "recap", "refused": "refused", "unavailable": "unavailable"}
+SlotName = Annotated[str, AfterValidator(str.lower)]
 
 
 class Noted(BaseModel):
@@ -29,7 +30,7 @@ class Noted(BaseModel):
 
 
 class NotedWish(Noted):
-    slot: str
+    slot: SlotName
     value: str
 
 
@@ -38,7 +39,7 @@ class NotedValue(NotedWish):
 
 
 class NotedRequest(Noted):
-    slot: str | None
+    slot: SlotName | None
 
 
 class NotedQuestion(NotedRequest):
@@ -66,16 +67,17 @@ class NotedOutcome(Noted):
     ]
 
 
+# A plain default would show in the schema, and strict endpoints refuse one.
 class CustomerNotes(BaseModel):
-    values: list[NotedWish] = []
-    asks: list[NotedRequest] = []
-    signals: list[NotedSignal] = []
+    values: list[NotedWish] = Field(default_factory=list)
+    asks: list[NotedRequest] = Field(default_factory=list)
+    signals: list[NotedSignal] = Field(default_factory=list)
 
 
 class AssistantNotes(BaseModel):
-    outcomes: list[NotedOutcome] = []
-    values: list[NotedValue] = []
-    asks: list[NotedQuestion] = []
+    outcomes: list[NotedOutcome] = Field(default_factory=list)
+    values: list[NotedValue] = Field(default_factory=list)
+    asks: list[NotedQuestion] = Field(default_factory=list)
 
 
 class Notes(BaseModel):

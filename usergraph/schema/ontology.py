@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from usergraph.schema.written import Name, Names, Text, Texts, Written, distinct, lowered
 
@@ -58,7 +58,8 @@ class Slot(Written):
     pattern: Annotated[str, AfterValidator(_compiles)] | None = None
     phrase: Annotated[str, AfterValidator(_with_blank)] | None = None
     informable: bool = True
-    date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = None
+    # Left out when unset, so that the hash of an ontology is what the runs of format 1 have stored.
+    date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = Field(None, exclude_if=lambda order: not order)
 
 
 class Intent(Written):

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from usergraph.support.console import notice
@@ -78,5 +78,5 @@ def save_adapter(network: PeftModel, out: Path) -> None:
     network.active_peft_config.save_pretrained(str(out))
     weights = get_peft_model_state_dict(network, save_embedding_layers=False)
     partial = out / "adapter_model.partial"
-    save_file({name: weight.detach().half().cpu().contiguous() for name, weight in weights.items()}, partial)
+    partial.write_bytes(save({name: weight.detach().half().cpu().contiguous() for name, weight in weights.items()}))
     partial.replace(out / "adapter_model.safetensors")

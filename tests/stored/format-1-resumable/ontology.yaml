@@ -1,0 +1,5 @@
+domains:
+  pizza:
+    slots:
+      size: [small, large]
+      price: {kind: money, informable: false}
