@@ -31,6 +31,10 @@ def leaking(message, session_id, variables):
     return f"Your token is {variables['api_token']}."
 
 
+def issue_token(session_id):
+    return {"api_token": f"{TOKEN}-{session_id}"}
+
+
 def test_a_call_that_worked_shows_what_the_words_do_not():
     dialogue = judged("Enjoy!", RENT | {"result": {"locker": 7}})
     assert (dialogue.success, dialogue.turns[1].tool_calls[0]["result"]) == (True, {"locker": 7})
@@ -80,6 +84,14 @@ def test_a_check_on_a_secret_fails_and_stays_failed_and_the_secret_is_not_stored
     usergraph("score", "run", "--out", "again", cwd=tmp_path)
     assert load_run(tmp_path / "again").dialogues[0].success is False
     assert not [file for file in tmp_path.rglob("*.*") if TOKEN in file.read_text()]
+
+
+def test_a_worker_hides_a_secret_that_a_hook_made(tmp_path):
+    (tmp_path / "g.json").write_text(json.dumps([{"tasks": [LOCKER]}]))
+    flags = ("--system=python:test_evidence:leaking", "--set=system.setup=python:test_evidence:issue_token")
+    flags += ("--set=strategy.phrasing=template", "--goals=g.json", "--trials=2", "--workers=2", "--out=run")
+    assert "no effect" not in usergraph("run", *flags, cwd=tmp_path, env={"NO_COLOR": "1"}).stderr
+    assert {d.turns[1].text for d in load_run(tmp_path / "run").dialogues} == {"Your token is [hidden]."}
 
 
 def test_a_common_word_that_is_also_a_password_is_still_checked(monkeypatch):

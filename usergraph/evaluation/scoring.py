@@ -47,9 +47,9 @@ class Scoring:
         try:
             turns = await with_readings(dialogue.turns, dialogue.goal, self.ontology, self.reader)
         except Exception as error:
-            unread = {"success": None, "blame": None, "slips": [], "unscored_reason": _UNREAD + describe_error(error)}
+            unread = {"success": None, "blame": None, "unscored_reason": _UNREAD + describe_error(error)}
             kept = [*(check for check in dialogue.checks if check.kind in _LASTING), *answers]
-            return redacted(dialogue.model_copy(update=unread | {"checks": kept}))
+            return redacted(dialogue.model_copy(update=unread | {"checks": kept, "slips": []}))
         return await in_turn(lambda: redacted(self._scored(dialogue.model_copy(update={"turns": turns}), answers)))
 
     def _scored(self, dialogue: Dialogue, answers: list[Check]) -> Dialogue:

@@ -146,9 +146,8 @@ class Reading(_Compact):
 
     def items(self, task: int | None = None) -> Iterator[Outcome | Value | Question | Signal]:
         """Every item or, with `task`, those that were not read for another task."""
-        for item in (*self.values, *self.outcomes, *self.signals, *self.questions):
-            if task is None or item.task in (None, task):
-                yield item
+        for items in (self.values, self.outcomes, self.signals, self.questions):
+            yield from (item for item in items if task is None or item.task in (None, task))
 
     def acts(self, task: int | None = None) -> list[Act]:
         """The items as dialogue acts, those of the last topic last."""

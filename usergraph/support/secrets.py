@@ -27,6 +27,11 @@ def remember_secret(value: str) -> None:
     _given.add(value)
 
 
+def remembered_secrets() -> frozenset[str]:
+    """Those that `remember_secret` was given, for a worker process to hide too."""
+    return frozenset(_given)
+
+
 def hide_in_text(text: str) -> str:
     """`text` without the environment's secrets, those given as options, or a URL's credentials."""
     for secret in _known():

@@ -1,7 +1,7 @@
 """Comparing two values of a slot, however each is spelt."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from usergraph.schema.database import Row
@@ -69,7 +69,7 @@ def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
             return True  # "Friday" does not contradict "the 5th".
         orders = [] if slot.date_order else [slot.model_copy(update={"date_order": o}) for o in ("dmy", "mdy")]
         return None if any(same(ordered, heard, wanted) for ordered in orders) else False
-    if typed := {"date": as_date, "time": as_time, "money": as_money, "number": _size}.get(slot.kind):
+    if typed := _PARSERS.get(slot.kind):
         is_typed = [
             typed(plain(slot, value) if slot.kind == "number" else value) is not None for value in (heard, wanted)
         ]
@@ -109,6 +109,9 @@ def _shared_parts(slot: Slot, first: str, second: str) -> list[tuple[object, obj
 def _size(value: str) -> float | None:
     digits = re.search(r"\d+(?:[.:]\d+)?", value)
     return float(digits[0].replace(":", ".")) if digits else None
+
+
+_PARSERS: dict[str, Callable[[str], object]] = {"date": as_date, "time": as_time, "money": as_money, "number": _size}
 
 
 @lru_cache(maxsize=50_000)

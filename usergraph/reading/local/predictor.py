@@ -52,7 +52,8 @@ class Predictor:
 
     def _predicted(self, queries: Sequence[Query]) -> dict[Query, list[Prediction]]:
         windows = {query: self._encoder.windows(query) for query in queries}
-        waiting, done = sorted((w for each in windows.values() for w in each), key=lambda w: len(w.ids)), {}
+        waiting = sorted((w for each in windows.values() for w in each), key=lambda w: len(w.ids))
+        done: dict[int, Prediction] = {}
         while waiting:
             longest = len(waiting[-1].ids)
             batch = [w for w in waiting[-max(_TOKENS_A_BATCH // longest, 1) :] if len(w.ids) * _MOST_PADDING >= longest]

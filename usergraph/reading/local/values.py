@@ -104,7 +104,8 @@ def _answers(reply: Reply, domain: str, slot: str, spans: Sequence[Span]) -> Ite
         yield _value(reply, domain, slot, span, "", "lacking")
         return
     inside = [c for c in reply.candidates if c.start < span.end and c.end > span.start and (domain, slot) in c.readings]
-    span = span._replace(start=min(c.start for c in (span, *inside)), end=max(c.end for c in (span, *inside)))
+    if inside:
+        span = span._replace(start=min(span.start, inside[0].start), end=max(span.end, inside[-1].end))
     text, definition = reply.text[span.start : span.end], reply.ontology.slot(domain, slot)
     is_sure, fits = (
         span.likelihood >= _SURE_ANSWER,

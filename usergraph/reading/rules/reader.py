@@ -93,8 +93,8 @@ class RulesContext:
     def _reply(self, reply: str) -> Reading:
         situation, quoter = self._situation(self._domains[:1]), Quoter(plain_text(reply))
         text = without(" ".join(_as_sentences(reply)), private_facts(self._goal))
-        sources = read_sentences(text, "system", self._ontology, situation)
-        sources = as_bot_meant(sources, text, self._messages, self._goal, self._ontology)
+        said = read_sentences(text, "system", self._ontology, situation)
+        sources = as_bot_meant(said, text, self._messages, self._goal, self._ontology)
         reading = as_reading(sources, "system", quoter)
         domain = next(iter([*reading.topics[-1:], *situation.topics, "general"]))
         news = list(statements(split(text, self._ontology)))

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from usergraph.reading.specs import LOCAL
 from usergraph.runs.casting import Production
 from usergraph.runs.engines.bundle import Bundle
 from usergraph.runs.engines.player import Engine, Player, share_rate, unplayed
@@ -130,14 +131,14 @@ class Cluster(Engine):
                 signal.signal(signal.SIGTERM, on_sigterm)
 
     def _places(self) -> list[tuple[str, int]]:
-        """Each worker's node and cores. A local model takes a whole node, and anything else a core."""
+        """Each worker's node and cores. A local model or reader takes a whole node, and anything else a core."""
         import ray
 
         nodes = [(n["NodeID"], int(n["Resources"].get("CPU", 0))) for n in ray.nodes() if n["Alive"]]
         if not (nodes := [(node, cores) for node, cores in nodes if cores]):
             raise SetupError("The Ray cluster has no node with a CPU.")
         model, most = self._production.cast.model, max(cores for _, cores in nodes)
-        is_heavy = model is not None and model.gate is None
+        is_heavy = (model is not None and model.gate is None) or self._settings.reader.target == LOCAL
         places = nodes if is_heavy else [(node, 1) for core in range(most) for node, cores in nodes if core < cores]
         count = min(self._settings.workers or len(places), self._settings.concurrency)
         if count < len(nodes) and not self._settings.workers:

@@ -24,6 +24,7 @@ from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
 from usergraph.support.plugins import installed
+from usergraph.support.secrets import remember_secret, remembered_secrets
 from usergraph.support.threads import has_other_threads
 from usergraph.systems.bot import Bot, Reply, Session
 from usergraph.systems.human import HumanBot
@@ -63,6 +64,7 @@ class Processes(Engine):
     def __init__(self, cast: Cast, goals: Sequence[Goal], record: Mapping[str, Any], count: int) -> None:
         self._cast, self._goals, self._record, self._count = cast, {goal.id: goal for goal in goals}, record, count
         self._load = Counter[Channel]()
+        self._secrets_sent: dict[int, set[str]] = defaultdict(set)
         self._sessions: dict[int, set[str]] = defaultdict(set)
         self._watchers: list[asyncio.Task[None]] = []
         self._processes: list[Any] = []
@@ -104,7 +106,11 @@ class Processes(Engine):
     async def _serve(self, number: int, step: str, session_id: str, given: Any) -> Any:
         bot, sessions = self._cast.bot, self._cast.sessions
         if step == "reply":
-            return (await bot.reply(given, sessions[session_id])).without_secrets().model_dump_json(exclude_none=True)
+            reply = await bot.reply(given, sessions[session_id])
+            # The worker's checks see the real words, so it must learn the secrets that hooks and requests have made.
+            secrets = remembered_secrets() - self._secrets_sent[number]
+            self._secrets_sent[number] |= secrets
+            return [reply.model_dump_json(exclude_none=True), list(secrets)]
         if step == "open":
             self._sessions[number].add(session_id)
             return await bot.open(sessions.setdefault(session_id, Session.model_validate(given)))
@@ -144,7 +150,10 @@ class _Relay(Bot):
         await self._channel.call("open", session.id, session.model_dump())
 
     async def reply(self, message: str | None, session: Session) -> Reply:
-        return Reply.model_validate_json(await self._channel.call("reply", session.id, message))
+        reply, secrets = await self._channel.call("reply", session.id, message)
+        for secret in secrets:
+            remember_secret(secret)
+        return Reply.model_validate_json(reply)
 
     async def close(self, session: Session) -> None:
         await self._channel.call("close", session.id, None)
