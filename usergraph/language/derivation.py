@@ -10,7 +10,7 @@ from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Domain, Kind, Ontology, Slot, is_key
-from usergraph.values.shapes import as_amount, as_date, as_time
+from usergraph.values.shapes import as_amount, as_date, as_money, as_time
 from usergraph.values.text import words
 
 _FITS: dict[str, Callable[[str], object]] = {
@@ -92,6 +92,8 @@ def _kind(values: list[str], by_name: Any) -> Kind:
     if by_name and sum(bool(_FITS[by_name](value)) for value in values) >= len(values) / 2:
         kind: Kind = by_name
         return kind
+    if values and all((money := as_money(value)) and money.currency for value in values):
+        return "money"
     kinds: tuple[Kind, ...] = ("boolean", "number", "time", "date")
     return next((kind for kind in kinds if values and all(map(_FITS[kind], values))), "text")
 

@@ -93,6 +93,7 @@ class BlameTracer:
 
     def _request(self, check: Check) -> Iterator[Blame]:
         asked, answer = self._ledger.find("user", "request", slot=check.slot), self._case.answers.get(check.slot)
+        question = f"the question about the {check.slot}"
         is_stale = answer is not None and any(entry.turn > answer.turn for entry in self._case.offer)
         if answer and is_stale and all(entry.turn < answer.turn for entry in self._new_wishes()):
             yield _system(f"The bot changed its offer after it had answered. {check.reason}", self._case.subject_turn)
@@ -104,21 +105,29 @@ class BlameTracer:
             )
         elif asked:
             # It counts if the last asking went unheeded, and then from the first that did.
-            ignored = [list(self._unheeded(f"the question about the {check.slot}", entry.turn)) for entry in asked]
+            ignored = [list(self._unheeded(question, entry.turn)) for entry in asked]
+            if not ignored[-1] and self._left_at is not None and self._left_at - 2 > asked[-1].turn:
+                # The bot may ask things first, but it owes the answer once it has no more to ask.
+                ignored.append(list(self._unheeded(question, self._left_at - 2)))
             for last in ignored[-1]:
                 first = next(blame for blames in ignored for blame in blames if blame.party == last.party)
                 yield last.model_copy(update={"turn": first.turn})
         elif unnamed := self._unanswered_questions():
-            yield from self._unheeded(f"the question about the {check.slot}", unnamed[0])
+            yield from self._unheeded(question, unnamed[0])
+        elif self._case.is_read_by_model and (unnamed := self._unanswered_questions(even_if_moved_on=True)):
+            reason = f"{check.reason} The words do not show whether the user's question was about that."
+            yield Blame(party="unknown", reason=reason, turn=unnamed[0])
         elif self._left_at is not None and not self._case.claims.setback:
             yield self._left(f"asking for the {self._domain}'s {check.slot}")
 
-    def _unanswered_questions(self) -> list[int]:
+    def _unanswered_questions(self, *, even_if_moved_on: bool = False) -> list[int]:
         """The user's questions in words that name no request, whose replies answered none and moved nothing on."""
         answered = Counter(answer.turn - 1 for answer in self._case.answers.values())
         answered.subtract(e.turn for e in self._ledger.find("user", "request") if e.slot in self._case.answers)
         moved_on = {entry.turn - 1 for entry in self._ledger.find("system", "request", "confirm", "book")}
-        return sorted((Counter(self._ledger.unnamed_questions()) - +answered).keys() - moved_on)
+        return sorted(
+            (Counter(self._ledger.unnamed_questions()) - +answered).keys() - (set() if even_if_moved_on else moved_on)
+        )
 
     def _booking(self, check: Check) -> Iterator[Blame]:
         case, setback = self._case, self._case.claims.setback

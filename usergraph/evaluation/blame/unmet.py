@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from usergraph.evaluation.loops import REPEATS, is_stuck
+from usergraph.evaluation.verdict.ledger import reading_of
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Blame, Check, Dialogue
 from usergraph.values.text import holds
@@ -28,12 +29,26 @@ def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *,
         or dialogue.end_reason in ("system_ended", "handover")
     ):
         return Blame(party="system", reason=check.reason, turn=place)
+    if check.kind == "outcome" and _has_left_at_a_question(dialogue):
+        reason = "The user left early, without answering the bot's question."
+        return Blame(party="simulator", reason=reason, turn=replies[-1] - 1)
     user_loops, bot_loops = is_stuck(turns, "user"), is_stuck(turns, "system")
     if bot_loops and not user_loops:
         return Blame(party="system", reason=f"The bot looped. {check.reason}", turn=replies[1 - REPEATS])
     if user_loops and not bot_loops:
         return Blame(party="simulator", reason=f"The user looped. {check.reason}", turn=replies[-1] - 1)
     return Blame(party="unknown", reason=f"{check.reason} A goal in prose does not show whether it was duly asked.")
+
+
+def _has_left_at_a_question(dialogue: Dialogue) -> bool:
+    """Whether the user's last words, a bare goodbye, met a question that the bot had not asked before."""
+    if dialogue.end_reason != "user_done" or len(dialogue.turns) < 3 or dialogue.turns[-1].speaker != "system":
+        return False
+    asked, said = map(reading_of, dialogue.turns[-3:-1])
+    statuses = {outcome.status for outcome in asked.outcomes}
+    is_new = all(turn.text != dialogue.turns[-3].text for turn in dialogue.turns[:-3])
+    is_asking = statuses == {"awaiting_yes"} or (bool(asked.questions) and not statuses)
+    return is_asking and is_new and said.has("leaving") and not (said.values or said.has("yes", "no_answer"))
 
 
 def withheld(dialogue: Dialogue, failed: Sequence[Check]) -> Iterator[Blame]:

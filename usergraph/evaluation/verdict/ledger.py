@@ -119,13 +119,19 @@ class _Sorter:
         self._topic = reading.topics[-1] if reading.topics else self._topic
         named = (each.task for each in reading.outcomes if each.status == "done" and each.is_named)
         done = {task for task in named if task is not None and not self.ledgers[task].find("system", "book")}
+        # One deed that is read for several tasks is that of the open one that the user is speaking of.
+        done = {task for task in done if not self._is_turned_down(task)} or done
+        done = done & self._in_hand or done
         for item in reading.items():
             if item.task is None and item.domain in self._current:
                 self._current[item.domain].add(number, "system", item)
             elif item.task is not None and item.task in self._in_hand | done:
-                is_anothers = isinstance(item, Outcome) and item.status == "other_done" and done
-                if not is_anothers:
+                status = item.status if isinstance(item, Outcome) and done and item.task not in done else None
+                if not (status == "other_done" or (status and self._is_turned_down(item.task))):
                     self.ledgers[item.task].add(number, "system", item)
+
+    def _is_turned_down(self, task: int) -> bool:
+        return bool(self.ledgers[task].find("system", "nobook", "put_off", "other_done", "broke_down"))
 
     def _owner(self, item: Item) -> Ledger | None:
         """The current task of the item's domain, unless only another one has the value or the request."""

@@ -76,6 +76,9 @@ def _constraint(case: TaskEvidence, slot: str, wanted: str) -> Check:
         return check(passed=case.fits(row, slot, wanted), reason=reason, turn=case.subject_turn)
     free = [a for a in case.answers.values() if not is_spottable(ledger.slot(a.slot)) and a.slot != slot]
     said = [e for e in ledger.values(None, slot) if not any(_is_part(e, answer) for answer in free)]
+    # Once a model's reading has it done or answered, a farewell or another task's news changes nothing.
+    if (end := case.served_at if not case.is_errand else case.completion.turn) is not None:
+        offered, said = ([e for e in each if e.turn <= end or not e.is_targeted] for each in (offered, said))
     if asked and case.served_at is not None and asked[0].turn < case.served_at:
         # To object to what the bot has done does not undo it.
         asked, said = ([e for e in each if e.turn < case.served_at or e.speaker == "system"] for each in (asked, said))

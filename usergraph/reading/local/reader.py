@@ -18,6 +18,7 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.reading import Item, Question, Reading, Role, Status
 from usergraph.support.threads import in_turn
+from usergraph.values.phrases import stems
 
 if TYPE_CHECKING:
     from usergraph.reading.local.predictor import Predictor
@@ -53,8 +54,10 @@ class LocalReader:
                 turn = request.turns[number]
                 reading = rules.read(turn)
                 if asked:
-                    reply = Reply(asked[0].lines, request.ontology)
+                    reply = Reply(asked[0].lines, request.ontology, request.goal.facts.values())
                     reading = _reading(reply, request.goal, [predictions[query] for query in asked], reading)
+                elif turn.speaker == "user":
+                    _name_requests(reading, request.goal)
                 readings.append(rules.add(turn, reading))
             return readings
 
@@ -75,7 +78,7 @@ def _queries(request: ReadingRequest, number: int) -> list[Query]:
 
 def _reading(reply: Reply, goal: Goal, by_task: Sequence[Sequence[Prediction]], by_rules: Reading) -> Reading:
     """The network's items for each task. The rules add what it is not told of: other slots, and yes-or-no values."""
-    reading = Reading(signals=[signal for signal in by_rules.signals if signal.kind == "leaving"])
+    reading = Reading()
     for index, predictions in enumerate(by_task):
         outcome, questions = outcome_of(reply.text, predictions), list(questions_of(reply.text, predictions))
         values, task = [], goal.tasks[index] if goal.tasks else None
@@ -98,7 +101,19 @@ def _reading(reply: Reply, goal: Goal, by_task: Sequence[Sequence[Prediction]], 
     if reading.questions and not any(question.slots for question in reading.questions):
         others = [question for question in by_rules.questions if question.slots]
         reading.questions += [question for question in others if (question.domain, question.slots[0]) not in told]
+    if not any(reading.items()):
+        reading.signals = [signal for signal in by_rules.signals if signal.kind == "leaving"]
     return reading
+
+
+def _name_requests(message: Reading, goal: Goal) -> None:
+    """Give each question of no slot the request that it shares most of a name with. "Yes, do it" is no question."""
+    is_yes = message.has("yes")
+    message.questions = [each for each in message.questions if each.slots or "?" in each.quote or not is_yes]
+    for question in (each for each in message.questions if not each.slots):
+        requests = (slot for task in goal.tasks if task.domain == question.domain for slot in task.requests)
+        shares = {slot: len(stems(slot) & stems(question.quote)) / max(len(stems(slot)), 1) for slot in requests}
+        question.slots = [slot for slot, share in shares.items() if share == max(shares.values()) > 0.5]
 
 
 def _is_request(goal: Goal, domain: str, slot: str) -> bool:

@@ -1,7 +1,7 @@
 """The values of a reply. Code finds and types those that it can, and the network says which slot each is of, if any."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -46,8 +46,9 @@ class Span(NamedTuple):
 class Reply:
     """A reply's plain text, and what code finds in it."""
 
-    def __init__(self, lines: Sequence[Line], ontology: Ontology) -> None:
+    def __init__(self, lines: Sequence[Line], ontology: Ontology, facts: Iterable[str]) -> None:
         self.text, self._lines, self.ontology = "\n".join(line.text for line in lines), lines, ontology
+        self._facts = [set(words(fact)) for fact in facts]
         self._starts = np.cumsum([0, *(len(line.text) + 1 for line in lines)])
 
     @cached_property
@@ -58,6 +59,10 @@ class Reply:
             for mention in find_mentions(tokens, self.ontology):
                 found.append(Candidate(at + spans[mention.start][0], at + spans[mention.end - 1][1], mention.readings))
         return found
+
+    def is_part_of_a_fact(self, span: Span) -> bool:
+        """Whether the words are some of a fact's, as the customer's first name is."""
+        return any(set(words(self.text[span.start : span.end])) < fact for fact in self._facts)
 
     def is_small_print(self, place: int) -> bool:
         return self._lines[int(np.searchsorted(self._starts, place, side="right")) - 1].kind == "small_print"
@@ -84,12 +89,25 @@ def values_of(reply: Reply, task: Task, slots: Sequence[str], prediction: Predic
                 if is_tied or likelihoods.max() <= _FOUND_BY_CODE:
                     role = _role(prediction, place, tokens) if is_tied else "aside"
                     yield _value(reply, task.domain, slot, candidate, value, stated if role == "stated" else role)
+            rivals = [other for other in slots if other != slot and other not in task.requests]
+            spans = [span for span in spans if not _is_a_rivals(reply, span, prediction, task.domain, slots, rivals)]
             yield from _free_values(reply, task.domain, slot, spans, stated)
+
+
+def _is_a_rivals(
+    reply: Reply, span: Span, prediction: Prediction, domain: str, slots: Sequence[str], rivals: Sequence[str]
+) -> bool:
+    """Whether free words are mostly a value that code knows for another slot, or are tied more firmly to one."""
+    known = (c for c in reply.candidates if any((domain, rival) in c.readings for rival in rivals))
+    if any(2 * (min(c.end, span.end) - max(c.start, span.start)) > span.end - span.start for c in known):
+        return True
+    tied = (1 - prediction.role[:, _tokens(prediction, span.start, span.end), 0]).max(axis=1)
+    return any(tied[slots.index(rival)] > span.likelihood for rival in rivals)
 
 
 def _free_values(reply: Reply, domain: str, slot: str, spans: Sequence[Span], stated: Role) -> Iterator[Value]:
     """Values that code does not know. For a typed slot, words without a figure, as "your chosen day", are none."""
-    for span in (span for span in spans if span.role != "lacking"):
+    for span in (span for span in spans if span.role != "lacking" and not reply.is_part_of_a_fact(span)):
         text = reply.text[span.start : span.end]
         if reply.ontology.slot(domain, slot).kind not in _TYPED or any(map(str.isdigit, text)):
             yield _value(reply, domain, slot, span, text, stated if span.role == "stated" else span.role)

@@ -3,16 +3,20 @@
 import random
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
+from ruamel.yaml import YAML
 
 from usergraph.reading.local.encoding import Query, task_text
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.training.reader.labelled import LabelledReply, LabelledTask, Span
 
 _AS_ANOTHER_TASK, _WITHOUT_TASK, _SLOT_LEFT_OUT, _CUSTOMER_LEFT_OUT = 0.55, 0.15, 0.15, 0.15
-_GO_AHEADS = ("Yes.", "Yes, please.", "Yes, go ahead.", "OK.", "That's right.", "Please do.", "Confirmed.", "Sure.")
+_AFTER_A_GO_AHEAD, _WITH_OPENER, _WITH_CLOSER, _SMALL_TALK_A_TASK = 0.4, 0.15, 0.15, 0.3
+_ENDINGS = ("done", "done*", "other", "put_off", "broke", "refused", "refused*")
+_ASIDES: dict[str, list[str]] = YAML(typ="safe").load(Path(__file__).with_name("asides.yaml"))
 
 
 class Example(NamedTuple):
@@ -30,15 +34,40 @@ def labelled_examples(tasks: Sequence[LabelledTask], rng: random.Random) -> Iter
     for _, grouped in groupby(tasks, key=lambda task: id(task.domains)):
         siblings = list(grouped)
         for task, reply in ((each, reply) for each in siblings for reply in each.replies):
+            reply = _with_asides(reply, rng)
             yield _example(task, reply, rng)
             others = [other for other in siblings if other is not task and other.intents != ["-"]]
             if reply.outcome == "done" and others and rng.random() < _AS_ANOTHER_TASK:
                 yield _as_another(rng.choice(others), reply, rng)
+        yield from (_small_talk(task, rng) for task in siblings if rng.random() < _SMALL_TALK_A_TASK)
+
+
+def _aside(kind: str, rng: random.Random) -> str:
+    return rng.choice(_ASIDES[kind]).format(name=rng.choice(_ASIDES["names"]), brand=rng.choice(_ASIDES["brands"]))
+
+
+def _with_asides(reply: LabelledReply, rng: random.Random) -> LabelledReply:
+    """The reply, now and then between the customer's name and small print, which are no values and no outcome."""
+    gap = " " if reply.reply[0].isalpha() else "\n\n"
+    opener = _aside("openers", rng) + gap if rng.random() < _WITH_OPENER else ""
+    closer = "\n\n" + _aside("closers", rng) if rng.random() < _WITH_CLOSER else ""
+    spans = [span._replace(start=span.start + len(opener), end=span.end + len(opener)) for span in reply.spans]
+    return reply._replace(reply=opener + reply.reply + closer, spans=spans)
+
+
+def _small_talk(task: LabelledTask, rng: random.Random) -> Example:
+    """A greeting or a farewell, which says nothing of the task."""
+    said, answered = rng.choice([("hellos", "greetings"), *[("goodbyes", "farewells")] * 2])
+    text, names = _described(task, rng)
+    query = Query(text, tuple(names.values()), _aside(said, rng), plain_lines(_aside(answered, rng)))
+    return Example(query, ("nothing",), [])
 
 
 def _example(task: LabelledTask, reply: LabelledReply, rng: random.Random) -> Example:
     text, names = _described(task, rng)
     customer = "" if rng.random() < _CUSTOMER_LEFT_OUT and not _is_answer(task, reply) else reply.customer
+    if reply.outcome in _ENDINGS and not _is_answer(task, reply) and rng.random() < _AFTER_A_GO_AHEAD:
+        customer = _aside("go_aheads", rng)
     spans = [
         span._replace(slots=tuple(names[slot] for slot in span.slots if slot in names)) for span in _in_plain(reply)
     ]
@@ -47,9 +76,10 @@ def _example(task: LabelledTask, reply: LabelledReply, rng: random.Random) -> Ex
 
 
 def _as_another(task: LabelledTask, reply: LabelledReply, rng: random.Random) -> Example:
-    """The customer's own line could give the action away, so a bare go-ahead mostly takes its place."""
+    """The customer's own line could give the action away, so one of the other task takes its place."""
     text, names = _described(task, rng)
-    customer = rng.choice([*_GO_AHEADS, *(said.customer for said in task.replies if said.outcome.startswith("done"))])
+    own = [said.customer for said in task.replies if said.outcome.startswith("done")]
+    customer = rng.choice(own) if own and rng.random() > _AFTER_A_GO_AHEAD else _aside("go_aheads", rng)
     return Example(Query(text, tuple(names.values()), customer, plain_lines(reply.reply)), ("other",))
 
 
