@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from usergraph.reading.languages import unknown_language
 from usergraph.reading.plain_text import Line, plain_lines, plain_text
 
 WORDS = st.lists(st.from_regex(r"[a-z]{1,8}", fullmatch=True), min_size=1, max_size=6).map(" ".join)
@@ -23,6 +24,14 @@ WORDS = st.lists(st.from_regex(r"[a-z]{1,8}", fullmatch=True), min_size=1, max_s
 )
 def test_the_text_is_what_a_customer_sees(reply, text):
     assert plain_text(reply) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [("trattoria da luca serves sicilian food", None), ("Das geht leider nicht.", "de"), ("予約できません", "ja")],
+)
+def test_a_foreign_name_is_not_a_foreign_language(text, code):
+    assert unknown_language(text) == code
 
 
 def test_lists_headings_and_small_print_keep_their_kind():

@@ -16,6 +16,7 @@ from usergraph.schema.act import Act
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import UNFINISHED, Check, Dialogue, Turn
 from usergraph.schema.expect import Expect
+from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.secrets import describe_error, hide_in_options, redacted
 from usergraph.support.threads import in_turn
@@ -93,9 +94,15 @@ def awaits_reader(dialogue: Dialogue) -> bool:
     return (dialogue.unscored_reason or "").startswith(_UNREAD)
 
 
+def expects_calls(goal: Goal) -> bool:
+    """Whether the goal has a check of the bot's tool calls."""
+    expect = goal.expect or Expect()
+    return bool(expect.tool_calls or expect.forbidden_tools or expect.allowed_tools is not None)
+
+
 def with_calls_reported(dialogue: Dialogue) -> Dialogue:
     """The dialogue of a bot that is known to report its calls: a reply that came with none made none."""
-    if any(turn.tool_calls is not None for turn in dialogue.turns):
+    if not expects_calls(dialogue.goal) or any(turn.tool_calls is not None for turn in dialogue.turns):
         return dialogue
     turns = [
         turn.model_copy(update={"tool_calls": []}) if turn.speaker == "system" else turn for turn in dialogue.turns

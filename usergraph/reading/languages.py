@@ -10,7 +10,8 @@ _ENGLISH = re.compile(
     r"|should|been|our|they|about|goodbye)\b"
 )
 _FEWEST_WORDS, _FEWEST_LETTERS_UNSPACED = 3, 5
-_SURE = 0.98
+# Log-odds against English. Foreign names in an English sentence stay below one a byte.
+_SURE_A_BYTE, _SURE_IN_ALL = 1.0, 80.0
 _LONGEST_READ = 2000
 
 
@@ -24,13 +25,14 @@ def unknown_language(text: str) -> str | None:
     is_other_script = sum(c.isalpha() and c > "\u036f" for c in said) >= _FEWEST_LETTERS_UNSPACED
     if len(common) < _FEWEST_WORDS - 1 + said.isascii() and not is_other_script:
         return None
-    likelihoods = dict(_identifier().rank(said))
-    likeliest = max(likelihoods, key=likelihoods.__getitem__)
-    return str(likeliest) if 1 - likelihoods["en"] > _SURE else None
+    scores = dict(_identifier().rank(said))
+    likeliest = max(scores, key=scores.__getitem__)
+    needed = min(_SURE_A_BYTE * len(said.encode(errors="replace")), _SURE_IN_ALL)
+    return str(likeliest) if scores[likeliest] - scores["en"] > needed else None
 
 
 @cache
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=False)

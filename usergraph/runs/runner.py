@@ -12,7 +12,7 @@ from typing import Any
 
 from usergraph.corpora.run_folder import Key, read_record
 from usergraph.evaluation.metrics.summary import summarise
-from usergraph.evaluation.scoring import awaits_judge, awaits_reader, with_calls_reported
+from usergraph.evaluation.scoring import awaits_judge, awaits_reader, expects_calls, with_calls_reported
 from usergraph.evaluation.verdict.calls import UNREPORTED
 from usergraph.graph.state import Cast
 from usergraph.runs.casting import Production, prepare
@@ -152,8 +152,8 @@ class Job:
 
         A bot that has reported a call in any dialogue is taken to report them all.
         """
-        scoring, expects = production.cast.scoring, (goal.expect for goal in production.goals if goal.expect)
-        if not earlier and not any(e.tool_calls or e.forbidden_tools or e.allowed_tools is not None for e in expects):
+        scoring = production.cast.scoring
+        if not earlier and not any(map(expects_calls, production.goals)):
             return
         waiting, unreported, reports_calls = [], [], False
         for dialogue in store.dialogues():

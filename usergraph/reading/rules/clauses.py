@@ -50,6 +50,7 @@ def enquiries(sentences: list[Sentence], ontology: Ontology, domain: str) -> Ite
         for clause in _clauses(sentence):
             is_other = MASK in clause.masked or clause.has(english.BOOKING) or clause.has(_NO_ENQUIRY)
             is_idle = all(map(_FILLER.fullmatch, clause.masked)) or clause.has(english.THANKS)
+            is_idle |= len(clause.tokens) < 3 < len(sentence.tokens) - len(clause.tokens) and not clause.is_question
             if not (is_other or is_idle or named_slots(clause.text, ontology, domain)):
                 yield clause
 
