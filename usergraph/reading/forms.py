@@ -16,7 +16,6 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Ontology
 from usergraph.values.mentions import is_spottable
-from usergraph.values.shapes import as_amount
 from usergraph.values.text import without, words
 
 _LONGEST = 2000
@@ -62,16 +61,10 @@ def read_for_forms(text: str, forms: Mapping[str, FormOutline], ontology: Ontolo
         _one_request_a_sentence(without(text, [a.value for a in free]), forms), "user", ontology, situation
     ):
         is_void = act.value == AS_BEFORE or (act.intent == "request" and act[1:3] in named)
-        acts += [] if is_void or (act.intent == "affirm" and not _is_yes(said)) else [_as_figure(act, ontology)]
+        acts += [] if is_void or (act.intent == "affirm" and not _is_yes(said)) else [act]
     if _SKIP.search(said) and not any(act.value for act in acts):
         return [*acts, Act("deny"), *(Act("inform", *asked, DONT_CARE) for asked in situation.asked)]
     return [*acts, *free, *(Act(name) for name, sign in (("deny", _NO), ("another", _ANOTHER)) if sign.search(said))]
-
-
-def _as_figure(act: Act, ontology: Ontology) -> Act:
-    """A sum as a form holds it, without its currency."""
-    is_sum = act.value and ontology.slot(act.domain, act.slot).kind == "money"
-    return act._replace(value=as_amount(act.value) or act.value) if is_sum else act
 
 
 def _asides(text: str, ontology: Ontology, situation: Situation) -> tuple[list[Act], str]:

@@ -8,6 +8,7 @@ from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
 from usergraph.values.comparing import same
 from usergraph.values.mentions import is_spottable, values_in
+from usergraph.values.shapes import as_amount
 
 
 def update(work: Work) -> None:
@@ -96,4 +97,6 @@ def _valid(work: Work, domain: str, name: str, slot: Slot, value: str) -> str | 
     read = next(filter(None, found), value if slot.values else None)
     if read and slot.values:
         return next((listed for listed in slot.values if same(slot, listed, read)), None)
+    if read and slot.kind == "money":
+        return as_amount(read) or read
     return read and (read.upper() if slot.kind == "code" else read)

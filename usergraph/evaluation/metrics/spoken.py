@@ -6,6 +6,7 @@ from typing import Any
 from usergraph.language.derivation import derive_ontology
 from usergraph.schema.dialogue import Dialogue
 from usergraph.values.mentions import Spotter
+from usergraph.values.shapes import as_amount
 from usergraph.values.text import holds, words
 
 
@@ -14,6 +15,7 @@ def spoken(dialogue: Dialogue) -> dict[str, Any]:
     tokens = words(" . ".join(turn.text for turn in dialogue.turns if turn.speaker == "user"))
     mentions = Spotter(derive_ontology([dialogue.goal])).find(tokens)
     heard = {value for mention in mentions for value in mention.readings.values()}
+    heard |= {as_amount(value) or value for value in heard}
     said = [
         holds(" ".join(tokens), slot)
         if value.lower() in ("yes", "no")
