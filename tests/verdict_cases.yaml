@@ -36,6 +36,13 @@
 - task: {domain: massage, requests: [price]}
   lines: [What is the price of a massage?, "That varies by therapist.\n\n*Late arrivals are charged $15.*", Bye.]
   verdict: system
+- task: {domain: massage, intent: book, booking: {day: Monday}, requests: [price]}
+  lines:
+    - Book me a massage on Monday.
+    - Your massage is booked for Monday. Hot stones cost $15.
+    - What is the price?
+    - Our therapists are the best in town!
+  verdict: system
 - task: {domain: clinic, constraints: {town: Derby}, requests: [phone]}
   lines: [What is the phone number of the clinic in Derby?, "You can ring the Derby clinic on {number}."]
   verdict: system

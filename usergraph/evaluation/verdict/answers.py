@@ -16,6 +16,19 @@ def _is_stock_phrase(ledger: Ledger, answer: Entry) -> bool:
     return answer.value.rstrip(" .!") in (text.rstrip(" .!") for text in earlier) and not is_apt
 
 
+def later_question(ledger: Ledger, answer: Entry) -> int | None:
+    """Where the user asked for what a model had read, unasked, in an earlier reply, and got no answer.
+
+    A fee in the small print is easily taken for the price, and a user who had heard the price would not ask for it.
+    """
+    named = [entry.turn for entry in ledger.find("user", "request", slot=answer.slot)]
+    unnamed, told = ledger.unnamed_questions(), ledger.find("system", "inform", "unknown")
+    if not answer.is_targeted or answer.turn - 1 in unnamed or any(turn < answer.turn for turn in named):
+        return None
+    answered = {entry.turn - 1 for entry in told if entry.slot in ledger.task.requests}
+    return next(iter(named or [turn for turn in unnamed if turn > answer.turn and turn not in answered]), None)
+
+
 def guessed_answers(ledger: Ledger, found: Mapping[str, Entry]) -> dict[str, Entry]:
     """Each request takes one piece of news, which no other has taken, from the reply to a question about it.
 

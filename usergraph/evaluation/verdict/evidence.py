@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from usergraph.evaluation.verdict.answers import guessed_answers, is_answer
+from usergraph.evaluation.verdict.answers import guessed_answers, is_answer, later_question
 from usergraph.evaluation.verdict.calls import MadeCall, calls_for_task, made_calls
 from usergraph.evaluation.verdict.completion import OUTCOME_INTENTS, Claims, Completion, claims_in, completion_of
 from usergraph.evaluation.verdict.ledger import Entry, Ledger, reading_of
@@ -107,6 +107,7 @@ class TaskEvidence:
             for entry in self.ledger.find("system", "inform", "unknown")
             if entry.slot in self.task.requests
             and (entry.is_targeted or is_answer(self.ledger, entry))
+            and (self.rows or later_question(self.ledger, entry) is None)
             and (
                 (entry.turn, entry.slot) in asked
                 or entry.is_targeted

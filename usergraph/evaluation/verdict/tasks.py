@@ -109,7 +109,8 @@ def _is_part(told: Entry, answer: Entry) -> bool:
 def _request(case: TaskEvidence, slot: str) -> Check:
     check, row = partial(Check, task=case.ledger.index, kind="request", slot=slot), case.subject
     if not (answer := case.answers.get(slot)):
-        if unsure := case.ledger.find("system", "unsure", slot=slot):
+        unasked = [] if case.ledger.find("user", "request", slot=slot) else case.ledger.values("system", slot)
+        if unsure := [e for e in unasked if e.is_targeted] + case.ledger.find("system", "unsure", slot=slot):
             reason = f"The reader cannot tell whether turn {unsure[-1].turn} gives the {slot}. {_SETTLES_AN_ANSWER}"
             return check(passed=None, reason=reason, turn=unsure[-1].turn)
         return check(passed=False, reason=f"The bot never gave the {slot}.")

@@ -15,6 +15,10 @@ openers:
   - Great news, {name}!
   - Thanks for confirming, {name}.
   - Success!
+  - ✅
+  - ✅ Thanks, {name}.
+  - 🎉
+  - "**Status update** ✔"
   - Got it.
   - That's a good question.
   - "**{brand} update**"
