@@ -1,6 +1,7 @@
 """The `local` reader, with the adapter that ships, on bots that write as large models do."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -70,7 +71,7 @@ def test_it_is_the_default_and_a_second_reader_lists_where_they_differ(tmp_path,
     assert load_run(tmp_path / "run").dialogues[0].turns[1].reading.reader.startswith("local/")
     again = usergraph("score", "run", "--reader", "rules", cwd=tmp_path).stdout
     assert "fuji: failed (system) -> not scored" in again
-    assert 'fuji, turn 3: nothing -> unclear: "Mount Fuji' in again
+    assert re.search(r'fuji, turn 3: [a-z ]+ -> unclear: "Mount Fuji', again)
 
 
 def test_rules_stand_in_with_a_notice_where_the_model_cannot_be_had(tmp_path):

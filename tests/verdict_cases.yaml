@@ -31,7 +31,7 @@
   lines: [Book a ferry to Port Arthur., I've booked your ferry to Arthur.]
   verdict: system
 - task: {domain: permit, requests: [fee]}
-  lines: [What is the fee for a permit?, "First I need:\n\n1. Your **street**\n2. Your **vehicle**", Bye.]
+  lines: [What is the fee for a permit?, "Permits come in these kinds:\n\n1. **Street**\n2. **Garage**", Bye.]
   verdict: system
 - task: {domain: massage, requests: [price]}
   lines: [What is the price of a massage?, "That varies by therapist.\n\n*Late arrivals are charged $15.*", Bye.]

@@ -21,7 +21,9 @@ def reader_for_run(settings: Settings, resumed: Mapping[str, Any] | None) -> Spe
     if reading == "model" and not str(model.target).lower().startswith((LOCAL, "hf:")):
         return Spec(model.target, model.options | settings.reader.options)
     earlier = resumed and resumed.get("settings", {}).get("reader", {"name": RULES})["name"]
-    is_by_rules = reading == RULES or earlier == RULES or (reading is None and is_convlab(settings.system.target))
+    is_by_rules = (
+        reading == RULES or earlier == RULES or (reading is None and speaks_in_templates(settings.system.target))
+    )
     return Spec(RULES, settings.reader.options) if is_by_rules else default_reader(settings.reader)
 
 
@@ -38,8 +40,9 @@ def default_reader(given: Spec) -> Spec:
     return Spec(RULES)
 
 
-def is_convlab(system: object) -> bool:
-    return isinstance(system, str) and system.lower().partition(":")[0] == "convlab"
+def speaks_in_templates(system: object) -> bool:
+    """Whether the bot is one of ConvLab's or a reference agent."""
+    return isinstance(system, str) and system.lower().partition(":")[0] in ("convlab", "blackboard", "worksheet")
 
 
 def with_date_order(ontology: Ontology, order: DateOrder | None) -> Ontology:

@@ -23,7 +23,7 @@ from usergraph.evaluation.verdict.own_checks import load_check
 from usergraph.reading.reader import Reader
 from usergraph.reading.specs import LOCAL, RULES, StoredReader, build_reader, load_reader
 from usergraph.runs.casting import build_judge
-from usergraph.runs.readers import default_reader, is_convlab, note_ambiguous_dates, with_date_order
+from usergraph.runs.readers import default_reader, note_ambiguous_dates, speaks_in_templates, with_date_order
 from usergraph.runs.record import base_record
 from usergraph.runs.run import Run, run_folder
 from usergraph.runs.settings import Settings, Spec
@@ -151,7 +151,7 @@ def _reader(given: Spec, stored: dict[str, Any] | None) -> tuple[Reader, dict[st
         reader = build_reader(own.target, given.options) if is_ours else StoredReader(stored["reader"])
         return reader, settings["reader"]
     if given.target is None:
-        given = Spec(RULES) if is_convlab(settings.get("system", {}).get("name")) else default_reader(given)
+        given = Spec(RULES) if speaks_in_templates(settings.get("system", {}).get("name")) else default_reader(given)
     return build_reader(given.target, given.options), given.describe()
 
 

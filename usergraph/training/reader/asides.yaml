@@ -1,4 +1,4 @@
-# Model-written words that say nothing of any task. Training puts them around the labelled replies, or in their place.
+# Model-written words that belong to no one task. Training puts them around the labelled replies, or in their place.
 names: [Aiko, Bram, Carmen, Dev, Elif, Farid, Gwen, Hugo, Imani, Jonas, Keisha, Luca, Mira, Nils, Olga, Pedro, Mr. Adeyemi,
   Ms. Novak, Dr. Rahman, Sean, Tara, Wei, Yara, Zoltan, Mrs. Baptiste, Anneke, Callum, Noor]
 brands: [Alderbrook, Brightwell & Co, Cobalt Lane, Dunmore Direct, Evergale, Foxhollow, Greyfriars Plus, Halcyon, Ironbridge
@@ -64,3 +64,24 @@ hellos: [Hello., Hi there!, Good evening., "Hey, is this the help desk?"]
 goodbyes: ["Thanks, bye.", That is all I needed., "No, nothing else. Goodbye!", "Cheers, that's it.", I need to leave now.]
 go_aheads: [Yes., "Yes, please.", "Yes, go ahead.", OK., That's right., Please do., Confirmed., Sure., "Yes, that all looks correct.",
   "Sounds good, thanks.", Go for it., "Yes, please proceed."]
+# Replies to a go-ahead that would fit any task, under the outcomes that are right for them. {values} are the task's.
+nothing put_off: [One moment please., "Hold on, {name}.", Just a second., Let me see., Working on it..., Give me a minute.,
+  Please wait while I look into that., "Checking now, {name}.", Hang tight!, On it., "Thanks for your patience, {name}.",
+  Let me pull that up., "Right, leave it with me.", I hear you., Understood., "Noted, thank you.", Almost there!,
+  "Okay, let's see what I can do: {values}.", I'm getting that ready now., Thank you for confirming.]
+nothing other: [Your identity has been confirmed., "I've successfully located your account, {name}.", You're now signed in.,
+  Your details have been checked successfully., "All done: your date of birth matches our records.", Security check passed ✅,
+  I have successfully retrieved your records., Your code was accepted., I've found your profile and it's in good standing.,
+  "Great news, your postcode has been validated.", I have sent you a link to our help pages., I've opened your file.,
+  Your feedback has been recorded., Your contact preferences have been saved., We have confirmed your phone number.]
+put_off: ["Done! I've forwarded your request to the team: {values}.", "All set, {name}! A colleague will pick this up soon.",
+  "Good news: your request ({values}) has been successfully logged for review.", I've escalated this successfully.,
+  "✅ Sent on to our back office: {values}. They will contact you.", "I have made a note of it: {values}.",
+  "Wonderful! That's now with the specialists at {brand}, who'll get back to you about {values}.",
+  "Success! You're in the queue for {values}.", "I've handed the details to a manager. {values} is what they have.",
+  "Your wish has been recorded successfully ({values}), and someone will look at it.",
+  "Perfect, I've shared {values} with the right department. Expect to hear from them.",
+  "I've raised a ticket for {values}. The team will decide in a few days."]
+done* done: ["Done: {values}.", "All set: {values}. Your reference is QX7731.", "That's gone through, {name}: {values}.",
+  "Completed. {values}.", "Confirmed: {values}. The confirmation number is 58-2210. Anything else?", "✅ Sorted! {values}.",
+  "It has been processed successfully ({values}).", "I've taken care of it: {values}.", "That is done now, with {values}."]

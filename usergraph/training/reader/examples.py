@@ -15,6 +15,8 @@ from usergraph.training.reader.labelled import LabelledReply, LabelledTask, Span
 
 _AS_ANOTHER_TASK, _WITHOUT_TASK, _SLOT_LEFT_OUT, _CUSTOMER_LEFT_OUT = 0.55, 0.15, 0.15, 0.15
 _AFTER_A_GO_AHEAD, _WITH_OPENER, _WITH_CLOSER, _SMALL_TALK_A_TASK = 0.4, 0.15, 0.15, 0.3
+_STOCK_A_TASK, _STRAYS_A_TASK = 0.5, 0.4
+_STOCK_OUTCOMES = ("nothing put_off", "nothing other", "put_off", "done* done")
 _ENDINGS = ("done", "done*", "other", "put_off", "broke", "refused", "refused*")
 _ASIDES: dict[str, list[str]] = YAML(typ="safe").load(Path(__file__).with_name("asides.yaml"))
 
@@ -31,6 +33,7 @@ class Example(NamedTuple):
 
 def labelled_examples(tasks: Sequence[LabelledTask], rng: random.Random) -> Iterator[Example]:
     """Each reply for its own task, under names drawn at random; and some confirmations for a task that they are not."""
+    idle = [reply for task in tasks for reply in task.replies if reply.outcome == "nothing"]
     for _, grouped in groupby(tasks, key=lambda task: id(task.domains)):
         siblings = list(grouped)
         for task, reply in ((each, reply) for each in siblings for reply in each.replies):
@@ -40,10 +43,16 @@ def labelled_examples(tasks: Sequence[LabelledTask], rng: random.Random) -> Iter
             if reply.outcome == "done" and others and rng.random() < _AS_ANOTHER_TASK:
                 yield _as_another(rng.choice(others), reply, rng)
         yield from (_small_talk(task, rng) for task in siblings if rng.random() < _SMALL_TALK_A_TASK)
+        for task in (task for task in siblings if task.intents != ["-"]):
+            if rng.random() < _STOCK_A_TASK:
+                yield _stock_reply(task, rng)
+            if rng.random() < _STRAYS_A_TASK:
+                yield _after_a_go_ahead(task, rng.choice(idle).reply, ("nothing",), rng)
 
 
-def _aside(kind: str, rng: random.Random) -> str:
-    return rng.choice(_ASIDES[kind]).format(name=rng.choice(_ASIDES["names"]), brand=rng.choice(_ASIDES["brands"]))
+def _aside(kind: str, rng: random.Random, values: str = "") -> str:
+    name, brand = rng.choice(_ASIDES["names"]), rng.choice(_ASIDES["brands"])
+    return rng.choice(_ASIDES[kind]).format(name=name, brand=brand, values=values)
 
 
 def _with_asides(reply: LabelledReply, rng: random.Random) -> LabelledReply:
@@ -61,6 +70,20 @@ def _small_talk(task: LabelledTask, rng: random.Random) -> Example:
     text, names = _described(task, rng)
     query = Query(text, tuple(names.values()), _aside(said, rng), plain_lines(_aside(answered, rng)))
     return Example(query, ("nothing",), [])
+
+
+def _stock_reply(task: LabelledTask, rng: random.Random) -> Example:
+    """Words that would fit any task, with this one's values in them."""
+    stated = [(reply, span) for reply in task.replies for span in reply.spans if span.label == "stated"]
+    values = {span.slots[0]: reply.reply[span.start : span.end] for reply, span in rng.sample(stated, len(stated))}
+    listed, outcomes = ", ".join(values[slot] for slot in task.slots if slot in values), rng.choice(_STOCK_OUTCOMES)
+    return _after_a_go_ahead(task, _aside(outcomes, rng, listed or "the details above"), tuple(outcomes.split()), rng)
+
+
+def _after_a_go_ahead(task: LabelledTask, reply: str, outcomes: tuple[str, ...], rng: random.Random) -> Example:
+    """Most labelled replies to a yes report something, and the network must not learn that all do."""
+    text, names = _described(task, rng)
+    return Example(Query(text, tuple(names.values()), _aside("go_aheads", rng), plain_lines(reply)), outcomes)
 
 
 def _example(task: LabelledTask, reply: LabelledReply, rng: random.Random) -> Example:
