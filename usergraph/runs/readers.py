@@ -21,9 +21,7 @@ def reader_for_run(settings: Settings, resumed: Mapping[str, Any] | None) -> Spe
     if reading == "model" and not str(model.target).lower().startswith((LOCAL, "hf:")):
         return Spec(model.target, model.options | settings.reader.options)
     earlier = resumed and resumed.get("settings", {}).get("reader", {"name": RULES})["name"]
-    is_by_rules = (
-        reading == RULES or earlier == RULES or (reading is None and speaks_in_templates(settings.system.target))
-    )
+    is_by_rules = RULES in (reading, earlier) or (reading is None and speaks_in_templates(settings.system.target))
     return Spec(RULES, settings.reader.options) if is_by_rules else default_reader(settings.reader)
 
 
