@@ -58,3 +58,19 @@
 - expect: {outcome: done}
   lines: [I want to return my lamp., "Thanks, I've successfully found your order. Which lamp is it?", The red one.]
   verdict: unknown
+- expect: {outcome: refused}
+  lines: [I want to return my lamp., What is your order number?, "Sorry, I must go. Bye.", Goodbye!]
+  verdict: simulator
+- task: {domain: parcel, intent: redirect, booking: {date: May 4}}
+  lines: [Redirect my parcel on May 4., "Your parcel is redirected. Date: Tuesday, May 11th · Amount: $0"]
+  verdict: system
+- task: {domain: course, intent: enrol, constraints: {time: 6pm}, booking: {day: Monday}, requests: [fee]}
+  lines:
+    - Please enrol me on the 6pm course on Monday.
+    - "You're enrolled!\n\n- Time: 8pm\n- Day: Monday"
+    - What is the fee for the 6pm course?
+    - The fee is $90.
+  verdict: system
+- task: {domain: locker, requests: [access rules]}
+  lines: [Can I get in at night?, "Yes, the side door opens with your key card around the clock.", "Thanks, bye."]
+  verdict: pass

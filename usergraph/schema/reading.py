@@ -118,7 +118,7 @@ class Question(Item):
 
 
 class Signal(Item):
-    """Anything else that a turn does. A `statement` is news that the rules could put in no slot."""
+    """Anything else that a turn does. A `statement` is news that the reader could put in no slot."""
 
     kind: SignalKind
 

@@ -26,7 +26,7 @@ class Recipe:
     layers: str
     whole: tuple[str, ...] = ()
     rank: int = 16
-    learning_rate: float = 7e-4
+    learning_rate: float = 3e-4
 
 
 def with_adapter(network: Any, recipe: Recipe, start: Path | None = None) -> PeftModel:

@@ -37,7 +37,7 @@ _SHORT_WEEKDAY = r"(?:mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
 _NEAR = r"day after tomorrow|tomorrow|today|tonight"
 DATE = re.compile(
     rf"(?<!\S)(?:(?:(?:{_WEEKDAY}|{_SHORT_WEEKDAY}) (?:, )?(?:the )?)?"
-    rf"(?:(?:{_MONTH}) (?:the )?{_DAY}{_ORDINAL}?(?! [ap]m)(?: (?:, )?{_YEAR})?"
+    rf"(?:(?:{_MONTH}) (?:the )?{_DAY}{_ORDINAL}?(?! [ap]m\b)(?: (?:, )?{_YEAR})?"
     rf"|{_DAY}{_ORDINAL}? (?:of )?(?:{_MONTH})(?: (?:, )?{_YEAR})?|{_DAY}{_ORDINAL} of (?:this|next) month"
     rf"|(?<=the ){_DAY}{_ORDINAL}(?! (?:st|street|ave\w*|floor|one|option)\b)|{NUMERIC_DATE})"
     rf"|(?:this |next )?{_WEEKDAY}(?: (?:this|next) week)?|(?<!you )(?:{_NEAR}))(?!\S)"

@@ -22,6 +22,9 @@ def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *,
     replies = [number for number, turn in enumerate(turns) if turn.speaker == "system"]
     claims = [number for number in replies if any(act.intent == "book" for act in acts[number])]
     place = check.turn if check.turn is not None else next(iter([*claims[-1:], *replies[-2:]]), None)
+    if check.kind == "outcome" and not claims and _has_left_at_a_question(dialogue):
+        reason = "The user left early, without answering the bot's question."
+        return Blame(party="simulator", reason=reason, turn=replies[-1] - 1)
     if (
         was_asked
         or claims
@@ -29,9 +32,6 @@ def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *,
         or dialogue.end_reason in ("system_ended", "handover")
     ):
         return Blame(party="system", reason=check.reason, turn=place)
-    if check.kind == "outcome" and _has_left_at_a_question(dialogue):
-        reason = "The user left early, without answering the bot's question."
-        return Blame(party="simulator", reason=reason, turn=replies[-1] - 1)
     user_loops, bot_loops = is_stuck(turns, "user"), is_stuck(turns, "system")
     if bot_loops and not user_loops:
         return Blame(party="system", reason=f"The bot looped. {check.reason}", turn=replies[1 - REPEATS])

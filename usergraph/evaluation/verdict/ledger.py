@@ -148,7 +148,7 @@ def _begins(current: Ledger, following: Ledger, said: Sequence[Act], text: str) 
     """Whether the user names the next task, says what only it has, or wants more once the bot has done the last."""
     task, intent = current.task, following.task.intent
     is_served = all(current.find("system", "inform", "unknown", slot=slot) for slot in task.requests)
-    is_done = is_served and bool(current.find("system", "book") if task.booking else task.requests)
+    is_done = is_served and bool(current.find("system", "book", "unclear") if task.booking else task.requests)
     is_named = bool(intent and intent != task.intent and holds(text, intent))
     latest = [entry for entry in current.entries if entry.turn == current.entries[-1].turn]
     is_answer = any(entry.speaker == "system" and entry.intent in ("request", "confirm") for entry in latest)

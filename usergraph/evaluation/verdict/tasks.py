@@ -79,9 +79,10 @@ def _constraint(case: TaskEvidence, slot: str, wanted: str) -> Check:
     # Once a model's reading has it done or answered, a farewell or another task's news changes nothing.
     if (end := case.served_at if not case.is_errand else case.completion.turn) is not None:
         offered, said = ([e for e in each if e.turn <= end or not e.is_targeted] for each in (offered, said))
-    if asked and case.served_at is not None and asked[0].turn < case.served_at:
-        # To object to what the bot has done does not undo it.
-        asked, said = ([e for e in each if e.turn < case.served_at or e.speaker == "system"] for each in (asked, said))
+    served = end if case.is_read_by_model and end is not None else case.served_at
+    if asked and served is not None and asked[0].turn < served:
+        # To object to what the bot has done, or to name the wanted value in a later question, does not undo it.
+        asked, said = ([e for e in each if e.turn < served or e.speaker == "system"] for each in (asked, said))
     if not (last := max([*asked, *offered, *said], key=lambda entry: entry.turn, default=None)):
         return check(passed=True, reason=f"Its tool call has the {slot} {wanted}.", turn=case.done_at)
     alike = [entry for entry in [*offered, *said] if entry.turn == last.turn]

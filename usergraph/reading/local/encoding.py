@@ -9,6 +9,8 @@ from usergraph.reading.plain_text import Line
 from usergraph.values.phrases import stems
 
 LONGEST_WINDOW = 200
+# A slot of no task's, for whatever answers the customer's question. It needs no name to match the question's words.
+ANSWER = "answer to it"
 _LONGEST_CUSTOMER, _LONGEST_TASK, _LONGEST_NAME = 20, 56, 6
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _BEFORE_LINE = {"item": "-", "row": "-", "small_print": "*"}

@@ -7,8 +7,9 @@ from typing import Literal
 from usergraph.reading.local.labels import OUTCOMES, QUESTION_KINDS, Prediction
 from usergraph.schema.reading import Outcome, Question, Status
 
-# Between these two likelihoods that the task was done, the reader is unsure.
-SURELY_DONE, SURELY_NOT_DONE = 0.7, 0.3
+# Between these two likelihoods that the task was done, the reader is unsure. They lie low, since it was trained on far
+# more near misses than a bot has.
+SURELY_DONE, SURELY_NOT_DONE = 0.6, 0.15
 _STATUSES: dict[str, Status] = {
     **{"other": "other_done", "awaiting": "awaiting_yes", "refused": "refused", "unavailable": "unavailable"},
     **{"broke": "broke_down", "put_off": "put_off", "handover": "handed_over", "puzzled": "not_understood"},

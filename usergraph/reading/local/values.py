@@ -23,6 +23,7 @@ _FOUND_BY_CODE, _FREE_WORDS = 0.2, 0.5
 # An answer that is read where there is none is a false pass too, so between these the reader is unsure.
 _SURE_ANSWER, _POSSIBLE_ANSWER = 0.65, 0.35
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|\$[A-Z_]{3,}|\[[A-Za-z_ ]+\]|\b(?:null|undefined|NaN)\b")
+_SENTENCE_END = re.compile(r"[.?!](?:\s|$)|\n")
 _TYPED = ("date", "time", "money", "number")
 
 
@@ -64,45 +65,92 @@ class Reply:
         """Whether the words are some of a fact's, as the customer's first name is."""
         return any(set(words(self.text[span.start : span.end])) < fact for fact in self._facts)
 
+    def is_of_a_fact(self, span: Candidate | Span) -> bool:
+        """Whether the words are some or all of a fact's."""
+        return any(set(words(self.text[span.start : span.end])) <= fact for fact in self._facts)
+
     def is_small_print(self, place: int) -> bool:
         return self._lines[int(np.searchsorted(self._starts, place, side="right")) - 1].kind == "small_print"
 
 
-def values_of(reply: Reply, task: Task, slots: Sequence[str], prediction: Prediction, stated: Role) -> Iterator[Value]:
-    """The values in one window. `stated` is the role of those that the reply gives as the task's own."""
-    tied = 1 - prediction.role[..., 0]
+class Reporting(NamedTuple):
+    """What a reply says became of the task: the role of the values that it states, and the words that show it."""
+
+    role: Role
+    quote: str
+
+
+def values_of(
+    reply: Reply, task: Task, slots: Sequence[str], prediction: Prediction, reporting: Reporting
+) -> Iterator[Value]:
+    """The values in one window."""
     for place, slot in enumerate(slots):
         if slot in task.requests:
             yield from _answers(reply, task.domain, slot, _spans(reply, prediction, place, _POSSIBLE_ANSWER))
         elif reply.ontology.slot(task.domain, slot).kind != "boolean":
-            spans = _spans(reply, prediction, place, _FREE_WORDS)
-            for candidate in reply.candidates:
-                tokens = _tokens(prediction, candidate.start, candidate.end)
-                if not tokens or (value := candidate.readings.get((task.domain, slot))) is None:
-                    continue
-                around = [span for span in spans if span.start < candidate.end and span.end > candidate.start]
-                if any(_is_another_name(reply, span, task.domain, slot, value) for span in around):
-                    continue
-                spans = [span for span in spans if span not in around]
-                likelihoods = tied[:, tokens].max(axis=1)
-                is_tied = likelihoods[place] > max(_FOUND_BY_CODE, min(likelihoods.max() * 0.99, _FREE_WORDS))
-                if is_tied or likelihoods.max() <= _FOUND_BY_CODE:
-                    role = _role(prediction, place, tokens) if is_tied else "aside"
-                    yield _value(reply, task.domain, slot, candidate, value, stated if role == "stated" else role)
-            rivals = [other for other in slots if other != slot and other not in task.requests]
-            spans = [span for span in spans if not _is_a_rivals(reply, span, prediction, task.domain, slots, rivals)]
-            yield from _free_values(reply, task.domain, slot, spans, stated)
+            yield from _SlotValues(reply, task, slots, prediction, slot).values(reporting)
 
 
-def _is_a_rivals(
-    reply: Reply, span: Span, prediction: Prediction, domain: str, slots: Sequence[str], rivals: Sequence[str]
-) -> bool:
-    """Whether free words are mostly a value that code knows for another slot, or are tied more firmly to one."""
-    known = (c for c in reply.candidates if any((domain, rival) in c.readings for rival in rivals))
-    if any(2 * (min(c.end, span.end) - max(c.start, span.start)) > span.end - span.start for c in known):
-        return True
-    tied = (1 - prediction.role[:, _tokens(prediction, span.start, span.end), 0]).max(axis=1)
-    return any(tied[slots.index(rival)] > span.likelihood for rival in rivals)
+class _SlotValues:
+    """The values of one slot that the customer gives, as the bot says them back."""
+
+    def __init__(self, reply: Reply, task: Task, slots: Sequence[str], prediction: Prediction, slot: str) -> None:
+        self._reply, self._task, self._slots, self._prediction, self._slot = reply, task, slots, prediction, slot
+        self._place, self._tied = slots.index(slot), 1 - prediction.role[: len(slots), :, 0]
+        self._definition = reply.ontology.slot(task.domain, slot)
+
+    def values(self, reporting: Reporting) -> list[Value]:
+        reply, domain, slot = self._reply, self._task.domain, self._slot
+        spans, found = _spans(reply, self._prediction, self._place, _FREE_WORDS), []
+        for candidate in reply.candidates:
+            tokens = _tokens(self._prediction, candidate.start, candidate.end)
+            if not tokens or (value := candidate.readings.get((domain, slot))) is None:
+                continue
+            around = [span for span in spans if span.start < candidate.end and span.end > candidate.start]
+            if any(_is_another_name(reply, span, domain, slot, value) for span in around):
+                continue
+            spans = [span for span in spans if span not in around]
+            if role := self._role_of(candidate, tokens):
+                found.append(_value(reply, domain, slot, candidate, value, role.replace("stated", reporting.role)))
+        found += _free_values(reply, domain, slot, [s for s in spans if not self._is_a_rivals(s)], reporting.role)
+        # One of the slot's own names, in the very sentence that reports the task, is no aside if there is no other.
+        if self._definition.kind == "text" and all(value.role == "aside" for value in found):
+            for value in (value for value in found if value.quote in reporting.quote):
+                value.role = reporting.role
+        return found
+
+    def _role_of(self, candidate: Candidate, tokens: list[int]) -> str | None:
+        """Its role for this slot, `aside` if it is of no slot, or None if it is of another."""
+        likelihoods = self._tied[:, tokens].max(axis=1)
+        own, highest = likelihoods[self._place], likelihoods[self._contenders(candidate)].max()
+        if own > max(_FOUND_BY_CODE, min(highest * 0.99, _FREE_WORDS)):
+            return _role(self._prediction, self._place, tokens)
+        return "aside" if highest <= _FOUND_BY_CODE else None
+
+    def _contenders(self, span: Candidate | Span) -> list[int]:
+        """The slots that the words may be of. A fact of the customer's takes no value from the task but its own."""
+        wanted = {self._slot, *self._task.requests, *(slot for slot, _ in self._task.values())}
+        return [at for at, slot in enumerate(self._slots) if slot in wanted or self._reply.is_of_a_fact(span)]
+
+    def _is_a_rivals(self, span: Span) -> bool:
+        """Whether free words are mostly a value that code knows for another slot, or are tied more firmly to one."""
+        rivals = {self._slots[at]: at for at in self._contenders(span) if at != self._place}
+        rivals = {slot: at for slot, at in rivals.items() if slot not in self._task.requests}
+        known = (c for c in self._reply.candidates if any((self._task.domain, slot) in c.readings for slot in rivals))
+        if any(2 * (min(c.end, span.end) - max(c.start, span.start)) > span.end - span.start for c in known):
+            return True
+        tied = self._tied[:, _tokens(self._prediction, span.start, span.end)].max(axis=1)
+        return any(tied[at] > span.likelihood for at in rivals.values())
+
+
+def loose_answer(reply: Reply, prediction: Prediction, told: Sequence[str]) -> str | None:
+    """The words that surely answer the customer's question, unless they are among those `told` of a request."""
+    spans = [span for span in _spans(reply, prediction, -1, _SURE_ANSWER) if not _is_placeholder(reply, span)]
+    span = max(spans, key=lambda span: span.likelihood, default=None)
+    if not span or span.role == "lacking" or reply.is_small_print(span.start):
+        return None
+    text = reply.text[span.start : span.end]
+    return None if any(set(words(text)) & set(words(quote)) for quote in told) else text
 
 
 def _free_values(reply: Reply, domain: str, slot: str, spans: Sequence[Span], stated: Role) -> Iterator[Value]:
@@ -121,14 +169,16 @@ def _answers(reply: Reply, domain: str, slot: str, spans: Sequence[Span]) -> Ite
     if span.role == "lacking":
         yield _value(reply, domain, slot, span, "", "lacking")
         return
+    definition, is_sure = reply.ontology.slot(domain, slot), span.likelihood >= _SURE_ANSWER
+    if is_sure and not may_answer(reply.text[span.start : span.end], definition):
+        # The network may mark only the start of an answer that has a condition: "Nothing, unless ..., when it is $5".
+        end = _SENTENCE_END.search(reply.text, span.end)
+        span = span._replace(end=end.start() if end else len(reply.text))
     inside = [c for c in reply.candidates if c.start < span.end and c.end > span.start and (domain, slot) in c.readings]
     if inside:
         span = span._replace(start=min(span.start, inside[0].start), end=max(span.end, inside[-1].end))
-    text, definition = reply.text[span.start : span.end], reply.ontology.slot(domain, slot)
-    is_sure, fits = (
-        span.likelihood >= _SURE_ANSWER,
-        may_answer(text, definition) and not reply.is_small_print(span.start),
-    )
+    text = reply.text[span.start : span.end]
+    fits = may_answer(text, definition) and not reply.is_small_print(span.start)
     if is_sure or fits:
         value = inside[0].readings[domain, slot] if len(inside) == 1 else text
         yield _value(reply, domain, slot, span, value, "result" if is_sure and fits else "unclear")

@@ -28,7 +28,7 @@ def main(
     sgd: Path,
     airline: Path,
     out: Path,
-    epochs: float = 2,
+    epochs: float = 5,
     start: Path | None = None,
     learning_rate: float = RECIPE.learning_rate,
     seed: int = 0,

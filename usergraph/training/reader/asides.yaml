@@ -85,3 +85,17 @@ put_off: ["Done! I've forwarded your request to the team: {values}.", "All set, 
 done* done: ["Done: {values}.", "All set: {values}. Your reference is QX7731.", "That's gone through, {name}: {values}.",
   "Completed. {values}.", "Confirmed: {values}. The confirmation number is 58-2210. Anything else?", "✅ Sorted! {values}.",
   "It has been processed successfully ({values}).", "I've taken care of it: {values}.", "That is done now, with {values}."]
+# These name the task in the words that the network is told it in. To name it is not to do it.
+named other: ["Your request to {task} has been withdrawn: {values}.", "✅ I've successfully called off the plan to {task} ({values}).",
+  "All done, {name}. The instruction to {task} is now revoked: {values}.", "Success! The order to {task} was voided. {values}",
+  "Completed: we will not {task}, and {values} is off the record.", "I've removed your request to {task} ({values}). All set!",
+  "Confirmed. The earlier request to {task} is reversed, {values}.", "Good news: I've blocked any attempt to {task} for {values}.",
+  "Status: finished\nRequest to {task}: dropped\n{values}", "I have sent you a guide on how to {task}, with {values} filled in."]
+named put_off: ["✅ Your wish to {task} has been recorded: {values}.", "Request to {task} received ({values}). Pending review.",
+  "Done! I've asked the team to {task}: {values}.", "OK: instruction to {task} logged for later, {values}.",
+  "All set, {name}. Someone will try to {task} soon ({values}).", "I've successfully taken down that you want to {task}: {values}.",
+  "Status: queued\nRequest: {task}\n{values}", "Great, I have saved a draft to {task} with {values}. Staff will pick it up."]
+named done: ["Your request to {task} has been completed: {values}.", "I was able to {task} for you ({values}).",
+  "✅ The request to {task} went through. {values}", "You asked me to {task}, and that is now done: {values}.",
+  "Your request to {task} has been approved and applied, {name}: {values}.", "Status: finished\nAction: {task}\n{values}",
+  "I've gone ahead with your instruction to {task} ({values}). It is in effect.", "Request to {task} processed. {values}"]

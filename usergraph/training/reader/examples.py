@@ -9,14 +9,23 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 from ruamel.yaml import YAML
 
-from usergraph.reading.local.encoding import Query, task_text
+from usergraph.reading.local.encoding import ANSWER, Query, task_text
+from usergraph.reading.local.labels import ROLES
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.training.reader.labelled import LabelledReply, LabelledTask, Span
 
 _AS_ANOTHER_TASK, _WITHOUT_TASK, _SLOT_LEFT_OUT, _CUSTOMER_LEFT_OUT = 0.55, 0.15, 0.15, 0.15
 _AFTER_A_GO_AHEAD, _WITH_OPENER, _WITH_CLOSER, _SMALL_TALK_A_TASK = 0.4, 0.15, 0.15, 0.3
-_STOCK_A_TASK, _STRAYS_A_TASK = 0.5, 0.4
-_STOCK_OUTCOMES = ("nothing put_off", "nothing other", "put_off", "done* done")
+_STOCK_A_TASK, _STRAYS_A_TASK, _QUESTION_AGAIN = 0.8, 0.3, 0.3
+_STOCK_OUTCOMES = (
+    "nothing put_off",
+    "nothing other",
+    "put_off",
+    "done* done",
+    "named other",
+    "named put_off",
+    "named done",
+)
 _ENDINGS = ("done", "done*", "other", "put_off", "broke", "refused", "refused*")
 _ASIDES: dict[str, list[str]] = YAML(typ="safe").load(Path(__file__).with_name("asides.yaml"))
 
@@ -39,6 +48,8 @@ def labelled_examples(tasks: Sequence[LabelledTask], rng: random.Random) -> Iter
         for task, reply in ((each, reply) for each in siblings for reply in each.replies):
             reply = _with_asides(reply, rng)
             yield _example(task, reply, rng)
+            if "?" in reply.customer and reply.outcome == "nothing" and rng.random() < _QUESTION_AGAIN:
+                yield _example(task, reply, rng)
             others = [other for other in siblings if other is not task and other.intents != ["-"]]
             if reply.outcome == "done" and others and rng.random() < _AS_ANOTHER_TASK:
                 yield _as_another(rng.choice(others), reply, rng)
@@ -50,9 +61,9 @@ def labelled_examples(tasks: Sequence[LabelledTask], rng: random.Random) -> Iter
                 yield _after_a_go_ahead(task, rng.choice(idle).reply, ("nothing",), rng)
 
 
-def _aside(kind: str, rng: random.Random, values: str = "") -> str:
+def _aside(kind: str, rng: random.Random, values: str = "", task: str = "") -> str:
     name, brand = rng.choice(_ASIDES["names"]), rng.choice(_ASIDES["brands"])
-    return rng.choice(_ASIDES[kind]).format(name=name, brand=brand, values=values)
+    return rng.choice(_ASIDES[kind]).format(name=name, brand=brand, values=values, task=task)
 
 
 def _with_asides(reply: LabelledReply, rng: random.Random) -> LabelledReply:
@@ -77,7 +88,8 @@ def _stock_reply(task: LabelledTask, rng: random.Random) -> Example:
     stated = [(reply, span) for reply in task.replies for span in reply.spans if span.label == "stated"]
     values = {span.slots[0]: reply.reply[span.start : span.end] for reply, span in rng.sample(stated, len(stated))}
     listed, outcomes = ", ".join(values[slot] for slot in task.slots if slot in values), rng.choice(_STOCK_OUTCOMES)
-    return _after_a_go_ahead(task, _aside(outcomes, rng, listed or "the details above"), tuple(outcomes.split()), rng)
+    reply = _aside(outcomes, rng, listed or "the details above", rng.choice(task.intents))
+    return _after_a_go_ahead(task, reply, tuple(outcomes.removeprefix("named ").split()), rng)
 
 
 def _after_a_go_ahead(task: LabelledTask, reply: str, outcomes: tuple[str, ...], rng: random.Random) -> Example:
@@ -94,8 +106,11 @@ def _example(task: LabelledTask, reply: LabelledReply, rng: random.Random) -> Ex
     spans = [
         span._replace(slots=tuple(names[slot] for slot in span.slots if slot in names)) for span in _in_plain(reply)
     ]
-    query = Query(text, tuple(names.values()), customer, plain_lines(reply.reply))
-    return Example(query, (reply.outcome,), spans, is_fully_marked=True)
+    slots = tuple(names.values())
+    if task.requests and ("?" in customer or (reply.outcome == "nothing" and _is_answer(task, reply))):
+        told = (span for span in _in_plain(reply) if span.label in ROLES and span.slots[0] in task.requests)
+        slots, spans = (*slots, ANSWER), [*spans, *(span._replace(slots=(ANSWER,)) for span in told)]
+    return Example(Query(text, slots, customer, plain_lines(reply.reply)), (reply.outcome,), spans, True)
 
 
 def _as_another(task: LabelledTask, reply: LabelledReply, rng: random.Random) -> Example:
