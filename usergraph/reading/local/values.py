@@ -115,8 +115,8 @@ class _SlotValues:
         found += _free_values(reply, domain, slot, [s for s in spans if not self._is_a_rivals(s)], reporting.role)
         # One of the slot's own names, in the very sentence that reports the task, is no aside if there is no other.
         if self._definition.kind == "text" and all(value.role == "aside" for value in found):
-            for value in (value for value in found if value.quote in reporting.quote):
-                value.role = reporting.role
+            for named in (each for each in found if each.quote in reporting.quote):
+                named.role = reporting.role
         return found
 
     def _role_of(self, candidate: Candidate, tokens: list[int]) -> str | None:
