@@ -10,7 +10,11 @@ from helpers import TEMPLATES, echo, serving
 from ruamel.yaml import YAML
 from town import scored_lines
 
-from usergraph import InputError, load_run, simulate
+from usergraph import Dialogue, Goal, InputError, Ontology, Turn, load_run, simulate
+from usergraph.evaluation.scoring import Scoring
+from usergraph.language.derivation import derive_ontology
+from usergraph.reading.specs import build_reader
+from usergraph.support.threads import wait_for
 
 CASES = YAML(typ="safe").load(Path(__file__).with_name("verdict_cases.yaml"))
 PAPER = {"domain": "subscription", "intent": "suspend", "booking": {"month": "March"}}
@@ -88,3 +92,32 @@ def test_rules_stand_in_with_a_notice_where_the_model_cannot_be_had(tmp_path):
 def test_a_folder_without_an_adapter_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"reader\.adapter"):
         simulate(strategy=TEMPLATES, system=echo, goals=[PAUSE], reader={"name": "local", "adapter": str(tmp_path)})
+
+
+def scored_with_ontology(lines, task, **domain):
+    goal = Goal(id="g", tasks=[task])
+    ontology = derive_ontology([goal], Ontology.model_validate({"domains": {task["domain"]: domain}}))
+    turns = [Turn(speaker="system" if place % 2 else "user", text=line) for place, line in enumerate(lines)]
+    played = Dialogue(id="g", goal=goal, turns=turns, end_reason="user_done")
+    return wait_for(Scoring(ontology, build_reader("local", {}))(played))
+
+
+@pytest.mark.parametrize(("reply", "success"), [("at Victoria Station", True), ("in Leeds", False)])
+def test_a_declared_neighbour_of_a_slot_keeps_its_own_values(reply, success):
+    lines = ["Reserve a van in London.", f"Your van is reserved. Pick it up {reply}."]
+    task = {"domain": "van", "intent": "reserve", "booking": {"pickup city": "London"}}
+    slots = {"pickup city": ["London", "Leeds"], "pickup location": []}
+    assert scored_with_ontology(lines, task, slots=slots, intents={"reserve": {"transaction": True}}).success is success
+
+
+def test_a_listed_name_is_no_value_of_another_slot():
+    lines = ["I want Thai food. What is the address?", "Sure, lotus garden is on 12 Mill Lane."]
+    task = {"domain": "restaurant", "constraints": {"food": "thai"}, "requests": ["address"]}
+    assert scored_with_ontology(lines, task, slots={"food": ["thai"], "name": ["lotus garden"]}).success is True
+
+
+def test_what_a_refusal_suggests_is_what_is_then_booked():
+    lines = ["Book a table for 7pm.", "Sorry, I couldn't book that. How about 8pm?", "Yes.", "Your table is booked."]
+    task = {"domain": "table", "intent": "book", "booking": {"time": "7pm"}}
+    assert scored_lines(lines, {"tasks": [task | {"booking_fallback": {"time": "8pm"}}]}, "local").success is True
+    assert scored_lines(lines, {"tasks": [task]}, "local").success is False

@@ -1,7 +1,7 @@
 """The values of a reply. Code finds and types those that it can, and the network says which slot each is of, if any."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
@@ -47,9 +47,9 @@ class Span(NamedTuple):
 class Reply:
     """A reply's plain text, and what code finds in it."""
 
-    def __init__(self, lines: Sequence[Line], ontology: Ontology, facts: Iterable[str]) -> None:
+    def __init__(self, lines: Sequence[Line], ontology: Ontology, facts: Mapping[str, str]) -> None:
         self.text, self._lines, self.ontology = "\n".join(line.text for line in lines), lines, ontology
-        self._facts = [set(words(fact)) for fact in facts]
+        self.facts = {name: set(words(fact)) for name, fact in facts.items()}
         self._starts = np.cumsum([0, *(len(line.text) + 1 for line in lines)])
 
     @cached_property
@@ -63,11 +63,11 @@ class Reply:
 
     def is_part_of_a_fact(self, span: Span) -> bool:
         """Whether the words are some of a fact's, as the customer's first name is."""
-        return any(set(words(self.text[span.start : span.end])) < fact for fact in self._facts)
+        return any(set(words(self.text[span.start : span.end])) < fact for fact in self.facts.values())
 
     def is_of_a_fact(self, span: Candidate | Span) -> bool:
         """Whether the words are some or all of a fact's."""
-        return any(set(words(self.text[span.start : span.end])) <= fact for fact in self._facts)
+        return any(set(words(self.text[span.start : span.end])) <= fact for fact in self.facts.values())
 
     def is_small_print(self, place: int) -> bool:
         return self._lines[int(np.searchsorted(self._starts, place, side="right")) - 1].kind == "small_print"
@@ -122,21 +122,34 @@ class _SlotValues:
     def _role_of(self, candidate: Candidate, tokens: list[int]) -> str | None:
         """Its role for this slot, `aside` if it is of no slot, or None if it is of another."""
         likelihoods = self._tied[:, tokens].max(axis=1)
+        if any(self._takes_just(at, candidate) for at in range(len(self._slots))):
+            return "stated"
         own, highest = likelihoods[self._place], likelihoods[self._contenders(candidate)].max()
         if own > max(_FOUND_BY_CODE, min(highest * 0.99, _FREE_WORDS)):
             return _role(self._prediction, self._place, tokens)
         return "aside" if highest <= _FOUND_BY_CODE else None
 
+    def _takes_just(self, place: int, candidate: Candidate) -> bool:
+        """Whether a neighbour that the goal lacks is tied to one of this slot's names, and is not known to have it."""
+        told = {*self._reply.facts, *self._task.requests, *(slot for slot, _ in self._task.values())}
+        slot = self._slots[place]
+        if slot in told or self._definition.kind != "text" or (self._task.domain, slot) in candidate.readings:
+            return False
+        spans = _spans(self._reply, self._prediction, place, _FREE_WORDS)
+        return any((span.start, span.end, span.role) == (candidate.start, candidate.end, "stated") for span in spans)
+
     def _contenders(self, span: Candidate | Span) -> list[int]:
         """The slots that the words may be of. A fact of the customer's takes no value from the task but its own."""
-        wanted = {self._slot, *self._task.requests, *(slot for slot, _ in self._task.values())}
-        return [at for at, slot in enumerate(self._slots) if slot in wanted or self._reply.is_of_a_fact(span)]
+        barred = self._reply.facts.keys() - {self._slot, *(slot for slot, _ in self._task.values())}
+        return [at for at, slot in enumerate(self._slots) if slot not in barred or self._reply.is_of_a_fact(span)]
 
     def _is_a_rivals(self, span: Span) -> bool:
         """Whether free words are mostly a value that code knows for another slot, or are tied more firmly to one."""
         rivals = {self._slots[at]: at for at in self._contenders(span) if at != self._place}
-        rivals = {slot: at for slot, at in rivals.items() if slot not in self._task.requests}
-        known = (c for c in self._reply.candidates if any((self._task.domain, slot) in c.readings for slot in rivals))
+        slots = self._reply.ontology.slots(self._task.domain)
+        listed = [name for name, slot in slots.items() if slot.kind == "text" and slot.values and name != self._slot]
+        given = [(self._task.domain, slot) for slot in {*listed, *(rivals.keys() - self._task.requests)}]
+        known = (c for c in self._reply.candidates if any(slot in c.readings for slot in given))
         if any(2 * (min(c.end, span.end) - max(c.start, span.start)) > span.end - span.start for c in known):
             return True
         tied = self._tied[:, _tokens(self._prediction, span.start, span.end)].max(axis=1)
