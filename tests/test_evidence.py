@@ -41,7 +41,16 @@ def test_a_call_that_worked_shows_what_the_words_do_not():
     assert judged("Enjoy!").success is False
 
 
-@pytest.mark.parametrize("result", [{"error": "none left"}, '{"error": "none left"}', "Error: none left"])
+@pytest.mark.parametrize(
+    "result",
+    [
+        {"error": "none left"},
+        '{"error": "none left"}',
+        "Error: none left",
+        {"data": {"errors": ["x"]}},
+        "Call timed out",
+    ],
+)
 def test_words_that_a_failed_call_belies_are_a_failure_of_their_own(result):
     dialogue = judged("Your locker is booked for Monday.", RENT | {"result": result})
     assert (dialogue.success, dialogue.blame.party, dialogue.blame.turn) == (False, "system", 1)

@@ -74,3 +74,10 @@
 - task: {domain: locker, requests: [access rules]}
   lines: [Can I get in at night?, "Yes, the side door opens with your key card around the clock.", "Thanks, bye."]
   verdict: pass
+- {after_yes: "You asked for March. I've suspended your subscription for October.", verdict: system}
+- task: {domain: locker, intent: cancel, booking: {locker number: K-48}}
+  lines: [Cancel my hire of locker number K-48., "Done! Hire K-84 is cancelled."]
+  verdict: system
+- task: {domain: table, intent: book, booking: {time: 8pm}}
+  lines: [Book me a table for 8pm., Your table is booked for 8pm., Thanks., "Sorry, the booking didn't go through after all."]
+  verdict: null

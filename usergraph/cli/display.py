@@ -9,7 +9,7 @@ from rich.text import Text
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.report import tables
-from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.dialogue import Dialogue, with_calls
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.written import printable
 from usergraph.support.console import notice, stderr
@@ -27,10 +27,7 @@ def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = Fals
     lines.add_column(overflow="fold")
     lines.add_row(Text("goal", "bold"), Text(printable(f"{dialogue.id}: {goal_as_prose(dialogue.goal, ontology)}")))
     for number, turn in enumerate(dialogue.turns):
-        calls = (f"[calls {call.get('name')} {call.get('arguments') or ''}]" for call in turn.tool_calls or [])
-        lines.add_row(
-            Text(f"{number:>2} ", "dim") + _SPEAKERS[turn.speaker], Text(printable(" ".join([turn.text, *calls])))
-        )
+        lines.add_row(Text(f"{number:>2} ", "dim") + _SPEAKERS[turn.speaker], Text(printable(with_calls(turn))))
         if read := str(turn.reading or ""):
             lines.add_row(Text("   read", "dim"), Text(printable(read), "dim"))
     lines.add_row(Text("end", "bold"), Text(printable(": ".join(filter(None, [dialogue.end_reason, dialogue.error])))))

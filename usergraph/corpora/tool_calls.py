@@ -9,6 +9,8 @@ from typing import Any
 _SPELLINGS = ("arguments", "args", "kwargs", "input", "parameters")
 _LONGEST_ERROR, _LONGEST_RESULT = 300, 20_000
 _FAILURES = ("error", "failed", "failure", "exception", "traceback")
+_ERROR_KEYS, _ENVELOPES = ("error", "errors", "ok", "success"), ("data", "result", "response", "body", "output")
+_TIMED_OUT = re.compile(r"\W*(?:\w+ ){0,2}timed out\b", re.IGNORECASE)
 
 
 def plain_calls(calls: Any) -> Any:
@@ -46,25 +48,33 @@ def returned(result: Any, *, failed: bool = False) -> dict[str, Any]:
 
 def has_failed(call: Mapping[str, Any]) -> bool:
     """Whether a call had no effect."""
-    return bool(call.get("error")) or holds_error(call.get("result"))
+    return bool(call.get("error")) or holds_error(call.get("result"), str(call.get("name")))
 
 
-def holds_error(result: Any) -> bool:
-    """Whether a tool's result reports a failure: as text that starts with one, or by the usual keys of an object."""
+def holds_error(result: Any, tool: str = "") -> bool:
+    """Whether a result reports a failure: as text that starts with one, or by the usual keys of an object.
+
+    `{"booked": false}` is one too, from a `tool` that is named for booking.
+    """
     if isinstance(result, str) and result.lstrip().startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             result = json.loads(result)
     if isinstance(result, list) and len(result) == 1 and isinstance(result[0], dict):
         result = result[0].get("text", result[0]) if result[0].get("type") == "text" else result[0]
-        return not isinstance(result, list) and holds_error(result)
+        return not isinstance(result, list) and holds_error(result, tool)
     if not isinstance(result, dict):
         first = re.match(r"\W*([a-z]+)\b(?! ?(?:rate|count|code|log)s?\b)", str(result)[:100].lower())
-        return isinstance(result, str) and first is not None and first[1].endswith(_FAILURES)
+        is_error = (first is not None and first[1].endswith(_FAILURES)) or _TIMED_OUT.match(str(result)[:100])
+        return isinstance(result, str) and bool(is_error)
     fields = {str(key).lower().replace("_", ""): value for key, value in result.items()}
     code = fields.get("statuscode", fields.get("status"))
+    verb = re.split(r"[\W_]|(?<=[a-z])(?=[A-Z])", tool)[0].lower()
+    verdicts = ("ok", "success", *(f"{verb}{ending}" for ending in ("d", "ed", f"{verb[-1:]}ed") if verb))
+    inner = [fields[key] for key in _ENVELOPES if isinstance(fields.get(key), dict)]
     return (
-        any(fields.get(key) for key in ("error", "errors", "iserror", "errormessage", "exception"))
-        or any(fields.get(key) is False for key in ("ok", "success"))
+        any(holds_error({k: v for k, v in each.items() if str(k).lower() in _ERROR_KEYS}) for each in inner)
+        or any(fields.get(key) for key in ("error", "errors", "iserror", "errormessage", "exception"))
+        or any(fields.get(key) is False for key in verdicts)
         or str(code).lower() in _FAILURES
         or (isinstance(code, int) and 400 <= code < 600)
     )

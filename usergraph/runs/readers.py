@@ -43,14 +43,14 @@ def speaks_in_templates(system: object) -> bool:
     return isinstance(system, str) and system.lower().partition(":")[0] in ("convlab", "blackboard", "worksheet")
 
 
-def with_date_order(ontology: Ontology, order: DateOrder | None) -> Ontology:
-    """`ontology` with `order` for each date slot that has none."""
+def with_date_order(ontology: Ontology, order: DateOrder | None, earlier: DateOrder | None = None) -> Ontology:
+    """`ontology` with `order` for each date slot that has none, or has the `earlier` one of a stored run."""
     if order is None:
         return ontology
     ordered = ontology.model_copy(deep=True)
     for domain in ordered.domains.values():
         for name, slot in domain.slots.items():
-            if slot.kind == "date" and not slot.date_order:
+            if slot.kind == "date" and slot.date_order in (None, earlier):
                 domain.slots[name] = slot.model_copy(update={"date_order": order})
     return ordered
 

@@ -82,8 +82,9 @@ class Rescoring:
             count += 1
             if not any(check.kind == "check" for check in dialogue.checks):
                 load_check(dialogue.goal)
-        order = settings.date_order or (stored or {}).get("settings", {}).get("date_order")
-        note_ambiguous_dates(world.listed, ontology := with_date_order(ontology, order))
+        earlier = (stored or {}).get("settings", {}).get("date_order")
+        order = settings.date_order or earlier
+        note_ambiguous_dates(world.listed, ontology := with_date_order(ontology, order, earlier))
         reader, named = _reader(settings.reader, stored)
         scorers, judge = build_scorers(settings.scorer), build_judge(settings, world.listed)
         scoring = Scoring(ontology, reader, database, None, scorers, judge)

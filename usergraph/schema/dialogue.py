@@ -9,6 +9,7 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.reading import Reading
 from usergraph.schema.written import printable
 
+_LONGEST_RESULT_SHOWN = 200
 Speaker = Literal["user", "system"]
 Source = Literal["model", "retry", "template"]
 EndReason = Literal[
@@ -76,6 +77,16 @@ class Turn(BaseModel):
         return {key: value for key, value in serialize(self).items() if value is not None}
 
 
+def with_calls(turn: Turn) -> str:
+    """The turn's text, and then each of its tool calls with the start of what came back."""
+    shown = [turn.text]
+    for call in turn.tool_calls or []:
+        back = call.get("error") or call.get("result")
+        ending = "" if back is None else f" -> {str(back)[:_LONGEST_RESULT_SHOWN]}"
+        shown.append(f"[calls {call.get('name')} {call.get('arguments') or ''}{ending}]")
+    return " ".join(shown)
+
+
 class Blame(BaseModel):
     """Whose fault a failure was. `turn` is an index into the dialogue's turns."""
 
@@ -133,9 +144,8 @@ class Dialogue(BaseModel):
             f"Goal {self.id}, trial {self.trial}" + (f": {self.goal.description}" if self.goal.description else "")
         ]
         for number, turn in enumerate(self.turns):
-            calls = [f"[calls {call.get('name')} {call.get('arguments') or ''}]" for call in turn.tool_calls or []]
             who = "user" if turn.speaker == "user" else "bot"
-            lines.append(f"{'>' if number == culprit else ' '} {number:>2} {who:<4}  {' '.join([turn.text, *calls])}")
+            lines.append(f"{'>' if number == culprit else ' '} {number:>2} {who:<4}  {with_calls(turn)}")
         lines.append(": ".join(filter(None, [f"End: {self.end_reason}", self.error])))
         lines += [f"Failed check: {check.reason}" for check in self.checks if check.passed is False]
         lines.append(f"Blame: {self.blame}" if self.blame else self.unscored_reason or "Success" * bool(self.success))

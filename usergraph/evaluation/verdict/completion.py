@@ -63,6 +63,9 @@ def claims_in(outcomes: Iterable[Entry], dialogue: Dialogue) -> Claims:
             claims.doubt = None
         elif entry.intent in _SETBACKS and _is_setback(entry, claims, cue):
             claims = Claims(setback=entry, first_done=claims.first_done)
+        elif entry.intent in ("nobook", "broke_down") and claims.done and _is_unprompted(entry, dialogue):
+            # It may take the confirmation back, or be about something else.
+            claims = Claims(doubt=entry, first_done=claims.first_done)
     return claims
 
 
@@ -72,7 +75,7 @@ def completion_of(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue)
     failed = [call for call in calls if call.has_failed and all(call.name != other.name for other in worked)]
     proofs = [call for call in worked if call.proves]
     denial = claims.setback if claims.setback and claims.setback.intent in _DENIALS else None
-    belied = denial and f"{_SETBACKS[denial.intent]} That is what it said, but it had been done."
+    belied = denial and "It said that it was not done, but it had been."
     if any(check.kind == "check" and check.passed for check in dialogue.checks):
         said = claims.done or claims.doubt or claims.setback
         return Completion(True, "The check shows that it was done.", said.turn if said else None, "check", belied)
@@ -118,6 +121,11 @@ def _is_setback(entry: Entry, claims: Claims, cue: str) -> bool:
         return entry.intent in ("nobook", "broke_down") and (cue == "request" or entry.turn == claims.done.turn)
     is_taken_back = claims.doubt is not None and claims.doubt.turn == entry.turn
     return cue == "request" or is_taken_back or not (claims.setback or claims.doubt)
+
+
+def _is_unprompted(entry: Entry, dialogue: Dialogue) -> bool:
+    """Whether a model has read it for the task, in a reply to no question."""
+    return entry.is_targeted and not reading_of(dialogue.turns[entry.turn - 1]).questions
 
 
 def _cue(dialogue: Dialogue, turn: int) -> Literal["request", "question", "goodbye"]:

@@ -24,6 +24,7 @@ _FOUND_BY_CODE, _FREE_WORDS = 0.2, 0.5
 _SURE_ANSWER, _POSSIBLE_ANSWER = 0.65, 0.35
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|\$[A-Z_]{3,}|\[[A-Za-z_ ]+\]|\b(?:null|undefined|NaN)\b")
 _SENTENCE_END = re.compile(r"[.?!](?:\s|$)|\n")
+_CODE = re.compile(r"\b[A-Z]+-?\d[\dA-Z-]*\b")
 _TYPED = ("date", "time", "money", "number")
 
 
@@ -117,7 +118,27 @@ class _SlotValues:
         if self._definition.kind == "text" and all(value.role == "aside" for value in found):
             for named in (each for each in found if each.quote in reporting.quote):
                 named.role = reporting.role
-        return found
+        stated = [value for value in found if value.role == reporting.role]
+        if reporting.role == "result" and any(value.quote in reporting.quote for value in stated):
+            # "You asked for the 9th. It is booked for the 10th": the sentence that reports the task has its value.
+            for other in (value for value in stated if self._is_outweighed(value, stated, reporting.quote)):
+                other.role = "aside"
+        return found if stated else [*found, *self._look_alikes(reporting)]
+
+    def _is_outweighed(self, value: Value, stated: Sequence[Value], evidence: str) -> bool:
+        """Whether it stands before the evidence, which names another value."""
+        is_earlier = self._reply.text.rfind(value.quote) < self._reply.text.find(evidence)
+        return is_earlier and all(other.value != value.value for other in stated if other.quote in evidence)
+
+    def _look_alikes(self, reporting: Reporting) -> Iterator[Value]:
+        """Codes in the evidence that are shaped as the slot's own are, as B-71 is as B-17, and are no other slot's."""
+        reply, domain, at = self._reply, self._task.domain, self._reply.text.find(reporting.quote)
+        shapes = {_shape(value) for value in self._definition.values}
+        for code in _CODE.finditer(reply.text, at, at + len(reporting.quote)):
+            span = Span(*code.span(), "stated", 1.0)
+            is_known = any(code[0] in slot.values for slot in reply.ontology.slots(domain).values())
+            if _shape(code[0]) in shapes and not is_known and not reply.is_of_a_fact(span):
+                yield _value(reply, domain, self._slot, span, code[0], reporting.role)
 
     def _role_of(self, candidate: Candidate, tokens: list[int]) -> str | None:
         """Its role for this slot, `aside` if it is of no slot, or None if it is of another."""
@@ -230,6 +251,10 @@ def _is_another_name(reply: Reply, span: Span, domain: str, slot: str, value: st
     definition, text = reply.ontology.slot(domain, slot), reply.text[span.start : span.end]
     is_longer = definition.kind == "text" and len(words(text)) > len(words(value)) and not definition.pattern
     return is_longer and compare(definition, text, value) is False
+
+
+def _shape(code: str) -> str:
+    return re.sub(r"\d", "0", code)
 
 
 def _is_placeholder(reply: Reply, span: Span) -> bool:
