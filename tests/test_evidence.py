@@ -49,6 +49,7 @@ def test_a_call_that_worked_shows_what_the_words_do_not():
         "Error: none left",
         {"data": {"errors": ["x"]}},
         "Call timed out",
+        {"rented": False},
     ],
 )
 def test_words_that_a_failed_call_belies_are_a_failure_of_their_own(result):
@@ -115,3 +116,15 @@ def test_the_order_of_a_date_is_never_guessed(order, success, capsys):
     bot = replying("Your visit is booked for 3 April 2027.")
     run = simulate(strategy=TEMPLATES, system=bot, goals=[goal], date_order=order)
     assert (run.dialogues[0].success, "--date-order" in capsys.readouterr().err) == (success, order is None)
+
+
+def test_scoring_again_takes_another_order_of_dates(tmp_path):
+    goal = {"tasks": [{"domain": "visit", "intent": "book", "booking": {"date": "03/04/2027"}}]}
+    bot = replying("Your visit is booked for 3 April 2027.")
+    simulate(strategy=TEMPLATES, system=bot, goals=[goal], date_order="dmy", out=tmp_path / "run")
+    usergraph("score", "run", "--date-order", "mdy", "--out", "again", cwd=tmp_path)
+    assert [load_run(tmp_path / name).dialogues[0].success for name in ("run", "again")] == [True, False]
+
+
+def test_a_dialogue_is_shown_with_what_its_tools_returned():
+    assert "-> Error: full]" in str(judged("It is booked.", RENT | {"result": "Error: full"}))

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from usergraph.reading.local.answers import loose_answer
 from usergraph.reading.local.encoding import ANSWER, Query
 from usergraph.reading.local.labels import Prediction
 from usergraph.reading.local.outcomes import outcome_of, questions_of
-from usergraph.reading.local.values import Reply, Reporting, loose_answer, values_of
+from usergraph.reading.local.reply import Reply
+from usergraph.reading.local.values import Reporting, values_of
 from usergraph.reading.reader import slots_of
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.reading import Question, Reading, Role, Signal, Status, Value

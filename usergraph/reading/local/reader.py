@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from usergraph.reading.languages import unknown_language
 from usergraph.reading.local.decoding import decoded
 from usergraph.reading.local.encoding import ANSWER, Query, task_text, what_was_asked
-from usergraph.reading.local.values import Reply
+from usergraph.reading.local.reply import Reply
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.reading.reader import ReadingRequest, slots_of
 from usergraph.reading.rules.reader import RulesContext

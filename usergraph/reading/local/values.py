@@ -1,77 +1,21 @@
 """The values of a reply. Code finds and types those that it can, and the network says which slot each is of, if any."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from usergraph.reading.local.labels import ROLES, Prediction
-from usergraph.reading.plain_text import Line
+from usergraph.reading.local.answers import answers_of
+from usergraph.reading.local.labels import Prediction
+from usergraph.reading.local.reply import Candidate, Reply, Span, role_at, spans_of, tokens_at, value_at
 from usergraph.schema.goal import Task
-from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Role, Value
 from usergraph.values.comparing import compare
-from usergraph.values.fitting import may_answer
-from usergraph.values.mentions import Readings, find_mentions
-from usergraph.values.text import word_spans, words
+from usergraph.values.text import words
 
 # A wrong value that goes unread is a false pass, so one that code has found needs less of the network than free words.
 _FOUND_BY_CODE, _FREE_WORDS = 0.2, 0.5
-# An answer that is read where there is none is a false pass too, so between these the reader is unsure.
-_SURE_ANSWER, _POSSIBLE_ANSWER = 0.65, 0.35
-_PLACEHOLDER = re.compile(r"\{[^{}]*\}|\$[A-Z_]{3,}|\[[A-Za-z_ ]+\]|\b(?:null|undefined|NaN)\b")
-_SENTENCE_END = re.compile(r"[.?!](?:\s|$)|\n")
 _CODE = re.compile(r"\b[A-Z]+-?\d[\dA-Z-]*\b")
 _TYPED = ("date", "time", "money", "number")
-
-
-class Candidate(NamedTuple):
-    """Characters of the reply that code takes for a value, and the value that they are for each slot that they fit."""
-
-    start: int
-    end: int
-    readings: Readings
-
-
-class Span(NamedTuple):
-    """Characters of the reply that the network ties to a slot, with their role and its likelihood."""
-
-    start: int
-    end: int
-    role: str
-    likelihood: float
-
-
-class Reply:
-    """A reply's plain text, and what code finds in it."""
-
-    def __init__(self, lines: Sequence[Line], ontology: Ontology, facts: Mapping[str, str]) -> None:
-        self.text, self._lines, self.ontology = "\n".join(line.text for line in lines), lines, ontology
-        self.facts = {name: set(words(fact)) for name, fact in facts.items()}
-        self._starts = np.cumsum([0, *(len(line.text) + 1 for line in lines)])
-
-    @cached_property
-    def candidates(self) -> list[Candidate]:
-        found = []
-        for at, line in zip(map(int, self._starts), self._lines, strict=False):
-            spans = word_spans(line.text, tokens := words(line.text))
-            for mention in find_mentions(tokens, self.ontology):
-                found.append(Candidate(at + spans[mention.start][0], at + spans[mention.end - 1][1], mention.readings))
-        return found
-
-    def is_part_of_a_fact(self, span: Span) -> bool:
-        """Whether the words are some of a fact's, as the customer's first name is."""
-        return any(set(words(self.text[span.start : span.end])) < fact for fact in self.facts.values())
-
-    def is_of_a_fact(self, span: Candidate | Span) -> bool:
-        """Whether the words are some or all of a fact's."""
-        return any(set(words(self.text[span.start : span.end])) <= fact for fact in self.facts.values())
-
-    def is_small_print(self, place: int) -> bool:
-        return self._lines[int(np.searchsorted(self._starts, place, side="right")) - 1].kind == "small_print"
 
 
 class Reporting(NamedTuple):
@@ -87,7 +31,7 @@ def values_of(
     """The values in one window."""
     for place, slot in enumerate(slots):
         if slot in task.requests:
-            yield from _answers(reply, task.domain, slot, _spans(reply, prediction, place, _POSSIBLE_ANSWER))
+            yield from answers_of(reply, task.domain, slot, prediction, place)
         elif reply.ontology.slot(task.domain, slot).kind != "boolean":
             yield from _SlotValues(reply, task, slots, prediction, slot).values(reporting)
 
@@ -102,9 +46,9 @@ class _SlotValues:
 
     def values(self, reporting: Reporting) -> list[Value]:
         reply, domain, slot = self._reply, self._task.domain, self._slot
-        spans, found = _spans(reply, self._prediction, self._place, _FREE_WORDS), []
+        spans, found = spans_of(reply, self._prediction, self._place, _FREE_WORDS), []
         for candidate in reply.candidates:
-            tokens = _tokens(self._prediction, candidate.start, candidate.end)
+            tokens = tokens_at(self._prediction, candidate.start, candidate.end)
             if not tokens or (value := candidate.readings.get((domain, slot))) is None:
                 continue
             around = [span for span in spans if span.start < candidate.end and span.end > candidate.start]
@@ -112,7 +56,7 @@ class _SlotValues:
                 continue
             spans = [span for span in spans if span not in around]
             if role := self._role_of(candidate, tokens):
-                found.append(_value(reply, domain, slot, candidate, value, role.replace("stated", reporting.role)))
+                found.append(value_at(reply, domain, slot, candidate, value, role.replace("stated", reporting.role)))
         found += _free_values(reply, domain, slot, [s for s in spans if not self._is_a_rivals(s)], reporting.role)
         # One of the slot's own names, in the very sentence that reports the task, is no aside if there is no other.
         if self._definition.kind == "text" and all(value.role == "aside" for value in found):
@@ -138,7 +82,7 @@ class _SlotValues:
             span = Span(*code.span(), "stated", 1.0)
             is_known = any(code[0] in slot.values for slot in reply.ontology.slots(domain).values())
             if _shape(code[0]) in shapes and not is_known and not reply.is_of_a_fact(span):
-                yield _value(reply, domain, self._slot, span, code[0], reporting.role)
+                yield value_at(reply, domain, self._slot, span, code[0], reporting.role)
 
     def _role_of(self, candidate: Candidate, tokens: list[int]) -> str | None:
         """Its role for this slot, `aside` if it is of no slot, or None if it is of another."""
@@ -147,7 +91,7 @@ class _SlotValues:
             return "stated"
         own, highest = likelihoods[self._place], likelihoods[self._contenders(candidate)].max()
         if own > max(_FOUND_BY_CODE, min(highest * 0.99, _FREE_WORDS)):
-            return _role(self._prediction, self._place, tokens)
+            return role_at(self._prediction, self._place, tokens)
         return "aside" if highest <= _FOUND_BY_CODE else None
 
     def _takes_just(self, place: int, candidate: Candidate) -> bool:
@@ -156,7 +100,7 @@ class _SlotValues:
         slot = self._slots[place]
         if slot in told or self._definition.kind != "text" or (self._task.domain, slot) in candidate.readings:
             return False
-        spans = _spans(self._reply, self._prediction, place, _FREE_WORDS)
+        spans = spans_of(self._reply, self._prediction, place, _FREE_WORDS)
         return any((span.start, span.end, span.role) == (candidate.start, candidate.end, "stated") for span in spans)
 
     def _contenders(self, span: Candidate | Span) -> list[int]:
@@ -173,18 +117,8 @@ class _SlotValues:
         known = (c for c in self._reply.candidates if any(slot in c.readings for slot in given))
         if any(2 * (min(c.end, span.end) - max(c.start, span.start)) > span.end - span.start for c in known):
             return True
-        tied = self._tied[:, _tokens(self._prediction, span.start, span.end)].max(axis=1)
+        tied = self._tied[:, tokens_at(self._prediction, span.start, span.end)].max(axis=1)
         return any(tied[at] > span.likelihood for at in rivals.values())
-
-
-def loose_answer(reply: Reply, prediction: Prediction, told: Sequence[str]) -> str | None:
-    """The words that surely answer the customer's question, unless they are among those `told` of a request."""
-    spans = [span for span in _spans(reply, prediction, -1, _SURE_ANSWER) if not _is_placeholder(reply, span)]
-    span = max(spans, key=lambda span: span.likelihood, default=None)
-    if not span or span.role == "lacking" or reply.is_small_print(span.start):
-        return None
-    text = reply.text[span.start : span.end]
-    return None if any(set(words(text)) & set(words(quote)) for quote in told) else text
 
 
 def _free_values(reply: Reply, domain: str, slot: str, spans: Sequence[Span], stated: Role) -> Iterator[Value]:
@@ -192,58 +126,7 @@ def _free_values(reply: Reply, domain: str, slot: str, spans: Sequence[Span], st
     for span in (span for span in spans if span.role != "lacking" and not reply.is_part_of_a_fact(span)):
         text = reply.text[span.start : span.end]
         if reply.ontology.slot(domain, slot).kind not in _TYPED or any(map(str.isdigit, text)):
-            yield _value(reply, domain, slot, span, text, stated if span.role == "stated" else span.role)
-
-
-def _answers(reply: Reply, domain: str, slot: str, spans: Sequence[Span]) -> Iterator[Value]:
-    """The likeliest answer, if there is one. It is unclear where the network is unsure, or it is of the wrong kind."""
-    told = [span for span in spans if not _is_placeholder(reply, span)]
-    if not (span := max(told, key=lambda span: (not reply.is_small_print(span.start), span.likelihood), default=None)):
-        return
-    if span.role == "lacking":
-        yield _value(reply, domain, slot, span, "", "lacking")
-        return
-    definition, is_sure = reply.ontology.slot(domain, slot), span.likelihood >= _SURE_ANSWER
-    if is_sure and not may_answer(reply.text[span.start : span.end], definition):
-        # The network may mark only the start of an answer that has a condition: "Nothing, unless ..., when it is $5".
-        end = _SENTENCE_END.search(reply.text, span.end)
-        span = span._replace(end=end.start() if end else len(reply.text))
-    inside = [c for c in reply.candidates if c.start < span.end and c.end > span.start and (domain, slot) in c.readings]
-    if inside:
-        span = span._replace(start=min(span.start, inside[0].start), end=max(span.end, inside[-1].end))
-    text = reply.text[span.start : span.end]
-    fits = may_answer(text, definition) and not reply.is_small_print(span.start)
-    if is_sure or fits:
-        value = inside[0].readings[domain, slot] if len(inside) == 1 else text
-        yield _value(reply, domain, slot, span, value, "result" if is_sure and fits else "unclear")
-
-
-def _spans(reply: Reply, prediction: Prediction, place: int, least: float) -> list[Span]:
-    """The runs of tokens that are tied to a slot, each within a line and widened to whole words."""
-    tied, offsets, text, spans = 1 - prediction.role[place, :, 0], prediction.offsets, reply.text, []
-    lines = np.cumsum([text[max(start - 1, 0) : start] == "\n" for start, _ in offsets])
-    for (is_tied, _), run in groupby(range(len(offsets)), key=lambda at: (tied[at] > least * 0.6, lines[at])):
-        tokens = list(run)
-        start, end = offsets[tokens[0]][0], offsets[tokens[-1]][1]
-        while start < end and text[start] in " ,.:;":
-            start += 1
-        while start < end and text[end - 1] in " ,.:;":
-            end -= 1
-        if is_tied and tied[tokens].max() > least and any(map(str.isalnum, text[start:end])):
-            while start and text[start - 1 : start + 1].isalnum():
-                start -= 1
-            while end < len(text) and text[end - 1 : end + 1].isalnum():
-                end += 1
-            spans.append(Span(start, end, _role(prediction, place, tokens), float(tied[tokens].max())))
-    return spans
-
-
-def _tokens(prediction: Prediction, start: int, end: int) -> list[int]:
-    return [at for at, (first, last) in enumerate(prediction.offsets) if first < end and last > start]
-
-
-def _role(prediction: Prediction, place: int, tokens: list[int]) -> str:
-    return ROLES[1 + int(prediction.role[place, tokens, 1:].sum(axis=0).argmax())]
+            yield value_at(reply, domain, slot, span, text, stated if span.role == "stated" else span.role)
 
 
 def _is_another_name(reply: Reply, span: Span, domain: str, slot: str, value: str) -> bool:
@@ -255,12 +138,3 @@ def _is_another_name(reply: Reply, span: Span, domain: str, slot: str, value: st
 
 def _shape(code: str) -> str:
     return re.sub(r"\d", "0", code)
-
-
-def _is_placeholder(reply: Reply, span: Span) -> bool:
-    return bool(_PLACEHOLDER.search(reply.text[max(span.start - 2, 0) : span.end + 2]))
-
-
-def _value(reply: Reply, domain: str, slot: str, span: Candidate | Span, value: str, role: str) -> Value:
-    quote = reply.text[span.start : span.end]
-    return Value.model_validate({"domain": domain, "slot": slot, "value": value, "role": role, "quote": quote})
