@@ -6,7 +6,6 @@ its context is its own reading of the turns before.
 """
 
 import json
-import re
 import sys
 import zipfile
 from collections import Counter
@@ -16,30 +15,10 @@ from usergraph.multiwoz.names import from_corpus
 from usergraph.multiwoz.nlu.loading import SPEAKERS, train_speaker
 from usergraph.multiwoz.nlu.reader import Reader
 from usergraph.multiwoz.ontology import ontology
-from usergraph.multiwoz.templates import PLACEHOLDER, Template, templates
+from usergraph.multiwoz.templates import templates, without_overlap
 from usergraph.schema.act import Act
 from usergraph.values.mentions import Spotter
 from usergraph.values.text import words
-
-
-def letters(text: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", text.lower())
-
-
-def without_overlap(source: list[Template], utterances: list[str]) -> list[Template]:
-    """The templates that no values turn into one of `utterances`, whatever the case, spacing and punctuation."""
-    turns = set(map(letters, utterances))
-    corpus = "\n".join(turns)
-
-    def overlaps(template: Template) -> bool:
-        pieces = [letters(piece) for piece in PLACEHOLDER.sub("\0", template.text).split("\0")]
-        longest = max(pieces, key=len)
-        if len(pieces) == 1 or longest not in corpus:
-            return longest in turns
-        pattern = re.compile(re.sub(r"\0+", ".{1,60}", "\0".join(pieces)))
-        return any(pattern.fullmatch(turn) for turn in turns if longest in turn)
-
-    return [template for template in source if not overlaps(template)]
 
 
 def labelled(turn: dict[str, Any]) -> set[Act]:

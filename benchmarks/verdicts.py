@@ -104,6 +104,10 @@ def main(
                 read = [f"{number:>4} read  {turn.reading}" for number, turn in enumerate(dialogue.turns)]
                 misses.append("\n".join([f"=== {known['truth']}: {dialogue.success}", str(dialogue), *read]))
     (out / "misses.txt").write_text("\n".join(misses), encoding="utf-8")
+    print_rates(hits, totals)
+
+
+def print_rates(hits: Counter[str], totals: Counter[str]) -> None:
     for measure in sorted(totals):
         figure = rate([(1, 1)] * hits[measure] + [(0, 1)] * (totals[measure] - hits[measure]))
         interval = f"{figure['rate']:.3f} ({figure['low']:.3f} to {figure['high']:.3f})"

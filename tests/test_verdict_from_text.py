@@ -199,15 +199,15 @@ def test_a_breakdown_is_not_the_goals_fault(reply, party):
     assert talk(saying(ASK, "Bye. [END]"), replying(reply), {"tasks": [REDELIVERY]}).blame.party == party
 
 
-def test_a_closed_question_that_comes_again_gets_a_yes():
-    replies = "Which day?", "Terms accepted?", "Terms accepted?", "It has been booked for Friday.", "Bye."
+def test_a_closed_question_gets_a_yes():
+    replies = "Which day?", "Terms accepted?", "It has been booked for Friday.", "Bye."
     dialogue = grounded(replying(*replies), REDELIVERY)
-    assert (dialogue.success, dialogue.turns[6].details["move"]) == (True, "confirm")
+    assert (dialogue.success, dialogue.turns[4].text[:3]) == (True, "Yes")
 
 
 def test_a_question_that_the_user_cannot_answer_is_not_held_against_the_bot():
     dialogue = grounded(replying("Which day?", "What is your safe word?"), REDELIVERY)
-    assert (outcome(dialogue), "`facts`" in dialogue.blame.reason) == (("unknown", 3), True)
+    assert (outcome(dialogue), "`facts`" in dialogue.blame.reason) == (("goal", 3), True)
     assert outcome(grounded(replying("Which day?", "Terms accepted?"), REDELIVERY))[0] == "system"
 
 

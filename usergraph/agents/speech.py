@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from usergraph.prompts.goals import listed
-from usergraph.prompts.moves import details, slot_name, spoken
+from usergraph.prompts.moves import details
+from usergraph.prompts.values import slot_name, spoken
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Ontology

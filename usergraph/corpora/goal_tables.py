@@ -12,9 +12,10 @@ from usergraph.support.validation import nearest
 
 _OF_TASK = ("domain", "intent", "requests", "constraints", "fallback", "booking_fallback", "booking")
 _GROUPS = (*_OF_TASK[3:], "facts", "variables")
-_COLUMNS = ("id", "description", "persona", *_OF_TASK, *_GROUPS[-2:], *Expect.model_fields)
-_LISTS = {"requests": "[;,|\n]", "criteria": "\n", "says": "[;|\n]", "never_says": "[;|\n]"}
-_LISTS |= dict.fromkeys(("tool_calls", "forbidden_tools", "allowed_tools"), "[;,|\n]")
+_OF_GOAL = ("id", "description", "persona", "opening", "history", "withhold", "language", "tags")
+_COLUMNS = (*_OF_GOAL, *_OF_TASK, *_GROUPS[-2:], *Expect.model_fields)
+_LISTS = {"requests": "[;,|\n]", "criteria": "\n", "history": "\n", "says": "[;|\n]", "never_says": "[;|\n]"}
+_LISTS |= dict.fromkeys(("tool_calls", "forbidden_tools", "allowed_tools", "withhold", "tags"), "[;,|\n]")
 _HEADING = re.compile(
     rf"({'|'.join(g.removesuffix('s').replace('_', '[ _-]') for g in _GROUPS)})s?(?:[ .:_/]+(.+))?", re.I
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from usergraph.evaluation.blame.slips import changes_of_role, wrong_values
+from usergraph.evaluation.blame.slips import changes_of_role, leaks, recitals, wrong_values
 from usergraph.evaluation.blame.stalls import open_question, stall
 from usergraph.evaluation.blame.tasks import BlameTracer
 from usergraph.evaluation.blame.unmet import blame_failed_checks, omission, withheld
@@ -12,6 +12,7 @@ from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.expected import outcome_checks, word_checks
 from usergraph.evaluation.verdict.ledger import ledgers_of, reading_of
 from usergraph.evaluation.verdict.tasks import checks_of
+from usergraph.reading.particulars import inference_gap
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Blame, Check, Dialogue, Turn
 from usergraph.schema.expect import Expect
@@ -38,7 +39,13 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
     if expect.outcome:
         expected[:0] = outcome_checks(seen, expect.outcome, cases)
     slips, blame = _traced(seen, cases, *([c for c in each if c.passed is False] for each in (of_tasks, expected)))
+    slips += [*recitals(seen, ontology), *leaks(seen)]
     checks = [*of_tasks, *expected]
+    if dialogue.goal.inferred and cases and not blame and (gap := inference_gap(dialogue.goal)):
+        reason = (
+            f"The tasks that a model inferred {gap}. Correct them in inferred-goals.yaml, or give the goal `tasks`."
+        )
+        checks.append(Check(kind="constraint", passed=None, reason=reason))
     undecided = [check.reason for check in checks if check.passed is None] if checks else [NO_CHECK]
     success = False if blame else None if undecided else True
     distinct = {(slip.turn or 0, slip.reason): slip for slip in slips}

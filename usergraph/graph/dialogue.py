@@ -18,6 +18,7 @@ from usergraph.graph.state import Cast, DialogueInput, DialogueOutput, DialogueS
 from usergraph.graph.strategy import Compiled
 from usergraph.graph.tools import BotTool, EvaluatorTool, current_cast
 from usergraph.graph.user import next_turn
+from usergraph.nodes.grounded.by_model.forms import Draft, Notebook
 from usergraph.reading.situation import Situation
 from usergraph.reading.verifier import Brief
 from usergraph.schema.act import Act
@@ -40,6 +41,7 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
         seed, real = derive_seed(cast.seed, goal.id, trial), cast.goal or goal
         # The id is random so that a dialogue run again never meets its earlier self in the bot's store.
         session = Session(id=uuid.uuid4().hex, seed=derive_seed(seed, "system"), variables=real.variables)
+        session.history = [turn.model_dump() for turn in real.history]
         fresh: DialogueState = {
             "turns": [],
             "history": [],
@@ -137,5 +139,5 @@ def _ending(reply: Reply, turns: list[Turn], leaving: EndReason | None, cast: Ca
 
 def memory_checkpointer() -> InMemorySaver:
     """What a graph needs to be interrupted. It restores our own types and no others."""
-    types = [Act, Brief, Dialogue, Goal, Move, Reading, Situation, Step, Turn]
+    types = [Act, Brief, Dialogue, Draft, Notebook, Goal, Move, Reading, Situation, Step, Turn]
     return InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=[(t.__module__, t.__name__) for t in types]))

@@ -24,6 +24,9 @@ async def _read(state: DialogueState, cast: Cast) -> list[Turn]:
 
 
 async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
+    if (opening := state["goal"].opening) and all(turn.speaker != "user" for turn in state["turns"]):
+        sent = Turn(speaker="user", text=opening, source="goal")
+        return {"turns": [*state["turns"], sent], "turn_seconds": [*state["turn_seconds"], 0.0], "end_reason": None}
     turns = await _read(state, cast) if cast.strategy.traits.needs_readings and state["turns"] else state["turns"]
     goal, usage, started = state["goal"], Usage(), time.perf_counter()
     calls: list[Call] = []

@@ -7,7 +7,9 @@ _LONGEST_READ = 20_000
 _THINKING = re.compile(r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _THOUGHT_ENDS = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
 _CONTROL = re.compile(r"<\|[\w-]+\|>|</?s>|<pad>|<unk>|^```\w*|```$", re.MULTILINE)
-_END = re.compile(r"\[(?:END|STOP|DONE)\]|<(?:END|STOP)>|###(?:END|STOP)###|(?-i:\bEND\W{0,3}$)", re.I | re.M)
+_END = re.compile(
+    r"[*_`]{0,3}(?:\[(?:END|STOP|DONE)\]|<(?:END|STOP)>|###(?:END|STOP)###|(?-i:\bEND\W{0,3}$))[*_`]{0,3}", re.I | re.M
+)
 
 _USER = r"(?:customer|user(?: simulator)?|tourist|client|human|you|me)(?: ?\d)?(?: \([^()\n]{1,30}\))?"
 _OTHER = r"(?:assistant|system|agent|(?:chat)?bot|ai|operator|clerk)(?: ?\d)?"
@@ -27,6 +29,7 @@ _RUNNING_ON = re.compile(
 )
 _HEADING = re.compile(r"#{2,}|-{3,}|REQUIREMENTS\b|\(.*\)$")
 _PREAMBLE = re.compile(r"\b(?:here(?:'s| is)|customer|response|reply|utterance|would say)\b.*:\W*$", re.IGNORECASE)
+_GREETING = re.compile(r"(?i)(?:hi|hello|hey|good \w+|dear|thanks|thank you)(?: \w+){0,2}[.!]?")
 _LIST_ITEM = re.compile(r"(?:[-*•]|\d\.) ")
 _QUOTES = {'"': '"', "'": "'", "`": "`", "*": "*", "«": "»", "\u201c": "\u201d", "\u2018": "\u2019"}
 _WHOLE_SENTENCES = re.compile(r".*\w{4}[.?!](?= )")
@@ -68,7 +71,11 @@ def _turn(lines: list[str]) -> tuple[str, bool]:
                 line = "".join(mark for mark in label[1] if mark in '"\u201c') + line[label.end() :]
         elif _END.fullmatch(line):
             return "\n".join([*taken, line]), False
-        elif _is_labelled(line) or _HEADING.match(line) or (line and taken and not _carries_on(taken[-1], line)):
+        elif (
+            _is_labelled(line)
+            or _HEADING.match(line)
+            or (line and not _carries_on(taken, lines[start + index - 1], line))
+        ):
             return "\n".join(taken), False
         if cut := _RUNNING_ON.search(line):
             return "\n".join([*taken, line[: cut.start()]]), False
@@ -91,8 +98,12 @@ def _start(lines: list[str]) -> int | None:
     return None
 
 
-def _carries_on(previous: str, line: str) -> bool:
-    return previous.endswith((":", ",")) or bool(_LIST_ITEM.match(line))
+def _carries_on(taken: list[str], previous: str, line: str) -> bool:
+    """Whether `line` is more of the turn. After a gap it is a remark on it, unless the turn has barely begun."""
+    is_begun = bool(taken) and not taken[-1].endswith((":", ",")) and not _GREETING.fullmatch(" ".join(taken))
+    is_closed = bool(taken) and (taken[-1].endswith(('"', "\u201d")) or bool(_END.search(taken[-1])))
+    is_scrap = (line.isalpha() and line.isupper()) or not re.search(r"\w", line)
+    return not is_begun or bool(_LIST_ITEM.match(line)) or (bool(previous) and not (is_closed or is_scrap))
 
 
 def _is_labelled(line: str) -> bool:

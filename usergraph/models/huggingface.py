@@ -1,6 +1,7 @@
 """`local` and `hf:REPO_OR_FOLDER`."""
 
 import json
+from functools import cached_property
 from typing import Any, Literal, get_args, get_origin
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
@@ -10,12 +11,21 @@ from usergraph.models.local.chat import LocalChatModel
 from usergraph.models.local.loading import load_config
 from usergraph.models.model import Call, Form, Model
 from usergraph.models.options import Share
+from usergraph.models.specs import LOCAL, VOICE
 from usergraph.schema.dialogue import Usage
 
 
 class LocalModel(Model):
     llm: LocalChatModel
     only_chooses = True
+
+    @cached_property
+    def voice(self) -> Model | None:
+        if self.llm.repo != LOCAL or self.llm.adapter:
+            return None
+        # It has learnt how widely people's words vary, so it is drawn from nearly as it is.
+        settings = {"adapter": str(VOICE), "chat_template": False, "temperature": min(self.llm.temperature * 1.3, 1)}
+        return LocalModel(self.llm.model_copy(update=settings), self.context_window)
 
     def load(self) -> None:
         self.llm.engine()
@@ -75,6 +85,8 @@ def huggingface_model(
         device=device,
         precision=precision,
     )
-    about = llm.model_dump(include=LocalChatModel.__annotations__.keys() & LocalChatModel.model_fields.keys())
+    about = llm.model_dump(
+        include=LocalChatModel.__annotations__.keys() & LocalChatModel.model_fields.keys() - {"adapter"}
+    )
     about["revision"] = getattr(load_config(repo), "_commit_hash", None)
     return LocalModel(llm, context_window or llm.context_window, about)

@@ -58,6 +58,26 @@ def templates(speaker: Speaker) -> list[Template]:
     return found
 
 
+def _letters(text: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", text.lower())
+
+
+def without_overlap(source: list[Template], utterances: list[str]) -> list[Template]:
+    """The templates that no values turn into one of `utterances`, whatever the case, spacing and punctuation."""
+    turns = set(map(_letters, utterances))
+    corpus = "\n".join(turns)
+
+    def overlaps(template: Template) -> bool:
+        pieces = [_letters(piece) for piece in PLACEHOLDER.sub("\0", template.text).split("\0")]
+        longest = max(pieces, key=len)
+        if len(pieces) == 1 or longest not in corpus:
+            return longest in turns
+        pattern = re.compile(re.sub(r"\0+", ".{1,60}", "\0".join(pieces)))
+        return any(pattern.fullmatch(turn) for turn in turns if longest in turn)
+
+    return [template for template in source if not overlaps(template)]
+
+
 def examples(source: list[Template], speaker: Speaker) -> Iterator[tuple[str, list[Act]]]:
     """Each template with values filled in, and some pairs as one sentence, since a template has only one intent."""
     rng = random.Random(0)

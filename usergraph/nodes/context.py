@@ -50,8 +50,8 @@ def branch(context: Context, name: str) -> Context:
     return replace(context, seed=derive_seed(context.seed, name, context._asked[name]), _asked=Counter())
 
 
-async def complete(context: Context, call: Call) -> Completion:
-    completion = await model_of(context).complete(_seeded(context, call))
+async def complete(context: Context, call: Call, model: Model | None = None) -> Completion:
+    completion = await (model or model_of(context)).complete(_seeded(context, call))
     context._usage.add(completion.usage)
     return completion
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from usergraph.language.conventions import conventions_for
 from usergraph.models.model import Call, FormError, Model
 from usergraph.prompts.builder import fill, one_line
-from usergraph.reading.particulars import own_facts, proper_names, shaped_values
+from usergraph.reading.particulars import own_facts, proper_names, shaped_values, wishes_in, without_facts
 from usergraph.reading.situation import Situation
 from usergraph.reading.utterances import read_utterance
 from usergraph.schema.dialogue import Usage
@@ -23,7 +23,6 @@ from usergraph.values.text import holds, ngrams, words
 _TRIES = 3
 _LINES = ("Topic", "Action", "Details", "Asks for", "About them")
 _MOST_VALUES_SHOWN = 8
-_ACTING = re.compile(r"\b(?:book|reserve|order|buy|schedule|transfer|send|pay|cancel|renew|refill|return|exchange)\b")
 
 
 class Pair(BaseModel):
@@ -61,6 +60,7 @@ async def inferred(goal: Goal, model: Model, ontology: Ontology, *, is_closed: b
                 plan = _by_ontology(prose, plan, ontology)
             if tasks := [task for errand in plan.tasks if (task := _task(errand, prose, ontology, is_closed))]:
                 facts = {pair.name: pair.value for pair in plan.facts if holds(prose, pair.value) and pair.name.strip()}
+                facts |= {name: fact for name, fact in own_facts(prose).items() if not holds(str([tasks, facts]), fact)}
                 made = Goal.model_validate({"tasks": tasks, "facts": facts})
                 return goal.model_copy(update={"tasks": made.tasks, "facts": made.facts | goal.facts, "inferred": True})
         except (FormError, ValidationError):
@@ -87,13 +87,14 @@ async def _by_lines(prose: str, model: Model, _: Ontology, call: Call) -> Plan:
         return [Pair(name=name.strip(), value=value.strip()) for name, value in re.findall(r"([^;=]+)=([^;]+)", line)]
 
     own = own_facts(prose)
-    values = _completed([*pairs(details), *pairs(facts)], prose, own, topic)
-    acting = _ACTING.search(prose.lower())
+    verb, noun = next(iter(wishes_in(wish := without_facts(prose))), ("", ""))
+    topic = topic if holds(wish, topic) and topic else noun or topic
+    values = _completed([*pairs(details), *pairs(facts)], wish, own, topic)
     errand = Errand(
         domain=topic,
-        intent=action if action and holds(prose, action) else acting and acting[0],
-        constraints=[] if acting else values,
-        booking=values if acting else [],
+        intent=verb or (action if action and holds(prose, action) else None),
+        constraints=[] if verb else values,
+        booking=values if verb else [],
         requests=[name for name in map(str.strip, asks.split(";")) if _is_asked(name, prose)],
     )
     return Plan(tasks=[errand], facts=[Pair(name=name, value=value) for name, value in own.items()])
@@ -120,7 +121,7 @@ def _by_ontology(prose: str, plan: Plan, ontology: Ontology) -> Plan:
     """Where the slots are known, the rules place values in them better than a small model does."""
     errands: dict[str, Errand] = {}
     situation = Situation()
-    for sentence in re.split(r"(?<=[a-z\d]{2}[.?!]) +", prose):
+    for sentence in re.split(r"(?<=[a-z\d]{2}[.?!]) +", without_facts(prose)):
         wish = re.sub(r"(?i)\b(find out|ask (about|for))\b", "get", sentence)
         acts = read_utterance(wish, "user", ontology, situation).acts()
         situation = Situation.after([acts], situation.topics)

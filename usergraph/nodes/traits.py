@@ -10,6 +10,8 @@ from usergraph.prompts.taxonomy import Features, merged
 from usergraph.schema.goal import Goal
 
 F = TypeVar("F", bound=Callable[..., Any])
+Caveat = Callable[[Goal, Model | None], Iterable[str]]
+"""What a node will not honour of a goal with this model, each as the end of a sentence."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Traits:
     files: tuple[str, ...] = ()
     """Inputs whose contents may not change while a run is resumed."""
     scorers: Mapping[str, Scorer] = field(default_factory=dict)
+    caveats: tuple[Caveat, ...] = ()
+    uses_voice: bool = False
+    """Whether it mostly calls the model's voice, if that has one, so that the model itself need not be loaded early."""
 
 
 def with_traits(node: F, traits: Traits) -> F:
@@ -44,5 +49,7 @@ def combined(parts: Iterable[Traits]) -> Traits:
         goal_checks=tuple(dict.fromkeys(check for part in parts for check in part.goal_checks)),
         loaders=tuple(dict.fromkeys(loader for part in parts for loader in part.loaders)),
         files=tuple(dict.fromkeys(file for part in parts for file in part.files)),
+        caveats=tuple(dict.fromkeys(caveat for part in parts for caveat in part.caveats)),
+        uses_voice=all(part.uses_voice for part in parts if part.needs_model),
         scorers={name: scorer for part in parts for name, scorer in part.scorers.items()},
     )

@@ -64,9 +64,14 @@ def turn_prompt(
             for shot in shots
         ],
         goal=shown(goal),
-        history=transcript(history),
+        history=transcript([*earlier_turns(goal), *history]),
         notes=list(map(one_line, notes)),
     )
+
+
+def earlier_turns(goal: Goal) -> list[Turn]:
+    """The goal's `history`, as turns."""
+    return [Turn(speaker="user" if turn.role == "user" else "system", text=turn.content) for turn in goal.history]
 
 
 def fill(template: str, **values: Any) -> str:

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from usergraph.prompts.values import has_phrase
 from usergraph.schema.goal import Goal, Reference, Task, Values
 from usergraph.schema.ontology import Ontology
 
@@ -27,12 +28,15 @@ def private_facts(goal: Goal) -> list[str]:
 
 def phrase(ontology: Ontology, domain: str, slot: str, value: str) -> str:
     """A slot and its value as part of a sentence: "in the north", "without parking", "with size large"."""
-    wording, slot = ontology.slot(domain, slot).phrase, slot.replace("_", " ")
+    definition, slot = ontology.slot(domain, slot), slot.replace("_", " ")
+    wording = definition.phrase
     if wording == "on {}" and value.lower().startswith(("to", "next ", "this ")):
         return value
     if wording:
         singular = re.sub(r"(\{\} \w+)s\b", r"\1", wording.replace("{} people", "{} person"))
         return (singular if value == "1" else wording).replace("{}", value)
+    if value.lower() == "no" and not has_phrase(definition, value):
+        return f'with "no" as the {slot}'
     if value.lower() in ("yes", "no"):
         return f"{'with' if value.lower() == 'yes' else 'without'} {slot}"
     return f"with {slot} {value}"
@@ -54,7 +58,9 @@ def goal_as_json(goal: Goal, ontology: Ontology) -> str:
         return {name: value for name, value in fields.items() if value}
 
     facts = [{"say if asked": goal.facts}] if goal.facts else []
-    return json.dumps([*map(entry, goal.tasks), *facts], ensure_ascii=False)
+    rules = {"say only if asked": goal.withhold, "language": goal.language}
+    more = [{name: rule} for name, rule in rules.items() if rule]
+    return json.dumps([*map(entry, goal.tasks), *facts, *more], ensure_ascii=False)
 
 
 def goal_as_prose(goal: Goal, ontology: Ontology) -> str:
@@ -65,7 +71,9 @@ def goal_as_prose(goal: Goal, ontology: Ontology) -> str:
     )
     if goal.facts:
         told.append(f"If you are asked, {listed([f'your {name} is {value}' for name, value in goal.facts.items()])}.")
-    return " ".join(told)
+    if goal.withhold:
+        told.append(f"Do not give the {listed(goal.withhold)} until you are asked.")
+    return " ".join([*told, *([f"Write in {goal.language}."] if goal.language else [])])
 
 
 def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:

@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from usergraph.values.shapes import DATE, MONEY, TIME
+from usergraph.language.actions import is_look_up, is_reservation
+from usergraph.prompts.wordings import wordings
+from usergraph.reading.briefs import instruction_in
+from usergraph.schema.goal import Goal
+from usergraph.values.phrases import stems
+from usergraph.values.shapes import DATE, MONEY, TIME, as_amount, as_date, as_time
 from usergraph.values.text import holds, words
 
 _NAME = r"[A-Z][\w'-]*(?: [A-Z][\w'-]*)*"
-_OWN = re.compile(r"\b[Yy]our ((?:\w+ ){1,3})is (.+?)(?=[,;]| and |\.(?: |$)|$)")
+_OWN = re.compile(r"\b[Yy]our ((?:\w+ ){1,3})is (.+?)(?=,(?! \d{4})|;| and |\.(?: |$)|$)")
 _BY_PREPOSITION = {"from": "origin", "to": "destination", "in": "city", "at": "location"}
 _NO_NOUN = r"(?!(?:at|on|in|for|to|from|and|or|but|with|because|is|if|that|which|by|please)\b)"
 
@@ -16,6 +21,74 @@ def own_facts(prose: str) -> dict[str, str]:
     """ "You are Jo Park", "your PIN is 0423"."""
     named = {"name": found[1]} if (found := re.search(rf"\b[Yy]ou are ({_NAME})", prose)) else {}
     return named | {what.strip().lower(): value for what, value in _OWN.findall(prose)}
+
+
+def without_facts(prose: str) -> str:
+    """The prose without what `own_facts` finds, so that a date of birth is not taken for a task's date."""
+    return _OWN.sub("", re.sub(rf"\b[Yy]ou are {_NAME}", "", prose))
+
+
+def wishes_in(prose: str) -> list[tuple[str, str]]:
+    """Each verb that the customer is to have done, with its object: ("freeze", "lost debit card")."""
+    found = re.findall(
+        rf"(?:^|(?<=[.?!] )|(?i:\b(?:wants?|needs?|like|wish|trying|have) to |\bplease |\bthen |\band ))"
+        rf"(?=(\w+) ?(?:(?:my|your|an?|the) )?((?:{_NO_NOUN}[a-z]+ ?)*))",
+        prose,
+    )
+    verbs = wordings()["verbs"].split()
+
+    def is_verb(word: str) -> bool:
+        return word.lower() in verbs or bool(
+            re.search(rf"(?:^|[.?!] |\bto |[Pp]lease ){word} (?:my|your|an?|the)\b", prose)
+        )
+
+    skipped = (
+        "ask",
+        "give",
+        "say",
+        "tell",
+        "use",
+        "do",
+        "be",
+        "have",
+        "if",
+        "when",
+        "once",
+        "after",
+        "for",
+        "in",
+        "on",
+        "as",
+        "at",
+    )
+    return [
+        (verb.lower(), noun.strip())
+        for verb, noun in found
+        if is_verb(verb) and verb.lower() not in skipped and not is_look_up(verb)
+    ]
+
+
+def inference_gap(goal: Goal) -> str | None:
+    """How tasks that a model wrote fall short of the description, as the end of a sentence. None if they do not."""
+    prose, values = goal.description or "", [v for task in goal.tasks for _, v in task.values() if isinstance(v, str)]
+    wish, facts = without_facts(prose), [*goal.facts.values(), *own_facts(prose).values()]
+    if mixed := [value for value in values if not holds(wish, value) and any(holds(fact, value) for fact in facts)]:
+        return f'take "{mixed[0]}", which is about the customer, for a wish'
+    intents = stems(" ".join(task.intent or "" for task in goal.tasks))
+    is_booked = any(task.booking for task in goal.tasks)
+    for verb, _ in wishes_in(wish):
+        if not (stems(verb) & intents or (is_booked and is_reservation(verb)) or verb in ("make", "visit")):
+            return f'have nothing for "{verb}"'
+    kept = " . ".join([*facts, *values, *(f"{task.domain} {task.intent or ''}" for task in goal.tasks)])
+    typed = {read(value) for value in values for read in (as_time, as_amount, as_date)} - {None}
+    for _, value in (*shaped_values(wish), *proper_names(wish)):
+        if not holds(kept, value) and not typed & {as_time(value), as_amount(value), as_date(value)}:
+            return f'lack "{value}"'
+    if re.search(r"(?i)\b(?:ask|find out|know)\b(?! (?:for|to) (?:an?|\w+ (?:my|your)) )", wish) and not any(
+        task.requests for task in goal.tasks
+    ):
+        return "lack what is to be asked"
+    return f'cannot hold "{instruction}"' if (instruction := instruction_in(goal)) else None
 
 
 def shaped_values(prose: str) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
+from usergraph.reading.asking.completion import completed
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal, Task
@@ -52,11 +53,12 @@ async def with_readings(turns: Sequence[Turn], goal: Goal, ontology: Ontology, r
     readings = await reader.read(ReadingRequest(words, start, told, ontology))
     if len(readings) != len(turns) - start:
         raise SetupError(f"The reader `{reader.name}` gave {len(readings)} readings for {len(turns) - start} turns.")
-    stamped = (
-        Reading.model_validate(reading).model_copy(update={"reader": reader.name, "key": key})
-        for reading, key in zip(readings, keys[start:], strict=True)
-    )
-    return [*turns[:start], *(turn.model_copy(update={"reading": next(stamped)}) for turn in turns[start:])]
+    read = list(turns[:start])
+    for turn, reading, key in zip(turns[start:], readings, keys[start:], strict=True):
+        stamped = Reading.model_validate(reading).model_copy(update={"reader": reader.name, "key": key})
+        whole = completed(stamped, turn, [each.reading or Reading() for each in read], told, ontology)
+        read.append(turn.model_copy(update={"reading": whole}))
+    return read
 
 
 def _keys(turns: Sequence[Turn], goal: Goal, ontology: Ontology, reader: Reader) -> list[str]:

@@ -20,7 +20,7 @@ _PLEA = re.compile(r"(?:can|could) you (?:please )?(?:help|assist)(?: me)?(?: wi
 def trimmed(text: str, brief: Brief, ontology: Ontology) -> str:
     """Without the sentences that say nothing, or nothing new. One that says something wrong stays, to be caught."""
     intents = {act.intent for act in brief.planned}
-    if intents & {"quit", "shrug", "affirm"}:
+    if intents & {"quit", "affirm", "deny", "check", "unknown"}:
         return text
     is_leaving = "bye" in intents
     kept: list[str] = []

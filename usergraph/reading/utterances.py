@@ -1,5 +1,6 @@
 """Single utterances, read at once by the rules: for the reference agents, and for checking a draft or an example."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from usergraph.reading.reader import ReadingRequest
@@ -11,7 +12,8 @@ from usergraph.reading.rules.sentences import split
 from usergraph.reading.rules.topics import named_slots, names_domain
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
-from usergraph.schema.dialogue import Dialogue, Speaker
+from usergraph.schema.dialogue import Dialogue, Speaker, Turn
+from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Reading
 from usergraph.values.text import words
@@ -35,6 +37,12 @@ class Stance(NamedTuple):
 def read_utterance(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> Reading:
     """The reading of `text`, with no goal to go by."""
     return as_reading(read_sentences(text, speaker, ontology, situation), speaker, Quoter(text))
+
+
+def read_message(message: str, history: Sequence[Turn], goal: Goal, ontology: Ontology) -> Reading:
+    """The reading of a message that the customer might send next."""
+    turns = [*history, Turn(speaker="user", text=message)]
+    return read_by_rules(ReadingRequest(turns, len(history), goal, ontology))[0]
 
 
 def acts_by_rules(dialogue: Dialogue, ontology: Ontology) -> list[list[Act]]:

@@ -9,16 +9,26 @@ from usergraph.reading.rules.acts import read
 from usergraph.reading.rules.customer import AS_BEFORE
 from usergraph.reading.rules.sentences import split
 from usergraph.reading.situation import Situation
+from usergraph.reading.speakers import SURE, odds_of_bot
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Ontology, is_key
 from usergraph.values.comparing import same
 from usergraph.values.mentions import is_listed
+from usergraph.values.phrases import says, stems
 from usergraph.values.text import holds, without, words
 
 _PROPER_NAME = re.compile(r"(?:(?<=\bfrom )|(?<=\bto )|(?<=\bcalled )|(?<=\bnamed )|(?<=\bat the ))[A-Z][a-z]{2,}")
 _DAY_AS_PLACE = re.compile(r"\b(?:depart|leav|travel|go|com)\w* (?:from|to) \w+day\b")
 _PARTICULAR = re.compile(r".*\d.*|(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|tonight")
+_SIGNS = {
+    "pick": re.compile(""),
+    "unknown": english.LACKING,
+    "check": english.IS_IT_DONE,
+    "deny": re.compile(r"^(?:\w+ ){0,3}(?:, )?(?:no|not|nah|nope)\b|\b(?:pass|skip|dont (?:need|want))\b"),
+    "yes": english.YES,
+    "no": english.NEGATION,
+}
 
 
 @dataclass(frozen=True)
@@ -51,8 +61,20 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Onto
     about = [other for other in said if other.slot == act.slot and other.domain in domains]
     if act.intent == "quit":
         return bool(english.QUITTING.search(spoken))
-    if act.intent == "shrug":
-        return bool(english.INDIFFERENCE.search(spoken) or english.NOT_KNOWN.search(spoken))
+    if act.intent in _SIGNS:
+        is_denied = act.intent == "pick" and english.NEGATION.search(" ".join(words(without(text, [act.value]))))
+        is_alone = all(other.intent != "unknown" and other.value != DONT_CARE for other in brief.planned)
+        return (
+            bool(_SIGNS[act.intent].search(spoken))
+            and (not act.value or holds(text, act.value))
+            and not (is_denied and is_alone)
+        )
+    if act.intent in ("shrug", "unsure", "no_reason", "none_fits", "vague", "press", "side_question"):
+        return True
+    if act.slot == "intent":
+        return stems(act.value) - stems("a an the my") <= stems(text) and says(
+            text, act.value.replace("_", " ").split()[0]
+        )
     if act.intent == "inform" and act.value in ("", act.domain) and act.slot != "intent":
         return f" {' '.join(words(act.domain))}" in f" {spoken}" or (
             not act.value and _is_plain(act.domain, said, brief, ontology)
@@ -146,8 +168,11 @@ def _strays(text: str, said: list[Act], brief: Brief, ontology: Ontology) -> Ite
 
 def _off_key(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
     is_leaving = all(act.intent in ("bye", "quit") for act in brief.planned)
+    is_stating = any(act.slot and not ontology.slot(act.domain, act.slot).phrase for act in brief.planned)
+    if odds_of_bot(text) > SURE:
+        yield "speaks as the bot"
     for sentence in split(text, ontology):
-        is_telling = sentence.mentions and not sentence.is_question and sentence.has(english.TELLING)
+        is_telling = not is_stating and sentence.mentions and not sentence.is_question and sentence.has(english.TELLING)
         if sentence.has(english.SERVING):
             yield "speaks as the bot"
         elif is_leaving and sentence.is_question and brief.planned:

@@ -51,6 +51,8 @@ def named_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
     yield from ((f"pass^{k}", figure) for k, figure in summary["pass_k"].items())
     for key, name in (("by_domain", "success in {}"), ("by_domain_count", "success, goals of {} domain(s)")):
         yield from ((name.format(part), figure) for part, figure in summary[key].items() if len(summary[key]) > 1)
+    for key, name in (("by_behaviour", "success, behaviour {}"), ("by_tag", "success, tag {}")):
+        yield from ((name.format(part), figure) for part, figure in summary.get(key, {}).items())
     for scorer, scores in summary["scores"].items():
         yield from ((f"{scorer} {_SCORES.get(name, name)}", figure) for name, figure in scores.items())
     yield "turns", summary["turns"]
@@ -84,6 +86,8 @@ def likeness_table(likeness: Figure) -> Table:
         if len(sides) > 1
         else []
     )
+    measures = {"told_apart": "told from people's, by a classifier", "trigrams": "distinct trigrams, of people's"}
+    rows += [[label, number(likeness[name]), ""] for name, label in measures.items() if likeness.get(name) is not None]
     return Table(["likeness", "these", "people"][: len(sides) + 1], rows)
 
 

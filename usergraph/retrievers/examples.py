@@ -5,11 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
-from usergraph.prompts.moves import fill_in, spoken
+from usergraph.prompts.moves import fill_in
+from usergraph.prompts.values import spoken
 from usergraph.reading.utterances import slots_named
 from usergraph.schema.dialogue import DONT_CARE
-from usergraph.schema.move import Move
-from usergraph.schema.ontology import Examples, MoveName, Ontology
+from usergraph.schema.move import Move, Name
+from usergraph.schema.ontology import Examples, Ontology
 
 _BLANK = re.compile(r"\{([^{}]+)\}")
 _MOST_TRIED = 40
@@ -23,7 +24,7 @@ class ExampleBank:
 
     def __init__(self, ontology: Ontology, added: Callable[[], Mapping[str, Examples]]) -> None:
         self._ontology, self._added = ontology, added
-        self._indexes: dict[tuple[str, MoveName], dict[_Shape, list[str]]] = {}
+        self._indexes: dict[tuple[str, Name], dict[_Shape, list[str]]] = {}
 
     def wordings(self, move: Move, domain: str, rng: random.Random) -> Iterator[str]:
         """Examples with the move's values filled in, in random order. They may still say more than the move."""
@@ -37,16 +38,16 @@ class ExampleBank:
         for example in rng.sample(found, min(len(found), _MOST_TRIED)):
             yield fill_in(example, values)
 
-    def _index(self, domain: str, move: MoveName) -> dict[_Shape, list[str]]:
+    def _index(self, domain: str, move: Name) -> dict[_Shape, list[str]]:
         if (domain, move) not in self._indexes:
             own = self._ontology.domains[domain].examples if domain in self._ontology.domains else {}
             index = self._indexes[domain, move] = defaultdict(list)
             for examples in (own, self._added().get(domain, {}), self._added().get("general", {})):
-                for example in examples.get(move, []):
+                for example in next((own for name, own in examples.items() if name == move), []):
                     index[self._shape(example, domain, move)].append(example)
         return self._indexes[domain, move]
 
-    def _shape(self, example: str, domain: str, move: MoveName) -> _Shape:
+    def _shape(self, example: str, domain: str, move: Name) -> _Shape:
         blanks = frozenset(name.strip().lower() for name in _BLANK.findall(example))
         named = slots_named(_BLANK.sub("0", example), self._ontology, domain)
         is_bare = {name: move == "request" or self._ontology.slot(domain, name).kind == "boolean" for name in named}

@@ -13,6 +13,7 @@ from usergraph.models.model import Model
 from usergraph.models.specs import build_model
 from usergraph.reading.specs import build_reader, load_reader
 from usergraph.retrievers.examples import ExampleBank
+from usergraph.runs.caveats import note_caveats
 from usergraph.runs.readers import note_ambiguous_dates, reader_for_run, with_date_order
 from usergraph.runs.settings import Settings
 from usergraph.runs.world import World, build_scorers, build_source
@@ -79,6 +80,7 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pro
     scoring = Scoring(ontology, reader, world.database, world.source.read_acts, scorers, build_judge(settings, goals))
     examples = ExampleBank(ontology, world.source.examples)
     cast = Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples)
+    note_caveats(goals, cast)
     return Production(settings, cast, goals, source, world, in_prose)
 
 
@@ -108,7 +110,8 @@ def _load(cast: Cast, source: GoalSource) -> None:
     source.load()
     cast.bot.load()
     load_reader(cast.scoring.reader)
-    for model in filter(None, [cast.model, cast.scoring.judge]):
+    voice = cast.model.voice if cast.model and cast.strategy.traits.uses_voice else None
+    for model in filter(None, [voice or cast.model, cast.scoring.judge]):
         model.load()
 
 

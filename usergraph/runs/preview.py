@@ -21,11 +21,17 @@ class _Listener(Model):
         super().__init__(model.llm, model.context_window)
         self._model = model
 
+    @property
+    def voice(self) -> Model | None:
+        return self._model.voice and _Listener(self._model.voice)
+
     def count_tokens(self, call: Call) -> int:
         return self._model.count_tokens(call)
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
         """A tracker's form is left blank, so that the prompt shown is the one that writes the turn."""
+        if any(field.is_required() for field in form.model_fields.values()):
+            raise _Heard(self._model.render(call))
         return form()
 
     async def complete(self, call: Call) -> Completion:
@@ -38,7 +44,7 @@ async def first_prompt(cast: Cast, goal: Goal, history: Sequence[Turn]) -> str:
         try:
             await next_turn(
                 {
-                    "goal": goal,
+                    "goal": goal.model_copy(update={"opening": None}),
                     "turns": list(history),
                     "history": [],
                     "memory": {},

@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 
 from usergraph.models.model import Model
 from usergraph.nodes.structure import inferred
-from usergraph.reading.particulars import proper_names, shaped_values
+from usergraph.reading.particulars import inference_gap
 from usergraph.runs.casting import Production
 from usergraph.runs.store import Store
 from usergraph.schema.goal import Goal
@@ -12,7 +12,6 @@ from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice, progress
 from usergraph.support.secrets import describe_error, without_secrets
 from usergraph.support.threads import for_each
-from usergraph.values.text import holds
 
 _AT_ONCE = 8
 
@@ -55,8 +54,8 @@ async def inferred_goals(
         with progress("Goals from prose", len(goals)) as advance:
             await for_each(goals, write, _AT_ONCE)
     for goal in written.values():
-        kept = " . ".join([*goal.facts.values(), *(f"{t.domain} {dict(t.values())}" for t in goal.tasks)])
-        found = (*shaped_values(goal.description or ""), *proper_names(goal.description or ""))
-        if lost := [value for _, value in found if not holds(kept, value)]:
-            notice(f"Goal `{goal.id}`: its tasks may lack {', '.join(lost)}.")
+        if gap := inference_gap(goal):
+            notice(
+                f"Goal `{goal.id}`: its tasks {gap}.{'' if goal.expect else ' It cannot pass until that is mended.'}"
+            )
     return written, failures

@@ -11,7 +11,7 @@ from usergraph.schema.written import printable
 
 _LONGEST_RESULT_SHOWN = 200
 Speaker = Literal["user", "system"]
-Source = Literal["model", "retry", "template"]
+Source = Literal["model", "retry", "template", "goal"]
 EndReason = Literal[
     "user_done",
     "user_gave_up",

@@ -2,12 +2,19 @@
 
 import hashlib
 import json
-from typing import Annotated, Self
+from operator import not_
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from usergraph.schema.expect import Expect
-from usergraph.schema.written import Name, Text, Written, distinct, one_or_more
+from usergraph.schema.written import Name, Text, Written, distinct, lowered, one_or_more
+
+_ROLES = {"user": "user", "customer": "user", "assistant": "assistant", "bot": "assistant"}
+
+
+def _at_commas(names: Any) -> Any:
+    return one_or_more([name.strip() for name in names.split(",")] if isinstance(names, str) else names)
 
 
 class Reference(Written):
@@ -50,8 +57,25 @@ class Task(Written):
         return [pair for group in groups for pair in group.items()]
 
 
+class EarlierTurn(Written):
+    """A turn of a goal's `history`. It may also be written `user: TEXT` or `assistant: TEXT`."""
+
+    role: Annotated[Literal["user", "assistant"], BeforeValidator(lambda role: _ROLES.get(str(lowered(role)), role))]
+    content: Text
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_role(cls, data: Any) -> Any:
+        data = dict([data.split(":", 1)]) if isinstance(data, str) and ":" in data else data
+        is_short = isinstance(data, dict) and len(data) == 1 and lowered(next(iter(data))) in _ROLES
+        return dict(zip(("role", "content"), *data.items(), strict=True)) if is_short else data
+
+
 class Goal(Written):
-    """Tasks in order, a description in prose, or both. Tasks are `inferred` if a model wrote them from the prose."""
+    """Tasks in order, a description in prose, or both. Tasks are `inferred` if a model wrote them from the prose.
+
+    `opening` is sent as the first message, after any `history`. What is in `withhold` is given only when asked for.
+    """
 
     id: Text = ""
     description: Text | None = None
@@ -61,6 +85,11 @@ class Goal(Written):
     tasks: Annotated[list[Task], BeforeValidator(one_or_more)] = []
     inferred: bool = False
     expect: Expect | None = None
+    opening: Text | None = Field(None, exclude_if=not_)
+    history: Annotated[list[EarlierTurn], BeforeValidator(one_or_more)] = Field([], exclude_if=not_)
+    withhold: Annotated[list[Name], BeforeValidator(_at_commas)] = Field([], exclude_if=not_)
+    language: Text | None = Field(None, exclude_if=not_)
+    tags: Annotated[list[Name], BeforeValidator(_at_commas)] = Field([], exclude_if=not_)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -72,6 +101,9 @@ class Goal(Written):
                 if isinstance(value, Reference) and value.task not in earlier:
                     raise ValueError(f"`{slot}` refers to `{value.task}`, which is not the id of an earlier task")
             earlier.append(task.label)
+        known = [*self.facts, *(slot for task in self.tasks for slot, _ in task.values())]
+        if unknown := [name for name in self.withhold if name not in known]:
+            raise ValueError(f"`withhold` names `{unknown[0]}`, which is neither among the `facts` nor a task's slot")
         if not self.id:
             content = json.dumps(self.model_dump(exclude_defaults=True), sort_keys=True)
             object.__setattr__(self, "id", hashlib.sha256(content.encode()).hexdigest()[:10])

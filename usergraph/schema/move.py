@@ -7,20 +7,28 @@ from pydantic import BaseModel
 from usergraph.schema.act import Act
 from usergraph.schema.ontology import MoveName
 
-Lead = Literal["greet", "next", "thanks", "accept", "choose", "decline", "again", "object", "retract", "regret", "none"]
+Name = MoveName | Literal["check", "press", "side_question"]
+Lead = Literal[
+    "greet", "next", "thanks", "accept", "agree", "choose", "decline", "again", "object", "retract", "regret", "none"
+]
 
 
 class Move(BaseModel):
     """`lead` is how it ties in with the bot's last reply. With `again`, the move is a rephrasing.
 
     With `choose`, the customer first names the offer that it takes, which is `chosen`.
+
+    Beyond a customer's usual acts there are `pick` (an option), `none_fits`, a plain `yes` or `no`,
+    `unknown` (a detail), `shrug`, `check` (whether it was done), `press`, `side_question`, `vague` and `quit`.
     """
 
-    name: MoveName
+    name: Name
     domain: str = "general"
     acts: list[Act]
     lead: Lead = "none"
     chosen: Act | None = None
+    number: int | None = None
+    """A menu's item, which is all that is sent."""
 
     @property
     def planned(self) -> list[Act]:

@@ -20,6 +20,7 @@ Status = Literal[
     "unclear",
 ]
 Role = Literal["wish", "result", "recap", "option", "aside", "rejected", "refused", "unavailable", "lacking", "unclear"]
+Purpose = Literal["detail", "preference", "reason", "read_back", "offer", "about_customer", "screening"]
 SignalKind = Literal[
     "yes",
     "no",
@@ -28,6 +29,8 @@ SignalKind = Literal[
     "topic",
     "wants_booking",
     "offers_booking",
+    "offers_more",
+    "asks_if_done",
     "withholds",
     "no_answer",
     "own_words",
@@ -103,17 +106,25 @@ class Value(Item):
 
 
 class Question(Item):
-    """Something that is asked: for `slots`, or for what has no slot."""
+    """Something that is asked: for `slots`, or for a `subject` that is none of the goal's.
+
+    A go-ahead is an `Outcome`, and "Anything else?" a `Signal`. A menu to be answered by number has its `numbers`.
+    """
 
     kind: Literal["open", "yes_no", "choice"] = "open"
     slots: list[str] = []
     options: list[str] = []
+    numbers: list[int] = []
+    purpose: Purpose = "detail"
+    subject: str = ""
 
     def acts(self) -> list[Act]:
         return [Act("request", self.domain, slot) for slot in self.slots] or [Act("ask", self.domain, "", self.quote)]
 
     def __str__(self) -> str:
-        about = " / ".join(self.options) or ", ".join(self.slots) or f'"{self.quote}"'
+        about = " / ".join(self.options) or ", ".join(self.slots) or self.subject or f'"{self.quote}"'
+        if self.purpose in ("offer", "read_back"):
+            return f"{'offers' if self.purpose == 'offer' else 'reads back'} {about}"
         return f"asks {about}" + " (yes or no)" * (self.kind == "yes_no")
 
 

@@ -28,6 +28,8 @@ class Session(BaseModel):
     id: str
     seed: int
     variables: dict[str, JsonValue] = {}
+    history: list[dict[str, str]] = []
+    """The goal's earlier turns, each with its `role` and `content`."""
     issued: str | int | None = None
     """The id that the bot's server gave the dialogue, if it gives one."""
 
@@ -90,6 +92,8 @@ class Bot:
     goal_source: str | None = None
     """The goal source whose ontology and scorers suit this bot, when the goals come from a file."""
 
+    takes_history = False
+    """Whether it can be handed a goal's `history`."""
     may_be_copied = False
     """Whether a copy in each worker process would behave as the one does."""
     files: tuple[str, ...] = ()

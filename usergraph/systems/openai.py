@@ -18,7 +18,7 @@ from usergraph.systems.transport import Line
 class OpenAIBot(Bot):
     """Tool calls are recorded. Nothing runs them, so only the words go into the history."""
 
-    may_be_copied = True
+    may_be_copied = takes_history = True
 
     def __init__(
         self,
@@ -46,7 +46,7 @@ class OpenAIBot(Bot):
         self._histories: dict[str, list[dict[str, str]]] = {}
 
     async def reply(self, message: str | None, session: Session) -> Reply:
-        history = self._histories.setdefault(session.id, list(self._opening))
+        history = self._histories.setdefault(session.id, [*self._opening, *session.history])
         history += [] if message is None else [{"role": "user", "content": message}]
         request = Request(url=self._url, headers=self._headers, body=self._body | {"messages": history})
         completion = await Line(self._timeout).send(request)

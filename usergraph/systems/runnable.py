@@ -37,11 +37,15 @@ class RunnableBot(Bot):
                 f"system: which of its inputs ({', '.join(self._keys)}) takes the message? "
                 "Call it `messages` or `input`, or wrap the runnable in a function of (message, session_id)."
             )
+        has_place = "messages" in self._keys or isinstance(runnable, BaseLanguageModel)
+        self.takes_history = has_place or (
+            not (self._is_graph or self._remembers) and bool({*self._keys} & {*_HISTORY_KEYS})
+        )
         self._histories: dict[str, list[BaseMessage]] = {}
         self._outputs: dict[str, Any] = {}
 
     async def reply(self, message: str | None, session: Session) -> Reply:
-        history = self._histories.setdefault(session.id, [])
+        history = self._histories.setdefault(session.id, convert_to_messages(session.history))
         config: RunnableConfig = {
             "configurable": session.variables | dict.fromkeys(("thread_id", "session_id"), session.id)
         }
@@ -69,7 +73,7 @@ class RunnableBot(Bot):
         last = self._outputs.get(session.id)
         if self._remembers and isinstance(last, dict) and last.get("__interrupt__"):
             return Command(resume=message)
-        messages = [*([] if self._remembers else history), *_said(message)]
+        messages = [*([] if self._remembers and session.id in self._outputs else history), *_said(message)]
         if isinstance(self._runnable, BaseLanguageModel):
             return messages
         if not self._keys:

@@ -9,7 +9,7 @@ from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, action_name
 from usergraph.agents.worksheet.workbook import Workbook
 from usergraph.corpora.source import DEFAULT_COUNT
 from usergraph.language.generation import BY_KIND, Generated
-from usergraph.prompts.moves import is_action
+from usergraph.prompts.intents import is_action
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice

@@ -6,7 +6,7 @@ from typing import Any
 from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
 from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, action_name
 from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Sheet, Values, Work
-from usergraph.prompts.moves import is_action
+from usergraph.prompts.intents import is_action
 from usergraph.schema.ontology import Slot
 from usergraph.support.callbacks import Callback
 from usergraph.systems.bot import within

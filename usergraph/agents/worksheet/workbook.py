@@ -12,7 +12,7 @@ from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, identifier,
 from usergraph.agents.worksheet.knowledge import Knowledge
 from usergraph.agents.worksheet.predicates import Predicate, parse
 from usergraph.language.derivation import derive_ontology
-from usergraph.prompts.moves import is_action
+from usergraph.prompts.intents import is_action
 from usergraph.schema.database import Database
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Domain, Kind, Ontology, Slot

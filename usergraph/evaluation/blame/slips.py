@@ -5,14 +5,41 @@ from itertools import takewhile
 
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.ledger import Entry, reading_of
+from usergraph.prompts.goals import goal_as_prose
+from usergraph.reading.briefs import recites
 from usergraph.schema.dialogue import DONT_CARE, Blame, Dialogue
+from usergraph.schema.ontology import Ontology
 from usergraph.values.comparing import meets, same
+from usergraph.values.phrases import says
 
 
 def changes_of_role(dialogue: Dialogue) -> Iterator[Blame]:
     for number, turn in enumerate(dialogue.turns):
         if reading_of(turn).has("speaks_as_bot"):
             yield Blame(party="simulator", reason="The user spoke as the bot.", turn=number)
+
+
+def recitals(dialogue: Dialogue, ontology: Ontology) -> Iterator[Blame]:
+    """The turns in which the user read its brief out."""
+    brief = goal_as_prose(dialogue.goal, ontology)
+    for number, turn in enumerate(dialogue.turns):
+        if turn.speaker == "user" and turn.text != dialogue.goal.opening and recites(turn.text, brief):
+            yield Blame(party="simulator", reason="The user recited its brief.", turn=number)
+
+
+def leaks(dialogue: Dialogue) -> Iterator[Blame]:
+    """Where the user gave what the goal withholds, though the bot had asked nothing that could be about it."""
+    goal = dialogue.goal
+    pairs = [*goal.facts.items(), *(pair for task in goal.tasks for pair in task.values())]
+    for name, value in ((name, value) for name, value in pairs if name in goal.withhold and isinstance(value, str)):
+        for number, turn in enumerate(dialogue.turns):
+            read = reading_of(turn)
+            is_asked = any(name in each.slots or not each.slots for each in read.questions)
+            if turn.speaker == "system" and (is_asked or any(each.slot == name for each in read.values)):
+                break
+            if turn.speaker == "user" and says(turn.text, value) and turn.text != goal.opening:
+                yield Blame(party="simulator", reason=f"The user gave the {name} before it was asked for.", turn=number)
+                break
 
 
 def wrong_values(case: TaskEvidence) -> Iterator[Blame]:

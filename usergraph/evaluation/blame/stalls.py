@@ -60,10 +60,22 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
 def open_question(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Iterator[Blame]:
     """The bot held out to the end for something that the goal has no name for, and got no answer.
 
-    The question may be a foolish one, the goal may lack a fact, or the user may have missed what was meant.
+    Unless it names the detail, the question may be a foolish one, or the user may have missed what was meant.
     """
     turns = dialogue.turns
     latest = [said for turn, said in zip(turns[-3:], acts[-3:], strict=True) if turn.speaker == "system"]
+    lacking = [
+        (n, q.subject)
+        for n, turn in enumerate(turns)
+        if turn.speaker == "system"
+        for q in reading_of(turn).questions
+        if q.purpose == "detail" and q.subject and not q.slots
+    ]
+    for subject in dict.fromkeys(subject for number, subject in lacking if number >= len(turns) - 3):
+        first, *again = (number for number, other in lacking if other == subject)
+        if again and reading_of(turns[first + 1]).has("no_answer"):
+            reason = f"The bot insists on the {subject}, which the goal lacks. Give it that name in `facts`."
+            yield Blame(party="goal", reason=reason, turn=first)
     for question in dict.fromkeys(act for said in latest for act in said if act.intent == "ask"):
         asked = [number for number, said in enumerate(acts[:-1]) if question in said]
         is_shrug = asked[1:] and reading_of(turns[asked[0] + 1]).has("no_answer")

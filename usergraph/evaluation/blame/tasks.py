@@ -140,7 +140,11 @@ class BlameTracer:
             yield _system(check.reason, self._ledger.find("system", setback.intent)[0].turn)
         elif missing := [slot for slot in slots if not said[slot]]:
             yield from self._refused(is_complete=False)
-            if any(said.values()) or self._ledger.find("system", "nobook"):
+            if (
+                any(said.values())
+                or self._ledger.find("system", "nobook")
+                or missing[0] in self._dialogue.goal.withhold
+            ):
                 begun = [entry for entries in said.values() for entry in entries]
                 yield from self._never_said(missing[0], case.booking[missing[0]], sorted(begun))
             elif self._left_at is not None:
@@ -190,6 +194,10 @@ class BlameTracer:
     def _never_said(self, slot: str, wanted: str, moves_on: Sequence[Entry]) -> Iterator[Blame]:
         """It is an omission only once the user has gone on to something else, or has let the bot's question pass."""
         asked = [entry.turn + 1 for entry in self._ledger.find("system", "request", slot=slot)]
+        if slot in self._dialogue.goal.withhold and not asked:
+            turn = self._case.served_at if self._case.served_at is not None else self._last_word - 1
+            yield _system(f"The bot never asked for the {slot}, which the user gives only when asked.", turn)
+            return
         refused = self._ledger.find("system", "nooffer", "nobook")
         fallbacks = self._case.task.fallback | self._case.task.booking_fallback
         asked += [refused[-1].turn + 1] if refused and slot in fallbacks and self._is_true(refused[-1]) else []

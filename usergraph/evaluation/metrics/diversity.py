@@ -42,8 +42,12 @@ class Sampler:
             keep = heapq.heappush if len(self._kept) < SAMPLE * _MOST_SAMPLES else heapq.heappushpop
             keep(self._kept, (derive_seed(dialogue.id, dialogue.trial), said))
 
+    def dialogues(self) -> list[list[str]]:
+        """The user's turns of each dialogue that is held."""
+        return [texts for _, texts in sorted(self._kept)]
+
     def measures(self) -> Measures:
-        said = [texts for _, texts in sorted(self._kept)]
+        said = self.dialogues()
         starts = range(0, max(len(said) - SAMPLE, 0) + 1, SAMPLE)
         return _averaged(
             [lexical_diversity(text for texts in said[at : at + SAMPLE] for text in texts) for at in starts]

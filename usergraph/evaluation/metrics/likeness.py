@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from usergraph.evaluation.metrics.diversity import Sampler
+from usergraph.evaluation.metrics.diversity import SAMPLE, Sampler
 from usergraph.evaluation.metrics.statistics import Cluster, mean
+from usergraph.evaluation.metrics.telling_apart import told_apart, trigram_ratio
 from usergraph.reading.utterances import acts_by_rules
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.ontology import Ontology
@@ -46,8 +47,12 @@ class Profile:
         theirs = Profile(self._ontology)
         for dialogue in humans:
             theirs.add(dialogue)
+        sides = self._words.dialogues()[:SAMPLE], theirs._words.dialogues()
+        words = {"told_apart": told_apart(*sides), "trigrams": trigram_ratio(*sides)}
         return {
-            "likeness": self.figures() | {"people": theirs.figures(), "ds_kl": ds_kl(self._intents, theirs._intents)},
+            "likeness": self.figures()
+            | words
+            | {"people": theirs.figures(), "ds_kl": ds_kl(self._intents, theirs._intents)},
             "people": theirs._words.at_size(self._words.measures()["words"] or 0),
         }
 

@@ -10,9 +10,9 @@ from usergraph.evaluation.blame.causes import cause_of
 from usergraph.evaluation.metrics.diversity import Sampler, people
 from usergraph.evaluation.metrics.statistics import Cluster, Figure, mean, pass_k, rate
 from usergraph.evaluation.metrics.usage import Meter
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, is_unsure, was_answered
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, Turn, is_unsure, was_answered
 
-_MOST_CAUSES = 20
+_MOST_CAUSES, _NO_BEHAVIOUR = 20, "none"
 
 
 class Tally:
@@ -44,6 +44,7 @@ class Summary:
         self._record, self._fallbacks, self._unsure = record, 0, 0
         self._success, self._clean, self._turns = Tally(), Tally(), Tally()
         self._domains: dict[str, Tally] = defaultdict(Tally)
+        self._groups: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
         self._sizes: dict[int, Tally] = defaultdict(Tally)
         self._scores: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
         self._ends, self._errors, self._blame = Counter[str](), Counter[str](), Counter[str]()
@@ -84,6 +85,11 @@ class Summary:
             "pass_k": {str(k): figure for k, figure in self._success.pass_k().items()},
             "by_domain": {domain: tally.rate() for domain, tally in sorted(self._domains.items())},
             "by_domain_count": {str(size): tally.rate() for size, tally in sorted(self._sizes.items())},
+            **{
+                key: {name: tally.rate() for name, tally in sorted(group.items())}
+                for key, group in self._groups.items()
+                if group.keys() - {_NO_BEHAVIOUR}
+            },
             "end_reasons": dict(sorted(self._ends.items())),
             "errors": dict(self._errors.most_common(5)),
             "blame": dict(self._blame.most_common()),
@@ -110,6 +116,10 @@ class Summary:
             tally.add(dialogue.id, success)
         for domain, passed in domains.items():
             self._domains[domain].add(dialogue.id, passed)
+        shown = {name for turn in dialogue.turns for name in _behaviours(turn)}
+        for key, names in (("by_behaviour", shown or {_NO_BEHAVIOUR}), ("by_tag", {*dialogue.goal.tags})):
+            for name in names:
+                self._groups[key][name].add(dialogue.id, success)
         if dialogue.blame:
             self._blame[dialogue.blame.party] += 1
             self._causes[dialogue.blame.party, cause_of(dialogue)] += 1
@@ -137,6 +147,12 @@ def summarise(dialogues: Iterable[Dialogue], record: Mapping[str, Any]) -> dict[
     for dialogue in dialogues:
         summary.add(dialogue)
     return summary.figures()
+
+
+def _behaviours(turn: Turn) -> list[str]:
+    """A strategy of one's own may record them too."""
+    names = (turn.details or {}).get("behaviours")
+    return list(map(str, names)) if isinstance(names, list) else []
 
 
 def _by_domain(dialogue: Dialogue, success: bool) -> Iterator[tuple[str, bool]]:

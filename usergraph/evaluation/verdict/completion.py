@@ -61,7 +61,7 @@ def claims_in(outcomes: Iterable[Entry], dialogue: Dialogue) -> Claims:
             claims.doubt = claims.doubt if cue == "goodbye" else entry
         elif entry.intent == "confirm" and cue == "request":
             claims.doubt = None
-        elif entry.intent in _SETBACKS and _is_setback(entry, claims, cue):
+        elif entry.intent in _SETBACKS and _is_setback(entry, claims, cue, dialogue):
             claims = Claims(setback=entry, first_done=claims.first_done)
         elif entry.intent in ("nobook", "broke_down") and claims.done and _is_unprompted(entry, dialogue):
             # It may take the confirmation back, or be about something else.
@@ -115,12 +115,13 @@ def _by_words(claims: Claims, dialogue: Dialogue) -> Completion:
     return Completion(False, "The bot never said that it was done.", None, "words")
 
 
-def _is_setback(entry: Entry, claims: Claims, cue: str) -> bool:
+def _is_setback(entry: Entry, claims: Claims, cue: str, dialogue: Dialogue) -> bool:
     """Once it is done, only a refusal of a new request, or in the same reply, takes that back."""
     if claims.done:
         return entry.intent in ("nobook", "broke_down") and (cue == "request" or entry.turn == claims.done.turn)
     is_taken_back = claims.doubt is not None and claims.doubt.turn == entry.turn
-    return cue == "request" or is_taken_back or not (claims.setback or claims.doubt)
+    is_settled = claims.doubt is not None and reading_of(dialogue.turns[entry.turn - 1]).has("asks_if_done")
+    return cue == "request" or is_taken_back or is_settled or not (claims.setback or claims.doubt)
 
 
 def _is_unprompted(entry: Entry, dialogue: Dialogue) -> bool:
@@ -133,6 +134,8 @@ def _cue(dialogue: Dialogue, turn: int) -> Literal["request", "question", "goodb
     if turn < 2:
         return "request"
     asked, said = (reading_of(each) for each in dialogue.turns[turn - 2 : turn])
+    if said.has("asks_if_done"):
+        return "question"
     is_pending = asked.has("offers_booking") or any(each.status == "awaiting_yes" for each in asked.outcomes)
     if is_pending or said.values or (asked.questions and not said.has("leaving")):
         return "request"

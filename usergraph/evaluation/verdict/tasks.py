@@ -5,7 +5,8 @@ from functools import partial
 
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.ledger import Entry
-from usergraph.prompts.moves import is_action, slot_name
+from usergraph.prompts.intents import is_action
+from usergraph.prompts.values import slot_name
 from usergraph.schema.dialogue import DONT_CARE, Check
 from usergraph.values.comparing import agrees, compare, same
 from usergraph.values.mentions import is_spottable
@@ -85,10 +86,27 @@ def _constraint(case: TaskEvidence, slot: str, wanted: str) -> Check:
         asked, said = ([e for e in each if e.turn < served or e.speaker == "system"] for each in (asked, said))
     if not (last := max([*asked, *offered, *said], key=lambda entry: entry.turn, default=None)):
         return check(passed=True, reason=f"Its tool call has the {slot} {wanted}.", turn=case.done_at)
+    if last in asked and (doubt := _never_put_right(case, slot, wanted)):
+        return check(passed=None, reason=doubt, turn=case.done_at)
     alike = [entry for entry in [*offered, *said] if entry.turn == last.turn]
     is_met, advice = (True, "") if last in asked else _held_against(case, alike, wanted)
     reason = f"The last word on the {slot} was {wanted if is_met else last.value}; {wanted} was wanted.{advice}"
     return check(passed=is_met, reason=reason, turn=last.turn)
+
+
+def _never_put_right(case: TaskEvidence, slot: str, wanted: str) -> str | None:
+    """Why the user's correction is no evidence: the bot had done it with another value, and named no new one since."""
+    told, claims = case.ledger.values("system", slot), [entry.turn for entry in case.ledger.find("system", "book")]
+    last = [entry for entry in told if entry.turn == told[-1].turn]
+    is_claimed_again = bool(last) and last[0].turn in claims and last[0].turn < (case.done_at or 0)
+    if not is_claimed_again or case.task.booking_fallback or case.subject or _is_sent(case, slot, wanted):
+        return None
+    is_wrong = _held_against(case, last, wanted)[0] is False
+    return (
+        f"It was done with the {slot} {last[-1].value}, and no reply says that it is now {wanted}."
+        if is_wrong
+        else None
+    )
 
 
 def _is_sent(case: TaskEvidence, slot: str, wanted: str) -> bool:
@@ -154,6 +172,8 @@ def _booked_value(case: TaskEvidence, slot: str, wanted: str, turn: int) -> Chec
         is_sent = _is_sent(case, slot, wanted)
         reason = f"Its tool call has the {slot} {wanted}." if is_sent else f"It was booked with no {slot} given."
         return check(passed=is_sent or (False if case.completion.is_done else None), reason=reason, turn=turn)
+    if doubt := _never_put_right(case, slot, wanted):
+        return check(passed=None, reason=doubt, turn=turn)
     is_right, advice = _held_against(case, [entry for entry in said if entry.turn == said[-1].turn], wanted)
     if is_right and case.ledger.slot(slot).match == "equal":
         is_right = any(case.is_value(entry, wanted) for entry in said)

@@ -49,13 +49,13 @@ def load_tokenizer(repo: str) -> Any:
 
 
 @cache
-def load_engine(repo: str, device: str | None, precision: Precision) -> Engine:
+def load_engine(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> Engine:
     """One engine a model, however many strategies, runs and bots use it."""
     with working(f"Loading {repo}"):
-        return Engine(load_network(repo, device, precision))
+        return Engine(load_network(repo, device, precision, adapter))
 
 
-def load_network(repo: str, device: str | None, precision: Precision) -> Network:
+def load_network(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> Network:
     config = load_config(repo)
     place = _device(device)
     can_quantise = place.type == "cpu" and is_llama(config) and int8.is_supported()
@@ -69,6 +69,11 @@ def load_network(repo: str, device: str | None, precision: Precision) -> Network
         model = loader.from_pretrained(
             repo, dtype="auto" if is_llama(config) else dtype, use_safetensors=True, trust_remote_code=False
         )
+
+    if adapter:
+        from peft import PeftModel
+
+        model = torch_thread.submit(PeftModel.from_pretrained(model, adapter).merge_and_unload).result()
 
     @torch.inference_mode()
     def convert() -> Network:

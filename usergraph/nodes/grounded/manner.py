@@ -1,10 +1,19 @@
 """The kinds of customer."""
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+import random
+from typing import Annotated, Literal, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt
+
+Behaviour = Literal["side_question", "vague", "angry", "presses"]
+Chance = Annotated[float, Field(ge=0, le=1), BeforeValidator(lambda v: {"true": 1, "false": 0}.get(str(v).lower(), v))]
 
 
 class Manner(BaseModel):
-    """`patience` is how many setbacks the customer puts up with in one task. The options combine."""
+    """`patience` is how many setbacks the customer puts up with in one task. The options combine.
+
+    A behaviour is true, or the share of dialogues that have it.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -15,7 +24,15 @@ class Manner(BaseModel):
     changes_mind: bool = False
     all_at_once: bool = False
     impatient: bool = False
+    side_question: Chance = 0
+    vague: Chance = 0
+    angry: Chance = 0
+    presses: Chance = 0
 
     @property
     def setbacks(self) -> int:
         return self.patience if self.patience is not None else 1 if self.impatient else 4
+
+    def draw(self, rng: random.Random) -> list[Behaviour]:
+        """The behaviours of one dialogue."""
+        return [name for name in get_args(Behaviour) if getattr(self, name) and rng.random() < getattr(self, name)]

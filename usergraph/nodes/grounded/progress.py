@@ -1,15 +1,19 @@
 """How far the customer has got: what was said, what the bot confirmed, what is open."""
 
+from collections.abc import Iterable
+
 from pydantic import BaseModel
 
 from usergraph.language.actions import is_look_up, is_reservation
+from usergraph.nodes.grounded.manner import Behaviour
 from usergraph.prompts.goals import spoken_value
-from usergraph.prompts.moves import is_action, is_business
+from usergraph.prompts.intents import is_action, is_business
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal, Reference, Values
 from usergraph.schema.move import Move
 from usergraph.schema.ontology import Ontology, is_key
+from usergraph.schema.reading import Reading
 from usergraph.values.comparing import agrees, same
 from usergraph.values.text import words
 
@@ -25,6 +29,12 @@ class TaskProgress(BaseModel):
     asked_of_me: list[str] = []
     opened: bool = False
     booked: bool = False
+    dropped: bool = False
+    """Whether the customer has accepted that it will not be done."""
+    checked: bool = False
+    """Whether the customer has asked if it is done."""
+    released: list[str] = []
+    """The withheld slots that the bot has asked for."""
     fell_back: bool = False
     rebooked: bool = False
     setbacks: int = 0
@@ -38,6 +48,13 @@ class Progress(BaseModel):
     last: Move | None = None
     decoy: str | None = None
     """The slot whose value the customer is about to take back."""
+    choices: list[str] = []
+    """The options that it has picked where the goal is silent."""
+    facts_given: list[str] = []
+    behaviours: list[Behaviour] = []
+    """Those that are still to be shown. Anger stays."""
+    put_aside: Reading | None = None
+    """The reply that a side question left unanswered."""
 
 
 class Agenda:
@@ -50,15 +67,48 @@ class Agenda:
 
     @property
     def constraints(self) -> dict[str, str]:
-        return self._resolved(self.task.constraints | (self.task.fallback if self.state.fell_back else {}))
+        return self._told(self._constraints)
 
     @property
     def booking(self) -> dict[str, str]:
-        return self._resolved(self.task.booking | (self.task.booking_fallback if self.state.rebooked else {}))
+        return self._told(self._booking)
 
     @property
     def wants(self) -> dict[str, str]:
+        """The values that the customer may say now."""
         return self.constraints | self.booking
+
+    @property
+    def all_wants(self) -> dict[str, str]:
+        """`wants`, and those that are withheld."""
+        return self._constraints | self._booking
+
+    @property
+    def _constraints(self) -> dict[str, str]:
+        return self._resolved(self.task.constraints | (self.task.fallback if self.state.fell_back else {}))
+
+    @property
+    def _booking(self) -> dict[str, str]:
+        return self._resolved(self.task.booking | (self.task.booking_fallback if self.state.rebooked else {}))
+
+    def _told(self, values: dict[str, str]) -> dict[str, str]:
+        kept = {*self._goal.withhold} - {*self.state.released}
+        return {slot: value for slot, value in values.items() if slot not in kept}
+
+    def give(self, slots: Iterable[str]) -> dict[str, str]:
+        """The values of those of `slots` that the task has. None of them is withheld from now on."""
+        values = {slot: self.all_wants[slot] for slot in slots if slot in self.all_wants}
+        self.state.released += [slot for slot in values if slot in self._goal.withhold]
+        return values
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether the bot has still to do something."""
+        return bool(self.task.booking or self.is_errand) and not (self.state.booked or self.state.dropped)
+
+    @property
+    def is_all_said(self) -> bool:
+        return self.state.opened and not self.unsaid(self.wants)
 
     @property
     def subject(self) -> list[Act]:
@@ -75,7 +125,10 @@ class Agenda:
     @property
     def is_errand(self) -> bool:
         """Whether the intent is itself something for the bot to do, though the task has no `booking`."""
-        return bool(self.task.intent and is_action(self.task.intent) and not is_look_up(self.task.intent))
+        intent, domain = self.task.intent or "", self._ontology.domains.get(self.domain)
+        if declared := domain and domain.intents.get(intent.lower()):
+            return declared.transaction
+        return bool(intent and is_action(intent) and not is_look_up(intent))
 
     @property
     def is_reservation(self) -> bool:
@@ -97,10 +150,12 @@ class Agenda:
 
     def say(self, move: Move) -> None:
         """A new wish makes whatever was offered or booked before it void."""
-        self.state.opened = True
+        self.state.opened |= Act("vague", self.domain) not in move.acts
         for act in move.acts:
             if act.intent == "request":
                 self.state.asked.append(act.slot)
+            elif act.intent == "inform" and act.slot in self._goal.facts.keys() - self.all_wants.keys():
+                self._progress.facts_given.append(act.slot)
             elif act.intent == "inform" and act.slot and act.value:
                 is_settled = act.slot in self.state.confirmed and move.name in ("inform", "answer")
                 if act.slot in self.constraints and not is_settled:
@@ -114,9 +169,8 @@ class Agenda:
             self.state.told = {}
         self.state.told |= {act.slot: NOT_KNOWN for act in acts if act.intent == "unknown"} | told
         self.state.confirmed = sorted({*self.state.confirmed, *(told.keys() & self.state.said.keys())})
-        # Where it may have been done, asking again could do it twice.
-        was_confirmed = self._progress.last is not None and self._progress.last.name in ("confirm", "book")
-        is_done = any(act.intent == "book" or (act.intent == "unclear" and was_confirmed) for act in acts)
+        # Where it may have been done, asking for it again could do it twice.
+        is_done = any(act.intent == "book" or (act.intent == "unclear" and self.state.checked) for act in acts)
         if is_done and not self.unsaid(self.wants):
             self.state.booked = True
 
@@ -129,6 +183,8 @@ class Agenda:
             stated = [act for act in stated if act.intent == "nooffer"]
         for act in stated:
             slot, mine = self._ontology.slot(self.domain, act.slot), self.state.said.get(act.slot, DONT_CARE)
+            if act.slot in self._goal.withhold and act.slot in self.all_wants:
+                mine = self.all_wants[act.slot]
             if mine != DONT_CARE:
                 if not any(other.slot == act.slot and agrees(slot, other.value, mine) for other in stated):
                     wrong[act.slot] = mine

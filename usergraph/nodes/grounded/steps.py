@@ -1,4 +1,4 @@
-"""understand, plan, phrase, verify and template, as nodes."""
+"""plan, phrase, verify and template, as nodes."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,10 +6,13 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from usergraph.language.typos import with_typos
-from usergraph.nodes.context import Context
+from usergraph.nodes.context import Context, model_of
+from usergraph.nodes.grounded.caveats import planned_by_code
+from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.nodes.grounded.manner import Manner
-from usergraph.nodes.grounded.planner import Planner
-from usergraph.nodes.grounded.progress import Progress, TaskProgress
+from usergraph.nodes.grounded.planner import next_move
+from usergraph.nodes.grounded.progress import Agenda, Progress, TaskProgress
+from usergraph.nodes.grounded.voice import stray_words, voiced
 from usergraph.nodes.grounded.wording import examples_of, led, template_of
 from usergraph.nodes.rewording import reworded
 from usergraph.nodes.state import Node, TurnState
@@ -21,70 +24,95 @@ from usergraph.schema.act import Act
 from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
-from usergraph.values.text import words
+from usergraph.schema.reading import Reading
+from usergraph.values.phrases import stems
+from usergraph.values.text import holds, words
 
-_EXAMPLES = 4
+_EXAMPLES, _MOST_ANGER = 4, 3
+_STYLES = ("terse", "typos", "changes_mind", "all_at_once", "impatient")
 
 
 class GroundedState(TurnState, total=False):
-    heard: list[Act]
+    heard: Reading
     move: Move
     brief: Brief
+    anger: int
     copied: bool
+    faults: list[str]
+    """What is wrong with the draft that the verifier would not see."""
     rejected: list[dict[str, Any]]
 
 
 def understanding() -> Node:
-    """A node that puts what was read in the bot's last reply, as far as it bears on the task in hand, into `heard`."""
+    """A node that puts the reading of the bot's last reply into `heard`."""
 
     async def understand(state: GroundedState) -> dict[str, Any]:
-        progress = _progress(state)
-        reading = state["history"][-1].reading if progress.last else None
-        return {"heard": reading.acts(progress.current) if reading else []}
+        return {"heard": (state["history"][-1].reading if state["history"] else None) or Reading()}
 
     return with_traits(understand, Traits(needs_model=False, needs_readings=True, goal_checks=(_has_tasks,)))
 
 
-def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:
-    """The nodes plan, phrase, verify and template, for a customer of this manner."""
+def planning(manner: Manner, phrasing: str) -> Node:
+    """A node that decides the `move`, for a customer of this manner."""
 
     async def plan(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
-        progress, context = _progress(state), runtime.context
-        move = Planner(state["goal"], progress, context.ontology, manner, context.rng).next_move(state["heard"])
+        progress, context = _progress(state, manner, runtime.context), runtime.context
+        heard, setbacks = state["heard"].acts(progress.current), sum(task.setbacks for task in progress.tasks)
+        move = next_move(Exchange(state["goal"], progress, state["heard"], context.ontology, manner, context.rng))
         domain, task = state["goal"].tasks[progress.current].domain, progress.tasks[progress.current]
         known = [Act("inform", domain, slot, value) for slot, value in task.said.items()]
         reply = state["history"][-1].text if state["history"] else ""
+        upsets = sum(task.setbacks + task.checked + task.dropped for task in progress.tasks)
+        is_upset = sum(task.setbacks for task in progress.tasks) > setbacks or move.name == "check" or task.dropped
+        anger = min(upsets, _MOST_ANGER) if "angry" in progress.behaviours and is_upset else 0
+        shown = {"side_question": move.name == "side_question", "presses": move.name == "press", "angry": anger}
+        shown |= {"vague": any(act.intent == "vague" for act in move.acts)}
+        shown |= {style: getattr(manner, style) for style in _STYLES} | {"changes_mind": move.name == "change"}
+        details: dict[str, Any] = {"move": move.name, "planned": move.planned, "again": move.lead == "again"}
+        details["anger"] = anger
+        details["behaviours"] = [name for name, is_shown in shown.items() if is_shown]
         return {
             "move": move,
-            "brief": Brief(move.planned, Situation.after([state["heard"]], [domain]), known, reply),
+            "brief": Brief(move.planned, Situation.after([heard], [domain]), known, reply),
+            "anger": anger,
             "rejected": [],
             "memory": progress.model_dump(mode="json"),
             "leaving": move.name == "goodbye",
             "gave_up": move.name == "give_up",
-            "details": {
-                "move": move.name,
-                "planned": move.planned,
-                **({"again": True} if move.lead == "again" else {}),
-            },
+            "details": {name: value for name, value in details.items() if value},
         }
 
+    return with_traits(plan, Traits(needs_model=False, caveats=(planned_by_code(manner, phrasing),)))
+
+
+def speaking(manner: Manner, *, by_voice: bool) -> tuple[Node, Node, Node]:
+    """The nodes phrase, verify and template. With `by_voice`, the local voice phrases what it can."""
+
     async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
-        examples = examples_of(state["move"], state["brief"], manner, runtime.context, _EXAMPLES)
-        persona = state["persona"] or manner.persona
+        move, context, persona = state["move"], runtime.context, state["persona"] or manner.persona
+        domain = context.ontology.domains.get(move.domain)
+        is_plain = not (persona or state["notes"] or (domain and move.name in domain.examples))
+        if by_voice and is_plain and (voice := model_of(context).voice):
+            has_mood = bool(state["anger"] or manner.impatient)
+            text = await voiced(
+                move.model_copy(update={"lead": "none", "chosen": None}) if has_mood else move, voice, context
+            )
+            faults = [f"adds {word}" for word in stray_words(text, move, context.ontology)]
+            said = led(text, move, manner, context, state["anger"]) if has_mood else text
+            return {"copied": False, "raw": text, "utterance": said, "faults": faults}
+        examples = examples_of(move, state["brief"], manner, context, _EXAMPLES)
         about, reply = " ".join([persona or "", *state["notes"]]), state["brief"].before
-        text, raw = await reworded(examples, reply, about, runtime.context, terse=manner.terse)
+        text, raw = await reworded(examples, reply, about, context, terse=manner.terse)
         # What a persona adds is wanted. What a model adds unasked is mostly beside the point.
-        text = (
-            text
-            if persona
-            else trimmed(text, replace(state["brief"], planned=state["move"].acts), runtime.context.ontology)
-        )
-        said = led(text, state["move"], manner, runtime.context)
-        return {"copied": words(text) in map(words, examples), "raw": raw, "utterance": said}
+        text = text if persona else trimmed(text, replace(state["brief"], planned=move.acts), context.ontology)
+        said = led(text, move, manner, context, state["anger"])
+        return {"copied": words(text) in map(words, examples), "raw": raw, "utterance": said, "faults": []}
 
     async def verify(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
         text, rejected = state["utterance"], state["rejected"]
-        found = problems(text, state["brief"], runtime.context.ontology) if text else ["says nothing"]
+        found = (
+            [*problems(text, state["brief"], runtime.context.ontology), *state["faults"]] if text else ["says nothing"]
+        )
         if any(turn.speaker == "user" and words(turn.text) == words(text) for turn in state["history"][-2:]):
             found.append("repeats the last turn")
         if found:
@@ -95,7 +123,7 @@ def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:
 
     async def template(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
         move, context = state["move"], runtime.context
-        text = led(template_of(move, state["brief"], manner, context), move, manner, context)
+        text = led(template_of(move, state["brief"], manner, context), move, manner, context, state["anger"])
         details = {"rejected": state["rejected"]} if state["rejected"] else {}
         return {"utterance": typed(text, state, runtime.context), "source": "template", "details": details}
 
@@ -107,11 +135,24 @@ def speaking(manner: Manner) -> tuple[Node, Node, Node, Node]:
         return with_typos(text, context.rng, lambda tried: problems(tried, state["brief"], context.ontology) == faults)
 
     by_code = Traits(needs_model=False)
-    return with_traits(plan, by_code), phrase, with_traits(verify, by_code), with_traits(template, by_code)
+    phrasing = with_traits(phrase, Traits(uses_voice=by_voice and not manner.persona))
+    return phrasing, with_traits(verify, by_code), with_traits(template, by_code)
 
 
-def _progress(state: GroundedState) -> Progress:
-    return Progress.model_validate(state["memory"] or {"tasks": [TaskProgress() for _ in state["goal"].tasks]})
+def _progress(state: GroundedState, manner: Manner, context: Context) -> Progress:
+    """The stored progress. At first there is none, but a goal's `opening` may have been sent."""
+    if state["memory"]:
+        return Progress.model_validate(state["memory"])
+    goal = state["goal"]
+    progress = Progress(tasks=[TaskProgress() for _ in goal.tasks], behaviours=manner.draw(context.rng))
+    if opening := next((turn for turn in state["history"] if turn.speaker == "user"), None):
+        agenda, acts = Agenda(goal, progress, context.ontology), (opening.reading or Reading()).acts(0)
+        acts = [act for act in acts if act.domain == agenda.domain and act.slot]
+        progress.last = Move(name="open", domain=agenda.domain, acts=[*acts, *agenda.subject])
+        agenda.say(progress.last)
+        is_named = holds(opening.text, agenda.domain) or stems(agenda.task.intent or "") & stems(opening.text)
+        agenda.state.opened = bool(acts or is_named or any(q.slots for q in state["heard"].questions))
+    return progress
 
 
 def _has_tasks(goal: Goal) -> None:

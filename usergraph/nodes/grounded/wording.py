@@ -27,13 +27,16 @@ def examples_of(move: Move, brief: Brief, manner: Manner, context: Context, coun
 
 def template_of(move: Move, brief: Brief, manner: Manner, context: Context) -> str:
     """A neutral wording: one that passes the verifier, unless the ontology gives that too little to go by."""
+    if move.number is not None:
+        return str(move.number)
     drawn = [neutral_wording(move, context.ontology, context.rng, terse=manner.terse) for _ in range(_DRAWS)]
     sound = (text for text in drawn if not problems(text, Brief(move.acts, brief.situation), context.ontology))
     return next(chain(sound, drawn))
 
 
-def led(text: str, move: Move, manner: Manner, context: Context) -> str:
+def led(text: str, move: Move, manner: Manner, context: Context, anger: int = 0) -> str:
     """`text` after a few words that tie it to the bot's reply, which a small model gets wrong more often than not."""
-    if manner.terse or not text:
+    if (manner.terse and not anger) or not text or move.number is not None:
         return text
-    return with_lead(text, move, context.rng, hurried=manner.impatient and move.name not in ("goodbye", "give_up"))
+    is_hurried = manner.impatient and move.name not in ("goodbye", "give_up")
+    return with_lead(text, move, context.rng, f"anger {anger}" if anger else "hurry" if is_hurried else None)

@@ -11,7 +11,7 @@ from usergraph.nodes.recommender.seeker import Agenda, Line, Seeker
 from usergraph.nodes.rewording import reworded
 from usergraph.nodes.state import Node, TurnState
 from usergraph.nodes.traits import Traits, with_traits
-from usergraph.prompts.moves import wordings
+from usergraph.prompts.wordings import wordings
 from usergraph.reading.utterances import stance_of
 
 _TRIES = 2

@@ -9,17 +9,22 @@ leads:
            "That should be fine.", "Good choice.", "Lovely.", "That suits me.", "", ""]
   choose: ["{name} sounds good.", "Let's go with {name}.", "I'll take {name}.", "I like the sound of {name}.",
            "{name} will be fine.", "Okay, {name} works for me."]
-  decline: ["Not just yet.", "Not right now, thanks.", "Maybe later.", "Not at the moment.", "No, not yet."]
+  decline: ["No thanks.", "No, thank you.", "Not right now, thanks.", "Not at the moment."]
   again: ["Sorry, let me try again.", "I don't think you got that.", "Let me put it another way.", "Hang on.",
           "Wait, we aren't finished.", "Maybe I wasn't clear.", "Just a moment."]
-  object: ["No,", "That's not right.", "Sorry, no.", "I think you misunderstood.", "There's been a mix-up.",
-           "That isn't what I meant."]
+  object: ["No,", "That's not right.", "Sorry, no.", "No, that's wrong.", "There's been a mix-up.", "Not quite."]
   retract: ["Actually, I've changed my mind.", "Sorry, scratch that.", "On second thoughts,", "Wait, change of plan."]
   regret: ["Okay,", "That's a shame.", "In that case,", "Too bad.", "All right,", "Oh well.", ""]
+  agree: ["Yes,", "Yes please.", "Sure,", "Yes."]
+  nothing more: ["No,", "No.", ""]
   none: [""]
-hurry: ["I'm in a hurry.", "Quickly, please.", "I haven't got long.", "Make it fast.", "I'm short of time.", "Please be quick."]
+moods:
+  anger 1: ["Oh, come on.", "This is a bit annoying.", "Honestly.", "That's frustrating."]
+  anger 2: ["This is getting ridiculous!", "I'm really losing my patience.", "Are you even listening?", "Not again!"]
+  anger 3: ["This is UNACCEPTABLE!", "I am absolutely furious!", "What a useless service!", "I have NEVER been so angry!"]
+  hurry: ["I'm in a hurry.", "Quickly, please.", "I haven't got long.", "Make it fast.", "I'm short of time.", "Please be quick."]
 frames:
-  open:
+  find:
     - I'm looking for a {thing} {details}.
     - I need a {thing} {details}, please.
     - Can you help me find a {thing} {details}?
@@ -28,18 +33,12 @@ frames:
     - I'm hoping to find a {thing} {details}.
     - Do you know of a {thing} {details}?
     - I'm trying to get a {thing} {details}.
-  act:
+  do:
     - I'd like to {intent} {details}.
     - I need to {intent} {details}, please.
     - Can you help me {intent} {details}?
     - I want to {intent} {details}.
     - I was hoping to {intent} {details}.
-  act_on:
-    - I'd like to {intent} a {thing} {details}.
-    - I need to {intent} a {thing} {details}, please.
-    - Can you help me {intent} a {thing} {details}?
-    - I want to {intent} a {thing} {details}.
-    - I was hoping to {intent} a {thing} {details}.
   about:
     - I need help with the {intent}, {details}.
     - Can you help me with the {intent}, {details}?
@@ -58,10 +57,11 @@ frames:
     - I'd like it {details}, please.
     - I need it {details}.
     - Let's make it {details}.
-    - I was thinking {details}, if that's possible.
+    - Can we do it {details}?
     - Ideally {details}, please.
     - I want it {details}.
-  fact:
+  fact: ["My {details}."]
+  fact alone:
     - My {details}.
     - Sure, my {details}.
     - Of course. My {details}.
@@ -72,22 +72,12 @@ frames:
     - I have no preference on the {slots}.
     - I'm not fussy about the {slots}.
     - I don't really care about the {slots}.
-  shrug:
-    - I don't know, sorry.
-    - I'm afraid I don't know.
-    - I have no preference there.
-    - I don't mind, whatever you think best.
   bare:
     - "{value}, please."
     - I'd like {value}.
     - Make it {value}, please.
     - Let's say {value}.
     - I need {value}.
-  hedge:
-    - I just need it {details}, and otherwise I don't mind.
-    - I want it {details}. Beyond that, I don't mind.
-    - It should be {details}, but I don't mind about the rest.
-    - I'd like it {details}, and I'm not fussy otherwise.
   proceed:
     - I'd like it {details}, please.
     - Please make it {details}.
@@ -133,47 +123,84 @@ frames:
     - Can you tell me if it has {slots}?
     - Do you know whether they have {slots}?
     - Could you check if there is {slots}?
-  confirm:
+  "yes":
     - Yes, please go ahead.
     - Yes, that's right, thank you.
     - Sure, that is correct.
     - Yes please, that would be great.
     - Okay, go ahead with that.
-  give_up:
+  quit:
     - This isn't working. I'll try somewhere else.
     - Never mind, I give up. Goodbye.
     - We're getting nowhere, so I'll leave it. Bye.
     - Forget it, I'll sort it out myself.
     - I've had enough, I'll look elsewhere.
-  goodbye:
+  bye:
     - Thanks, that's all I needed. Goodbye!
     - Great, that is everything for today. Thank you!
     - Perfect, thanks for your help. Bye!
     - That's all, thank you very much.
     - Lovely, I'm all set. Have a nice day!
     - Nothing else, thanks. You've been very helpful.
+  stated: ["{clauses}."]
+  pick: ["{value}, please.", "I'll go with {value}.", "Let's say {value}.", "I'd prefer {value}."]
+  unknown: ["I don't know the {value}, sorry.", "I'm afraid I don't have the {value}.", "Sorry, I don't know the {value}."]
+  unsure: ["I don't know, sorry.", "I'm afraid I don't know."]
+  shrug: ["I don't mind.", "I have no preference.", "I don't mind, whatever you think best."]
+  no_reason: ["I'd rather not say.", "I'd prefer not to go into that."]
+  none_fits: ["None of those works for me.", "I'm afraid none of those suits me."]
+  plain_yes: ["Yes.", "Yes, that's right."]
+  plain_no: ["No.", "No, nothing like that."]
+  decline: ["No thanks.", "No, thank you.", "No, I don't need that, thanks."]
+  done?: ["So is it done?", "Just to be sure, is that done now?", "Has that actually gone through?"]
+  resigned: ["I see. I'll leave it there, then. Goodbye.", "That's a pity. Thanks anyway, bye.", "Oh well. Goodbye, then."]
+  vague: ["I've got something to sort out.", "I could do with some help.", "There's a thing I need doing."]
+  side_question: ["{value}"]
+  press:
+    - I understand, but couldn't you make an exception just this once?
+    - I've been a loyal customer for years. Surely you can make an exception?
+    - Please, it really matters to me. Can't you make an exception and do it anyway?
+# What a model that plans is told, where a behaviour is due.
+advice:
+  vague: Be vague. Say that you need help, and give no detail until you are asked.
+  side_question: Before you go on, ask one question that has nothing to do with your aims. The move is side_question.
+  angry: Things are going badly. Show your anger, at {level} on a scale of 3, and keep to your aims.
+  presses: You have been refused. Press once for an exception, and make up no facts. The move is press.
+  terse: Use as few words as will do.
+  all_at_once: Say all that you may in one message.
+  impatient: You are in a hurry, and it shows.
+side_questions:
+  - Before that, am I talking to a real person?
+  - Quick question first, do you have a mobile app?
+  - By the way, is this chat recorded?
+  - Sorry, off topic, but are you hiring?
+  - Just wondering, do you have a newsletter?
 terse:
-  open: ["{thing} {details}", "need a {thing} {details}", "a {thing} {details}", "want a {thing} {details}"]
-  act: &errand ["{intent} {details}", "{intent}, {details}", "{intent} {details} please"]
+  find: ["{thing} {details}", "need a {thing} {details}", "a {thing} {details}", "want a {thing} {details}"]
+  do: &errand ["{intent} {details}", "{intent}, {details}", "{intent} {details} please"]
   about: *errand
-  act_on: ["{intent} {thing} {details}", "{intent} a {thing} {details}"]
   inform: &bare ["{details}", "{details} please", "make it {details}", "need it {details}"]
   answer: *bare
   proceed: *bare
   bare: ["{value}", "{value} please"]
-  hedge: ["{details}, don't mind otherwise", "{details}, whatever otherwise"]
-  fact: ["{details}", "my {details}"]
+  stated: ["{pairs}"]
+  pick: ["{value}"]
+  unknown: ["don't know the {value}"]
+  decline: ["no", "no thanks"]
+  done?: ["is it done?", "done?"]
+  fact: &fact ["{details}", "my {details}"]
+  fact alone: *fact
   indifferent: ["{slots} doesn't matter", "don't care about {slots}", "no {slots} preference"]
-  shrug: ["don't know", "don't mind", "whatever"]
+  shrug: ["don't mind", "whatever"]
   correct: ["no, {details}", "wrong, {details}", "I said {details}", "no. {details}"]
   change: ["actually {details}", "wait, {details}", "{details} instead", "change it, {details}"]
   fallback: ["try {details}", "{details} then", "ok, {details} instead", "how about {details}?"]
   book: ["book {details}", "book it {details}", "reserve {details}", "booking {details}"]
   request: ["{slots}?", "{slots} please", "need the {slots}", "and the {slots}?"]
   whether: ["does it have {slots}?", "is there {slots}?"]
-  confirm: ["yes", "ok", "sure", "go ahead"]
-  give_up: ["forget it", "never mind", "I give up"]
-  goodbye: ["thanks, bye", "bye", "that's all", "ok bye"]
+  "yes": ["yes", "ok", "sure", "go ahead"]
+  quit: ["forget it", "never mind", "I give up"]
+  bye: ["thanks, bye", "bye", "that's all", "ok bye"]
 
 # An intent that begins with one of these is something to do. Any other is something to ask about.
 verbs: >
@@ -186,3 +213,11 @@ verbs: >
 businesses: >
   airline bank banking billing chemist clinic dentist garage gym healthcare helpdesk insurance it library pharmacy
   retail salon shop store support telecom travel utilities
+# What these verbs act on is not yet the customer's: "rent a locker", but "pause my membership".
+acquiring: >
+  add apply arrange book borrow buy create find get hire issue join make open order place purchase register rent report
+  request reserve schedule search send set ship start submit
+uncounted: >
+  access accommodation advice baggage broadband cash cover credit data electricity equipment feedback food fuel
+  furniture gas insurance internet laundry leave luggage mail medication money parking post roaming software storage
+  time tuition water

@@ -159,6 +159,14 @@ BROKEN = _any(
 )
 OUT_OF_ORDER = _any(BROKEN.pattern, r"(?:try|check|call|come) (?:again|back) (?:later|soon|in a)")
 
+IS_IT_DONE = _any(
+    r"(?:is|has|was|did|have|are) (?:it|that|this|everything|we|you) (?:\w+ ){0,3}(?:done|go(?:ne)? through|sorted|set"
+    r"|complete\w*|confirmed|booked|work(?:ed)?(?= \?)|final\w*|happen\w*|processed|taken care)",
+    r"(?:confirm|whether|if) (?:\w+ ){1,4}(?:done|(?:went|gone) through|sorted|complete\w*)",
+)
+LACKING = _any(
+    rf"{_NOT} (?:\w+ )?(?:know|have|got|remember|recall|find|sure|say|tell)|no (?:idea|clue)|forgot\w*|unsure|lost"
+)
 # What only the one who serves would say.
 SERVING = _any(
     r"(?:would|do|did|are) you (?:like|prefer|want(?! to know)|interested|looking for|have a preference)",

@@ -12,9 +12,10 @@ from usergraph.reading.rules.acts import read_sentences
 from usergraph.reading.rules.clauses import enquiries, names_something, statements
 from usergraph.reading.rules.items import Quoter, as_reading
 from usergraph.reading.rules.outcomes import is_breakdown
-from usergraph.reading.rules.sentences import split
+from usergraph.reading.rules.sentences import Sentence, split
 from usergraph.reading.rules.with_goal import as_bot_meant, as_customer_meant
 from usergraph.reading.situation import Situation
+from usergraph.reading.speakers import SURE, odds_of_bot
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
@@ -74,7 +75,8 @@ class RulesContext:
             # A bot that strays into another domain does not take the customer with it.
             situation = situation.about(self._topic)
         sources, quoter = read_sentences(text, "user", self._ontology, situation), Quoter(message)
-        acts = as_customer_meant(list(sources), text, self._acts, self._topic, self._goal, self._ontology)
+        said = [act for act, sentence in sources.items() if not _is_in_passing(act, sentence, situation)]
+        acts = as_customer_meant(said, text, self._acts, self._topic, self._goal, self._ontology)
         reading = as_reading({act: sources.get(act) for act in acts}, "user", quoter)
         domain = next(iter([*reading.topics[-1:], *situation.topics, "general"]))
         sentences = split(text, self._ontology)
@@ -83,10 +85,13 @@ class RulesContext:
         kinds: list[SignalKind] = []
         if situation.asked and names_something(text, self._ontology, domain):
             kinds.append("own_words")
-        if any(s.has(english.NOT_KNOWN) or s.has(english.INDIFFERENCE) for s in sentences):
+        if any(s.has(english.NOT_KNOWN) or s.has(english.LACKING) or s.has(english.INDIFFERENCE) for s in sentences):
             kinds.append("no_answer")
-        if any(sentence.has(english.SURELY_SERVING) for sentence in sentences):
+        if any(sentence.has(english.SURELY_SERVING) for sentence in sentences) or odds_of_bot(message) > SURE:
             kinds.append("speaks_as_bot")
+        if any(sentence.is_question and sentence.has(english.IS_IT_DONE) for sentence in sentences):
+            kinds.append("asks_if_done")
+            reading.questions = [question for question in reading.questions if question.slots]
         reading.signals += [Signal(kind=kind, quote=quoter.whole) for kind in kinds]
         return reading
 
@@ -104,6 +109,14 @@ class RulesContext:
         for refusal in (outcome for outcome in reading.outcomes if outcome.status == "refused"):
             refusal.has_reason = bool(news or reading.values) or not _is_bare_denial(text, self._ontology)
         return reading
+
+
+def _is_in_passing(act: Act, sentence: Sentence | None, situation: Situation) -> bool:
+    """Whether a value only stands in an open question, as "today" does in "What can I do today?"."""
+    if not (act.value and sentence and sentence.is_question) or act[1:3] in situation.asked:
+        return False
+    is_open = sentence.tokens[0] in ("what", "how", "why", "who", "where") and "about" not in sentence.tokens[:2]
+    return is_open and act.value.lower() in ("today", "tonight") and not sentence.has(english.WISH)
 
 
 def _as_sentences(reply: str) -> Iterator[str]:

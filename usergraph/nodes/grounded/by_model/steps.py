@@ -1,0 +1,129 @@
+"""draft and veto, as nodes."""
+
+import json
+from typing import Any
+
+from langgraph.runtime import Runtime
+
+from usergraph.language.typos import with_typos
+from usergraph.models.model import FormError
+from usergraph.nodes.context import Context, fill_form
+from usergraph.nodes.grounded.by_model.forms import Draft, Notebook
+from usergraph.nodes.grounded.by_model.notes import first_notes, with_draft
+from usergraph.nodes.grounded.by_model.vetoes import Review
+from usergraph.nodes.grounded.caveats import planned_by_model
+from usergraph.nodes.grounded.manner import Behaviour, Manner
+from usergraph.nodes.state import Node, TurnState
+from usergraph.nodes.traits import Traits, with_traits
+from usergraph.prompts.builder import earlier_turns, fill, one_line, transcript
+from usergraph.prompts.goals import goal_as_json, goal_as_prose
+from usergraph.prompts.wordings import wordings
+from usergraph.schema.errors import SimulatorError
+from usergraph.values.phrases import says
+
+_UPSETTING = {"refused", "unavailable", "broke_down", "put_off", "other_done", "not_understood"}
+_STYLES = ("terse", "all_at_once", "impatient")
+
+
+class DraftState(TurnState, total=False):
+    notebook: Notebook
+    draft: Draft | None
+    rejected: list[dict[str, Any]]
+
+
+def drafting(manner: Manner, tries: int) -> tuple[Node, Node]:
+    """The nodes draft and veto. After `tries` vetoes the dialogue is left unscored, since nothing may be sent."""
+
+    async def draft(state: DraftState, runtime: Runtime[Context]) -> dict[str, Any]:
+        goal, context, rejected = state["goal"], runtime.context, state.get("rejected", [])
+        notes = state.get("notebook") or _notebook(state, manner, context)
+        advice = wordings()["advice"]
+        due = [
+            advice[name].replace("{level}", str(min(notes.upsets, 3)))
+            for name in (*_due(state, notes), *_styles(manner))
+        ]
+        prompt = fill(
+            "draft",
+            brief=one_line(goal_as_prose(goal, context.ontology)),
+            tasks=goal_as_json(goal, context.ontology) if goal.description and goal.tasks else "",
+            persona=one_line(state["persona"] or manner.persona or ""),
+            aims=[(one_line(aim), number in notes.settled) for number, aim in enumerate(notes.aims)],
+            names=json.dumps(list(dict.fromkeys(each.name for each in notes.details)), ensure_ascii=False),
+            history=transcript([*earlier_turns(goal), *state["history"]]),
+            notes=[*due, *map(one_line, state["notes"])],
+            rejected=[(one_line(each["text"]), list(map(one_line, each["problems"]))) for each in rejected],
+        )
+        try:
+            return {"notebook": notes, "draft": await fill_form(context, prompt, Draft)}
+        except FormError:
+            return {"notebook": notes, "draft": None}
+
+    async def veto(state: DraftState, runtime: Runtime[Context]) -> dict[str, Any]:
+        made, rejected, context = (
+            state["draft"] or Draft(move="open", message=""),
+            state.get("rejected", []),
+            runtime.context,
+        )
+        notes = with_draft(state["notebook"], made, state["goal"], state["history"])
+        if found := Review(made, notes, state["goal"], state["history"], context.ontology, manner.setbacks).vetoes():
+            if len(rejected) + 1 >= tries:
+                raise SimulatorError(
+                    f"All {tries} of the model's drafts were vetoed. The last, {made.message[:200]!r}: {found[0]}"
+                )
+            return {"utterance": "", "rejected": [*rejected, {"text": made.message, "problems": found}]}
+        moves = {"side_question": "side_question", "presses": "press"}
+        shown = [name for name in _due(state, notes) if moves.get(name, made.move) == made.move]
+        notes.behaviours = [name for name in notes.behaviours if name == "angry" or name not in shown]
+        said = made.message.strip()
+        if manner.typos:
+            said = with_typos(
+                said, context.rng, lambda tried: all(says(tried, v) == says(said, v) for v in notes.given)
+            )
+        details = {
+            "move": made.move,
+            "behaviours": [*shown, *_styles(manner), *["typos"] * manner.typos],
+            "rejected": rejected,
+        }
+        return {
+            "utterance": said,
+            "source": "retry" if rejected else "model",
+            "memory": notes.model_dump(mode="json"),
+            "leaving": made.move == "goodbye",
+            "gave_up": made.move == "give_up",
+            "details": {name: value for name, value in details.items() if value},
+        }
+
+    traits = Traits(needs_readings=True, caveats=(planned_by_model(manner),))
+    return with_traits(draft, traits), with_traits(veto, Traits(needs_model=False))
+
+
+def _notebook(state: DraftState, manner: Manner, context: Context) -> Notebook:
+    notes = Notebook.model_validate(state["memory"]) if state["memory"] else first_notes(state["goal"])
+    notes.behaviours = notes.behaviours if state["memory"] else manner.draw(context.rng)
+    notes.upsets += _is_upsetting(state, notes)
+    return notes
+
+
+def _statuses(state: DraftState) -> set[str]:
+    reading = state["history"][-1].reading if state["history"] else None
+    return {outcome.status for outcome in reading.outcomes} if reading else set()
+
+
+def _is_upsetting(state: DraftState, notes: Notebook) -> bool:
+    return bool(_statuses(state) & _UPSETTING) or notes.stalled > 2
+
+
+def _due(state: DraftState, notes: Notebook) -> list[Behaviour]:
+    """The behaviours that this turn is to show."""
+    has_spoken = any(turn.speaker == "user" for turn in state["history"])
+    is_due = {
+        "vague": not has_spoken,
+        "side_question": has_spoken and not _statuses(state) & {"done", *_UPSETTING},
+        "angry": _is_upsetting(state, notes),
+        "presses": "refused" in _statuses(state),
+    }
+    return [name for name in notes.behaviours if is_due[name]]
+
+
+def _styles(manner: Manner) -> list[str]:
+    return [name for name in _STYLES if getattr(manner, name)]

@@ -1,0 +1,99 @@
+"""All that a handler may go by: the goal, the progress and the reading of the bot's last reply."""
+
+import random
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from usergraph.nodes.grounded.manner import Behaviour, Manner
+from usergraph.nodes.grounded.progress import Agenda, Progress
+from usergraph.schema.act import Act
+from usergraph.schema.goal import Goal
+from usergraph.schema.move import Lead, Move, Name
+from usergraph.schema.ontology import Ontology, Slot
+from usergraph.schema.reading import Item, Outcome, Question, Reading
+
+
+@dataclass
+class Exchange:
+    """The customer's last move, which is in `progress`, and the reply to it."""
+
+    goal: Goal
+    progress: Progress
+    reading: Reading
+    ontology: Ontology
+    manner: Manner
+    rng: random.Random
+
+    @property
+    def agenda(self) -> Agenda:
+        return Agenda(self.goal, self.progress, self.ontology)
+
+    @property
+    def last(self) -> Move:
+        return self.progress.last or Move(name="open", acts=[])
+
+    @cached_property
+    def heard(self) -> list[Act]:
+        """The reply's acts, whatever their domain."""
+        return self.reading.acts(self.progress.current)
+
+    @cached_property
+    def acts(self) -> list[Act]:
+        """The reply's acts that bear on the task in hand."""
+        return [act for act in self.heard if act.domain in (self.agenda.domain, "general")]
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return [question for question in self.reading.questions if self._is_own(question)]
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return [outcome for outcome in self.reading.outcomes if self._is_own(outcome)]
+
+    def says(self, *intents: str) -> bool:
+        """Whether the reply has an act of one of `intents`."""
+        return any(act.intent in intents for act in self.acts)
+
+    def slot(self, name: str) -> Slot:
+        return self.ontology.slot(self.agenda.domain, name)
+
+    def shows(self, behaviour: Behaviour) -> bool:
+        """Whether the behaviour was still to be shown. From now on it is not."""
+        is_due = behaviour in self.progress.behaviours
+        self.progress.behaviours = [other for other in self.progress.behaviours if other != behaviour]
+        return is_due
+
+    def move(self, name: Name, values: Mapping[str, str], lead: Lead = "none", more: Iterable[Act] = ()) -> Move:
+        """A move that gives `values`, in the ontology's order, and then has `more` acts."""
+        domain, order = self.agenda.domain, list(self.ontology.slots(self.agenda.domain))
+        slots = sorted(values, key=lambda slot: order.index(slot) if slot in order else len(order))
+        acts = [*(Act("inform", domain, slot, values[slot]) for slot in slots), *more]
+        return Move(name=name, domain=domain, acts=acts, lead=lead)
+
+    def booking(self, lead: Lead) -> Move:
+        """The move that asks for the task to be done."""
+        agenda = self.agenda
+        if not agenda.booking:
+            return self.restating(lead)
+        move = self.move("book", agenda.booking, lead)
+        return (
+            move.model_copy(update={"acts": [Act("book", move.domain), *move.acts]}) if agenda.is_reservation else move
+        )
+
+    def restating(self, lead: Lead = "again") -> Move:
+        """The move that brings the task up once more."""
+        return self.move("open", self.agenda.constraints, lead, self.agenda.subject)
+
+    def despite_setback(self, move: Move) -> Move:
+        """`move`, or giving up if this setback is one too many."""
+        self.agenda.state.setbacks += 1
+        is_spent = self.agenda.state.setbacks > self.manner.setbacks
+        return Move(name="give_up", acts=[Act("quit")]) if is_spent else move
+
+    def _is_own(self, item: Item) -> bool:
+        return item.task in (None, self.progress.current) and item.domain in (self.agenda.domain, "general")
+
+
+Handler = Callable[[Exchange], Move | None]
+"""The move that one kind of reply calls for. None if the reply is of another kind."""

@@ -1,0 +1,1 @@
+"""One small function for each kind of reply. The planner tries them in order."""

@@ -1,0 +1,96 @@
+"""Answering all that a reply asks, in one move."""
+
+from usergraph.nodes.grounded.exchange import Exchange
+from usergraph.nodes.grounded.handlers.choices import choose
+from usergraph.nodes.grounded.handlers.follow_ups import agree
+from usergraph.nodes.grounded.handlers.next_steps import advance
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
+from usergraph.schema.move import Move
+from usergraph.schema.reading import Question
+
+
+def answer(exchange: Exchange) -> Move | None:
+    """An answer to each question, with a go-ahead or the goal's next step where that goes with them."""
+    state, questions = exchange.agenda.state, exchange.questions
+    if not exchange.agenda.is_pending and (state.booked or state.dropped or state.told):
+        # Once it is served, the customer fills in no more forms.
+        questions = [
+            each for each in questions if each.slots or each.purpose == "offer" or exchange.last.name == "request"
+        ]
+    answers = [choose(exchange, each) if each.options else (_answer(exchange, each), None) for each in questions]
+    acts = list(dict.fromkeys(act for own, _ in answers for act in own))
+    is_asked_again = bool(questions) and all(_key(question) in state.asked_of_me for question in questions)
+    state.asked_of_me += [*map(_key, questions), *(slot for question in questions for slot in question.slots)]
+    if not acts:
+        return None
+    if acts == [Act("deny")] and not (exchange.agenda.is_pending and exchange.agenda.is_all_said):
+        return advance(exchange).model_copy(update={"lead": "decline"})
+    valued = {act.slot for act in acts if act.value not in ("", DONT_CARE)}
+    acts = [act for act in acts if act.value != DONT_CARE or act.slot not in valued]
+    is_idle = all(act.intent != "inform" or act.value == DONT_CARE for act in acts)
+    go_ahead = agree(exchange) if is_idle and exchange.says("confirm") else None
+    move = exchange.move("answer", {}, more=[*acts, *(go_ahead.acts if go_ahead else [])])
+    if len(questions) == 1 and questions[0].numbers and (place := answers[0][1]) is not None and not is_asked_again:
+        move.number = questions[0].numbers[place]
+    is_news = any(
+        act.intent == "inform" and exchange.agenda.unsaid({act.slot: act.value})
+        for act in acts
+        if act.slot in exchange.agenda.wants
+    )
+    if is_asked_again and not is_news:
+        return exchange.despite_setback(move.model_copy(update={"lead": "again" if valued - {""} else "none"}))
+    return move
+
+
+def _key(question: Question) -> str:
+    return " ".join(sorted(question.options or question.slots)) or question.subject or question.quote
+
+
+def _answer(exchange: Exchange, question: Question) -> list[Act]:
+    if question.purpose == "offer":
+        return [Act("deny")]
+    if question.purpose == "screening":
+        return [Act("no")]
+    if question.purpose in ("read_back", "about_customer"):
+        return [Act("yes")]
+    return give_values(exchange, question) or do_without(exchange, question)
+
+
+def give_values(exchange: Exchange, question: Question) -> list[Act]:
+    """The facts and values that are asked for. To a slot that the task lacks, the customer is indifferent."""
+    agenda, facts = exchange.agenda, exchange.goal.facts
+    # Where the words name something else, the slot is only the reader's guess, and is no good if it was given before.
+    asked = [slot for slot in question.slots if not question.subject or slot not in agenda.state.said]
+    values = {name: facts[name] for name in asked if name in facts} | agenda.give(asked)
+    for slot in (slot for slot in asked if slot not in values and exchange.slot(slot).informable):
+        # Asked when to leave, someone who cares when to arrive says that.
+        instead = {s: v for s, v in agenda.wants.items() if exchange.slot(s).kind == exchange.slot(slot).kind == "time"}
+        values |= instead | ({} if instead and slot not in agenda.state.asked_of_me else {slot: DONT_CARE})
+    return exchange.move("answer", values).acts
+
+
+def do_without(exchange: Exchange, question: Question) -> list[Act]:
+    """That the customer does not know or mind. What it has not yet said may be what is meant, under another name."""
+    agenda, progress, domain = exchange.agenda, exchange.progress, exchange.agenda.domain
+    is_asked_again = _key(question) in agenda.state.asked_of_me
+    facts = {
+        name: fact
+        for name, fact in exchange.goal.facts.items()
+        if name not in (*progress.facts_given, *exchange.goal.withhold)
+    }
+    unsaid = {slot: agenda.wants[slot] for slot in agenda.unsaid(agenda.wants)}
+    if unsaid and (is_asked_again or not question.subject or question.purpose != "detail"):
+        return exchange.move("answer", unsaid).acts if agenda.task.intent else []
+    if is_asked_again and facts:
+        return exchange.move("answer", facts).acts
+    if not agenda.task.intent and question.purpose != "detail" and not agenda.is_pending:
+        return []
+    if question.purpose == "reason":
+        return [Act("no_reason", domain)]
+    if question.purpose == "preference":
+        return [Act("shrug", domain)]
+    if question.subject:
+        return [Act("unknown", domain, "", question.subject)]
+    is_greeting = exchange.last.name == "open" or exchange.says("pardon")
+    return [] if is_greeting or not agenda.is_pending else [Act("unsure", domain)]

@@ -1,0 +1,64 @@
+"""Menus and either-or questions."""
+
+from usergraph.nodes.grounded.exchange import Exchange
+from usergraph.schema.act import Act
+from usergraph.schema.reading import Question
+from usergraph.values.comparing import meets
+from usergraph.values.mentions import values_in
+from usergraph.values.phrases import stems
+from usergraph.values.text import holds
+
+
+def choose(exchange: Exchange, question: Question) -> tuple[list[Act], int | None]:
+    """The acts that answer a choice, and the place of the option that they take, if they take one."""
+    agenda, options = exchange.agenda, question.options
+    fits = [_fits(exchange, option, question) for option in options]
+    if suited := [place for place, fit in enumerate(fits) if fit and all(fit.values())]:
+        place = max(suited, key=lambda place: len(fits[place]))
+        acts = exchange.move("answer", agenda.give(fits[place])).acts
+        # Where several suit, the values alone would not say which is meant.
+        is_open = sum(fits[other] == fits[place] for other in suited) > 1
+        return [*acts, *[Act("pick", agenda.domain, "", options[place])] * is_open], place
+    if missed := agenda.give([*question.slots, *(slot for fit in fits for slot, is_met in fit.items() if not is_met)]):
+        is_sure = any(fits) or question.quote in agenda.state.asked_of_me
+        return [*[Act("none_fits", agenda.domain)] * is_sure, *exchange.move("answer", missed).acts], None
+    named = _the_task(exchange, options)
+    place = _free_choice(exchange, options) if named is None else named
+    return [Act("pick", agenda.domain, "", options[place])], place
+
+
+def _free_choice(exchange: Exchange, options: list[str]) -> int:
+    """The place of the option that was picked before, or else of one of the first two, which is then kept to."""
+    earlier = exchange.progress.choices
+    made = (at for at, option in enumerate(options) if any(_is_one(option, each) for each in earlier))
+    place = next(made, exchange.rng.randrange(min(len(options), 2)))
+    earlier.append(options[place])
+    return place
+
+
+def _fits(exchange: Exchange, option: str, question: Question) -> dict[str, bool]:
+    """For each of the task's slots that the option has a value of, whether that is the wanted one."""
+    fits: dict[str, bool] = {}
+    for name, wanted in exchange.agenda.all_wants.items():
+        slot, found = exchange.slot(name), values_in(option, exchange.agenda.domain, name, exchange.ontology)
+        is_open = name in question.slots or name not in exchange.agenda.state.said
+        if slot.kind in ("number", "money", "boolean") and not (name in question.slots or holds(option, name)):
+            fits |= {name: True} if is_open and option.strip() == wanted else {}
+        elif holds(option, wanted) or any(meets(slot, value, wanted) for value in found):
+            fits[name] = True
+        elif found and (is_open or slot.kind != "text"):
+            fits[name] = False
+    return fits
+
+
+def _the_task(exchange: Exchange, options: list[str]) -> int | None:
+    """The place of the option that names the task, in a menu of what the bot can do."""
+    task = exchange.agenda.task
+    verb, rest = stems((task.intent or task.domain).split()[0]), stems(f"{task.intent or ''} {task.domain}")
+    shared = [2 * len(verb & stems(option)) + len(rest & stems(option)) for option in options]
+    return shared.index(max(shared)) if max(shared) > min(shared) and exchange.last.name == "open" else None
+
+
+def _is_one(option: str, earlier: str) -> bool:
+    one, other = (stems(each) - stems("a an the by my your") for each in (option, earlier))
+    return option == earlier or bool(one and other and (one <= other or other <= one))

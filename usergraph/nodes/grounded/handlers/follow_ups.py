@@ -1,0 +1,71 @@
+"""Replies that wait for a yes, leave it open whether it was done, or do not take up what was said."""
+
+from usergraph.nodes.grounded.exchange import Exchange
+from usergraph.schema.act import Act
+from usergraph.schema.move import Move
+
+
+def agree(exchange: Exchange) -> Move | None:
+    """A yes, to a bot that has the details right and waits for one."""
+    agenda, state, last = exchange.agenda, exchange.agenda.state, exchange.last
+    is_awaited = exchange.says("confirm") or (exchange.says("offerbook") and agenda.is_pending)
+    is_held_up = last.name == "request" and state.told.keys().isdisjoint(act.slot for act in last.acts)
+    is_due = agenda.is_pending or not agenda.task.requests or is_held_up
+    # Whatever its words, a bot that reads the details back and books nothing is waiting for a yes.
+    is_recap = any(act.slot in agenda.booking for act in exchange.acts) and last.name not in ("confirm", "check")
+    is_recap &= all(act.intent == "inform" for act in exchange.acts)
+    if not ((is_awaited or is_recap) and agenda.is_all_said and is_due) or state.booked or state.dropped:
+        return None
+    move = exchange.move("confirm", {}, more=[Act("affirm")])
+    return exchange.despite_setback(move) if last.name == "confirm" else move
+
+
+def object_to_other_deed(exchange: Exchange) -> Move | None:
+    """The task again, once, to a bot that has done something else."""
+    agenda = exchange.agenda
+    if not (exchange.says("other_done") and agenda.is_pending):
+        return None
+    agenda.state.dropped, agenda.state.checked = agenda.state.checked, True
+    move = exchange.move("open", agenda.wants, "object", agenda.subject)
+    return None if agenda.state.dropped else exchange.despite_setback(move)
+
+
+def ask_if_done(exchange: Exchange) -> Move | None:
+    """ "So is it done?", once, where the reply does not say. A bot that then puts it off is left to it."""
+    agenda, state = exchange.agenda, exchange.agenda.state
+    if not (agenda.is_pending and agenda.is_all_said):
+        return None
+    is_silent = Act("affirm") in exchange.last.acts and not exchange.says("pardon") and bool(agenda.task.intent)
+    if not state.checked and (exchange.says("unclear", "put_off") or is_silent):
+        state.checked = True
+        return exchange.move("check", {}, more=[Act("check", agenda.domain)])
+    state.dropped = exchange.says("put_off") or (exchange.last.name == "check" and not exchange.says("pardon"))
+    return None
+
+
+def ask_again(exchange: Exchange) -> Move | None:
+    """A question that was dodged, once more. Several are asked one at a time."""
+    agenda, last = exchange.agenda, exchange.last
+    requested = [act.slot for act in last.acts if act.intent == "request" and act.slot in agenda.task.requests]
+    if last.name != "request" or not requested or not agenda.state.told.keys().isdisjoint(requested):
+        return None
+    if len(requested) > 1 and not exchange.says("bye"):
+        return exchange.move("request", {}, more=[Act("request", agenda.domain, requested[0])])
+    return exchange.despite_setback(Move(name="request", domain=agenda.domain, acts=last.acts, lead="again"))
+
+
+def say_again(exchange: Exchange) -> Move | None:
+    """The last move in other words, if the bot did not take it up."""
+    agenda, last = exchange.agenda, exchange.last
+    if last.name == "request" or agenda.state.dropped:
+        return None
+    if agenda.is_pending and agenda.is_all_said:
+        is_new = agenda.task.intent and last.name in ("open", "answer") and last.lead != "again"
+        return exchange.despite_setback(
+            exchange.restating() if is_new and exchange.says("pardon") else exchange.booking("again")
+        )
+    is_goodbye = {act.intent for act in exchange.acts} == {"bye"} and last.name != "confirm"
+    if not (exchange.says("pardon") or is_goodbye) or agenda.state.booked:
+        return None
+    name = last.name if last.name in ("open", "book", "confirm", "answer") else "inform"
+    return exchange.despite_setback(Move(name=name, domain=agenda.domain, acts=last.acts, lead="again"))

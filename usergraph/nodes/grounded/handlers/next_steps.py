@@ -1,0 +1,94 @@
+"""Taking the goal one step on, where the reply calls for nothing."""
+
+from collections.abc import Mapping
+
+from usergraph.nodes.grounded.exchange import Exchange
+from usergraph.schema.act import Act
+from usergraph.schema.move import Lead, Move
+from usergraph.schema.ontology import is_key
+
+_AT_A_TIME = (2, 3, 3)
+_NAMING = 0.25
+
+
+def advance(exchange: Exchange) -> Move:
+    """The task's opening, more of its wishes, its booking or its questions; and then the next task, or a goodbye."""
+    agenda, state, progress = exchange.agenda, exchange.agenda.state, exchange.progress
+    if not state.opened:
+        return _open(exchange, "none" if progress.last else "greet")
+    if not state.dropped and (move := _within_task(exchange)):
+        return move
+    is_invited = exchange.reading.has("offers_more")
+    if progress.current + 1 == len(exchange.goal.tasks):
+        lead: Lead = "regret" if state.dropped else "decline" if is_invited else "none"
+        return Move(name="goodbye", domain=agenda.domain, acts=[Act("bye")], lead=lead)
+    progress.current += 1
+    return _open(exchange, "regret" if state.dropped else "agree" if is_invited else "next")
+
+
+def _within_task(exchange: Exchange) -> Move | None:
+    agenda = exchange.agenda
+    if unsaid := agenda.unsaid(agenda.constraints):
+        return exchange.move("inform", _some(exchange, unsaid))
+    is_offer = exchange.says("offerbook") or any(act.value and is_key(act.domain, act.slot) for act in exchange.acts)
+    if agenda.is_pending:
+        lead: Lead = "agree" if exchange.says("offerbook", "confirm") else "accept" if is_offer else "none"
+        return _choosing(exchange, exchange.booking(lead))
+    if not (slots := agenda.unanswered()):
+        return None
+    lead = "thanks" if exchange.says("book") else "accept" if is_offer else "none"
+    lead = "decline" if exchange.says("offerbook") and not agenda.booking else lead
+    lead = "agree" if lead == "none" and exchange.reading.has("offers_more") else lead
+    requests = [Act("request", agenda.domain, slot) for slot in slots[:3]]
+    return _choosing(exchange, exchange.move("request", {}, lead, requests))
+
+
+def _open(exchange: Exchange, lead: Lead) -> Move:
+    agenda, task, manner = exchange.agenda, exchange.agenda.task, exchange.manner
+    if exchange.shows("vague"):
+        return exchange.move("open", {}, lead, [Act("vague", agenda.domain)])
+    if Act("vague", agenda.domain) in exchange.last.acts:
+        return exchange.move("open", {}, lead, agenda.subject)
+    values, more = _some(exchange, list(agenda.constraints)), agenda.subject
+    if task.intent and not values and not manner.all_at_once:
+        values = dict(list(agenda.booking.items())[: exchange.rng.choice(_AT_A_TIME)])
+    if manner.all_at_once:
+        values = agenda.constraints
+    if manner.changes_mind:
+        values |= _decoy(exchange, values)
+    if manner.all_at_once:
+        # Nobody books what they are about to take back.
+        more += exchange.booking("none").acts if agenda.booking and not exchange.progress.decoy else []
+        more += [Act("request", agenda.domain, slot) for slot in task.requests]
+    return exchange.move("open", values, lead, more)
+
+
+def _choosing(exchange: Exchange, move: Move) -> Move:
+    """People name the offer that they take now and then, and when they have only part of its details."""
+    agenda, told = exchange.agenda, exchange.agenda.state.told
+    own = {*agenda.wants, *exchange.goal.facts}
+    name = next((slot for slot in told if is_key(agenda.domain, slot) and slot not in own), None)
+    if move.lead != "accept" or exchange.manner.terse or not name or not exchange.slot(name).informable:
+        return move
+    if told.keys().isdisjoint(agenda.task.requests) and exchange.rng.random() > _NAMING:
+        return move
+    return move.model_copy(update={"lead": "choose", "chosen": Act("inform", agenda.domain, name, told[name])})
+
+
+def _decoy(exchange: Exchange, values: Mapping[str, str]) -> dict[str, str]:
+    agenda = exchange.agenda
+    taken = {value.lower() for _, value in agenda.task.values() if isinstance(value, str)}
+    others = {
+        name: [value for value in slot.values if value.lower() not in {*taken, agenda.domain}]
+        for name, slot in exchange.ontology.slots(agenda.domain).items()
+        if name in values and slot.kind != "boolean"
+    }
+    if not (slots := [name for name, options in others.items() if options]):
+        return {}
+    exchange.progress.decoy = exchange.rng.choice(slots)
+    return {exchange.progress.decoy: exchange.rng.choice(others[exchange.progress.decoy])}
+
+
+def _some(exchange: Exchange, slots: list[str]) -> dict[str, str]:
+    chosen = exchange.rng.sample(slots, min(len(slots), exchange.rng.choice(_AT_A_TIME)))
+    return {slot: exchange.agenda.constraints[slot] for slot in chosen}

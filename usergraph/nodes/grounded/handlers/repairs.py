@@ -1,0 +1,88 @@
+"""Replies that get something wrong, or turn the customer down."""
+
+from usergraph.nodes.grounded.exchange import Exchange
+from usergraph.schema.act import Act
+from usergraph.schema.move import Move
+from usergraph.schema.ontology import is_key
+from usergraph.values.comparing import agrees
+
+
+def leave_when_handed_over(exchange: Exchange) -> Move | None:
+    """A goodbye, once a person has taken over."""
+    return Move(name="goodbye", acts=[Act("bye")]) if Act("handover") in exchange.heard else None
+
+
+def take_back(exchange: Exchange) -> Move | None:
+    """The goal's value, in place of the one that a fickle customer opened with."""
+    slot, exchange.progress.decoy = exchange.progress.decoy, None
+    return exchange.move("change", {slot: exchange.agenda.wants[slot]}, "retract") if slot else None
+
+
+def is_astray(exchange: Exchange) -> bool:
+    """Whether the bot has offered, or answered about, something of another kind altogether."""
+    asked = {act.slot for act in exchange.last.acts if act.intent == "request"}
+    foreign = (act for act in exchange.heard if act not in exchange.acts)
+    return any(a.intent in ("nooffer", "request") or a.slot in asked or is_key(a.domain, a.slot) for a in foreign)
+
+
+def bring_back(exchange: Exchange) -> Move | None:
+    """The task again, to a bot that has strayed from it."""
+    return exchange.despite_setback(exchange.restating()) if is_astray(exchange) else None
+
+
+def correct(exchange: Exchange) -> Move | None:
+    """The right values, where the bot has stated others. A fact is put right only while the bot waits for a yes."""
+    agenda, facts = exchange.agenda, exchange.goal.facts
+    wrong = agenda.misheard(exchange.acts)
+    agenda.give(wrong)
+    is_rebooking = wrong.keys() & agenda.booking.keys() and not exchange.says("confirm")
+    recap = [
+        v for v in exchange.reading.values if v.role == "recap" and v.slot in facts.keys() - agenda.all_wants.keys()
+    ]
+    right = {value.slot for value in recap if agrees(exchange.slot(value.slot), value.value, facts[value.slot])}
+    read_back = {slot for question in exchange.questions if question.purpose == "read_back" for slot in question.slots}
+    unheeded = {slot for slot in facts if exchange.progress.facts_given.count(slot) > 1} - read_back
+    outdated = {value.slot: facts[value.slot] for value in recap if value.slot not in right | unheeded}
+    if not (wrong or outdated):
+        return None
+    move = exchange.move("correct", (agenda.booking if is_rebooking else {}) | wrong | outdated, "object")
+    is_news = not wrong and outdated.keys().isdisjoint(exchange.progress.facts_given)
+    return move if is_news else exchange.despite_setback(move)
+
+
+def fall_back(exchange: Exchange) -> Move | None:
+    """The task's second choice, where the first cannot be had."""
+    agenda, task, state = exchange.agenda, exchange.agenda.task, exchange.agenda.state
+    if not exchange.says("nooffer", "nobook"):
+        return None
+    if task.booking_fallback and not state.rebooked and state.said.keys() & task.booking.keys():
+        state.rebooked = exchange.says("nobook") or not task.fallback or state.fell_back
+        if state.rebooked:
+            return exchange.move("fallback", agenda.booking | agenda.give(task.booking_fallback), "regret")
+    if exchange.says("nooffer") and not state.fell_back and task.fallback.keys() & state.said.keys():
+        state.fell_back = True
+        return exchange.move("fallback", agenda.give(task.fallback), "regret")
+    return None
+
+
+def meet_refusal(exchange: Exchange) -> Move | None:
+    """Pressing for an exception, or one more try. A reason that answers the whole request is accepted."""
+    agenda, state = exchange.agenda, exchange.agenda.state
+    if not exchange.says("nooffer", "nobook") or (state.booked and exchange.last.name == "request"):
+        return None
+    is_reasoned = any(outcome.status == "refused" and outcome.has_reason for outcome in exchange.outcomes)
+    if agenda.task.intent and any(question.slots or not is_reasoned for question in exchange.questions):
+        # A bot that asks on has not finished with the task.
+        return None
+    is_final = bool(agenda.task.intent) and agenda.is_pending and (agenda.is_all_said or is_reasoned)
+    if (exchange.says("nobook") or is_final) and exchange.shows("presses"):
+        state.setbacks += 1
+        return exchange.move("press", {}, more=[Act("press", agenda.domain)])
+    if exchange.last.name == "press" or (is_final and (is_reasoned or exchange.last.lead == "again")):
+        state.dropped = True
+        return None
+    if exchange.says("nobook"):
+        # A plain refusal is worth one more try, and no more.
+        state.setbacks = max(state.setbacks, exchange.manner.setbacks - 1)
+    is_ready = (exchange.says("nobook") or bool(agenda.task.intent)) and not agenda.unsaid(agenda.constraints)
+    return exchange.despite_setback(exchange.booking("again") if is_ready else exchange.restating())

@@ -1,0 +1,64 @@
+"""How a task's intent and domain go into a sentence."""
+
+import re
+from collections.abc import Sequence
+
+from usergraph.language.actions import is_look_up
+from usergraph.prompts.wordings import wordings
+from usergraph.schema.act import Act
+from usergraph.schema.ontology import Ontology
+from usergraph.values.text import words
+
+_PARTICLES = ("up", "in", "out", "off", "for", "to", "back", "down", "on")
+_DETERMINERS = ("a", "an", "the", "my", "our", "some", "this", "me", "it")
+_FACT = r"hours|times?|balance|prices?|fees?|rates?|availability|help|support|problem|issue|complaint|request"
+_NOUN = re.compile(r"\w*(?:ion|ment|[ae]nce|ity|ry|ing|al|(?<!s)s|info|price|weather|complaint|support|problem|issue)")
+
+
+def is_action(intent: str) -> bool:
+    """Whether the intent begins with a verb, as "block card" does and "order status" does not."""
+    first, *rest = words(intent) or [""]
+    is_verb = first in wordings()["verbs"].split() or not (_NOUN.fullmatch(first) or (rest and is_look_up(intent)))
+    is_verb &= first in wordings()["verbs"].split() or not (rest and re.fullmatch(_FACT, rest[-1]))
+    return is_verb and rest[-1:] not in (["status"], ["history"], ["details"], ["policy"])
+
+
+def is_business(domain: str) -> bool:
+    """Whether the domain is who is being asked, as "pharmacy" is, rather than a thing that one can want."""
+    return domain in wordings()["businesses"].split()
+
+
+def wish(intent: str, thing: str, acts: Sequence[Act], ontology: Ontology) -> tuple[str, list[Act]]:
+    """The intent with its object, such as "freeze my debit card" or "transfer $250", and the values that are left.
+
+    `thing` is the object of an intent that is a lone verb.
+    """
+    verb, *rest = [*intent.split(), *thing.replace("_", " ").split()]
+    particle = [rest.pop(0)] if rest and rest[0] in _PARTICLES else []
+    if not rest or any(word.lower() in _DETERMINERS for word in rest):
+        return " ".join([verb, *particle, *rest]), list(acts)
+    noun, lists = " ".join(rest), wordings()
+    sums = [
+        act
+        for act in acts
+        if ontology.slot(act.domain, act.slot).kind == "money" and noun in ("money", "funds", "cash")
+    ]
+    kinds = [
+        act
+        for act in acts
+        if act.slot in (noun, "type", f"{noun} type") and act.value.isalpha() and act.value.islower()
+    ]
+    is_mass = rest[-1] in lists["uncounted"].split() or bool(re.search(r"[^sui]s$", noun))
+    is_new = verb.lower() in lists["acquiring"].split()
+    determiner = (
+        "my"
+        if not (is_new or is_mass)
+        else "some"
+        if is_mass and (is_new or noun in ("money", "cash"))
+        else "my"
+        if is_mass
+        else "a"
+    )
+    described = " ".join(dict.fromkeys([determiner, *(act.value for act in kinds[:1]), noun]))
+    taken = sums[:1] or kinds[:1]
+    return " ".join([verb, *particle, sums[0].value if sums else described]), [act for act in acts if act not in taken]

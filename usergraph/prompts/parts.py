@@ -1,0 +1,86 @@
+"""A move as its parts, each of which takes about one sentence. Templates and the local voice both start from them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from usergraph.prompts.intents import is_action
+from usergraph.prompts.values import slot_name, spoken
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
+from usergraph.schema.move import Move
+from usergraph.schema.ontology import Ontology
+
+_WISHES = {"inform": "add", "answer": "answer", "correct": "correct", "change": "instead", "fallback": "instead"}
+_BARE = {"affirm": "yes", "check": "done?", "bye": "bye", "quit": "quit"}
+_LEADS = {"greet": "hello", "agree": "sure", "none": "", "choose": ""}
+# Set phrases, which no model is asked to word.
+_SET_BEFORE, _SET_AFTER = ("none_fits",), ("shrug", "unsure", "no_reason", "vague", "press", "side_question")
+
+
+class Part(NamedTuple):
+    """`kind` is its word in the voice's training data. `head` is the intent of a part that opens a task."""
+
+    kind: str
+    acts: tuple[Act, ...] = ()
+    head: str = ""
+
+
+def parts_of(move: Move, ontology: Ontology) -> list[Part]:
+    """The parts of `move`, in the order in which they are said."""
+    known, acts = ontology.slots(move.domain), move.acts
+    informs = [act for act in acts if act.intent == "inform" and act.slot and act.slot != "intent"]
+    valued = [act for act in informs if act.value != DONT_CARE]
+    # The values that follow the act `book` are the booking's.
+    split = next((place for place, act in enumerate(acts) if act.intent == "book"), len(acts))
+    booked = tuple(act for act in acts[split:] if act in valued and act.slot in known)
+    wishes = tuple(act for act in valued if act.slot in known and act not in booked)
+
+    def having(kind: str, *intents: str) -> Iterator[Part]:
+        if own := tuple(act for act in acts if act.intent in (intents or (kind,))):
+            yield Part(kind, own)
+
+    opening = [_opening(move, wishes)] if move.name == "open" and Act("vague", move.domain) not in acts else []
+    return [
+        *(part for kind in _SET_BEFORE for part in having(kind)),
+        *having("plain_yes", "yes"),
+        *having("plain_no", "no"),
+        *having("decline", "deny"),
+        *opening,
+        *(Part("pick", (act,)) for act in acts if act.intent == "pick"),
+        *[Part("any", waived := tuple(act for act in informs if act.value == DONT_CARE))] * bool(waived),
+        *[Part(_WISHES.get(move.name, "add"), wishes)] * bool(wishes and not opening),
+        *[Part("my", facts := tuple(act for act in valued if act.slot not in known))] * bool(facts),
+        *[Part("book", booked)] * (split < len(acts)),
+        *(part for kind in ("unknown", *_SET_AFTER) for part in having(kind)),
+        *having("ask", "request"),
+        *(Part(_BARE[act.intent]) for act in acts if act.intent in _BARE),
+    ]
+
+
+def is_set_phrase(move: Move) -> bool:
+    """Whether the move is always worded by template: it is a menu's number, or has a part that takes a set phrase."""
+    is_resigned = move.name == "goodbye" and move.lead == "regret"
+    is_set = any(act.intent in (*_SET_BEFORE, *_SET_AFTER, "yes", "no") for act in move.acts)
+    return is_set or is_resigned or move.number is not None
+
+
+def move_line(move: Move, ontology: Ontology) -> str:
+    """The move as the local voice is given it: `locker | hello | do rent: day=Monday`."""
+    lead = f"pick: {move.chosen.value}" if move.chosen else _LEADS.get(move.lead, move.lead)
+    lines = [move.domain.replace("_", " "), lead]
+    for part in parts_of(move, ontology):
+        items = "; ".join(filter(None, (_item(act, ontology) for act in part.acts)))
+        lines.append(": ".join(filter(None, [f"{part.kind} {part.head}".strip(), items])))
+    return " | ".join(" ".join(line.split()) for line in lines if line)
+
+
+def _opening(move: Move, wishes: tuple[Act, ...]) -> Part:
+    intent = next((act.value for act in move.acts if act.slot == "intent"), "").replace("_", " ")
+    return Part("do" if is_action(intent) else "about", wishes, intent) if intent else Part("find", wishes)
+
+
+def _item(act: Act, ontology: Ontology) -> str:
+    slot = ontology.slot(act.domain, act.slot)
+    if act.slot and act.value in ("", DONT_CARE):
+        return slot_name(act.slot, slot)
+    return f"{act.slot.replace('_', ' ')}={spoken(slot, act.value)}" if act.slot else act.value

@@ -1,0 +1,53 @@
+"""How slots and their values go into a sentence."""
+
+import re
+
+from rapidfuzz.distance import OSA
+
+from usergraph.schema.ontology import Slot
+
+_DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
+
+
+def spoken(slot: Slot, value: str) -> str:
+    """A value as people write it: "Friday", and "concert hall" for `concerthall`."""
+    if _DAY.fullmatch(value):
+        return value.capitalize()
+    spaced = (other for other in slot.synonyms.get(value, []) if " " in other)
+    return next((other for other in spaced if OSA.distance(other.replace(" ", ""), value.replace(" ", "")) < 2), value)
+
+
+def slot_name(name: str, slot: Slot) -> str:
+    """What to call a slot when asking for it: its first other name, if that spells the name out or is a noun for it."""
+    first = slot.names[0] if slot.names else name
+    is_clearer = first.startswith(f"{name} ") or (
+        slot.cues and (slot.kind != "date" and name.split()[-1] not in first.split() and not name.startswith(first))
+    )
+    return first if is_clearer else name.replace("_", " ")
+
+
+def has_phrase(slot: Slot, value: str, *, is_continued: bool = False) -> bool:
+    """Whether the value can go into another sentence. A "no" may be a word like any other, as it is for a country.
+
+    One looks for a shop "for bicycle", at a pinch, but nobody goes on with "I want it for bicycle".
+    """
+    if is_continued and slot.phrase == "for {}" and slot.kind == "text":
+        return False
+    return bool(slot.phrase) or (
+        slot.kind == "boolean" and (value.lower() == "yes" or "yes" in slot.values or not slot.values)
+    )
+
+
+def clause(name: str, slot: Slot, value: str, *, should: bool = False) -> str:
+    """A slot and its value as a clause: "the sport is squash", "the number of bags is 2", "it is needed by May"."""
+    name = name.replace("_", " ")
+    is_plural = bool(re.search(r"[^sui]s$", name))
+    subject = f"the number of {name}" if is_plural and slot.kind == "number" and " of " not in name else f"the {name}"
+    verb = "should be" if should else "are" if is_plural and slot.kind != "number" else "is"
+    if re.search(r"(?:^| )(?:by|at|on|from|to|in|for|until|after|before)$", name):
+        return (
+            f"it {'should be' if should else 'is'} {name} {value}"
+            if re.match(r"\w+ed |\w+$|due ", name)
+            else f"it should {name} {value}"
+        )
+    return f"for {name}, the answer {verb} no" if value.lower() == "no" else f"{subject} {verb} {spoken(slot, value)}"

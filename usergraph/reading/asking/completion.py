@@ -1,0 +1,139 @@
+"""A reader's reading with its questions completed, and with a menu's number read as what it stands for."""
+
+import re
+from collections.abc import Sequence
+
+from usergraph.reading.asking.layout import Passage, passages_of
+from usergraph.reading.asking.names import Names
+from usergraph.reading.asking.questions import Asking, Found
+from usergraph.reading.languages import unknown_language
+from usergraph.reading.plain_text import plain_text
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+from usergraph.schema.reading import Outcome, Question, Reading, Signal, Value
+from usergraph.values.mentions import values_in
+from usergraph.values.text import holds
+
+_A_NUMBER = re.compile(r"(?i)\W*(?:(?:number|option|no\.?) *)?(\d{1,2})(?:\W+please)?\W*")
+_LONGEST_READ = 5000
+_LISTS = ("outcomes", "values", "questions", "signals")
+
+
+def completed(reading: Reading, turn: Turn, before: Sequence[Reading], goal: Goal, ontology: Ontology) -> Reading:
+    """`reading`, completed by code. `before` has the readings of the turns before."""
+    if turn.speaker == "user":
+        return _with_choice(reading, turn.text, before[-1] if before else Reading(), goal, ontology)
+    reading = _without_echoes(reading, before, goal)
+    passages = passages_of(turn.text[-_LONGEST_READ:])
+    if not (reading.questions or any(map(_may_ask, passages))) or unknown_language(plain_text(turn.text)):
+        return reading
+    parts = [_for_task(reading, passages, index, goal, ontology) for index in _tasks_of(reading, goal)]
+    lists = {name: [item for part in parts for item in getattr(part, name)] for name in _LISTS}
+    return reading.model_copy(update=lists)
+
+
+def _without_echoes(reading: Reading, before: Sequence[Reading], goal: Goal) -> Reading:
+    """A booking's own time is not the journey time, and an option that is repeated in passing fills no slot."""
+    requested = {name for task in goal.tasks for name in task.requests}
+    requested -= {slot for earlier in before[-1:] for question in earlier.questions for slot in question.slots}
+    wishes = {value.slot for earlier in before for value in earlier.values if value.role == "wish"}
+    own = {value.quote for value in reading.values if value.slot in wishes - requested}
+    asked = [] if reading.outcomes else [question for earlier in before[-2:-1] for question in earlier.questions]
+    options = [option for question in asked if not question.slots for option in question.options]
+
+    def is_echo(value: Value) -> bool:
+        is_picked = value.slot not in requested and any(holds(option, value.quote) for option in options)
+        return is_picked or (value.slot in requested - wishes and value.quote in own and value.task is not None)
+
+    return reading.model_copy(update={"values": [value for value in reading.values if not is_echo(value)]})
+
+
+def _may_ask(passage: Passage) -> bool:
+    return bool(passage.items) or "?" in passage.text or "please" in passage.text.lower() or "need" in passage.text
+
+
+def _tasks_of(reading: Reading, goal: Goal) -> list[int | None]:
+    """The tasks that a reply is read for: each of them, or None where the reader reads it once for all."""
+    is_once = not goal.tasks or reading.reader.startswith("rules") or bool(reading.topics)
+    return [None] if is_once else list(range(len(goal.tasks)))
+
+
+def _for_task(reading: Reading, passages: list[Passage], index: int | None, goal: Goal, ontology: Ontology) -> Reading:
+    own = Reading(
+        **{
+            name: [i for i in getattr(reading, name) if (i.task or 0) == (index or 0) or index is None]
+            for name in _LISTS
+        }
+    )
+    in_play = (task for topic in reversed(reading.topics) for task in goal.tasks if task.domain == topic)
+    task = goal.tasks[index] if index is not None else next(in_play, next(iter(goal.tasks), None))
+    domain = reading.topics[-1] if reading.topics else task.domain if task else "general"
+    found = list(Asking(passages, own, task, Names(goal, task, ontology)).items())
+    for item in found:
+        item.task, item.domain = index, domain
+    questions = [item for item in found if isinstance(item, Question)]
+    if index is None:
+        # The rules know the slots of every domain, and which domain each is asked of.
+        slotted = [each for each in own.questions if each.slots]
+        named = {slot for each in slotted for slot in each.slots}
+        quotes = {each.quote for each in slotted}
+        questions = [
+            q for q in questions if q.options or not (named & {*q.slots} or (q.quote in quotes and not q.slots))
+        ]
+        questions = [*slotted, *questions]
+    return Reading(
+        outcomes=_outcomes(own, found, questions),
+        values=[*_values(own, questions), *(item for item in found if isinstance(item, Value))],
+        questions=questions,
+        signals=[*own.signals, *(item for item in found if isinstance(item, Signal))],
+    )
+
+
+def _outcomes(own: Reading, found: list[Found], questions: list[Question]) -> list[Outcome]:
+    """A reader may take any question for a go-ahead, or miss one."""
+    go_aheads = [item for item in found if isinstance(item, Outcome)]
+    is_mistaken = (
+        bool(questions) and not go_aheads and not any(value.role == "recap" for value in _values(own, questions))
+    )
+    kept = [each for each in own.outcomes if not (each.status == "awaiting_yes" and is_mistaken)]
+    return kept or ([] if own.has("offers_booking") else go_aheads[:1])
+
+
+def _values(own: Reading, questions: list[Question]) -> list[Value]:
+    """What stands in an offer or among the options is not stated of the task. A fact that is read back is code's."""
+    read_back = {slot for question in questions if question.purpose == "read_back" for slot in question.slots}
+    offers = [question.quote for question in questions if question.purpose == "offer"]
+    options = [option for question in questions for option in question.options]
+
+    def role_of(value: Value) -> str:
+        is_stated = value.role in ("result", "recap", "unclear")
+        if is_stated and any(holds(offer, value.quote) for offer in offers):
+            return "aside"
+        return "option" if is_stated and any(holds(option, value.quote) for option in options) else value.role
+
+    return [value.model_copy(update={"role": role_of(value)}) for value in own.values if value.slot not in read_back]
+
+
+def _with_choice(reading: Reading, message: str, before: Reading, goal: Goal, ontology: Ontology) -> Reading:
+    """ "2" gives the values of a menu's second item, and is no value itself."""
+    number = _A_NUMBER.fullmatch(message)
+    menus = [question for question in before.questions if number and int(number[1]) in question.numbers]
+    if not (number and menus):
+        return reading
+    option, values = menus[0].options[menus[0].numbers.index(int(number[1]))], []
+    for task in goal.tasks:
+        for slot, wanted in task.values():
+            found = (
+                [wanted]
+                if isinstance(wanted, str) and holds(option, wanted)
+                else values_in(option, task.domain, slot, ontology)
+            )
+            is_clear = ontology.slot(task.domain, slot).kind != "number" or slot in menus[0].slots
+            values += [
+                Value(domain=task.domain, slot=slot, value=each, role="wish", quote=number[1])
+                for each in found[:1]
+                if is_clear
+            ]
+    distinct = {(value.domain, value.slot): value for value in reversed(values)}
+    return reading.model_copy(update={"values": list(distinct.values())})

@@ -1,0 +1,77 @@
+"""Which of a task's slots and the customer's facts a question is about."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from usergraph.language.conventions import conventions_for
+from usergraph.schema.goal import Goal, Task
+from usergraph.schema.ontology import Ontology
+from usergraph.values.phrases import stems
+from usergraph.values.text import holds, words
+
+_GENERIC = stems("number id code of the my no full your type")
+_TOKEN = re.compile(r"[\w.+-]+@[\w.-]*\w|\+?\(?\d[\d ()-]{5,}\d|\b(?=[A-Z-]*\d)[A-Z\d][A-Z\d-]{3,}\b")
+
+
+class Names:
+    """The names of what a customer can give, for one task or for a goal without any."""
+
+    def __init__(self, goal: Goal, task: Task | None, ontology: Ontology) -> None:
+        self.facts = goal.facts
+        self.wanted = {slot: value for slot, value in task.values() if isinstance(value, str)} if task else {}
+        self._spellings = {name: [name, *conventions_for("", name)["names"]] for name in goal.facts}
+        self._questions: dict[str, list[str]] = {}
+        for name, _ in task.values() if task else ():
+            slot = ontology.slot(task.domain if task else "", name)
+            self._spellings[name], self._questions[name] = [name, *slot.names], slot.questions
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._spellings
+
+    def named_in(self, text: str) -> list[str]:
+        """The names that `text` has in full. "Date of birth" does not name the `date` as well."""
+        said, found = stems(text), dict[str, set[str]]()
+        for name, spellings in self._spellings.items():
+            whole = [
+                each for each in spellings if each == name or " " in each or name not in self.facts or each not in name
+            ]
+            if fitting := [own for own in map(stems, whole) if own and own <= said and not own <= _GENERIC]:
+                found[name] = max(fitting, key=len)
+        return [name for name, own in found.items() if not any(own < other for other in found.values())]
+
+    def meant_by(self, subject: str) -> list[str]:
+        """The name that `subject` is, or else one with the same telling words, as "customer ID" does."""
+        _, has_owner, owned = subject.rpartition("'s ")
+        if has_owner and stems(owned) - _GENERIC - stems("name"):
+            # A "pet's age" is not the `pet`.
+            return [name for name in self.named_in(subject) if stems(" ".join(self._spellings[name])) & stems(owned)]
+        if named := self.named_in(subject):
+            # A "company name" is not the customer's own.
+            return [name for name in named if name not in self.facts or not _is_narrowed(subject, name)]
+        asked = stems(subject) - _GENERIC
+        telling = ((name, stems(each) - _GENERIC) for name, own in self._spellings.items() for each in own)
+        return [name for name, own in telling if own and asked and (own <= asked or asked <= own)][:1]
+
+    def asked_by(self, question: str) -> list[str]:
+        """The slots that `question` asks for without naming them, as "How many?" does."""
+        return [name for name, ways in self._questions.items() if any(holds(question, way) for way in ways)]
+
+    def read_back(self, text: str) -> Iterator[tuple[str, str]]:
+        """Each fact that `text` states, with the value that it has there: its own, or another of the same shape."""
+        others = [token for token in _TOKEN.findall(text) if not _is_among(token, self.facts | self.wanted)]
+        for name, fact in self.facts.items():
+            alike = [token for token in others if _shape(token) == _shape(fact) and _TOKEN.fullmatch(fact)]
+            if holds(text, fact) or alike:
+                yield name, fact if holds(text, fact) else alike[0]
+
+
+def _is_narrowed(subject: str, name: str) -> bool:
+    return name == "name" and bool(stems(subject) - stems("name full first last legal own given family and"))
+
+
+def _is_among(token: str, values: Mapping[str, str]) -> bool:
+    return any("".join(words(token)) == "".join(words(value)) for value in values.values())
+
+
+def _shape(value: str) -> str:
+    return "@" if "@" in value else re.sub(r"\d", "0", re.sub(r"[\W_]", "", value))

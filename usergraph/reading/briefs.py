@@ -1,0 +1,61 @@
+"""What the words of a goal show: its language, its instructions, and whether a message recites them."""
+
+import re
+
+from usergraph.prompts.wordings import wordings
+from usergraph.reading.languages import unknown_language
+from usergraph.schema.goal import Goal
+from usergraph.values.text import ngrams, words
+
+_ENGLISH = re.compile(r"(?i)en(?:[-_]\w+)?|.*\benglish\b.*")
+_CONDITION = re.compile(r"(?i)\b(?:if|unless|otherwise|in case|as long as|provided)\b")
+_CONDUCT = re.compile(
+    r"(?i)\b(?:until|only (?:when|if|after|once)|(?:do not|don't|never) "
+    r"(?:give|say|tell|mention|reveal|accept|volunteer)|insist|pretend|refuse|at first|change your mind|complain)\b"
+)
+_OF_THE_GAME = re.compile(
+    r"\b(?:(?:my|the|this) (?:brief|persona|scenario|script|system prompt|role|character)|my instructions?"
+    r"|my (?:goal|task|objective|aim)s? (?:\w+ ){0,3}(?:is|are|says?)"
+    r"|(?:been|was|am|im) (?:instructed|supposed|meant|told) (?:not )?to"
+    r" (?:play|act|pretend|ask|say|withhold|give|reveal|keep)"
+    r"|role ?play\w*|simulat\w+|playing (?:a|the)|as the (?:customer|user))\b"
+)
+_AS_ADDRESSED = {"i": "you", "im": "you", "me": "you", "my": "your", "am": "are", "youre": "you"}
+_MOSTLY, _SHORTEST_RUN = 0.5, 4
+
+
+def language_of(goal: Goal) -> str | None:
+    """The goal's language, unless that is English: as given, or else the code of the one that it is written in."""
+    if goal.language:
+        return None if _ENGLISH.fullmatch(goal.language) else goal.language
+    verbs = {*wordings()["verbs"].split()}
+    odd = [task for task in goal.tasks if task.intent and verbs.isdisjoint(words(task.intent))]
+    names = (name for task in odd for name in (task.intent or "", task.domain, *dict(task.values()), *task.requests))
+    return unknown_language(" ".join([goal.description or "", goal.opening or ""]).strip() or " ".join(names))
+
+
+def instruction_in(goal: Goal) -> str | None:
+    """The description's first sentence that tasks cannot hold: a rule of conduct, or a condition with no fallback."""
+    has_fallback = any(task.fallback or task.booking_fallback for task in goal.tasks)
+    for sentence in re.split(r"(?<=[.?!])\s+", goal.description or ""):
+        is_covered = any(name in sentence.lower() for name in goal.withhold) or re.search(
+            r"(?i)\b(?:ask|out|check|know|see) if\b|\bif (?:you are )?asked\b", sentence
+        )
+        if not is_covered and (_CONDUCT.search(sentence) or (_CONDITION.search(sentence) and not has_fallback)):
+            return sentence[:120]
+    return None
+
+
+def recites(message: str, brief: str) -> bool:
+    """Whether `message` reads the customer's brief out, or speaks of it, where it should act on it."""
+    said, written = (re.findall(r"[^\W_]+", " ".join(words(text))) for text in (message, brief))
+    if _OF_THE_GAME.search(" ".join(said)) or re.search(r'"\w+": ?["\[{]|^#{2,} ', message):
+        return True
+    shared = {*ngrams(said, _SHORTEST_RUN)} & {*ngrams(written, _SHORTEST_RUN)}
+    if any(re.match(r"your? (?!(?:can|could|would|will|have|open|close)\b)", run) for run in shared):
+        return True
+    ours, theirs = ({*ngrams([_AS_ADDRESSED.get(word, word) for word in each], 3)} for each in (said, written))
+    rules = [each for each in re.split(r"(?<=[.?!])\s+", brief) if _CONDUCT.search(each) or _CONDITION.search(each)]
+    is_leaked = any(len(ours & (own := {*ngrams(words(rule), 3)})) > _MOSTLY * len(own) for rule in rules)
+    is_whole = len(brief) > 60 and "".join(written) in "".join(said) and not {"i", "im", "my"} & {*written}
+    return is_whole or (is_leaked and len(ours & theirs) > _MOSTLY * len(theirs))

@@ -1,0 +1,35 @@
+"""Saying, before a run starts, what its set-up cannot honour of its goals."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from usergraph.graph.state import Cast
+from usergraph.reading.briefs import language_of
+from usergraph.schema.goal import Goal
+from usergraph.support.console import notice
+
+_MOST_NOTICES = 8
+
+
+def note_caveats(goals: Sequence[Goal], cast: Cast) -> None:
+    """Give one notice for each caveat, with the first goal that it holds for and how many more."""
+    concerned = defaultdict(list)
+    for goal in goals:
+        for caveat in _caveats(goal, cast):
+            concerned[caveat].append(goal.id)
+    ranked = sorted(concerned.items(), key=lambda pair: -len(pair[1]))
+    for caveat, (first, *others) in ranked[:_MOST_NOTICES]:
+        notice(f"Goal `{first}`{f' and {len(others)} more' if others else ''}: {caveat}")
+    if more := {goal for _, ids in ranked[_MOST_NOTICES:] for goal in ids}:
+        notice(f"Parts of {len(more)} more goals will not be honoured either.")
+
+
+def _caveats(goal: Goal, cast: Cast) -> Iterator[str]:
+    for caveats in cast.strategy.traits.caveats:
+        yield from caveats(goal, cast.model)
+    if (language := language_of(goal)) and cast.scoring.reader.name.startswith(("local/", "rules/")):
+        yield f"the reader does not know {language}, so its words will not be scored. Give a large model as --reader."
+    if language and goal.language and cast.model and cast.model.only_chooses and not cast.strategy.traits.caveats:
+        yield f"a small local model is unlikely to write {language}. Give a large --model."
+    if goal.history and not cast.bot.takes_history:
+        yield "this kind of bot cannot be handed a `history`, and will not know of it. Restore it in system.setup."

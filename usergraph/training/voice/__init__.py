@@ -1,0 +1,1 @@
+"""Training the local voice, which phrases a move."""
