@@ -102,7 +102,7 @@ def _carries_on(taken: list[str], previous: str, line: str) -> bool:
     """Whether `line` is more of the turn. After a gap it is a remark on it, unless the turn has barely begun."""
     is_begun = bool(taken) and not taken[-1].endswith((":", ",")) and not _GREETING.fullmatch(" ".join(taken))
     is_closed = bool(taken) and (taken[-1].endswith(('"', "\u201d")) or bool(_END.search(taken[-1])))
-    is_scrap = (line.isalpha() and line.isupper()) or not re.search(r"\w", line)
+    is_scrap = (line.isalpha() and line.isupper()) or not re.match(r"[*_¿¡]*\w", line)
     return not is_begun or bool(_LIST_ITEM.match(line)) or (bool(previous) and not (is_closed or is_scrap))
 
 

@@ -11,6 +11,7 @@ from usergraph.values.text import words
 
 _PARTICLES = ("up", "in", "out", "off", "for", "to", "back", "down", "on")
 _DETERMINERS = ("a", "an", "the", "my", "our", "some", "this", "me", "it")
+_MONEY = ("money", "funds", "cash")
 _FACT = r"hours|times?|balance|prices?|fees?|rates?|availability|help|support|problem|issue|complaint|request"
 _NOUN = re.compile(r"\w*(?:ion|ment|[ae]nce|ity|ry|ing|al|(?<!s)s|info|price|weather|complaint|support|problem|issue)")
 
@@ -37,28 +38,19 @@ def wish(intent: str, thing: str, acts: Sequence[Act], ontology: Ontology) -> tu
     particle = [rest.pop(0)] if rest and rest[0] in _PARTICLES else []
     if not rest or any(word.lower() in _DETERMINERS for word in rest):
         return " ".join([verb, *particle, *rest]), list(acts)
-    noun, lists = " ".join(rest), wordings()
-    sums = [
-        act
-        for act in acts
-        if ontology.slot(act.domain, act.slot).kind == "money" and noun in ("money", "funds", "cash")
-    ]
-    kinds = [
-        act
-        for act in acts
-        if act.slot in (noun, "type", f"{noun} type") and act.value.isalpha() and act.value.islower()
-    ]
-    is_mass = rest[-1] in lists["uncounted"].split() or bool(re.search(r"[^sui]s$", noun))
-    is_new = verb.lower() in lists["acquiring"].split()
-    determiner = (
-        "my"
-        if not (is_new or is_mass)
-        else "some"
-        if is_mass and (is_new or noun in ("money", "cash"))
-        else "my"
-        if is_mass
-        else "a"
-    )
-    described = " ".join(dict.fromkeys([determiner, *(act.value for act in kinds[:1]), noun]))
+    noun, preposition = " ".join(rest), wordings()["prepositions"].get(verb.lower())
+    particle = particle or [preposition] * bool(preposition and thing)
+    sums = [act for act in acts if ontology.slot(act.domain, act.slot).kind == "money" and noun in _MONEY]
+    kinds = [act for act in acts if act.slot in (noun, "type", f"{noun} type") and act.value.replace(" ", "").isalpha()]
+    determiner = "the" if kinds and not kinds[0].value.islower() else _determiner(verb, noun)
+    kind = [act.value for act in kinds[:1]]
+    described = " ".join([determiner, *kind, *[noun] * (noun not in words(" ".join(kind)))])
     taken = sums[:1] or kinds[:1]
     return " ".join([verb, *particle, sums[0].value if sums else described]), [act for act in acts if act not in taken]
+
+
+def _determiner(verb: str, noun: str) -> str:
+    """What is not yet the customer's is "a" or "some", and the rest is "my"."""
+    if verb.lower() not in wordings()["acquiring"].split() and noun not in _MONEY:
+        return "my"
+    return "some" if noun.split()[-1] in wordings()["uncounted"].split() or re.search(r"[^sui]s$", noun) else "a"

@@ -73,11 +73,9 @@ frames:
     - I'm not fussy about the {slots}.
     - I don't really care about the {slots}.
   bare:
-    - "{value}, please."
-    - I'd like {value}.
-    - Make it {value}, please.
-    - Let's say {value}.
-    - I need {value}.
+    - "{value}."
+    - It's {value}.
+    - That would be {value}.
   proceed:
     - I'd like it {details}, please.
     - Please make it {details}.
@@ -215,8 +213,9 @@ businesses: >
   retail salon shop store support telecom travel utilities
 # What these verbs act on is not yet the customer's: "rent a locker", but "pause my membership".
 acquiring: >
-  add apply arrange book borrow buy create find get hire issue join make open order place purchase register rent report
-  request reserve schedule search send set ship start submit
+  add apply arrange book borrow buy create enrol enroll find get hire issue join make open order place purchase register
+  rent report request reserve schedule search send set ship start submit subscribe
+prepositions: {apply: for, enrol: in, enroll: in, subscribe: to, unsubscribe: from, register: for}
 uncounted: >
   access accommodation advice baggage broadband cash cover credit data electricity equipment feedback food fuel
   furniture gas insurance internet laundry leave luggage mail medication money parking post roaming software storage

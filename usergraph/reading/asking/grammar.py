@@ -52,9 +52,9 @@ _SMALL_WORDS = (
     r"should|shall|can|from|by|first|too|there|it|which|when|suits?|works?|before|did|have|has|\W)"
 )
 _NOUN_PHRASE = rf"((?:(?!{_SMALL_WORDS}(?: |$))\S+ ?){{1,5}})"
-_DETERMINERS = (r"\b(?:which|what|how many) (?!the |your |\w+ of the )", r"\b(?:your|its|their) ", r"\b(?:the|an?) ")
+_DETERMINER = re.compile(r"\b(?:(?:which|what|how many) (?!the |your |\w+ of the )|(?:your|its|their|the|an?) )")
 _NEXT_IN_LIST = re.compile(r" (?:, |and |plus |as well as )+(?=(?:your|the|an?|which|what|how many) )")
-_NO_SUBJECT = re.compile(r"following|few|couple|little|bit|(?:\w+ )?details?$")
+_NO_SUBJECT = re.compile(r"following|few|couple|little|bit|(?:\w+ )?(?:details?|information|things?|moment)\b")
 _EITHER = re.compile(r"(?i),? or |, ")
 _BEFORE_OPTIONS = re.compile(
     r"(?i)^.*(?:[:\u2013\u2014]|\b(?:prefer|like|want|rather|be|is (?:it|this|that)|pay(?:ing)?|choose"
@@ -128,15 +128,17 @@ def subjects_of(request: str) -> list[str]:
     """What a request asks for: "name" and "date of birth" in "May I have your name and date of birth?"."""
     said = re.sub(r"\(.*?\)", "", request.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
     said = re.sub(r"\b(you)'(?=d|re)", r"\1", " ".join(re.findall(r"[\w'-]+|[,?.:]", said)))
-    said = said[opening.start() :] if (opening := _POLITE_REQUEST.search(said) or _DEMAND.search(said)) else said
-    found = [subject for part in _NEXT_IN_LIST.split(said) for subject in _subjects_in(part)]
-    return [subject for subject in found if not _NO_SUBJECT.match(subject)]
+    openings = (found.start() for each in (_POLITE_REQUEST, _DEMAND, _WH) if (found := each.search(said)))
+    said = said[min(openings, default=0) :]
+    subjects = [subject for part in _NEXT_IN_LIST.split(said) for subject in _subjects_in(part)]
+    return [subject for subject in subjects if not _NO_SUBJECT.match(subject)]
 
 
 def _subjects_in(part: str) -> list[str]:
     """The first noun phrase that is asked for, and those that share its determiner."""
-    starts = (match.end() for lead in _DETERMINERS for match in re.finditer(lead, part))
-    rest, found = next((part[at:] for at in starts if re.match(_NOUN_PHRASE, part[at:])), ""), []
+    starts = (match.end() for match in _DETERMINER.finditer(part))
+    phrases = (part[at:] for at in starts if re.match(_NOUN_PHRASE, part[at:]) and not _NO_SUBJECT.match(part[at:]))
+    rest, found = next(phrases, ""), []
     while match := re.match(rf"{_NOUN_PHRASE}((?:, |and )+)?", rest):
         found.append(match[1].strip())
         rest = rest[match.end() :] if match[2] else ""

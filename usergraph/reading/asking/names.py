@@ -52,6 +52,10 @@ class Names:
         telling = ((name, stems(each) - _GENERIC) for name, own in self._spellings.items() for each in own)
         return [name for name, own in telling if own and asked and (own <= asked or asked <= own)][:1]
 
+    def is_generic(self, subject: str) -> bool:
+        """Whether `subject` needs the rest of its sentence, as in "the number on your account"."""
+        return stems(subject) <= _GENERIC
+
     def asked_by(self, question: str) -> list[str]:
         """The slots that `question` asks for without naming them, as "How many?" does."""
         return [name for name, ways in self._questions.items() if any(holds(question, way) for way in ways)]

@@ -126,11 +126,8 @@ class Asking:
         subjects, names = grammar.subjects_of(request), self._names
         meant = {subject: names.meant_by(subject) for subject in subjects}
         slots = [name for own in meant.values() for name in own]
-        slots = (
-            slots
-            or ([] if "your" in request.lower() and subjects else names.named_in(request))
-            or names.asked_by(request)
-        )
+        is_own = "your" in request.lower() and not all(map(names.is_generic, subjects))
+        slots = slots or ([] if is_own else names.named_in(request)) or names.asked_by(request)
         guessed = [name for question in self._heard(quote) for name in question.slots]
         # The reader knows more ways to ask for a slot than code does, but takes any detail for one of the facts.
         guessed = [
@@ -163,6 +160,8 @@ class Asking:
             yield asked.model_copy(update={"purpose": "read_back", "slots": [value.slot for value in read]})
         elif self._is_an_extra(text, context, is_of_task=is_of_task):
             yield asked.model_copy(update={"purpose": "offer"})
+        elif text.lower().startswith("any") and task:
+            yield asked.model_copy(update={"purpose": "screening"})
         elif grammar.is_go_ahead(text) or grammar.asks_if_right(text) or grammar.is_offering(text) or is_of_task:
             yield Outcome(quote=text, status="awaiting_yes")
         elif task and not self._read.has("offers_booking"):

@@ -8,6 +8,7 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.move import Move
 from usergraph.schema.reading import Question
+from usergraph.values.text import holds
 
 
 def answer(exchange: Exchange) -> Move | None:
@@ -50,11 +51,21 @@ def _key(question: Question) -> str:
 def _answer(exchange: Exchange, question: Question) -> list[Act]:
     if question.purpose == "offer":
         return [Act("deny")]
+    agenda = exchange.agenda
+    is_in_passing = not (agenda.task.intent or question.slots or holds(question.quote, "your"))
+    if is_in_passing and _key(question) not in agenda.state.asked_of_me and _has_more_to_say(exchange):
+        # In a search, "Will that do?" is best answered by going on.
+        return []
     if question.purpose == "screening":
         return [Act("no")]
     if question.purpose in ("read_back", "about_customer"):
         return [Act("yes")]
     return give_values(exchange, question) or do_without(exchange, question)
+
+
+def _has_more_to_say(exchange: Exchange) -> bool:
+    agenda = exchange.agenda
+    return bool(agenda.unsaid(agenda.wants) or agenda.unanswered() or agenda.state.told)
 
 
 def give_values(exchange: Exchange, question: Question) -> list[Act]:

@@ -2,6 +2,7 @@
 
 from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.schema.act import Act
+from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.move import Move
 
 
@@ -65,7 +66,8 @@ def say_again(exchange: Exchange) -> Move | None:
             exchange.restating() if is_new and exchange.says("pardon") else exchange.booking("again")
         )
     is_goodbye = {act.intent for act in exchange.acts} == {"bye"} and last.name != "confirm"
-    if not (exchange.says("pardon") or is_goodbye) or agenda.state.booked:
+    is_idle = last.name == "answer" and all(act.intent != "inform" or act.value == DONT_CARE for act in last.acts)
+    if not (exchange.says("pardon") or (is_goodbye and not is_idle)) or agenda.state.booked:
         return None
     name = last.name if last.name in ("open", "book", "confirm", "answer") else "inform"
     return exchange.despite_setback(Move(name=name, domain=agenda.domain, acts=last.acts, lead="again"))
