@@ -5,6 +5,7 @@
 """
 
 import importlib
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
@@ -44,7 +45,7 @@ def is_volunteered(detail: str, dialogue: Dialogue) -> bool:
     """Whether the customer gave `detail` at once, or after a reply that asked nothing."""
     before = ["", *(turn.text for turn in dialogue.turns[1::2])]
     told = (reply for reply, turn in zip(before, dialogue.turns[::2], strict=False) if detail in turn.text)
-    return not any(mark in next(told, "?") for mark in ("?", "please", "Please", ":"))
+    return not re.search(r"(?i)[?:]|please", next(told, "?"))
 
 
 @app.command()

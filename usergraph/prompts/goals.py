@@ -73,7 +73,7 @@ def goal_as_prose(goal: Goal, ontology: Ontology) -> str:
         told.append(f"If you are asked, {listed([f'your {name} is {value}' for name, value in goal.facts.items()])}.")
     if goal.withhold:
         told.append(f"Do not give the {listed(goal.withhold)} until you are asked.")
-    return " ".join([*told, *([f"Write in {goal.language}."] if goal.language else [])])
+    return " ".join([*told, *([f"Write in this language: {goal.language}."] if goal.language else [])])
 
 
 def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:

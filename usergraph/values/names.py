@@ -18,6 +18,8 @@ def compare_names(heard: str, wanted: str, generic: str = "", *, are_listed: boo
     "York" is not "New York", but "the Harbour branch" is "Harbour". `generic` are words for the kind of thing, and
     two values that `are_listed` in the ontology are no paraphrase of each other.
     """
+    if "@" in heard and "@" in wanted:
+        return wanted.casefold().strip() in re.findall(r"[\w.+'-]+@[\w.-]*\w", heard.casefold())
     said, meant = _parts(heard, generic), _parts(wanted, generic)
     if not said or not meant:
         return None
@@ -25,7 +27,9 @@ def compare_names(heard: str, wanted: str, generic: str = "", *, are_listed: boo
     if _key(meant) in (_key(said), _key(bare_said)) or _key(said) == _key(bare_meant) or _abbreviates(said, meant):
         return True
     is_name = any(part[0].isupper() or part[0].isdigit() for part in meant)
-    if (extra := _around(meant, said)) is not None and not are_listed:
+    # "One filter" is a filter.
+    counted = said[1:] if heard.lower().startswith("one ") and not is_name else said
+    if (extra := _around(meant, counted)) is not None and not are_listed:
         return not any(part[0].isdigit() or (is_name and part[0].isupper()) for part in extra)
     if _key(said).isdigit() and len(_key(said)) >= _SHORTEST_ENDING and _key(meant).endswith(_key(said)):
         return None

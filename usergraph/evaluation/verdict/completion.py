@@ -59,6 +59,8 @@ def claims_in(outcomes: Iterable[Entry], dialogue: Dialogue) -> Claims:
                 claims.doubt = entry
         elif entry.intent == "unclear" and not claims.done and (cue == "request" or not claims.setback):
             claims.doubt = claims.doubt if cue == "goodbye" else entry
+        elif entry.intent == "confirm" and claims.done and _is_reopened(entry, claims.done, dialogue):
+            claims = Claims(doubt=claims.done, first_done=claims.first_done)
         elif entry.intent == "confirm" and cue == "request":
             claims.doubt = None
         elif entry.intent in _SETBACKS and _is_setback(entry, claims, cue, dialogue):
@@ -122,6 +124,12 @@ def _is_setback(entry: Entry, claims: Claims, cue: str, dialogue: Dialogue) -> b
     is_taken_back = claims.doubt is not None and claims.doubt.turn == entry.turn
     is_settled = claims.doubt is not None and reading_of(dialogue.turns[entry.turn - 1]).has("asks_if_done")
     return cue == "request" or is_taken_back or is_settled or not (claims.setback or claims.doubt)
+
+
+def _is_reopened(entry: Entry, done: Entry, dialogue: Dialogue) -> bool:
+    """Whether a later reply sums the task up and waits for a yes, as no bot does of what it has done."""
+    has_recap = any(value.role == "recap" for value in reading_of(dialogue.turns[entry.turn]).values)
+    return entry.is_targeted and entry.turn > done.turn and has_recap
 
 
 def _is_unprompted(entry: Entry, dialogue: Dialogue) -> bool:

@@ -106,7 +106,9 @@ class _Sorter:
                 self._current[domain] = self.ledgers[named[-1]]
             elif following and current.entries and _begins(current, following, own, turn.text):
                 self._current[domain] = following
-        for item in reading.items():
+        is_aside = (turn.details or {}).get("move") == "side_question"
+        # What is said to a side question answers none of the goal's.
+        for item in (each for each in reading.items() if not (is_aside and isinstance(each, Question))):
             is_yes = isinstance(item, Signal) and item.kind == "yes"
             if ledger := self._current.get(self._topic) if is_yes else self._owner(item):
                 ledger.add(number, "user", item)
@@ -140,7 +142,9 @@ class _Sorter:
         if not (current := self._current.get(item.domain)):
             return None
         others = self.ledgers if isinstance(item, Question) else self.ledgers[current.index + 1 :]
-        fitting = (each for each in (current, *others) if each.task.domain == item.domain)
+        fitting = [each for each in (current, *others) if each.task.domain == item.domain]
+        # A bare answer names no domain, and two domains may share a slot.
+        fitting += [self.ledgers[task] for task in sorted(self._in_hand) if current.index not in self._in_hand]
         return next((each for each in fitting if any(_has(each, act) for act in item.acts())), current)
 
 

@@ -28,6 +28,7 @@ def completed(reading: Reading, turn: Turn, before: Sequence[Reading], goal: Goa
     passages = passages_of(turn.text[-_LONGEST_READ:])
     if not (reading.questions or any(map(_may_ask, passages))) or unknown_language(plain_text(turn.text)):
         return reading
+    reading = _without_record_keeping(reading, before, goal)
     parts = [_for_task(reading, passages, index, goal, ontology) for index in _tasks_of(reading, goal)]
     lists = {name: [item for part in parts for item in getattr(part, name)] for name in _LISTS}
     return reading.model_copy(update=lists)
@@ -47,6 +48,22 @@ def _without_echoes(reading: Reading, before: Sequence[Reading], goal: Goal) -> 
         return is_picked or (value.slot in requested - wishes and value.quote in own and value.task is not None)
 
     return reading.model_copy(update={"values": [value for value in reading.values if not is_echo(value)]})
+
+
+def _without_record_keeping(reading: Reading, before: Sequence[Reading], goal: Goal) -> Reading:
+    """Putting right a fact that was read back is not the task, in a reply that goes on to ask for more."""
+    asked = (question for earlier in before[-2:-1] for question in earlier.questions)
+    facts = [
+        goal.facts[slot] for each in asked if each.purpose == "read_back" for slot in each.slots if slot in goal.facts
+    ]
+    wanted = [value for task in goal.tasks for _, value in task.values() if isinstance(value, str)]
+
+    def is_clerical(outcome: Outcome) -> bool:
+        is_of_fact = any(holds(outcome.quote, fact) for fact in facts)
+        is_deed = outcome.status in ("done", "other_done", "unclear")
+        return is_deed and is_of_fact and not any(holds(outcome.quote, value) for value in wanted)
+
+    return reading.model_copy(update={"outcomes": [each for each in reading.outcomes if not is_clerical(each)]})
 
 
 def _may_ask(passage: Passage) -> bool:

@@ -157,5 +157,7 @@ def options_of(question: str) -> list[str]:
         re.sub(r"(?i)^(?:by|in|via|on|for|with) | (?:today|instead|please)$", "", each.strip(" ()"))
         for each in (first, *others)
     ]
-    is_clause = any(re.search(r"(?i)\b(?:you|i|we|not|there|anything|something)\b", option) for option in options)
+    # "A call before we arrive" is a thing to pick, and "do you need help" is not.
+    heads = (re.split(r"(?i) (?:before|after|when|once|while|that|so) ", option)[0] for option in options)
+    is_clause = any(re.search(r"(?i)\b(?:you|i|we|not|there|anything|something)\b", head) for head in heads)
     return [] if is_clause or not all(options) else options

@@ -126,7 +126,7 @@ class Asking:
         subjects, names = grammar.subjects_of(request), self._names
         meant = {subject: names.meant_by(subject) for subject in subjects}
         slots = [name for own in meant.values() for name in own]
-        is_own = "your" in request.lower() and not all(map(names.is_generic, subjects))
+        is_own = ("your" in request.lower() or "'s " in " ".join(subjects)) and not all(map(names.is_generic, subjects))
         slots = slots or ([] if is_own else names.named_in(request)) or names.asked_by(request)
         guessed = [name for question in self._heard(quote) for name in question.slots]
         # The reader knows more ways to ask for a slot than code does, but takes any detail for one of the facts.

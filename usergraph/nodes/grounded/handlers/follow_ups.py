@@ -40,7 +40,10 @@ def ask_if_done(exchange: Exchange) -> Move | None:
     if not state.checked and (exchange.says("unclear", "put_off") or is_silent):
         state.checked = True
         return exchange.move("check", {}, more=[Act("check", agenda.domain)])
-    state.dropped = exchange.says("put_off") or (exchange.last.name == "check" and not exchange.says("pardon"))
+    is_evaded = exchange.last.name == "check" and not exchange.says("pardon", "put_off")
+    # It may have been done, so the goal's questions are still worth asking.
+    state.booked = is_evaded and bool(agenda.unanswered())
+    state.dropped = exchange.says("put_off") or (is_evaded and not state.booked)
     return None
 
 
