@@ -19,11 +19,13 @@ def _is_stock_phrase(ledger: Ledger, answer: Entry) -> bool:
 def later_question(ledger: Ledger, answer: Entry) -> int | None:
     """Where the user asked for what a model had read, unasked, in an earlier reply, and got no answer.
 
-    A fee in the small print is easily taken for the price, and a user who had heard the price would not ask for it.
+    A fee in the small print, or in the answer to a side question, is easily taken for the price. A user who had heard
+    the price would not ask for it.
     """
     named = [entry.turn for entry in ledger.find("user", "request", slot=answer.slot)]
     unnamed, told = ledger.unnamed_questions(), ledger.find("system", "inform", "unknown")
-    if not answer.is_targeted or answer.turn - 1 in unnamed or any(turn < answer.turn for turn in named):
+    was_asked = named[0] < answer.turn if named else answer.turn - 1 in unnamed
+    if was_asked or not answer.is_targeted:
         return None
     answered = {entry.turn - 1 for entry in told if entry.slot in ledger.task.requests}
     return next(iter(named or [turn for turn in unnamed if turn > answer.turn and turn not in answered]), None)

@@ -106,9 +106,7 @@ class _Sorter:
                 self._current[domain] = self.ledgers[named[-1]]
             elif following and current.entries and _begins(current, following, own, turn.text):
                 self._current[domain] = following
-        is_aside = (turn.details or {}).get("move") == "side_question"
-        # What is said to a side question answers none of the goal's.
-        for item in (each for each in reading.items() if not (is_aside and isinstance(each, Question))):
+        for item in reading.items():
             is_yes = isinstance(item, Signal) and item.kind == "yes"
             if ledger := self._current.get(self._topic) if is_yes else self._owner(item):
                 ledger.add(number, "user", item)

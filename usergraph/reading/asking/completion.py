@@ -92,7 +92,8 @@ def _for_task(reading: Reading, passages: list[Passage], index: int | None, goal
     questions = [item for item in found if isinstance(item, Question)]
     if index is None:
         # The rules know the slots of every domain, and which domain each is asked of.
-        slotted = [each for each in own.questions if each.slots]
+        menus = {"\n".join(each.options) for each in questions if each.numbers}
+        slotted = [each for each in own.questions if each.slots and each.quote not in menus]
         named = {slot for each in slotted for slot in each.slots}
         quotes = {each.quote for each in slotted}
         questions = [
@@ -127,7 +128,8 @@ def _values(own: Reading, questions: list[Question]) -> list[Value]:
         is_stated = value.role in ("result", "recap", "unclear")
         if is_stated and any(holds(offer, value.quote) for offer in offers):
             return "aside"
-        return "option" if is_stated and any(holds(option, value.quote) for option in options) else value.role
+        is_listed = any(holds(option, value.quote) or value.quote.startswith(f"{option} ") for option in options)
+        return "option" if is_stated and is_listed else value.role
 
     return [value.model_copy(update={"role": role_of(value)}) for value in own.values if value.slot not in read_back]
 
