@@ -1,16 +1,21 @@
-"""`grounded` with the local model against `agenda`, on the same 100 goals: `python benchmarks/grounded.py SEED OUT`.
+"""`grounded` with the local model against `agenda`, on the same 100 goals: `python benchmarks/grounded.py SEED OUT PEOPLE`.
 
-It also writes `OUT/sample.txt`: 100 user turns drawn at random, each with its plan and the reply before it, to be read.
+The second half of the dialogues in PEOPLE is what the turns are compared with, and with `--develop` the first half.
+`OUT/sample.txt` has 100 user turns drawn at random, each with its plan and the reply before it, to be labelled.
 """
 
 import json
 import random
-import sys
+import time
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import typer
+
 from usergraph import Run, Turn, simulate
+from usergraph.corpora.transcripts import read_transcripts
+from usergraph.evaluation.metrics.telling_apart import told_apart, trigram_ratio
 
 
 def user_turns(run: Run) -> list[Turn]:
@@ -23,10 +28,15 @@ def figures(run: Run) -> dict[str, Any]:
         "convlab success": summary["scores"]["convlab"]["success"]["mean"],
         **{key: summary[key] for key in ("success", "success_without_slips", "blame", "end_reasons")},
         "user turns": len(turns),
-        "diversity": summary["diversity"],
+        "words a turn": summary["diversity"]["length"],
         "templates": round(fmean(turn.source == "template" for turn in turns), 3),
         "copied": round(fmean(bool((turn.details or {}).get("copied")) for turn in turns), 3),
     }
+
+
+def likeness(ours: list[Any], theirs: list[Any]) -> dict[str, float | None]:
+    sides = [[[turn.text for turn in d.turns if turn.speaker == "user"] for d in side] for side in (ours, theirs)]
+    return {"told apart": told_apart(*sides), "trigrams": trigram_ratio(*sides)}
 
 
 def sample(run: Run, seed: int) -> str:
@@ -39,9 +49,20 @@ def sample(run: Run, seed: int) -> str:
     return "".join(lines)
 
 
-if __name__ == "__main__":
-    seed, out = int(sys.argv[1]), Path(sys.argv[2])
-    for name in ("agenda", "grounded"):
-        run = simulate(strategy=name, n=100, seed=seed, out=out / name)
-        print(json.dumps({name: figures(run)}), flush=True)
+def main(seed: int, out: Path, people: Path, phrasing: str = "model", develop: bool = False) -> None:
+    """Print each user's figures, and the likeness of the other half of the people."""
+    everyone = list(read_transcripts(str(people)))
+    halves = everyone[: len(everyone) // 2], everyone[len(everyone) // 2 :]
+    others, theirs = halves[::-1] if develop else halves
+    print(json.dumps({"people": likeness(others[:100], theirs)}), flush=True)
+    for strategy in ({"name": "agenda"}, {"name": "grounded", "phrasing": phrasing}):
+        simulate(strategy=strategy, n=1, max_turns=1)
+        started = time.perf_counter()
+        run = simulate(strategy=strategy, n=100, seed=seed, out=out / strategy["name"], fresh=True)
+        seconds = {"seconds a turn": (time.perf_counter() - started) / len(user_turns(run))}
+        print(json.dumps({strategy["name"]: figures(run) | seconds | likeness(run.dialogues, theirs)}), flush=True)
     (out / "sample.txt").write_text(sample(run, seed), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -15,7 +15,8 @@ from usergraph import Goal, Turn
 from usergraph.language.derivation import derive_ontology
 from usergraph.nodes.grounded.by_model.forms import Draft
 from usergraph.nodes.grounded.by_model.notes import first_notes, with_draft
-from usergraph.nodes.grounded.by_model.vetoes import Review
+from usergraph.nodes.grounded.by_model.review import Review
+from usergraph.nodes.grounded.by_model.vetoes import vetoes
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.reading.reader import Reader, with_readings
 from usergraph.reading.specs import build_reader
@@ -33,7 +34,7 @@ def vetoes_of(situation: dict[str, Any], reader: Reader) -> list[list[str]]:
         notes = {name: situation.get(name, []) for name in ("aims", "details")}
         draft = Draft.model_validate(planted | notes | {"gives": gives})
         notebook = with_draft(first_notes(goal), draft, goal, history)
-        found.append(Review(draft, notebook, goal, history, ontology, Manner().setbacks).vetoes())
+        found.append(vetoes(Review(draft, notebook, goal, history, ontology, Manner().setbacks)))
     return found
 
 

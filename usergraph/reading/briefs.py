@@ -5,6 +5,7 @@ import re
 from usergraph.prompts.wordings import wordings
 from usergraph.reading.languages import unknown_language
 from usergraph.schema.goal import Goal
+from usergraph.values.shapes import DATE, MONEY, TIME, as_amount
 from usergraph.values.text import ngrams, words
 
 _ENGLISH = re.compile(r"(?i)en(?:[-_]\w+)?|.*\benglish\b.*")
@@ -20,6 +21,9 @@ _OF_THE_GAME = re.compile(
     r" (?:play|act|pretend|ask|say|withhold|give|reveal|keep)"
     r"|role ?play\w*|simulat\w+|playing (?:a|the)|as the (?:customer|user))\b"
 )
+_UPPER_BOUND = r"(?:over|above|more than|exceeds?|under|below|less than|at most|up to|within|budget (?:is|of))"
+_BOUND = rf"\b(?:{_UPPER_BOUND}|at least|after|before|between|by|until|around|about|(?:earlier|later) than) "
+_SHAPES = {"time": TIME, "date": DATE, "money": MONEY, "number": re.compile(r"\d")}
 _AS_ADDRESSED = {"i": "you", "im": "you", "me": "you", "my": "your", "am": "are", "youre": "you"}
 _MOSTLY, _SHORTEST_RUN = 0.5, 4
 
@@ -44,6 +48,25 @@ def instruction_in(goal: Goal) -> str | None:
         if not is_covered and (_CONDUCT.search(sentence) or (_CONDITION.search(sentence) and not has_fallback)):
             return sentence[:120]
     return None
+
+
+def unwanted_in(brief: str) -> str:
+    """What the brief says that the customer does not want, or is to turn down."""
+    refusals = r"(?i)\b(?:(?:not|n't|never) (?:want|accept|take|agree)|refuse|decline|turn down|not as)\b([^.,;]+)"
+    return " . ".join(each for each in re.findall(refusals, brief) if not re.search(_BOUND, each))
+
+
+def has_range(brief: str, kind: str) -> bool:
+    """Whether the brief allows values of this kind beyond those that it names: "any time up to 8:30"."""
+    text = " ".join(words(brief))
+    return kind in _SHAPES and any(_SHAPES[kind].match(text, bound.end()) for bound in re.finditer(_BOUND, text))
+
+
+def ceiling_in(brief: str) -> float | None:
+    """The highest sum that the brief sets as a limit."""
+    text = " ".join(words(brief))
+    sums = (MONEY.match(text, bound.end()) for bound in re.finditer(rf"\b{_UPPER_BOUND} ", text))
+    return max((float(as_amount(each[0]) or 0) for each in sums if each), default=None)
 
 
 def recites(message: str, brief: str) -> bool:

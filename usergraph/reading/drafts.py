@@ -1,17 +1,70 @@
-"""The particulars of a draft that come from nowhere: figures and codes in any language, days and names in English."""
+"""What a draft says that has to be checked: figures and codes in any language, and in English names and choices."""
 
 import calendar
 import re
 import unicodedata
 from collections.abc import Iterator
 
-from usergraph.values.shapes import NUMBER_WORDS
+from usergraph.reading.asking.grammar import options_of
+from usergraph.reading.asking.layout import passages_of
+from usergraph.reading.rules import english
+from usergraph.schema.reading import Reading
+from usergraph.values.phrases import says, stems
+from usergraph.values.shapes import MONEY, NUMBER_WORDS, as_amount
 from usergraph.values.text import proper_names, words
 
 _CODE = re.compile(r"[a-z\d.+_-]+@[a-z\d.-]*[a-z\d]|(?<![a-z\d])[a-z]+-?\d[a-z\d-]*")
 _MONTHS = [name.lower() for name in calendar.month_name]
 _DAYS = {*(name.lower() for name in calendar.day_name), "tomorrow", "tonight", "yesterday", "weekend"}
 _NO_NAMES = {"ok", "id", "im", "ill", "ive", "am", "pm", "mr", "mrs", "ms", "dr", "pin", "i", "sms", "tv"}
+_CLAUSE_END = re.compile(r"(?<=[.?!;,])\s+|\s+(?=(?:but|so|rather than|instead of)\b)")
+_AGAINST = re.compile(r"\b(?:refuse|decline|reject|turn down|rather than|instead of|too)\b")
+_IDLE = (
+    "a an the and or of to for in on at by with from as is are be it its that this these there i me my we our you your"
+    " do does have has would will can could shall like want need please thanks thank yes just also one any some all"
+    " which what how if then so up add book go get take make am pm per s d ll ve m re t only more"
+)
+
+
+def affirmed(text: str) -> str:
+    """The clauses of `text` that neither ask nor say no."""
+    clauses = ((each, " ".join(words(each))) for each in _CLAUSE_END.split(text))
+    return " ".join(
+        each for each, said in clauses if not ("?" in each or english.DISLIKE.search(said) or _AGAINST.search(said))
+    )
+
+
+def content_stems(text: str) -> set[str]:
+    """The stems and figures of `text` that could tell one option from another."""
+    figures = (str(NUMBER_WORDS.index(word)) for word in words(text) if word in NUMBER_WORDS[2:])
+    return {*stems(text), *figures, *re.findall(r"\d+(?::\d\d)?", text)} - stems(_IDLE)
+
+
+def alternatives_in(reply: str, reading: Reading) -> list[list[str]]:
+    """Each group of options that `reply` puts: those of its questions, and else its lists."""
+    lists = [[item.text for item in passage.items] for passage in passages_of(reply) if reading.questions]
+    groups = [question.options for question in reading.questions if question.options] or lists
+    # A list of questions has its options within each.
+    groups = [[each for each in group if "?" not in each] for group in groups]
+    groups += [options_of(item) for items in lists for item in items if "?" in item]
+    return [group for group in groups if len(group) > 1]
+
+
+def sums_in(text: str) -> list[float]:
+    """The sums of money in `text`."""
+    return [float(as_amount(found[0]) or 0) for found in MONEY.finditer(" ".join(words(text)))]
+
+
+def gives_away(draft: str, secret: str, public: str) -> bool:
+    """Whether `draft` has `secret` in any spacing, or a word or figure of it that is not `public`."""
+    said = re.sub(r"(?i)(?<=\d)k\b", "000", _ungrouped(draft))
+    if says(draft, secret) or (len(bare := _squashed(secret.lower())) > 4 and bare in _squashed(said.lower())):
+        return True
+    own = {each for each in content_stems(_ungrouped(secret)) - content_stems(public) if len(each) > 3}
+    own = set() if "@" in secret else own
+    return any(
+        word == each or (len(each) > 4 and word.startswith(each)) for word in content_stems(said) for each in own
+    )
 
 
 def unknown_particulars(draft: str, known: str, *, is_english: bool) -> list[str]:
@@ -34,9 +87,10 @@ def _in_english(draft: str, given: str, figures: set[int]) -> Iterator[str]:
         is_month = word in _MONTHS and word not in ("may", "march") and _MONTHS.index(word) not in months
         if is_month or word in _DAYS or (word in NUMBER_WORDS[2:] and NUMBER_WORDS.index(word) not in figures):
             yield word
+    draft = re.sub(r"\b(Dr|Mrs?|Ms|St)\.", r"\1", draft)
     for name in proper_names(draft):
-        parts = [part for part in words(name) if part.isalpha() and part not in {*_NO_NAMES, *_DAYS}]
-        parts = parts[1:] if re.search(rf"(?:^|[.?!] ){re.escape(name)}", draft) else parts
+        parts = words(name)[1:] if re.search(rf"(?:^|[.?!] ){re.escape(name)}", draft) else words(name)
+        parts = [part for part in parts if part.isalpha() and part not in {*_NO_NAMES, *_DAYS}]
         parts = [
             part for part in parts if part not in _MONTHS or not ({part[:3]} & known or _MONTHS.index(part) in months)
         ]

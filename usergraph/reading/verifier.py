@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from usergraph.reading.drift import SURE, odds_of
 from usergraph.reading.rules import english
 from usergraph.reading.rules.acts import read
 from usergraph.reading.rules.customer import AS_BEFORE
 from usergraph.reading.rules.sentences import split
 from usergraph.reading.situation import Situation
-from usergraph.reading.speakers import SURE, odds_of_bot
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Ontology, is_key
@@ -169,7 +169,7 @@ def _strays(text: str, said: list[Act], brief: Brief, ontology: Ontology) -> Ite
 def _off_key(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
     is_leaving = all(act.intent in ("bye", "quit") for act in brief.planned)
     is_stating = any(act.slot and not ontology.slot(act.domain, act.slot).phrase for act in brief.planned)
-    if odds_of_bot(text) > SURE:
+    if odds_of("serving", text) > SURE:
         yield "speaks as the bot"
     for sentence in split(text, ontology):
         is_telling = not is_stating and sentence.mentions and not sentence.is_question and sentence.has(english.TELLING)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from usergraph.prompts.goals import private_facts
+from usergraph.reading.drift import SURE, odds_of
 from usergraph.reading.languages import unknown_language
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.reading.reader import ReadingRequest
@@ -15,7 +16,6 @@ from usergraph.reading.rules.outcomes import is_breakdown
 from usergraph.reading.rules.sentences import Sentence, split
 from usergraph.reading.rules.with_goal import as_bot_meant, as_customer_meant
 from usergraph.reading.situation import Situation
-from usergraph.reading.speakers import SURE, odds_of_bot
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
@@ -87,7 +87,7 @@ class RulesContext:
             kinds.append("own_words")
         if any(s.has(english.NOT_KNOWN) or s.has(english.LACKING) or s.has(english.INDIFFERENCE) for s in sentences):
             kinds.append("no_answer")
-        if any(sentence.has(english.SURELY_SERVING) for sentence in sentences) or odds_of_bot(message) > SURE:
+        if any(sentence.has(english.SURELY_SERVING) for sentence in sentences) or odds_of("serving", message) > SURE:
             kinds.append("speaks_as_bot")
         if any(sentence.is_question and sentence.has(english.IS_IT_DONE) for sentence in sentences):
             kinds.append("asks_if_done")

@@ -10,7 +10,8 @@ from usergraph.models.model import FormError
 from usergraph.nodes.context import Context, fill_form
 from usergraph.nodes.grounded.by_model.forms import Draft, Notebook
 from usergraph.nodes.grounded.by_model.notes import first_notes, with_draft
-from usergraph.nodes.grounded.by_model.vetoes import Review
+from usergraph.nodes.grounded.by_model.review import Review
+from usergraph.nodes.grounded.by_model.vetoes import vetoes
 from usergraph.nodes.grounded.caveats import planned_by_model
 from usergraph.nodes.grounded.manner import Behaviour, Manner
 from usergraph.nodes.state import Node, TurnState
@@ -65,7 +66,8 @@ def drafting(manner: Manner, tries: int) -> tuple[Node, Node]:
             runtime.context,
         )
         notes = with_draft(state["notebook"], made, state["goal"], state["history"])
-        if found := Review(made, notes, state["goal"], state["history"], context.ontology, manner.setbacks).vetoes():
+        review = Review(made, notes, state["goal"], state["history"], context.ontology, manner.setbacks)
+        if found := vetoes(review, [reason for each in rejected for reason in each["problems"]]):
             if len(rejected) + 1 >= tries:
                 raise SimulatorError(
                     f"All {tries} of the model's drafts were vetoed. The last, {made.message[:200]!r}: {found[0]}"

@@ -1,0 +1,81 @@
+"""Drafts that go against the goal: surely, by a value, or to all appearances, by what they agree to."""
+
+from collections.abc import Iterator
+
+from usergraph.nodes.grounded.by_model.review import Review
+from usergraph.reading.briefs import ceiling_in, has_range, unwanted_in
+from usergraph.reading.drafts import affirmed, alternatives_in, content_stems, sums_in
+from usergraph.reading.plain_text import plain_text
+from usergraph.reading.utterances import stance_of
+from usergraph.values.comparing import compare
+from usergraph.values.phrases import says
+from usergraph.values.text import find_quote
+
+
+def contradicted(review: Review) -> Iterator[str]:
+    """A reason for each value that the draft gives, or agrees to, in place of the goal's."""
+    draft, description = review.draft, review.goal.description or ""
+    given = [(each.name.lower(), each.value) for each in draft.gives]
+    read = [(value.slot, value.value) for value in review.said.values if value.role == "wish"]
+    read += [(value.slot, value.value) for value in review.reply.values if value.role == "recap" and review.agrees]
+    wishes = affirmed(description) if review.is_english else description
+    for name, value in (*given, *read):
+        allowed, slot = [each.value for each in review.notes.details if each.name == name], review.slot(name)
+        is_declared, verdicts = (name, value) in given, {compare(slot, value, own) for own in allowed}
+        may_be_right = None in verdicts and not (is_declared and _is_other_word(review, value, allowed))
+        is_put_right = not is_declared and any(says(draft.message, own) for own in allowed)
+        is_allowed = find_quote(wishes, value) or has_range(description, slot.kind)
+        if allowed and not (True in verdicts or may_be_right or is_put_right or is_allowed):
+            yield f'your {name} is "{allowed[0]}", not "{value}". Keep to it, and correct the assistant.'
+
+
+def doubts(review: Review) -> Iterator[str]:
+    """Where the draft seems to take an option, an extra or a price that the brief does not want."""
+    if not (review.history and review.is_english):
+        return
+    message, values = review.draft.message, [each.value for each in review.notes.details]
+    own = (turn.text for turn in review.history if turn.speaker == "user")
+    wanted = content_stems(" . ".join([*values, affirmed(review.brief), *map(affirmed, own)]))
+    taken = content_stems(affirmed(message))
+    if not any(outcome.status in ("unavailable", "refused") for outcome in review.reply.outcomes):
+        for group in alternatives_in(review.history[-1].text, review.reply):
+            yield from (
+                f'"{each}" does not seem to be what your brief wants.' for each in _rivals(group, values, taken)
+            )
+    offered = content_stems(" . ".join(each.quote for each in review.reply.questions if each.purpose == "offer"))
+    if offered and (review.agrees or taken & (offered - wanted)) and not stance_of(message).negates:
+        yield "you seem to accept an extra. Turn it down, unless your brief wants it."
+    if taken & (content_stems(unwanted_in(review.brief)) - wanted):
+        yield "you seem to take something that your brief says no to."
+    ceiling, sums = ceiling_in(review.brief), sums_in(plain_text(review.history[-1].text))
+    if ceiling and review.agrees and max(sums, default=0) > ceiling and not review.reply.questions:
+        yield f"the assistant names a sum over your limit of {ceiling:g}. Check what your brief wants then."
+    yield from _left_out(review)
+
+
+def _rivals(options: list[str], values: list[str], taken: set[str]) -> Iterator[str]:
+    """The options that the draft has words of, while it has none of the option that suits the goal best."""
+    words, wanted = [content_stems(each) for each in options], content_stems(" . ".join(values))
+    common = set.intersection(*words)
+    fits = [(sum(says(each, v) for v in values), len((content_stems(each) - common) & wanted)) for each in options]
+    best = words[fits.index(max(fits))]
+    for option, own, fit in zip(options, words, fits, strict=True):
+        if fit < max(fits) and taken & (own - best - wanted) and not taken & (best - own):
+            yield option
+
+
+def _left_out(review: Review) -> Iterator[str]:
+    """An answer without a word of the value that was asked for has likely put another in its place."""
+    asked = {slot for question in review.reply.questions for slot in question.slots}
+    said = content_stems(" . ".join([review.draft.message, *(each.value for each in review.draft.gives)]))
+    for name in sorted(asked) if review.draft.move == "answer" and not review.said.questions else ():
+        own = [each.value for each in review.notes.details if each.name == name]
+        if (words := content_stems(" . ".join(own))) and not words & said and len(review.draft.message) > 3:
+            yield f'the assistant seems to ask for your {name}, which is "{own[0]}".'
+
+
+def _is_other_word(review: Review, value: str, allowed: list[str]) -> bool:
+    """Whether `value` has no word of the goal's, and the bot has not set the two side by side as one thing."""
+    groups = [group for turn in review.history[-1:] for group in alternatives_in(turn.text, review.reply)]
+    is_paired = any(says(each, value) and says(each, own) for group in groups for each in group for own in allowed)
+    return review.is_english and not is_paired and not content_stems(value) & content_stems(" . ".join(allowed))

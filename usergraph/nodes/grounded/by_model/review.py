@@ -1,0 +1,67 @@
+"""A model's draft, with all that it is held against."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from usergraph.language.derivation import derive_ontology
+from usergraph.nodes.grounded.by_model.forms import Draft, Notebook
+from usergraph.prompts.goals import goal_as_prose
+from usergraph.reading.briefs import language_of
+from usergraph.reading.utterances import read_message
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.goal import Goal, Task
+from usergraph.schema.ontology import Ontology, Slot
+from usergraph.schema.reading import Reading
+
+
+@dataclass
+class Review:
+    """`notes` already have what the draft adds to them."""
+
+    draft: Draft
+    notes: Notebook
+    goal: Goal
+    history: Sequence[Turn]
+    ontology: Ontology
+    patience: int
+
+    @cached_property
+    def brief(self) -> str:
+        return goal_as_prose(self.goal, self.ontology)
+
+    @cached_property
+    def is_english(self) -> bool:
+        return not language_of(self.goal)
+
+    @cached_property
+    def reply(self) -> Reading:
+        return (self.history[-1].reading if self.history else None) or Reading()
+
+    @cached_property
+    def said(self) -> Reading:
+        """The draft as the rules read it."""
+        return read_message(self.draft.message, self.history, *self._as_tasks) if self.is_english else Reading()
+
+    @property
+    def agrees(self) -> bool:
+        return self.draft.move == "confirm" or self.said.has("yes")
+
+    def slot(self, name: str) -> Slot:
+        goal, ontology = self._as_tasks
+        return next((ontology.slot(t.domain, name) for t in goal.tasks if name in ontology.slots(t.domain)), Slot())
+
+    @cached_property
+    def _as_tasks(self) -> tuple[Goal, Ontology]:
+        """A goal in prose is read as one task that has its details. A sum in prose may be a limit, and is left out."""
+        if self.goal.tasks:
+            return self.goal, self.ontology
+        details = {
+            each.name: each.value
+            for each in self.notes.details
+            if each.name not in self.goal.facts and each.value.strip()
+        }
+        slots = derive_ontology([Goal(tasks=[Task(domain="matter", constraints=dict(details))])]).slots("matter")
+        task = Task(domain="matter", constraints={n: v for n, v in details.items() if slots[n].kind != "money"})
+        goal = self.goal.model_copy(update={"tasks": [task]})
+        return goal, derive_ontology([goal])

@@ -1,0 +1,59 @@
+"""Train the models of `reading/drift.py`: `python -m usergraph.training.drift SGD.zip`."""
+
+import json
+import random
+from collections.abc import Iterable
+from pathlib import Path
+
+import typer
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from usergraph.reading.drift import WEIGHTS, Drift, features_of, sentences_of
+from usergraph.reading.plain_text import plain_text
+from usergraph.training.reader.labelled import labelled_tasks
+from usergraph.training.reader.public import read_sgd_archive
+from usergraph.training.voice.lines import written_lines
+
+_SGD_DIALOGUES, _LEAST_WEIGHT = 2500, 0.08
+
+
+def written(name: str) -> list[str]:
+    """The lines of one of the files beside this one."""
+    return (Path(__file__).parent / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def fitted(drift: Drift, drifting: Iterable[str], others: Iterable[str]) -> dict[str, float]:
+    """The weights that count, of a logistic regression. The start of a sentence is a feature, and serves as intercept."""
+    sides = ((True, drifting), (False, others))
+    pairs = sorted({(each, side) for side, texts in sides for text in texts for each in sentences_of(drift, text)})
+    counter = CountVectorizer(analyzer=features_of, min_df=3)
+    counts = counter.fit_transform([sentence for sentence, _ in pairs])
+    model = LogisticRegression(C=0.5, fit_intercept=False, class_weight="balanced", max_iter=500)
+    weights = model.fit(counts, [side for _, side in pairs]).coef_[0]
+    named = zip(counter.get_feature_names_out(), weights, strict=True)
+    return {name: round(weight, 2) for name, weight in named if abs(weight) >= _LEAST_WEIGHT}
+
+
+def main(sgd: Path) -> None:
+    """Write the weights into the package, from the model-written messages and replies, and SGD's turns."""
+    tasks, lines = labelled_tasks(set_aside=False), written_lines()
+    replies = [reply for task in tasks for reply in task.replies]
+    staying = [*written("in_character"), *(opening for task in tasks for opening in task.openings)]
+    staying += [line.message for line in lines if not {"bye", "quit"} & {*line.move.split(" | ")}]
+    customers = [*staying, *(line.message for line in lines), *(each.customer for each in replies)]
+    customers += written("walking_away")
+    said = {"USER": [*customers], "SYSTEM": [*written("serving"), *(plain_text(each.reply) for each in replies)]}
+    for dialogue in random.Random(0).sample(read_sgd_archive(sgd), _SGD_DIALOGUES):
+        for turn in dialogue["turns"]:
+            said[turn["speaker"]].append(turn["utterance"])
+    models = {
+        "serving": fitted("serving", said["SYSTEM"], said["USER"]),
+        "recital": fitted("recital", written("recital"), customers),
+        "walking_away": fitted("walking_away", written("walking_away"), staying),
+    }
+    WEIGHTS.write_text(json.dumps(models, separators=(",", ":")), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    typer.run(main)
