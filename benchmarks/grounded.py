@@ -1,4 +1,4 @@
-"""`grounded` with the local model against `agenda`, on the same 100 goals: `python benchmarks/grounded.py SEED OUT PEOPLE`.
+"""`grounded`, with the local model, and `agenda` on 100 goals: `python benchmarks/grounded.py SEED OUT PEOPLE`.
 
 The second half of the dialogues in PEOPLE is what the turns are compared with, and with `--develop` the first half.
 `OUT/sample.txt` has 100 user turns drawn at random, each with its plan and the reply before it, to be labelled.

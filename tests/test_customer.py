@@ -150,3 +150,21 @@ def test_a_prompted_users_slips_are_found(message, reasons):
 )
 def test_a_prompted_users_whole_message_is_sent(written, sent):
     assert " ".join(texts(talk(saying(written), max_turns=1))[0].split()) == sent
+
+
+def test_putting_a_fact_right_is_not_the_task():
+    replies = ["I have kim@example.com on file. Is that right?", "I've updated your email to ada@example.org. Surname?"]
+    dialogue = play(*replies, "Hm.", max_turns=4)
+    assert ("Okoye" in texts(dialogue)[4], dialogue.success) == (True, False)
+
+
+def test_someone_elses_number_is_not_the_customers():
+    assert "C-48213" not in texts(play("What is the driver's licence number?"))[2]
+
+
+def test_the_local_voice_words_the_moves_of_a_business_that_it_has_not_met():
+    task = {"domain": "hot air balloon", "intent": "charter", "booking": {"launch field": "Ashby", "passengers": "6"}}
+    run = simulate(system=replying("Hm."), goals=[{"tasks": [task]}], trials=4, max_turns=1, reader="rules")
+    turns = [dialogue.turns[0] for dialogue in run.dialogues]
+    assert all("ashby" in turn.text.lower() for turn in turns)
+    assert len({turn.text for turn in turns if turn.source != "template"}) > 1

@@ -18,6 +18,7 @@ from usergraph.evaluation import lexical_diversity
 from usergraph.evaluation.metrics.likeness import ds_kl
 from usergraph.evaluation.metrics.statistics import difference, holm, mean, pass_k, rate
 from usergraph.evaluation.metrics.summary import summarise
+from usergraph.evaluation.metrics.telling_apart import told_apart, trigram_ratio
 
 
 @pytest.mark.parametrize("trials", [1, 4])
@@ -83,3 +84,19 @@ def test_likeness_of_recorded_acts_is_the_published_one(data, agent, turns, shar
     found = json.loads(done.stdout)["likeness"]
     assert (round(found["user_turns"]["mean"], 2), round(found["user_share"]["mean"], 3)) == (turns, share)
     assert (found["ds_kl"] == 0) == (agent == "A")
+
+
+def chatter(seed, vocabulary):
+    rng = random.Random(seed)
+    return [[" ".join(rng.choices(vocabulary, k=8)) for _ in range(5)] for _ in range(40)]
+
+
+def test_only_another_way_of_speaking_is_told_apart():
+    common = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
+    people, alike, narrow = chatter(0, common), chatter(1, common), chatter(2, common[:4])
+    assert (told_apart(alike, people), trigram_ratio(alike, people)) == pytest.approx((0.5, 1), abs=0.07)
+    assert (told_apart(narrow, people) > 0.95, trigram_ratio(narrow, people) < 0.1) == (True, True)
+
+
+def test_figures_do_not_tell_speakers_apart():
+    assert told_apart(chatter(0, ["at", "12", "for"]), chatter(1, ["at", "907", "for"])) == pytest.approx(0.5, abs=0.07)

@@ -24,7 +24,7 @@ def written(name: str) -> list[str]:
 
 
 def fitted(drift: Drift, drifting: Iterable[str], others: Iterable[str]) -> dict[str, float]:
-    """The weights that count, of a logistic regression. The start of a sentence is a feature, and serves as intercept."""
+    """The weights that count, of a logistic regression. The start of a sentence serves as its intercept."""
     sides = ((True, drifting), (False, others))
     pairs = sorted({(each, side) for side, texts in sides for text in texts for each in sentences_of(drift, text)})
     counter = CountVectorizer(analyzer=features_of, min_df=3)
