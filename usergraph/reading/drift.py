@@ -12,7 +12,7 @@ Drift = Literal["serving", "recital", "walking_away"]
 WEIGHTS = Path(__file__).parent / "drift.json"
 # Log-odds. Blame needs to be sure. A draft is cheap to refuse, so about one good draft in fifty is over each line.
 SURE = 6.0
-_SUSPECT: dict[Drift, float] = {"serving": 1.6, "recital": -1.0, "walking_away": -0.3}
+_SUSPECT: dict[Drift, float] = {"serving": 1.6, "recital": 0.6, "walking_away": -0.2}
 # "The fee is $10" may be said by either side. Without one of these, a sentence does not show whose it is.
 _PERSONS = {"you", "your", "youre", "youll", "youd", "youve", "i", "ive", "ill", "we", "weve", "our", "me", "anything"}
 _SHORTEST, _LONGEST_READ = 4, 2000
