@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from command import usergraph
-from helpers import TEMPLATES, BotServer, completion, saying, talk
+from helpers import TEMPLATES, BotServer, Scripted, completion, saying, talk
 from town import replying, scored_lines
 
 from usergraph import InputError, load_run
@@ -57,9 +57,52 @@ def test_a_large_models_verdicts_agree_with_the_bots_log_and_are_stored(tmp_path
     assert calls == len(model.requests) == sum(len(each["turns"]) // 2 for each in played)
 
 
+NOTATIONS = {
+    "Montag": ("date", "Monday"),
+    "Freitag": ("date", "Friday"),
+    "月曜日": ("date", "Monday"),
+    "月曜": ("date", "Monday"),
+    "火曜日": ("date", "Tuesday"),
+    "三台": ("number", "3"),
+    "3": ("number", "3"),
+    "4": ("number", "4"),
+    "9時半": ("time", "09:30"),
+    "09:30": ("time", "09:30"),
+    "21:30": ("time", "21:30"),
+}
+
+
+def with_notations(model):
+    """`model`, which also writes the values of `NOTATIONS` in standard notation."""
+
+    def script(prompt, seed):
+        asked = [pair for value, pair in NOTATIONS.items() if f'"value": "{value}"}}' in prompt]
+        return json.dumps({"kind": asked[0][0], "standard": asked[0][1]}) if asked else model.script(prompt, seed)
+
+    return Scripted(script=script, prompts=[])
+
+
+@pytest.mark.parametrize(
+    ("wanted", "booked", "success"),
+    [
+        ("三台", "3", True),
+        ("三台", "4", False),
+        ("9時半", "09:30", True),
+        ("9時半", "21:30", False),
+        ("月曜日", "月曜", True),
+        ("月曜日", "火曜日", False),
+    ],
+)
+def test_values_in_another_language_are_compared_by_their_standard_notation(wanted, booked, success):
+    goal = {"language": "ja", "tasks": [{"domain": "自転車", "intent": "予約", "booking": {"内容": wanted}}]}
+    model = with_notations(noting("done", "予約しました", 内容=(booked, booked)))
+    assert scored_lines(["お願いします。", f"{booked}で予約しました。"], goal, model).success is success
+    assert not [prompt for prompt in model.prompts if f'"{wanted}"' in prompt and f'"{booked}"' in prompt]
+
+
 @pytest.mark.parametrize(("day", "success"), [("Montag", True), ("Freitag", False)])
 def test_it_reads_any_language(day, success):
-    model = noting("done", "wurde verschoben", Tag=(day, day))
+    model = with_notations(noting("done", "wurde verschoben", Tag=(day, day)))
     lines = ["Bitte verschieben Sie meinen Termin auf Montag.", f"Ihr Termin wurde verschoben, und zwar auf {day}."]
     assert scored_lines(lines, TERMIN, model).success is success
 

@@ -30,6 +30,7 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
     turns = [Turn(speaker=t.speaker, text=t.text, reading=t.reading, tool_calls=t.tool_calls) for t in dialogue.turns]
     earlier = [check for check in dialogue.checks if check.kind in ("says", "never_says")]
     seen = dialogue.model_copy(update={"turns": turns, "checks": [*earlier, *answers]})
+    ontology = _with_other_values(ontology, dialogue)
     expect, cases = dialogue.goal.expect or Expect(), list[TaskEvidence]()
     # What a person expects outranks what a model made of their prose.
     for ledger in () if dialogue.goal.inferred and dialogue.goal.expect else ledgers_of(seen, ontology):
@@ -104,3 +105,12 @@ def _was_put(case: TaskEvidence) -> bool:
     """Whether the user brought the task up, with its constraints."""
     is_raised = bool(case.ledger.find("user", "inform", "request", "book"))
     return is_raised and all(case.mentions(slot, value) for slot, value in case.first_choice.items())
+
+
+def _with_other_values(ontology: Ontology, dialogue: Dialogue) -> Ontology:
+    """The ontology with the values that were read as surely not the goal's, so that none is taken for a paraphrase."""
+    others = [value for turn in dialogue.turns for value in reading_of(turn).values if value.is_other]
+    listed = ontology.model_copy(deep=True) if others else ontology
+    for value in (each for each in others if each.slot in listed.slots(each.domain)):
+        listed.slot(value.domain, value.slot).values.append(value.value)
+    return listed

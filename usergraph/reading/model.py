@@ -9,6 +9,8 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from usergraph.models.model import Call, Model
 from usergraph.prompts.builder import fill
+from usergraph.reading.briefs import language_of
+from usergraph.reading.notations import Notations
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.reading.reader import ReadingRequest, slots_of
 from usergraph.schema.dialogue import Turn, Usage
@@ -89,7 +91,7 @@ class Notes(BaseModel):
 
 class ModelReader:
     def __init__(self, model: Model, label: str) -> None:
-        self.model, self.name = model, f"{label}/{_VERSION}"
+        self.model, self.name, self._notations = model, f"{label}/{_VERSION}", Notations(model)
 
     def load(self) -> None:
         self.model.load()
@@ -98,7 +100,10 @@ class ModelReader:
         """One reading for each turn from `request.start` on."""
         exchanges = list(_exchanges(request.turns, request.start))
         read = await asyncio.gather(*(self._exchange(request, exchange) for exchange in exchanges))
-        return [reading for readings in read for reading in readings]
+        readings = [reading for each in read for reading in each]
+        if self.model.only_chooses or not language_of(request.goal):
+            return readings
+        return [await self._notations.respelt(reading, request.goal) for reading in readings]
 
     async def _exchange(self, request: ReadingRequest, numbers: range) -> list[Reading]:
         said = {request.turns[number].speaker: hide_in_text(request.turns[number].text) for number in numbers}

@@ -91,11 +91,15 @@ class Outcome(Item):
 
 
 class Value(Item):
-    """A slot's value, and what it is given as. One that the bot is `lacking` is empty."""
+    """A slot's value, and what it is given as. One that the bot is `lacking` is empty.
+
+    In another language than English, it `is_other` if it is surely none of the goal's values.
+    """
 
     slot: str
     value: str = ""
     role: Role
+    is_other: bool = False
 
     def acts(self) -> list[Act]:
         is_stated = self.role in _INTENTS
