@@ -163,7 +163,7 @@ def test_someone_elses_number_is_not_the_customers():
 
 
 def test_the_local_voice_words_the_moves_of_a_business_that_it_has_not_met():
-    task = {"domain": "hot air balloon", "intent": "charter", "booking": {"launch field": "Ashby", "passengers": "6"}}
+    task = {"domain": "glider", "intent": "charter", "booking": {"launch field": "Ashby", "passengers": "6"}}
     run = simulate(system=replying("Hm."), goals=[{"tasks": [task]}], trials=4, max_turns=1, reader="rules")
     turns = [dialogue.turns[0] for dialogue in run.dialogues]
     assert all("ashby" in turn.text.lower() for turn in turns)
