@@ -1,6 +1,7 @@
 """Models, bots and servers for the tests. Commands load them as `python:helpers:...`."""
 
 import asyncio
+import hashlib
 import json
 import random
 import subprocess
@@ -154,6 +155,17 @@ class BotServer(Server):
 
     def handle_error(self, *_):
         pass
+
+
+def replaying(answers):
+    """A server with a large model's answers, by a hash of each request. A new prompt or schema needs new answers."""
+
+    def replay(path, body):
+        asked = {key: body[key] for key in ("response_format", "messages")}
+        name = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:10]
+        return completion(json.dumps(answers[name])) if name in answers else (400, {})
+
+    return BotServer(replay)
 
 
 @contextmanager

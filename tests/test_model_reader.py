@@ -1,28 +1,20 @@
 """A language model as the reader, and a reader of one's own."""
 
-import hashlib
 import json
 from pathlib import Path
 
 import pytest
 from command import usergraph
-from helpers import TEMPLATES, BotServer, Scripted, completion, saying, talk
+from helpers import TEMPLATES, Scripted, replaying, saying, talk
 from town import replying, scored_lines
 
 from usergraph import InputError, load_run
 from usergraph.reading import Outcome, Reading
 
 HERE = Path(__file__).parent
-# A large model's answers, by a hash of each request. A change to the prompt or the schema needs new ones.
 RECORDED = json.loads((HERE / "recorded" / "reader.json").read_text())
 TERMIN = {"tasks": [{"domain": "Termin", "intent": "verschieben", "booking": {"Tag": "Montag"}}]}
 LOCKER = {"tasks": [{"domain": "locker", "intent": "rent", "booking": {"fee": "$15"}}]}
-
-
-def replay(path, body):
-    asked = {key: body[key] for key in ("response_format", "messages")}
-    name = hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:10]
-    return completion(json.dumps(RECORDED["answers"][name])) if name in RECORDED["answers"] else (400, {})
 
 
 def noting(status, quote, **values):
@@ -44,7 +36,7 @@ def test_a_large_models_verdicts_agree_with_the_bots_log_and_are_stored(tmp_path
     played = RECORDED["dialogues"]
     transcripts = [{"id": each["id"], "trial": trial, "turns": each["turns"]} for trial, each in enumerate(played)]
     (tmp_path / "t.json").write_text(json.dumps(transcripts))
-    with BotServer(replay) as model:
+    with replaying(RECORDED["answers"]) as model:
         reader = ("--reader=openai:large", f"--set=reader.base_url={model.url}")
         goals = HERE.parent / "benchmarks" / "bots" / "car_hire.yaml"
         done = usergraph("score", "t.json", "--goals", goals, *reader, "--out=run", cwd=tmp_path)

@@ -1,13 +1,15 @@
 """`strategy.planning=model`: what code vetoes of a model's drafts, and what it tells the model."""
 
 import json
+from pathlib import Path
 
 import pytest
-from helpers import saying, talk, texts
+from helpers import replaying, saying, talk, texts
 from town import replying
 
 from usergraph import InputError
 
+RECORDED = json.loads((Path(__file__).parent / "recorded" / "customer.json").read_text())
 BY_MODEL = {"name": "grounded", "planning": "model"}
 TASK = {"domain": "permit", "intent": "renew", "booking": {"day": "Tuesday", "zone": "north"}}
 FACTS = {"surname": "Okoye", "phone": "07700 900412", "school": "Oakfield Primary"}
@@ -64,6 +66,8 @@ def test_a_bad_draft_is_not_sent_and_the_model_is_told_why(reply, bad, kind):
         (ASKING, draft("Tuesday, please.", day="Tuesday"), PERMIT),
         ("What is your phone number?", draft("It's 07700 900412.", phone="07700 900412"), PERMIT),
         ("Would you like to add a visitor pass?", draft("No thanks, just the permit.", "decline"), PERMIT),
+        ("So that is Tuesday, north zone. Shall I go ahead?", draft("Yes, that's all correct.", "confirm"), PERMIT),
+        ("What is your surname?", draft("OK, thanks. It's Okoye.", surname="Okoye"), PERMIT),
         ("9:00 is full, but I have 10:30. Will that do?", draft("10:30 is fine.", time="10:30"), FERRY),
     ],
 )
@@ -107,3 +111,11 @@ def test_figures_are_checked_in_any_language():
 def test_a_local_model_is_refused():
     with pytest.raises(InputError, match="needs a large --model"):
         talk("local", goal=PERMIT, strategy=BY_MODEL)
+
+
+@pytest.mark.parametrize("played", RECORDED["dialogues"], ids=range(len(RECORDED["dialogues"])))
+def test_a_large_model_keeps_to_conditions_in_prose_and_is_not_vetoed(played):
+    with replaying(RECORDED["answers"]) as server:
+        model, goal = {"name": "openai:large", "base_url": server.url}, {"description": played["description"]}
+        dialogue = talk(model, replying(*played["turns"][1::2]), goal, strategy=BY_MODEL, reader="local")
+    assert (texts(dialogue), dialogue.end_reason) == (played["turns"], "user_done")

@@ -4,6 +4,7 @@ import calendar
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 
 from usergraph.reading.asking.grammar import options_of
 from usergraph.reading.asking.layout import passages_of
@@ -42,12 +43,21 @@ def content_stems(text: str) -> set[str]:
 
 def alternatives_in(reply: str, reading: Reading) -> list[list[str]]:
     """Each group of options that `reply` puts: those of its questions, and else its lists."""
-    lists = [[item.text for item in passage.items] for passage in passages_of(reply) if reading.questions]
+    is_asking = reading.questions or any(value.role == "option" for value in reading.values)
+    lists = [[item.text for item in passage.items] for passage in passages_of(reply) if is_asking]
     groups = [question.options for question in reading.questions if question.options] or lists
     # A list of questions has its options within each.
     groups = [[each for each in group if "?" not in each] for group in groups]
     groups += [options_of(item) for items in lists for item in items if "?" in item]
     return [group for group in groups if len(group) > 1]
+
+
+def is_varied(draft: str, value: str, brief: str) -> bool:
+    """Whether `draft` has the noun of `value` after another word: "right shoulder" for "left shoulder"."""
+    *modifiers, noun = words(value) or [""]
+    said, own = words(draft), content_stems(" ".join(modifiers))
+    before = content_stems(" ".join(first for first, second in pairwise(said) if second == noun))
+    return bool(own and noun.isalpha() and before - content_stems(brief) and not own & content_stems(draft))
 
 
 def sums_in(text: str) -> list[float]:

@@ -51,7 +51,8 @@ CLOSING = _any(
     r"good ?bye|bye|good night|take care(?! of)|see you",
     r"(?:have|enjoy) (?:a|an|the|your) (?:\w+ ){0,3}(?:day|night|evening|one|stay|trip|visit|weekend)",
     r"(?:thats|that is|that was|that will be|thatll be|that should be|this is|that covers)"
-    r" (?:about )?(?:all|it|everything)",
+    r" (?:about )?(?:all|it|everything)"
+    r"(?= ?(?:$|[^\w ]|(?:i|we|for|from|that|the|thanks?|then|to|today|now|at|\w+ly)\b))",
     r"(?:all|everything) (?:that )?i (?:need|needed)|nothing (?:else|more|further)|(?:i am|im) (?:all set|done)",
 )
 QUITTING = _any(

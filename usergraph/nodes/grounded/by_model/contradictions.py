@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from usergraph.nodes.grounded.by_model.review import Review
 from usergraph.reading.briefs import ceiling_in, has_range, unwanted_in
-from usergraph.reading.drafts import affirmed, alternatives_in, content_stems, sums_in
-from usergraph.reading.plain_text import plain_text
+from usergraph.reading.drafts import affirmed, alternatives_in, content_stems, is_varied, sums_in
+from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.reading.utterances import stance_of
 from usergraph.values.comparing import compare
 from usergraph.values.phrases import says
@@ -51,6 +51,9 @@ def doubts(review: Review) -> Iterator[str]:
     if ceiling and review.agrees and max(sums, default=0) > ceiling and not review.reply.questions:
         yield f"the assistant names a sum over your limit of {ceiling:g}. Check what your brief wants then."
     yield from _left_out(review)
+    yield from _not_in_recap(review)
+    for value in (each for each in values if is_varied(affirmed(message), each, review.brief)):
+        yield f'your brief says "{value}", and the message seems to say otherwise.'
 
 
 def _rivals(options: list[str], values: list[str], taken: set[str]) -> Iterator[str]:
@@ -66,12 +69,25 @@ def _rivals(options: list[str], values: list[str], taken: set[str]) -> Iterator[
 
 def _left_out(review: Review) -> Iterator[str]:
     """An answer without a word of the value that was asked for has likely put another in its place."""
-    asked = {slot for question in review.reply.questions for slot in question.slots}
+    asked = {slot for each in review.reply.questions if not each.subject for slot in each.slots}
     said = content_stems(" . ".join([review.draft.message, *(each.value for each in review.draft.gives)]))
     for name in sorted(asked) if review.draft.move == "answer" and not review.said.questions else ():
         own = [each.value for each in review.notes.details if each.name == name]
         if (words := content_stems(" . ".join(own))) and not words & said and len(review.draft.message) > 3:
             yield f'the assistant seems to ask for your {name}, which is "{own[0]}".'
+
+
+def _not_in_recap(review: Review) -> Iterator[str]:
+    """A yes to a recap that has some of what the customer asked for, and no word of the rest."""
+    if not (review.agrees and any(outcome.status == "awaiting_yes" for outcome in review.reply.outcomes)):
+        return
+    lines = plain_lines(review.history[-1].text)
+    recap, said = content_stems(" . ".join(line.text for line in lines)), content_stems(review.draft.message)
+    told = " . ".join(turn.text for turn in review.history if turn.speaker == "user")
+    wishes = [each for each in review.notes.details if says(told, each.value) and each.name not in review.goal.facts]
+    absent = [each for each in wishes if (own := content_stems(each.value)) and not own & (recap | said)]
+    if len(absent) < len(wishes) and any(line.kind in ("item", "row") for line in lines):
+        yield from (f'the summary does not seem to have your {each.name}, "{each.value}".' for each in absent[:1])
 
 
 def _is_other_word(review: Review, value: str, allowed: list[str]) -> bool:

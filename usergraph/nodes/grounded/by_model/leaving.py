@@ -15,7 +15,9 @@ def leaving_early(review: Review) -> Iterator[str]:
     move, message = review.draft.move, review.draft.message
     if move in ("goodbye", "give_up"):
         yield from _reasons_to_stay(review)
-    elif "?" not in message and ((review.said.has("leaving") and move != "decline") or _sounds_final(review)):
+    elif "?" in message or (review.draft.gives and review.reply.questions):
+        return
+    elif (review.said.has("leaving") and move != "decline") or _sounds_final(review):
         yield "the message reads as if you were leaving, and the move is no goodbye."
 
 
