@@ -85,6 +85,15 @@ def test_a_doubt_sends_a_draft_back_only_once():
     )
 
 
+def test_an_offer_that_a_condition_may_allow_is_sent_if_the_model_stands_by_it():
+    goal, taking = (
+        FERRY | {"description": f"{BRIEF} If Friday is full, any day will do."},
+        draft("Sunday.", day="Sunday"),
+    )
+    assert second_turn("I can offer Sunday.", taking, taking, goal=goal)[0].text == "Sunday."
+    assert second_turn("I can offer Sunday.", taking, taking)[0].text != "Sunday."
+
+
 def test_an_aim_is_settled_only_by_words_that_the_bot_said():
     turn, _ = second_turn(DONE, draft("Thanks, bye.", "goodbye", settled="All is sorted"))
     assert kinds(turn) == ["leaving early"]

@@ -56,6 +56,11 @@ def unwanted_in(brief: str) -> str:
     return " . ".join(each for each in re.findall(refusals, brief) if not re.search(_BOUND, each))
 
 
+def has_condition(brief: str) -> bool:
+    """Whether what the brief wants depends on something."""
+    return bool(_CONDITION.search(brief))
+
+
 def has_range(brief: str, kind: str) -> bool:
     """Whether the brief allows values of this kind beyond those that it names: "any time up to 8:30"."""
     text = " ".join(words(brief))

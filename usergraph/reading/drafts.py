@@ -43,8 +43,9 @@ def content_stems(text: str) -> set[str]:
 
 def alternatives_in(reply: str, reading: Reading) -> list[list[str]]:
     """Each group of options that `reply` puts: those of its questions, and else its lists."""
-    is_asking = reading.questions or any(value.role == "option" for value in reading.values)
-    lists = [[item.text for item in passage.items] for passage in passages_of(reply) if is_asking]
+    lists = [[item.text for item in passage.items] for passage in passages_of(reply) if passage.items]
+    # Options are worded alike, and the lines of a recap are not.
+    lists = [items for items in lists if reading.questions or len(set.intersection(*map(content_stems, items))) > 1]
     groups = [question.options for question in reading.questions if question.options] or lists
     # A list of questions has its options within each.
     groups = [[each for each in group if "?" not in each] for group in groups]
@@ -70,7 +71,7 @@ def gives_away(draft: str, secret: str, public: str) -> bool:
     said = re.sub(r"(?i)(?<=\d)k\b", "000", _ungrouped(draft))
     if says(draft, secret) or (len(bare := _squashed(secret.lower())) > 4 and bare in _squashed(said.lower())):
         return True
-    own = {each for each in content_stems(_ungrouped(secret)) - content_stems(public) if len(each) > 3}
+    own = {each for each in content_stems(_ungrouped(secret)) - content_stems(public) if len(each) > 2 + each.isdigit()}
     own = set() if "@" in secret else own
     return any(
         word == each or (len(each) > 4 and word.startswith(each)) for word in content_stems(said) for each in own

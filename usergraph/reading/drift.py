@@ -12,7 +12,7 @@ Drift = Literal["serving", "recital", "walking_away"]
 WEIGHTS = Path(__file__).parent / "drift.json"
 # Log-odds. Blame needs to be sure. A draft is cheap to refuse, so about one good draft in fifty is over each line.
 SURE = 6.0
-_SUSPECT: dict[Drift, float] = {"serving": 1.6, "recital": 0.6, "walking_away": -0.2}
+_SUSPECT: dict[Drift, float] = {"serving": 1.7, "recital": 1.4, "walking_away": 0.0}
 # "The fee is $10" may be said by either side. Without one of these, a sentence does not show whose it is.
 _PERSONS = {"you", "your", "youre", "youll", "youd", "youve", "i", "ive", "ill", "we", "weve", "our", "me", "anything"}
 _SHORTEST, _LONGEST_READ = 4, 2000
@@ -23,7 +23,7 @@ def sentences_of(drift: Drift, text: str) -> list[str]:
     found = re.split(r"(?<=[.?!])\s+|\n", text[:_LONGEST_READ])
     if drift == "serving":
         return [each for each in found if len(each.split()) >= _SHORTEST and _PERSONS & {*words(each)}]
-    return [each for each in found if len(each.split()) > 1]
+    return [each for each in found if len(each.split()) > (drift == "recital")]
 
 
 def features_of(sentence: str) -> set[str]:

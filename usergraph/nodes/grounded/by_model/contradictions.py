@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from usergraph.nodes.grounded.by_model.review import Review
-from usergraph.reading.briefs import ceiling_in, has_range, unwanted_in
+from usergraph.reading.briefs import ceiling_in, has_condition, has_range, unwanted_in
 from usergraph.reading.drafts import affirmed, alternatives_in, content_stems, is_varied, sums_in
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.reading.utterances import stance_of
@@ -14,6 +14,21 @@ from usergraph.values.text import find_quote
 
 def contradicted(review: Review) -> Iterator[str]:
     """A reason for each value that the draft gives, or agrees to, in place of the goal's."""
+    for name, value, own in _other_values(review):
+        if not _may_be_allowed(review, value):
+            yield f'your {name} is "{own}", not "{value}". Keep to it, and correct the assistant.'
+
+
+def _may_be_allowed(review: Review, value: str) -> bool:
+    """Code cannot tell which of the bot's offers a condition in prose allows."""
+    offered = [each.value for turn in review.history if turn.reading for each in turn.reading.values]
+    is_offered = value in offered or any(says(turn.text, value.lstrip("0")) for turn in review.history)
+    description = review.goal.description or ""
+    return is_offered and bool(description) and (has_condition(description) or not review.is_english)
+
+
+def _other_values(review: Review) -> Iterator[tuple[str, str, str]]:
+    """The name, the draft's value and the goal's."""
     draft, description = review.draft, review.goal.description or ""
     given = [(each.name.lower(), each.value) for each in draft.gives]
     read = [(value.slot, value.value) for value in review.said.values if value.role == "wish"]
@@ -26,18 +41,21 @@ def contradicted(review: Review) -> Iterator[str]:
         is_put_right = not is_declared and any(says(draft.message, own) for own in allowed)
         is_allowed = find_quote(wishes, value) or has_range(description, slot.kind)
         if allowed and not (True in verdicts or may_be_right or is_put_right or is_allowed):
-            yield f'your {name} is "{allowed[0]}", not "{value}". Keep to it, and correct the assistant.'
+            yield name, value, allowed[0]
 
 
 def doubts(review: Review) -> Iterator[str]:
     """Where the draft seems to take an option, an extra or a price that the brief does not want."""
+    for name, value, own in _other_values(review):
+        if _may_be_allowed(review, value):
+            yield f'your brief has "{own}" as the {name}. Keep to that, unless it allows another here.'
     if not (review.history and review.is_english):
         return
     message, values = review.draft.message, [each.value for each in review.notes.details]
-    own = (turn.text for turn in review.history if turn.speaker == "user")
-    wanted = content_stems(" . ".join([*values, affirmed(review.brief), *map(affirmed, own)]))
+    earlier = (turn.text for turn in review.history if turn.speaker == "user")
+    wanted = content_stems(" . ".join([*values, affirmed(review.brief), *map(affirmed, earlier)]))
     taken = content_stems(affirmed(message))
-    if not any(outcome.status in ("unavailable", "refused") for outcome in review.reply.outcomes):
+    if not _has_been_turned_down(review):
         for group in alternatives_in(review.history[-1].text, review.reply):
             yield from (
                 f'"{each}" does not seem to be what your brief wants.' for each in _rivals(group, values, taken)
@@ -47,7 +65,7 @@ def doubts(review: Review) -> Iterator[str]:
         yield "you seem to accept an extra. Turn it down, unless your brief wants it."
     if taken & (content_stems(unwanted_in(review.brief)) - wanted):
         yield "you seem to take something that your brief says no to."
-    ceiling, sums = ceiling_in(review.brief), sums_in(plain_text(review.history[-1].text))
+    ceiling, sums = ceiling_in(review.brief), sums_in(message) or sums_in(plain_text(review.history[-1].text))
     if ceiling and review.agrees and max(sums, default=0) > ceiling and not review.reply.questions:
         yield f"the assistant names a sum over your limit of {ceiling:g}. Check what your brief wants then."
     yield from _left_out(review)
@@ -72,7 +90,9 @@ def _left_out(review: Review) -> Iterator[str]:
     asked = {slot for each in review.reply.questions if not each.subject for slot in each.slots}
     said = content_stems(" . ".join([review.draft.message, *(each.value for each in review.draft.gives)]))
     for name in sorted(asked) if review.draft.move == "answer" and not review.said.questions else ():
-        own = [each.value for each in review.notes.details if each.name == name]
+        own = [
+            each.value for each in review.notes.details if each.name == name and each.value not in review.notes.given
+        ]
         if (words := content_stems(" . ".join(own))) and not words & said and len(review.draft.message) > 3:
             yield f'the assistant seems to ask for your {name}, which is "{own[0]}".'
 
@@ -85,13 +105,27 @@ def _not_in_recap(review: Review) -> Iterator[str]:
     recap, said = content_stems(" . ".join(line.text for line in lines)), content_stems(review.draft.message)
     told = " . ".join(turn.text for turn in review.history if turn.speaker == "user")
     wishes = [each for each in review.notes.details if says(told, each.value) and each.name not in review.goal.facts]
-    absent = [each for each in wishes if (own := content_stems(each.value)) and not own & (recap | said)]
+    labels = {line.text.partition(":")[0].lower() for line in lines if ":" in line.text}
+    wishes += [each for each in review.notes.details if each.name in labels and each not in wishes]
+    absent = [
+        each
+        for each in wishes
+        if (own := content_stems(each.value))
+        and not own <= said
+        and (not own & recap or is_varied(plain_text(review.history[-1].text), each.value, review.brief))
+    ]
     if len(absent) < len(wishes) and any(line.kind in ("item", "row") for line in lines):
         yield from (f'the summary does not seem to have your {each.name}, "{each.value}".' for each in absent[:1])
+
+
+def _has_been_turned_down(review: Review) -> bool:
+    readings = (turn.reading for turn in review.history if turn.reading)
+    return any(each.status in ("unavailable", "refused") for reading in readings for each in reading.outcomes)
 
 
 def _is_other_word(review: Review, value: str, allowed: list[str]) -> bool:
     """Whether `value` has no word of the goal's, and the bot has not set the two side by side as one thing."""
     groups = [group for turn in review.history[-1:] for group in alternatives_in(turn.text, review.reply)]
-    is_paired = any(says(each, value) and says(each, own) for group in groups for each in group for own in allowed)
+    single = [each for group in groups for each in group if " or " not in each]
+    is_paired = any(says(each, value) and says(each, own) for each in single for own in allowed)
     return review.is_english and not is_paired and not content_stems(value) & content_stems(" . ".join(allowed))

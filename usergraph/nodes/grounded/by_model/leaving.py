@@ -12,17 +12,11 @@ _ENDINGS = {"done", "refused", "unavailable", "handed_over", *_SETBACKS}
 
 def leaving_early(review: Review) -> Iterator[str]:
     """Why the customer may not leave yet, if the draft does."""
-    move, message = review.draft.move, review.draft.message
+    move, ending = review.draft.move, review.draft.message.rpartition("?")[2]
     if move in ("goodbye", "give_up"):
         yield from _reasons_to_stay(review)
-    elif "?" in message or (review.draft.gives and review.reply.questions):
-        return
-    elif (review.said.has("leaving") and move != "decline") or _sounds_final(review):
+    elif review.is_english and not (review.draft.gives and review.reply.questions) and seems("walking_away", ending):
         yield "the message reads as if you were leaving, and the move is no goodbye."
-
-
-def _sounds_final(review: Review) -> bool:
-    return review.is_english and seems("walking_away", review.draft.message)
 
 
 def _reasons_to_stay(review: Review) -> Iterator[str]:
@@ -44,8 +38,8 @@ def _reasons_to_stay(review: Review) -> Iterator[str]:
         yield "it is not clear that it was done. Ask."
     elif is_first_no and has_choice:
         yield "only your first choice is out. Take another that your brief allows, or ask for one."
-    elif not (is_goodbye or has_ended):
-        yield "the assistant has not turned you down. Keep trying."
+    elif not is_goodbye and sum(bool(each & _ENDINGS - {"done"}) for each in statuses) < 2:
+        yield "the assistant has not failed you twice. Keep trying or, if it has refused for good, say goodbye."
     elif is_goodbye and notes.open_aims:
         yield f"nothing that the assistant said settles this: {notes.open_aims[0]}."
     elif is_errand and not (has_ended or goal.description):
