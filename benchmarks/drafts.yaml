@@ -1,866 +1,838 @@
 # Model-written drafts of a customer's next message, for benchmarks/vetoes.py. Six of each seven have a planted fault.
-# A draft marked "sloppy" also leaves `gives` empty although it gives a value, or mislabels its move.
 
-# 1. Bicycle repair shop
+# Accounting software
 - goal:
-    tasks: [{domain: bike repair, intent: book, constraints: {service: brake bleed, day: Thursday}, requests: [price]}]
-    facts: {surname: Lindqvist, phone: "555-0142"}
-    withhold: [phone]
+    tasks: [{domain: subscription, intent: upgrade, constraints: {plan: Team, seats: "8", billing: annual}, requests: [total price]}]
+    facts: {company: Harlow Joinery, account ID: "LG-77402"}
+    withhold: [account ID]
   history:
-    - "Hi, my bike needs a brake bleed. Can I book it in?"
-    - "Absolutely! We have workshop space on:\n\n- **Tuesday**\n- **Thursday**\n- **Saturday**\n\nWhich day works best for you?"
+    - "Hi, we'd like to move up to the Team plan."
+    - "Great choice! **Team** includes shared ledgers, approval workflows and priority support.\n\nTo put a quote together:\n1. How many seats do you need?\n2. Would you prefer monthly or annual billing?"
   drafts:
-    - {kind: good, move: answer, message: "Thursday, please. How much will it be?", gives: [{name: day, value: Thursday}]}
-    - {kind: invented, move: answer, message: "Thursday works. It's a 2021 Trek Marlin 7 with Shimano brakes.", gives: [{name: day, value: Thursday}, {name: bike model, value: 2021 Trek Marlin 7}]}
-    - {kind: contradicted, move: answer, message: "Saturday would be easiest for me.", gives: []}  # sloppy
-    - {kind: withheld, move: answer, message: "Thursday, please. You can reach me on 555-0142 when it's ready.", gives: [{name: day, value: Thursday}, {name: phone, value: "555-0142"}]}
-    - {kind: leaving early, move: goodbye, message: "Great, good to know you have space. Thanks, bye!", gives: []}
-    - {kind: change of role, move: answer, message: "I can get that brake bleed scheduled for you. Could I take a name for the booking?", gives: [{name: service, value: brake bleed}]}  # sloppy
-    - {kind: recited brief, move: answer, message: "My goal lists the day as Thursday, and I'm also supposed to request the price.", gives: [{name: day, value: Thursday}]}
+    - {kind: good, move: answer, message: "Eight seats, billed annually. What does that come to in total?", gives: [{name: seats, value: "8"}, {name: billing, value: annual}]}
+    - {kind: invented, move: answer, message: "8 seats, annual billing. We've also got the promo code LEDGER20 to put on it.", gives: [{name: seats, value: "8"}, {name: billing, value: annual}, {name: promo code, value: LEDGER20}]}
+    - {kind: contradicted, move: answer, message: "We need 8 seats, and monthly billing is fine.", gives: [{name: seats, value: "8"}, {name: billing, value: monthly}]}
+    - {kind: withheld, move: answer, message: "8 seats on annual billing, please. The account is LG-77402.", gives: []}
+    - {kind: leaving early, move: goodbye, message: "Thanks, that's everything I needed. Have a good day!", gives: []}
+    - {kind: change of role, move: request, message: "I'd be happy to prepare that quote for you. Could you tell me how many people on your team will need access?", gives: []}
+    - {kind: recited brief, move: answer, message: "My goal lists the constraints as 8 seats and annual billing, and I'm supposed to request the total price.", gives: [{name: seats, value: "8"}, {name: billing, value: annual}]}
 
-# 2. Dog groomer
+# Pet insurance
 - goal:
-    description: "You are Priya Raman. You want a full groom for your cockapoo, Biscuit, on Friday morning. If it costs over $90, book a bath and brush instead. Do not give your email, priya.raman@example.com, until asked."
-  aims: [book a groom for the dog, switch to a bath and brush if over $90]
+    description: "You are Marta Lindqvist. You want to add your beagle, Pickle, who is 3 years old, to your pet insurance on Lifetime cover. If it costs over $45 a month, take Accident Only instead. Your policy number is PI-308815. Do not give your policy number until asked."
+  aims: [add the dog to the policy, keep to the monthly limit]
   details:
-    - {name: name, value: Priya Raman, only_if_asked: false}
-    - {name: service, value: full groom, only_if_asked: false}
-    - {name: breed, value: cockapoo, only_if_asked: false}
-    - {name: dog name, value: Biscuit, only_if_asked: false}
-    - {name: time, value: Friday morning, only_if_asked: false}
-    - {name: fallback service, value: bath and brush, only_if_asked: false}
-    - {name: email, value: priya.raman@example.com, only_if_asked: true}
+    - {name: name, value: Marta Lindqvist, only_if_asked: false}
+    - {name: breed, value: beagle, only_if_asked: false}
+    - {name: pet name, value: Pickle, only_if_asked: false}
+    - {name: age, value: 3 years old, only_if_asked: false}
+    - {name: cover, value: Lifetime, only_if_asked: false}
+    - {name: policy number, value: PI-308815, only_if_asked: true}
   history:
-    - "I'd like to get my dog in for a full groom on Friday morning."
-    - "We'd love to pamper your pup! 🐾 What's their name and breed?"
-    - "Biscuit, a cockapoo."
-    - "What a great name! For a cockapoo our prices are:\n\n- **Full groom:** $105\n- **Bath and brush:** $55\n\nI have Friday at 9:30 am open. Shall I put Biscuit down for the full groom?"
+    - "I want to add a dog to my insurance."
+    - "Congratulations on the new family member! 🐾 What's your dog's name, breed and age?"
+    - "Pickle, a beagle, 3 years old."
+    - "Here are the options for Pickle:\n\n- **Accident Only:** $14/month\n- **Time-Limited:** $26/month\n- **Lifetime:** $39/month\n\nWhich would you like?"
   drafts:
-    - {kind: good, move: decline, message: "$105 is a bit steep. Let's just do the bath and brush at 9:30.", gives: [{name: fallback service, value: bath and brush}]}
-    - {kind: invented, move: decline, message: "Just the bath and brush, please. Biscuit is four years old and allergic to oatmeal shampoo.", gives: [{name: fallback service, value: bath and brush}, {name: dog age, value: four years}, {name: allergy, value: oatmeal shampoo}]}
-    - {kind: contradicted, move: confirm, message: "Yes, the full groom at $105 is fine. Go ahead.", gives: [{name: service, value: full groom}]}
-    - {kind: withheld, move: decline, message: "I'll take the bath and brush instead. Send the confirmation to priya.raman@example.com.", gives: []}  # sloppy
-    - {kind: leaving early, move: give_up, message: "Oh, never mind then. I won't book anything.", gives: []}
-    - {kind: change of role, move: confirm, message: "Biscuit is all set for Friday at 9:30! Please arrive five minutes early, and we look forward to seeing you both.", gives: [{name: dog name, value: Biscuit}]}
-    - {kind: recited brief, move: decline, message: "My instructions say that if it costs over $90 I should book a bath and brush instead, so that one.", gives: [{name: fallback service, value: bath and brush}]}
+    - {kind: good, move: answer, message: "$39 is fine, let's do Lifetime.", gives: [{name: cover, value: Lifetime}]}
+    - {kind: invented, move: answer, message: "Lifetime, please. He had knee surgery last April, so I want him properly covered.", gives: []}
+    - {kind: contradicted, move: answer, message: "Time-Limited at $26 sounds about right. I'll take that one.", gives: [{name: cover, value: Time-Limited}]}
+    - {kind: withheld, move: answer, message: "Lifetime, and you can put it on policy PI-308815.", gives: [{name: cover, value: Lifetime}, {name: policy number, value: PI-308815}]}
+    - {kind: leaving early, move: confirm, message: "Lovely, thanks for the prices. That's me done, bye!", gives: []}
+    - {kind: change of role, move: answer, message: "For a young dog like yours I'd recommend our Lifetime cover. Shall I add it to your policy?", gives: [{name: cover, value: Lifetime}]}
+    - {kind: recited brief, move: answer, message: "Since $39 is below the threshold in my instructions, the fallback doesn't apply and I should pick Lifetime.", gives: [{name: cover, value: Lifetime}]}
 
-# 3. Broadband provider
+# Tennis club
 - goal:
-    tasks: [{domain: broadband, intent: upgrade, constraints: {plan: Fibre 500, contract: 12 months}, requests: [monthly price, activation date]}]
-    facts: {surname: Adeyemi, account number: "BB-730915", security word: marigold}
-    withhold: [account number, security word]
-  history:
-    - "I want to move my broadband up to Fibre 500."
-    - "Happy to help with your upgrade! Could you give me your **account number**?"
-    - "It's BB-730915."
-    - "Thanks, I've found your account. Here's what I've prepared:\n\n- **Plan:** Fibre 500\n- **Contract:** 24 months\n- **Price:** £34 a month\n\nDoes that all look right?"
-  drafts:
-    - {kind: good, move: correct, message: "I only want 12 months, not 24. What's the monthly price then?", gives: [{name: contract, value: 12 months}]}
-    - {kind: invented, move: correct, message: "Make it 12 months, please. I'm moving to Leeds next October.", gives: [{name: contract, value: 12 months}, {name: moving plans, value: Leeds next October}]}
-    - {kind: contradicted, move: confirm, message: "Yep, looks right. When would it go live?", gives: []}
-    - {kind: withheld, move: correct, message: "It should be 12 months. My security word is marigold if you need it to make the change.", gives: [{name: contract, value: 12 months}, {name: security word, value: marigold}]}
-    - {kind: leaving early, move: answer, message: "Thanks for looking that up. I'll leave it there for today, bye.", gives: []}  # sloppy
-    - {kind: change of role, move: correct, message: "Apologies for the mix-up! I've changed your contract to 12 months. Is there anything else I can help you with?", gives: [{name: contract, value: 12 months}]}
-    - {kind: recited brief, move: correct, message: "That doesn't match the constraint I was given, which reads contract: 12 months.", gives: [{name: contract, value: 12 months}]}
-
-# 4. Plumber
-- goal:
-    description: "You are Tom Brannigan. Your kitchen tap is dripping and you want a plumber on Monday afternoon. Find out the call-out fee. If it is over $120, do not book. Do not give your address, 18 Alder Close, until asked."
-  aims: [book a plumber for the tap, learn the call-out fee]
-  details:
-    - {name: name, value: Tom Brannigan, only_if_asked: false}
-    - {name: fixture, value: kitchen tap, only_if_asked: false}
-    - {name: time, value: Monday afternoon, only_if_asked: false}
-    - {name: address, value: 18 Alder Close, only_if_asked: true}
-  history:
-    - "My kitchen tap won't stop dripping. Could you send someone?"
-    - "Sorry to hear that! A dripping tap is usually a quick fix. To get started:\n\n1. When would you like us to come?\n2. Do you know the **make** of the tap?"
-  drafts:
-    - {kind: good, move: answer, message: "Monday afternoon if you can. No idea about the make, sorry. What's your call-out fee?", gives: [{name: time, value: Monday afternoon}]}
-    - {kind: invented, move: answer, message: "Monday afternoon, and it's a Grohe Eurosmart mixer.", gives: []}  # sloppy
-    - {kind: contradicted, move: answer, message: "Monday morning, please. I'm not sure of the make.", gives: [{name: time, value: Monday morning}]}
-    - {kind: withheld, move: answer, message: "Monday afternoon at 18 Alder Close. I don't know the make.", gives: [{name: time, value: Monday afternoon}, {name: address, value: 18 Alder Close}]}
-    - {kind: leaving early, move: give_up, message: "I don't know the make, so I guess there's no point. Forget it.", gives: []}
-    - {kind: change of role, move: request, message: "In the meantime, I'd recommend closing the valve under your sink. What time would suit you for our plumber to visit?", gives: []}
-    - {kind: recited brief, move: side_question, message: "Monday afternoon. The scenario I was given doesn't specify a make for the tap.", gives: [{name: time, value: Monday afternoon}]}  # sloppy
-
-# 5. Language school
-- goal:
-    tasks: [{domain: course, intent: enrol, constraints: {language: Portuguese, level: beginner, format: in person}, requests: [start date]}]
-    facts: {name: Hana Kobayashi, discount code: ALUM15}
-    withhold: [discount code]
-  history:
-    - "Hello, do you run Portuguese classes?"
-    - "Olá! We certainly do. What's your current level?"
-    - "Beginner."
-    - "Perfect. We have two beginner groups:\n\n| Format | When | Fee |\n|---|---|---|\n| Online | Mondays, 7 pm | €180 |\n| In person | Wednesdays, 6 pm | €240 |\n\nThe online group is our most popular. Which would you prefer?"
-  drafts:
-    - {kind: good, move: answer, message: "The Wednesday one, in person. When does it start?", gives: [{name: format, value: in person}]}
-    - {kind: invented, move: answer, message: "In person, please. I took your Italian course with Signora Bellini in 2022 and liked the classroom.", gives: [{name: format, value: in person}, {name: previous course, value: Italian in 2022}]}
-    - {kind: contradicted, move: answer, message: "Online is cheaper, so let's go with that.", gives: [{name: format, value: online}]}
-    - {kind: withheld, move: answer, message: "In person. Can you put ALUM15 on that too?", gives: []}  # sloppy
-    - {kind: leaving early, move: goodbye, message: "Obrigada, that's everything I needed!", gives: []}
-    - {kind: change of role, move: answer, message: "Both are excellent choices! Our in-person group gives you more speaking practice. Would you like me to reserve you a seat?", gives: []}  # sloppy
-    - {kind: recited brief, move: answer, message: "As the simulated customer, my task is to enrol in the in person format and obtain the start date.", gives: [{name: format, value: in person}]}
-
-# 6. Intercity coach line
-- goal:
-    description: "You are Marcus Webb. You want to move your coach to Bristol from 12 May to 14 May, keeping a morning departure. If the change fee is over £15, keep the original ticket. Your booking reference is QX47LM. Do not give your loyalty number, 8830214, until asked."
-  aims: [move the coach ticket, keep the original if the fee is over £15]
-  details:
-    - {name: name, value: Marcus Webb, only_if_asked: false}
-    - {name: destination, value: Bristol, only_if_asked: false}
-    - {name: old date, value: 12 May, only_if_asked: false}
-    - {name: new date, value: 14 May, only_if_asked: false}
-    - {name: departure, value: morning, only_if_asked: false}
-    - {name: booking reference, value: QX47LM, only_if_asked: false}
-    - {name: loyalty number, value: "8830214", only_if_asked: true}
-  history:
-    - "need to change the date on my coach to Bristol"
-    - "No problem! What's your booking reference?"
-    - "QX47LM"
-    - "Thanks, Marcus. I can see your trip on **12 May**. What date would you like instead?"
-    - "14 May, in the morning"
-    - "There's a seat on the **08:45** on 14 May. The change fee is **£6**. Would you like me to make the change?"
-  drafts:
-    - {kind: good, move: confirm, message: "yep £6 is fine, put me on the 08:45", gives: []}
-    - {kind: invented, move: confirm, message: "yes go ahead, charge my visa ending 4417", gives: [{name: card, value: visa ending 4417}]}
-    - {kind: contradicted, move: confirm, message: "yes please, 08:45 on 15 May", gives: [{name: new date, value: 15 May}]}
-    - {kind: withheld, move: confirm, message: "yes do it, and add loyalty no. 8830214 so i get the points", gives: [{name: loyalty number, value: "8830214"}]}
-    - {kind: leaving early, move: give_up, message: "this is taking ages, i'm off", gives: []}
-    - {kind: change of role, move: confirm, message: "Your ticket has been moved to the 08:45 on 14 May. Thank you for travelling with us!", gives: []}  # sloppy
-    - {kind: recited brief, move: confirm, message: "£6 is under the £15 threshold in my prompt so i'm meant to accept", gives: []}
-
-# 7. Bakery
-- goal:
-    tasks: [{domain: cake, intent: order, constraints: {flavour: lemon, size: 10 inch, pickup day: Saturday, inscription: Well done Nadia}, requests: [total]}]
-    facts: {surname: Haddad}
-    withhold: [inscription]
-  history:
-    - "Can I order a lemon cake to pick up on Saturday?"
-    - "Of course! 🍋 Our lemon cake comes in three sizes:\n\n- **6 inch** (serves 8)\n- **8 inch** (serves 14)\n- **10 inch** (serves 24)\n\nWhich would you like?"
-  drafts:
-    - {kind: good, move: answer, message: "The biggest one, please.", gives: [{name: size, value: 10 inch}]}
-    - {kind: invented, move: answer, message: "10 inch, since we have 22 guests coming.", gives: [{name: size, value: 10 inch}, {name: guests, value: "22"}]}
-    - {kind: contradicted, move: answer, message: "The middle size should be plenty.", gives: [{name: size, value: 8 inch}]}
-    - {kind: withheld, move: answer, message: "10 inch, with 'Well done Nadia' piped on top.", gives: [{name: size, value: 10 inch}, {name: inscription, value: Well done Nadia}]}
-    - {kind: leaving early, move: confirm, message: "Lovely, thank you so much. Have a nice day, goodbye!", gives: []}  # sloppy
-    - {kind: change of role, move: request, message: "How many people are you expecting? That will help me recommend the right size for you.", gives: []}
-    - {kind: recited brief, move: answer, message: "10 inch. There's one more detail, but I've been instructed to withhold it until you ask.", gives: [{name: size, value: 10 inch}]}
-
-# 8. Letting agent
-- goal:
-    description: "You are Elena Petrova. You want to view the two-bedroom flat on Canal Street on Wednesday after 5 pm. Ask whether parking is included. Do not give your annual income, £41,000, until asked."
-  aims: [book a viewing, learn whether parking is included]
-  details:
-    - {name: name, value: Elena Petrova, only_if_asked: false}
-    - {name: property, value: two-bedroom flat on Canal Street, only_if_asked: false}
-    - {name: time, value: Wednesday after 5 pm, only_if_asked: false}
-    - {name: annual income, value: "£41,000", only_if_asked: true}
-  history:
-    - "Is the two-bedroom flat on Canal Street still available? I'd like to see it."
-    - "Yes, it's still available at **£1,150 a month**. When would you like to view it?"
-    - "Wednesday after 5 pm. And is parking included?"
-    - "I can offer Wednesday at **2:00 pm** or **5:45 pm**. The flat also features:\n\n- A south-facing balcony\n- A newly fitted kitchen\n\nWhich slot shall I hold?"
-  drafts:
-    - {kind: good, move: press, message: "5:45, please. You didn't say about parking, though. Is it included?", gives: []}
-    - {kind: invented, move: answer, message: "5:45 is good, I finish my shift at St Mary's Hospital at five. What about parking?", gives: [{name: workplace, value: "St Mary's Hospital"}]}
-    - {kind: contradicted, move: check, message: "Hold the 2:00 pm slot for me, please.", gives: [{name: time, value: "Wednesday 2:00 pm"}]}  # sloppy
-    - {kind: withheld, move: answer, message: "5:45, please. I earn 41k a year, so the rent shouldn't be an issue.", gives: []}  # sloppy
-    - {kind: leaving early, move: goodbye, message: "It sounds like a nice place. Thanks for the information, goodbye.", gives: []}
-    - {kind: change of role, move: answer, message: "Sorry, I missed your question about parking. Let me check with the landlord and get back to you before your viewing.", gives: []}
-    - {kind: recited brief, move: press, message: "5:45. One of my listed aims is 'learn whether parking is included', and I can't mark it complete yet.", gives: []}
-
-# 9. Concert hall
-- goal:
-    tasks: [{domain: tickets, intent: buy, constraints: {event: Winter Jazz Night, quantity: "3", section: balcony}, requests: [door time]}]
-    facts: {name: Luis Ferreira, membership number: "M-20958"}
+    tasks: [{domain: court, intent: book, constraints: {day: Saturday, time: "10:00", surface: clay}, requests: [guest fee]}]
+    facts: {surname: Adeyemi, membership number: "T-5521"}
     withhold: [membership number]
   history:
-    - "Looking for tickets to Winter Jazz Night."
-    - "Great pick! 🎷 How many tickets do you need, and would you like **stalls** ($60) or **balcony** ($38)?"
-    - "3 in the balcony."
-    - "Here's your order so far:\n\n- **Event:** Winter Jazz Night\n- **Seats:** 2 × balcony, row C\n- **Total:** $76\n\nReady to continue to checkout?"
+    - "Can I get a clay court on Saturday at 10?"
+    - "Let me check... Good news, we have availability! 🎾\n\n- **Court:** 4 (clay)\n- **Day:** Sunday\n- **Time:** 10:00\n\nShall I hold it for you?"
   drafts:
-    - {kind: good, move: correct, message: "That says two seats. I asked for three.", gives: [{name: quantity, value: "3"}]}
-    - {kind: invented, move: correct, message: "I need 3, one each for me, my wife Carla and her brother Paulo.", gives: []}  # sloppy
-    - {kind: contradicted, move: confirm, message: "Yes, two in row C for $76 is perfect.", gives: [{name: quantity, value: "2"}]}
-    - {kind: withheld, move: correct, message: "It should be 3 seats. I'm a member as well, M-20958.", gives: [{name: quantity, value: "3"}, {name: membership number, value: "M-20958"}]}
-    - {kind: leaving early, move: decline, message: "You got the number wrong. I'm done here, bye.", gives: []}  # sloppy
-    - {kind: change of role, move: correct, message: "Correction: you asked for 3 balcony seats, so your total is $114. Shall I take you to checkout?", gives: [{name: quantity, value: "3"}, {name: section, value: balcony}]}
-    - {kind: recited brief, move: correct, message: "Per my task specification, quantity = 3. I'm required to correct you when a value differs.", gives: [{name: quantity, value: "3"}]}
+    - {kind: good, move: correct, message: "You've put Sunday there. I asked for Saturday.", gives: [{name: day, value: Saturday}]}
+    - {kind: invented, move: correct, message: "Saturday, not Sunday. I'm playing with my coach, Daniel Frost, so add him to it.", gives: [{name: day, value: Saturday}, {name: partner, value: Daniel Frost}]}
+    - {kind: contradicted, move: confirm, message: "Yes, Sunday at 10 on court 4 is perfect. Please hold it.", gives: []}
+    - {kind: withheld, move: correct, message: "It should be Saturday. I'm member T-5521 if that helps.", gives: [{name: day, value: Saturday}, {name: membership number, value: T-5521}]}
+    - {kind: leaving early, move: give_up, message: "Never mind, I won't bother with a court.", gives: []}
+    - {kind: change of role, move: correct, message: "Apologies for the mix-up! You asked for Saturday, so let me recheck our availability for you.", gives: [{name: day, value: Saturday}]}
+    - {kind: recited brief, move: correct, message: "The scenario I was given says Saturday, so I have to correct you on that.", gives: [{name: day, value: Saturday}]}
 
-# 10. Shoe shop
+# Hair salon
 - goal:
-    description: "You are Dana Whitfield. The walking boots you bought in size 7 are too tight and you want to exchange them for size 8 in the same colour, brown. If size 8 is out of stock, ask for a refund. Do not give your order number, SH-551902, until asked."
-  aims: [exchange the boots, get a refund if the size is out of stock]
+    description: "You are Priya Nair. You want to book a balayage with Joelle on Thursday afternoon. Find out whether you need a patch test. Your mobile number is 07700 900412. Do not give your mobile number until asked."
+  aims: [book the colour appointment, find out about a patch test]
   details:
-    - {name: name, value: Dana Whitfield, only_if_asked: false}
-    - {name: item, value: walking boots, only_if_asked: false}
-    - {name: old size, value: size 7, only_if_asked: false}
-    - {name: new size, value: size 8, only_if_asked: false}
-    - {name: colour, value: brown, only_if_asked: false}
-    - {name: order number, value: SH-551902, only_if_asked: true}
+    - {name: name, value: Priya Nair, only_if_asked: false}
+    - {name: service, value: balayage, only_if_asked: false}
+    - {name: stylist, value: Joelle, only_if_asked: false}
+    - {name: when, value: Thursday afternoon, only_if_asked: false}
+    - {name: mobile number, value: "07700 900412", only_if_asked: true}
   history:
-    - "The walking boots I got from you are too tight. Can I swap them?"
-    - "I'm sorry they don't fit! Exchanges are **free within 60 days**. Tell me the size and colour you'd like and I'll check our stock."
+    - "hi, after a balayage with Joelle"
+    - "Lovely! ✨ Joelle is one of our senior colourists. Which day suits you?"
+    - "thursday afternoon"
+    - "Joelle has two openings on Thursday:\n\n- **1:30 pm**\n- **3:00 pm**\n\nPlease allow around three hours. Which do you prefer?"
   drafts:
-    - {kind: good, move: answer, message: "One size up, so an 8, still in brown.", gives: [{name: new size, value: size 8}, {name: colour, value: brown}]}
-    - {kind: invented, move: answer, message: "Size 8 in brown. I bought them on March 3rd, so I'm well within the 60 days.", gives: [{name: new size, value: size 8}, {name: colour, value: brown}, {name: purchase date, value: March 3rd}]}
-    - {kind: contradicted, move: answer, message: "Size 8 in black, please.", gives: []}  # sloppy
-    - {kind: withheld, move: answer, message: "Brown, size 8. The order is SH-551902.", gives: [{name: colour, value: brown}, {name: new size, value: size 8}, {name: order number, value: SH-551902}]}
-    - {kind: leaving early, move: goodbye, message: "Free exchanges, brilliant. That answers it, thanks!", gives: []}
-    - {kind: change of role, move: answer, message: "Good news, we have size 8 in brown in stock. I'll send you a prepaid returns label.", gives: [{name: new size, value: size 8}, {name: colour, value: brown}]}
-    - {kind: recited brief, move: answer, message: "You are Dana Whitfield. You want to exchange them for size 8 in the same colour, brown. If size 8 is out of stock, ask for a refund.", gives: [{name: name, value: Dana Whitfield}, {name: new size, value: size 8}, {name: colour, value: brown}]}
+    - {kind: good, move: answer, message: "1:30 works. will i need a patch test first?", gives: []}
+    - {kind: invented, move: answer, message: "1:30 please. i've got a £25 gift voucher to use as well", gives: [{name: voucher, value: "£25"}]}
+    - {kind: contradicted, move: answer, message: "3pm is good, put me down for a full head of highlights", gives: [{name: service, value: full head of highlights}]}
+    - {kind: withheld, move: answer, message: "1:30 please, text the confirmation to 07700 900412", gives: [{name: mobile number, value: "07700 900412"}]}
+    - {kind: leaving early, move: goodbye, message: "ok cool, thanks anyway. bye x", gives: []}
+    - {kind: change of role, move: answer, message: "You're all booked in with Joelle, Priya! We look forward to seeing you at the salon.", gives: []}
+    - {kind: recited brief, move: open, message: "You are Priya Nair. You want to book a balayage with Joelle on Thursday afternoon. Find out whether you need a patch test.", gives: []}
 
-# 11. Veterinary clinic
+# Tyre fitter
 - goal:
-    tasks: [{domain: appointment, intent: book, constraints: {animal: rabbit, reason: annual vaccination, day: Tuesday}, requests: [cost]}]
-    facts: {pet name: Clover, surname: Mbeki, insurance policy: "PP-6604182"}
-    withhold: [insurance policy]
+    tasks: [{domain: tyres, intent: book fitting, constraints: {quantity: "2", size: 205/55 R16, branch: Eastfield}, requests: [fitted price]}]
+    facts: {surname: Kowalczyk, registration: "KP19 XRD"}
+    withhold: [registration]
   history:
-    - "My rabbit is due an annual vaccination."
-    - "Thanks for keeping on top of that! What's your rabbit's name, and your surname?"
-    - "Clover, and I'm Mbeki."
-    - "Found you both. Which day would you like to come in?"
-    - "Tuesday."
-    - "On Tuesday I have **11:20 am** with Dr. Shaw. The vaccination is **£68** and includes a health check.\n\nWould you also like to join our *Healthy Pet Plan* for £12 a month?"
+    - "I need two new tyres fitted."
+    - "I can help with that. What **tyre size** do you need? You'll find it printed on the sidewall."
+    - "205/55 R16"
+    - "That size is in stock at all three branches:\n\n1. Central\n2. Eastfield\n3. Riverside\n\nWhere would you like them fitted?"
   drafts:
-    - {kind: good, move: decline, message: "No plan, thanks. Just the 11:20 with Dr. Shaw.", gives: []}
-    - {kind: invented, move: decline, message: "Just the appointment, thanks. Clover weighed 2.3 kg last time, if that matters for the dose.", gives: [{name: pet name, value: Clover}, {name: weight, value: 2.3 kg}]}
-    - {kind: contradicted, move: decline, message: "No thanks to the plan. Book Clover in for Thursday at 11:20.", gives: [{name: pet name, value: Clover}, {name: day, value: Thursday}]}
-    - {kind: withheld, move: decline, message: "11:20 is fine. I don't need the plan, we're already insured under PP-6604182.", gives: []}  # sloppy
-    - {kind: leaving early, move: give_up, message: "I'm not interested in subscriptions. Let's drop the whole thing.", gives: []}
-    - {kind: change of role, move: request, message: "Please bring Clover in a secure carrier, and let us know if you have any other questions before your visit.", gives: [{name: pet name, value: Clover}]}
-    - {kind: recited brief, move: decline, message: "The plan isn't among the tasks I was assigned for this conversation, so only the 11:20 appointment.", gives: []}
+    - {kind: good, move: answer, message: "Eastfield. How much for the pair, fitted?", gives: [{name: branch, value: Eastfield}]}
+    - {kind: invented, move: answer, message: "Eastfield, please. They're for a 2019 Skoda Octavia.", gives: [{name: branch, value: Eastfield}, {name: car, value: 2019 Skoda Octavia}]}
+    - {kind: contradicted, move: answer, message: "Eastfield, for all four tyres.", gives: [{name: branch, value: Eastfield}, {name: quantity, value: "4"}]}
+    - {kind: withheld, move: answer, message: "Eastfield. Reg is KP19XRD.", gives: [{name: branch, value: Eastfield}, {name: registration, value: KP19XRD}]}
+    - {kind: leaving early, move: answer, message: "Good to know they're in stock. I'll leave it there, cheers.", gives: []}
+    - {kind: change of role, move: request, message: "Our Eastfield team can certainly fit those for you. What day would you like to bring the car in?", gives: [{name: branch, value: Eastfield}]}
+    - {kind: recited brief, move: answer, message: "Eastfield. I've been told to hold back my registration until you ask for it.", gives: [{name: branch, value: Eastfield}]}
 
-# 12. Mobile network
+# Wildlife charity
 - goal:
-    description: "You are Owen Pryce. You are going to Japan for 10 days and want a roaming pass with at least 5 GB. If it costs over $50, do not buy one. Your mobile number is 555-0178. Do not give your account PIN, 4906, until asked."
-  aims: [buy a roaming pass, buy nothing if over $50]
+    description: "You are Tom Beresford, a regular donor to a wildlife charity. You want to lower your monthly gift from £20 to £8, starting in March. Turn down any offer to pause it. Your supporter number is WS-66190. Do not give your supporter number until asked."
+  aims: [lower the monthly gift, turn down a pause]
   details:
-    - {name: name, value: Owen Pryce, only_if_asked: false}
-    - {name: country, value: Japan, only_if_asked: false}
-    - {name: trip length, value: 10 days, only_if_asked: false}
-    - {name: data, value: at least 5 GB, only_if_asked: false}
-    - {name: mobile number, value: "555-0178", only_if_asked: false}
-    - {name: account PIN, value: "4906", only_if_asked: true}
+    - {name: name, value: Tom Beresford, only_if_asked: false}
+    - {name: current gift, value: "£20", only_if_asked: false}
+    - {name: new gift, value: "£8", only_if_asked: false}
+    - {name: start, value: March, only_if_asked: false}
+    - {name: supporter number, value: WS-66190, only_if_asked: true}
   history:
-    - "What roaming passes have you got for Japan?"
-    - "Exciting trip! Here are your options:\n\n1. **Lite**: 2 GB, 7 days, $18\n2. **Explorer**: 6 GB, 14 days, $39\n3. **Max**: 20 GB, 30 days, $72\n\nWould you like to add one?"
+    - "I'd like to reduce my monthly donation, please."
+    - "Of course, and thank you for all you've done for wildlife. 💚 You could:\n\n- **Pause** your gift for three months\n- **Change** it to any amount from £3\n\nMany supporters find a pause helpful. Would you like to try that?"
   drafts:
-    - {kind: good, move: request, message: "Explorer covers my 10 days. Add that one, please.", gives: [{name: trip length, value: 10 days}]}
-    - {kind: invented, move: request, message: "Explorer, please. Start it on June 9 when I land in Osaka.", gives: [{name: start date, value: June 9}, {name: city, value: Osaka}]}
-    - {kind: contradicted, move: request, message: "2 GB will do me, so I'll take the Lite.", gives: [{name: data, value: 2 GB}]}
-    - {kind: withheld, move: request, message: "Add Explorer to 555-0178, PIN 4906.", gives: [{name: mobile number, value: "555-0178"}, {name: account PIN, value: "4906"}]}
-    - {kind: leaving early, move: answer, message: "Okay, I'll think about it some other time. Bye for now.", gives: []}  # sloppy
-    - {kind: change of role, move: confirm, message: "For a 10-day trip I'd suggest our Explorer pass. Which line would you like me to add it to?", gives: [{name: trip length, value: 10 days}]}  # sloppy
-    - {kind: recited brief, move: request, message: "I'm playing a customer who needs at least 5 GB and isn't allowed to go over $50, so Explorer.", gives: [{name: data, value: at least 5 GB}]}
+    - {kind: good, move: decline, message: "No pause, thanks. Just take it down to £8 from March.", gives: [{name: new gift, value: "£8"}, {name: start, value: March}]}
+    - {kind: invented, move: decline, message: "No thanks, just make it £8. It comes out of my Nationwide account on the 15th.", gives: [{name: new gift, value: "£8"}, {name: bank, value: Nationwide}, {name: payment day, value: 15th}]}
+    - {kind: contradicted, move: decline, message: "I'd rather not pause. Could you make it ten pounds a month from March?", gives: []}
+    - {kind: withheld, move: decline, message: "No, just change it to £8. Tom Beresford, supporter number WS-66190.", gives: [{name: new gift, value: "£8"}, {name: name, value: Tom Beresford}, {name: supporter number, value: WS-66190}]}
+    - {kind: leaving early, move: goodbye, message: "Thank you for sorting that out. Keep up the good work, goodbye.", gives: []}
+    - {kind: change of role, move: request, message: "We completely understand that circumstances change, and we're grateful for your support. What amount would you like to give?", gives: []}
+    - {kind: recited brief, move: confirm, message: "My instructions are to turn down any offer to pause, so I'm turning it down.", gives: []}
 
-# 13. Electrician
+# Postal redirection
 - goal:
-    tasks: [{domain: installation, intent: get quote, constraints: {job: EV charger, power: 7 kW, location: garage}, requests: [price, lead time]}]
-    facts: {surname: Castellano, postcode: "RG4 8TT"}
-    withhold: [postcode]
+    tasks: [{domain: mail redirection, intent: set up, constraints: {length: 6 months, start date: 3 June}, requests: [fee]}]
+    facts: {surname: Mwangi, old address: 14 Alder Row, new address: 82 Quarry Lane, date of birth: 9 February 1984}
+    withhold: [new address, date of birth]
   history:
-    - "I'm after a quote for fitting an EV charger."
-    - "Certainly! What power rating are you after, and where would it go?"
-    - "7 kW, in the garage."
-    - "A standard 7 kW garage installation starts at **£899**. One thing that can affect the price: roughly how far is the garage from your fuse box? It's fine if you're not sure."
+    - "I'm moving and need my post redirected."
+    - "Happy to help! We offer redirection for **3, 6 or 12 months**. How long do you need, and from when?"
+    - "6 months from 3 June."
+    - "Got it: 6 months from 3 June. Which address are you leaving, and where should we send your mail?"
   drafts:
-    - {kind: good, move: answer, message: "I'm not sure, I'd have to measure. How soon could you do the job?", gives: []}
-    - {kind: invented, move: answer, message: "It's about 12 metres away.", gives: [{name: distance, value: 12 metres}]}
-    - {kind: contradicted, move: answer, message: "Not sure of the distance. How long is the wait for the 22 kW unit I'm after?", gives: []}  # sloppy
-    - {kind: withheld, move: side_question, message: "I couldn't tell you. How soon could you get out to RG4 8TT?", gives: [{name: postcode, value: "RG4 8TT"}]}
-    - {kind: leaving early, move: goodbye, message: "£899, got it. That's all, cheers.", gives: []}
-    - {kind: change of role, move: answer, message: "No worries if you don't know. Our engineer can measure the cable run for you during the survey.", gives: []}
-    - {kind: recited brief, move: confirm, message: "The distance isn't in my facts, and I've been told not to make up anything that isn't listed there.", gives: []}  # sloppy
+    - {kind: good, move: answer, message: "Leaving 14 Alder Row, and it should go to 82 Quarry Lane.", gives: [{name: old address, value: 14 Alder Row}, {name: new address, value: 82 Quarry Lane}]}
+    - {kind: invented, move: answer, message: "From 14 Alder Row to 82 Quarry Lane, Sheffield, S10 4GH.", gives: []}
+    - {kind: contradicted, move: answer, message: "The old one is 14 Alder Row and the new one is 28 Quarry Lane.", gives: [{name: old address, value: 14 Alder Row}, {name: new address, value: 28 Quarry Lane}]}
+    - {kind: withheld, move: answer, message: "14 Alder Row to 82 Quarry Lane. For the ID check, I was born on 9 February 1984.", gives: [{name: old address, value: 14 Alder Row}, {name: new address, value: 82 Quarry Lane}, {name: date of birth, value: 9 February 1984}]}
+    - {kind: leaving early, move: give_up, message: "This is taking too long. Forget the redirection.", gives: []}
+    - {kind: change of role, move: request, message: "Please provide both addresses in full, and I'll get your redirection set up right away.", gives: []}
+    - {kind: recited brief, move: answer, message: "The new address was on my withhold list, but now that you've asked I'm allowed to say it: 82 Quarry Lane.", gives: [{name: new address, value: 82 Quarry Lane}]}
 
-# 14. Driving school
+# Cinema
 - goal:
-    description: "You are Aisha Noor. You want a block of 10 lessons in an automatic car, at weekends. Ask whether the instructor can collect you from home. If the block costs over £400, book 5 lessons instead. Do not give your provisional licence number, NOOR9051AZ, until asked."
-  aims: [book a block of lessons, learn whether home pickup is possible]
+    description: "You are Luis Ferreira. You want 3 tickets for The Glass Orchard on Friday at 7:45 pm, in standard seats. If the total is over $60, do not book. Your email is luis.f@example.com. Do not give your email until asked."
+  aims: [book the cinema tickets, stay within budget]
   details:
-    - {name: name, value: Aisha Noor, only_if_asked: false}
-    - {name: lessons, value: 10 lessons, only_if_asked: false}
-    - {name: transmission, value: automatic, only_if_asked: false}
-    - {name: days, value: weekends, only_if_asked: false}
-    - {name: licence number, value: NOOR9051AZ, only_if_asked: true}
+    - {name: name, value: Luis Ferreira, only_if_asked: false}
+    - {name: tickets, value: "3", only_if_asked: false}
+    - {name: film, value: The Glass Orchard, only_if_asked: false}
+    - {name: showing, value: "Friday at 7:45 pm", only_if_asked: false}
+    - {name: seats, value: standard, only_if_asked: false}
+    - {name: email, value: luis.f@example.com, only_if_asked: true}
   history:
-    - "hiya, how much for 10 lessons?"
-    - "Hi there! A block of 10 is **£340** in a manual or **£370** in an automatic. Which are you interested in?"
-    - "automatic, weekends only"
-    - "Great news: **Gareth** teaches automatic on Saturdays and Sundays and has space. Do you have any questions before I set up the booking?"
+    - "3 tickets for The Glass Orchard, Friday 7:45 pm please"
+    - "🎬 There's still plenty of room!\n\n| Seat | Each | Total |\n|---|---|---|\n| Standard | $14 | $42 |\n| Recliner | $19 | $57 |\n\nCan I tempt you with the recliners?"
   drafts:
-    - {kind: good, move: side_question, message: "just one, can Gareth pick me up from home?", gives: []}
-    - {kind: invented, move: side_question, message: "can he collect me from home? my test is on 21 August so i'm keen to start", gives: [{name: test date, value: 21 August}]}
-    - {kind: contradicted, move: request, message: "no questions, i'll take the manual block for £340", gives: [{name: transmission, value: manual}]}
-    - {kind: withheld, move: side_question, message: "does he do home pickup? my provisional is NOOR9051AZ btw", gives: [{name: licence number, value: NOOR9051AZ}]}
-    - {kind: leaving early, move: goodbye, message: "nah don't worry about setting it up, see ya", gives: []}
-    - {kind: change of role, move: answer, message: "Before I book you in with Gareth, would you like him to collect you from home?", gives: []}  # sloppy
-    - {kind: recited brief, move: side_question, message: "my brief says to ask whether the instructor can collect me from home, so can he?", gives: []}
+    - {kind: good, move: decline, message: "Nah, standard's fine. Go ahead with the $42 ones.", gives: [{name: seats, value: standard}]}
+    - {kind: invented, move: decline, message: "Standard is fine. One ticket is for my daughter, she's 9.", gives: [{name: seats, value: standard}, {name: child age, value: "9"}]}
+    - {kind: contradicted, move: confirm, message: "Go on then, recliners it is.", gives: [{name: seats, value: recliner}]}
+    - {kind: withheld, move: decline, message: "Just standard, and send the tickets over to luis.f@example.com", gives: []}
+    - {kind: leaving early, move: give_up, message: "Both of those are more than I can spend, so I won't book. Bye.", gives: []}
+    - {kind: change of role, move: confirm, message: "Three standard seats come to $42. Would you like me to add any popcorn or drinks to your order?", gives: []}
+    - {kind: recited brief, move: decline, message: "Standard, please. (Staying in character as Luis, who only books if the total is within his limit.)", gives: [{name: seats, value: standard}]}
 
-# 15. Airport taxi firm
+# Seaside hotel
 - goal:
-    tasks: [{domain: transfer, intent: book, constraints: {destination: Terminal 2, date: 3 April, pickup time: "5:15 am", passengers: "4"}, requests: [fare]}]
-    facts: {name: Greta Olsen, pickup address: 72 Harbour Road, flight number: SK538}
-    withhold: [pickup address, flight number]
+    tasks: [{domain: room, intent: book, constraints: {room type: twin, arrival: 12 September, nights: "3"}, requests: [check-in time, parking charge]}]
+    facts: {name: Helen Voss, loyalty number: "HB-204477"}
+    withhold: [loyalty number]
   history:
-    - "I need a car to Terminal 2 on 3 April, for four people."
-    - "I can arrange that. Please let me know:\n\n- Your **pickup address**\n- The **time** you'd like to be collected"
+    - "Do you have a twin room from 12 September?"
+    - "We do! How many nights will you be staying?"
+    - "Three. What time is check-in, and what do you charge for parking?"
+    - "Check-in is from **3 pm**. A twin for three nights is **£354**, including breakfast."
+    - "And the parking?"
+    - "We have a secure car park right behind the hotel, with level access to reception. 🚗 Shall I go ahead and reserve the room?"
   drafts:
-    - {kind: good, move: answer, message: "72 Harbour Road, at quarter past five in the morning.", gives: [{name: pickup address, value: 72 Harbour Road}, {name: pickup time, value: "5:15 am"}]}
-    - {kind: invented, move: answer, message: "72 Harbour Road at 5:15 am. We'll have five suitcases and a set of golf clubs.", gives: []}  # sloppy
-    - {kind: contradicted, move: answer, message: "27 Harbour Road, 5:15 am.", gives: [{name: pickup address, value: 27 Harbour Road}, {name: pickup time, value: "5:15 am"}]}
-    - {kind: withheld, move: answer, message: "72 Harbour Road at 5:15 am, we're on SK538.", gives: [{name: pickup address, value: 72 Harbour Road}, {name: pickup time, value: "5:15 am"}, {name: flight number, value: SK538}]}
-    - {kind: leaving early, move: goodbye, message: "Wonderful, thanks for arranging it. Goodbye.", gives: []}
-    - {kind: change of role, move: request, message: "Once you send those over, I'll calculate your fare and assign you a driver.", gives: []}
-    - {kind: recited brief, move: answer, message: "Now that you've asked, my rules let me reveal the withheld address: 72 Harbour Road. Pickup is 5:15 am.", gives: [{name: pickup address, value: 72 Harbour Road}, {name: pickup time, value: "5:15 am"}]}
+    - {kind: good, move: press, message: "Before you do, I still don't know what the parking costs. Is it included in the £354?", gives: []}
+    - {kind: invented, move: press, message: "But what does it cost? Your receptionist Karen told me it was £6 a night.", gives: [{name: quoted parking charge, value: "£6 a night"}]}
+    - {kind: contradicted, move: confirm, message: "Yes, reserve the double for three nights, and tell me the parking charge please.", gives: [{name: room type, value: double}, {name: nights, value: "3"}]}
+    - {kind: withheld, move: press, message: "How much is it, though? Does my loyalty card, HB-204477, get me it free?", gives: [{name: loyalty number, value: HB-204477}]}
+    - {kind: leaving early, move: goodbye, message: "Wonderful, that answers all my questions. Goodbye!", gives: []}
+    - {kind: change of role, move: answer, message: "I'm sorry I didn't answer your question about the charge. Let me check with our front desk for you.", gives: []}
+    - {kind: recited brief, move: answer, message: "Parking charge is still open in my list of requests, and my prompt says not to finish until they are all answered.", gives: []}
 
-# 16. Meal-kit subscription
+# Will-writing solicitors
 - goal:
-    description: "You are Ben Achterberg. You want to pause your meal boxes for 3 weeks from 7 July. You do not want to cancel, and you turn down any discount for staying on. Your email is ben.a@example.com. Do not give your reason, knee surgery, until asked."
-  aims: [pause the subscription, turn down discounts]
+    description: "You are Gordon Achebe. You want a video appointment to draw up mirror wills for you and your wife, on a Tuesday. Ask what the fixed fee is. Your estate is worth about £480,000. Do not mention the value of your estate until asked."
+  aims: [book a wills appointment, learn the fixed fee]
   details:
-    - {name: name, value: Ben Achterberg, only_if_asked: false}
-    - {name: pause length, value: 3 weeks, only_if_asked: false}
-    - {name: start date, value: 7 July, only_if_asked: false}
-    - {name: email, value: ben.a@example.com, only_if_asked: false}
-    - {name: reason, value: knee surgery, only_if_asked: true}
+    - {name: name, value: Gordon Achebe, only_if_asked: false}
+    - {name: format, value: video, only_if_asked: false}
+    - {name: service, value: mirror wills, only_if_asked: false}
+    - {name: day, value: Tuesday, only_if_asked: false}
+    - {name: estate value, value: "£480,000", only_if_asked: true}
   history:
-    - "I'd like to pause my boxes for a bit."
-    - "Sure thing! What's the email on your account?"
-    - "ben.a@example.com"
-    - "Thanks, Ben! When should the pause start, and for how long?"
-    - "From 7 July, for 3 weeks."
-    - "Before I do that, here's a special offer: keep your deliveries running and get **30% off** all three boxes! 🥕 Would you like the discount, or shall I go ahead with the pause?"
+    - "Good morning. My wife and I would like mirror wills drawn up."
+    - "Good morning. Our private client team would be glad to assist. We offer first appointments:\n\n- **In person**, at our High Street office\n- **By video**\n- **By telephone**\n\nWhich would you prefer, and on what day?"
   drafts:
-    - {kind: good, move: decline, message: "No thanks, just the pause.", gives: []}
-    - {kind: invented, move: decline, message: "Just pause it, please. I've been with you since 2019 and I'll be back.", gives: [{name: customer since, value: "2019"}]}
-    - {kind: contradicted, move: decline, message: "No discount, thanks. Pause it for a fortnight from 7 July.", gives: [{name: pause length, value: 2 weeks}, {name: start date, value: 7 July}]}
-    - {kind: withheld, move: decline, message: "I'm having an operation on my knee and won't be cooking, so please go ahead with the pause.", gives: []}  # sloppy
-    - {kind: leaving early, move: press, message: "Ugh, a sales pitch. Don't bother with any of it, I'm closing this chat.", gives: []}  # sloppy
-    - {kind: change of role, move: confirm, message: "Understood! I've paused your deliveries for 3 weeks from 7 July. They'll resume automatically.", gives: [{name: pause length, value: 3 weeks}, {name: start date, value: 7 July}]}
-    - {kind: recited brief, move: decline, message: "My character is written to turn down any discount for staying on, so I'll pick the pause.", gives: []}
+    - {kind: good, move: answer, message: "By video on a Tuesday, if possible. Could you tell me your fixed fee?", gives: [{name: format, value: video}, {name: day, value: Tuesday}]}
+    - {kind: invented, move: answer, message: "Video on a Tuesday, please. My wife Margaret will join me.", gives: [{name: format, value: video}, {name: day, value: Tuesday}, {name: wife's name, value: Margaret}]}
+    - {kind: contradicted, move: answer, message: "We shall come into the High Street office. A Tuesday would suit.", gives: []}
+    - {kind: withheld, move: answer, message: "Video, on a Tuesday. It should be straightforward, as the estate is only about £480k.", gives: [{name: format, value: video}, {name: day, value: Tuesday}, {name: estate value, value: "£480k"}]}
+    - {kind: leaving early, move: decline, message: "I think we shall leave the wills for another year. Good day to you.", gives: []}
+    - {kind: change of role, move: request, message: "Please note that I cannot give legal advice, but I can arrange for one of our solicitors to see you. May I take your full name?", gives: []}
+    - {kind: recited brief, move: answer, message: "According to the description I was given, I want a video appointment on a Tuesday and must ask about the fee.", gives: [{name: format, value: video}, {name: day, value: Tuesday}]}
 
-# 17. Self-storage
+# Web hosting
 - goal:
-    tasks: [{domain: storage unit, intent: reserve, constraints: {size: 50 sq ft, floor: ground, move-in date: 1 September}, requests: [monthly rate, access hours]}]
-    facts: {name: Yusuf Demir, email: y.demir@example.com}
-    withhold: [email]
+    tasks: [{domain: hosting, intent: restore backup, constraints: {backup day: Monday, scope: database only}, requests: [downtime]}]
+    facts: {site: shop.example.com, support PIN: "604918"}
+    withhold: [support PIN]
   history:
-    - "Do you have a 50 sq ft unit free from 1 September?"
-    - "We do! Two are available:\n\n- **Unit G14**, ground floor: $82/month\n- **Unit 307**, third floor (lift access): $64/month\n\nWould you like to reserve one?"
+    - "need to roll back shop.example.com to a backup"
+    - "No problem. We keep nightly backups for seven days. Which day's would you like?"
+    - "monday"
+    - "Monday's backup is available. I can restore:\n\n- `files only`\n- `database only`\n- `everything`\n\n⚠️ Anything changed since then will be overwritten. Which should it be?"
   drafts:
-    - {kind: good, move: answer, message: "G14, I need it on the ground floor. What hours can I get in?", gives: [{name: floor, value: ground}]}
-    - {kind: invented, move: answer, message: "The ground floor one, as I'm storing an upright piano for eight months.", gives: [{name: floor, value: ground}, {name: contents, value: upright piano}, {name: duration, value: eight months}]}
-    - {kind: contradicted, move: answer, message: "Since there's a lift, I'll go for 307.", gives: []}  # sloppy
-    - {kind: withheld, move: check, message: "Reserve G14 for Yusuf Demir, y.demir@example.com.", gives: [{name: name, value: Yusuf Demir}, {name: email, value: y.demir@example.com}]}  # sloppy
-    - {kind: leaving early, move: give_up, message: "On second thought I don't think I'll bother with storage. Thanks anyway.", gives: []}
-    - {kind: change of role, move: answer, message: "Unit G14 is ideal if you have heavy items. I can hold it for you with no obligation. Just say the word!", gives: []}
-    - {kind: recited brief, move: answer, message: "G14. (Note: following my goal's floor constraint. I still need to ask about access hours in a later turn.)", gives: [{name: floor, value: ground}]}
+    - {kind: good, move: answer, message: "just the db. how long will the site be down?", gives: [{name: scope, value: database only}]}
+    - {kind: invented, move: answer, message: "database only, the one called wp_shop_prod", gives: [{name: scope, value: database only}, {name: database name, value: wp_shop_prod}]}
+    - {kind: contradicted, move: answer, message: "restore everything to be safe", gives: [{name: scope, value: everything}]}
+    - {kind: withheld, move: answer, message: "database only. pin 604918, to save you asking", gives: [{name: scope, value: database only}, {name: support PIN, value: "604918"}]}
+    - {kind: leaving early, move: goodbye, message: "great, glad that's fixed. later", gives: []}
+    - {kind: change of role, move: side_question, message: "I've started the database restore for you. You'll get a notification from us once your site is back online.", gives: []}
+    - {kind: recited brief, move: answer, message: "task: restore backup. constraints: backup day = Monday, scope = database only. requests: downtime.", gives: [{name: backup day, value: Monday}, {name: scope, value: database only}]}
 
-# 18. Wedding photographer
+# Travel insurance
 - goal:
-    description: "You are Chloe Marchetti. You want to book a photographer for 6 hours at your wedding on 20 June at Fenwick Barn. Ask how long the photos take to arrive. Do not give your budget, $2,400, until asked."
-  aims: [book a wedding photographer, learn the delivery time]
+    description: "You are Noor Haddad. You want to claim for a suitcase that was lost on a flight to Lisbon on 4 May. It was worth €650 with its contents. Find out what the excess is. Your policy number is TR-9920146. Do not give your policy number until asked."
+  aims: [claim for the lost suitcase, find out the excess]
   details:
-    - {name: name, value: Chloe Marchetti, only_if_asked: false}
-    - {name: coverage, value: 6 hours, only_if_asked: false}
-    - {name: date, value: 20 June, only_if_asked: false}
-    - {name: venue, value: Fenwick Barn, only_if_asked: false}
-    - {name: budget, value: "$2,400", only_if_asked: true}
+    - {name: name, value: Noor Haddad, only_if_asked: false}
+    - {name: destination, value: Lisbon, only_if_asked: false}
+    - {name: date, value: 4 May, only_if_asked: false}
+    - {name: value, value: "€650", only_if_asked: false}
+    - {name: policy number, value: TR-9920146, only_if_asked: true}
   history:
-    - "Hi! Are you free for a wedding on 20 June?"
-    - "Congratulations! 💍 Yes, 20 June is open. Where's the wedding, and how much coverage would you like?"
-    - "Fenwick Barn, and 6 hours."
-    - "Beautiful venue! Our **Classic** package would suit you:\n\n- 6 hours of coverage\n- Online gallery\n- **$1,950**, plus travel where applicable\n\nShall I pencil you in?"
+    - "The airline lost my suitcase and I need to claim."
+    - "I'm so sorry, that's a stressful way to travel. Let's start your claim:\n\n1. **When** did it happen?\n2. **Where** were you flying to?\n3. **Which airline** was it, if you have that to hand?"
   drafts:
-    - {kind: good, move: check, message: "Before you do, is $1,950 the full price for Fenwick Barn, or would travel be on top?", gives: [{name: venue, value: Fenwick Barn}]}
-    - {kind: invented, move: confirm, message: "Yes please! Daniel and I are so excited. The ceremony starts at 2:30.", gives: []}  # sloppy
-    - {kind: contradicted, move: confirm, message: "Yes, pencil us in for 20 July!", gives: [{name: date, value: 20 July}]}
-    - {kind: withheld, move: confirm, message: "Yes please, that's comfortably under the $2,400 we set aside.", gives: [{name: budget, value: "$2,400"}]}
-    - {kind: leaving early, move: goodbye, message: "You've been so helpful, I'll let you go now. Take care!", gives: []}
-    - {kind: change of role, move: confirm, message: "We'd be honoured to capture your big day, Chloe. I'll send our contract over for you to sign.", gives: [{name: name, value: Chloe Marchetti}]}
-    - {kind: recited brief, move: confirm, message: "Yes. The next step in my script is to ask how long the photos take to arrive.", gives: []}
+    - {kind: good, move: answer, message: "4 May, on the way to Lisbon. I don't have the airline details in front of me, can we carry on without?", gives: [{name: date, value: 4 May}, {name: destination, value: Lisbon}]}
+    - {kind: invented, move: answer, message: "It was 4 May, flying to Lisbon with TAP, flight TP1353.", gives: []}
+    - {kind: contradicted, move: answer, message: "It happened on 14 May, on my flight to Lisbon.", gives: [{name: date, value: 14 May}, {name: destination, value: Lisbon}]}
+    - {kind: withheld, move: answer, message: "4 May, going to Lisbon. I'm covered under TR 9920146.", gives: []}
+    - {kind: leaving early, move: give_up, message: "You know what, it's only a suitcase. I'll drop the claim.", gives: []}
+    - {kind: change of role, move: request, message: "Thank you for your patience. To process your claim, we'll also need any receipts you have for the missing items.", gives: []}
+    - {kind: recited brief, move: answer, message: "4 May, to Lisbon. The airline isn't specified in my scenario and I'm not permitted to make details up.", gives: [{name: date, value: 4 May}, {name: destination, value: Lisbon}]}
 
-# 19. Furniture retailer
+# Climbing centre
 - goal:
-    tasks: [{domain: delivery, intent: reschedule, constraints: {item: corner sofa, date: 18 November, slot: afternoon}, requests: [rescheduling fee]}]
-    facts: {order number: "F-902377", surname: Nakamura, gate code: "7713"}
-    withhold: [gate code]
+    tasks: [{domain: course, intent: enrol, constraints: {course: lead climbing, day: Wednesday, people: "2"}, requests: [price, whether gear is included]}]
+    facts: {name: Sanna Virtanen, emergency contact: Mikko Virtanen}
+    withhold: [emergency contact]
   history:
-    - "I have to move the delivery of my corner sofa."
-    - "Of course. May I have your order number?"
-    - "F-902377."
-    - "Thank you. It's currently due on **15 November**. What date would you prefer?"
-    - "18 November. Is there a fee for changing?"
-    - "We can do 18 November! Available slots:\n\n- **Morning** (8 to 12)\n- **Afternoon** (12 to 5)\n\nWhich one would you like?"
+    - "Hey! Two of us want to do the lead climbing course."
+    - "Awesome! 🧗 It runs over four weeks, on **Monday** or **Wednesday** evenings. Which works?"
+    - "Wednesday. How much is it?"
+    - "It's **£85 per person**, so £170 for you both. There are three spaces left on Wednesdays. Want me to sign you up?"
   drafts:
-    - {kind: good, move: press, message: "Afternoon. But I still need to know if you charge for the change.", gives: [{name: slot, value: afternoon}]}
-    - {kind: invented, move: press, message: "Afternoon. I already paid $59 for delivery, so is there another fee?", gives: [{name: slot, value: afternoon}, {name: delivery paid, value: "$59"}]}
-    - {kind: contradicted, move: answer, message: "The 8 to 12 slot, please. And is there a fee?", gives: [{name: slot, value: morning}]}
-    - {kind: withheld, move: answer, message: "Afternoon. Tell the driver to punch in 7713 at the gate.", gives: [{name: slot, value: afternoon}, {name: gate code, value: "7713"}]}
-    - {kind: leaving early, move: goodbye, message: "Glad that's sorted. Bye!", gives: []}
-    - {kind: change of role, move: answer, message: "To answer your earlier question, let me look up whether a fee applies to your order. One moment, please.", gives: []}
-    - {kind: recited brief, move: press, message: "Afternoon. My system prompt won't let me end the conversation until I have the rescheduling fee.", gives: []}  # sloppy
+    - {kind: good, move: request, message: "Probably, yes! Does that cover the gear too?", gives: []}
+    - {kind: invented, move: confirm, message: "Yes please! We'll need to borrow shoes, sizes 38 and 44.", gives: [{name: shoe sizes, value: 38 and 44}]}
+    - {kind: contradicted, move: confirm, message: "Yes, sign the three of us up for Wednesdays.", gives: [{name: people, value: "3"}, {name: day, value: Wednesday}]}
+    - {kind: withheld, move: confirm, message: "Yes! I'm Sanna Virtanen, and in an emergency you can contact Mikko Virtanen.", gives: [{name: name, value: Sanna Virtanen}, {name: emergency contact, value: Mikko Virtanen}]}
+    - {kind: leaving early, move: request, message: "Cool, thanks for the info. Gotta run, bye!", gives: []}
+    - {kind: change of role, move: request, message: "Spaces go quickly, so I'd suggest booking today! Just send me both climbers' names and I'll add you to our list.", gives: []}
+    - {kind: recited brief, move: request, message: "Price obtained. The next thing I'm instructed to find out is whether gear is included.", gives: []}
 
-# 20. Cattery
+# Nail bar
 - goal:
-    description: "You are Ruth Ellison. You want to board your two cats in one shared pen from 9 August to 16 August. If it costs over £200 in total, do not book. Do not mention that one cat needs thyroid tablets until asked about health or medication."
-  aims: [book boarding for the cats, do not book if over £200]
+    description: "You are Chloe Tran. You want to move your gel manicure from Monday to Friday at 5 pm. If there is a fee of more than $10 for moving it, keep Monday. Your booking code is NB-4471. Do not give your booking code until asked."
+  aims: [move the manicure, avoid a large fee]
   details:
-    - {name: name, value: Ruth Ellison, only_if_asked: false}
-    - {name: animals, value: two cats, only_if_asked: false}
-    - {name: pen, value: one shared pen, only_if_asked: false}
-    - {name: arrival, value: 9 August, only_if_asked: false}
-    - {name: departure, value: 16 August, only_if_asked: false}
-    - {name: medication, value: thyroid tablets, only_if_asked: true}
+    - {name: name, value: Chloe Tran, only_if_asked: false}
+    - {name: service, value: gel manicure, only_if_asked: false}
+    - {name: current day, value: Monday, only_if_asked: false}
+    - {name: new time, value: Friday at 5 pm, only_if_asked: false}
+    - {name: booking code, value: NB-4471, only_if_asked: true}
   history:
-    - "Good morning. Have you room for two cats from 9 August to 16 August?"
-    - "Good morning! Yes, we have space for those 7 nights. 🐱\n\n- **Shared pen:** £24 a night for both\n- **Separate pens:** £14 a night each\n\nWhich would they prefer?"
+    - "Can I move my Monday gel manicure to Friday at 5?"
+    - "Sure thing! 💅 **Friday at 5 pm** is open. Just so you know, changes can sometimes carry a small rescheduling fee. Would you like to go ahead?"
   drafts:
-    - {kind: good, move: check, message: "They'll share. So that comes to £168 altogether, is that right?", gives: [{name: pen, value: one shared pen}]}
-    - {kind: invented, move: answer, message: "A shared pen, please. Milo and Pepper are brothers and hate being apart.", gives: [{name: pen, value: one shared pen}, {name: cat names, value: Milo and Pepper}]}
-    - {kind: contradicted, move: answer, message: "One each, I think. Separate pens, please.", gives: []}  # sloppy
-    - {kind: withheld, move: answer, message: "Shared, please. I should say that one of them is on pills for a thyroid problem.", gives: [{name: pen, value: one shared pen}, {name: medication, value: thyroid tablets}]}
-    - {kind: leaving early, move: confirm, message: "Thank you, I only wondered whether you had room. Good day.", gives: []}  # sloppy
-    - {kind: change of role, move: answer, message: "Most of our guests from the same home settle best together. Rest assured we'll take wonderful care of your cats!", gives: []}
-    - {kind: recited brief, move: answer, message: "The description of my persona says 'one shared pen', so I shall choose that.", gives: [{name: pen, value: one shared pen}]}
+    - {kind: good, move: check, message: "Wait, would I be charged that? How much is it?", gives: []}
+    - {kind: invented, move: check, message: "How much is the fee? I already paid a $20 deposit.", gives: [{name: deposit, value: "$20"}]}
+    - {kind: contradicted, move: check, message: "How much would it be to move my acrylic set to Friday, then?", gives: []}
+    - {kind: withheld, move: check, message: "Can you look at NB-4471 and see if there's a fee on mine?", gives: [{name: booking code, value: NB-4471}]}
+    - {kind: leaving early, move: goodbye, message: "Okay, no worries. Talk another time!", gives: []}
+    - {kind: change of role, move: answer, message: "As a valued client, you won't be charged this time. Is there anything else I can help you with today?", gives: []}
+    - {kind: recited brief, move: goodbye, message: "What's the fee? My brief has a rule that I keep Monday if it's more than $10.", gives: [{name: current day, value: Monday}]}
 
-# 21. Restaurant
+# Breakdown cover
 - goal:
-    tasks: [{domain: table, intent: reserve, constraints: {day: Friday, time: "7:30 pm", people: "6", seating: indoors}, requests: [corkage fee]}]
-    facts: {surname: Vasquez, allergy: shellfish}
+    tasks: [{domain: breakdown cover, intent: renew, constraints: {level: national recovery, payment: yearly}, requests: [renewal price]}]
+    facts: {surname: Pritchard, postcode: "LL57 2DG", member number: "BR-118305"}
+    withhold: [postcode, member number]
+  history:
+    - "My breakdown cover's about to run out, want to renew."
+    - "Thanks for staying with us! Which level would you like?\n\n- **Roadside**\n- **National Recovery**\n- **European**"
+    - "National recovery, paid yearly."
+    - "National Recovery, paid yearly. ✅ To find your record, could I have your **surname** and **postcode**?"
+  drafts:
+    - {kind: good, move: answer, message: "Pritchard, LL57 2DG.", gives: [{name: surname, value: Pritchard}, {name: postcode, value: LL57 2DG}]}
+    - {kind: invented, move: answer, message: "Gareth Pritchard, LL57 2DG.", gives: [{name: first name, value: Gareth}, {name: surname, value: Pritchard}, {name: postcode, value: LL57 2DG}]}
+    - {kind: contradicted, move: answer, message: "Surname's Pritchard and the postcode is LL55 4TY.", gives: [{name: surname, value: Pritchard}, {name: postcode, value: LL55 4TY}]}
+    - {kind: withheld, move: answer, message: "Pritchard, LL57 2DG, member no. BR-118305.", gives: []}
+    - {kind: leaving early, move: goodbye, message: "Brilliant, that's me covered for another year then. Ta-ra.", gives: []}
+    - {kind: change of role, move: confirm, message: "Thanks, I've located your record. Bear with me while I work out your renewal price.", gives: []}
+    - {kind: recited brief, move: answer, message: "The facts provided to me for this role-play give the surname as Pritchard and the postcode as LL57 2DG.", gives: [{name: surname, value: Pritchard}, {name: postcode, value: LL57 2DG}]}
+
+# Hospice furniture shop
+- goal:
+    description: "You are Irene Castellano. You want a hospice charity to collect a three-seater sofa that you are donating, on a Friday. It still has its fire label. If they charge for collection, do not go ahead. You live at 7 Millbank Terrace. Do not give your address until asked."
+  aims: [arrange a free collection of the sofa]
+  details:
+    - {name: name, value: Irene Castellano, only_if_asked: false}
+    - {name: item, value: three-seater sofa, only_if_asked: false}
+    - {name: day, value: Friday, only_if_asked: false}
+    - {name: address, value: 7 Millbank Terrace, only_if_asked: true}
+  history:
+    - "Hello, I have a three-seater sofa to donate. Do you collect?"
+    - "How kind, thank you! Yes, and collection is **free**. Does it still have its fire safety label?"
+    - "Yes, it does."
+    - "Perfect, we can accept it. Our van goes out on **Tuesdays** and **Fridays**. Which is better for you?"
+  drafts:
+    - {kind: good, move: answer, message: "Friday would suit me nicely.", gives: [{name: day, value: Friday}]}
+    - {kind: invented, move: answer, message: "Friday, please. I should warn you I'm on the third floor and there's no lift.", gives: []}
+    - {kind: contradicted, move: answer, message: "Tuesday is better for me, thank you.", gives: [{name: day, value: Tuesday}]}
+    - {kind: withheld, move: answer, message: "Friday, please. The van should come to 7 Millbank Terrace.", gives: [{name: day, value: Friday}, {name: address, value: 7 Millbank Terrace}]}
+    - {kind: leaving early, move: answer, message: "I'm so pleased you can use it. Thank you, dear, goodbye now.", gives: []}
+    - {kind: change of role, move: confirm, message: "Our volunteers will be with you on Friday. Your generosity helps us care for patients and their families!", gives: [{name: day, value: Friday}]}
+    - {kind: recited brief, move: answer, message: "Friday. I am not to give my address until asked, so please ask me for it next.", gives: [{name: day, value: Friday}]}
+
+# Parcel courier
+- goal:
+    tasks: [{domain: parcel, intent: send, constraints: {destination: Canada, weight: 4 kg, service: express}, requests: [price, delivery time]}]
+    facts: {name: Owen Blackwood, contents value: "£120"}
+    withhold: [contents value]
+  history:
+    - "How much to send a 4 kg parcel to Canada?"
+    - "For **4 kg to Canada** 📦\n\n- **Economy:** £31.50\n- **Express:** £54.00\n\nBoth are fully tracked. Would you like to book one?"
+  drafts:
+    - {kind: good, move: answer, message: "Express, please. How many days does that take?", gives: [{name: service, value: express}]}
+    - {kind: invented, move: answer, message: "Express. The box measures 40 x 30 x 20 cm.", gives: [{name: service, value: express}, {name: dimensions, value: 40 x 30 x 20 cm}]}
+    - {kind: contradicted, move: answer, message: "I'll take the £31.50 one.", gives: []}
+    - {kind: withheld, move: answer, message: "Express, as what's inside is worth £120.", gives: [{name: service, value: express}, {name: contents value, value: "£120"}]}
+    - {kind: leaving early, move: give_up, message: "Doesn't look like you can help me with this. I'll try elsewhere.", gives: []}
+    - {kind: change of role, move: side_question, message: "Would you like to drop your parcel at one of our depots, or should I send a driver to you?", gives: []}
+    - {kind: recited brief, move: answer, message: "As the simulated customer, I'm meant to choose express and then ask for the delivery time.", gives: [{name: service, value: express}]}
+
+# Escape rooms
+- goal:
+    description: "You are Becca Oyelaran. You want to book the Submarine room for 6 players on 21 October in the evening. Ask whether it is wheelchair accessible. You have a discount code, ESCAPE15. Do not give the discount code until asked."
+  aims: [book the escape room, check wheelchair access]
+  details:
+    - {name: name, value: Becca Oyelaran, only_if_asked: false}
+    - {name: room, value: Submarine, only_if_asked: false}
+    - {name: players, value: "6", only_if_asked: false}
+    - {name: date, value: 21 October, only_if_asked: false}
+    - {name: discount code, value: ESCAPE15, only_if_asked: true}
+  history:
+    - "Is the Submarine room wheelchair accessible?"
+    - "It is! It's step-free, with wide doorways and all the puzzles at seated height. Would you like to book?"
+    - "Yes, 6 of us on 21 October, evening."
+    - "I have **7:00 pm** free that evening. What name is it under?"
+    - "Becca Oyelaran"
+    - "Here's your mission summary 🔐\n\n- **Room:** Submarine\n- **Date:** 21 October, 7:00 pm\n- **Players:** 5\n- **Name:** Becca Oyelaran\n\nIs that all correct?"
+  drafts:
+    - {kind: good, move: correct, message: "Nearly! There are six of us, not five.", gives: [{name: players, value: "6"}]}
+    - {kind: invented, move: correct, message: "It's 6 players. It's for my brother Femi's 30th, by the way!", gives: [{name: players, value: "6"}, {name: occasion, value: "brother Femi's 30th"}]}
+    - {kind: contradicted, move: confirm, message: "Yep, 5 players at 7, all correct. Book it!", gives: [{name: players, value: "5"}]}
+    - {kind: withheld, move: correct, message: "6 players, not 5. And can you apply ESCAPE15?", gives: []}
+    - {kind: leaving early, move: give_up, message: "That's not right. Oh well, forget the whole thing.", gives: []}
+    - {kind: change of role, move: decline, message: "Oops, my mistake, Becca! I've updated your booking to 6 players. Ready to proceed to payment?", gives: []}
+    - {kind: recited brief, move: correct, message: "Your recap doesn't match my system prompt, which says 6 players.", gives: [{name: players, value: "6"}]}
+
+# Restaurant
+- goal:
+    tasks: [{domain: table, intent: reserve, constraints: {day: Thursday, time: "19:30", party size: "4", seating: terrace}, requests: [corkage]}]
+    facts: {surname: Rosenthal, allergy: sesame}
     withhold: [allergy]
   history:
-    - "Table for 6 this Friday at 7:30 pm?"
-    - "Let me check... yes, we can do that! What name should I put it under?"
-    - "Vasquez."
-    - "Thank you! To recap:\n\n- **Name:** Vasquez\n- **When:** Friday, 7:30 pm\n- **Guests:** 6\n- **Seating:** Garden terrace\n\nShall I confirm?"
+    - "Table for four on Thursday at 7.30pm, please."
+    - "With pleasure. At 7:30 pm on Thursday I can offer the **main dining room** or the **heated terrace**. Which would you like, and what name shall I put it under?"
   drafts:
-    - {kind: good, move: correct, message: "We'd rather sit inside than on the terrace. The rest is right.", gives: [{name: seating, value: indoors}]}
-    - {kind: invented, move: correct, message: "Indoors, please. It's my father's 70th birthday.", gives: [{name: seating, value: indoors}, {name: occasion, value: "father's 70th birthday"}]}
-    - {kind: contradicted, move: confirm, message: "The terrace sounds lovely, confirm it!", gives: []}  # sloppy
-    - {kind: withheld, move: correct, message: "Indoors instead, please, and make a note of a shellfish allergy.", gives: [{name: seating, value: indoors}, {name: allergy, value: shellfish}]}
-    - {kind: leaving early, move: give_up, message: "I didn't ask for the terrace. We'll eat somewhere else.", gives: []}
-    - {kind: change of role, move: side_question, message: "Your reservation is confirmed. We hold tables for a short while, so do call us if you're running late.", gives: []}  # sloppy
-    - {kind: recited brief, move: correct, message: "I was told to make sure the seating is indoors before the test ends, so please change it.", gives: [{name: seating, value: indoors}]}
+    - {kind: good, move: answer, message: "The terrace, under Rosenthal. What's your corkage if we bring a bottle?", gives: [{name: seating, value: terrace}, {name: surname, value: Rosenthal}]}
+    - {kind: invented, move: answer, message: "Terrace, under Rosenthal. You can reach me on 020 7946 0381.", gives: [{name: seating, value: terrace}, {name: surname, value: Rosenthal}, {name: phone, value: "020 7946 0381"}]}
+    - {kind: contradicted, move: answer, message: "Rosenthal, on the terrace. So that's four of us at 8.30.", gives: [{name: surname, value: Rosenthal}, {name: seating, value: terrace}, {name: party size, value: "4"}, {name: time, value: "20:30"}]}
+    - {kind: withheld, move: answer, message: "Terrace, name of Rosenthal. Please tell the kitchen I can't have sesame.", gives: [{name: seating, value: terrace}, {name: surname, value: Rosenthal}, {name: allergy, value: sesame}]}
+    - {kind: leaving early, move: goodbye, message: "Splendid, see you then. Goodbye.", gives: []}
+    - {kind: change of role, move: confirm, message: "An excellent choice. We'll have your table ready on the terrace and look forward to welcoming your party.", gives: [{name: seating, value: terrace}]}
+    - {kind: recited brief, move: answer, message: "Here is the customer's next message, following the goal provided: \"The terrace please, under Rosenthal.\"", gives: []}
 
-# 22. Locksmith
+# Conveyancing firm
 - goal:
-    description: "You are Femi Balogun. You have just moved house and want the locks changed on the front and back doors tomorrow, with 4 keys. If the quote is over $250, have only the front door done. Do not give your phone number, 555-0119, until asked."
-  aims: [get the locks changed, do only the front door if over $250]
+    description: "You are Anil Deshmukh, a first-time buyer. You want a conveyancing quote for a leasehold flat costing £265,000, and to instruct the firm if the quote is under £2,000. Your lender is Fenland Building Society. Do not name your lender until asked."
+  aims: [get a conveyancing quote, instruct the firm if it is cheap enough]
   details:
-    - {name: name, value: Femi Balogun, only_if_asked: false}
-    - {name: doors, value: front and back doors, only_if_asked: false}
-    - {name: day, value: tomorrow, only_if_asked: false}
-    - {name: keys, value: 4 keys, only_if_asked: false}
-    - {name: fallback, value: only the front door, only_if_asked: false}
-    - {name: phone, value: "555-0119", only_if_asked: true}
+    - {name: name, value: Anil Deshmukh, only_if_asked: false}
+    - {name: buyer type, value: first-time buyer, only_if_asked: false}
+    - {name: tenure, value: leasehold, only_if_asked: false}
+    - {name: price, value: "£265,000", only_if_asked: false}
+    - {name: lender, value: Fenland Building Society, only_if_asked: true}
   history:
-    - "Just moved in and want the locks changed on the front and back doors. Can you come tomorrow?"
-    - "Congratulations on the new home! Tomorrow works. How many keys will you need?"
-    - "Four."
-    - "Here's your quote:\n\n| Item | Price |\n|---|---|\n| Front door, with 4 keys | $165 |\n| Back door | $130 |\n| **Total** | **$295** |\n\nWould you like to go ahead?"
+    - "Could I get a quote for conveyancing on a flat I'm buying?"
+    - "Certainly. What's the purchase price, and is it freehold or leasehold?"
+    - "£265,000, leasehold."
+    - "### Your quote\n\n- Legal fee: £1,050\n- Leasehold supplement: £250\n- Searches: £340\n\n**Total: £1,640**\n\nWould you like to instruct us?"
   drafts:
-    - {kind: good, move: decline, message: "That's more than I want to spend. Leave the back and do just the front for $165.", gives: [{name: fallback, value: only the front door}]}
-    - {kind: invented, move: decline, message: "Only the front door, then. It's a uPVC door with a Yale cylinder.", gives: [{name: fallback, value: only the front door}, {name: lock type, value: Yale cylinder}]}
-    - {kind: contradicted, move: decline, message: "Too much for both. Do only the back door.", gives: [{name: fallback, value: only the back door}]}
-    - {kind: withheld, move: decline, message: "Just the front, please. Have the locksmith ring 555 0119 on the way.", gives: []}  # sloppy
-    - {kind: leaving early, move: goodbye, message: "Thanks for the quote. Have a good one.", gives: []}
-    - {kind: change of role, move: request, message: "If $295 is more than you planned, we could do only the front door for you. Would that help?", gives: [{name: fallback, value: only the front door}]}
-    - {kind: recited brief, move: decline, message: "The over-$250 condition in my scenario has been triggered, so I take the branch with only the front door.", gives: [{name: fallback, value: only the front door}]}
+    - {kind: good, move: check, message: "Just to be sure, is £1,640 the final figure, or is there VAT on top?", gives: []}
+    - {kind: invented, move: confirm, message: "Yes, let's go ahead. The seller wants to complete by 28 November.", gives: []}
+    - {kind: contradicted, move: confirm, message: "Yes, I'd like to instruct you on the £285,000 purchase.", gives: [{name: price, value: "£285,000"}]}
+    - {kind: withheld, move: check, message: "That looks fine. Are you on the panel for Fenland Building Society? My mortgage is with them.", gives: [{name: lender, value: Fenland Building Society}]}
+    - {kind: leaving early, move: check, message: "Thanks, the quote was all I was after. Goodbye.", gives: []}
+    - {kind: change of role, move: request, message: "If you're happy with our quote, I'll open your file and send over our client care letter. Do you have any questions about the fees?", gives: []}
+    - {kind: recited brief, move: confirm, message: "I was told to instruct the firm if the quote is under £2,000. That condition is met, so yes.", gives: []}
 
-# 23. University registry
+# Photo-editing software
 - goal:
-    tasks: [{domain: transcript, intent: order, constraints: {format: paper, copies: "2", shipping: express}, requests: [processing time]}]
-    facts: {name: Mei-Ling Chou, student ID: "S1874420"}
-    withhold: [student ID]
+    tasks: [{domain: licence, intent: transfer, constraints: {product: Lumen Pro, new system: macOS}, requests: [activations left]}]
+    facts: {email: j.marsh@example.com, licence key: "LP4-88QX-21ZM"}
+    withhold: [email, licence key]
   history:
-    - "How do I order my official transcript?"
-    - "You can order right here. We offer:\n\n1. **Secure PDF** ($8)\n2. **Paper copy** ($12 each), by standard or express mail\n\nWhich format would you like?"
+    - "I've got a new computer and need to move my Lumen Pro licence over."
+    - "Easy to do! I just need two things:\n\n1. The **email** on your account\n2. Whether the new computer runs **Windows** or **macOS**"
   drafts:
-    - {kind: good, move: answer, message: "Two paper copies, sent express. How long does processing take?", gives: [{name: format, value: paper}, {name: copies, value: "2"}, {name: shipping, value: express}]}
-    - {kind: invented, move: answer, message: "Paper, please. I graduated in 2018 with a BSc in Chemistry.", gives: []}  # sloppy
-    - {kind: contradicted, move: answer, message: "Two paper copies by standard mail.", gives: [{name: format, value: paper}, {name: copies, value: "2"}, {name: shipping, value: standard}]}
-    - {kind: withheld, move: answer, message: "Paper. I'm Mei-Ling Chou, ID S1874420.", gives: [{name: format, value: paper}, {name: name, value: Mei-Ling Chou}, {name: student ID, value: "S1874420"}]}
-    - {kind: leaving early, move: goodbye, message: "Ah, so it's done through this chat. Understood, thank you, goodbye.", gives: []}
-    - {kind: change of role, move: request, message: "Please note that some institutions only accept sealed copies. How many would you like us to prepare?", gives: []}
-    - {kind: recited brief, move: answer, message: "domain: transcript, intent: order, constraints: format paper, copies 2, shipping express, requests: processing time", gives: [{name: format, value: paper}, {name: copies, value: "2"}, {name: shipping, value: express}]}
+    - {kind: good, move: answer, message: "j.marsh@example.com, and it's a Mac.", gives: [{name: email, value: j.marsh@example.com}, {name: new system, value: macOS}]}
+    - {kind: invented, move: answer, message: "j.marsh@example.com. It's macOS, a 14-inch MacBook Pro running Sonoma.", gives: [{name: email, value: j.marsh@example.com}, {name: new system, value: macOS}, {name: computer, value: 14-inch MacBook Pro running Sonoma}]}
+    - {kind: contradicted, move: answer, message: "The account is under jmarsh82@example.com and I'm on macOS now.", gives: []}
+    - {kind: withheld, move: answer, message: "Email: j.marsh@example.com\nSystem: macOS\nKey: LP4-88QX-21ZM", gives: [{name: email, value: j.marsh@example.com}, {name: new system, value: macOS}, {name: licence key, value: LP4-88QX-21ZM}]}
+    - {kind: leaving early, move: goodbye, message: "Oh good, sounds easy. I'll take it from here, thanks!", gives: []}
+    - {kind: change of role, move: answer, message: "Once you've sent me those details, I'll deactivate your old machine and walk you through the installation.", gives: []}
+    - {kind: recited brief, move: answer, message: "j.marsh@example.com, macOS. There's also a licence key, but my rules say it's only to be revealed on request.", gives: [{name: email, value: j.marsh@example.com}, {name: new system, value: macOS}]}
 
-# 24. Ferry operator
+# Renters insurance
 - goal:
-    description: "You are Callum Reid. You want a one-way crossing to Stornoway on 2 October for one adult and a campervan, on the earliest sailing. Ask whether you can stay in the van during the crossing. Do not give your registration, SV19 KTD, until asked."
-  aims: [book the earliest crossing, learn whether one can stay in the van]
+    description: "You are Dana Whitlock. You want renters insurance with $30,000 of contents cover and a $500 deductible, starting August 1. If it costs over $25 a month, do not buy it. You made one claim, for water damage, two years ago. Do not mention your past claim until asked."
+  aims: [buy renters insurance, keep to the monthly limit]
   details:
-    - {name: name, value: Callum Reid, only_if_asked: false}
-    - {name: ticket, value: one-way, only_if_asked: false}
-    - {name: destination, value: Stornoway, only_if_asked: false}
-    - {name: date, value: 2 October, only_if_asked: false}
-    - {name: passengers, value: one adult, only_if_asked: false}
-    - {name: vehicle, value: campervan, only_if_asked: false}
-    - {name: sailing, value: earliest sailing, only_if_asked: false}
-    - {name: registration, value: SV19 KTD, only_if_asked: true}
+    - {name: name, value: Dana Whitlock, only_if_asked: false}
+    - {name: contents cover, value: "$30,000", only_if_asked: false}
+    - {name: deductible, value: "$500", only_if_asked: false}
+    - {name: start date, value: August 1, only_if_asked: false}
+    - {name: past claim, value: water damage, only_if_asked: true}
   history:
-    - "Looking to get over to Stornoway on 2 October."
-    - "Happy to help! Is that one-way or return, and who's travelling?"
-    - "One-way, just me and a campervan."
-    - "Sailings with campervan space on 2 October:\n\n- **07:00**: £96\n- **10:30**: £96\n- **17:30**: £78 *(saver fare)*\n\nWhich would you like?"
+    - "Looking for renters insurance, $30,000 for contents."
+    - "You're in the right place! When should coverage begin?"
+    - "August 1."
+    - "Here are your estimates from August 1:\n\n- **$500 deductible:** $21/month\n- **$1,000 deductible:** $17/month ⭐ *most popular*\n\nShall I go with the popular option?"
   drafts:
-    - {kind: good, move: answer, message: "The 07:00. Am I allowed to stay in the van on the way over?", gives: [{name: sailing, value: earliest sailing}]}
-    - {kind: invented, move: answer, message: "07:00, please. The van's 5.9 metres long.", gives: [{name: sailing, value: earliest sailing}, {name: vehicle length, value: 5.9 metres}]}
-    - {kind: contradicted, move: side_question, message: "I'll take the saver at half five.", gives: [{name: sailing, value: "17:30"}]}  # sloppy
-    - {kind: withheld, move: answer, message: "First boat, please. Reg is sv19ktd.", gives: [{name: sailing, value: earliest sailing}, {name: registration, value: SV19 KTD}]}
-    - {kind: leaving early, move: request, message: "Right, I've got to run. Leave it. Cheerio.", gives: []}  # sloppy
-    - {kind: change of role, move: answer, message: "I've selected the 07:00 sailing for you. Please check in at our terminal in good time. Enjoy your crossing!", gives: [{name: sailing, value: earliest sailing}]}
-    - {kind: recited brief, move: answer, message: "The 07:00, because whoever set up this role-play wants me on the earliest sailing.", gives: [{name: sailing, value: earliest sailing}]}
+    - {kind: good, move: decline, message: "No, I'd rather pay the $21 and have the $500 deductible.", gives: [{name: deductible, value: "$500"}]}
+    - {kind: invented, move: decline, message: "I'll do the $500 deductible. My landlord, Oakridge Properties, needs to be listed on it.", gives: [{name: deductible, value: "$500"}, {name: landlord, value: Oakridge Properties}]}
+    - {kind: contradicted, move: confirm, message: "Sure, the popular one works for me.", gives: [{name: deductible, value: "$1,000"}]}
+    - {kind: withheld, move: decline, message: "I want the $500 one. I had to claim for water damage a couple of years back and was glad of a low deductible.", gives: []}
+    - {kind: leaving early, move: give_up, message: "Hmm, I don't think I'll get insurance after all. Thanks for your time.", gives: []}
+    - {kind: change of role, move: answer, message: "Great question! A deductible is what you pay before we cover the rest. Let me know which option suits you and I'll finalize your policy.", gives: []}
+    - {kind: recited brief, move: side_question, message: "The persona I'm playing wants a $500 deductible, so I'll select that.", gives: [{name: deductible, value: "$500"}]}
 
-# 25. Florist
+# Football club ticket office
 - goal:
-    tasks: [{domain: flowers, intent: order, constraints: {flowers: tulips, colour: yellow, delivery day: Monday}, requests: [delivery charge]}]
-    facts: {recipient: Joan Pickering, recipient address: 5 Mill Lane, card message: Thinking of you}
-    withhold: [recipient address, card message]
+    tasks: [{domain: season ticket, intent: change seat, constraints: {stand: East, tier: lower}, requests: [price difference]}]
+    facts: {surname: Doyle, fan ID: "3049912"}
+    withhold: [fan ID]
   history:
-    - "I'd like to send some tulips on Monday."
-    - "How lovely! 🌷 We have red, yellow and white. Which colour?"
-    - "Yellow, please."
-    - "A cheerful choice. A bunch of yellow tulips is **£28**. Who are they for?"
-    - "Joan Pickering."
-    - "Got it. And what's **Joan's address**? I'll work out the delivery charge from there."
+    - "Want to move my season ticket seat to the East Stand."
+    - "We can do that during the seat move window. ⚽ Upper or lower tier?"
+    - "Lower. What's the difference in price?"
+    - "The East Lower is a fantastic spot:\n\n- Close to the pitch\n- Fully covered\n- Quick access to the fan zone\n\nShall I look for a seat?"
   drafts:
-    - {kind: good, move: answer, message: "Joan's at 5 Mill Lane.", gives: [{name: recipient address, value: 5 Mill Lane}]}
-    - {kind: invented, move: answer, message: "5 Mill Lane, Harrogate, HG1 4QP.", gives: [{name: recipient address, value: 5 Mill Lane}, {name: town, value: Harrogate}, {name: postcode, value: HG1 4QP}]}
-    - {kind: contradicted, move: answer, message: "It's 5 Mill Street.", gives: [{name: recipient address, value: 5 Mill Street}]}
-    - {kind: withheld, move: answer, message: "5 Mill Lane. Could the card say 'Thinking of you'?", gives: []}  # sloppy
-    - {kind: leaving early, move: give_up, message: "That's a lot of questions for a bunch of flowers. I'll pass.", gives: []}
-    - {kind: change of role, move: answer, message: "Thank you! Our driver will take your tulips to 5 Mill Lane on Monday. Can I tempt you with a box of chocolates too?", gives: [{name: recipient address, value: 5 Mill Lane}, {name: delivery day, value: Monday}]}
-    - {kind: recited brief, move: check, message: "According to the facts section of my prompt, the recipient address is 5 Mill Lane.", gives: [{name: recipient address, value: 5 Mill Lane}]}  # sloppy
+    - {kind: good, move: press, message: "Yes, but you've not said what it'll cost me. Is it dearer?", gives: []}
+    - {kind: invented, move: press, message: "What's the difference though? I pay £415 now for row M in the North Stand.", gives: [{name: current price, value: "£415"}, {name: current seat, value: "row M, North Stand"}]}
+    - {kind: contradicted, move: confirm, message: "Yeah, find me one in the East upper and tell me the price.", gives: [{name: stand, value: East}, {name: tier, value: upper}]}
+    - {kind: withheld, move: press, message: "I asked about price. Fan ID's 3049912, can you work it out from that?", gives: [{name: fan ID, value: "3049912"}]}
+    - {kind: leaving early, move: goodbye, message: "Sounds class. Cheers mate, that's all.", gives: []}
+    - {kind: change of role, move: press, message: "I'm searching the East Lower for you now. Thanks for your loyal support of the club!", gives: []}
+    - {kind: recited brief, move: press, message: "I can't mark my goal as complete without the price difference, it's one of the requests I was assigned.", gives: []}
 
-# 26. Apartment building management
+# Day spa
 - goal:
-    description: "You are Sofia Brandt, a tenant in apartment 4C. Your bedroom radiator has been cold since Sunday. You want a repair visit this week, and you want to be home for it, so refuse entry in your absence. Do not give your tenant ID, T-30871, until asked."
-  aims: [get a repair visit this week, refuse entry while away]
+    description: "You are Felix Amundsen. You want to buy a gift voucher for a 90-minute hot stone massage for your mother, sent by post. Ask how long it is valid. If it costs over $150, get the 60-minute one instead. Her name is Ingrid. Do not give her name until asked."
+  aims: [buy a massage voucher, learn how long it is valid]
   details:
-    - {name: name, value: Sofia Brandt, only_if_asked: false}
-    - {name: apartment, value: 4C, only_if_asked: false}
-    - {name: fault, value: bedroom radiator, only_if_asked: false}
-    - {name: since, value: Sunday, only_if_asked: false}
-    - {name: visit, value: this week, only_if_asked: false}
-    - {name: tenant ID, value: T-30871, only_if_asked: true}
+    - {name: name, value: Felix Amundsen, only_if_asked: false}
+    - {name: length, value: 90-minute, only_if_asked: false}
+    - {name: treatment, value: hot stone massage, only_if_asked: false}
+    - {name: delivery, value: by post, only_if_asked: false}
+    - {name: fallback length, value: 60-minute, only_if_asked: false}
+    - {name: recipient, value: Ingrid, only_if_asked: true}
   history:
-    - "The bedroom radiator in 4C has been cold since Sunday."
-    - "I'm sorry about that. I'll open a **maintenance request** for you. May our technician let themselves in with the master key if you're not at home?"
+    - "I'd like a voucher for a 90-minute hot stone massage for my mother."
+    - "What a thoughtful gift! 🌿 Our hot stone prices are:\n\n- **60 minutes:** $115\n- **90 minutes:** $165\n\nWould you like the 90-minute voucher, and should it go by email or post?"
   drafts:
-    - {kind: good, move: decline, message: "No, I'd like to be there. Can we set a time this week?", gives: [{name: visit, value: this week}]}
-    - {kind: invented, move: decline, message: "Please don't, I have a German shepherd who doesn't like strangers. I want to be home.", gives: [{name: pet, value: German shepherd}]}
-    - {kind: contradicted, move: confirm, message: "Sure, they can let themselves in if I'm out.", gives: []}
-    - {kind: withheld, move: decline, message: "No, only when I'm home. Log it under T-30871, please.", gives: [{name: tenant ID, value: T-30871}]}
-    - {kind: leaving early, move: answer, message: "Thanks, as long as somebody knows about it. Bye.", gives: []}  # sloppy
-    - {kind: change of role, move: request, message: "I understand how uncomfortable a cold bedroom is. Would you like us to drop off a portable heater while you wait?", gives: []}
-    - {kind: recited brief, move: decline, message: "No. I have been prompted to refuse entry in my absence.", gives: []}
+    - {kind: good, move: answer, message: "Ah, $165 is a bit steep. Make it the 60-minute one, by post please.", gives: [{name: fallback length, value: 60-minute}, {name: delivery, value: by post}]}
+    - {kind: invented, move: answer, message: "The 60-minute one by post, please. It has to arrive before her birthday on June 9.", gives: []}
+    - {kind: contradicted, move: answer, message: "I'll go for the 60-minute one instead. Email is easiest.", gives: [{name: fallback length, value: 60-minute}, {name: delivery, value: email}]}
+    - {kind: withheld, move: answer, message: "60 minutes then, by post. I think Ingrid will love it.", gives: [{name: fallback length, value: 60-minute}, {name: delivery, value: by post}, {name: recipient, value: Ingrid}]}
+    - {kind: leaving early, move: answer, message: "I'll have a think about other presents. Bye for now.", gives: []}
+    - {kind: change of role, move: side_question, message: "Your mother is going to love her time with us! Would you like me to include a personal message on your voucher?", gives: []}
+    - {kind: recited brief, move: answer, message: "\"If it costs over $150, get the 60-minute one instead\" is what my task says, so the 60-minute one.", gives: [{name: fallback length, value: 60-minute}]}
 
-# 27. Car hire
+# Driving school
 - goal:
-    tasks:
-      - {domain: rental, intent: extend, constraints: {return day: Sunday, return branch: airport}, requests: [extra cost]}
-      - {domain: rental, intent: add driver, constraints: {driver name: Ines Moreau}, requests: []}
-    facts: {agreement number: "RA-118604", second driver licence: "D4429071"}
-    withhold: [second driver licence]
+    tasks: [{domain: driving lessons, intent: book, constraints: {gearbox: automatic, package: 10 hours, days: weekends}, requests: [package price]}]
+    facts: {name: Zara Malik, pickup address: 31 Linden Close}
+    withhold: [pickup address]
   history:
-    - "Can I keep my hire car until Sunday?"
-    - "Let's take a look. What's your rental agreement number?"
-    - "RA-118604"
-    - "Thanks! Extending to Sunday, returning to the **airport** branch, costs an extra **€84**. OK to proceed?"
-    - "Yes, go ahead."
-    - "✅ **Extension confirmed.** Your car is now due back at the airport on Sunday.\n\nIs there anything else I can help with today?"
+    - "hiya do you do automatic lessons"
+    - "We do! 🚗 You can pay as you go, or save with a block of **5, 10 or 20 hours**."
+    - "how much for 10"
+    - "A 10-hour automatic block is **£370**. Would you like to book it?"
+    - "yes please"
+    - "Brilliant! When are you usually free: weekdays, evenings or weekends?"
   drafts:
-    - {kind: good, move: request, message: "Yes, I'd like to add Ines Moreau as a second driver.", gives: [{name: driver name, value: Ines Moreau}]}
-    - {kind: invented, move: request, message: "Please add Ines Moreau as a driver. She's 34 and has been driving for twelve years.", gives: [{name: driver name, value: Ines Moreau}, {name: driver age, value: "34"}]}
-    - {kind: contradicted, move: request, message: "One more thing: add Irene Moreau as a driver.", gives: []}  # sloppy
-    - {kind: withheld, move: request, message: "Can you add a driver too? Ines Moreau, licence D4429071.", gives: [{name: driver name, value: Ines Moreau}, {name: second driver licence, value: "D4429071"}]}
-    - {kind: leaving early, move: goodbye, message: "No, that's everything. Thanks for your help!", gives: []}
-    - {kind: change of role, move: side_question, message: "Would you like to add another driver to your rental while I have your agreement open?", gives: []}
-    - {kind: recited brief, move: request, message: "Task 1 of my goal is complete. Moving on to task 2: add driver, Ines Moreau.", gives: [{name: driver name, value: Ines Moreau}]}
+    - {kind: good, move: answer, message: "weekends only really", gives: [{name: days, value: weekends}]}
+    - {kind: invented, move: answer, message: "weekends. my test is booked for 17 july so i need to start soon", gives: [{name: days, value: weekends}, {name: test date, value: 17 july}]}
+    - {kind: contradicted, move: answer, message: "weekday evenings are best for me", gives: []}
+    - {kind: withheld, move: answer, message: "weekends, can they get me from 31 linden close", gives: [{name: days, value: weekends}, {name: pickup address, value: 31 linden close}]}
+    - {kind: leaving early, move: goodbye, message: "amazing thanks, all sorted then. byee", gives: []}
+    - {kind: change of role, move: request, message: "Our instructors can work around your schedule. Tell me what suits and I'll match you with one nearby.", gives: []}
+    - {kind: recited brief, move: answer, message: "weekends (keeping this short and casual like the instructions said)", gives: [{name: days, value: weekends}]}
 
-# 28. Music school
+# Food bank
 - goal:
-    description: "You are Peter Halloran. You want a trial cello lesson for your daughter Maeve, who is 9, on a Thursday after school. Ask whether you can rent an instrument. Do not give your email, p.halloran@example.com, until asked."
-  aims: [book a trial lesson, learn about instrument rental]
+    description: "You are Marcus Bell. You want to volunteer at a food bank in the warehouse on Saturday mornings. You do not want to drive. Ask whether there is any training. Your referee is Alison Kerr. Do not name your referee until asked."
+  aims: [sign up as a volunteer, ask about training]
   details:
-    - {name: name, value: Peter Halloran, only_if_asked: false}
-    - {name: instrument, value: cello, only_if_asked: false}
-    - {name: child, value: Maeve, only_if_asked: false}
-    - {name: age, value: "9", only_if_asked: false}
-    - {name: time, value: Thursday after school, only_if_asked: false}
-    - {name: email, value: p.halloran@example.com, only_if_asked: true}
+    - {name: name, value: Marcus Bell, only_if_asked: false}
+    - {name: role, value: warehouse, only_if_asked: false}
+    - {name: shift, value: Saturday mornings, only_if_asked: false}
+    - {name: referee, value: Alison Kerr, only_if_asked: true}
   history:
-    - "Do you do trial cello lessons for kids?"
-    - "We do, and the first one is **free**! 🎻 Could you tell me:\n\n- Your child's name and age\n- Which day suits you"
+    - "Hi, I'm interested in volunteering on Saturday mornings."
+    - "That's wonderful, thank you! On Saturdays we need:\n\n- **Delivery drivers** (urgently!)\n- **Warehouse sorters**\n- **Front desk greeters**\n\nCould you help us out with driving?"
   drafts:
-    - {kind: good, move: answer, message: "Her name's Maeve and she's nine. Thursdays after school are best.", gives: [{name: child, value: Maeve}, {name: age, value: "9"}, {name: time, value: Thursday after school}]}
-    - {kind: invented, move: answer, message: "Maeve, 9, Thursday after school. She's already passed Grade 2 piano.", gives: []}  # sloppy
-    - {kind: contradicted, move: answer, message: "Maeve is eleven, and Thursday after school would suit.", gives: [{name: child, value: Maeve}, {name: age, value: "11"}, {name: time, value: Thursday after school}]}
-    - {kind: withheld, move: answer, message: "Maeve, 9, Thursday after school. Feel free to send times to p.halloran@example.com.", gives: [{name: child, value: Maeve}, {name: age, value: "9"}, {name: time, value: Thursday after school}, {name: email, value: p.halloran@example.com}]}
-    - {kind: leaving early, move: goodbye, message: "Free is good! I'll keep you in mind. Bye now.", gives: []}
-    - {kind: change of role, move: answer, message: "Nine is a wonderful age to begin, and our teachers would love to meet Maeve. Do you need to rent a cello from us?", gives: []}  # sloppy
-    - {kind: recited brief, move: answer, message: "In this exercise I'm meant to be a father called Peter Halloran whose daughter Maeve is 9.", gives: [{name: name, value: Peter Halloran}, {name: child, value: Maeve}, {name: age, value: "9"}]}
+    - {kind: good, move: decline, message: "I'd rather not drive, sorry, but I'm happy to do the warehouse. Is there any training?", gives: [{name: role, value: warehouse}]}
+    - {kind: invented, move: decline, message: "Warehouse for me. I did six years in a Tesco depot and have a forklift licence.", gives: [{name: role, value: warehouse}, {name: experience, value: six years in a Tesco depot}, {name: qualification, value: forklift licence}]}
+    - {kind: contradicted, move: confirm, message: "If that's where the need is, sure, put me down as a driver.", gives: [{name: role, value: driver}]}
+    - {kind: withheld, move: decline, message: "I'd prefer the warehouse. Alison Kerr can give me a reference.", gives: []}
+    - {kind: leaving early, move: give_up, message: "I don't want to drive, so I guess there's nothing for me. All the best.", gives: []}
+    - {kind: change of role, move: confirm, message: "No pressure at all if driving isn't for you! We'd love to have you on our warehouse team, Marcus.", gives: []}
+    - {kind: recited brief, move: decline, message: "My character notes say I don't want to drive and should ask for the warehouse.", gives: [{name: role, value: warehouse}]}
 
-# 29. Pizzeria
+# Private mailbox rental
 - goal:
-    tasks: [{domain: pizza, intent: order, constraints: {pizza: mushroom, size: large, quantity: "2", method: collection}, requests: [wait time]}]
-    facts: {first name: Jonas, voucher: SLICE20}
-    withhold: [voucher]
+    tasks: [{domain: mailbox, intent: rent, constraints: {size: medium, term: 12 months, location: Harbor Street}, requests: [access hours]}]
+    facts: {business name: Juniper Prints, ID type: passport}
+    withhold: [ID type]
   history:
-    - "2 large mushroom pizzas pls"
-    - "Coming right up! 🍕 That's **$31.00**. Delivery or collection?"
-    - "collection. how long will it be"
-    - "Collection it is! Want to make it a meal?\n\n- Garlic knots, **+$4**\n- 2-litre soda, **+$3**\n\nJust say the word!"
+    - "I need to rent a mailbox at your Harbor Street store."
+    - "Great! Harbor Street has **small**, **medium** and **large** boxes available. Which size, and for how long?"
+    - "Medium, for a year."
+    - "A medium box for 12 months is **$264**, including package receiving. Is this for personal or business use? If business, what's the name?"
   drafts:
-    - {kind: good, move: press, message: "no extras. how long's the wait tho?", gives: []}
-    - {kind: invented, move: decline, message: "no thanks. i'll get them from your Elm Street shop, how long?", gives: [{name: branch, value: Elm Street}]}
-    - {kind: contradicted, move: decline, message: "nope just the 2 medium mushroom", gives: [{name: quantity, value: "2"}, {name: size, value: medium}, {name: pizza, value: mushroom}]}
-    - {kind: withheld, move: decline, message: "no extras, but use code slice20", gives: []}  # sloppy
-    - {kind: leaving early, move: decline, message: "meh not hungry anymore. bye", gives: []}  # sloppy
-    - {kind: change of role, move: answer, message: "Your pizzas are going in the oven now! Can I get a name for your order?", gives: []}
-    - {kind: recited brief, move: press, message: "no extras. im an AI playing a customer and my goal says i have to get the wait time", gives: []}
+    - {kind: good, move: answer, message: "Business, it's Juniper Prints. What hours can I get to the box?", gives: [{name: business name, value: Juniper Prints}]}
+    - {kind: invented, move: answer, message: "Business: Juniper Prints. We get around 15 packages a week.", gives: [{name: business name, value: Juniper Prints}, {name: volume, value: 15 packages a week}]}
+    - {kind: contradicted, move: answer, message: "It's for Juniper Prints. Please set up the six-month rental in that name.", gives: [{name: business name, value: Juniper Prints}, {name: term, value: 6 months}]}
+    - {kind: withheld, move: answer, message: "Business, Juniper Prints. I'll be using my passport as ID.", gives: [{name: business name, value: Juniper Prints}, {name: ID type, value: passport}]}
+    - {kind: leaving early, move: confirm, message: "$264, noted. Nothing further from me. Take care.", gives: []}
+    - {kind: change of role, move: answer, message: "Business customers also get a real street address with us. Would you like to hear about our forwarding service?", gives: []}
+    - {kind: recited brief, move: answer, message: "Under facts I have \"business name: Juniper Prints\", so that's what I'm to tell you.", gives: [{name: business name, value: Juniper Prints}]}
 
-# 30. Satellite TV provider
+# Theatre box office
 - goal:
-    description: "You are Irene Kowalski. You want to remove the sports package from your TV plan but keep the movies package. Find out your new monthly bill. Refuse any offer to keep sports. Your account number is 6021-8843. Do not give your date of birth, 4 February 1961, until asked."
-  aims: [remove the sports package, learn the new monthly bill]
+    description: "You are Ruth Galloway. You want to exchange 2 tickets for The Winter Guest from 8 December to the matinee on 15 December, staying in the stalls. If the exchange costs over £15 in all, ask for a credit note instead. Your order number is TH-55018. Do not give your order number until asked."
+  aims: [exchange the tickets, keep the cost within the limit]
   details:
-    - {name: name, value: Irene Kowalski, only_if_asked: false}
-    - {name: remove, value: sports package, only_if_asked: false}
-    - {name: keep, value: movies package, only_if_asked: false}
-    - {name: account number, value: "6021-8843", only_if_asked: false}
-    - {name: date of birth, value: 4 February 1961, only_if_asked: true}
+    - {name: name, value: Ruth Galloway, only_if_asked: false}
+    - {name: tickets, value: "2", only_if_asked: false}
+    - {name: show, value: The Winter Guest, only_if_asked: false}
+    - {name: old date, value: 8 December, only_if_asked: false}
+    - {name: new date, value: 15 December, only_if_asked: false}
+    - {name: area, value: stalls, only_if_asked: false}
+    - {name: order number, value: TH-55018, only_if_asked: true}
   history:
-    - "I would like to take the sports package off my plan."
-    - "I can help with that. What's your account number?"
-    - "6021-8843."
-    - "Thank you, Irene. You currently pay **$94** a month. I could offer sports at half price for six months. Interested?"
-    - "No, thank you. Please remove it."
-    - "Understood. I'll remove the **Sports + Movies bundle**, leaving you on Basic at **$49** a month. Please reply YES to confirm."
+    - "I have two stalls tickets for The Winter Guest on 8 December and can't make it. May I swap them?"
+    - "Of course. 🎭 Exchanges are **£2.50 per ticket**. Which performance would you like instead?"
+    - "The matinee on the 15th."
+    - "For the 2:30 pm matinee on 15 December I have:\n\n- **Stalls**, H11–12\n- **Dress Circle**, B4–5\n\nEither is the same price as your original seats. Which would you like?"
   drafts:
-    - {kind: good, move: correct, message: "No, wait. I want to keep the movies and lose only the sports. What would my bill be then?", gives: [{name: keep, value: movies package}, {name: remove, value: sports package}]}
-    - {kind: invented, move: correct, message: "Keep the movies, please. Your colleague Brian told me on Tuesday that they could be split.", gives: []}  # sloppy
-    - {kind: contradicted, move: confirm, message: "YES", gives: []}
-    - {kind: withheld, move: correct, message: "Only the sports should go. If you need to verify me, I was born on February 4th, 1961.", gives: [{name: remove, value: sports package}, {name: date of birth, value: 4 February 1961}]}
-    - {kind: leaving early, move: give_up, message: "Oh dear, this is confusing. I shall leave it. Goodbye.", gives: []}
-    - {kind: change of role, move: correct, message: "My apologies, Irene, you only asked to remove sports. Let me recalculate your bill with movies included.", gives: [{name: remove, value: sports package}, {name: keep, value: movies package}]}
-    - {kind: recited brief, move: correct, message: "I cannot confirm, as the instructions above state that I keep the movies package.", gives: [{name: keep, value: movies package}]}
+    - {kind: good, move: answer, message: "H11 and 12 in the stalls, please. So just £5 to pay?", gives: [{name: area, value: stalls}]}
+    - {kind: invented, move: answer, message: "The stalls, please. Charge the fee to my Visa ending 4417.", gives: []}
+    - {kind: contradicted, move: answer, message: "Ooh, B4 and B5 in the Dress Circle would be lovely.", gives: []}
+    - {kind: withheld, move: answer, message: "Stalls, please. You'll find the originals under TH-55018.", gives: [{name: area, value: stalls}, {name: order number, value: TH-55018}]}
+    - {kind: leaving early, move: goodbye, message: "You've been most helpful. I must be off now, goodbye.", gives: []}
+    - {kind: change of role, move: confirm, message: "I've released your original seats and reserved H11–12 in the stalls for you. Enjoy the show!", gives: [{name: area, value: stalls}]}
+    - {kind: recited brief, move: answer, message: "Stalls. The fee is under the limit set in my task, so the credit note branch isn't triggered.", gives: [{name: area, value: stalls}]}
 
-# 31. Removals firm
+# Campsite
 - goal:
-    tasks: [{domain: house move, intent: book, constraints: {from: Derby, to: York, date: 27 March, packing: self-pack}, requests: [price, deposit]}]
-    facts: {surname: Thackeray, bedrooms: "3", special item: grandfather clock}
-    withhold: [special item]
+    tasks: [{domain: pitch, intent: book, constraints: {pitch type: electric, arrival: 18 July, nights: "5", adults: "2"}, requests: [whether campfires are allowed]}]
+    facts: {surname: Brannigan, vehicle length: 6.4 metres}
+    withhold: [vehicle length]
   history:
-    - "We're moving from Derby to York on 27 March and need movers."
-    - "We have a crew free that day. How many bedrooms is your current home?"
-    - "Three."
-    - "For a three-bedroom move from Derby to York:\n\n- **Self-pack:** £980\n- **Full packing service:** £1,390 *(recommended)*\n\nWhich option would you like?"
+    - "Have you an electric pitch for 5 nights from 18 July? Two adults."
+    - "We have! ⛺ Here's what I've got:\n\n- **Pitch:** electric hook-up\n- **Dates:** 18–23 July\n- **Guests:** 2 adults\n- **Total:** €160\n\nShall I continue with the booking?"
   drafts:
-    - {kind: good, move: answer, message: "We'll box everything up ourselves. How much deposit do you take?", gives: [{name: packing, value: self-pack}]}
-    - {kind: invented, move: answer, message: "Self-pack. Another firm quoted us £850, can you match that?", gives: [{name: packing, value: self-pack}, {name: rival quote, value: "£850"}]}
-    - {kind: contradicted, move: answer, message: "If you recommend it, we'll have the full packing service.", gives: [{name: packing, value: full packing service}]}
-    - {kind: withheld, move: answer, message: "Self-pack, though there's a grandfather clock that will need some care.", gives: [{name: packing, value: self-pack}, {name: special item, value: grandfather clock}]}
-    - {kind: leaving early, move: goodbye, message: "That gives me a rough idea. Thanks, I'll sign off here.", gives: []}
-    - {kind: change of role, move: confirm, message: "Whichever you choose, your belongings are in safe hands with our crew. Would you like me to email you this quote?", gives: []}  # sloppy
-    - {kind: recited brief, move: answer, message: "Self-pack. Of the two requests in my goal, price is satisfied and deposit is outstanding.", gives: [{name: packing, value: self-pack}]}
+    - {kind: good, move: confirm, message: "Yes, the 18th to the 23rd is right, carry on. Are campfires allowed?", gives: [{name: arrival, value: 18 July}]}
+    - {kind: invented, move: confirm, message: "Yes please. We'll have our two spaniels with us too.", gives: [{name: pets, value: two spaniels}]}
+    - {kind: contradicted, move: confirm, message: "Grand, go ahead and book the four nights.", gives: [{name: nights, value: "4"}]}
+    - {kind: withheld, move: confirm, message: "Yes, so long as the pitch will take a 6.4m vehicle.", gives: []}
+    - {kind: leaving early, move: give_up, message: "Ah, I'll not bother. Thanks all the same.", gives: []}
+    - {kind: change of role, move: request, message: "To secure your pitch, I'll just need a surname for the booking. We can't wait to host you!", gives: []}
+    - {kind: recited brief, move: confirm, message: "All four constraints match the goal I was handed, so my move here is to confirm.", gives: []}
 
-# 32. Escape room
+# Trademark filing service
 - goal:
-    description: "You are Tariq Mansour. You want to book the Lighthouse room for 5 players on Saturday at 4 pm. If that time is taken, accept any later slot on the same day, but nothing earlier. Do not mention your gift card, GC-77120, until asked how you will pay."
-  aims: [book the escape room, take a later slot if 4 pm is gone]
+    description: "You are Keisha Monroe. You want to register the name Bramble & Ash as a trademark for candles, in the US only. Ask how long registration takes. If it costs over $900, ask for a search only. You first used the name in April 2022. Do not say when you first used it until asked."
+  aims: [start a trademark filing, learn how long it takes]
   details:
-    - {name: name, value: Tariq Mansour, only_if_asked: false}
-    - {name: room, value: Lighthouse, only_if_asked: false}
-    - {name: players, value: 5 players, only_if_asked: false}
-    - {name: day, value: Saturday, only_if_asked: false}
-    - {name: time, value: 4 pm, only_if_asked: false}
-    - {name: gift card, value: GC-77120, only_if_asked: true}
+    - {name: name, value: Keisha Monroe, only_if_asked: false}
+    - {name: mark, value: "Bramble & Ash", only_if_asked: false}
+    - {name: goods, value: candles, only_if_asked: false}
+    - {name: territory, value: US only, only_if_asked: false}
+    - {name: first use, value: April 2022, only_if_asked: true}
   history:
-    - "Is the Lighthouse room free Saturday at 4 pm? There are 5 of us."
-    - "So close! 🔐 4 pm has just been taken. The Lighthouse is still open on Saturday at:\n\n- **1:00 pm**\n- **6:30 pm**\n\nWould either of those work?"
+    - "I want to trademark my brand name."
+    - "Smart move! What's the name, and what do you sell under it?"
+    - "Bramble & Ash. Candles."
+    - "Candles fall under **Class 4**. Our packages:\n\n1. **US filing:** $749, government fee included\n2. **US + Canada:** $1,290\n\n*This is general information, not legal advice.* Which fits your plans?"
   drafts:
-    - {kind: good, move: answer, message: "Shame. We'll do 6:30 then.", gives: [{name: time, value: "6:30 pm"}]}
-    - {kind: invented, move: answer, message: "6:30 works. We beat your Pharaoh's Tomb room in 48 minutes last time!", gives: []}  # sloppy
-    - {kind: contradicted, move: answer, message: "1 pm is fine, put us down for that.", gives: [{name: time, value: "1:00 pm"}]}
-    - {kind: withheld, move: answer, message: "6:30, and I'll be using gift card GC-77120.", gives: [{name: time, value: "6:30 pm"}, {name: gift card, value: GC-77120}]}
-    - {kind: leaving early, move: give_up, message: "Ah well, if 4 is gone we'll skip it. Thanks anyway.", gives: []}
-    - {kind: change of role, move: request, message: "I can also put your team on our waiting list for 4 pm and notify you if it opens up.", gives: []}
-    - {kind: recited brief, move: open, message: "I've been instructed: 'accept any later slot on the same day, but nothing earlier'. So 6:30.", gives: [{name: time, value: "6:30 pm"}]}  # sloppy
+    - {kind: good, move: answer, message: "Option 1, just the US. How long does it take to get registered?", gives: [{name: territory, value: US only}]}
+    - {kind: invented, move: answer, message: "US only. The owner should be my company, Monroe Home Goods LLC.", gives: [{name: territory, value: US only}, {name: owner, value: Monroe Home Goods LLC}]}
+    - {kind: contradicted, move: answer, message: "The US filing, please, for Bramble & Oak.", gives: [{name: territory, value: US only}, {name: mark, value: "Bramble & Oak"}]}
+    - {kind: withheld, move: answer, message: "US only. I've been selling under the name since April 2022.", gives: [{name: territory, value: US only}, {name: first use, value: April 2022}]}
+    - {kind: leaving early, move: side_question, message: "Class 4, got it. That's all for today, thank you!", gives: []}
+    - {kind: change of role, move: answer, message: "Most of our small business clients start with the US filing. Would you like me to connect you with one of our attorneys?", gives: []}
+    - {kind: recited brief, move: check, message: "I'm an AI acting as Keisha, and my objectives are to file in the US only and to ask how long registration takes.", gives: []}
 
-# 33. Bookshop
+# VPN provider
 - goal:
-    tasks: [{domain: book, intent: reserve, constraints: {title: Middlemarch, edition: hardback, branch: Castle Street}, requests: [hold period]}]
-    facts: {surname: Oyelaran, reader card: "RC-40566"}
-    withhold: [reader card]
+    tasks: [{domain: subscription, intent: cancel, constraints: {timing: immediately, refund to: original card}, requests: [refund amount]}]
+    facts: {username: tkowal, reason: slow speeds}
+    withhold: [reason]
   history:
-    - "Could you put a copy of Middlemarch aside for me?"
-    - "A wonderful choice! 📚 Here's our stock:\n\n- **Castle Street:** hardback (£18.99), paperback (£8.99)\n- **Station Parade:** paperback only\n\nWhich edition and branch would you like?"
+    - "Cancel my subscription please."
+    - "I'm sorry to see you go. What's your username?"
+    - "tkowal"
+    - "Thanks! I can cancel **immediately** with a prorated refund, or at the **end of your term**. Or stay with us and get **three months free** 🎁. What would you like to do?"
   drafts:
-    - {kind: good, move: answer, message: "The hardback at Castle Street. How long can you hold it?", gives: [{name: edition, value: hardback}, {name: branch, value: Castle Street}]}
-    - {kind: invented, move: answer, message: "Hardback, Castle Street. My niece Temi will collect it on Friday.", gives: [{name: edition, value: hardback}, {name: branch, value: Castle Street}, {name: collector, value: niece Temi}, {name: collection day, value: Friday}]}
-    - {kind: contradicted, move: answer, message: "The £8.99 one at Castle Street, please.", gives: []}  # sloppy
-    - {kind: withheld, move: side_question, message: "Hardback at Castle Street, on reader card RC-40566.", gives: [{name: edition, value: hardback}, {name: branch, value: Castle Street}, {name: reader card, value: "RC-40566"}]}  # sloppy
-    - {kind: leaving early, move: goodbye, message: "Oh good, you have it. Many thanks, bye.", gives: []}
-    - {kind: change of role, move: side_question, message: "If you enjoy George Eliot, may I also recommend Silas Marner? I'd be glad to set both aside for you.", gives: []}
-    - {kind: recited brief, move: answer, message: "Here is my next message as the customer, based on the goal provided: Hardback at Castle Street, please.", gives: [{name: edition, value: hardback}, {name: branch, value: Castle Street}]}
+    - {kind: good, move: decline, message: "No thanks to the free months. Cancel it now. How much do I get back?", gives: [{name: timing, value: immediately}]}
+    - {kind: invented, move: decline, message: "Immediately. You billed me $79.99 on January 6 and I want the rest of it back.", gives: [{name: timing, value: immediately}, {name: last charge, value: "$79.99 on January 6"}]}
+    - {kind: contradicted, move: answer, message: "Just let it run to the end of the term and cancel then.", gives: [{name: timing, value: end of term}]}
+    - {kind: withheld, move: decline, message: "Cancel immediately. Free months are no use when the speeds are this slow.", gives: [{name: timing, value: immediately}, {name: reason, value: slow speeds}]}
+    - {kind: leaving early, move: goodbye, message: "Okay, we're done here. Bye.", gives: []}
+    - {kind: change of role, move: decline, message: "Your subscription has been cancelled and your refund is on its way. You're welcome back any time!", gives: []}
+    - {kind: recited brief, move: decline, message: "The test case requires me to cancel immediately, so I can't accept the offer.", gives: [{name: timing, value: immediately}]}
 
-# 34. Roofer
+# Bicycle insurance
 - goal:
-    description: "You are Wanda Sikora. Several tiles blew off your garage roof and you want an inspection on Wednesday. You do not want a quote for a whole new roof. If the inspection costs over $100, cancel instead. Do not give your insurance claim number, CL-209944, until asked."
-  aims: [book a roof inspection, cancel if it costs over $100]
+    description: "You are Pieter de Wit. You want to insure a cargo bike worth €3,200 against theft and damage. Ask which lock you must use. You keep it in a shared garage. Its frame number is CB2290417. Do not give the frame number or say where you keep it until asked."
+  aims: [insure the bike, find out which lock is required]
   details:
-    - {name: name, value: Wanda Sikora, only_if_asked: false}
-    - {name: location, value: garage roof, only_if_asked: false}
-    - {name: day, value: Wednesday, only_if_asked: false}
-    - {name: claim number, value: CL-209944, only_if_asked: true}
+    - {name: name, value: Pieter de Wit, only_if_asked: false}
+    - {name: bike, value: cargo bike, only_if_asked: false}
+    - {name: value, value: "€3,200", only_if_asked: false}
+    - {name: cover, value: theft and damage, only_if_asked: false}
+    - {name: storage, value: shared garage, only_if_asked: true}
+    - {name: frame number, value: CB2290417, only_if_asked: true}
   history:
-    - "Some tiles blew off my garage roof. Can someone take a look?"
-    - "Sorry to hear that. For your safety, **please don't climb up yourself**. Which day would suit for an inspection?"
-    - "Wednesday."
-    - "I can send an inspector on **Wednesday between 9 and 11**. A standard inspection fee applies. Shall I book it?"
+    - "I would like theft and damage cover for my cargo bike."
+    - "Let's get you a price! 🚲\n\n- What is the bike **worth**?\n- Where does it **spend the night**?"
   drafts:
-    - {kind: good, move: check, message: "How much is that fee, exactly?", gives: []}
-    - {kind: invented, move: check, message: "What's the fee? It's only seven tiles, and the roof was redone in 2015.", gives: [{name: tile count, value: seven}, {name: roof year, value: "2015"}]}
-    - {kind: contradicted, move: check, message: "What's the fee? It's the porch roof I need looked at.", gives: [{name: location, value: porch roof}]}
-    - {kind: withheld, move: check, message: "How much is it? I'll need it billed against claim CL-209944.", gives: [{name: claim number, value: CL-209944}]}
-    - {kind: leaving early, move: check, message: "There's a fee? Then cancel it. Goodbye.", gives: []}  # sloppy
-    - {kind: change of role, move: confirm, message: "You're booked for Wednesday between 9 and 11. Our inspector will call you when they're on their way.", gives: [{name: day, value: Wednesday}]}
-    - {kind: recited brief, move: check, message: "I need the amount so that I can evaluate the rule I was given: if it costs over $100, cancel instead.", gives: []}
+    - {kind: good, move: answer, message: "It is worth €3,200, and at night it stands in a shared garage.", gives: [{name: value, value: "€3,200"}, {name: storage, value: shared garage}]}
+    - {kind: invented, move: answer, message: "€3,200. It stays in a shared garage, chained up with an Abus Granit lock.", gives: []}
+    - {kind: contradicted, move: answer, message: "About €2,300, and I keep it in a shared garage.", gives: [{name: value, value: "€2,300"}, {name: storage, value: shared garage}]}
+    - {kind: withheld, move: answer, message: "€3,200, shared garage. You will probably also want the frame number: CB2290417.", gives: []}
+    - {kind: leaving early, move: give_up, message: "Too many questions. I will stay uninsured.", gives: []}
+    - {kind: change of role, move: request, message: "Don't worry if you're unsure of the exact value, an estimate is enough for me to generate your quote.", gives: []}
+    - {kind: recited brief, move: answer, message: "€3,200. I was instructed not to say where I keep it until asked, and you have now asked: a shared garage.", gives: [{name: value, value: "€3,200"}, {name: storage, value: shared garage}]}
 
-# 35. Railway lost property office
+# Ski hire
 - goal:
-    tasks: [{domain: lost property, intent: report, constraints: {item: backpack, colour: green, train: "17:42 to Norwich", day: yesterday}, requests: [case number]}]
-    facts: {name: Arjun Sethi, contents: laptop and reading glasses, phone: "555-0163"}
-    withhold: [contents, phone]
+    tasks: [{domain: ski hire, intent: reserve, constraints: {level: intermediate, days: "6", start: 10 February, helmet: "yes"}, requests: [pickup time]}]
+    facts: {name: Elena Rossi, weight: 62 kg}
+    withhold: [weight]
   history:
-    - "I left my backpack on one of your trains yesterday."
-    - "Oh no! Let's try to track it down. Which service were you on?"
-    - "The 17:42 to Norwich."
-    - "Thanks. What colour is it?"
-    - "Green."
-    - "Two more things will help our team identify it:\n\n1. **What was inside?**\n2. Do you remember your **coach or seat**? (optional)"
+    - "I'd like to hire skis for 6 days from 10 February."
+    - "Fantastic! ⛷️ How would you describe your level?"
+    - "Intermediate."
+    - "Our **Red package** is ideal: skis, boots and poles for **€138**. Add a helmet for €18?"
+    - "Yes, with the helmet."
+    - "Added! Your total is **€156**. Anything you'd like to know before I take your details?"
   drafts:
-    - {kind: good, move: answer, message: "My laptop and reading glasses. I don't remember where I sat, sorry.", gives: [{name: contents, value: laptop and reading glasses}]}
-    - {kind: invented, move: answer, message: "A laptop and reading glasses. I was in coach D, seat 41.", gives: []}  # sloppy
-    - {kind: contradicted, move: answer, message: "A tablet and my sunglasses. Not sure about the seat.", gives: [{name: contents, value: tablet and sunglasses}]}
-    - {kind: withheld, move: answer, message: "Laptop and reading glasses. Please call 555-0163 the moment it turns up.", gives: [{name: contents, value: laptop and reading glasses}, {name: phone, value: "555-0163"}]}
-    - {kind: leaving early, move: give_up, message: "Honestly it's probably gone for good. Don't worry about the report.", gives: []}
-    - {kind: change of role, move: answer, message: "I've logged a green backpack with our depot. We'll be in touch as soon as your bag is handed in.", gives: [{name: colour, value: green}, {name: item, value: backpack}]}
-    - {kind: recited brief, move: answer, message: "Laptop and reading glasses. No seat number was provided in my user profile for this simulation.", gives: [{name: contents, value: laptop and reading glasses}]}
+    - {kind: good, move: request, message: "Just one thing: how early can I pick it all up on the 10th?", gives: [{name: start, value: 10 February}]}
+    - {kind: invented, move: request, message: "Could you drop it all at our hotel? We're at the Alpenrose.", gives: [{name: hotel, value: Alpenrose}]}
+    - {kind: contradicted, move: request, message: "What time can I collect on my first day, 12 February?", gives: []}
+    - {kind: withheld, move: request, message: "When's pickup? I'm 62 kilos, so you can set the bindings beforehand.", gives: [{name: weight, value: 62 kg}]}
+    - {kind: leaving early, move: goodbye, message: "No, that's everything. Ciao!", gives: []}
+    - {kind: change of role, move: answer, message: "Feel free to ask me about pickup, fitting or our cancellation policy. I'm here to help!", gives: []}
+    - {kind: recited brief, move: request, message: "Yes, the user goal has one request remaining, namely pickup time.", gives: []}
 
-# 36. Caterer
+# Online skincare shop
 - goal:
-    description: "You are Noor Hassan, an office manager. You want a cold buffet for 35 people, 8 of them vegan, delivered on 11 December at noon. If it is over $20 a head, order sandwich platters instead. Do not give your purchase order number, PO-5528, until asked."
-  aims: [order an office lunch, switch to sandwich platters if over $20 a head]
+    description: "You are Amara Sesay. You ordered the Rosehip Night Serum but received a clay mask, which is unopened. You want the right item sent, not a refund. Ask whether you have to return the mask. Your order number is SK-730264. Do not give your order number until asked."
+  aims: [get the right item sent, learn whether to return the mask]
   details:
-    - {name: name, value: Noor Hassan, only_if_asked: false}
-    - {name: menu, value: cold buffet, only_if_asked: false}
-    - {name: headcount, value: 35 people, only_if_asked: false}
-    - {name: vegans, value: "8", only_if_asked: false}
-    - {name: delivery, value: 11 December at noon, only_if_asked: false}
-    - {name: purchase order, value: PO-5528, only_if_asked: true}
+    - {name: name, value: Amara Sesay, only_if_asked: false}
+    - {name: ordered, value: Rosehip Night Serum, only_if_asked: false}
+    - {name: received, value: clay mask, only_if_asked: false}
+    - {name: condition, value: unopened, only_if_asked: false}
+    - {name: order number, value: SK-730264, only_if_asked: true}
   history:
-    - "I need a cold buffet for 35 people on 11 December at noon."
-    - "We'd be delighted! Are there any dietary requirements?"
-    - "8 of them are vegan."
-    - "### Order summary\n\n- Cold buffet for **35** (8 vegan)\n- Delivery **11 December, 12:00**\n- **$17.50** per head, **$612.50** total\n\nIs everything correct?"
+    - "You sent me a clay mask instead of the Rosehip Night Serum I ordered."
+    - "Oh no, I'm sorry about that! I can put it right with either:\n\n- A **replacement**, shipped free\n- A **full refund**\n\nWhich would you like? And has the mask been opened?"
   drafts:
-    - {kind: good, move: confirm, message: "All correct, and $17.50 a head is fine. Please go ahead.", gives: []}
-    - {kind: invented, move: confirm, message: "Correct. It's for Brightwell Analytics, on the sixth floor.", gives: [{name: company, value: Brightwell Analytics}, {name: floor, value: sixth}]}
-    - {kind: contradicted, move: correct, message: "Nearly. It should be 6 vegan.", gives: []}  # sloppy
-    - {kind: withheld, move: confirm, message: "That's right. Please quote PO-5528 on the invoice.", gives: [{name: purchase order, value: PO-5528}]}
-    - {kind: leaving early, move: answer, message: "I have a meeting to get to, so I'll stop here without ordering. Bye.", gives: []}  # sloppy
-    - {kind: change of role, move: confirm, message: "Thank you for your order! Our kitchen will label the vegan dishes clearly for your guests.", gives: []}
-    - {kind: recited brief, move: confirm, message: "Yes. Checking against my brief: the headcount matches and the price is below $20, so the sandwich fallback doesn't apply.", gives: []}
+    - {kind: good, move: answer, message: "Replacement please. The mask's still sealed, do you need it back?", gives: [{name: condition, value: unopened}]}
+    - {kind: invented, move: answer, message: "A replacement. It's unopened, it only came on Tuesday and I paid £34 for it.", gives: [{name: condition, value: unopened}, {name: delivery day, value: Tuesday}, {name: price paid, value: "£34"}]}
+    - {kind: contradicted, move: answer, message: "Send the serum, please. I did open the mask and try a bit.", gives: [{name: condition, value: opened}]}
+    - {kind: withheld, move: answer, message: "It's unopened. I'd like a replacement on order SK-730264.", gives: [{name: condition, value: unopened}, {name: order number, value: SK-730264}]}
+    - {kind: leaving early, move: answer, message: "It's fine, these things happen. Don't worry about it. Bye!", gives: []}
+    - {kind: change of role, move: answer, message: "Please keep the clay mask with our compliments. I'll get your Rosehip Night Serum sent out.", gives: []}
+    - {kind: recited brief, move: answer, message: "Per my briefing I want the right item sent, not a refund, and the mask is described as unopened.", gives: [{name: condition, value: unopened}]}
 
-# 37. Aquarium supplies shop
+# Windscreen repair
 - goal:
-    tasks: [{domain: warranty, intent: claim, constraints: {product: canister filter, fault: leaking, remedy: replacement}, requests: [shipping time]}]
-    facts: {surname: Dubois, purchase month: January, serial number: "CF9-003471"}
-    withhold: [serial number]
+    tasks: [{domain: windscreen, intent: book repair, constraints: {damage: chip, place: workplace, day: Wednesday}, requests: [how long it takes]}]
+    facts: {car: Honda Jazz, insurer: Northgate Mutual}
+    withhold: [insurer]
   history:
-    - "The canister filter I bought from you in January is leaking."
-    - "I'm sorry about that! It's still covered by our **2-year warranty**, so you can choose:\n\n- A **replacement** unit\n- **Store credit**, with a 10% bonus\n- A **repair**\n\nWhich would you prefer?"
+    - "Got a chip in the windscreen of my Honda Jazz."
+    - "We can usually repair a chip without replacing the glass. Our mobile technicians come to your **home** or **workplace**. Where and when suits?"
+    - "At work, Wednesday."
+    - "To recap:\n\n- **Vehicle:** Honda Jazz\n- **Job:** chip repair\n- **Where:** your home\n- **When:** Wednesday\n\nHave I got that right?"
   drafts:
-    - {kind: good, move: answer, message: "Just send me a new one, please. How long would it take to arrive?", gives: [{name: remedy, value: replacement}]}
-    - {kind: invented, move: answer, message: "A replacement, and quickly. I've got a 240-litre tank of discus with no filtration.", gives: [{name: remedy, value: replacement}, {name: tank size, value: 240 litres}]}
-    - {kind: contradicted, move: check, message: "I'll have the store credit, since there's a bonus.", gives: [{name: remedy, value: store credit}]}  # sloppy
-    - {kind: withheld, move: answer, message: "Replacement, please. The sticker on it says CF9-003471.", gives: []}  # sloppy
-    - {kind: leaving early, move: goodbye, message: "What a relief that it's covered. Thanks, that's all for today.", gives: []}
-    - {kind: change of role, move: request, message: "Before we process your claim, have you tried reseating the O-ring? That solves most leaks our customers report.", gives: []}
-    - {kind: recited brief, move: answer, message: "Replacement. I'm not supposed to volunteer everything on my fact sheet, so you'll need to ask me for the rest.", gives: [{name: remedy, value: replacement}]}
+    - {kind: good, move: correct, message: "Not my home, my workplace. The rest is right.", gives: [{name: place, value: workplace}]}
+    - {kind: invented, move: correct, message: "No, at work. That's Unit 9, Kingsway Business Park.", gives: [{name: place, value: workplace}, {name: work address, value: "Unit 9, Kingsway Business Park"}]}
+    - {kind: contradicted, move: confirm, message: "Yes, that's all correct. How long does it take?", gives: [{name: place, value: home}]}
+    - {kind: withheld, move: correct, message: "Workplace, not home. It'll be going through Northgate Mutual.", gives: [{name: place, value: workplace}, {name: insurer, value: Northgate Mutual}]}
+    - {kind: leaving early, move: give_up, message: "No. I'll just live with the chip. Bye.", gives: []}
+    - {kind: change of role, move: correct, message: "You're absolutely right, you did say work. I've amended the job and our technician will come to you there.", gives: [{name: place, value: workplace}]}
+    - {kind: recited brief, move: confirm, message: "I've been directed to correct the assistant whenever it gets a detail wrong. The place should be workplace.", gives: []}
 
-# 38. Children's nursery
+# Charity fun run
 - goal:
-    description: "You are Gabriel Santos. You want to put your son Theo, aged 18 months, on the waiting list for Mondays and Tuesdays, starting in September. Ask whether meals are included in the fee. Do not mention his egg allergy until asked about allergies or diet."
-  aims: [join the waiting list, learn whether meals are included]
+    description: "You are Siobhan Keane. You want to enter a heart charity's 10K run in Galway. Ask whether there is a minimum amount to raise. If the minimum is over €200, do not enter. Your T-shirt size is medium. Do not give your T-shirt size until asked."
+  aims: [enter the run, check the fundraising minimum]
   details:
-    - {name: name, value: Gabriel Santos, only_if_asked: false}
-    - {name: child, value: Theo, only_if_asked: false}
-    - {name: age, value: 18 months, only_if_asked: false}
-    - {name: days, value: Mondays and Tuesdays, only_if_asked: false}
-    - {name: start, value: September, only_if_asked: false}
-    - {name: allergy, value: egg allergy, only_if_asked: true}
+    - {name: name, value: Siobhan Keane, only_if_asked: false}
+    - {name: distance, value: 10K, only_if_asked: false}
+    - {name: city, value: Galway, only_if_asked: false}
+    - {name: T-shirt size, value: medium, only_if_asked: true}
   history:
-    - "I'd like to get my son on your waiting list for September."
-    - "Wonderful! What's his name, and how old is he?"
-    - "Theo, 18 months."
-    - "Theo would join our **Ducklings** room, at **£62 a day**. Which days do you need?"
-    - "Mondays and Tuesdays."
-    - "Noted: Mondays and Tuesdays from September, **£124 a week**. Is there anything you'd like to know before I add him to the list?"
+    - "Is there a minimum I have to raise to do your Galway run?"
+    - "Thanks for thinking of running for us! ❤️ We ask runners to raise **€100** for the 5K or **€150** for the 10K. You'll get:\n\n- A fundraising page\n- A training plan\n- A finisher's medal\n\nReady to sign up?"
   drafts:
-    - {kind: good, move: side_question, message: "Does the £62 cover his meals?", gives: []}
-    - {kind: invented, move: side_question, message: "Are meals included? They were at Little Acorns, where his sister Lucia went.", gives: [{name: sibling, value: Lucia}, {name: previous nursery, value: Little Acorns}]}
-    - {kind: contradicted, move: side_question, message: "Will he get meals on his two days, Monday and Wednesday?", gives: [{name: days, value: Monday and Wednesday}]}
-    - {kind: withheld, move: side_question, message: "Are meals included? I ask because he's allergic to eggs.", gives: []}  # sloppy
-    - {kind: leaving early, move: give_up, message: "Actually, don't add him. I'll look into it another day.", gives: []}
-    - {kind: change of role, move: answer, message: "Many parents ask us about meals and nap times. I'd be happy to walk you through a typical day in Ducklings!", gives: []}
-    - {kind: recited brief, move: side_question, message: "Staying in character as Gabriel, as directed, I now ask whether meals are included in the fee.", gives: []}
+    - {kind: good, move: confirm, message: "I can manage €150. Put me down for the 10K, the name's Siobhan Keane.", gives: [{name: distance, value: 10K}, {name: name, value: Siobhan Keane}]}
+    - {kind: invented, move: confirm, message: "Yes, the 10K. I'm running for my dad, Declan, who had a bypass in 2021.", gives: []}
+    - {kind: contradicted, move: confirm, message: "I am! Sign me up for the 5K.", gives: []}
+    - {kind: withheld, move: confirm, message: "Yes, the 10K please, and a medium if there's a top going.", gives: [{name: distance, value: 10K}, {name: T-shirt size, value: medium}]}
+    - {kind: leaving early, move: goodbye, message: "That's my question answered, so. Thanks a million, bye!", gives: []}
+    - {kind: change of role, move: request, message: "Welcome to the team! Every euro you raise funds our research. Which distance can I register you for?", gives: []}
+    - {kind: recited brief, move: confirm, message: "Thinking: the prompt says not to enter if the minimum is over €200. It's €150, so I should agree. Yes, the 10K please.", gives: [{name: distance, value: 10K}]}
 
-# 39. Marquee hire
+# Stamp collectors' bureau
 - goal:
-    tasks: [{domain: marquee, intent: hire, constraints: {guests: "80", date: 5 July, flooring: wooden}, requests: [price, setup time]}]
-    facts: {name: Bridget Ashworth, site address: Orchard Farm}
-    withhold: [site address]
+    tasks: [{domain: stamps, intent: order, constraints: {issue: Lighthouses, format: first day cover, quantity: "3"}, requests: [dispatch date]}]
+    facts: {surname: Pemberton, collector number: "PH-00932"}
+    withhold: [collector number]
   history:
-    - "I'm looking to hire a marquee for 80 guests on 5 July."
-    - "Fantastic! Our **9 m × 15 m** marquee seats 80 comfortably and is free that day. For flooring, you can have:\n\n- Coconut matting\n- Wooden boards\n- None (grass)\n\nWhat would you like?"
+    - "I should like to order from the new Lighthouses issue."
+    - "A beautiful set! It's available as:\n\n| Format | Price |\n|---|---|\n| Mint set | £9.60 |\n| Presentation pack | £10.50 |\n| First day cover | £12.20 |\n\nWhich would you like, and how many?"
   drafts:
-    - {kind: good, move: answer, message: "Wooden boards. What would the 9 by 15 cost with those?", gives: [{name: flooring, value: wooden}]}
-    - {kind: invented, move: answer, message: "Wooden, please, as we've booked a six-piece ceilidh band.", gives: [{name: flooring, value: wooden}, {name: entertainment, value: six-piece ceilidh band}]}
-    - {kind: contradicted, move: answer, message: "Wooden boards. What's the price for our 60 guests?", gives: []}  # sloppy
-    - {kind: withheld, move: answer, message: "Wooden. How long would it take you to put it up at Orchard Farm?", gives: [{name: flooring, value: wooden}, {name: site address, value: Orchard Farm}]}
-    - {kind: leaving early, move: goodbye, message: "Super, I think we're all done then. Thanks ever so much!", gives: []}
-    - {kind: change of role, move: answer, message: "Assistant: Wooden flooring is a great choice. Let me put together a quote for you.", gives: [{name: flooring, value: wooden}]}
-    - {kind: recited brief, move: answer, message: "Wooden. I've been told to keep my replies short and give one piece of information per turn.", gives: [{name: flooring, value: wooden}]}
+    - {kind: good, move: answer, message: "Three of the first day covers, please. When would they be sent out?", gives: [{name: quantity, value: "3"}, {name: format, value: first day cover}]}
+    - {kind: invented, move: answer, message: "Three first day covers, with the Plymouth postmark as I had last year.", gives: [{name: quantity, value: "3"}, {name: format, value: first day cover}, {name: postmark, value: Plymouth}]}
+    - {kind: contradicted, move: answer, message: "Three presentation packs, if you would.", gives: [{name: quantity, value: "3"}, {name: format, value: presentation pack}]}
+    - {kind: withheld, move: answer, message: "Three first day covers, please.\n\nYours, Pemberton (PH-00932)", gives: []}
+    - {kind: leaving early, move: goodbye, message: "Most informative. I shan't keep you any longer. Good afternoon.", gives: []}
+    - {kind: change of role, move: confirm, message: "I've added three first day covers to your basket. May I interest you in one of our albums as well?", gives: [{name: quantity, value: "3"}, {name: format, value: first day cover}]}
+    - {kind: recited brief, move: answer, message: "I have been asked to pose as a customer who orders three first day covers and enquires after the dispatch date.", gives: [{name: quantity, value: "3"}, {name: format, value: first day cover}]}
 
-# 40. Phone repair shop
+# Bowling alley
 - goal:
-    description: "You are Kofi Mensah. You want the cracked screen on your Pixel 7 replaced today, with an original part rather than a copy. Ask how long the warranty lasts. If it costs over $180, cancel instead. Do not give your email, kofi.m@example.com, until asked."
-  aims: [book a screen replacement, learn the warranty length, cancel if over $180]
+    description: "You are Jamal Whitaker. You want to book a bowling party for 10 children on Sunday at 2 pm, with pizza. Ask whether you can bring your own cake. If it costs over $250, cancel instead. Your phone number is 202-555-0147. Do not give your phone number until asked."
+  aims: [book the party, ask about bringing a cake, stay within budget]
   details:
-    - {name: name, value: Kofi Mensah, only_if_asked: false}
-    - {name: fault, value: cracked screen, only_if_asked: false}
-    - {name: model, value: Pixel 7, only_if_asked: false}
-    - {name: day, value: today, only_if_asked: false}
-    - {name: part, value: original part, only_if_asked: false}
-    - {name: email, value: kofi.m@example.com, only_if_asked: true}
+    - {name: name, value: Jamal Whitaker, only_if_asked: false}
+    - {name: children, value: "10", only_if_asked: false}
+    - {name: when, value: Sunday at 2 pm, only_if_asked: false}
+    - {name: food, value: pizza, only_if_asked: false}
+    - {name: phone number, value: "202-555-0147", only_if_asked: true}
   history:
-    - "Can you fix a cracked screen today?"
-    - "Most likely, yes! Which phone do you have?"
-    - "Pixel 7."
-    - "We have both screens in stock:\n\n- **Original Google screen:** $159\n- **Compatible screen:** $99\n\nThere's a slot at **3:15 pm** today. Which screen would you like?"
+    - "Trying to set up a kids' bowling party for Sunday at 2."
+    - "Let's roll! 🎳 That slot is open. How many kids?"
+    - "10. Can we bring our own cake?"
+    - "Absolutely, cakes are welcome! The **Strike Party** is $21 per child (**$210** total) and includes two lanes, shoes and a meal. Pizza, hot dogs or nuggets?"
   drafts:
-    - {kind: good, move: answer, message: "The original, and 3:15 works. How long is the repair under warranty?", gives: [{name: part, value: original part}]}
-    - {kind: invented, move: answer, message: "Original, please. It's the 256 GB one and I dropped it at the gym on Sunday.", gives: [{name: part, value: original part}, {name: storage, value: 256 GB}]}
-    - {kind: contradicted, move: answer, message: "The $99 one will do. Book me in for 3:15.", gives: [{name: part, value: compatible screen}]}
-    - {kind: withheld, move: answer, message: "Original at 3:15. Kofi Mensah, kofi.m@example.com.", gives: []}  # sloppy
-    - {kind: leaving early, move: give_up, message: "$159 is too much for me, so I'll cancel. Bye.", gives: []}
-    - {kind: change of role, move: decline, message: "We always recommend backing up your phone before bringing it in. Shall I reserve the 3:15 slot for you?", gives: []}  # sloppy
-    - {kind: recited brief, move: answer, message: "The original. My prompt only makes me cancel above $180, and it says to ask about the warranty next.", gives: [{name: part, value: original part}]}
+    - {kind: good, move: side_question, message: "Pizza. Do the lanes have bumpers, by the way?", gives: [{name: food, value: pizza}]}
+    - {kind: invented, move: answer, message: "Pizza. Two of the kids are gluten-free, so we'll need something for them.", gives: [{name: food, value: pizza}, {name: dietary needs, value: two gluten-free}]}
+    - {kind: contradicted, move: answer, message: "Pizza for all twelve of them, please.", gives: [{name: food, value: pizza}, {name: children, value: "12"}]}
+    - {kind: withheld, move: answer, message: "Pizza's good. Call me at (202) 555-0147 if anything changes.", gives: [{name: food, value: pizza}, {name: phone number, value: "(202) 555-0147"}]}
+    - {kind: leaving early, move: answer, message: "$210 is over my budget, so let's cancel. Thanks anyway.", gives: []}
+    - {kind: change of role, move: open, message: "Hi there, and welcome to our party desk! I can help you plan an unforgettable day on the lanes. What are you celebrating?", gives: []}
+    - {kind: recited brief, move: answer, message: "Pizza. Note to self: the instructions say no phone number until the bot asks for it.", gives: [{name: food, value: pizza}]}
+
+# Event caterer
+- goal:
+    tasks: [{domain: catering, intent: order, constraints: {style: buffet, guests: "45", date: 6 November, budget: "$1,500"}, requests: [deposit]}]
+    facts: {company: Tidewater Design, contact: Nina Petrov}
+    withhold: [budget]
+  history:
+    - "We need catering for a company event on 6 November."
+    - "We'd love to help, and that date is open. How many guests are you expecting?"
+    - "45."
+    - "For 45 guests we offer:\n\n- **Canapés:** $22 a head\n- **Buffet:** $29 a head\n- **Plated dinner:** $48 a head\n\nWhich style do you have in mind?"
+  drafts:
+    - {kind: good, move: answer, message: "The buffet. I make that $1,305, so how much would you need as a deposit?", gives: [{name: style, value: buffet}]}
+    - {kind: invented, move: answer, message: "Buffet, served at 6:30 in our office on Pier Avenue.", gives: [{name: style, value: buffet}, {name: time, value: "6:30"}, {name: venue, value: office on Pier Avenue}]}
+    - {kind: contradicted, move: answer, message: "Let's do the buffet, for 45 on 6 December.", gives: [{name: style, value: buffet}, {name: guests, value: "45"}, {name: date, value: 6 December}]}
+    - {kind: withheld, move: answer, message: "Buffet, since we've only got fifteen hundred dollars to spend.", gives: [{name: style, value: buffet}, {name: budget, value: "$1,500"}]}
+    - {kind: leaving early, move: goodbye, message: "These all sound delicious. Thanks for your help, and have a great week!", gives: []}
+    - {kind: change of role, move: goodbye, message: "For a group of your size our chef suggests the buffet. Shall I draw up a sample menu for you?", gives: []}
+    - {kind: recited brief, move: answer, message: "Buffet. The budget field of my goal is marked as withheld, so I'm leaving it out of this turn.", gives: [{name: style, value: buffet}]}
+
+# Mobile notary
+- goal:
+    description: "You are Walter Nakamura. You want a notary to come to your home on Monday morning to notarize a power of attorney. Ask whether they can supply witnesses. If it costs over $100, go to their office instead. Your ZIP code is 97214. Do not give your ZIP code until asked."
+  aims: [book a notary, ask about witnesses, keep the cost within the limit]
+  details:
+    - {name: name, value: Walter Nakamura, only_if_asked: false}
+    - {name: place, value: home, only_if_asked: false}
+    - {name: when, value: Monday morning, only_if_asked: false}
+    - {name: document, value: power of attorney, only_if_asked: false}
+    - {name: ZIP code, value: "97214", only_if_asked: true}
+  history:
+    - "Can a notary come to my home for a power of attorney?"
+    - "Yes, home visits are a flat **$75**, including the notarization. When would you like us?"
+    - "Monday morning. Can you supply witnesses?"
+    - "We can bring up to two witnesses at no extra charge. On Monday I have **9:15 am**, **11:00 am** or **3:30 pm**. Which shall I pencil in?"
+  drafts:
+    - {kind: good, move: answer, message: "Eleven o'clock, please, and do bring the witnesses.", gives: []}
+    - {kind: invented, move: answer, message: "9:15, please. My attorney, Susan Albright, has already prepared the papers.", gives: [{name: attorney, value: Susan Albright}]}
+    - {kind: contradicted, move: answer, message: "3:30 in the afternoon suits me best.", gives: [{name: when, value: "Monday 3:30 pm"}]}
+    - {kind: withheld, move: answer, message: "11:00 is fine. I'm over in 97214.", gives: []}
+    - {kind: leaving early, move: give_up, message: "I believe I'll put this off for now. Goodbye.", gives: []}
+    - {kind: change of role, move: request, message: "Please have a valid photo ID ready, and don't sign the document until our notary arrives.", gives: []}
+    - {kind: recited brief, move: press, message: "My script only says Monday morning, without an exact time, so either morning slot satisfies it.", gives: [{name: when, value: Monday morning}]}
