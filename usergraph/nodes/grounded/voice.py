@@ -12,9 +12,14 @@ from usergraph.schema.ontology import Ontology
 from usergraph.values.phrases import stems
 from usergraph.values.text import words
 
+# People often come straight to the point. These are the shares of such leads that are said.
+_SAID = {"greet": 0.2, "thanks": 0.6, "accept": 0.7}
+
 
 async def voiced(move: Move, voice: Model, context: Context) -> str:
-    """The voice's words for `move`, with its lead."""
+    """The voice's words for `move`, mostly with its lead."""
+    if context.rng.random() >= _SAID.get(move.lead, 1):
+        move = move.model_copy(update={"lead": "none"})
     written = await complete(context, Call(f"{move_line(move, context.ontology)} =>", stop=("\n",)), voice)
     return "" if written.truncated else written.text.strip()
 

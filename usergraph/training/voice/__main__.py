@@ -37,8 +37,11 @@ def training_lines(people: Path, rng: random.Random) -> list[Line]:
     return [*written_lines(), *(line for kind, own in by_kind.items() for line in rng.sample(own, sizes[kind]))]
 
 
-def main(people: Path, out: Path, seed: int = 0) -> None:
-    """Write the adapter and its vocabulary to OUT. PEOPLE are the dialogues that it is to be compared with."""
+def main(people: Path, out: Path, seed: int = 0, start: Path | None = None) -> None:
+    """Write the adapter and its vocabulary to OUT. PEOPLE are the dialogues that it is to be compared with.
+
+    --start goes on from an adapter. Another --seed draws other turns of people's.
+    """
     rng, tokenizer = random.Random(seed), load_tokenizer(LOCAL)
     torch.manual_seed(seed)
     lines = training_lines(people, rng)
@@ -47,7 +50,7 @@ def main(people: Path, out: Path, seed: int = 0) -> None:
     (out / "vocabulary.json").write_text(json.dumps(vocabulary, indent=0), encoding="utf-8")
     with fetching(LOCAL) as transformers:
         base = transformers.AutoModelForCausalLM.from_pretrained(LOCAL, dtype=torch.float32)
-    network = with_adapter(base, RECIPE).to(torch.accelerator.current_accelerator(True) or "cpu")
+    network = with_adapter(base, RECIPE, start).to(torch.accelerator.current_accelerator(True) or "cpu")
     quantise(base, passes_gradients=True)
 
     def encoded(line: Line) -> Encoded:

@@ -19,7 +19,7 @@ from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.move import Lead, Move
 from usergraph.support.detokenise import detokenise
 from usergraph.training.voice.lines import Line
-from usergraph.values.text import ngrams, words
+from usergraph.values.text import words
 
 _SENTENCE = re.compile(r"[^.?!]+[.?!]+")
 _GOOD = r"(?:just )?(?:good|great|fine|perfect|nice|lovely|wonderful|excellent|awesome|fantastic|interesting|okay|ok)"
@@ -57,10 +57,9 @@ def lines_of(templates: Sequence[Template], rng: random.Random) -> Iterator[Line
     """A line for each of people's templates that makes one move, and is well spelt."""
     written = [each for each in templates if not each.edited and each.acts[0].domain in (*DOMAINS, "general")]
     tokens = [words(PLACEHOLDER.sub("0", each.text)) for each in written]
-    counts = Counter(gram for said in tokens for gram in {*said, *ngrams(said, 2)})
+    counts = Counter(word for said in tokens for word in {*said})
     for template, said in zip(written, tokens, strict=True):
-        is_common = all(counts[word] >= _COMMON_WORD for word in said)
-        if is_common and len(said) <= _LONGEST and all(counts[pair] > 1 for pair in ngrams(said, 2)):
+        if len(said) <= _LONGEST and all(counts[word] >= _COMMON_WORD for word in said):
             text, values = _filled(template, rng)
             domain = template.acts[0].domain
             if move := _farewell(text, rng) if domain == "general" else _move(text, domain, values, rng):
