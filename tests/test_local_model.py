@@ -1,11 +1,21 @@
 import asyncio
 import random
 from collections import Counter
+from pathlib import Path
 
 import pytest
 import torch
-from helpers import SMALL, talk, texts
-from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from helpers import PIZZA, SMALL, echo, talk, texts
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
+from transformers import (
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+    LlamaConfig,
+    PreTrainedTokenizerFast,
+)
 
 from usergraph import SetupError
 from usergraph.models.local import int8
@@ -15,7 +25,10 @@ from usergraph.models.local.sampling import Sampler
 from usergraph.models.local.sequence import Sequence
 from usergraph.models.local.stock import StockNetwork
 from usergraph.models.model import Call
-from usergraph.models.specs import build_model
+from usergraph.models.specs import LOCAL, build_model
+from usergraph.runs.casting import prepare
+from usergraph.runs.record import make_record
+from usergraph.runs.settings import make_settings
 
 PROMPTS = ["The capital of France is", "The capital of France is Paris, and the capital of Italy is", "One, two,"]
 
@@ -141,3 +154,30 @@ def test_the_local_model_talks_to_convlab():
 def test_a_folder_without_a_model_is_explained(tmp_path):
     with pytest.raises(SetupError, match="Cannot load the model"):
         talk(f"hf:{tmp_path}")
+
+
+def test_an_end_token_of_the_generation_config_ends_the_answer(tmp_path):
+    """The network's logits are all zero, so it writes token 0 for ever. That is a plain word, and no control token."""
+    words = Tokenizer(WordLevel({"over": 0, "<eos>": 1, "<unk>": 2}, unk_token="<unk>"))
+    shape = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 1, "num_hidden_layers": 1}
+    network = AutoModelForCausalLM.from_config(LlamaConfig(vocab_size=3, eos_token_id=1, **shape)).requires_grad_(False)
+    network.lm_head.weight.zero_()
+    written = {}
+    for name, ends in (("runs-on", 1), ("ends", [1, 0])):
+        network.generation_config.eos_token_id = ends
+        network.save_pretrained(tmp_path / name)
+        PreTrainedTokenizerFast(tokenizer_object=words, eos_token="<eos>").save_pretrained(tmp_path / name)
+        answer = ask(Call("over", max_tokens=3), f"hf:{tmp_path / name}", temperature=0, precision="float32")
+        written[name] = (answer.text, answer.truncated)
+    assert written == {"runs-on": ("over over over", True), "ends": ("", False)}
+
+
+def test_the_record_has_the_models_revision_and_convlabs_version_if_it_is_used():
+    def record(**given):
+        production = prepare(make_settings({"strategy": "zero-shot", "model": "local", "n": 1} | given))
+        return make_record(production.settings, production)
+
+    plain = record(system=echo, goals=[PIZZA])
+    assert plain["model"]["revision"] == Path(hf_hub_download(LOCAL, "config.json")).parent.name
+    assert (len(plain["model"]["revision"]), "convlab" in plain["versions"]) == (40, False)
+    assert record(system=echo)["versions"]["convlab"] == record()["versions"]["convlab"] == "3.0.1"

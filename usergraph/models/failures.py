@@ -1,16 +1,18 @@
 """What a failed call to a model means: whether to try again, when, and what to tell the user."""
 
 import re
-import time
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 
+from usergraph.models.complaints import Complaint
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.secrets import describe_error
 
 _TRANSIENT = re.compile(r"Timeout|Connect|Disconnect|Payload|RemoteProtocol|ReadError|JSONDecode|Garbled")
-_NO_QUOTA = re.compile(r"insufficient[_ ](?:quota|funds|credit|balance)|billing|credit balance")
+_NO_QUOTA_CODES = {"insufficient_quota", "billing_error", "billing_hard_limit_reached", "billing_not_active"}
+_FILTER_CODES = {"content_filter", "content_policy_violation", "refusal", "modelrefusalerror"}
+_OVERFLOW_CODES = {"context_length_exceeded", "contextoverflowerror"}
+# Words decide only where a provider has no code for the case.
+_NO_QUOTA = re.compile(r"insufficient[_ ](?:quota|funds|credit|balance)|credit balance")
 _OVERFLOW = re.compile(r"context[_ ](?:length|window|size)|too long|too many tokens|maximum.{0,30}tokens")
 _REMOVALS = {
     "temperature": "temperature=null",
@@ -26,9 +28,9 @@ _REMOVALS = {
 
 
 class StatusError(SimulatorError):
-    def __init__(self, status: int, headers: Any, text: str) -> None:
+    def __init__(self, status: int, headers: Any, text: str, body: Any = None) -> None:
         super().__init__(f"HTTP {status}: {text}")
-        self.status_code, self.headers = status, headers
+        self.status_code, self.headers, self.body = status, headers, body
 
 
 class GarbledError(SimulatorError):
@@ -44,25 +46,25 @@ class Failure(NamedTuple):
 
 
 def failure_of(error: Exception, part: str, extras: Any = ()) -> Failure:
-    """Providers' errors share no class, but they do have a status. `extras` are further fields that were sent."""
-    said, response = describe_error(error), getattr(error, "response", None)
-    status = (
-        getattr(error, "status_code", None) or getattr(response, "status_code", None) or getattr(error, "code", None)
-    )
-    text = said.lower()
-    if not isinstance(status, int):
-        return Failure(said, any(_TRANSIENT.search(kind.__name__) for kind in type(error).__mro__))
+    """What `error` means for the call. `extras` are further fields that were sent."""
+    said, complaint = describe_error(error), Complaint.of(error)
+    status, text = complaint.status, said.lower()
+    if complaint.codes & _FILTER_CODES or complaint.values("flagged_input"):
+        return Failure(f"The {part}'s content filter refused the prompt. {said}")
+    if status is None:
+        is_retryable = any(getattr(cause, "is_retryable", False) for cause in complaint.causes)
+        return Failure(said, is_retryable or any(map(_TRANSIENT.search, complaint.classes)))
     if status in (401, 403):
         return Failure(f"The {part}'s key was refused. {said}")
-    if status == 402 or (status < 500 and _NO_QUOTA.search(text) and "rate limit" not in text):
+    if _is_out_of_quota(complaint, status, text):
         return Failure(f"The {part}'s account has no quota left. {said}")
-    if status in (408, 409, 429) or (status >= 500 and not _OVERFLOW.search(text)):
-        return Failure(
-            said, True, status == 429, _wait(getattr(error, "headers", None) or getattr(response, "headers", {}))
-        )
+    overflows = bool(status == 413 or complaint.codes & _OVERFLOW_CODES or _OVERFLOW.search(text))
+    # 424 is Bedrock's for a model that failed.
+    if status in (408, 409, 424, 429) or (status >= 500 and not overflows):
+        return Failure(said, True, status == 429, complaint.wait)
     if status == 404:
         return Failure(f"The server has no such {part}, or {part}.base_url is wrong. {said}")
-    if status == 413 or _OVERFLOW.search(text):
+    if overflows:
         return Failure(f"The prompt overflows the {part}'s context. Give --set {part}.context_window=TOKENS. {said}")
     removals = {name: f"extra_body.{name}=null" for name in extras} | _REMOVALS
     if named := re.search(rf"\b(?:{'|'.join(map(re.escape, removals))})\b", said):
@@ -70,11 +72,13 @@ def failure_of(error: Exception, part: str, extras: Any = ()) -> Failure:
     return Failure(f"The {part}'s content filter refused the prompt. {said}" if "filter" in text else said)
 
 
-def _wait(headers: Any) -> float:
-    with suppress(TypeError, ValueError):
-        return float(headers.get("retry-after-ms")) / 1000
-    with suppress(TypeError, ValueError):
-        return float(headers.get("retry-after"))
-    with suppress(TypeError, ValueError):
-        return parsedate_to_datetime(headers.get("retry-after")).timestamp() - time.time()
-    return 0
+def _is_out_of_quota(complaint: Complaint, status: int, text: str) -> bool:
+    """Whether waiting cannot help. A rate limit's words often mention quota and billing too."""
+    if status == 402 or complaint.codes & _NO_QUOTA_CODES:
+        return True
+    if quotas := complaint.values("quotaId"):
+        # Google names each quota that was passed, and asks for a short wait even when it is the day's.
+        return any("PerDay" in str(quota) for quota in quotas) or "0" in map(str, complaint.values("quotaValue"))
+    if status == 429:
+        return bool(_NO_QUOTA.search(text)) and not complaint.wait and "rate limit" not in text
+    return status < 500 and bool(_NO_QUOTA.search(text) or "billing" in text)

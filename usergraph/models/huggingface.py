@@ -8,7 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from usergraph.models.local.chat import LocalChatModel
-from usergraph.models.local.loading import load_config
+from usergraph.models.local.loading import end_tokens, revision_of
 from usergraph.models.model import Call, Form, Model
 from usergraph.models.options import Share
 from usergraph.models.specs import LOCAL, VOICE
@@ -25,10 +25,11 @@ class LocalModel(Model):
             return None
         # It has learnt how widely people's words vary, so it is drawn from nearly as it is.
         settings = {"adapter": str(VOICE), "chat_template": False, "temperature": min(self.llm.temperature * 1.3, 1)}
-        return LocalModel(self.llm.model_copy(update=settings), self.context_window)
+        return LocalModel(self.llm.model_copy(update=settings), self.context_window, max_tokens=self.max_tokens)
 
     def load(self) -> None:
         self.llm.engine()
+        end_tokens(self.llm.repo)
 
     def messages(self, call: Call) -> list[BaseMessage]:
         return [HumanMessage(call.prompt), AIMessage(call.cue)] if call.cue else [HumanMessage(call.prompt)]
@@ -88,5 +89,5 @@ def huggingface_model(
     about = llm.model_dump(
         include=LocalChatModel.__annotations__.keys() & LocalChatModel.model_fields.keys() - {"adapter"}
     )
-    about["revision"] = getattr(load_config(repo), "_commit_hash", None)
-    return LocalModel(llm, context_window or llm.context_window, about)
+    about["revision"] = revision_of(repo)
+    return LocalModel(llm, context_window or llm.context_window, about, max_tokens=max_tokens)

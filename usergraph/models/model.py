@@ -1,16 +1,21 @@
 """One way to call every kind of model."""
 
 import json
+import warnings
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, TypeVar
 
+from langchain_core.exceptions import OutputParserException
 from langchain_core.language_models import BaseChatModel, BaseLanguageModel, BaseLLM
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import ensure_config
 from pydantic import BaseModel
 
+from usergraph.models.endings import ending_of
+from usergraph.models.forms import form_in, starts_with_object
 from usergraph.models.gate import Gate
+from usergraph.models.thinking import has_thought, without_thoughts
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.secrets import hide_in_text
@@ -31,7 +36,8 @@ class Call:
     """A prompt, and how to answer it.
 
     `cue` is the start of the answer, such as `CUSTOMER:`. `lines` is how many lines of it are wanted, which lets a
-    local model stop there. `stop` ends the answer of a model that would otherwise run on.
+    local model stop there. `stop` ends the answer of a model that would otherwise run on. `max_tokens` caps the answer,
+    unless a hosted model was given a limit of its own, or the model needs the room to think.
     """
 
     prompt: str
@@ -52,6 +58,7 @@ class Completion:
     usage: Usage
     truncated: bool = False
     filtered: bool = False
+    truncated_by_thinking: bool = False
 
 
 @dataclass
@@ -64,6 +71,12 @@ class Model:
     """For the run's record: the settings and the version that were in force."""
     gate: Gate | None = field(default=None, kw_only=True)
     """None for a model that runs here."""
+    max_tokens: int | None = field(default=None, kw_only=True)
+    """The limit on an answer whose call has no cap, if one is known."""
+    keeps_limit: bool = field(default=False, kw_only=True)
+    """Whether the user set that limit, so that no call's cap replaces it."""
+    thinks: bool = field(default=False, kw_only=True)
+    """Whether it is known to think before it answers, so that no call's cap lowers the limit."""
     only_chooses: ClassVar[bool] = False
     """Whether `fill` needs every field to be a choice among listed values."""
 
@@ -78,6 +91,10 @@ class Model:
 
     def load(self) -> None:
         """Do any slow preparation now, before the first dialogue."""
+
+    def llm_for(self, call: Call) -> BaseLanguageModel[Any]:
+        """The LangChain model that answers this call."""
+        return self.llm
 
     def messages(self, call: Call) -> list[BaseMessage]:
         return [HumanMessage(call.text)]
@@ -98,65 +115,100 @@ class Model:
         return self.context_window is None or self.count_tokens(call) + room <= self.context_window
 
     async def complete(self, call: Call) -> Completion:
-        return await self._through_gate(lambda: self._complete(call))
+        """The answer. If thinking used up the call's cap, it is asked for again without one."""
+        is_lower = call.max_tokens is not None and self._allows_more_than(call.max_tokens)
+        if self.keeps_limit or (self.thinks and is_lower):
+            call, is_lower = replace(call, max_tokens=None), False
+        first = await self._through_gate(lambda: self._complete(call))
+        if not (is_lower and first.truncated_by_thinking):
+            return first
+        self.thinks = True
+        second = await self.complete(call)
+        second.usage.add(first.usage)
+        return second
+
+    def _allows_more_than(self, tokens: int) -> bool:
+        return self.max_tokens is None or self.max_tokens > tokens
 
     async def _through_gate(self, attempt: Callable[[], Awaitable[T]]) -> T:
         return await (self.gate.call(attempt) if self.gate else attempt())
 
     async def _complete(self, call: Call) -> Completion:
-        if isinstance(self.llm, BaseLLM):
-            # `ainvoke` would drop the token counts.
-            result = await self.llm.agenerate(
-                [call.text], callbacks=ensure_config().get("callbacks"), **self.arguments(call)
-            )
-            counts = (result.llm_output or {}).get("token_usage", {})
-            read, wrote = counts.get("prompt_tokens", 0), counts.get("completion_tokens", 0)
-            text, details = result.generations[0][0].text, result.generations[0][0].generation_info or {}
-        else:
-            message: AIMessage = await self.llm.ainvoke(self.messages(call), **self.arguments(call))
-            read, wrote = _tokens(message)
-            text, details = str(message.text), message.response_metadata
-        usage, ending = Usage(calls=1, input_tokens=read, output_tokens=wrote), details.get("finish_reason")
-        # What a filter has cut short is no turn.
+        llm = self.llm_for(call)
+        if not isinstance(llm, BaseLLM):
+            return self._completion(await llm.ainvoke(self.messages(call), **self.arguments(call)))
+        # `ainvoke` would drop the token counts.
+        result = await llm.agenerate([call.text], callbacks=ensure_config().get("callbacks"), **self.arguments(call))
+        counts, written = (result.llm_output or {}).get("token_usage", {}), result.generations[0][0]
+        read, wrote = counts.get("prompt_tokens", 0), counts.get("completion_tokens", 0)
+        usage = {"input_tokens": read, "output_tokens": wrote, "total_tokens": read + wrote}
+        return self._completion(
+            AIMessage(written.text, response_metadata=written.generation_info or {}, usage_metadata=usage)
+        )
+
+    def _completion(self, message: AIMessage) -> Completion:
+        """What a filter has cut short, or what the model says in refusing, is no answer, so its text is empty."""
+        ending = ending_of(message.response_metadata | {"refusal": message.additional_kwargs.get("refusal")})
+        text, counts = str(message.text), message.usage_metadata
+        read, wrote = (counts["input_tokens"], counts["output_tokens"]) if counts else (0, 0)
         return Completion(
-            "" if ending == "content_filter" else hide_in_text(text),
-            usage,
-            ending == "length",
-            ending == "content_filter",
+            "" if ending == "filtered" else hide_in_text(text),
+            Usage(calls=1, input_tokens=read, output_tokens=wrote),
+            truncated=ending == "truncated",
+            filtered=ending == "filtered",
+            truncated_by_thinking=ending == "truncated" and has_thought(message, may_hide_it=self.gate is not None),
         )
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
         """The answer as a validated `form`: by structured output where the model has it, or else as JSON in text."""
-        if (structured := self.structured(call, form)) is not None:
-            answer: Any = await self._through_gate(lambda: structured.ainvoke(self.messages(call)))
-            read, wrote = _tokens(answer["raw"])
-            usage.add(Usage(calls=1, input_tokens=read, output_tokens=wrote))
-            return _validated(form, lambda: answer["parsed"], answer["raw"].text)
+        structured = self.structured(call, form)
+        if structured is not None and (answer := await self._through_gate(lambda: self._fill(call, structured))):
+            written, parsed = answer
+            usage.add(written.usage)
+            return self._validated(form, written, parsed)
         asked = f"{call.prompt}\n### FORM\nAnswer with one JSON object that fits this schema:\n"
+        room = None if self._allows_more_than(_FORM_TOKENS) else _FORM_TOKENS
         written = await self.complete(
-            replace(call, prompt=asked + json.dumps(form.model_json_schema()), max_tokens=_FORM_TOKENS)
+            replace(call, prompt=asked + json.dumps(form.model_json_schema()), max_tokens=room)
         )
         usage.add(written.usage)
-        text = written.text.rpartition("</think>")[2]
-        return _validated(form, lambda: json.loads(text[text.find("{") : text.rfind("}") + 1]), text)
+        # These models do not always stop by themselves, so a form that they closed before running on is whole.
+        if (self.gate is None or isinstance(self.llm, BaseLLM)) and starts_with_object(without_thoughts(written.text)):
+            written = replace(written, truncated=False)
+        return self._validated(form, written)
+
+    async def _fill(self, call: Call, structured: Any) -> tuple[Completion, Any] | None:
+        """The answer, and what LangChain parsed unless it is in the text. None if the model did not use the tool."""
+        try:
+            answer = await structured.ainvoke(self.messages(call))
+        except OutputParserException:
+            return None
+        # Hiding secrets in JSON can break it, so the text is parsed as it came.
+        written = replace(self._completion(answer["raw"]), text=str(answer["raw"].text))
+        # LangChain's parser closes JSON that is cut off, and takes a draft from among the thoughts.
+        return written, None if "{" in written.text and not answer["raw"].tool_calls else answer["parsed"]
+
+    def _validated(self, form: type[Form], written: Completion, parsed: Any = None) -> Form:
+        part = self.gate.part if self.gate else "model"
+        if written.filtered:
+            raise FormError(f"The {part} refused to answer, or its content filter held the answer back.")
+        if written.truncated:
+            limit = f"{part}.max_tokens" if self.gate else f"its max_tokens above {_FORM_TOKENS}"
+            raise FormError(f"The {part} ran out of tokens before its answer was whole: raise {limit}.")
+        try:
+            return form_in(written.text, form) if parsed is None else form.model_validate(parsed)
+        except ValueError as error:
+            raise FormError(
+                f"The model's answer does not fit the form: {hide_in_text(written.text)[:200]!r}"
+            ) from error
 
     def structured(self, call: Call, form: type[BaseModel]) -> Any:
         """A runnable that gives `raw` and `parsed`, or None if the model has no structured output."""
-        try:
-            return (
-                self.llm.with_structured_output(form, include_raw=True) if isinstance(self.llm, BaseChatModel) else None
-            )
-        except NotImplementedError:
+        if not isinstance(llm := self.llm_for(call), BaseChatModel):
             return None
-
-
-def _tokens(message: AIMessage) -> tuple[int, int]:
-    usage = message.usage_metadata
-    return (usage["input_tokens"], usage["output_tokens"]) if usage else (0, 0)
-
-
-def _validated(form: type[Form], parse: Callable[[], Any], text: str) -> Form:
-    try:
-        return form.model_validate(parse())
-    except ValueError as error:
-        raise FormError(f"The model's answer does not fit the form: {text[:200]!r}") from error
+        try:
+            # A model that thinks cannot be made to call a tool, and warns of it. `fill` then asks for JSON in text.
+            with warnings.catch_warnings(action="ignore"):
+                return llm.with_structured_output(form, include_raw=True)
+        except (NotImplementedError, ValueError):
+            return None

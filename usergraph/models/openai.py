@@ -13,6 +13,7 @@ from usergraph.models.endpoint import endpoint
 from usergraph.models.gate import Gate
 from usergraph.models.model import Call, Model
 from usergraph.models.options import Share, given
+from usergraph.models.thinking import thinking_budget
 from usergraph.schema.errors import InputError
 
 _COMPLETIONS_ONLY = ("gpt-3.5-turbo-instruct", "davinci-002", "babbage-002")
@@ -73,6 +74,7 @@ def openai_model(
         llm = OpenAI(**shared, max_tokens=_COMPLETION_TOKENS, http_async_client=DefaultAsyncHttpxClient())
     limit_key = "max_completion_tokens" if is_openai and api == "chat" else "max_tokens"
     body = given(top_k=top_k, **{limit_key: max_tokens}) | (extra_body or {})
+    limit = body.get("max_completion_tokens") or body.get("max_tokens")
     return OpenAIModel(
         llm,
         context_window,
@@ -82,4 +84,7 @@ def openai_model(
         seeded,
         structured_output,
         gate=Gate(timeout, retries, list(extra_body or {})),
+        max_tokens=limit or (None if api == "chat" else _COMPLETION_TOKENS),
+        keeps_limit=bool(limit),
+        thinks=bool(thinking_budget(body, limit)),
     )

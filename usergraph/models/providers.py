@@ -1,33 +1,53 @@
 """`provider:name` for LangChain's other providers, and models that the user built."""
 
+import logging
 import os
 from typing import Any
 
+from langchain_core.language_models import BaseLanguageModel
+from langchain_core.messages import AIMessage
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
+from usergraph.models.complaints import nested_fields
+from usergraph.models.failures import GarbledError
 from usergraph.models.gate import Gate
 from usergraph.models.model import Call, Completion, Model
 from usergraph.models.options import Share, given
+from usergraph.models.thinking import thinking_budget
+from usergraph.models.variables import provider_of, remember_credentials
 from usergraph.schema.errors import InputError
 from usergraph.support.console import notice
 from usergraph.support.secrets import describe_error
 
 _TOKEN_LIMITS = ("max_tokens", "max_output_tokens", "num_predict")
+_LIMIT_OPTIONS = (*_TOKEN_LIMITS, "max_completion_tokens", "max_tokens_to_sample")
+_ROOM_AFTER_THINKING = 4096
+
+# It logs a traceback for each failed call, with whatever the server echoed. The gate reports those that last.
+logging.getLogger("langchain_aws.llms.bedrock").addHandler(logging.NullHandler())
 
 
 class ProviderModel(Model):
     """Providers disagree on a call's arguments but agree on fields, so a call uses a copy with the fields it has."""
 
-    async def complete(self, call: Call) -> Completion:
+    def llm_for(self, call: Call) -> BaseLanguageModel[Any]:
         wanted = given(seed=call.seed, random_seed=call.seed, **dict.fromkeys(_TOKEN_LIMITS, call.max_tokens))
         changes = {name: value for name, value in wanted.items() if name in type(self.llm).model_fields}
-        return await Model(self.llm.model_copy(update=changes) if changes else self.llm, gate=self.gate).complete(call)
+        return self.llm.model_copy(update=changes) if changes else self.llm
+
+    def _completion(self, message: AIMessage) -> Completion:
+        # Ollama always streams, and only its last piece says how the answer ended.
+        if provider_of(self.llm) == "ollama" and not message.response_metadata.get("done"):
+            raise GarbledError("The answer's stream ended before the answer did.")
+        return super()._completion(message)
 
 
 def given_model(llm: Any, /, timeout: PositiveFloat = 600, retries: NonNegativeInt = 5) -> Model:
-    """One that has retries of its own gets no more."""
+    """A model around the user's object. One that has retries of its own gets no more."""
+    remember_credentials(provider_of(llm))
     has_retries = getattr(llm, "max_retries", 0) != 0
-    return ProviderModel(llm, gate=Gate(timeout, 0 if has_retries else retries))
+    has_limit = any(getattr(llm, name) for name in llm.model_fields_set.intersection(_TOKEN_LIMITS))
+    return _with_limit(llm, None, Gate(timeout, 0 if has_retries else retries), keeps_limit=has_limit)
 
 
 def provider_model(
@@ -46,6 +66,9 @@ def provider_model(
     from langchain.chat_models import init_chat_model
 
     provider, _, name = spec.partition(":")
+    remember_credentials(provider)
+    asked = max_tokens or next((value for key, value in nested_fields(others) if key in _LIMIT_OPTIONS), None)
+    thinking_budget(others, asked if isinstance(asked, int) else None)
     try:
         llm = init_chat_model(name, model_provider=provider, **others)
         if "max_retries" in type(llm).model_fields:
@@ -58,8 +81,18 @@ def provider_model(
     sampling = given(temperature=temperature, top_k=top_k, top_p=top_p, **{limit: max_tokens})
     for name in sorted(sampling.keys() - fields.keys()):
         notice(f"`{spec}` has no {name}, so model.{name} has no effect.")
+    llm = llm.model_copy(update={k: v for k, v in sampling.items() if k in fields})
+    return _with_limit(llm, context_window, Gate(timeout, retries), keeps_limit=asked is not None)
+
+
+def _with_limit(llm: Any, context_window: int | None, gate: Gate, *, keeps_limit: bool) -> Model:
+    """A model that knows its limit on tokens. A default that leaves no room after the thinking budget is raised."""
+    name = next((name for name in _TOKEN_LIMITS if name in type(llm).model_fields), None)
+    # Ollama's limit is negative for none.
+    limit = max(getattr(llm, name) or 0, 0) if name else 0
+    budget = thinking_budget({key: value for key, value in llm if isinstance(value, dict)})
+    if name and budget and limit <= budget:
+        llm = llm.model_copy(update={name: (limit := budget + _ROOM_AFTER_THINKING)})
     return ProviderModel(
-        llm.model_copy(update={k: v for k, v in sampling.items() if k in fields}),
-        context_window,
-        gate=Gate(timeout, retries),
+        llm, context_window, gate=gate, max_tokens=limit or None, keeps_limit=keeps_limit, thinks=bool(budget)
     )

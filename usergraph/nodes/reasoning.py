@@ -4,20 +4,34 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from usergraph.nodes.context import Context
+from usergraph.models.model import Call
+from usergraph.nodes.context import Context, complete
 from usergraph.nodes.state import Node, TurnState
 from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.builder import fill, one_line
+from usergraph.schema.errors import SimulatorError
+from usergraph.support.console import notice
 
 _CUE = "Step by step:"
 
 
 def reasoner(max_tokens: int) -> Node:
     """A node that has the model think about `prompt`, and adds the thoughts to it. They are kept in `details`."""
+    has_warned = False
 
     async def reason(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
-        thoughts = await runtime.context.ask(fill("reason", prompt=state["prompt"]), cue=_CUE, max_tokens=max_tokens)
-        reasoning = one_line(thoughts).removeprefix(_CUE).strip()
+        nonlocal has_warned
+        call = Call(fill("reason", prompt=state["prompt"]), _CUE, max_tokens=max_tokens)
+        thoughts = await complete(runtime.context, call)
+        reasoning = one_line(thoughts.text).removeprefix(_CUE).strip()
+        if not reasoning and thoughts.truncated:
+            raise SimulatorError("The model ran out of tokens before it gave any reasoning: raise model.max_tokens.")
+        if not reasoning and not has_warned:
+            has_warned = True
+            cause = (
+                "The model's reasoning was refused or filtered" if thoughts.filtered else "The model gave no reasoning"
+            )
+            notice(f"{cause}, so a turn is written without any. `details.reasoning` is empty in each such turn.")
         return {
             "prompt": fill("reason", prompt=state["prompt"], cue=_CUE, reasoning=reasoning),
             "details": {"reasoning": reasoning},

@@ -1,7 +1,7 @@
 """`run.json`: what was run, and whether a later call may carry it on."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -47,7 +47,10 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
             hashes[part] = hashlib.sha256(b"".join(map(_digest, files))).hexdigest()
     is_installed = isinstance(settings.goals.target, str) and settings.goals.target.lower() in installed("goals")
     world = production.world.name or (settings.goals.target if is_installed else None)
-    return base_record(production.cast.scoring, None if production.world.given else world) | {
+    base = base_record(production.cast.scoring, None if production.world.given else world)
+    bot = production.cast.bot
+    base["versions"] |= _convlab_version([source, production.world.source], [bot.goal_source, traits.goal_source])
+    return base | {
         "settings": described,
         "requested": len(production.goals) * settings.trials,
         "taxonomy": label(traits.features),
@@ -62,12 +65,23 @@ def base_record(scoring: Scoring, world: str | None) -> dict[str, Any]:
     return {
         "format_version": FORMAT_VERSION,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": {package: version(package) for package in _PACKAGES},
+        "versions": {package: version(package) for package in _PACKAGES}
+        | _convlab_version(scoring.scorers.values(), [world]),
         "reader": scoring.reader.name,
         "world": world,
         "ontology": scoring.ontology.model_dump(exclude_defaults=True),
         "database": {} if world else scoring.database,
     }
+
+
+def _convlab_version(parts: Iterable[object], goal_sources: Iterable[str | None]) -> dict[str, str]:
+    """ConvLab's version, if one of a run's parts is ConvLab's or belongs with its goals."""
+    is_used = any(type(part).__module__.startswith("usergraph.multiwoz.") for part in parts)
+    if not is_used and "multiwoz" not in (str(name).lower() for name in goal_sources):
+        return {}
+    from usergraph.multiwoz.install import VERSION
+
+    return {"convlab": VERSION}
 
 
 def input_files(path: Path) -> list[Path]:

@@ -1,7 +1,9 @@
 """Criteria in prose, judged by a model that must quote its evidence."""
 
 import json
+import unicodedata
 from functools import partial
+from itertools import groupby
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator
@@ -14,6 +16,8 @@ from usergraph.support.seeds import derive_seed
 from usergraph.values.text import words
 
 NO_JUDGE = "The goal has `criteria`, and no judge was given. Run again with --judge MODEL; no dialogue is repeated."
+# Scripts that put no spaces between words, and Korean, which joins its particles to them. As Unicode's names begin.
+_UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
 class Judgement(BaseModel):
@@ -55,5 +59,20 @@ def _line(dialogue: Dialogue, number: int) -> dict[str, Any]:
 def _is_in(quote: str, dialogue: Dialogue, number: int) -> bool:
     turn = dialogue.turns[number]
     texts = (quote, f"{turn.text} {json.dumps(turn.tool_calls or [], ensure_ascii=False)}")
-    quoted, said = (" ".join(word for word in words(text) if word[0].isalnum()) for text in texts)
+    quoted, said = (" ".join(_units(text)) for text in texts)
     return bool(quoted) and f" {quoted} " in f" {said} "
+
+
+def _units(text: str) -> list[str]:
+    """What a quote must match whole: words, or single characters where a script does not mark its words."""
+    units: list[str] = []
+    for is_unspaced, run in groupby(unicodedata.normalize("NFKC", text), _stands_alone):
+        units += run if is_unspaced else (word for word in words("".join(run)) if word[0].isalnum())
+    return units
+
+
+def _stands_alone(character: str) -> bool:
+    """Whether it is a letter of such a script, or a vowel or tone mark, which `words` would drop."""
+    name = unicodedata.name(character, "")
+    is_mark = unicodedata.category(character) in ("Mn", "Mc") and not name.startswith("VARIATION SELECTOR")
+    return is_mark or (character.isalpha() and name.startswith(_UNSPACED))

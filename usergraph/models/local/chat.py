@@ -13,7 +13,7 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from usergraph.models.local.engine import Engine, Request
-from usergraph.models.local.loading import Precision, load_config, load_engine, load_tokenizer
+from usergraph.models.local.loading import Precision, end_tokens, load_config, load_engine, load_tokenizer
 from usergraph.models.local.sampling import Choices, Sampler
 from usergraph.schema.errors import SimulatorError
 
@@ -101,7 +101,7 @@ class LocalChatModel(BaseChatModel):
             options = Choices([self.get_token_ids(choice) for choice in choices])
             return Request(prompt, max(map(len, options.spellings)), options.choose, options.is_settled)
         sampler = Sampler(random.Random(seed), self.temperature, self.top_k, self.top_p)
-        ends = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id} | {tokenizer.eos_token_id}
+        ends = end_tokens(self.repo)
 
         def is_done(written: list[int]) -> bool:
             text = tokenizer.decode(written, skip_special_tokens=True)
@@ -111,7 +111,8 @@ class LocalChatModel(BaseChatModel):
         return Request(prompt, min(max_tokens or self.max_tokens, room), lambda row, _: sampler.choose(row), is_done)
 
     def _result(self, request: Request, written: list[int], stop: list[str], choices: list[str] | None) -> ChatResult:
-        text = load_tokenizer(self.repo).decode(written, skip_special_tokens=True)
+        said = written[:-1] if written[-1] in end_tokens(self.repo) else written
+        text = load_tokenizer(self.repo).decode(said, skip_special_tokens=True)
         if choices:
             text = next(choice for choice in choices if self.get_token_ids(choice)[: len(written)] == written)
         for mark in stop:

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal
 
 import torch
@@ -46,6 +47,27 @@ def load_config(repo: str) -> Any:
 def load_tokenizer(repo: str) -> Any:
     with fetching(repo) as transformers:
         return transformers.AutoTokenizer.from_pretrained(repo, trust_remote_code=False)
+
+
+def revision_of(repo: str) -> str | None:
+    """The commit of the Hub that the model's files are from, or None for a folder that is no snapshot of one."""
+    load_config(repo)
+    with fetching(repo) as transformers:
+        folder = Path(transformers.utils.cached_file(repo, "config.json", local_files_only=True)).parent
+    return folder.name if folder.parent.name == "snapshots" else None
+
+
+@cache
+def end_tokens(repo: str) -> frozenset[int]:
+    """The tokens that end an answer. Some models, such as Gemma, name theirs only in `generation_config.json`."""
+    tokenizer, configs = load_tokenizer(repo), [load_config(repo).get_text_config(), load_config(repo)]
+    with fetching(repo) as transformers, suppress(OSError):
+        configs.append(transformers.GenerationConfig.from_pretrained(repo))
+    ends = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
+    for config in (tokenizer, *configs):
+        named = getattr(config, "eos_token_id", None)
+        ends.update(named if isinstance(named, list) else [named])
+    return frozenset(ends - {None})
 
 
 @cache
