@@ -5,19 +5,21 @@ import re
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
 from usergraph.corpora.source import GoalList
 from usergraph.graph.state import Cast
 from usergraph.language.generation import Generated
+from usergraph.models.variables import provider_of, provider_variables
 from usergraph.runs.casting import Production, cast_for
 from usergraph.runs.record import input_files
 from usergraph.runs.settings import WORKSHEET, Settings, Spec
 from usergraph.runs.world import build_source
 from usergraph.schema.errors import InputError
+from usergraph.support.plugins import import_object
 
 _MOST_BYTES = 1_000_000_000
 
@@ -30,8 +32,13 @@ class Bundle:
     inputs: dict[str, bytes]
     places: dict[str, str]
     """Where each input is, by the name that the settings give it."""
-    environment: dict[str, str]
-    recipe: bytes
+    environment: dict[str, str] = field(repr=False)
+    """The variables that the settings or the connector name, and LangSmith's."""
+    providers: dict[str, str] = field(repr=False)
+    """The variables of the providers in use."""
+    paths: frozenset[str]
+    """Those of them that name a file or a folder."""
+    recipe: bytes = field(repr=False)
 
     @classmethod
     def of(cls, settings: Settings, production: Production) -> Self:
@@ -45,26 +52,33 @@ class Bundle:
         inputs = {name: {_within(file): file.read_bytes() for file in files} for name, files in found.items() if files}
         is_bare = isinstance(world.source, GoalList | Generated)
         source = None if is_bare else Spec(world.name) if world.name else settings.goals
-        lean = settings.model_copy(update={"goals": Spec([]), "ontology": None})
+        unused = {"goals": Spec([]), "ontology": None} | ({} if cast.model else {"model": Spec(None)})
+        lean = settings.model_copy(update=unused)
         try:
             recipe = cloudpickle.dumps((lean, source, cast.ontology, world.database, bool(cast.model)))
         except Exception as error:
             raise InputError(f"--engine ray cannot send an object ({error}). Give it as python:module:attr.") from error
         connectors = (text.decode(errors="replace") for name in cast.bot.files for text in inputs[name].values())
-        modules = dict(_own_modules())
+        modules, providers = dict(_own_modules()), _provider_variables(lean)
         places = {name: _within(Path(name).expanduser()) for name in inputs}
         return cls(
             modules,
             {path: content for files in inputs.values() for path, content in files.items()},
             places,
-            _environment(settings, " ".join([repr(lean), *connectors])),
+            _named_variables(" ".join([repr(lean), *connectors])),
+            providers,
+            frozenset(
+                name for name, value in providers.items() if value.startswith(os.sep) and os.access(value, os.F_OK)
+            ),
             recipe,
         )
 
     def unpacked(self, folder: Path) -> Cast:
         from ray import cloudpickle
 
-        os.environ.update(self.environment)
+        # A path that this machine lacks would only hide its own credentials or cache.
+        missing = {name for name in self.paths if not os.access(self.providers[name], os.F_OK)}
+        os.environ.update({k: v for k, v in self.providers.items() if k not in missing} | self.environment)
         moved = {name: folder / "inputs" / place for name, place in self.places.items()}
         files = {folder / "modules" / name: content for name, content in self.modules.items()}
         files |= {folder / "inputs" / place: content for place, content in self.inputs.items()}
@@ -108,10 +122,27 @@ def _own_modules() -> Iterator[tuple[str, bytes]]:
             )
 
 
-def _environment(settings: Settings, text: str) -> dict[str, str]:
-    """The variables that the settings or the connector name, those of the providers in use, and LangSmith's."""
-    targets = (spec.target for _, spec in settings if isinstance(spec, Spec) and isinstance(spec.target, str))
-    providers = (target.partition(":")[0].upper() for target in targets if ":" in target)
-    prefixes = ("LANGSMITH_", "LANGCHAIN_", *(f"{p}_" for p in providers if p not in ("PYTHON", "HTTP", "HTTPS", "HF")))
+def _named_variables(text: str) -> dict[str, str]:
+    """The variables that `text`, the settings and the connector, names, and LangSmith's."""
     named = set(re.findall(r"(?:\$\{\s*(?:env\.)?|'api_key_env': ')(\w+)", text))
+    prefixes = ("LANGSMITH_", "LANGCHAIN_")
     return {name: value for name, value in os.environ.items() if name in named or name.startswith(prefixes)}
+
+
+def _provider_variables(settings: Settings) -> dict[str, str]:
+    """The variables of each provider that the simulator, the reader, the judge, the bot or its model uses."""
+    specs = [settings.model, settings.reader, settings.judge, settings.system]
+    if (own := settings.system.options.get("model")) is not None:
+        specs.append(Spec.of({"name": "local", **own} if isinstance(own, Mapping) else own, "system.model"))
+    found = (provider_variables(_provider(spec.target), spec.options) for spec in specs if spec)
+    return {name: value for variables in found for name, value in variables.items()}
+
+
+def _provider(target: Any) -> str:
+    """The provider of a model, by its name or its class, or an empty string for what has none."""
+    if not isinstance(target, str):
+        return provider_of(target)
+    if target.startswith("python:"):
+        return provider_of(import_object(target))
+    provider, colon, _ = ("hf:" if target.lower() == "local" else target.lower()).partition(":")
+    return provider if colon and provider not in ("http", "https") else ""
