@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
+FIND_NODE := { command -v node && command -v npm; } >/dev/null \
+	|| (apt-get update -qq && apt-get install -y -qq --no-install-recommends nodejs npm) >/dev/null \
+	|| { echo "The tests need Node.js 18 or later, with npm." >&2; exit 1; }
 
-.PHONY: install browser demo test lint
+.PHONY: install browser vercel demo test lint
 
 install: .venv/installed
 
@@ -27,8 +30,17 @@ browser: install
 		|| (apt-get update -qq && apt-get install -y -qq chromium) >/dev/null 2>&1 \
 		|| $(BIN)/playwright install chromium
 
+# The connector for the Vercel AI SDK is tested against the SDK itself, on the machine's Node.js or else Debian's.
+vercel: tests/vercel/node_modules/.installed
+	@$(FIND_NODE)
+
+tests/vercel/node_modules/.installed: tests/vercel/package.json
+	@$(FIND_NODE)
+	cd tests/vercel && npm install --loglevel error --no-package-lock --no-audit --no-fund --ignore-scripts
+	touch $@
+
 # The tests start the command many times, so it is compiled once, even where Python is told to write no bytecode.
-test: browser
+test: browser vercel
 	$(BIN)/python -m compileall -q usergraph
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import InputError, simulate
-from usergraph.systems.placeholders import filled
-from usergraph.systems.transport import events
+from usergraph.systems.http.placeholders import filled
+from usergraph.systems.http.streams import events
 
 SSE = {"Content-Type": "text/event-stream"}
 SECRET = "s3cret-t0ken-1234"

@@ -1,0 +1,128 @@
+"""`usergraph ping`."""
+
+import inspect
+import json
+import uuid
+from copy import copy
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from usergraph.cli import options
+from usergraph.cli.ping_display import print_ping
+from usergraph.cli.run import run
+from usergraph.schema.errors import InputError
+
+if TYPE_CHECKING:
+    from usergraph.environments.instance import Instance
+    from usergraph.runs.settings import Settings
+    from usergraph.schema.goal import Goal
+    from usergraph.systems.bot import Bot
+
+
+def ping(
+    words: Annotated[
+        list[str] | None,
+        Argument(metavar="[EXPERIMENT] [MESSAGE]", help="Default: the goal's opening, or else Hello."),
+    ] = None,
+    system: options.System = None,
+    goals: Annotated[str | None, Option(metavar="SOURCE", help="The first goal gives variables and history.")] = None,
+    only: Annotated[str | None, Option(metavar="ID", help="Take this goal, not the first.")] = None,
+    environment: options.Environment = None,
+    set_: options.Set = None,
+    as_json: options.Json = False,
+    **others: Any,
+) -> None:
+    """Send a bot one message, and show the request, the answer and what was read. Takes all flags of `run`."""
+    from usergraph.runs.experiment import read_cells
+    from usergraph.runs.settings import Settings
+
+    words = list(words or [])
+    is_file = words and words[0].lower().endswith((".yaml", ".yml", ".json"))
+    experiment = Path(words.pop(0)) if is_file and (" " not in words[0] or Path(words[0]).exists()) else None
+    flags = {name: value for name, value in others.items() if name in Settings.model_fields}
+    flags |= {"system": system, "goals": goals, "environment": environment}
+    cells = read_cells(experiment, flags, options.parse_set(set_))
+    bots = {name: cell for name, cell in cells.items() if cell is _first_with_bot(cells, cell)}
+    reports = {name: _report(settings, " ".join(words), only) for name, settings in bots.items()}
+    if as_json:
+        print(json.dumps(reports.get("", reports), indent=2))
+    for name, report in {} if as_json else reports.items():
+        print_ping(report, name)
+    if any(report["error"] or report["suggestion"] for report in reports.values()):
+        raise Exit(3)
+
+
+def _with_flags_of_run() -> inspect.Signature:
+    """The signature of `ping`, in which `others` is spelt out as the rest of `run`'s flags, hidden and optional."""
+    *own, _ = inspect.signature(ping).parameters.values()
+    taken = {"experiment", *(parameter.name for parameter in own)}
+    for name, parameter in inspect.signature(run).parameters.items():
+        if name not in taken:
+            kind, option = parameter.annotation.__origin__, copy(parameter.annotation.__metadata__[0])
+            option.hidden = True
+            default = None if parameter.default is parameter.empty else parameter.default
+            own.append(parameter.replace(annotation=Annotated[kind, option], default=default))
+    return inspect.Signature(own)
+
+
+ping.__signature__ = _with_flags_of_run()  # type: ignore[attr-defined]
+
+
+def _first_with_bot(cells: dict[str, "Settings"], cell: "Settings") -> "Settings":
+    return next(
+        other for other in cells.values() if (other.system, other.environment) == (cell.system, cell.environment)
+    )
+
+
+def _report(settings: "Settings", message: str, only: str | None) -> dict[str, Any]:
+    from usergraph.support.threads import wait_for
+    from usergraph.systems.bot import Session
+    from usergraph.systems.human import HumanBot
+    from usergraph.systems.ping import ping_bot
+    from usergraph.systems.specs import build_bot
+
+    bot = build_bot(settings.system.target, settings.system.options)
+    if isinstance(bot, HumanBot):
+        raise InputError("--system human is you, so there is nobody to ping. Try `usergraph chat`.")
+    session = Session(id=uuid.uuid4().hex, seed=settings.seed)
+    if goal := _goal(settings, bot, only):
+        bot.check_goal(goal)
+        session.variables, session.history = goal.variables, [turn.model_dump() for turn in goal.history]
+    session.environment = _environment(settings, bot, goal)
+    bot.load()
+    return wait_for(ping_bot(bot, session, message or (goal and goal.opening) or "Hello."))
+
+
+def _environment(settings: "Settings", bot: "Bot", goal: "Goal | None") -> "Instance | None":
+    """A new copy of the environment, if there is one, as the goal sets it up."""
+    from usergraph.environments.instance import Instance
+    from usergraph.environments.loading import check_goal, load_toolkit
+    from usergraph.schema.goal import Goal
+
+    if not (toolkit := load_toolkit(settings.environment)):
+        return None
+    if toolkit.of_bot and not bot.takes_tools:
+        raise InputError("--environment: its tools are for openai:NAME or a Python bot. This bot cannot reach them.")
+    goal = goal or Goal(description="Say one thing.")
+    check_goal(goal.model_copy(update={"expect": None}), toolkit)
+    return Instance(toolkit, goal)
+
+
+def _goal(settings: "Settings", bot: "Bot", only: str | None) -> "Goal | None":
+    """The goal to ping with, once the bot has learnt its domain. MultiWOZ is not loaded for a bot that needs none."""
+    from usergraph.runs.settings import DEFAULTS
+    from usergraph.runs.world import World, build_source
+    from usergraph.support.validation import suggest
+    from usergraph.systems.bot import Bot
+    from usergraph.systems.hooks import Hooked
+
+    if settings.goals.target == DEFAULTS["goals"] and type(bot).learn in (Bot.learn, Hooked.learn):
+        return None
+    source = build_source(settings.goals, settings.ontology)
+    world, goals = World.of(source, settings.ontology, bot.goal_source), source.goals(settings.n, settings.seed)
+    bot.learn(world.ontology(goals), world.database)
+    if not (wanted := [goal for goal in goals if only in (None, goal.id)]):
+        raise InputError(f"--only: no goal has the id `{only}`. {suggest(str(only), (goal.id for goal in goals))}")
+    return wanted[0]

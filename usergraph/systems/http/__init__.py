@@ -1,0 +1,1 @@
+"""Bots that are reached over HTTP or a WebSocket, as a connector describes."""

@@ -1,0 +1,130 @@
+"""Finding a reply in what a bot answered."""
+
+import json
+import re
+from typing import Any
+
+from usergraph.systems.bot import BotError, Reply, as_reply
+from usergraph.systems.http.calls import CallLog, pieces_in
+from usergraph.systems.http.connector import Connector
+from usergraph.systems.http.history import since_message
+from usergraph.systems.http.paths import is_given, search
+from usergraph.systems.http.streams import Event, NotJson, Stream, documents, excerpt
+from usergraph.systems.http.suggestions import suggest_reply
+
+_SIGNALS = ("ping", "done", "end")
+_FLAGS = ("ended", "handover")
+_USUAL_ERROR = "error || (type == 'error' && @)"
+_ADVICE = "Say where the reply is with --set system.reply=PATH. `usergraph ping` shows the answer, and suggests a path."
+
+
+def reply_in(answer: Any, connector: Connector, calls: CallLog, message: str | None) -> Reply:
+    """The reply to `message`. A `BotError` if the answer reports a failure, or has no part of a reply."""
+    if answer is None:
+        return Reply(reply="")
+    if isinstance(answer, NotJson) and connector.reply != "@":
+        raise BotError(f"The bot's answer is not JSON: {excerpt(answer)} (for plain text, see `usergraph ping`)")
+    if not connector.reply and not isinstance(answer, dict | Stream):
+        return as_reply(answer)
+    parts = (_streamed if isinstance(answer, Stream) else _whole)(answer, connector, message)
+    if "tool_calls" in parts or connector.tool_calls:
+        pieces = pieces_in(parts.get("tool_calls"), is_reshaped="{" in (connector.tool_calls or ""))
+        parts["tool_calls"] = calls.new_calls(pieces)
+    return as_reply({"reply": "", **parts})
+
+
+def found(path: str, answer: Any) -> Any:
+    """What is at `path`: in a stream, in the first event that has it."""
+    return next(filter(is_given, (search(path, document) for document in documents(answer))), None)
+
+
+def is_last(event: Event, connector: Connector) -> bool:
+    """Whether the reply ends with this event."""
+    return bool(connector.until and search(connector.until, event.value)) or bool(_error_in(event, connector))
+
+
+def has_text(event: Event, connector: Connector) -> bool:
+    """Whether the event holds some of the reply, where the connector says."""
+    return bool(_piece(event, connector, None))
+
+
+def check_errors(answer: Any, connector: Connector) -> None:
+    """Raise `BotError` if an event reports a failure, or the connector's `error` finds one."""
+    if isinstance(answer, Stream):
+        if error := next(filter(None, (_error_in(event, connector) for event in answer)), None):
+            raise BotError(f"The bot's stream reported an error: {excerpt(error)}")
+    elif connector.error and (error := search(connector.error, answer)):
+        raise BotError(f"The bot reported an error: {excerpt(answer if error is True else error)}")
+
+
+def check_path(answer: Any, connector: Connector, message: str | None) -> None:
+    """Raise `BotError` if a reply is empty only because its path is misspelt, while a sentence stands elsewhere."""
+    last_key = re.search(r"(\w+)\W*$", connector.reply or "reply")
+    if last_key and f'"{last_key[1]}":' not in json.dumps(documents(answer)):
+        if (suggestion := suggest_reply(answer, message)) and len(suggestion.text.split()) > 1:
+            raise BotError(f"The bot's answer has nothing at `{connector.reply or 'reply'}`. {_ADVICE}")
+
+
+def _error_in(event: Event, connector: Connector) -> Any:
+    if event.name == "error":
+        return event.data or event.name
+    error = search(connector.error or _USUAL_ERROR, event.value)
+    # A tool that fails is not the bot failing.
+    if error and not connector.error and connector.tool_calls:
+        pieces = pieces_in(search(connector.tool_calls, event.value), is_reshaped=True)
+        error = None if any(isinstance(piece, dict) and "error" in piece for piece in pieces) else error
+    return event.data if error is True else error
+
+
+def _parts(document: Any, connector: Connector, message: str | None) -> dict[str, Any]:
+    """The parts that are there. One without a path is looked for under its own name, as long as the reply is too."""
+    paths = {name: getattr(connector, name) or (None if connector.reply else name) for name in Reply.model_fields}
+    parts = {name: search(path, document) for name, path in paths.items() if path}
+    if repeatable := [name for name in ("reply", "tool_calls") if parts.get(name) and not isinstance(parts[name], str)]:
+        recent = since_message(document, message)
+        parts |= {name: search(paths[name] or name, recent) or [] for name in repeatable}
+    parts = {name: value for name, value in parts.items() if is_given(value) or (name in _FLAGS and value is False)}
+    return parts | {name: bool(parts[name]) for name in _FLAGS if name in parts and connector.reply}
+
+
+def _whole(answer: Any, connector: Connector, message: str | None) -> dict[str, Any]:
+    parts = _parts(answer, connector, message)
+    if parts.keys() - {"usage"}:
+        return parts
+    if error := search(_USUAL_ERROR, answer):
+        raise BotError(f"The bot reported an error: {excerpt(answer if error is True else error)}")
+    first_key = re.match(r"\w+(?=$|[.\[])", connector.reply or "reply")
+    if not (isinstance(answer, dict) and first_key and first_key[0] in answer):
+        shape = f"the keys {', '.join(answer)[:200]}" if isinstance(answer, dict) else f"a {type(answer).__name__}"
+        raise BotError(f"The bot's answer has nothing at `{connector.reply or 'reply'}`; it has {shape}. {_ADVICE}")
+    return parts
+
+
+def _piece(event: Event, connector: Connector, message: str | None) -> str | None:
+    """The event's text for the reply, or None if it has none. Bare text that `until` names is only a marker."""
+    if event.name not in (connector.events or [event.name]):
+        return None
+    if isinstance(event.value, str):
+        is_marker = event.name in _SIGNALS or (connector.until != "@" and is_last(event, connector))
+        return event.data if connector.reply in (None, "@") and not is_marker else None
+    text = _parts(event.value, connector, message).get("reply")
+    return None if text is None else as_reply({"reply": text}).reply
+
+
+def _streamed(stream: Stream, connector: Connector, message: str | None) -> dict[str, Any]:
+    """The parts of all events: text and tool calls add up, a flag stays set, and of the rest the last counts."""
+    pieces = [piece for event in stream if (piece := _piece(event, connector, message)) is not None]
+    parts: dict[str, Any] = {}
+    for event in stream:
+        for name, value in ({} if isinstance(event.value, str) else _parts(event.value, connector, message)).items():
+            if name == "tool_calls":
+                parts.setdefault(name, []).append(value)
+            elif name not in _FLAGS or not parts.get(name):
+                parts[name] = value
+    sample = next((event for event in stream if event.name not in _SIGNALS), None)
+    if sample and not (pieces or parts.keys() - {"reply", "usage"}):
+        raise BotError(
+            "No event of the bot's stream has a reply where system.reply and system.events say. "
+            f"One is `{sample.name}`, with {excerpt(sample.data)}. `usergraph ping` shows them, and suggests a path."
+        )
+    return parts | {"reply": (connector.separator or "").join(filter(None, pieces)).strip("\n")}

@@ -1,0 +1,89 @@
+"""`--system URL`, and connector files."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.support.validation import suggest
+from usergraph.systems.bot import Bot, BotError, Reply, Session
+from usergraph.systems.hooks import Hook
+from usergraph.systems.http.answers import check_errors, check_path, found, reply_in
+from usergraph.systems.http.calls import CallLog
+from usergraph.systems.http.connector import Connector, Request, is_socket
+from usergraph.systems.http.conversation import Conversation
+from usergraph.systems.http.placeholders import names_in
+from usergraph.systems.http.tokens import Tokens
+
+
+@dataclass
+class _Dialogue:
+    conversation: Conversation
+    calls: CallLog = field(default_factory=CallLog)
+    greeting: Reply | None = None
+    has_spoken: bool = False
+
+
+class HttpBot(Bot):
+    may_be_copied = True
+    default_body: dict[str, Any] = {"session_id": "${session_id}", "message": "${message}"}
+
+    def __init__(self, connector: Connector) -> None:
+        self.opens, self.takes_history = connector.opens, "history" in connector.placeholders()
+        self._is_socket = is_socket(connector.sample_url())
+        if connector.body is None and not {"message", "history"} & set(names_in(connector.template())):
+            connector = connector.model_copy(update={"body": self.default_body})
+        if self._is_socket and not connector.until and connector.separator is None:
+            connector = connector.model_copy(update={"separator": "\n"})
+        self._connector = connector
+        self._tokens = Tokens(connector.auth.token, connector.timeout) if connector.auth else None
+        self._dialogues: dict[str, _Dialogue] = {}
+
+    def check_goal(self, goal: Goal) -> None:
+        for name in sorted(self._connector.placeholders()):
+            if name.startswith("variables.") and (key := name.partition(".")[2]) not in goal.variables:
+                hint = f" {suggest(key, goal.variables)}" if goal.variables else ""
+                raise InputError(f"Goal `{goal.id}` has no variable `{key}`, which the connector uses.{hint}")
+
+    def hook(self, request: Request) -> Hook:
+        return lambda session: self._dialogue(session).conversation.request(request)
+
+    async def open(self, session: Session) -> None:
+        if (start := self._connector.start) and (start.url or not self._is_socket):
+            dialogue = self._dialogue(session)
+            dialogue.conversation.note(answer := await dialogue.conversation.request(start))
+            check_errors(answer, self._connector)
+            if self._connector.session_id and session.issued is None:
+                raise BotError(f"The answer to `start` has nothing at `{self._connector.session_id}`.")
+            if self.opens and found(self._connector.reply or "reply", answer):
+                dialogue.greeting = self.read(answer, None, session)
+
+    async def reply(self, message: str | None, session: Session) -> Reply:
+        dialogue = self._dialogue(session)
+        if message is not None:
+            dialogue.conversation.history.add("user", message)
+        if message is None and dialogue.greeting:
+            reply = dialogue.greeting
+        else:
+            reply = self.read(await dialogue.conversation.say(message), message, session)
+        dialogue.conversation.history.add("assistant", reply.reply)
+        return reply
+
+    def read(self, answer: Any, message: str | None, session: Session) -> Reply:
+        """The reply that `answer` holds."""
+        dialogue = self._dialogue(session)
+        reply = reply_in(answer, self._connector, dialogue.calls, message)
+        if not (dialogue.has_spoken or reply.reply or reply.tool_calls or reply.ended or reply.handover):
+            check_path(answer, self._connector, message)
+        dialogue.has_spoken |= bool(reply.reply)
+        return reply
+
+    async def close(self, session: Session) -> None:
+        if dialogue := self._dialogues.pop(session.id, None):
+            await dialogue.conversation.close()
+
+    def _dialogue(self, session: Session) -> _Dialogue:
+        if session.id not in self._dialogues:
+            conversation = Conversation(self._connector, session, self._tokens, sends_history=self.takes_history)
+            self._dialogues[session.id] = _Dialogue(conversation)
+        return self._dialogues[session.id]

@@ -1,0 +1,89 @@
+"""A turn's tool calls, put together from their pieces, without those of earlier turns."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from usergraph.systems.http.paths import is_given
+from usergraph.systems.http.streams import parsed
+
+Call = dict[str, Any]
+_SPELLINGS = ("arguments", "args", "kwargs", "input", "parameters")
+
+
+class CallLog:
+    """One dialogue's calls."""
+
+    def __init__(self) -> None:
+        self._earlier: dict[str, Call] = {}
+        self._last_turn: list[Any] = []
+
+    def new_calls(self, pieces: Iterable[Any]) -> list[Any]:
+        """The calls that `pieces` make up. One that the last turn had too, with the same id, is not new."""
+        calls: list[Any] = []
+        known: dict[tuple[str, str], Call] = {}
+        for piece in map(_plain, pieces):
+            if not isinstance(piece, dict):
+                calls.append(piece)
+                continue
+            keys = [(key, str(piece[key])) for key in ("id", "index") if piece.get(key) not in (None, "")]
+            call = known.get(keys[0]) if keys else None
+            if call is None or not _continues(call, piece):
+                # A result may come a turn after its call.
+                calls.append(call := {} if piece.get("name") else dict(self._earlier.get(str(piece.get("id")), {})))
+            _add(call, piece)
+            known |= dict.fromkeys(keys, call)
+        new = [call for call in calls if not (_has_id(call) and call in self._last_turn)]
+        self._last_turn = calls
+        self._earlier |= {str(call["id"]): call for call in calls if _has_id(call)}
+        return new
+
+
+def pieces_in(found: Any, *, is_reshaped: bool) -> Iterator[Any]:
+    """The pieces in what a path found, through nested lists. A path that makes objects leaves nulls in them."""
+    if isinstance(found, list):
+        for item in found:
+            yield from pieces_in(item, is_reshaped=is_reshaped)
+    elif isinstance(found, dict) and is_reshaped:
+        piece = {key: value for key, value in found.items() if value is not None and (key != "error" or value)}
+        yield from [piece] if piece else []
+    elif is_given(found):
+        yield found
+
+
+def _has_id(call: Any) -> bool:
+    return isinstance(call, dict) and call.get("id") not in (None, "")
+
+
+def _plain(piece: Any) -> Any:
+    """The piece with OpenAI's `function` spread out, and its arguments under one name."""
+    if not isinstance(piece, dict):
+        return piece
+    inner = piece["function"] if isinstance(piece.get("function"), dict) else piece
+    rest = {key: value for key, value in piece.items() if key not in ("function", *_SPELLINGS)}
+    return rest | {"name": inner.get("name"), "arguments": next(filter(None, map(inner.get, _SPELLINGS)), None)}
+
+
+def _whole_arguments(call: Call) -> Any:
+    """The arguments as an object, or None while they are missing or a fragment."""
+    arguments = parsed(call["arguments"]) if isinstance(call.get("arguments"), str) else call.get("arguments")
+    return arguments if isinstance(arguments, dict) else None
+
+
+def _continues(call: Call, piece: Call) -> bool:
+    """Whether a piece belongs to the call with its id or index. Some servers give every call the same one."""
+    if not piece["name"] or not call.get("name"):
+        return True
+    if piece["name"] != call["name"]:
+        return False
+    so_far = _whole_arguments(call)
+    return so_far is None or (_has_id(piece) and (not so_far or _whole_arguments(piece) in (None, so_far)))
+
+
+def _add(call: Call, piece: Call) -> None:
+    """Text adds to the arguments, unless it comes with the name and says them all again."""
+    so_far, more = call.get("arguments"), piece["arguments"]
+    is_restated = piece["name"] and _whole_arguments(piece) is not None
+    if isinstance(so_far, str) and isinstance(more, str) and not is_restated:
+        piece = piece | {"arguments": so_far + more}
+    call |= {key: value for key, value in piece.items() if key not in call or value not in (None, "")}
+    call.pop("index", None)

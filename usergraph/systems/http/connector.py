@@ -1,0 +1,109 @@
+"""A connector: how to talk to a bot over HTTP or a WebSocket."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
+from urllib.parse import urljoin, urlsplit
+
+from pydantic import BeforeValidator, JsonValue, PositiveFloat
+
+from usergraph.schema.written import Text, Written, lowered, one_or_more
+from usergraph.support.secrets import remember_secret
+from usergraph.systems.http.paths import Condition, JsonPath
+from usergraph.systems.http.placeholders import as_text, filled, names_in
+
+SECRET_NAME = re.compile(r"auth|key|token|secret|password|cookie|signature", re.IGNORECASE)
+
+Method = Annotated[Literal["get", "post", "put", "patch", "delete"], BeforeValidator(lowered)]
+
+
+class Request(Written):
+    url: Text
+    method: Method = "post"
+    headers: dict[str, Text] = {}
+    body: JsonValue = None
+    form: dict[str, Text] | None = None
+
+    def template(self) -> list[Any]:
+        """The parts that may hold placeholders."""
+        return [self.url, self.headers, self.body, self.form]
+
+
+class Start(Request):
+    """Without a `url`, it goes to the bot's own: on a WebSocket, as the first frame."""
+
+    url: Text = ""
+
+
+class Poll(Request):
+    method: Method = "get"
+
+
+class Auth(Request):
+    token: JsonPath = "access_token"
+
+
+class Connector(Request):
+    """The request for a message, and where in its answer each part of a reply is."""
+
+    protocol: Annotated[Literal["default", "rasa"] | None, BeforeValidator(lowered)] = None
+    history_item: JsonValue = None
+    reply: JsonPath | None = None
+    tool_calls: JsonPath | None = None
+    state: JsonPath | None = None
+    ended: JsonPath | None = None
+    handover: JsonPath | None = None
+    usage: JsonPath | None = None
+    error: Condition | None = None
+    session_id: JsonPath | None = None
+    keep: dict[str, JsonPath] = {}
+    events: Annotated[list[Text], BeforeValidator(one_or_more)] = []
+    separator: str | None = None
+    until: Condition | None = None
+    quiet: PositiveFloat = 1
+    auth: Auth | None = None
+    start: Start | None = None
+    poll: Poll | None = None
+    setup: Request | None = None
+    teardown: Request | None = None
+    clicks: bool = True
+    opens: bool = False
+    timeout: PositiveFloat = 120
+
+    def requests(self) -> Iterator[Request]:
+        return filter(None, [self, self.auth, self.start, self.poll, self.setup, self.teardown])
+
+    def placeholders(self) -> set[str]:
+        return set(names_in([self.history_item, *(request.template() for request in self.requests())]))
+
+    def sample_url(self) -> str:
+        """The bot's URL with stand-ins for what only a dialogue knows, which shows its scheme and its form."""
+        variables = {name.partition(".")[2]: "0" for name in self.placeholders()}
+        return str(filled(self.url, {"variables": variables}, is_url=True))
+
+    def prepared(self, request: Request, given: Mapping[str, Any]) -> Request:
+        """`request` with its values in. A URL may be relative to the bot's, whose headers go to no other server."""
+        base, own = (filled(each.url, given, is_url=True) for each in (self, request))
+        url = urljoin(_over_http(base), own) if own else base
+        is_own_server = urlsplit(_over_http(url))[:2] == urlsplit(_over_http(base))[:2]
+        written = (self.headers if is_own_server and request is not self.auth else {}) | request.headers
+        headers = {name: str(value) for name, value in filled(written, given).items() if value is not None}
+        for name, value in headers.items():
+            is_secret = SECRET_NAME.search(name) and written[name] != "${uuid}"
+            for secret in (value, value.rpartition(" ")[2]) if is_secret else ():
+                remember_secret(secret)
+        form = request.form and {name: as_text(value) for name, value in filled(request.form, given).items()}
+        body = filled(request.body, given)
+        return Request.model_construct(url=url, method=request.method, headers=headers, body=body, form=form)
+
+
+def is_url(target: str) -> bool:
+    return target.lower().startswith(("http://", "https://")) or is_socket(target)
+
+
+def is_socket(url: str) -> bool:
+    return url.lower().startswith(("ws://", "wss://"))
+
+
+def _over_http(url: str) -> str:
+    return f"http{url[2:]}" if is_socket(url) else url

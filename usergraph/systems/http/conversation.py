@@ -1,0 +1,96 @@
+"""One dialogue's requests to a bot, and what they carry from one to the next."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from usergraph.systems.bot import BotError, Session
+from usergraph.systems.http.answers import check_errors, found, is_last
+from usergraph.systems.http.connector import Connector, Request, is_socket
+from usergraph.systems.http.history import History
+from usergraph.systems.http.paths import is_given, search
+from usergraph.systems.http.sockets import Socket
+from usergraph.systems.http.streams import Stream, documents, excerpt
+from usergraph.systems.http.tokens import Tokens
+from usergraph.systems.http.transport import HttpSession, Refused
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
+
+Values = dict[str, Any]
+
+
+class Conversation:
+    def __init__(self, connector: Connector, session: Session, tokens: Tokens | None, *, sends_history: bool) -> None:
+        self._connector, self._session, self._tokens, self._sends_history = connector, session, tokens, sends_history
+        self._http = HttpSession(connector.timeout)
+        self._socket = Socket(connector, self._http)
+        self._kept: Values = {f"kept.{name}": None for name in connector.keep}
+        self.history = History(connector.history_item, session)
+
+    async def request(self, request: Request, message: str | None = None) -> Any:
+        """The answer to `start`, `poll` or a hook."""
+        return await self._authorised(lambda given: self._http.send(self._connector.prepared(request, given)), message)
+
+    async def say(self, message: str | None) -> Any:
+        """The answer that holds the whole reply to `message`."""
+        answer = await self._authorised(self._deliver, message)
+        check_errors(answer, self._connector)
+        self.note(answer)
+        if poll := self._connector.poll:
+            self.note(answer := await self._polled(poll, message))
+        elif isinstance(answer, Stream) and (until := self._connector.until) and not found(until, answer):
+            raise BotError(f"The bot's stream ended before `{until}` was true. `usergraph ping` shows its events.")
+        return answer
+
+    def note(self, answer: Any) -> None:
+        """Keep the server's id for the dialogue, and the values under `keep`."""
+        if self._connector.session_id and isinstance(issued := found(self._connector.session_id, answer), str | int):
+            self._session.issued = issued
+        for name, path in self._connector.keep.items():
+            if values := [value for each in documents(answer) if (value := search(path, each)) is not None]:
+                self._kept[f"kept.{name}"] = next(filter(is_given, reversed(values)), None)
+
+    async def close(self) -> None:
+        await self._socket.close()
+
+    async def _deliver(self, given: Values) -> Any:
+        connector = self._connector
+        request = connector.prepared(
+            connector, given | {"session_id": self._session.issued} if connector.session_id else given
+        )
+        if not is_socket(request.url):
+            return await self._http.send(request, partial(is_last, connector=connector))
+        first = connector.prepared(connector.start, given) if connector.start and not connector.start.url else None
+        # A bot that opens speaks unasked.
+        sent = request.model_copy(update={"body": None}) if given["message"] is None else request
+        return await self._socket.exchange(sent, first)
+
+    async def _polled(self, poll: Request, message: str | None) -> Any:
+        until, pause, answer = self._connector.until or "@", _FIRST_PAUSE, None
+        try:
+            async with asyncio.timeout(self._connector.timeout):
+                while True:
+                    check_errors(answer := await self.request(poll, message), self._connector)
+                    if found(until, answer):
+                        return answer
+                    await asyncio.sleep(pause)
+                    pause = min(2 * pause, _LONGEST_PAUSE)
+        except TimeoutError:
+            raise BotError(
+                f"No reply within {self._connector.timeout:g} s (system.timeout): `{until}` was never true. "
+                f"The last answer to `poll` was {excerpt(documents(answer)[-1] if answer else answer)}"
+            ) from None
+
+    async def _authorised(self, send: Callable[[Values], Awaitable[Any]], message: str | None) -> Any:
+        """The result of `send`, given the placeholders' values. A token that gets a 401 is renewed, once."""
+        history = self.history.items() if self._sends_history else None
+        given = self._session.given() | self._kept | {"message": message, "history": history}
+        if not self._tokens or not self._connector.auth:
+            return await send(given)
+        asking = self._connector.prepared(self._connector.auth, given)
+        token = await self._tokens.get(asking)
+        try:
+            return await send(given | {"token": token})
+        except Refused:
+            return await send(given | {"token": await self._tokens.get(asking, refused=token)})

@@ -1,0 +1,62 @@
+"""Requests and their raw answers, kept for `usergraph ping` to show."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+from usergraph.support.secrets import HIDDEN, hide_in_data, hide_in_options
+from usergraph.systems.http.connector import SECRET_NAME, Request, is_socket
+from usergraph.systems.http.streams import documents
+
+_SECRET_IN_QUERY = re.compile(rf"([?&][^=&]*(?:{SECRET_NAME.pattern})[^=&]*=)[^&]*", re.IGNORECASE)
+
+
+@dataclass
+class Exchange:
+    request: Request
+    status: int | None = None
+    content_type: str | None = None
+    lines: list[str] = field(default_factory=list)
+    answer: Any = None
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    def shown(self) -> dict[str, Any]:
+        """The `request` and the `answer`, without secrets."""
+        request = self.request
+        hide_in_options(documents(self.answer))  # Learns the secrets, such as a token that `start` was given.
+        sent = {
+            "method": "WEBSOCKET" if is_socket(request.url) else request.method.upper(),
+            "url": _SECRET_IN_QUERY.sub(rf"\1{HIDDEN}", request.url),
+            "headers": {name: HIDDEN if SECRET_NAME.search(name) else text for name, text in request.headers.items()},
+            "body": hide_in_options(request.form or request.body),
+        }
+        answer = {"status": self.status, "content_type": self.content_type, "text": self.text.strip()}
+        return hide_in_data({"request": sent, "answer": answer if self.status else None})
+
+
+_exchanges: ContextVar[list[Exchange] | None] = ContextVar("exchanges", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[list[Exchange]]:
+    """Yields a list that gets every exchange made within the block, and hides them from any outer one."""
+    exchanges: list[Exchange] = []
+    token = _exchanges.set(exchanges)
+    try:
+        yield exchanges
+    finally:
+        _exchanges.reset(token)
+
+
+def recorded(request: Request) -> Exchange:
+    """A new exchange for the transport to fill in, which is kept if anyone is recording."""
+    exchange = Exchange(request)
+    if (exchanges := _exchanges.get()) is not None:
+        exchanges.append(exchange)
+    return exchange

@@ -1,0 +1,103 @@
+"""Rasa's REST channel."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from usergraph.reading.utterances import stance_of
+from usergraph.systems.bot import BotError, Reply, Session, as_reply
+from usergraph.systems.http.bot import HttpBot
+from usergraph.systems.http.connector import Connector
+from usergraph.systems.http.placeholders import as_text
+from usergraph.systems.http.streams import Stream, documents
+from usergraph.values.text import holds, words
+
+_MOST_OTHER_WORDS = 8
+_DEEPEST = 12
+_SHOWN_KEYS = ("text", "title", "subtitle", "label", "caption", "description")
+_BUTTON_KEYS = ("buttons", "quick_replies")
+
+
+class _Button(BaseModel, coerce_numbers_to_str=True):
+    title: str
+    payload: Any = None
+
+
+class _Message(BaseModel):
+    text: str | None = None
+    buttons: list[_Button] | None = None
+    quick_replies: list[_Button] | None = None
+    image: str | None = None
+    attachment: Any = None
+    elements: Any = None
+    custom: Any = None
+
+    @property
+    def is_handover(self) -> bool:
+        return isinstance(self.custom, dict) and "handoff_host" in self.custom
+
+    def shown(self) -> list[str | _Button]:
+        """The words and the buttons that a customer would see."""
+        cards = list(_shown([self.attachment, self.elements, None if self.is_handover else self.custom], _DEEPEST))
+        unread = ["(an attachment)"] if self.attachment and not cards else []
+        return [*filter(None, [self.text]), *cards, *unread, *(self.buttons or []), *(self.quick_replies or [])]
+
+
+_MESSAGES = TypeAdapter(list[_Message])
+
+
+class RasaBot(HttpBot):
+    """Buttons are shown by their titles. A short message that names just one of them presses it."""
+
+    default_body = {"sender": "${session_id}", "message": "${message}", "metadata": "${variables}"}
+
+    def __init__(self, connector: Connector) -> None:
+        super().__init__(connector)
+        self._buttons: dict[str, list[_Button]] = {}
+
+    async def reply(self, message: str | None, session: Session) -> Reply:
+        buttons = self._buttons.pop(session.id, []) if self._connector.clicks else []
+        return await super().reply("/session_start" if message is None else _pressed(message, buttons), session)
+
+    def read(self, answer: Any, message: str | None, session: Session) -> Reply:
+        try:
+            messages = _MESSAGES.validate_python(documents(answer) if isinstance(answer, Stream) else answer or [])
+        except ValidationError as error:
+            raise BotError("The bot's answer is not a list of messages, as Rasa's REST channel gives.") from error
+        lines: list[str] = []
+        self._buttons[session.id] = []
+        for each in messages:
+            shown = each.shown()
+            self._buttons[session.id] += [part for part in shown if isinstance(part, _Button)]
+            lines.append(" ".join(part if isinstance(part, str) else f"[{part.title}]" for part in shown))
+            lines += ["(an image)"] if each.image else []
+        custom = [each.custom for each in messages if each.custom is not None]
+        handover = any(each.is_handover for each in messages)
+        said = list(filter(None, lines)) or (["(a custom message)"] if custom and not handover else [])
+        return as_reply({"reply": said, "state": {"custom": custom} if custom else None, "handover": handover})
+
+    async def close(self, session: Session) -> None:
+        self._buttons.pop(session.id, None)
+        await super().close(session)
+
+
+def _shown(card: Any, depth: int, key: str = "") -> Iterator[str | _Button]:
+    """The words and buttons of a card, by the keys that chat widgets use. Its other data is not for the customer."""
+    if isinstance(card, str) and key in _SHOWN_KEYS:
+        yield card
+    elif isinstance(card, dict) and key in _BUTTON_KEYS and isinstance(card.get("title"), str):
+        yield _Button(title=card["title"], payload=card.get("payload"))
+    elif isinstance(card, dict | list) and depth:
+        for name, part in card.items() if isinstance(card, dict) else ((key, item) for item in card):
+            yield from _shown(part, depth - 1, name)
+
+
+def _pressed(message: str, buttons: list[_Button]) -> str:
+    named = [button for button in buttons if words(button.title) and holds(message, button.title)]
+    named = [b for b in named if not any(b.title != other.title and holds(other.title, b.title) for other in named)]
+    if len(named) != 1:
+        return message
+    others = [word for word in words(message) if word[0].isalnum() and word not in words(named[0].title)]
+    says_more = len(others) > _MOST_OTHER_WORDS or "and" in others or any(word[0].isdigit() for word in others)
+    return message if says_more or stance_of(" ".join(others)).negates else as_text(named[0].payload) or named[0].title

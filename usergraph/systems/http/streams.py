@@ -1,0 +1,117 @@
+"""Answers as data: one JSON document, bare text, or a stream of server-sent events or of JSON lines."""
+
+import codecs
+import io
+import json
+from collections.abc import AsyncIterable, AsyncIterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from usergraph.support.secrets import hide_in_text
+from usergraph.systems.bot import BotError
+
+MOST_BYTES = 10_000_000
+TOO_LARGE = f"The bot's answer is larger than the limit of {MOST_BYTES // 1_000_000} MB."
+DONE = "[DONE]"
+
+
+class NotJson(str):
+    """An answer that is bare text."""
+
+
+@dataclass(frozen=True)
+class Event:
+    """A server-sent event, a line of JSON or a WebSocket's frame."""
+
+    name: str
+    data: str
+
+    @cached_property
+    def value(self) -> Any:
+        """Its JSON object or list. Anything else is a piece of text, even `42`."""
+        return value if isinstance(value := parsed(self.data), dict | list) else self.data
+
+
+class Stream(list[Event]):
+    """An answer that came in events."""
+
+
+def parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return NotJson(text)
+
+
+def documents(answer: Any) -> list[Any]:
+    """Each event's value, or else the answer alone."""
+    return [event.value for event in answer] if isinstance(answer, Stream) else [answer]
+
+
+def excerpt(value: Any) -> str:
+    """The start of something that a bot sent, for an error message."""
+    return hide_in_text(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))[:200]
+
+
+async def lines(chunks: AsyncIterable[bytes], charset: str) -> AsyncIterator[str]:
+    """Each line as soon as it is whole, without its end or a byte order mark."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(charset)("replace"), translate=True)
+    pending: list[str] = []
+    size = 0
+    async for chunk in chunks:
+        if (size := size + len(chunk)) > MOST_BYTES:
+            raise BotError(TOO_LARGE)
+        *whole, rest = decoder.decode(chunk).split("\n")
+        for end in whole:
+            yield "".join([*pending, end]).removeprefix("\ufeff")
+            pending = []
+        pending.append(rest)
+    for line in "".join([*pending, decoder.decode(b"", final=True)]).split("\n"):
+        yield line.removeprefix("\ufeff")
+
+
+async def events(lines: AsyncIterable[str]) -> AsyncIterator[Event]:
+    """The events up to the end, or to `[DONE]` or the event `done`, after which a server may keep the stream open.
+
+    A line that is a JSON object is an event by itself: servers label JSON lines as server-sent events too.
+    """
+    name = "message"
+    data: list[str] = []
+    async for line in lines:
+        field, _, value = line.partition(":")
+        if line.lstrip().startswith(("{", "[")) and not data:
+            if line.strip() == DONE:
+                return
+            if isinstance((event := Event(name, line)).value, str):
+                raise BotError(f"A line of the bot's stream is not JSON: {excerpt(line)}")
+            yield event
+        elif field == "event":
+            name = value.strip()
+        elif field == "data":
+            data.append(value.removeprefix(" "))
+        elif not line:
+            if data == [DONE]:
+                return
+            if data or name == "error":
+                yield Event(name, "\n".join(data))
+            if name in ("done", "end"):
+                return
+            name, data = "message", []
+    if data and data != [DONE]:
+        yield Event(name, "\n".join(data))
+
+
+async def whole_answer(text: str) -> Any:
+    """The JSON in `text`, None if it is empty, a `Stream` if it is one under another label, or else `NotJson`."""
+    if not isinstance(answer := parsed(text.strip()), NotJson):
+        return answer
+    first = answer.partition("\n")[0]
+    if not (first.startswith(("data:", "event:")) or isinstance(parsed(first), dict)):
+        return answer or None
+
+    async def each_line() -> AsyncIterator[str]:
+        for line in text.split("\n"):
+            yield line
+
+    return Stream([event async for event in events(each_line())])

@@ -1,0 +1,75 @@
+"""Guessing where in an answer the reply is."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from usergraph.systems.http.history import since_message
+from usergraph.systems.http.streams import Stream
+
+_REPLY_KEY = re.compile(r"reply|answer|text|content|message|msg|response|output|delta|token|chunk|result|speech", re.I)
+_ASIDE = re.compile(r"reason|think|thought|tool|function|arg(?:ument)?s|error|debug|prompt|quer|source|input", re.I)
+_LABEL_KEY = re.compile(r"(?:^|_)(?:id|type|role|status|event|model|object|kind|at|url|state)$|[a-z](?:Id|Type|At)$")
+_KIND_KEYS = ("type", "event", "kind")
+_DEEPEST = 12
+
+
+class Suggestion(NamedTuple):
+    options: dict[str, str]
+    """The connector's keys to set: `reply`, and for some streams `events`."""
+    text: str
+    """What they would read."""
+
+
+class _Place(NamedTuple):
+    path: str
+    event: str
+    condition: str
+
+
+def suggest_reply(answer: Any, message: str | None) -> Suggestion | None:
+    """The place that most looks like the reply to `message`, or None if the answer has no text."""
+    events = [(e.name, e.value) for e in answer] if isinstance(answer, Stream) else [("", answer)]
+    texts: defaultdict[_Place, list[str]] = defaultdict(list)
+    for name, value in events:
+        for path, text in _texts(since_message(value, message), "", _DEEPEST):
+            if text != message:
+                texts[_Place(path or "@", name, _condition(value))].append(text)
+    if not (places := [place for place, pieces in texts.items() if "".join(pieces).strip()]):
+        return None
+    best = max(places, key=lambda place: _likelihood(place, texts[place]))
+    rivals = [place for place in texts if place.path == best.path and place != best]
+    is_conditional = best.condition and any(rival.condition != best.condition for rival in rivals)
+    options = {"reply": f"{best.condition} && {best.path}" if is_conditional else best.path}
+    if not is_conditional and any(rival.event != best.event for rival in rivals):
+        options["events"] = best.event
+    return Suggestion(options, ("" if isinstance(answer, Stream) else "\n").join(texts[best]))
+
+
+def _texts(value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
+    """Each text in `value` with its path, but for ids, types and such labels."""
+    if isinstance(value, str):
+        yield path, value
+    elif isinstance(value, list) and depth:
+        for item in value:
+            yield from _texts(item, f"{path}[]", depth - 1)
+    elif isinstance(value, dict) and depth:
+        for key, item in value.items():
+            step = key if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", key) else json.dumps(key)
+            if not (isinstance(item, str) and _LABEL_KEY.search(key)):
+                yield from _texts(item, f"{path}.{step}" if path else step, depth - 1)
+
+
+def _condition(value: Any) -> str:
+    """The test that tells this kind of event from others, if it has a key for that."""
+    kinds = [(key, value.get(key)) for key in _KIND_KEYS] if isinstance(value, dict) else []
+    return next((f"{key} == '{kind}'" for key, kind in kinds if re.fullmatch(r"[\w.:-]+", str(kind or ""))), "")
+
+
+def _likelihood(place: _Place, pieces: list[str]) -> tuple[bool, bool, bool, int, int]:
+    text = "".join(pieces)
+    is_aside = bool(_ASIDE.search(" ".join(place))) or text.lstrip().startswith("{")
+    is_named = place.path == "@" or bool(_REPLY_KEY.search(place.path.rpartition(".")[2]))
+    return not is_aside, len(text.split()) > 1, is_named, len(pieces) if place.event else 1, len(text)

@@ -1,0 +1,121 @@
+"""HTTP requests to a bot, each acted on at most once."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import aiohttp
+
+from usergraph.schema.errors import SetupError
+from usergraph.systems.bot import BotError, within
+from usergraph.systems.http.connector import Request
+from usergraph.systems.http.exchanges import Exchange, recorded
+from usergraph.systems.http.streams import Event, Stream, events, excerpt, lines, whole_answer
+
+_PAUSES = (0.5, 1.0, 2.0)
+_LONGEST_PAUSE = 60
+_LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
+_STREAM_TYPE = re.compile(r"event-stream|ndjson|json-?l|stream\+json")
+T = TypeVar("T")
+
+
+class Refused(SetupError):
+    """The server turned a request away for its credentials, so it has not acted on it."""
+
+
+class _Busy(Exception):
+    def __init__(self, retry_after: str) -> None:
+        super().__init__("The bot kept answering HTTP 429, too many requests. Lower --concurrency.")
+        self.seconds = min(int(retry_after), _LONGEST_PAUSE) if retry_after.isdecimal() else 0
+
+
+class HttpSession:
+    """One dialogue's requests, with cookies of their own."""
+
+    def __init__(self, timeout: float) -> None:
+        self._timeout, self._cookies = timeout, aiohttp.CookieJar(unsafe=True)
+
+    async def send(self, request: Request, is_last: Callable[[Event], bool] = lambda _: False) -> Any:
+        """The answer's JSON, None if it is empty, `NotJson`, or a `Stream` up to the event that `is_last`."""
+        return await self.retried(lambda: self._once(request, is_last))
+
+    async def retried(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """The result of `attempt`, made again only if nothing was acted on: it could not connect, or got a 429."""
+        pauses = iter(_PAUSES)
+        while True:
+            try:
+                async with within(self._timeout):
+                    return await attempt()
+            except (aiohttp.ClientConnectorError, _Busy) as error:
+                if (pause := next(pauses, None)) is None:
+                    raise BotError(str(error) if isinstance(error, _Busy) else _unreachable(error)) from error
+                await asyncio.sleep(max(pause, error.seconds if isinstance(error, _Busy) else 0))
+            except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError) as error:
+                raise SetupError(f"The connector gave a URL that cannot be used: {excerpt(str(error))}") from error
+            except aiohttp.ClientError as error:
+                raise broken(error) from error
+
+    def client(self, url: str, **options: Any) -> aiohttp.ClientSession:
+        """A client for one connection: a kept one may be closed just as it is used, and the message be in doubt."""
+        client = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(force_close=True),
+            cookie_jar=self._cookies,
+            timeout=aiohttp.ClientTimeout(),
+            trust_env=not _LOOPBACK.fullmatch(urlsplit(url).hostname or ""),
+            **options,
+        )
+        # aiohttp would repeat a GET or PUT whose connection broke, and has no public switch for that.
+        client._retry_connection = False
+        return client
+
+    async def _once(self, request: Request, is_last: Callable[[Event], bool]) -> Any:
+        exchange, stream = recorded(request), Stream()
+        options: dict[str, Any] = {"json": request.body, "data": request.form, "headers": request.headers}
+        async with (
+            self.client(request.url) as client,
+            client.request(request.method, request.url, allow_redirects=False, **options) as response,
+        ):
+            exchange.status, exchange.content_type = response.status, response.content_type
+            is_stream = response.status < 300 and _STREAM_TYPE.search(response.content_type)
+            if is_stream:
+                async for event in events(_noted_lines(response, exchange)):
+                    stream.append(event)
+                    if is_last(event):
+                        break
+            else:
+                async for _ in _noted_lines(response, exchange):
+                    pass
+        check_status(response.status, response.headers, exchange.text)
+        has_only_fields = all(re.match(r"(?:data|event|id|retry|):|\s*$", line) for line in exchange.lines)
+        exchange.answer = stream if is_stream and (stream or has_only_fields) else await whole_answer(exchange.text)
+        return exchange.answer
+
+
+async def _noted_lines(response: aiohttp.ClientResponse, exchange: Exchange) -> AsyncIterator[str]:
+    async for line in lines(response.content.iter_any(), response.charset or "utf-8"):
+        exchange.lines.append(line)
+        yield line
+
+
+def check_status(status: int, headers: Mapping[str, str], text: str) -> None:
+    """Raise the error that an HTTP status stands for, if any."""
+    if status in (401, 403):
+        raise (Refused if status == 401 else SetupError)(f"The bot refused the credentials (HTTP {status}).")
+    if status == 429:
+        raise _Busy(headers.get("Retry-After", ""))
+    if 300 <= status < 400:
+        raise BotError(f"HTTP {status}: the bot has moved to {headers.get('Location')}. Use that URL.")
+    if status >= 400:
+        raise BotError(f"The bot answered HTTP {status}: {excerpt(text.strip())}")
+
+
+def broken(error: BaseException) -> BotError:
+    return BotError(f"The connection broke ({type(error).__name__}). The message was not sent again.")
+
+
+def _unreachable(error: aiohttp.ClientConnectorError) -> str:
+    if isinstance(error, aiohttp.ClientSSLError) or not isinstance(error.os_error, ConnectionRefusedError):
+        return str(error)
+    return f"Cannot connect to {error.host}:{error.port}: nothing is listening there. Is the bot running?"

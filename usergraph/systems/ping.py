@@ -1,0 +1,47 @@
+"""One message to a bot, with all that was sent, answered and read."""
+
+from typing import Any
+
+from usergraph.schema.errors import SetupError
+from usergraph.support.secrets import describe_error, hide_in_data, hide_in_options
+from usergraph.systems.bot import Bot, Reply, Session
+from usergraph.systems.http.exchanges import Exchange, recording
+from usergraph.systems.http.suggestions import Suggestion, suggest_reply
+from usergraph.systems.tool_use import reply_of
+
+
+async def ping_bot(bot: Bot, session: Session, message: str) -> dict[str, Any]:
+    """The `exchanges`, what was `read`, any `error` and any `suggestion` of a path, all without secrets."""
+    greeting: Reply | None = None
+    reply: Reply | None = None
+    failure: Exception | None = None
+    hide_in_options(session.variables)  # Learns the secrets among them.
+    with recording() as exchanges:
+        try:
+            await bot.open(session)
+            greeting = await reply_of(bot, None, session, 0) if bot.opens else None
+            reply = await reply_of(bot, message, session, 2 if bot.opens else 1)
+        except Exception as error:
+            failure = error
+        suggestion = None if isinstance(failure, SetupError) else _suggestion(exchanges, reply, message)
+        try:
+            await bot.close(session)
+        except SetupError as error:
+            failure = failure or error
+    report = {
+        "message": message,
+        "exchanges": [exchange.shown() for exchange in exchanges],
+        "greeting": greeting.reply if greeting else None,
+        "read": {**reply.model_dump(mode="json"), "session_id": session.given()["session_id"]} if reply else None,
+        "error": describe_error(failure) if failure else None,
+        "suggestion": suggestion._asdict() if suggestion else None,
+    }
+    return hide_in_data(report)
+
+
+def _suggestion(exchanges: list[Exchange], reply: Reply | None, message: str) -> Suggestion | None:
+    """Where the last answer has text, if the connector read none of it, or only the user's own words."""
+    if not exchanges or (reply and (reply.reply not in ("", message) or reply.tool_calls)):
+        return None
+    suggestion = suggest_reply(exchanges[-1].answer, message)
+    return None if reply and suggestion and len(suggestion.text.split()) < 2 else suggestion
