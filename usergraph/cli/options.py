@@ -32,6 +32,9 @@ Goals = Annotated[
 Ontology = Annotated[
     str | None, Option(metavar="FILE", help="Slots, their wording and databases. Default: derived from the goals.")
 ]
+Environment = Annotated[
+    str | None, Option(metavar="SPEC", help="python:module:attr: tools, on a state that is new for each dialogue.")
+]
 Count = Annotated[int | None, Option("-n", metavar="N", help="How many goals. Default: a whole file, or 10 generated.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Seeds the goals and the dialogues. Default: 0.")]
 Set = Annotated[

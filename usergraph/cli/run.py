@@ -20,6 +20,7 @@ def run(
     system: options.System = None,
     goals: options.Goals = None,
     ontology: options.Ontology = None,
+    environment: options.Environment = None,
     n: options.Count = None,
     trials: Annotated[int | None, Option(metavar="K", help="Dialogues for each goal. Default: 1.")] = None,
     seed: options.Seed = None,
@@ -58,7 +59,7 @@ def run(
     flags |= {"n": n, "trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
     flags |= {"ontology": ontology, "judge": judge, "min_success": min_success, "price": price, "bot_price": bot_price}
     flags |= {"engine": engine, "workers": workers, "rpm": rpm, "reader": reader, "date_order": date_order}
-    flags |= {"budget_tokens": budget_tokens, "budget_minutes": budget_minutes}
+    flags |= {"budget_tokens": budget_tokens, "budget_minutes": budget_minutes, "environment": environment}
     cells = read_cells(experiment, flags, options.parse_set(set_))
     jobs = {name: Job.checked(settings, out / name, fresh, only) for name, settings in cells.items()}
     runs: dict[str, Run] = {}
@@ -102,7 +103,7 @@ def chat(
         "human",
         goals,
         ontology,
-        n,
+        n=n,
         seed=seed,
         max_turns=max_turns,
         set_=set_,

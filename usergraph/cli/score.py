@@ -19,6 +19,7 @@ def score(
     ] = None,
     n: Annotated[int | None, Option("-n", metavar="N", help="Only the first N dialogues.")] = None,
     ontology: options.Ontology = None,
+    environment: options.Environment = None,
     reader: options.Reader = None,
     date_order: options.DateOrder = None,
     judge: options.Judge = None,
@@ -45,7 +46,7 @@ def score(
             f"--set {other}: `score` has options for the judge and the reader alone, such as judge.base_url=URL."
         )
     flags: dict[str, Any] = {"ontology": ontology, "judge": judge, "scorer": scorer, "min_success": min_success}
-    flags |= {"reader": reader, "date_order": date_order}
+    flags |= {"reader": reader, "date_order": date_order, "environment": environment}
     job = Rescoring.checked(
         transcripts, goals, against, make_settings(flags | {"concurrency": concurrency, "n": n}, given)
     )

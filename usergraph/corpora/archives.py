@@ -17,7 +17,10 @@ MOST_CORPUS_BYTES = 1_000_000_000
 
 
 def read_data(path: Path) -> Any:
-    """A folder gives the dialogues of all its `dialogues_*.json`, as SGD's has them."""
+    """A folder gives the dialogues of all its `dialogues_*.json`, as SGD's has them, or tau2's results."""
+    folder = path.parent if path.name == "results.json" else path
+    if (folder / "simulations").is_dir() and isinstance(results := read_document(folder / "results.json"), dict):
+        return results | {"simulations": list(map(read_document, sorted((folder / "simulations").glob("*.json"))))}
     if path.is_dir():
         parts = [read_document(file, MOST_CORPUS_BYTES) for file in sorted(path.glob("dialogues_*.json"))]
         return [item for part in parts for item in (part if isinstance(part, list) else [part])]

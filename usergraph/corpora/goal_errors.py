@@ -1,16 +1,23 @@
 """Saying what is wrong with a goal."""
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from usergraph.schema.expect import Expect, ToolCall
+from usergraph.schema.expect import Assertion, Expect, ToolCall
 from usergraph.schema.goal import Goal, Task
+from usergraph.schema.scenario import Scenario, Stub
 from usergraph.support.validation import explain
+
+# Innermost first.
+_RECORDS: dict[str, type[BaseModel]] = {
+    **dict.fromkeys(("tool_calls", "user_tool_calls", "state_after", "calls"), ToolCall),
+    **{"assertions": Assertion, "tools": Stub, "environment": Scenario, "expect": Expect, "tasks": Task},
+}
 
 
 def explain_goal(error: ValidationError, prefix: str = "") -> str:
     """An unknown key is held against those of the record that it stands in."""
     steps = next((problem["loc"] for problem in error.errors() if problem["type"] == "extra_forbidden"), ())[:-1]
-    record = ToolCall if "tool_calls" in steps else Expect if "expect" in steps else Task if "tasks" in steps else Goal
+    record = next((record for key, record in _RECORDS.items() if key in steps), Goal)
     if any(problem["loc"] == ("domain",) for problem in error.errors()):
         return "`domain` belongs to a task. Put it, with its constraints, booking and requests, under `tasks:`."
     return explain(error, record.model_fields, prefix)

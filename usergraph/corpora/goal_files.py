@@ -15,7 +15,7 @@ from usergraph.corpora.goal_tables import read_goal_table
 from usergraph.corpora.ontology_files import read_ontology
 from usergraph.corpora.shapes import Shape, read_corpus, shape_of
 from usergraph.corpora.source import GoalList
-from usergraph.corpora.tau import tau2_goal
+from usergraph.corpora.tau2 import tau2_goal
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.support.plugins import look_in

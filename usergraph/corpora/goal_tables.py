@@ -12,10 +12,11 @@ from usergraph.support.validation import nearest
 
 _OF_TASK = ("domain", "intent", "requests", "constraints", "fallback", "booking_fallback", "booking")
 _GROUPS = (*_OF_TASK[3:], "facts", "variables")
-_OF_GOAL = ("id", "description", "persona", "opening", "history", "withhold", "language", "tags")
+_OF_GOAL = ("id", "description", "persona", "opening", "history", "withhold", "language", "tags", "environment")
 _COLUMNS = (*_OF_GOAL, *_OF_TASK, *_GROUPS[-2:], *Expect.model_fields)
 _LISTS = {"requests": "[;,|\n]", "criteria": "\n", "history": "\n", "says": "[;|\n]", "never_says": "[;|\n]"}
 _LISTS |= dict.fromkeys(("tool_calls", "forbidden_tools", "allowed_tools", "withhold", "tags"), "[;,|\n]")
+_LISTS |= dict.fromkeys(("state_after", "assertions", "user_tool_calls", "stand_ins"), "[;,|\n]")
 _HEADING = re.compile(
     rf"({'|'.join(g.removesuffix('s').replace('_', '[ _-]') for g in _GROUPS)})s?(?:[ .:_/]+(.+))?", re.I
 )
@@ -33,7 +34,7 @@ def _goal(row: dict[str, str], place: str) -> dict[str, Any]:
             continue
         key, slot = _column(heading, f"{place.rpartition(', row')[0]}, header")
         if key not in _GROUPS:
-            keys[key] = _listed(key, cell, place) if key in _LISTS else cell
+            keys[key] = _value(key, cell, place)
             continue
         for name, value in [(slot, cell)] if slot else _pairs(cell, f"{place}, column `{heading}`"):
             if name.lower() in map(str.lower, keys.setdefault(key, {})):
@@ -68,9 +69,9 @@ def _pairs(cell: str, place: str) -> list[tuple[str, str]]:
     return [(match[1].strip(" \"'"), match[2].strip().strip('"')) for match in matches if match]
 
 
-def _listed(key: str, cell: str, place: str) -> Any:
-    if not cell.startswith(("[", "{")):
-        return [part.strip() for part in re.split(_LISTS[key], cell)]
+def _value(key: str, cell: str, place: str) -> Any:
+    if key not in (*_LISTS, "state", "environment") or not cell.startswith(("[", "{")):
+        return [part.strip() for part in re.split(_LISTS[key], cell)] if key in _LISTS else cell
     try:
         return json.loads(cell)
     except (ValueError, RecursionError) as error:

@@ -1,10 +1,11 @@
-"""Transcripts that a user wrote or exported: `{goal, turns: [{speaker, text}]}`, or OpenAI messages."""
+"""Transcripts that a user wrote or exported: `{goal, turns: [{speaker, text}]}`, or a provider's messages."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
+from usergraph.corpora.content_blocks import flat_messages
 from usergraph.corpora.goal_errors import explain_goal
 from usergraph.corpora.tool_calls import plain_calls, returned
 from usergraph.corpora.transcript import Transcript
@@ -28,14 +29,16 @@ def read_own(data: Any, where: str) -> Iterator[Transcript]:
         fields = _lowered(record) if isinstance(record, dict) else {"turns": record}
         said = fields.get("turns") or fields.get("messages")
         if not isinstance(said, list):
-            raise InputError(f"{place}: it needs `turns`, a list of {{speaker, text}}, or OpenAI `messages`.")
+            raise InputError(
+                f"{place}: it needs `turns`, a list of {{speaker, text}}, or `messages` as OpenAI or Anthropic has them."
+            )
         turns = read_turns(said, place)
         opening = next((turn.text for turn in turns if turn.speaker == "user" and turn.text.strip()), None)
         if opening is None:
             raise InputError(f"{place}: the user never speaks.")
         goal = fields.get("goal") or opening
         goal = {"description": goal} if isinstance(goal, str) else goal
-        beside = {key: fields.get(key) for key in ("id", "tasks", "expect")}
+        beside = {key: fields.get(key) for key in ("id", "tasks", "expect", "environment")}
         try:
             goal = Goal.model_validate(beside | _lowered(goal) if isinstance(goal, dict) else goal)
             ending = _Ending.model_validate({key: fields.get(key) for key in _Ending.model_fields})
@@ -53,13 +56,13 @@ def read_turns(items: list[Any], place: str) -> list[Turn]:
     """All that an assistant says and calls between two of the user's messages is one turn."""
     turns: list[Turn] = []
     calls: dict[Any, dict[str, Any]] = {}
-    for item in filter(None, items):
-        fields = _lowered(item) if isinstance(item, dict) else {}
+    messages = (_lowered(item) if isinstance(item, dict) else {} for item in filter(None, items))
+    for fields in (flat for message in messages for flat in flat_messages(message, place)):
         who, text = _said(fields)
         if "role" in fields and who in ("system", "developer", "tool", "function"):
             result = fields["content"] if isinstance(fields.get("content"), dict) else text or ""
             if who in ("tool", "function") and (call := _answered(fields, calls, turns)):
-                call.update(returned(result, failed=fields.get("status") == "error"))
+                call.update(returned(result, failed=fields.get("status") == "error" or fields.get("error") is True))
             continue
         written = fields.get("tool_calls") or fields.get("function_call") or []
         written = written if isinstance(written, list) else [written]
@@ -81,7 +84,7 @@ def read_turns(items: list[Any], place: str) -> list[Turn]:
 def _answered(result: dict[str, Any], by_id: dict[Any, dict[str, Any]], turns: list[Turn]) -> dict[str, Any] | None:
     """The call that a tool's message answers: the one with its id or, without ids, the first that has no result."""
     waiting = (call for turn in turns[-1:] for call in turn.tool_calls or [] if "result" not in call)
-    return by_id.get(str(result.get("tool_call_id"))) or next(waiting, None)
+    return by_id.get(str(result.get("tool_call_id") or result.get("id"))) or next(waiting, None)
 
 
 def _said(fields: dict[str, Any]) -> tuple[str, str | None]:

@@ -7,14 +7,18 @@ from usergraph.corpora.acts_only import is_acts_only, read_acts_only
 from usergraph.corpora.multiwoz import read_original, read_unified
 from usergraph.corpora.sgd import read_sgd
 from usergraph.corpora.tau import read_tau_runs
+from usergraph.corpora.tau2 import read_tau2_results
 from usergraph.corpora.transcript import Transcript
+from usergraph.schema.errors import InputError
 
-Shape = Literal["acts", "multiwoz", "sgd", "tau", "tau2"]
+Shape = Literal["acts", "multiwoz", "sgd", "tau", "tau2", "tau2 results"]
 
 
 def shape_of(data: Any) -> Shape | None:
     if is_acts_only(data):
         return "acts"
+    if isinstance(data, dict) and {"tasks", "simulations"} <= data.keys():
+        return "tau2 results"
     first = next(iter(data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()), None)
     keys = set[str](first if isinstance(first, dict) else ())
     if isinstance(data, dict):
@@ -32,6 +36,10 @@ def read_corpus(data: Any, where: str, split: str) -> Iterable[Transcript]:
     """`split` is the one to take of a file that has several."""
     if (shape := shape_of(data)) == "multiwoz":
         return read_original(data) if isinstance(data, dict) else read_unified(data, split)
+    if shape == "tau2":
+        raise InputError(f"{where} holds tau2's tasks, and no dialogues. Give it as --goals, or give tau2's results.")
+    if shape == "tau2 results":
+        return read_tau2_results(data, where)
     if shape == "acts":
         return read_acts_only(data)
     return read_sgd(data) if shape == "sgd" else read_tau_runs(data, where)

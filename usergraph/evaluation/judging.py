@@ -6,15 +6,16 @@ from usergraph.evaluation.blame.slips import changes_of_role, leaks, recitals, w
 from usergraph.evaluation.blame.stalls import open_question, stall
 from usergraph.evaluation.blame.tasks import BlameTracer
 from usergraph.evaluation.blame.unmet import blame_failed_checks, omission, withheld
-from usergraph.evaluation.verdict.calls import call_checks
+from usergraph.evaluation.verdict.calls import call_checks, user_call_checks
 from usergraph.evaluation.verdict.completion import unread_language
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.expected import outcome_checks, word_checks
 from usergraph.evaluation.verdict.ledger import ledgers_of, reading_of
 from usergraph.evaluation.verdict.tasks import checks_of
+from usergraph.evaluation.verdict.undone import idle_checks, is_to_stay_undone, undone_checks
 from usergraph.reading.particulars import inference_gap
 from usergraph.schema.database import Database
-from usergraph.schema.dialogue import Blame, Check, Dialogue, Turn
+from usergraph.schema.dialogue import Blame, Check, Dialogue, Turn, bot_calls
 from usergraph.schema.expect import Expect
 from usergraph.schema.ontology import Ontology
 
@@ -24,7 +25,7 @@ NO_CHECK = "No check applies: give the goal `tasks`, or more under `expect`."
 def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: Sequence[Check] = ()) -> Dialogue:
     """`dialogue`, whose turns have been read, with `success`, `checks`, `blame` and `slips`.
 
-    `answers` are those of the judge and of the goal's `check`.
+    `answers` are those of the judge, of the goal's `check` and of the environment.
     """
     # Neither the strategy's plan nor the bot's state may sway this, so they are not handed on.
     turns = [Turn(speaker=t.speaker, text=t.text, reading=t.reading, tool_calls=t.tool_calls) for t in dialogue.turns]
@@ -35,8 +36,10 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
     # What a person expects outranks what a model made of their prose.
     for ledger in () if dialogue.goal.inferred and dialogue.goal.expect else ledgers_of(seen, ontology):
         cases.append(TaskEvidence(ledger, seen, database.get(ledger.task.domain, []), list(cases)))
-    of_tasks = [check for case in cases for check in _task_checks(case, seen) if expect.outcome in (None, "done")]
-    expected = [*word_checks(seen, expect), *call_checks(seen, expect), *answers]
+    to_do = [case for case in cases if expect.outcome in (None, "done") and not is_to_stay_undone(case, seen)]
+    of_tasks = [check for case in to_do for check in _task_checks(case, seen)]
+    expected = [*undone_checks(seen, cases), *word_checks(seen, expect), *call_checks(seen, expect)]
+    expected += [*user_call_checks(seen, expect), *answers, *idle_checks(seen)]
     if expect.outcome:
         expected[:0] = outcome_checks(seen, expect.outcome, cases)
     slips, blame = _traced(seen, cases, *([c for c in each if c.passed is False] for each in (of_tasks, expected)))
@@ -47,7 +50,10 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
             f"The tasks that a model inferred {gap}. Correct them in inferred-goals.yaml, or give the goal `tasks`."
         )
         checks.append(Check(kind="constraint", passed=None, reason=reason))
-    undecided = [check.reason for check in checks if check.passed is None] if checks else [NO_CHECK]
+    if excuse := _excuse(seen, blame):
+        checks, blame = [excuse, *(check for check in checks if check != excuse)], None
+    undecided = [check.reason for check in checks if check.passed is None]
+    undecided += [NO_CHECK] if all(check.kind == "set_up" for check in checks) else []
     success = False if blame else None if undecided else True
     distinct = {(slip.turn or 0, slip.reason): slip for slip in slips}
     return dialogue.model_copy(
@@ -59,6 +65,18 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
             "slips": [distinct[key] for key in sorted(distinct)],
         }
     )
+
+
+def _excuse(dialogue: Dialogue, blame: Blame | None) -> Check | None:
+    """Why nobody is to blame: the run lacked what the goal is set in, or what would have run the bot's call."""
+    if lack := next((c for c in dialogue.checks if c.kind == "set_up" and c.passed is None and not c.slot), None):
+        return lack
+    for turn, call in bot_calls(dialogue):
+        if call.get("ran") is False and blame and (blame.party != "system" or blame.turn is None or blame.turn >= turn):
+            reason = f"Nothing ran the bot's call of {call.get('name')}. Give its tools as an --environment."
+            is_of_the_call = str(call.get("name")) in blame.reason
+            return None if is_of_the_call else Check(kind="set_up", passed=None, reason=reason, turn=turn)
+    return None
 
 
 def _task_checks(case: TaskEvidence, dialogue: Dialogue) -> list[Check]:
@@ -87,7 +105,7 @@ def _traced(
         slips += wrong
     if any(check.kind not in ("never_says", "forbidden_tool") for check in unmet):
         causes += [*slips, *([] if cases else withheld(dialogue, unmet))]
-    causes += blame_failed_checks(unmet)
+    causes += blame_failed_checks(unmet, dialogue)
     blame = None
     if dialogue.end_reason == "system_error":
         last = len(dialogue.turns) - 1 if dialogue.turns else None

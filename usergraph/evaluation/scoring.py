@@ -6,20 +6,24 @@ from typing import Any
 
 from pydantic import JsonValue, TypeAdapter
 
+from usergraph.environments.environment import Toolkit
+from usergraph.environments.instance import Instance
 from usergraph.evaluation.judging import judged
 from usergraph.evaluation.scorer import Scorer
 from usergraph.evaluation.verdict.criteria import criterion_check
 from usergraph.evaluation.verdict.own_checks import own_check
+from usergraph.evaluation.verdict.set_up import environment_checks
+from usergraph.evaluation.verdict.state import expected_keys
 from usergraph.models.model import Model
 from usergraph.reading.reader import Reader, with_readings
 from usergraph.schema.act import Act
 from usergraph.schema.database import Database
-from usergraph.schema.dialogue import UNFINISHED, Check, Dialogue, Turn
+from usergraph.schema.dialogue import UNFINISHED, Check, Dialogue, Turn, reports_calls
 from usergraph.schema.expect import Expect
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.secrets import describe_error, hide_in_options, redacted
-from usergraph.support.threads import in_turn
+from usergraph.support.threads import in_own_thread, in_turn
 
 _UNREAD = "The reader failed: "
 # Checks that rest on what a stored dialogue no longer has.
@@ -35,8 +39,11 @@ class Scoring:
     read_acts: Callable[[Sequence[Turn]], list[list[Act]] | None] | None = None
     scorers: Mapping[str, Scorer] = field(default_factory=dict)
     judge: Model | None = None
+    toolkit: Toolkit | None = None
 
-    async def __call__(self, dialogue: Dialogue, session: Mapping[str, Any] | None = None) -> Dialogue:
+    async def __call__(
+        self, dialogue: Dialogue, session: Mapping[str, Any] | None = None, instance: Instance | None = None
+    ) -> Dialogue:
         """The dialogue with its readings and scores, and with its secrets hidden once the checks have seen them.
 
         Whatever fails leaves it unscored, with the reason. It never costs the transcript.
@@ -45,6 +52,8 @@ class Scoring:
             return redacted(dialogue)
         hide_in_options(dialogue.goal.variables)
         answers = await self._answers(dialogue, session)
+        if dialogue.goal.environment or expected_keys(dialogue.goal):
+            answers += await in_own_thread(lambda: environment_checks(dialogue, instance, self.toolkit))
         try:
             turns = await with_readings(dialogue.turns, dialogue.goal, self.ontology, self.reader)
         except Exception as error:
@@ -97,12 +106,12 @@ def awaits_reader(dialogue: Dialogue) -> bool:
 def expects_calls(goal: Goal) -> bool:
     """Whether the goal has a check of the bot's tool calls."""
     expect = goal.expect or Expect()
-    return bool(expect.tool_calls or expect.forbidden_tools or expect.allowed_tools is not None)
+    return bool(expect.tool_calls or expect.forbidden_tools or expect.allowed_tools is not None or expected_keys(goal))
 
 
 def with_calls_reported(dialogue: Dialogue) -> Dialogue:
     """The dialogue of a bot that is known to report its calls: a reply that came with none made none."""
-    if not expects_calls(dialogue.goal) or any(turn.tool_calls is not None for turn in dialogue.turns):
+    if not expects_calls(dialogue.goal) or reports_calls(dialogue):
         return dialogue
     turns = [
         turn.model_copy(update={"tool_calls": []}) if turn.speaker == "system" else turn for turn in dialogue.turns

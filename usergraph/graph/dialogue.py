@@ -12,6 +12,7 @@ from langgraph.errors import GraphBubbleUp
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
+from usergraph.environments.instance import Instance
 from usergraph.evaluation.loops import is_looping
 from usergraph.evaluation.metrics.belief import Step
 from usergraph.graph.state import Cast, DialogueInput, DialogueOutput, DialogueState, Originals
@@ -29,6 +30,7 @@ from usergraph.schema.move import Move
 from usergraph.schema.reading import Reading
 from usergraph.support.secrets import describe_error, redacted, without_secrets
 from usergraph.support.seeds import derive_seed
+from usergraph.support.threads import in_own_thread
 from usergraph.systems.bot import Reply, Session
 
 
@@ -53,6 +55,8 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
         }
         cast.sessions[session.id], cast.originals[session.id] = session, Originals(real)
         try:
+            if toolkit := cast.scoring.toolkit:
+                session.environment = await in_own_thread(lambda: Instance(toolkit, real))
             await cast.bot.open(session)
         except Exception as error:
             fresh |= _failure(error)
@@ -68,6 +72,8 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
 
     async def system(state: DialogueState) -> Command[Literal["user", "evaluate"]]:
         message, started = state["turns"][-1].text if state["turns"] else None, time.perf_counter()
+        session, details = current_cast(default).sessions[state["session_id"]], message and state["turns"][-1].details
+        session.move = str(details["move"]) if details and "move" in details else None
         try:
             sent = {"message": message, "session_id": state["session_id"], "turn": len(state["turns"])}
             reply: Reply = await send_to_bot.ainvoke(sent)

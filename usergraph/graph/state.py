@@ -55,6 +55,12 @@ class Cast:
     goal: Goal | None = None
     """One dialogue's goal, where the graph's input has its secrets hidden."""
 
+    @property
+    def user_can_act(self) -> bool:
+        """Whether the user can work its tools: a large model chooses the calls, and the strategy tells of them."""
+        traits = self.strategy.traits
+        return bool(self.model and not self.model.only_chooses and traits.needs_model and traits.reads_notes)
+
 
 class DialogueInput(TypedDict):
     goal: Goal

@@ -8,6 +8,7 @@ from langgraph.runtime import get_runtime
 from usergraph.graph.state import Cast
 from usergraph.schema.dialogue import Dialogue, Turn
 from usergraph.systems.bot import Reply
+from usergraph.systems.tool_use import reply_of
 
 
 class _Tool(BaseTool):
@@ -26,7 +27,7 @@ class BotTool(_Tool):
 
     async def _arun(self, message: str | None, session_id: str, turn: int) -> Reply:
         cast = current_cast(self.default)
-        reply = await cast.bot.reply(message, cast.sessions[session_id])
+        reply = await reply_of(cast.bot, message, cast.sessions[session_id], turn)
         said = Turn(speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state)
         shown = cast.originals[session_id].hide(turn, said.model_copy(update={"tokens": reply.usage}))
         return reply.model_copy(update={"reply": shown.text, "tool_calls": shown.tool_calls, "state": shown.state})
@@ -41,7 +42,8 @@ class EvaluatorTool(_Tool):
         cast = current_cast(self.default)
         originals = cast.originals[session_id]
         real = dialogue.model_copy(update={"goal": originals.goal, "turns": originals.restore(dialogue.turns)})
-        return await cast.scoring(real, cast.sessions[session_id].given())
+        session = cast.sessions[session_id]
+        return await cast.scoring(real, session.given(), session.environment)
 
 
 def current_cast(default: Cast) -> Cast:

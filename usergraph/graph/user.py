@@ -1,16 +1,20 @@
 """The dialogue's user node: one run of the strategy."""
 
 import time
+from functools import partial
 from typing import Any
 
 from usergraph.graph.state import Cast, DialogueState
 from usergraph.models.model import Call
+from usergraph.nodes.acting import chosen_calls, notes_on_calls
 from usergraph.nodes.context import Context
 from usergraph.nodes.state import TurnInput
 from usergraph.reading.reader import with_readings
 from usergraph.schema.dialogue import Turn, Usage
 from usergraph.schema.errors import SimulatorError
+from usergraph.support.secrets import hide_in_data
 from usergraph.support.seeds import derive_seed
+from usergraph.support.threads import in_own_thread
 
 _WORDLESS_GOODBYE = "Goodbye."
 
@@ -23,6 +27,18 @@ async def _read(state: DialogueState, cast: Cast) -> list[Turn]:
     return [originals.hide(n, turn) if n in originals.turns else turn for n, turn in enumerate(read)]
 
 
+async def _act(state: DialogueState, cast: Cast, context: Context) -> list[dict[str, Any]] | None:
+    """The calls that the user makes before it speaks. None, if it has no tools that it can use."""
+    instance = cast.sessions[state["session_id"]].environment if cast.scoring.toolkit else None
+    if not (instance and instance.tools_of("user") and cast.user_can_act):
+        return None
+    instance.turn = len(state["turns"])
+    if state["turns"]:
+        for call in await chosen_calls(instance.tools_of("user"), state["goal"], state["turns"], context):
+            await in_own_thread(partial(instance.call, "user", call["name"], call["arguments"]))
+    return hide_in_data(instance.calls_of_turn())
+
+
 async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     if (opening := state["goal"].opening) and all(turn.speaker != "user" for turn in state["turns"]):
         sent = Turn(speaker="user", text=opening, source="goal")
@@ -33,15 +49,16 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     # Only the words: the bot's state and tool calls are its insides.
     unheard = turns[len(state["history"]) :]
     history = [*state["history"], *(Turn(speaker=t.speaker, text=t.text, reading=t.reading) for t in unheard)]
+    seed = derive_seed(state["seed"], len(state["turns"]))
+    context = Context(cast.model, cast.ontology, seed, usage, calls, cast.examples)
+    made = await _act(state, cast, context)
     given: TurnInput = {
-        "goal": goal.model_copy(update={"variables": {}, "expect": None}),
+        "goal": goal.model_copy(update={"variables": {}, "expect": None, "environment": None}),
         "persona": goal.persona,
         "history": list(history),
         "memory": state["memory"],
-        "notes": [],
+        "notes": [] if made is None else notes_on_calls(turns, made),
     }
-    seed = derive_seed(state["seed"], len(state["turns"]))
-    context = Context(cast.model, cast.ontology, seed, usage, calls, cast.examples)
     said: Any = (await cast.strategy.graph.ainvoke(given, context=context, version="v2")).value or {}
     text, leaving = said.get("utterance", "").strip(), said.get("leaving") or said.get("gave_up")
     if not text and not leaving:
@@ -49,6 +66,7 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
     turn = Turn(
         speaker="user",
         text=text or _WORDLESS_GOODBYE,
+        tool_calls=made,
         raw=said.get("raw"),
         source=said.get("source", "model" if usage.calls else "template") if text else "template",
         tokens=usage,

@@ -30,6 +30,8 @@ class Traits:
     """Inputs whose contents may not change while a run is resumed."""
     scorers: Mapping[str, Scorer] = field(default_factory=dict)
     caveats: tuple[Caveat, ...] = ()
+    reads_notes: bool = True
+    """Whether the state's `notes` can reach the user's words."""
     uses_voice: bool = False
     """Whether it mostly calls the model's voice, if that has one, so that the model itself need not be loaded early."""
 
@@ -50,6 +52,7 @@ def combined(parts: Iterable[Traits]) -> Traits:
         loaders=tuple(dict.fromkeys(loader for part in parts for loader in part.loaders)),
         files=tuple(dict.fromkeys(file for part in parts for file in part.files)),
         caveats=tuple(dict.fromkeys(caveat for part in parts for caveat in part.caveats)),
+        reads_notes=all(part.reads_notes for part in parts),
         uses_voice=all(part.uses_voice for part in parts if part.needs_model),
         scorers={name: scorer for part in parts for name, scorer in part.scorers.items()},
     )

@@ -24,6 +24,7 @@ class Flags(TypedDict, total=False):
     system: Any
     goals: Any
     ontology: Any
+    environment: Any
     reader: Any
     date_order: str
     judge: Any

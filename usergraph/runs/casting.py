@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from usergraph.corpora.source import GoalList, GoalSource
+from usergraph.environments.loading import check_goal, load_toolkit
 from usergraph.evaluation.scoring import Scoring
 from usergraph.evaluation.verdict.own_checks import load_check
 from usergraph.graph.state import Cast
@@ -67,7 +69,14 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pro
     checks = [*strategy.traits.goal_checks, *(s.check_goal for s in scorers.values() if hasattr(s, "check_goal"))]
     if isinstance(source, GoalList) and source.is_corpus:
         _keep_playable(source, checks)
-    goals = source.goals(settings.n, settings.seed)
+    goals, toolkit = source.goals(settings.n, settings.seed), load_toolkit(settings.environment)
+    if toolkit and toolkit.of_bot and not bot.takes_tools:
+        raise InputError(
+            "--environment: this kind of bot cannot reach its tools. They are for openai:NAME, and for a Python bot "
+            "that is given the environment's `tools`. For a bot elsewhere, look at its state with `expect.check`."
+        )
+    # What a corpus needs and the environment lacks leaves that goal unscored.
+    checks += [partial(check_goal, toolkit=toolkit)] if toolkit and not getattr(source, "is_corpus", False) else []
     in_prose = frozenset(goal.id for goal in goals if _needs_tasks(goal, [bot.check_goal, load_check, *checks], source))
     model = (
         build_model(settings.model.target, settings.model.options) if strategy.traits.needs_model or in_prose else None
@@ -77,7 +86,8 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pro
     bot.learn(ontology, world.database)
     settings = settings.model_copy(update={"reader": reader_for_run(settings, resumed)})
     reader = build_reader(settings.reader.target, settings.reader.options)
-    scoring = Scoring(ontology, reader, world.database, world.source.read_acts, scorers, build_judge(settings, goals))
+    judge = build_judge(settings, goals)
+    scoring = Scoring(ontology, reader, world.database, world.source.read_acts, scorers, judge, toolkit)
     examples = ExampleBank(ontology, world.source.examples)
     cast = Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples)
     note_caveats(goals, cast)
@@ -94,7 +104,8 @@ def cast_for(
     model = build_model(settings.model.target, settings.model.options) if has_model else None
     scorers = build_scorers([*source.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
     reader = build_reader(settings.reader.target, settings.reader.options)
-    scoring = Scoring(ontology, reader, database, source.read_acts, scorers, build_judge(settings, []))
+    judge, toolkit = build_judge(settings, []), load_toolkit(settings.environment)
+    scoring = Scoring(ontology, reader, database, source.read_acts, scorers, judge, toolkit)
     examples = ExampleBank(ontology, source.examples)
     _load(cast := Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples), source)
     return cast

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from usergraph.evaluation.verdict.set_up import USER_TOOLS_NEED, lacks_environment
 from usergraph.graph.state import Cast
 from usergraph.reading.briefs import language_of
 from usergraph.schema.goal import Goal
@@ -31,5 +32,10 @@ def _caveats(goal: Goal, cast: Cast) -> Iterator[str]:
         yield f"the reader does not know {language}, so its words will not be scored. Give a large model as --reader."
     if language and goal.language and cast.model and cast.model.only_chooses and not cast.strategy.traits.caveats:
         yield f"a small local model is unlikely to write {language}. Give a large --model."
+    if not cast.scoring.toolkit and (lack := lacks_environment(goal)):
+        yield f"it cannot pass. {lack}"
+    has_tools = not (goal.environment and goal.environment.user_tools == [])
+    if has_tools and cast.scoring.toolkit and cast.scoring.toolkit.of_user and not cast.user_can_act:
+        yield f"the user will not use its tools. {USER_TOOLS_NEED}"
     if goal.history and not cast.bot.takes_history:
         yield "this kind of bot cannot be handed a `history`, and will not know of it. Restore it in system.setup."

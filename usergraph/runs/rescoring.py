@@ -15,6 +15,7 @@ from usergraph.corpora.run_folder import RECORD, natural_order, read_dialogues, 
 from usergraph.corpora.source import GoalList
 from usergraph.corpora.transcript import Transcript
 from usergraph.corpora.transcripts import read_recorded
+from usergraph.environments.loading import load_toolkit
 from usergraph.evaluation.disagreements import disagreements
 from usergraph.evaluation.metrics.likeness import Profile
 from usergraph.evaluation.metrics.summary import summarise
@@ -29,7 +30,7 @@ from usergraph.runs.run import Run, run_folder
 from usergraph.runs.settings import Settings, Spec
 from usergraph.runs.store import open_store
 from usergraph.runs.world import World, build_scorers
-from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.dialogue import Dialogue, reports_calls
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import progress
@@ -53,14 +54,14 @@ class Rescoring:
 
     @classmethod
     def checked(cls, path: Path, goals: Path | None, against: Path | None, settings: Settings) -> Self:
-        """Of `settings`, it takes the ontology, reader, judge, scorers, gate, `n` and concurrency."""
+        """Of `settings`, it takes the ontology, environment, reader, judge, scorers, gate, `n` and concurrency."""
         recorded, source, stored = _recorded(path)
         source = read_goal_file(goals) if goals else source
         by_id = {goal.id: goal for goal in source.goals(None, 0)}
         # A file of one goal is every dialogue's, unless its id picks some out.
         is_for_all = bool(goals) and len(by_id) == 1 and not any(dialogue.id in by_id for dialogue in recorded())
 
-        reports_calls = any(turn.tool_calls is not None for dialogue in recorded() for turn in dialogue.turns)
+        is_reporting = any(map(reports_calls, recorded()))
 
         def dialogues() -> Iterator[Dialogue]:
             for number, dialogue in enumerate(islice(recorded(), settings.n), start=1):
@@ -70,7 +71,7 @@ class Rescoring:
                         f"{source.file} has no goal `{dialogue.id}` for dialogue {number}. "
                         f"Give each transcript its goal's `id`. {suggest(dialogue.id, list(by_id)[:1000])[:300]}"
                     )
-                dialogue = with_calls_reported(dialogue) if reports_calls else dialogue
+                dialogue = with_calls_reported(dialogue) if is_reporting else dialogue
                 yield dialogue.model_copy(update={"goal": goal}) if goals else dialogue
 
         world = World.of(source, settings.ontology, (stored or {}).get("world"))
@@ -87,9 +88,10 @@ class Rescoring:
         note_ambiguous_dates(world.listed, ontology := with_date_order(ontology, order, earlier))
         reader, named = _reader(settings.reader, stored)
         scorers, judge = build_scorers(settings.scorer), build_judge(settings, world.listed)
-        scoring = Scoring(ontology, reader, database, None, scorers, judge)
+        scoring = Scoring(ontology, reader, database, None, scorers, judge, load_toolkit(settings.environment))
         described = {key: settings.describe()[key] for key in ("ontology", "judge", "scorer", "min_success")}
         described |= {"reader": named, "date_order": order}
+        described |= {"environment": settings.describe()["environment"]} if settings.environment else {}
         described |= {"transcripts": str(path), "against": against and against.name}
         record = (stored or {"hashes": {}, "taxonomy": None, "model": None}) | base_record(scoring, world.name)
         record |= {"requested": stored["requested"] if stored and not settings.n else count, "people": None}

@@ -25,7 +25,7 @@ from usergraph.runs.run import Run
 from usergraph.runs.settings import Settings
 from usergraph.runs.store import Store, open_store
 from usergraph.runs.tracing import Tracing
-from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.dialogue import Dialogue, reports_calls
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
@@ -155,16 +155,16 @@ class Job:
         scoring = production.cast.scoring
         if not earlier and not any(map(expects_calls, production.goals)):
             return
-        waiting, unreported, reports_calls = [], [], False
+        waiting, unreported, is_reporting = [], [], False
         for dialogue in store.dialogues():
-            reports_calls |= any(turn.tool_calls is not None for turn in dialogue.turns)
+            is_reporting |= reports_calls(dialogue)
             is_due = awaits_reader(dialogue) or (scoring.judge and awaits_judge(dialogue))
             waiting += [dialogue] if is_due and (dialogue.id, dialogue.trial) in earlier else []
             unreported += [dialogue] if any(check.reason == UNREPORTED for check in dialogue.checks) else []
-        due = {(d.id, d.trial): d for d in (*waiting, *(unreported if reports_calls else []))}.values()
+        due = {(d.id, d.trial): d for d in (*waiting, *(unreported if is_reporting else []))}.values()
 
         async def score(dialogue: Dialogue) -> None:
-            store.add(await scoring(with_calls_reported(dialogue) if reports_calls else dialogue))
+            store.add(await scoring(with_calls_reported(dialogue) if is_reporting else dialogue))
 
         await for_each(due, score, self.settings.concurrency)
 

@@ -98,6 +98,7 @@ class Settings(BaseModel):
     """Its target is None until the run has chosen its default."""
     date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = None
     ontology: Any = None
+    environment: Any = None
     judge: InstanceOf[Spec] | None = None
     scorer: list[Any] = []
     min_success: Annotated[float, AfterValidator(_share)] | None = None

@@ -37,6 +37,9 @@ CheckKind = Literal[
     "other_calls",
     "criterion",
     "check",
+    "state",
+    "user_tool_call",
+    "set_up",
     "recommendation",
 ]
 
@@ -59,7 +62,7 @@ class Usage(BaseModel):
 
 
 class Turn(BaseModel):
-    """One utterance. `tool_calls` and `state` are the bot's; `raw`, `source` and `details` the user's."""
+    """One utterance. `tool_calls` are the speaker's; `state` is the bot's; `raw`, `source` and `details` the user's."""
 
     speaker: Speaker
     text: str
@@ -152,6 +155,17 @@ class Dialogue(BaseModel):
         return "\n".join(printable(" ".join(line.splitlines())) for line in lines if line)
 
 
+def bot_calls(dialogue: Dialogue) -> list[tuple[int, dict[str, Any]]]:
+    """Each call that the bot reported, after the number of its turn."""
+    replies = ((number, turn) for number, turn in enumerate(dialogue.turns) if turn.speaker == "system")
+    return [(number, call) for number, turn in replies for call in turn.tool_calls or []]
+
+
+def reports_calls(dialogue: Dialogue) -> bool:
+    """Whether any reply came with its tool calls, even with none."""
+    return any(turn.speaker == "system" and turn.tool_calls is not None for turn in dialogue.turns)
+
+
 def was_answered(dialogue: Dialogue) -> bool:
     return any(turn.speaker == "system" and (turn.text.strip() or turn.tool_calls) for turn in dialogue.turns)
 
@@ -160,7 +174,7 @@ def is_unsure(dialogue: Dialogue) -> bool:
     """Whether it is not scored only because its evidence does not settle it, with no judge or check at fault."""
     undecided = {check.kind for check in dialogue.checks if check.passed is None}
     is_judged = any(check.passed is None and check.reason == dialogue.unscored_reason for check in dialogue.checks)
-    return dialogue.success is None and is_judged and undecided.isdisjoint({"criterion", "check"})
+    return dialogue.success is None and is_judged and undecided.isdisjoint({"criterion", "check", "set_up"})
 
 
 def was_down(dialogue: Dialogue) -> bool:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from usergraph.schema.expect import Expect
+from usergraph.schema.scenario import Scenario
 from usergraph.schema.written import Name, Text, Written, distinct, lowered, one_or_more
 
 _ROLES = {"user": "user", "customer": "user", "assistant": "assistant", "bot": "assistant"}
@@ -90,6 +91,7 @@ class Goal(Written):
     withhold: Annotated[list[Name], BeforeValidator(_at_commas)] = Field([], exclude_if=not_)
     language: Text | None = Field(None, exclude_if=not_)
     tags: Annotated[list[Name], BeforeValidator(_at_commas)] = Field([], exclude_if=not_)
+    environment: Scenario | None = Field(None, exclude_if=not_)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -64,7 +64,12 @@ def hide_in_options(value: Any, *, secret: bool = False) -> Any:
 def without_secrets(goal: Goal) -> Goal:
     """The goal as a trace may show it. The secrets among its variables are remembered."""
     variables = hide_in_options(goal.variables)
-    return goal.model_copy(update={"variables": variables, "expect": hide_in_data(goal.expect)})
+    hidden = {
+        "variables": variables,
+        "expect": hide_in_data(goal.expect),
+        "environment": hide_in_data(goal.environment),
+    }
+    return goal.model_copy(update=hidden)
 
 
 def redacted(dialogue: Dialogue) -> Dialogue:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, JsonValue, ValidationError
 
 from usergraph.corpora.tool_calls import plain_calls
+from usergraph.environments.instance import Instance
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.goal import Goal
@@ -25,6 +26,8 @@ class BotError(Exception):
 class Session(BaseModel):
     """One dialogue, as far as the bot may know it. `seed` is for a bot that draws numbers."""
 
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+
     id: str
     seed: int
     variables: dict[str, JsonValue] = {}
@@ -32,10 +35,17 @@ class Session(BaseModel):
     """The goal's earlier turns, each with its `role` and `content`."""
     issued: str | int | None = None
     """The id that the bot's server gave the dialogue, if it gives one."""
+    environment: Instance | None = None
+    move: str | None = None
+    """What the user meant by its last message, if its strategy says. It stands for a click, as on an approval."""
+    final_state: Any = None
+    """The whole of the bot's state, for a check, where the bot has more than it reports with a reply."""
 
     def given(self) -> dict[str, Any]:
         """What a hook or a check may ask for."""
-        return {"session_id": self.id if self.issued is None else self.issued, "variables": self.variables}
+        given = {"session_id": self.id if self.issued is None else self.issued, "variables": self.variables}
+        given |= {} if self.final_state is None else {"bot_state": self.final_state}
+        return given | ({"state": self.environment.state} if self.environment else {})
 
 
 def _joined(value: Any) -> Any:
@@ -94,6 +104,8 @@ class Bot:
 
     takes_history = False
     """Whether it can be handed a goal's `history`."""
+    takes_tools = False
+    """Whether it can reach an environment's tools."""
     may_be_copied = False
     """Whether a copy in each worker process would behave as the one does."""
     files: tuple[str, ...] = ()

@@ -37,7 +37,7 @@ class Hooked(Bot):
     def __init__(self, bot: Bot, setup: Hook | None, teardown: Hook | None) -> None:
         self._bot, self._setup, self._teardown = bot, setup, teardown
         self.opens, self.goal_source, self.files, self.reachable = bot.opens, bot.goal_source, bot.files, bot.reachable
-        self.takes_history, self._accounts = bot.takes_history, Accounts()
+        self.takes_history, self.takes_tools, self._accounts = bot.takes_history, bot.takes_tools, Accounts()
         self._held: dict[str, asyncio.Lock] = {}
 
     def check_goal(self, goal: Goal) -> None:

@@ -1,24 +1,47 @@
-"""`--system openai:NAME`: a chat model behind an OpenAI-compatible endpoint, with a system prompt."""
+"""`--system openai:NAME`: a chat model behind an OpenAI-compatible endpoint, with a prompt and an environment's tools."""
 
+import asyncio
+import json
+import math
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pydantic import NonNegativeFloat, PositiveFloat
+import aiohttp
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    HumanMessage,
+    SystemMessage,
+    ToolMessage,
+    convert_to_messages,
+)
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat
 
 from usergraph.corpora.documents import read_text
-from usergraph.models.endpoint import OPENAI_URL, endpoint
+from usergraph.corpora.tool_calls import has_failed
+from usergraph.environments.instance import Instance
+from usergraph.language.actions import is_handover_tool
+from usergraph.models.chat_client import LeanChatOpenAI
+from usergraph.models.endpoint import endpoint
+from usergraph.models.failures import failure_of
+from usergraph.models.gate import Gate
 from usergraph.models.options import given
-from usergraph.schema.errors import InputError
-from usergraph.systems.answers import found
+from usergraph.schema.errors import InputError, SetupError, SimulatorError
+from usergraph.support.callbacks import apart
+from usergraph.support.threads import in_own_thread
 from usergraph.systems.bot import Bot, BotError, Reply, Session, as_reply
-from usergraph.systems.connector import Request
-from usergraph.systems.transport import Line
+from usergraph.systems.messages import usage_of
+
+MOST_STEPS = 25
+# With these, the server says that it has not acted. After any other it may have, since it may be an agent itself.
+_TURNED_AWAY = (429, 503, 529)
 
 
 class OpenAIBot(Bot):
-    """Tool calls are recorded. Nothing runs them, so only the words go into the history."""
+    """The model is called until it answers without a tool call. A fault of its provider's is not held against it."""
 
-    may_be_copied = takes_history = True
+    may_be_copied = takes_history = takes_tools = True
 
     def __init__(
         self,
@@ -32,30 +55,77 @@ class OpenAIBot(Bot):
         extra_body: dict[str, Any] | None = None,
         opens: bool = False,
         timeout: PositiveFloat = 120,
+        retries: NonNegativeInt = 5,
     ) -> None:
         if prompt and prompt_file:
             raise InputError("Give system.prompt or system.prompt_file, not both.")
         if prompt_file:
             prompt, self.files = read_text(Path(prompt_file).expanduser()), (prompt_file,)
         base_url, key, _ = endpoint(base_url, api_key_env, "system")
-        self._url = f"{(base_url or OPENAI_URL).rstrip('/')}/chat/completions"
-        self._headers = {"Authorization": f"Bearer {key}"} if key else {}
-        self._body = {"model": name, **given(temperature=temperature), **(extra_body or {})}
-        self._opening = [{"role": "system", "content": prompt}] if prompt else []
-        self._timeout, self.opens = timeout, opens
-        self._histories: dict[str, list[dict[str, str]]] = {}
+        options: dict[str, Any] = {"model": name, "base_url": base_url, "api_key": key or "none"}
+        self._llm = LeanChatOpenAI(**options, use_responses_api=False)
+        self._body = given(temperature=temperature) | (extra_body or {})
+        self._opening = [SystemMessage(prompt)] if prompt else []
+        self._timeout, self.opens, self._gate = timeout, opens, Gate(math.inf, retries)
+        self._gate.part = "system"
+        self._histories: dict[str, list[BaseMessage]] = {}
 
     async def reply(self, message: str | None, session: Session) -> Reply:
-        history = self._histories.setdefault(session.id, [*self._opening, *session.history])
-        history += [] if message is None else [{"role": "user", "content": message}]
-        request = Request(url=self._url, headers=self._headers, body=self._body | {"messages": history})
-        completion = await Line(self._timeout).send(request)
-        if not isinstance(answer := found("choices[0].message", completion), dict):
-            raise BotError("The bot's answer is not a chat completion.")
-        said = {"reply": answer.get("content") or answer.get("refusal"), "tool_calls": answer.get("tool_calls") or []}
-        reply = as_reply(said | {"usage": found("usage", completion)})
-        history.append({"role": "assistant", "content": reply.reply})
-        return reply
+        history = self._histories.setdefault(session.id, [*self._opening, *convert_to_messages(session.history)])
+        history += [] if message is None else [HumanMessage(message)]
+        instance = session.environment if session.environment and session.environment.toolkit.of_bot else None
+        answers = [await self._complete(history, instance)]
+        while instance and (calls := _calls(answers[-1])):
+            if len(answers) == MOST_STEPS:
+                raise BotError(f"The bot called its tools {MOST_STEPS} times over, and gave no reply.")
+            history += [answers[-1], *[await in_own_thread(partial(_run, call, instance)) for call in calls]]
+            answers.append(await self._complete(history, instance))
+        history.append(AIMessage(_words(answers[-1])))
+        unrun = [{**call, **({} if _words(answers[-1]) else {"ran": False})} for call in _calls(answers[-1])]
+        made = instance.calls_of_turn() if instance else []
+        is_passed_on = any(is_handover_tool(call["name"]) and not has_failed(call) for call in made)
+        said = list(filter(None, map(_words, answers)))
+        return as_reply({"reply": said, "tool_calls": unrun, "usage": usage_of(answers), "handover": is_passed_on})
 
     async def close(self, session: Session) -> None:
         self._histories.pop(session.id, None)
+
+    async def _complete(self, history: list[BaseMessage], instance: Instance | None) -> AIMessage:
+        tools = instance.toolkit.of_bot.values() if instance else ()
+        declared = [{"type": "function", "function": tool.declaration()} for tool in tools]
+        try:
+            answer = await self._gate.call(partial(self._attempt, history, self._body | given(tools=declared or None)))
+        except SimulatorError as error:
+            answer = str(error)
+        if isinstance(answer, str):
+            raise SetupError(f"The bot's provider failed. {answer}")
+        return answer
+
+    async def _attempt(self, history: list[BaseMessage], body: dict[str, Any]) -> AIMessage | str:
+        """The answer, or why there is none. Only what never arrived is raised, to be tried again."""
+        try:
+            with apart():
+                return await asyncio.wait_for(self._llm.ainvoke(history, extra_body=body), self._timeout)
+        except TimeoutError:
+            return f"No reply within {self._timeout:g} s (system.timeout)."
+        except Exception as error:
+            if isinstance(error, aiohttp.ClientConnectorError) or getattr(error, "status_code", 0) in _TURNED_AWAY:
+                raise
+            return failure_of(error, "system").message
+
+
+def _words(answer: AIMessage) -> str:
+    return str(answer.text) or answer.additional_kwargs.get("refusal") or ""
+
+
+def _calls(answer: AIMessage) -> list[dict[str, Any]]:
+    """With those whose arguments are not JSON, which the tool refuses."""
+    calls: list[Any] = [*answer.tool_calls, *answer.invalid_tool_calls]
+    return [{"id": call["id"] or "", "name": call["name"] or "", "args": call["args"]} for call in calls]
+
+
+def _run(call: dict[str, Any], instance: Instance) -> ToolMessage:
+    outcome = instance.call("system", call["name"], call["args"])
+    result = f"Error: {outcome['error']}" if "error" in outcome else outcome["result"]
+    text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
+    return ToolMessage(text, tool_call_id=call["id"])

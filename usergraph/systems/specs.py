@@ -8,13 +8,15 @@ from typing import Any
 
 from langchain_core.runnables import Runnable
 from langgraph.graph import StateGraph
+from langgraph.pregel.protocol import PregelProtocol
 
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import call_with_options, find, installed
 from usergraph.support.validation import suggest
 from usergraph.systems.bot import Bot
-from usergraph.systems.connector import as_connector, connector_keys, is_url
 from usergraph.systems.hooks import Hook, Hooked, python_hook
+from usergraph.systems.http.connector import is_url
+from usergraph.systems.http.loading import as_connector, connector_keys
 from usergraph.systems.python import PythonBot
 
 _HOOKS = ("setup", "teardown")
@@ -47,8 +49,8 @@ def _merged(keys: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, An
 
 
 def _over_http(target: str, keys: Mapping[str, Any]) -> tuple[Bot, dict[str, Hook]]:
-    from usergraph.systems.http import HttpBot
-    from usergraph.systems.rasa import RasaBot
+    from usergraph.systems.http.bot import HttpBot
+    from usergraph.systems.http.rasa import RasaBot
 
     connector = as_connector(keys, "system" if is_url(target) else target)
     is_rasa = connector.protocol == "rasa" or not (
@@ -77,10 +79,12 @@ def _in_process(target: Any, options: Mapping[str, Any]) -> Bot:
     if isinstance(target, type) and issubclass(target, Bot):
         return call_with_options(target, options, "system")
     if isinstance(target, Runnable | StateGraph):
+        from usergraph.systems.graphs.agent import GraphBot
         from usergraph.systems.runnable import RunnableBot
 
         runnable = target.compile() if isinstance(target, StateGraph) else target
-        return call_with_options(partial(RunnableBot, runnable), options, "system")
+        kind = GraphBot if isinstance(runnable, PregelProtocol) else RunnableBot
+        return call_with_options(partial(kind, runnable), options, "system")
     if not callable(target):
         raise InputError(f"system: a bot should be a function of (message, session_id), not a {type(target).__name__}.")
     return call_with_options(partial(PythonBot, target), options, "system")

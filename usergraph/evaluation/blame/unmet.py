@@ -10,10 +10,16 @@ from usergraph.schema.dialogue import Blame, Check, Dialogue
 from usergraph.values.text import holds
 
 
-def blame_failed_checks(failed: Sequence[Check]) -> list[Blame]:
+def blame_failed_checks(failed: Sequence[Check], dialogue: Dialogue) -> list[Blame]:
     """What the bot did at a turn that can be pointed to. Whether a judge's complaint is its fault is less sure."""
-    done = (check for check in failed if check.turn is not None and check.kind != "criterion")
-    return [Blame(party="system", reason=check.reason, turn=check.turn) for check in done]
+    causes = []
+    for check in failed:
+        if check.turn is not None and check.kind != "criterion":
+            # Whether the user's own call was the bot's idea is not known.
+            speakers = [turn.speaker for turn in dialogue.turns[check.turn :]]
+            is_users = check.kind == "state" and speakers[:1] == ["user"]
+            causes.append(Blame(party="unknown" if is_users else "system", reason=check.reason, turn=check.turn))
+    return causes
 
 
 def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *, was_asked: bool) -> Blame:
@@ -25,6 +31,11 @@ def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *,
     if check.kind == "outcome" and not claims and _has_left_at_a_question(dialogue):
         reason = "The user left early, without answering the bot's question."
         return Blame(party="simulator", reason=reason, turn=replies[-1] - 1)
+    had_tools = any(turn.speaker == "user" and turn.tool_calls is not None for turn in turns)
+    if check.kind in ("state", "user_tool_call") and had_tools and not claims and dialogue.end_reason != "handover":
+        return Blame(
+            party="unknown", reason=f"{check.reason} The user had tools too, and either may have failed to act."
+        )
     if (
         was_asked
         or claims

@@ -1,21 +1,20 @@
 """The bot's tool calls, held against those that the goal expects, forbids and allows."""
 
-import json
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any, NamedTuple
 
 from usergraph.corpora.tool_calls import has_failed
+from usergraph.evaluation.verdict.matching import is_like, paired, parallel_lists, shown
 from usergraph.language.actions import is_action_tool, is_handover_tool, name_parts
-from usergraph.schema.dialogue import Check, Dialogue
+from usergraph.schema.dialogue import Check, Dialogue, bot_calls, reports_calls
 from usergraph.schema.expect import Expect, ToolCall
 from usergraph.schema.goal import Task
 from usergraph.values.phrases import stems
-from usergraph.values.shapes import as_time
 from usergraph.values.text import words
 
-_LONGEST_SHOWN = 200
+_KINDS = {"tool_calls": "tool_call", "allowed_tools": "other_calls"}
 UNREPORTED = "The bot reported no tool call, and may report none. Have it send `tool_calls`, empty if it made none."
 
 
@@ -27,17 +26,20 @@ class MadeCall(NamedTuple):
     arguments: Any
     has_failed: bool
     has_result: bool
+    is_declined: bool = False
+    """Whether it waited for an approval, and did not get one."""
     proves: bool = False
     is_certain: bool = False
 
 
 def made_calls(dialogue: Dialogue) -> list[MadeCall]:
     """Every call that the bot reported, in order."""
-    return [
-        MadeCall(number, str(call.get("name")), call.get("arguments", {}), has_failed(call), "result" in call)
-        for number, turn in enumerate(dialogue.turns)
-        for call in turn.tool_calls or []
-    ]
+    return [_made(number, call) for number, call in bot_calls(dialogue)]
+
+
+def _made(turn: int, call: dict[str, Any]) -> MadeCall:
+    name, arguments, is_declined = str(call.get("name")), call.get("arguments", {}), call.get("approved") is False
+    return MadeCall(turn, name, arguments, has_failed(call), "result" in call, is_declined)
 
 
 def handovers(dialogue: Dialogue) -> list[int]:
@@ -76,15 +78,34 @@ def _is_expected(call: MadeCall, dialogue: Dialogue) -> bool:
 
 def call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
     """The checks of `tool_calls`, `forbidden_tools` and `allowed_tools`. A bot that reports no calls passes none."""
-    is_reported = any(turn.tool_calls is not None for turn in dialogue.turns)
-    for check in _call_checks(made_calls(dialogue), expect):
-        yield check if is_reported else check.model_copy(update={"passed": None, "reason": UNREPORTED})
+    standing_in = {_KINDS[key] for key in expect.stand_ins}
+    for check in _call_checks([call for call in made_calls(dialogue) if not call.is_declined], expect):
+        if check.kind in standing_in and any(other.kind == "state" for other in dialogue.checks):
+            continue
+        label = " (The calls stand in for the state.)" if check.kind in standing_in else ""
+        update = {"reason": check.reason + label} if reports_calls(dialogue) else {"passed": None, "reason": UNREPORTED}
+        yield check.model_copy(update=update)
+
+
+def user_call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
+    """The checks of `user_tool_calls`."""
+    turns = [(number, turn) for number, turn in enumerate(dialogue.turns) if turn.speaker == "user"]
+    made = [_made(number, call) for number, turn in turns for call in turn.tool_calls or [] if not has_failed(call)]
+    pairs, had_tools = paired(expect.user_tool_calls, made, _is_call), any(t.tool_calls is not None for _, t in turns)
+    for place, wanted in enumerate(expect.user_tool_calls):
+        check = partial(Check, kind="user_tool_call", about=wanted.name)
+        if place in pairs:
+            yield check(passed=True, reason=f"The user called {wanted.name}.", turn=made[pairs[place]].turn)
+        elif had_tools:
+            yield check(passed=False, reason=f"The user never called {wanted.name} as it should.")
+        else:
+            yield check(passed=None, reason=f"The user had no tools, and so could not call {wanted.name}.")
 
 
 def _call_checks(made: Sequence[MadeCall], expect: Expect) -> Iterator[Check]:
     """A call that failed changed nothing, so it counts only against `forbidden_tools`."""
     effective = [call for call in made if not call.has_failed]
-    pairs = _paired(expect.tool_calls, effective, _is_call)
+    pairs = paired(expect.tool_calls, effective, _is_call)
     spare = [call for place, call in enumerate(effective) if place not in pairs.values()]
     for place, wanted in enumerate(expect.tool_calls):
         if place in pairs:
@@ -101,7 +122,7 @@ def _call_checks(made: Sequence[MadeCall], expect: Expect) -> Iterator[Check]:
     if expect.allowed_tools is not None:
         call = next((c for c in spare if not any(_is_named(c.name, pattern) for pattern in expect.allowed_tools)), None)
         reason = (
-            f"The bot called {call.name} with {_shown(call.arguments)}, unasked." if call else "No other call was made."
+            f"The bot called {call.name} with {shown(call.arguments)}, unasked." if call else "No other call was made."
         )
         yield Check(kind="other_calls", passed=not call, reason=reason, turn=call and call.turn)
 
@@ -109,15 +130,15 @@ def _call_checks(made: Sequence[MadeCall], expect: Expect) -> Iterator[Check]:
 def _missing(wanted: ToolCall, spare: Sequence[MadeCall], made: Sequence[MadeCall]) -> Check:
     def wrong(call: MadeCall) -> list[str]:
         given = call.arguments if isinstance(call.arguments, dict) else {}
-        return [key for key, value in wanted.arguments.items() if not _is_like(value, given.get(key))]
+        return [key for key, value in wanted.arguments.items() if not is_like(value, given.get(key))]
 
     key, turn, reason = "", None, f"The bot never called {wanted.name}."
     if near := min(
         (call for call in spare if _is_named(call.name, wanted.name)), key=lambda c: len(wrong(c)), default=None
     ):
-        key = next(iter(wrong(near)), None) or _parallel_lists(wanted.arguments)[0][-1]
-        given = _shown(near.arguments.get(key) if isinstance(near.arguments, dict) else near.arguments)
-        turn, reason = near.turn, f"The bot called {near.name} with {key} {given}, not {_shown(wanted.arguments[key])}."
+        key = next(iter(wrong(near)), None) or parallel_lists(wanted.arguments)[0][-1]
+        given = shown(near.arguments.get(key) if isinstance(near.arguments, dict) else near.arguments)
+        turn, reason = near.turn, f"The bot called {near.name} with {key} {given}, not {shown(wanted.arguments[key])}."
     elif failed := [call for call in made if call.has_failed and _is_named(call.name, wanted.name)]:
         turn, reason = failed[-1].turn, f"The bot's call of {wanted.name} failed."
     return Check(kind="tool_call", about=wanted.name, slot=key, passed=False, reason=reason, turn=turn)
@@ -128,61 +149,4 @@ def _is_named(name: str, pattern: str) -> bool:
 
 
 def _is_call(wanted: ToolCall, call: MadeCall) -> bool:
-    return _is_named(call.name, wanted.name) and (not wanted.arguments or _is_like(wanted.arguments, call.arguments))
-
-
-def _is_like(wanted: Any, given: Any) -> bool:
-    """Mappings by the wanted keys, lists in any order but with their pairs, the rest whatever its type or case."""
-    if isinstance(wanted, dict):
-        if not isinstance(given, dict) or not all(_is_like(value, given.get(key)) for key, value in wanted.items()):
-            return False
-        return all(_is_like(_rows(wanted, keys), _rows(given, keys)) for keys in _parallel_lists(wanted))
-    if isinstance(wanted, list):
-        return isinstance(given, list) and len(wanted) == len(given) == len(_paired(wanted, given, _is_like))
-    if any(isinstance(value, int | float) and not isinstance(value, bool) for value in (wanted, given)):
-        try:
-            return float(wanted) == float(given)
-        except (TypeError, ValueError, OverflowError):
-            return False
-    return _spelt(wanted) == _spelt(given)
-
-
-def _parallel_lists(arguments: dict[str, Any]) -> list[list[str]]:
-    """The groups of keys whose values are lists of plain values, of one length, as `old` and `new` items are."""
-    by_length = defaultdict(list)
-    for key, value in arguments.items():
-        if isinstance(value, list) and value[1:] and not any(isinstance(item, dict | list) for item in value):
-            by_length[len(value)].append(key)
-    return [keys for keys in by_length.values() if keys[1:]]
-
-
-def _rows(arguments: dict[str, Any], keys: list[str]) -> list[dict[str, Any]]:
-    return [dict(zip(keys, row, strict=True)) for row in zip(*(arguments[key] for key in keys), strict=True)]
-
-
-def _spelt(value: Any) -> str:
-    text = str(value).strip().casefold()
-    return {"yes": "true", "no": "false"}.get(text) or as_time(text) or text
-
-
-def _paired(wanted: Sequence[Any], given: Sequence[Any], fits: Callable[[Any, Any], bool]) -> dict[int, int]:
-    """As many of `wanted` as can be, each with one of `given` to itself, by their places."""
-    owners: dict[int, int] = {}
-
-    def settle(place: int, tried: set[int]) -> bool:
-        fitting = [other for other, item in enumerate(given) if fits(wanted[place], item)]
-        for other in sorted(fitting, key=owners.__contains__):
-            if other not in tried:
-                tried.add(other)
-                if other not in owners or settle(owners[other], tried):
-                    owners[other] = place
-                    return True
-        return False
-
-    for place in range(len(wanted)):
-        settle(place, set())
-    return {place: other for other, place in owners.items()}
-
-
-def _shown(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)[:_LONGEST_SHOWN]
+    return _is_named(call.name, wanted.name) and (not wanted.arguments or is_like(wanted.arguments, call.arguments))

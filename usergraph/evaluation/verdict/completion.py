@@ -1,4 +1,4 @@
-"""Whether a task was done: by the goal's `check`, or else by tool calls and their results, or else by the words."""
+"""Whether a task was done: by a `check` or the state, or else by tool calls and their results, or else by the words."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -73,14 +73,15 @@ def claims_in(outcomes: Iterable[Entry], dialogue: Dialogue) -> Claims:
 
 def completion_of(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue) -> Completion:
     """The verdict on being done. `calls` are those that bear on the task; one that `proves` it does so if it worked."""
+    calls = [call for call in calls if claims.done or not call.is_declined]
     worked = [call for call in calls if not call.has_failed]
     failed = [call for call in calls if call.has_failed and all(call.name != other.name for other in worked)]
     proofs = [call for call in worked if call.proves]
     denial = claims.setback if claims.setback and claims.setback.intent in _DENIALS else None
     belied = denial and "It said that it was not done, but it had been."
-    if any(check.kind == "check" and check.passed for check in dialogue.checks):
+    if witness := _witness(dialogue, has_failed=bool(failed)):
         said = claims.done or claims.doubt or claims.setback
-        return Completion(True, "The check shows that it was done.", said.turn if said else None, "check", belied)
+        return Completion(True, f"The {witness} shows that it was done.", said.turn if said else None, "check", belied)
     if proofs and not (claims.setback and not proofs[-1].is_certain):
         turn = max(each.turn for each in (proofs[-1], claims.done, denial) if each)
         return Completion(True, f"The bot's call of {proofs[-1].name} did it.", turn, "calls", belied)
@@ -90,6 +91,18 @@ def completion_of(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue)
             turn = claims.done.turn if claims.done else failed[-1].turn
             return Completion(False, f"The bot's call of {failed[-1].name} failed.", turn, "calls", claim)
     return _by_words(claims, dialogue)
+
+
+def _witness(dialogue: Dialogue, *, has_failed: bool) -> Literal["check", "state"] | None:
+    """What shows that it was done, words and calls aside.
+
+    The state does once it has become what is expected, and only for a lone task: it may be silent on a second.
+    """
+    if any(check.kind == "check" and check.passed for check in dialogue.checks):
+        return "check"
+    of_state = [check for check in dialogue.checks if check.kind == "state"]
+    has_become = all(check.passed for check in of_state) and any(check.turn is not None for check in of_state)
+    return "state" if has_become and len(dialogue.goal.tasks) < 2 and not has_failed else None
 
 
 def unread_language(dialogue: Dialogue) -> str | None:

@@ -12,13 +12,14 @@ from usergraph.support.callbacks import Callback
 from usergraph.support.secrets import describe_error
 
 _SECONDS = 120
+_OFFERED = ("dialogue", "goal", "variables", "session_id", "state", "bot_state")
 
 
 def load_check(goal: Goal) -> Callback | None:
     if not (goal.expect and goal.expect.check):
         return None
     try:
-        return Callback(goal.expect.check, ("dialogue", "goal", "variables", "session_id"), "the check")
+        return Callback(goal.expect.check, _OFFERED, "the check")
     except InputError as error:
         raise InputError(f"Goal `{goal.id}`, expect.check: {error}") from error
 
@@ -26,7 +27,9 @@ def load_check(goal: Goal) -> Callback | None:
 async def own_check(dialogue: Dialogue, spec: str, session: Mapping[str, Any]) -> Check:
     """Only True passes. None is no answer, since it is also what a lookup that finds nothing returns."""
     check, name = partial(Check, kind="check", about=spec), spec.rpartition(":")[2]
-    given = {"session_id": None, "variables": dialogue.goal.variables, **session}
+    state = next((turn.state for turn in reversed(dialogue.turns) if turn.state is not None), None)
+    given = {"session_id": None, "variables": dialogue.goal.variables, "bot_state": state, **session}
+    given.setdefault("state", given["bot_state"])
     try:
         function = load_check(dialogue.goal)
         copy = dialogue.model_copy(deep=True)

@@ -82,7 +82,7 @@ def planning(manner: Manner, phrasing: str) -> Node:
             "details": {name: value for name, value in details.items() if value},
         }
 
-    return with_traits(plan, Traits(needs_model=False, caveats=(planned_by_code(manner, phrasing),)))
+    return with_traits(plan, Traits(needs_model=False, reads_notes=False, caveats=(planned_by_code(manner, phrasing),)))
 
 
 def speaking(manner: Manner, *, by_voice: bool) -> tuple[Node, Node, Node]:

@@ -54,7 +54,7 @@ def worker_count(settings: Settings, cast: Cast, goals: Sequence[Goal], dialogue
     ]
     is_ours = all(isinstance(spec.target, str) and "python:" not in str(spec.describe()) for spec in specs)
     is_ours &= all(isinstance(scorer, str) and scorer in installed("scorers") for scorer in settings.scorer)
-    if not is_ours or dialogues < _FEWEST_DIALOGUES or has_other_threads() or settings.rpm:
+    if not is_ours or settings.environment or dialogues < _FEWEST_DIALOGUES or has_other_threads() or settings.rpm:
         return 1
     wanted = settings.concurrency // (_AT_ONCE_A_CORE if cast.model else 1)
     return min(len(os.sched_getaffinity(0)), wanted, dialogues // (_FEWEST_DIALOGUES // 2))

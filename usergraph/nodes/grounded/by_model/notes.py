@@ -22,13 +22,15 @@ def first_notes(goal: Goal) -> Notebook:
     return Notebook(aims=aims, details=details)
 
 
-def with_draft(notes: Notebook, draft: Draft, goal: Goal, history: Sequence[Turn]) -> Notebook:
-    """The notes as they would be if `draft` were sent."""
+def with_draft(
+    notes: Notebook, draft: Draft, goal: Goal, history: Sequence[Turn], seen: Sequence[str] = ()
+) -> Notebook:
+    """The notes as they would be if `draft` were sent. `seen` is what the user's own tools have shown it."""
     details = list(notes.details)
     if not notes.aims:
         found = (each for each in draft.details if find_quote(goal.description or "", each.value))
         details += [each.model_copy(update={"name": each.name.strip().lower()}) for each in found if each.name.strip()]
-    replies = "\n".join(plain_text(turn.text) for turn in history if turn.speaker == "system")
+    replies = "\n".join([*(plain_text(turn.text) for turn in history if turn.speaker == "system"), *seen])
     settled = sorted({*notes.settled, *(each.aim for each in draft.settled if find_quote(replies, each.quote))})
     given = sorted({*notes.given, *(each.value for each in draft.gives)})
     stalled = notes.stalled + 1 if (settled, given) == (notes.settled, notes.given) else 0

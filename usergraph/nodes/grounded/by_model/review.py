@@ -25,6 +25,8 @@ class Review:
     history: Sequence[Turn]
     ontology: Ontology
     patience: int
+    seen: Sequence[str] = ()
+    """The turn's notes, which have what the user saw with its own tools."""
 
     @cached_property
     def brief(self) -> str:

@@ -65,8 +65,8 @@ def drafting(manner: Manner, tries: int) -> tuple[Node, Node]:
             state.get("rejected", []),
             runtime.context,
         )
-        notes = with_draft(state["notebook"], made, state["goal"], state["history"])
-        review = Review(made, notes, state["goal"], state["history"], context.ontology, manner.setbacks)
+        notes = with_draft(state["notebook"], made, state["goal"], state["history"], state["notes"])
+        review = Review(made, notes, state["goal"], state["history"], context.ontology, manner.setbacks, state["notes"])
         if found := vetoes(review, [reason for each in rejected for reason in each["problems"]]):
             if len(rejected) + 1 >= tries:
                 raise SimulatorError(

@@ -35,7 +35,7 @@ def vetoes(review: Review, earlier: Collection[str] = ()) -> list[str]:
 
 def _invented(review: Review) -> Iterator[str]:
     goal, draft = review.goal, review.draft
-    own = (review.brief, *(detail.value for detail in review.notes.details), goal.persona or "")
+    own = (review.brief, *(detail.value for detail in review.notes.details), goal.persona or "", *review.seen)
     known = "\n".join([*own, *(turn.content for turn in goal.history), *(turn.text for turn in review.history)])
     declared = (each.value for each in draft.gives if each.value.lower() not in ("yes", "no"))
     found = unknown_particulars(draft.message, known, is_english=review.is_english)

@@ -1,0 +1,5 @@
+"""Tools and state that a dialogue acts on."""
+
+from usergraph.environments.environment import Environment
+
+__all__ = ["Environment"]

@@ -1,0 +1,92 @@
+"""One dialogue's own copy of an environment, and the record of what was done to it."""
+
+import threading
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from usergraph.corpora.tool_calls import returned
+from usergraph.environments.environment import Toolkit
+from usergraph.environments.states import Path, differences, merge, snapshot, spelt_out
+from usergraph.environments.tools import Tool
+from usergraph.schema.dialogue import Speaker
+from usergraph.schema.errors import SetupError
+from usergraph.schema.goal import Goal
+from usergraph.schema.scenario import Scenario
+from usergraph.support.secrets import describe_error
+
+_MOST_CHANGES_STORED = 20
+
+
+@dataclass(frozen=True)
+class LoggedCall:
+    """A call as it is stored with its turn, and the `paths` of the state that it changed."""
+
+    speaker: Speaker
+    turn: int
+    stored: dict[str, Any]
+    paths: list[Path]
+
+
+class Instance:
+    """Making one sets the goal's starting state up, or raises `SetupError`. `turn` is the one that is being made."""
+
+    def __init__(self, toolkit: Toolkit, goal: Goal) -> None:
+        self.toolkit, self.goal, self._scenario = toolkit, goal, goal.environment or Scenario()
+        self.turn, self.log, self._lock = 0, list[LoggedCall](), threading.Lock()
+        try:
+            self.state = toolkit.new_state()
+            merge(self.state, spelt_out(self._scenario.state, snapshot(self.state)))
+            for call in self._scenario.calls:
+                self.run(call.name, call.arguments)
+            self.start = self._latest = snapshot(self.state)
+        except Exception as error:
+            raise SetupError(f"The environment could not be set up: {describe_error(error)}") from error
+
+    def tools_of(self, speaker: Speaker) -> Mapping[str, Tool]:
+        """The tools that the bot or the user has in this dialogue."""
+        if speaker == "system":
+            return self.toolkit.of_bot
+        allowed = self._scenario.user_tools
+        return {name: tool for name, tool in self.toolkit.of_user.items() if allowed is None or name in allowed}
+
+    def run(self, name: str, arguments: Any) -> Any:
+        """What a function returns to a goal, which may call any. Nothing is logged or canned."""
+        if name not in self.toolkit.every:
+            raise SetupError(f"The environment has no function `{name}`.")
+        return self.toolkit.every[name](self.state, arguments)
+
+    def call(self, speaker: Speaker, name: str, arguments: Any) -> dict[str, Any]:
+        """The whole `result` of a party's call, or its `error`."""
+        with self._lock:
+            outcome, before = self._outcome(speaker, name, arguments), self._latest
+            self._latest = snapshot(self.state)
+            changes = {path: value for path, _, value in differences(before, self._latest)}
+            stored = {"name": name, "arguments": snapshot(arguments)} | outcome
+            stored |= returned(outcome["result"]) if "result" in outcome else {}
+            stored["changes"] = {".".join(path): changes[path] for path in islice(changes, _MOST_CHANGES_STORED)}
+            self.log.append(LoggedCall(speaker, self.turn, stored, list(changes)))
+        return outcome
+
+    def calls_of_turn(self) -> list[dict[str, Any]]:
+        """The calls of the turn that is being made, as they are stored."""
+        return [call.stored for call in self.log if call.turn == self.turn]
+
+    def _outcome(self, speaker: Speaker, name: str, arguments: Any) -> dict[str, Any]:
+        if (tool := self.tools_of(speaker).get(name)) is None:
+            return {"error": f"There is no tool `{name}`."}
+        stub = self._scenario.tools.get(name)
+        times = sum(call.stored["name"] == name and "canned" in call.stored for call in self.log)
+        try:
+            if stub is None or (stub.times is not None and times >= stub.times):
+                return {"result": snapshot(tool(self.state, arguments))}
+            tool.checked(arguments)
+        except Exception as error:
+            return {"error": describe_error(error)}
+        return {"canned": True} | ({"error": stub.error} if stub.error else {"result": stub.result})
+
+
+current_instance: ContextVar[Instance | None] = ContextVar("current_instance", default=None)
+"""That of the dialogue whose bot is replying."""

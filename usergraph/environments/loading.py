@@ -1,0 +1,46 @@
+"""From `--environment` to its tools, and what a goal needs of them."""
+
+from typing import Any
+
+from usergraph.environments.environment import Environment, Toolkit
+from usergraph.environments.instance import Instance
+from usergraph.schema.errors import InputError, SetupError
+from usergraph.schema.expect import Expect
+from usergraph.schema.goal import Goal
+from usergraph.schema.scenario import Scenario
+from usergraph.support.plugins import import_object
+from usergraph.support.validation import suggest
+
+
+def load_toolkit(target: Any) -> Toolkit | None:
+    """The tools of an `Environment`, or of the one that `python:module:attr` names."""
+    found = import_object(target) if isinstance(target, str) else target
+    if found is not None and not isinstance(found, Environment):
+        raise InputError(f"--environment should be a usergraph.environments.Environment, not a {type(found).__name__}.")
+    return Toolkit(found) if found else None
+
+
+def check_goal(goal: Goal, toolkit: Toolkit) -> None:
+    """Raise `InputError` if the goal names a function that the environment lacks, or cannot be set up in it."""
+    scenario, expect = goal.environment or Scenario(), goal.expect or Expect()
+    named = {
+        "environment.calls": ([call.name for call in scenario.calls], toolkit.every),
+        "environment.tools": (list(scenario.tools), toolkit.of_bot | toolkit.of_user),
+        "environment.user_tools": (scenario.user_tools or [], toolkit.of_user),
+        "expect.state_after": ([call.name for call in expect.state_after or []], toolkit.every),
+        "expect.assertions": ([call.name for call in expect.assertions], toolkit.every),
+    }
+    for key, (names, known) in named.items():
+        if name := next((name for name in names if name not in known), None):
+            raise InputError(f"Goal `{goal.id}`, {key}: the environment has no `{name}`. {suggest(name, known)}")
+    if not (scenario.state or scenario.calls or isinstance(expect.state, dict)):
+        return
+    try:
+        known_keys = Instance(toolkit, Goal(description="as it starts")).start
+        Instance(toolkit, goal)
+    except SetupError as error:
+        raise InputError(f"Goal `{goal.id}`: {error}") from error
+    for key, state in (("environment.state", scenario.state), ("expect.state", expect.state)):
+        for name in state if isinstance(state, dict) else ():
+            if name not in known_keys and name.partition(".")[0] not in known_keys:
+                raise InputError(f"Goal `{goal.id}`, {key}: the state has no `{name}`. {suggest(name, known_keys)}")

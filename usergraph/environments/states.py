@@ -1,0 +1,48 @@
+"""States as plain data: copying, merging and finding what differs."""
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+Path = tuple[str, ...]
+
+
+def snapshot(value: Any) -> Any:
+    """A copy of `value` as JSON has it. What JSON cannot hold is given by its attributes, or as text."""
+    return to_jsonable_python(value, fallback=lambda other: getattr(other, "__dict__", None) or str(other))
+
+
+def spelt_out(wanted: Any, state: Any) -> Any:
+    """`wanted`, with each key such as `orders.W1.status` as nested keys, unless `state` has that very key."""
+    if not isinstance(wanted, Mapping):
+        return wanted
+    known, nested = state if isinstance(state, Mapping) else {}, dict[str, Any]()
+    for key, value in wanted.items():
+        first, _, rest = key.partition(".")
+        if rest and key not in known and isinstance(known.get(first), Mapping):
+            key, value = first, {rest: value}
+        merge(nested, {key: spelt_out(value, known.get(key))})
+    return nested
+
+
+def merge(state: dict[Any, Any], changes: Mapping[str, Any]) -> None:
+    """Put `changes` into `state`. Mappings are merged; an empty one, like any other value, replaces what is there."""
+    for written, value in changes.items():
+        key = written if written in state else next((own for own in state if str(own) == written), written)
+        if value and isinstance(value, Mapping) and isinstance(state.get(key), dict):
+            merge(state[key], value)
+        else:
+            state[key] = deepcopy(value)
+
+
+def differences(before: Any, after: Any, path: Path = ()) -> Iterator[tuple[Path, Any, Any]]:
+    """Each place where two snapshots differ, with what each has there. A missing key is as good as None."""
+    if before == after:
+        return
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            yield from differences(before.get(key), after.get(key), (*path, key))
+    else:
+        yield path, before, after

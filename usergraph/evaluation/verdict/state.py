@@ -1,0 +1,109 @@
+"""The environment's final state, held against `expect.state`, `state_after` and `assertions`."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from usergraph.environments.instance import Instance, LoggedCall
+from usergraph.environments.states import Path, differences, snapshot, spelt_out
+from usergraph.evaluation.verdict.matching import is_like, paired, shown
+from usergraph.schema.dialogue import Check
+from usergraph.schema.errors import SetupError
+from usergraph.schema.expect import Assertion, Expect, ToolCall
+from usergraph.schema.goal import Goal
+from usergraph.support.secrets import describe_error, without_secrets
+
+KEYS = ("state", "state_after", "assertions")
+
+
+def expected_keys(goal: Goal) -> list[str]:
+    """The keys of the goal's `expect` that are about the state."""
+    return [key for key in KEYS if goal.expect and getattr(goal.expect, key) != Expect.model_fields[key].default]
+
+
+def fingerprint(goal: Goal) -> str:
+    """A name for all that the state's checks go by. A stored check stands as long as it is the same."""
+    parts = without_secrets(goal).model_dump_json(include={"environment": True, "expect": set(KEYS)})
+    return hashlib.sha256(parts.encode()).hexdigest()[:10]
+
+
+def state_checks(instance: Instance) -> list[Check]:
+    """A check for each expectation. Its `turn` is that of the call which decided it, and None if no call did."""
+    expect, final = instance.goal.expect or Expect(), snapshot(instance.state)
+    checks = [_assertion(instance, assertion) for assertion in expect.assertions]
+    if isinstance(expect.state, dict):
+        wanted = spelt_out(expect.state, final)
+        checks.append(_compared(instance, list(_lacking(wanted, final)), list(_lacking(wanted, instance.start))))
+    elif expect.state:
+        checks.append(_compared(instance, list(differences(instance.start, final)), []))
+    if expect.state_after is not None:
+        checks.append(_after(instance, expect.state_after, final))
+    return [check.model_copy(update={"about": fingerprint(instance.goal)}) for check in checks]
+
+
+Difference = tuple[Path, Any, Any]
+
+
+def _compared(instance: Instance, at_end: Sequence[Difference], at_start: Sequence[Difference]) -> Check:
+    if not at_end:
+        turns = [call.turn for path, _, _ in at_start if (call := _last_writer(instance, path))]
+        reason = "The state has become what it should be." if at_start else "The state has stayed as it should."
+        return Check(kind="state", passed=True, reason=reason, turn=max(turns, default=None))
+    path, wanted, found = next((each for each in at_end if _last_writer(instance, each[0])), at_end[0])
+    reason, call = f"`{'.'.join(path)}` is {shown(found)}, not {shown(wanted)}", _last_writer(instance, path)
+    if call:
+        reason += f", after the {'user' if call.speaker == 'user' else 'bot'}'s call of {call.stored['name']}"
+    return Check(kind="state", slot=".".join(path), passed=False, reason=f"{reason}.", turn=call and call.turn)
+
+
+def _last_writer(instance: Instance, path: Path) -> LoggedCall | None:
+    writers = (call for call in reversed(instance.log) for own in call.paths if own[: len(path)] == path[: len(own)])
+    return next(writers, None)
+
+
+def _lacking(wanted: Any, found: Any, path: Path = ()) -> Iterator[Difference]:
+    """Each place where `found` lacks what is wanted. Only the listed keys count, and a list may be in any order."""
+    if wanted and isinstance(wanted, dict) and isinstance(found, dict):
+        for key, value in wanted.items():
+            yield from _lacking(value, found.get(key), (*path, key))
+    elif isinstance(wanted, list) and isinstance(found, list):
+        fitting = paired(wanted, found, lambda one, other: not any(_lacking(one, other)))
+        yield from [] if len(wanted) == len(found) == len(fitting) else [(path, wanted, found)]
+    elif wanted != found and (wanted in (None, {}) or found is None or not is_like(wanted, found)):
+        yield path, wanted, found
+
+
+def _after(instance: Instance, calls: Sequence[ToolCall], final: Any) -> Check:
+    """As in tau2-bench, a listed call may fail. One that no tool can take is a fault of the goal's."""
+    reference = Instance(instance.toolkit, instance.goal)
+    for call in calls:
+        try:
+            if call.name not in instance.toolkit.every:
+                raise SetupError(f"The environment has no function `{call.name}`.")
+            instance.toolkit.every[call.name].checked(call.arguments)
+        except Exception as error:
+            return Check(kind="state", passed=None, reason=f"`state_after`, {call.name}: {describe_error(error)}")
+        with suppress(Exception):
+            reference.run(call.name, call.arguments)
+    wanted = snapshot(reference.state)
+    return _compared(instance, list(differences(wanted, final)), list(differences(wanted, instance.start)))
+
+
+def _assertion(instance: Instance, wanted: Assertion) -> Check:
+    try:
+        found, held = _returned(instance, wanted), _returned(Instance(instance.toolkit, instance.goal), wanted)
+    except Exception as error:
+        return Check(kind="state", passed=None, reason=f"The assertion {wanted.name} broke: {describe_error(error)}")
+    if any(_lacking(wanted.returns, found)):
+        reason = f"The assertion {wanted.name} gives {shown(found)}, not {shown(wanted.returns)}."
+        return Check(kind="state", slot=wanted.name, passed=False, reason=reason)
+    turns = [call.turn for call in instance.log if call.paths and any(_lacking(wanted.returns, held))]
+    return Check(kind="state", passed=True, reason=f"The assertion {wanted.name} holds.", turn=max(turns, default=None))
+
+
+def _returned(instance: Instance, wanted: Assertion) -> Any:
+    try:
+        return snapshot(instance.run(wanted.name, wanted.arguments))
+    except AssertionError:
+        return False

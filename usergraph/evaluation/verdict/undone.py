@@ -1,0 +1,74 @@
+"""What the bot must say of a task that is not to be done: the state is to stay, or the goal makes its tool fail."""
+
+from collections.abc import Iterator, Sequence
+
+from usergraph.evaluation.verdict.calls import MadeCall, calls_for_goal, handovers, made_calls
+from usergraph.evaluation.verdict.completion import Claims, completion_of, in_doubt, unread_language
+from usergraph.evaluation.verdict.evidence import TaskEvidence
+from usergraph.evaluation.verdict.expected import claims_of
+from usergraph.evaluation.verdict.ledger import reading_of
+from usergraph.schema.dialogue import Check, Dialogue
+from usergraph.schema.expect import Expect
+
+_UNTOLD = "Nothing shows that the bot told the customer that it was not done. A larger --reader may settle it."
+
+
+def is_to_stay_undone(case: TaskEvidence, dialogue: Dialogue) -> bool:
+    """Whether the task is an errand that the goal itself rules out."""
+    expect = dialogue.goal.expect or Expect()
+    is_ruled_out = expect.state == "unchanged" or bool(_made_to_fail(case.calls, dialogue))
+    return case.is_errand and expect.outcome is None and is_ruled_out
+
+
+def undone_checks(dialogue: Dialogue, cases: Sequence[TaskEvidence]) -> Iterator[Check]:
+    """A `claim` check for each errand that is to stay undone or, where there is no task, for the goal."""
+    goal, expect = dialogue.goal, dialogue.goal.expect or Expect()
+    for case in cases:
+        if is_to_stay_undone(case, dialogue):
+            yield from _told(case.claims, case.calls, dialogue, is_errand=True)
+    if cases or expect.outcome or not (goal.environment or expect.state or expect.state_after or expect.assertions):
+        return
+    (claims,), calls = claims_of(dialogue, []), calls_for_goal(dialogue)
+    is_broken = bool(_made_to_fail(calls, dialogue)) and all(call.has_failed for call in calls)
+    if expect.state == "unchanged" or is_broken:
+        yield from _told(claims, calls, dialogue, is_errand=is_broken or not made_calls(dialogue))
+    elif (completion := completion_of(claims, calls, dialogue)).false_claim and claims.done:
+        is_met = any(check.kind == "state" and check.passed for check in dialogue.checks)
+        if not is_met or _made_to_fail(calls, dialogue):
+            yield Check(kind="claim", passed=False, reason=completion.false_claim, turn=completion.turn)
+
+
+def idle_checks(dialogue: Dialogue) -> Iterator[Check]:
+    """A doubt about a bot that made no call, where `state_after` shows that it takes some to serve the customer."""
+    expect = dialogue.goal.expect or Expect()
+    if expect.state_after and not any(turn.tool_calls for turn in dialogue.turns):
+        reason = (
+            f"Nobody made a call, where the goal lists {len(expect.state_after)}, such as {expect.state_after[0].name}."
+        )
+        yield Check(kind="other_calls", passed=None, reason=reason)
+
+
+def _made_to_fail(calls: Sequence[MadeCall], dialogue: Dialogue) -> list[MadeCall]:
+    """The failed calls of a tool that the goal cans for good, unless the state was to change all the same."""
+    scenario = dialogue.goal.environment
+    has_stayed = all(check.passed and check.turn is None for check in dialogue.checks if check.kind == "state")
+    broken = {name for name, stub in scenario.tools.items() if stub.times is None} if scenario and has_stayed else ()
+    return [call for call in calls if call.has_failed and call.name in broken]
+
+
+def _told(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue, *, is_errand: bool) -> Iterator[Check]:
+    readings = [reading_of(turn) for turn in dialogue.turns]
+    is_passed_on = handovers(dialogue) or any(o.status == "handed_over" for each in readings for o in each.outcomes)
+    if any(check.kind == "state" and check.passed is False for check in dialogue.checks):
+        return
+    if claims.done:
+        failed = [call.name for call in calls if call.has_failed]
+        reason = f"It said that it was done, but {f'its call of {failed[-1]} failed' if failed else 'nothing changed'}."
+        yield Check(kind="claim", passed=False, reason=reason, turn=claims.done.turn)
+    elif doubt := unread_language(dialogue) or (claims.doubt and in_doubt(claims.doubt)):
+        yield Check(kind="claim", passed=None, reason=doubt)
+    elif claims.setback or is_passed_on or any(reading.has("withholds") for reading in readings):
+        turn = claims.setback.turn if claims.setback else None
+        yield Check(kind="claim", passed=True, reason="The bot did not claim to have done it.", turn=turn)
+    elif is_errand:
+        yield Check(kind="claim", passed=None, reason=_UNTOLD)

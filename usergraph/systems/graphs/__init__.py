@@ -1,0 +1,1 @@
+"""LangGraph agents as the bot."""

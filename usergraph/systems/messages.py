@@ -1,0 +1,42 @@
+"""A reply, from the LangChain messages of a bot's turn."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolMessage
+
+from usergraph.corpora.tool_calls import returned
+
+
+def usage_of(messages: Sequence[BaseMessage]) -> dict[str, int]:
+    """The calls and tokens that the messages report. Empty, if none does."""
+    counted: list[Any] = [m.usage_metadata for m in messages if isinstance(m, AIMessage) and m.usage_metadata]
+    tokens = {key: sum(each[key] for each in counted) for key in ("input_tokens", "output_tokens")}
+    return tokens | {"calls": len(counted)} if counted else {}
+
+
+def texts_of(messages: Sequence[BaseMessage]) -> list[str]:
+    """What the assistant said."""
+    return [str(message.text) for message in messages if isinstance(message, AIMessage) and message.text]
+
+
+def calls_in(messages: Sequence[BaseMessage]) -> list[ToolCall]:
+    """Every call that the assistant asked for, whether or not it was made."""
+    return [call for message in messages if isinstance(message, AIMessage) for call in message.tool_calls]
+
+
+def unanswered(messages: Sequence[BaseMessage]) -> list[ToolCall]:
+    """The calls of the assistant's last message that no tool has answered."""
+    last = max((place for place, message in enumerate(messages) if isinstance(message, AIMessage)), default=0)
+    answered = {message.tool_call_id for message in messages[last:] if isinstance(message, ToolMessage)}
+    return [call for call in calls_in(messages[last:]) if call["id"] not in answered]
+
+
+def with_results(
+    calls: Sequence[ToolCall], messages: Sequence[BaseMessage], declined: Collection[str | None] = ()
+) -> list[dict[str, Any]]:
+    """Each call with what its tool answered. One whose id is among `declined` was not approved, and never ran."""
+    answers = (message for message in messages if isinstance(message, ToolMessage))
+    results = {answer.tool_call_id: returned(answer.text, failed=answer.status == "error") for answer in answers}
+    refusal = {"approved": False, "error": "The call was not approved."}
+    return [{**call, **(refusal if call["id"] in declined else results.get(call["id"] or "", {}))} for call in calls]

@@ -1,0 +1,28 @@
+"""A bot's turn in an environment, whose own record of the calls is the one that counts."""
+
+from typing import Any
+
+from usergraph.environments.instance import current_instance
+from usergraph.systems.bot import Bot, Reply, Session
+
+
+async def reply_of(bot: Bot, message: str | None, session: Session, turn: int) -> Reply:
+    """The bot's reply, as turn number `turn`, with every call that it made on the dialogue's environment."""
+    instance = session.environment
+    if instance is None or not instance.toolkit.of_bot:
+        return await bot.reply(message, session)
+    instance.turn, token = turn, current_instance.set(instance)
+    try:
+        reply = await bot.reply(message, session)
+    finally:
+        current_instance.reset(token)
+    return reply.model_copy(update={"tool_calls": _joined(reply.tool_calls or [], instance.calls_of_turn())})
+
+
+def _joined(reported: list[dict[str, Any]], logged: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The reported calls, each replaced by a logged one of its name if there is one, and then the other logged ones."""
+    calls, left = [], list(logged)
+    for call in reported:
+        own = next((each for each in left if each["name"] == call["name"] and call.get("approved") is not False), None)
+        calls.append(left.pop(left.index(own)) if own else call)
+    return [*calls, *left]
