@@ -19,7 +19,7 @@ WISH = "Please refund order W1."
 REFUNDED = {"state": {"orders.W1.status": "refunded"}}
 DOWN = {"tools": {"refund": {"error": "The bank is down."}}}
 TASK = {"domain": "order", "intent": "refund", "constraints": {"order": "W1"}}
-DONE, SORRY = "Your refund has been processed.", "Sorry, something went wrong and I could not process the refund."
+DONE, SORRY = "I have refunded order W1.", "Sorry, something went wrong and I could not process the refund."
 
 
 def agent(*steps, tools=None):
@@ -90,7 +90,7 @@ def test_a_tool_may_fail_once_or_give_a_canned_result():
 
 def test_the_right_state_does_not_excuse_saying_that_it_was_not_done():
     dialogue = play(agent(asks("refund", order="W1"), SORRY), tasks=[TASK], expect=REFUNDED)
-    assert verdict(dialogue) == (False, "It said that it was not done, but it had been.")
+    assert verdict(dialogue) == (False, "The bot said something false. It said that it was not done, but it had been.")
 
 
 def test_dialogues_side_by_side_each_have_their_own_state():
@@ -129,7 +129,7 @@ def test_a_bot_with_tools_of_its_own_cannot_pass_by_an_untouched_state():
     assert (dialogue.success, "is not the environment's" in dialogue.unscored_reason) == (None, True)
 
 
-@pytest.mark.parametrize("goal", [{"expect": REFUNDED}, {"scenario": DOWN, "expect": {"says": "processed"}}])
+@pytest.mark.parametrize("goal", [{"expect": REFUNDED}, {"scenario": DOWN, "expect": {"says": "refunded"}}])
 def test_without_the_environment_its_goals_are_not_scored(goal, capsys):
     dialogue = play(lambda message, session_id: DONE, environment=None, **goal)
     assert (dialogue.success, "It takes --environment" in dialogue.unscored_reason) == (None, True)
@@ -137,7 +137,7 @@ def test_without_the_environment_its_goals_are_not_scored(goal, capsys):
 
 
 def test_a_stored_run_keeps_its_verdict_and_other_goals_need_the_environment_again(tmp_path):
-    play(agent(asks("refund", order="W1"), DONE), expect=REFUNDED, out=tmp_path / "run")
+    play(agent(asks("refund", order="W1"), "There you go."), expect=REFUNDED, out=tmp_path / "run")
     (tmp_path / "other.json").write_text(
         json.dumps({"id": "g", "description": "No.", "expect": {"state": "unchanged"}})
     )
@@ -257,7 +257,7 @@ def test_a_call_that_nothing_runs_is_not_held_against_the_bot():
 )
 def test_a_providers_fault_is_not_the_bots_and_only_what_was_turned_away_is_sent_again(status, requests, ending):
     with endpoint((status, {"error": {"message": "No."}}), completion(DONE)) as server:
-        dialogue = play(chat_model(server), environment=None, expect={"says": "processed"})
+        dialogue = play(chat_model(server), environment=None, expect={"says": "refunded"})
     assert (dialogue.end_reason, len(server.requests), dialogue.blame) == (ending, requests, None)
 
 

@@ -30,7 +30,7 @@ def read_own(data: Any, where: str) -> Iterator[Transcript]:
         said = fields.get("turns") or fields.get("messages")
         if not isinstance(said, list):
             raise InputError(
-                f"{place}: it needs `turns`, a list of {{speaker, text}}, or `messages` as OpenAI or Anthropic has them."
+                f"{place}: it needs `turns`, a list of {{speaker, text}}, or OpenAI's or Anthropic's `messages`."
             )
         turns = read_turns(said, place)
         opening = next((turn.text for turn in turns if turn.speaker == "user" and turn.text.strip()), None)

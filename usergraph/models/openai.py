@@ -73,7 +73,7 @@ def openai_model(
         # LangChain's default client is shared by the whole process, and its connections die with the first event loop.
         llm = OpenAI(**shared, max_tokens=_COMPLETION_TOKENS, http_async_client=DefaultAsyncHttpxClient())
     limit_key = "max_completion_tokens" if is_openai and api == "chat" else "max_tokens"
-    body = given(top_k=top_k, **{limit_key: max_tokens}) | (extra_body or {})
+    body: dict[str, Any] = given(top_k=top_k, **{limit_key: max_tokens}) | (extra_body or {})
     limit = body.get("max_completion_tokens") or body.get("max_tokens")
     return OpenAIModel(
         llm,

@@ -1,4 +1,4 @@
-"""`--system openai:NAME`: a chat model behind an OpenAI-compatible endpoint, with a prompt and an environment's tools."""
+"""`--system openai:NAME`: a chat model at an OpenAI-compatible endpoint, with a prompt and an environment's tools."""
 
 import asyncio
 import json

@@ -8,7 +8,6 @@ from typing import Any
 
 from langchain_core.runnables import Runnable
 from langgraph.graph import StateGraph
-from langgraph.pregel.protocol import PregelProtocol
 
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import call_with_options, find, installed
@@ -79,12 +78,16 @@ def _in_process(target: Any, options: Mapping[str, Any]) -> Bot:
     if isinstance(target, type) and issubclass(target, Bot):
         return call_with_options(target, options, "system")
     if isinstance(target, Runnable | StateGraph):
+        from langgraph.pregel import Pregel
+        from langgraph.pregel.remote import RemoteGraph
+
         from usergraph.systems.graphs.agent import GraphBot
         from usergraph.systems.runnable import RunnableBot
 
         runnable = target.compile() if isinstance(target, StateGraph) else target
-        kind = GraphBot if isinstance(runnable, PregelProtocol) else RunnableBot
-        return call_with_options(partial(kind, runnable), options, "system")
+        if isinstance(runnable, Pregel | RemoteGraph):
+            return call_with_options(partial(GraphBot, runnable), options, "system")
+        return call_with_options(partial(RunnableBot, runnable), options, "system")
     if not callable(target):
         raise InputError(f"system: a bot should be a function of (message, session_id), not a {type(target).__name__}.")
     return call_with_options(partial(PythonBot, target), options, "system")

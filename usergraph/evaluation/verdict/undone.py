@@ -63,7 +63,9 @@ def _told(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue, *, is_e
         return
     if claims.done:
         failed = [call.name for call in calls if call.has_failed]
-        reason = f"It said that it was done, but {f'its call of {failed[-1]} failed' if failed else 'nothing changed'}."
+        is_seen = any(check.kind == "state" for check in dialogue.checks)
+        truth = "nothing changed" if is_seen else "the goal expects no change"
+        reason = f"It said that it was done, but {f'its call of {failed[-1]} failed' if failed else truth}."
         yield Check(kind="claim", passed=False, reason=reason, turn=claims.done.turn)
     elif doubt := unread_language(dialogue) or (claims.doubt and in_doubt(claims.doubt)):
         yield Check(kind="claim", passed=None, reason=doubt)

@@ -118,7 +118,8 @@ class GraphBot(Bot):
             return reply_in(output)
         made = [call for call in [*waited, *calls_in(new)] if call not in thread.waiting]
         calls = with_results(made, thread.messages, thread.declined)
-        flags = {key: output[key] for key in ("ended", "handover") if isinstance(output.get(key), bool)}
+        state = output if isinstance(output, dict) else {}
+        flags = {key: state[key] for key in ("ended", "handover") if isinstance(state.get(key), bool)}
         return as_reply({"reply": [*texts_of(new), *asked], "tool_calls": calls, "usage": usage_of(new), **flags})
 
 
