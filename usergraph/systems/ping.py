@@ -5,6 +5,7 @@ from typing import Any
 from usergraph.schema.errors import SetupError
 from usergraph.support.secrets import describe_error, hide_in_data, hide_in_options
 from usergraph.systems.bot import Bot, Reply, Session
+from usergraph.systems.http.answers import WrongPath
 from usergraph.systems.http.exchanges import Exchange, recording
 from usergraph.systems.http.suggestions import Suggestion, suggest_reply
 from usergraph.systems.tool_use import reply_of
@@ -23,7 +24,7 @@ async def ping_bot(bot: Bot, session: Session, message: str) -> dict[str, Any]:
             reply = await reply_of(bot, message, session, 2 if bot.opens else 1)
         except Exception as error:
             failure = error
-        suggestion = None if isinstance(failure, SetupError) else _suggestion(exchanges, reply, message)
+        suggestion = _suggestion(exchanges, reply, message) if isinstance(failure, WrongPath | None) else None
         try:
             await bot.close(session)
         except SetupError as error:

@@ -26,14 +26,23 @@ class PythonBot(Bot):
         if "history" in self._extras and signature.parameters["history"].default is not inspect.Parameter.empty:
             self._extras.remove("history")
         self.takes_history = "history" in self._extras
-        self._in_order = _positional(signature, self._extras)
+        # With the history, a function needs no session id: `(message, history)` is Gradio's form.
+        self._is_stateless = self.takes_history and _is_message_and_history(signature)
+        self._in_order = ("message",) if self._is_stateless else _positional(signature, self._extras)
         self._function, self._timeout, self.opens = function, timeout, opens
 
     async def reply(self, message: str | None, session: Session) -> Reply:
-        by_name = {"message": message, "session_id": session.id} | {n: getattr(session, n) for n in self._extras}
+        by_name = {"message": message} | {name: getattr(session, name) for name in self._extras}
+        by_name |= {} if self._is_stateless else {"session_id": session.id}
         in_order = [by_name.pop(name) for name in self._in_order]
         async with within(self._timeout):
             return as_reply(await call_apart(self._function, *in_order, **by_name))
+
+
+def _is_message_and_history(signature: inspect.Signature) -> bool:
+    """Whether the function has just two parameters, of which `history` is the second."""
+    rest = list(signature.parameters.values())[1:]
+    return [(each.name, each.kind) for each in rest] == [("history", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
 
 
 def _positional(signature: inspect.Signature, extras: list[str]) -> tuple[str, ...]:

@@ -18,24 +18,33 @@ _USUAL_ERROR = "error || (type == 'error' && @)"
 _ADVICE = "Say where the reply is with --set system.reply=PATH. `usergraph ping` shows the answer, and suggests a path."
 
 
+class WrongPath(BotError):
+    """No reply is where the connector says, so another path may find one."""
+
+
 def reply_in(answer: Any, connector: Connector, calls: CallLog, message: str | None) -> Reply:
     """The reply to `message`. A `BotError` if the answer reports a failure, or has no part of a reply."""
     if answer is None:
         return Reply(reply="")
     if isinstance(answer, NotJson) and connector.reply != "@":
-        raise BotError(f"The bot's answer is not JSON: {excerpt(answer)} (for plain text, see `usergraph ping`)")
+        raise WrongPath(f"The bot's answer is not JSON: {excerpt(answer)} (for plain text, see `usergraph ping`)")
     if not connector.reply and not isinstance(answer, dict | Stream):
-        return as_reply(answer)
+        return _as_reply(answer)
     parts = (_streamed if isinstance(answer, Stream) else _whole)(answer, connector, message)
     if "tool_calls" in parts or connector.tool_calls:
         pieces = pieces_in(parts.get("tool_calls"), is_reshaped="{" in (connector.tool_calls or ""))
         parts["tool_calls"] = calls.new_calls(pieces)
-    return as_reply({"reply": "", **parts})
+    return as_reply(parts | {"reply": _as_reply({"reply": parts.get("reply", "")}).reply})
 
 
 def found(path: str, answer: Any) -> Any:
     """What is at `path`: in a stream, in the first event that has it."""
     return next(filter(is_given, (search(path, document) for document in documents(answer))), None)
+
+
+def is_true(condition: str, answer: Any) -> bool:
+    """Whether `condition` is true of the answer: in a stream, of any event."""
+    return any(search(condition, document) for document in documents(answer))
 
 
 def is_last(event: Event, connector: Connector) -> bool:
@@ -53,16 +62,35 @@ def check_errors(answer: Any, connector: Connector) -> None:
     if isinstance(answer, Stream):
         if error := next(filter(None, (_error_in(event, connector) for event in answer)), None):
             raise BotError(f"The bot's stream reported an error: {excerpt(error)}")
-    elif connector.error and (error := search(connector.error, answer)):
-        raise BotError(f"The bot reported an error: {excerpt(answer if error is True else error)}")
+    elif connector.error:
+        _check_error(answer, connector.error)
+
+
+def check_pending(answer: Any, connector: Connector) -> None:
+    """Raise `BotError` if an answer that is not yet the reply reports a failure, in the usual way by default."""
+    _check_error(answer, connector.error or _USUAL_ERROR)
 
 
 def check_path(answer: Any, connector: Connector, message: str | None) -> None:
     """Raise `BotError` if a reply is empty only because its path is misspelt, while a sentence stands elsewhere."""
     last_key = re.search(r"(\w+)\W*$", connector.reply or "reply")
     if last_key and f'"{last_key[1]}":' not in json.dumps(documents(answer)):
-        if (suggestion := suggest_reply(answer, message)) and len(suggestion.text.split()) > 1:
-            raise BotError(f"The bot's answer has nothing at `{connector.reply or 'reply'}`. {_ADVICE}")
+        suggestion = suggest_reply(answer, message)
+        is_state = suggestion and suggestion.options["reply"].startswith(f"{connector.state or 'state'}.")
+        if suggestion and not is_state and len(suggestion.text.split()) > 1:
+            raise WrongPath(f"The bot's answer has nothing at `{connector.reply or 'reply'}`. {_ADVICE}")
+
+
+def _as_reply(value: Any) -> Reply:
+    try:
+        return as_reply(value)
+    except BotError as error:
+        raise WrongPath(str(error)) from error
+
+
+def _check_error(answer: Any, condition: str) -> None:
+    if error := search(condition, answer):
+        raise BotError(f"The bot reported an error: {excerpt(answer if error is True else error)}")
 
 
 def _error_in(event: Event, connector: Connector) -> Any:
@@ -91,12 +119,11 @@ def _whole(answer: Any, connector: Connector, message: str | None) -> dict[str, 
     parts = _parts(answer, connector, message)
     if parts.keys() - {"usage"}:
         return parts
-    if error := search(_USUAL_ERROR, answer):
-        raise BotError(f"The bot reported an error: {excerpt(answer if error is True else error)}")
+    _check_error(answer, _USUAL_ERROR)
     first_key = re.match(r"\w+(?=$|[.\[])", connector.reply or "reply")
     if not (isinstance(answer, dict) and first_key and first_key[0] in answer):
         shape = f"the keys {', '.join(answer)[:200]}" if isinstance(answer, dict) else f"a {type(answer).__name__}"
-        raise BotError(f"The bot's answer has nothing at `{connector.reply or 'reply'}`; it has {shape}. {_ADVICE}")
+        raise WrongPath(f"The bot's answer has nothing at `{connector.reply or 'reply'}`; it has {shape}. {_ADVICE}")
     return parts
 
 
@@ -108,7 +135,7 @@ def _piece(event: Event, connector: Connector, message: str | None) -> str | Non
         is_marker = event.name in _SIGNALS or (connector.until != "@" and is_last(event, connector))
         return event.data if connector.reply in (None, "@") and not is_marker else None
     text = _parts(event.value, connector, message).get("reply")
-    return None if text is None else as_reply({"reply": text}).reply
+    return None if text is None else _as_reply({"reply": text}).reply
 
 
 def _streamed(stream: Stream, connector: Connector, message: str | None) -> dict[str, Any]:
@@ -123,7 +150,7 @@ def _streamed(stream: Stream, connector: Connector, message: str | None) -> dict
                 parts[name] = value
     sample = next((event for event in stream if event.name not in _SIGNALS), None)
     if sample and not (pieces or parts.keys() - {"reply", "usage"}):
-        raise BotError(
+        raise WrongPath(
             "No event of the bot's stream has a reply where system.reply and system.events say. "
             f"One is `{sample.name}`, with {excerpt(sample.data)}. `usergraph ping` shows them, and suggests a path."
         )

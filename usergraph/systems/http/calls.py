@@ -26,7 +26,9 @@ class CallLog:
                 calls.append(piece)
                 continue
             keys = [(key, str(piece[key])) for key in ("id", "index") if piece.get(key) not in (None, "")]
-            call = known.get(keys[0]) if keys else None
+            is_fragment = not piece["name"] and isinstance(piece["arguments"], str)
+            last = calls[-1] if is_fragment and calls and isinstance(calls[-1], dict) else None
+            call = known.get(keys[0]) if keys else last
             if call is None or not _continues(call, piece):
                 # A result may come a turn after its call.
                 calls.append(call := {} if piece.get("name") else dict(self._earlier.get(str(piece.get("id")), {})))

@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from usergraph.systems.bot import BotError, Session
-from usergraph.systems.http.answers import check_errors, found, is_last
+from usergraph.systems.http.answers import check_errors, check_pending, found, is_last, is_true
 from usergraph.systems.http.connector import Connector, Request, is_socket
 from usergraph.systems.http.history import History
 from usergraph.systems.http.paths import is_given, search
+from usergraph.systems.http.placeholders import names_in
 from usergraph.systems.http.sockets import Socket
 from usergraph.systems.http.streams import Stream, documents, excerpt
 from usergraph.systems.http.tokens import Tokens
@@ -38,8 +39,9 @@ class Conversation:
         check_errors(answer, self._connector)
         self.note(answer)
         if poll := self._connector.poll:
+            self._check_address(poll, answer)
             self.note(answer := await self._polled(poll, message))
-        elif isinstance(answer, Stream) and (until := self._connector.until) and not found(until, answer):
+        elif isinstance(answer, Stream) and (until := self._connector.until) and not is_true(until, answer):
             raise BotError(f"The bot's stream ended before `{until}` was true. `usergraph ping` shows its events.")
         return answer
 
@@ -66,14 +68,26 @@ class Conversation:
         sent = request.model_copy(update={"body": None}) if given["message"] is None else request
         return await self._socket.exchange(sent, first)
 
+    def _check_address(self, poll: Request, answer: Any) -> None:
+        """Raise `BotError` if the poll's path needs a value that no answer gave. One in its query may be empty."""
+        for name in names_in(poll.url.partition("?")[0]):
+            if name in self._kept and self._kept[name] is None:
+                check_pending(answer, self._connector)
+                key = name.removeprefix("kept.")
+                raise BotError(
+                    f"The bot's answer has nothing at `{self._connector.keep[key]}` (keep.{key}), "
+                    f"which `poll` needs: {excerpt(documents(answer)[-1] if answer else answer)}"
+                )
+
     async def _polled(self, poll: Request, message: str | None) -> Any:
         until, pause, answer = self._connector.until or "@", _FIRST_PAUSE, None
         try:
             async with asyncio.timeout(self._connector.timeout):
                 while True:
                     check_errors(answer := await self.request(poll, message), self._connector)
-                    if found(until, answer):
+                    if is_true(until, answer):
                         return answer
+                    check_pending(answer, self._connector)
                     await asyncio.sleep(pause)
                     pause = min(2 * pause, _LONGEST_PAUSE)
         except TimeoutError:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Annotated, Any
 
 import jmespath
@@ -13,21 +14,23 @@ from usergraph.schema.errors import SetupError
 
 def _compiled(path: str) -> str:
     """The path as JMESPath spells it. JSONPath's `$.` and a number between dots are taken as they are meant."""
-    path = re.sub(r"(?:^|\.)(\d+)(?=\.|$)", r"[\1]", path.strip().removeprefix("$").removeprefix(".")) or "@"
-    try:
-        jmespath.compile(path)
-    except JMESPathError:
-        raise ValueError("not a JMESPath, such as `data.messages[*].text`") from None
-    return path
+    path = path.strip().removeprefix("$").removeprefix(".") or "@"
+    for spelling in (path, re.sub(r"(?:^|\.)(\d+)(?=\.|$)", r"[\1]", path)):
+        with suppress(JMESPathError):
+            jmespath.compile(spelling)
+            return spelling
+    raise ValueError("not a JMESPath, such as `data.messages[*].text`")
 
 
 def _with_quoted_values(path: str) -> str:
     """The path, unless it is like `status == done`, which compares two keys, and so would never be true."""
     for node in _nodes(jmespath.compile(path).parsed):
-        if node["type"] == "comparator" and all(side["type"] != "literal" for side in node["children"]):
-            if (right := node["children"][1])["type"] == "field":
-                mark = "`" if right["value"] in ("true", "false", "null") else "'"
-                raise ValueError(f"in a JMESPath, write the value as {mark}{right['value']}{mark}")
+        if node["type"] != "comparator":
+            continue
+        left, right = node["children"]
+        if left["type"] != "literal" and right["type"] == "field":
+            mark = "`" if right["value"] in ("true", "false", "null") else "'"
+            raise ValueError(f"in a JMESPath, write the value as {mark}{right['value']}{mark}")
     return path
 
 

@@ -9,13 +9,14 @@ import aiohttp
 
 from usergraph.schema.errors import SetupError
 from usergraph.systems.bot import BotError
-from usergraph.systems.http.answers import has_text, is_last
+from usergraph.systems.http.answers import WrongPath, has_text, is_last
 from usergraph.systems.http.connector import Connector, Request
 from usergraph.systems.http.exchanges import recorded
 from usergraph.systems.http.streams import DONE, MOST_BYTES, TOO_LARGE, Event, Stream
 from usergraph.systems.http.transport import HttpSession, broken, check_status
 
 _REFUSALS = (1008, 3000, 3003, 4401, 4403)
+_CLOSING_SECONDS = 1
 _NORMAL = (0, 1000)  # aiohttp gives 0 for a closing frame without a code.
 
 
@@ -40,7 +41,7 @@ class Socket:
         if socket is None:
             await self.close()
             socket = await self._http.retried(lambda: self._connect(request))
-            bodies.insert(0, first and first.body)
+            bodies.insert(0, first.body if first else None)
         exchange.status, exchange.answer = 101, stream
         try:
             async with asyncio.timeout(self._connector.timeout):
@@ -49,7 +50,8 @@ class Socket:
                 await self._receive(stream)
         except TimeoutError:
             hint = " Frames came, but none where `reply` and `until` say. See `usergraph ping`." if stream else ""
-            raise BotError(f"No reply within {self._connector.timeout:g} s (system.timeout).{hint}") from None
+            kind = BotError if any(has_text(event, self._connector) for event in stream) else WrongPath
+            raise kind(f"No reply within {self._connector.timeout:g} s (system.timeout).{hint}") from None
         except (aiohttp.ClientError, ConnectionError) as error:
             raise self._failure or broken(error) from error
         finally:
@@ -83,12 +85,13 @@ class Socket:
         redirects = aiohttp.TraceConfig()
         redirects.on_request_redirect.append(_refuse_redirect)
         client = await self._resources.enter_async_context(self._http.client(request.url, trace_configs=[redirects]))
-        limits: dict[str, Any] = {"max_msg_size": MOST_BYTES, "timeout": aiohttp.ClientWSTimeout(ws_close=1)}
+        options: dict[str, Any] = {"headers": request.headers, "max_msg_size": MOST_BYTES}
         try:
-            self._socket = socket = await client.ws_connect(request.url, headers=request.headers, **limits)
+            socket: aiohttp.ClientWebSocketResponse = await client.ws_connect(request.url, **options)
         except aiohttp.WSServerHandshakeError as error:
             check_status(error.status, error.headers or {}, "no WebSocket is there.")
             raise BotError(f"The bot answered HTTP {error.status}, and opened no WebSocket.") from error
+        self._socket = socket
         self._resources.push_async_callback(_shut, socket, asyncio.create_task(self._read(socket)))
         return socket
 
@@ -112,8 +115,10 @@ class Socket:
 
 
 async def _shut(socket: aiohttp.ClientWebSocketResponse, reader: asyncio.Task[None]) -> None:
-    with suppress(aiohttp.ClientError, ConnectionError):
-        await socket.close()
+    """aiohttp's own limit on closing starts anew with each frame, so a server's heartbeats could hold it for ever."""
+    with suppress(aiohttp.ClientError, ConnectionError, TimeoutError):
+        await asyncio.wait_for(socket.close(), _CLOSING_SECONDS)
+    reader.cancel()
     await asyncio.wait([reader])
 
 

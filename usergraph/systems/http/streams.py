@@ -14,6 +14,7 @@ from usergraph.systems.bot import BotError
 MOST_BYTES = 10_000_000
 TOO_LARGE = f"The bot's answer is larger than the limit of {MOST_BYTES // 1_000_000} MB."
 DONE = "[DONE]"
+_LATIN_1 = "iso8859-1"
 
 
 class NotJson(str):
@@ -56,7 +57,8 @@ def excerpt(value: Any) -> str:
 
 async def lines(chunks: AsyncIterable[bytes], charset: str) -> AsyncIterator[str]:
     """Each line as soon as it is whole, without its end or a byte order mark."""
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(charset)("replace"), translate=True)
+    encoding = _encoding(charset)
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
     pending: list[str] = []
     size = 0
     async for chunk in chunks:
@@ -64,11 +66,30 @@ async def lines(chunks: AsyncIterable[bytes], charset: str) -> AsyncIterator[str
             raise BotError(TOO_LARGE)
         *whole, rest = decoder.decode(chunk).split("\n")
         for end in whole:
-            yield "".join([*pending, end]).removeprefix("\ufeff")
+            yield _as_meant("".join([*pending, end]), encoding)
             pending = []
         pending.append(rest)
     for line in "".join([*pending, decoder.decode(b"", final=True)]).split("\n"):
-        yield line.removeprefix("\ufeff")
+        yield _as_meant(line, encoding)
+
+
+def _encoding(charset: str) -> str:
+    """Python's name for the character set, or UTF-8 for one that it does not know, such as MySQL's `utf8mb4`."""
+    try:
+        b" ".decode(charset, "replace")
+    except (LookupError, ValueError):
+        return "utf-8"
+    return _LATIN_1 if (name := codecs.lookup(charset).name) in ("ascii", "cp1252") else name
+
+
+def _as_meant(line: str, encoding: str) -> str:
+    """The line without a byte order mark. Servers put Latin-1's label on UTF-8 and on Windows-1252 too."""
+    if encoding == _LATIN_1:
+        try:
+            line = line.encode(_LATIN_1).decode()
+        except UnicodeDecodeError:
+            line = line.encode(_LATIN_1).decode("cp1252", "replace")
+    return line.removeprefix("\ufeff")
 
 
 async def events(lines: AsyncIterable[str]) -> AsyncIterator[Event]:

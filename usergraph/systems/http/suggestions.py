@@ -54,7 +54,8 @@ def _texts(value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
         yield path, value
     elif isinstance(value, list) and depth:
         for item in value:
-            yield from _texts(item, f"{path}[]", depth - 1)
+            # `--set` would read a path that begins with a bracket as a list.
+            yield from _texts(item, f"{path or '@'}[]", depth - 1)
     elif isinstance(value, dict) and depth:
         for key, item in value.items():
             step = key if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", key) else json.dumps(key)
@@ -64,8 +65,9 @@ def _texts(value: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
 
 def _condition(value: Any) -> str:
     """The test that tells this kind of event from others, if it has a key for that."""
-    kinds = [(key, value.get(key)) for key in _KIND_KEYS] if isinstance(value, dict) else []
-    return next((f"{key} == '{kind}'" for key, kind in kinds if re.fullmatch(r"[\w.:-]+", str(kind or ""))), "")
+    fields = value if isinstance(value, dict) else {}
+    kinds = [(key, fields[key]) for key in _KIND_KEYS if isinstance(fields.get(key), str)]
+    return next((f"{key} == '{kind}'" for key, kind in kinds if re.fullmatch(r"[\w.:-]+", kind)), "")
 
 
 def _likelihood(place: _Place, pieces: list[str]) -> tuple[bool, bool, bool, int, int]:
