@@ -1,8 +1,9 @@
 """A dialogue as it is stored."""
 
+from operator import not_
 from typing import Any, Literal
 
-from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, model_serializer
 
 from usergraph.schema.act import Act
 from usergraph.schema.goal import Goal
@@ -35,6 +36,7 @@ CheckKind = Literal[
     "tool_call",
     "forbidden_tool",
     "other_calls",
+    "order",
     "criterion",
     "check",
     "state",
@@ -101,6 +103,13 @@ class Blame(BaseModel):
         return f"{self.party}{'' if self.turn is None else f', turn {self.turn}'}: {self.reason}"
 
 
+class WrongCall(BaseModel):
+    """The call nearest to an expected one: its `place` in its turn, and each wrong argument's right value."""
+
+    place: int
+    expected: dict[str, Any]
+
+
 class Check(BaseModel):
     """One thing that the goal needs, and whether it came about: None if that could not be told.
 
@@ -116,12 +125,14 @@ class Check(BaseModel):
     reason: str
     turn: int | None = None
     quote: str | None = None
+    wrong_call: WrongCall | None = Field(None, exclude_if=not_)
 
 
 class Dialogue(BaseModel):
     """One try at one goal. `error` says what went wrong when `end_reason` is an error.
 
-    `slips` are the simulator's errors, whether or not the dialogue failed of them.
+    `slips` are the simulator's errors, whether or not the dialogue failed of them. A bot that `acts_by_tools` is known
+    to do nothing without a call that it reports.
     """
 
     id: str
@@ -139,6 +150,7 @@ class Dialogue(BaseModel):
     seconds: float = 0.0
     turn_seconds: list[float] = []
     trace_id: str | None = None
+    acts_by_tools: bool = Field(False, exclude_if=not_)
 
     def __str__(self) -> str:
         """The turns and the verdict, for a person to read."""

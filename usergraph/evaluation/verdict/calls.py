@@ -1,6 +1,6 @@
 """The bot's tool calls, held against those that the goal expects, forbids and allows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from usergraph.corpora.tool_calls import has_failed
 from usergraph.evaluation.verdict.matching import is_like, paired, parallel_lists, shown
 from usergraph.language.actions import is_action_tool, is_handover_tool, name_parts
-from usergraph.schema.dialogue import Check, Dialogue, bot_calls, reports_calls
+from usergraph.schema.dialogue import Check, Dialogue, Speaker, WrongCall, reports_calls
 from usergraph.schema.expect import Expect, ToolCall
 from usergraph.schema.goal import Task
 from usergraph.values.phrases import stems
@@ -22,6 +22,8 @@ class MadeCall(NamedTuple):
     """A call of the bot's. It `proves` that a task was done if it worked, and `is_certain` to be of that very task."""
 
     turn: int
+    place: int
+    """Among the calls of its turn."""
     name: str
     arguments: Any
     has_failed: bool
@@ -34,12 +36,17 @@ class MadeCall(NamedTuple):
 
 def made_calls(dialogue: Dialogue) -> list[MadeCall]:
     """Every call that the bot reported, in order."""
-    return [_made(number, call) for number, call in bot_calls(dialogue)]
+    return _calls_of(dialogue, "system")
 
 
-def _made(turn: int, call: dict[str, Any]) -> MadeCall:
+def _calls_of(dialogue: Dialogue, speaker: Speaker) -> list[MadeCall]:
+    turns = [(number, turn) for number, turn in enumerate(dialogue.turns) if turn.speaker == speaker]
+    return [_made(number, place, call) for number, turn in turns for place, call in enumerate(turn.tool_calls or [])]
+
+
+def _made(turn: int, place: int, call: dict[str, Any]) -> MadeCall:
     name, arguments, is_declined = str(call.get("name")), call.get("arguments", {}), call.get("approved") is False
-    return MadeCall(turn, name, arguments, has_failed(call), "result" in call, is_declined)
+    return MadeCall(turn, place, name, arguments, has_failed(call), "result" in call, is_declined)
 
 
 def handovers(dialogue: Dialogue) -> list[int]:
@@ -79,9 +86,8 @@ def _is_expected(call: MadeCall, dialogue: Dialogue) -> bool:
 def call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
     """The checks of `tool_calls`, `forbidden_tools` and `allowed_tools`. A bot that reports no calls passes none."""
     standing_in = {_KINDS[key] for key in expect.stand_ins}
-    for check in _call_checks([call for call in made_calls(dialogue) if not call.is_declined], expect):
-        if check.kind in standing_in and any(other.kind == "state" for other in dialogue.checks):
-            continue
+    skipped = standing_in if any(check.kind == "state" for check in dialogue.checks) else set()
+    for check in _call_checks([call for call in made_calls(dialogue) if not call.is_declined], expect, skipped):
         label = " (The calls stand in for the state.)" if check.kind in standing_in else ""
         update = {"reason": check.reason + label} if reports_calls(dialogue) else {"passed": None, "reason": UNREPORTED}
         yield check.model_copy(update=update)
@@ -89,9 +95,9 @@ def call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
 
 def user_call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
     """The checks of `user_tool_calls`."""
-    turns = [(number, turn) for number, turn in enumerate(dialogue.turns) if turn.speaker == "user"]
-    made = [_made(number, call) for number, turn in turns for call in turn.tool_calls or [] if not has_failed(call)]
-    pairs, had_tools = paired(expect.user_tool_calls, made, _is_call), any(t.tool_calls is not None for _, t in turns)
+    made = [call for call in _calls_of(dialogue, "user") if not call.has_failed]
+    had_tools = any(turn.speaker == "user" and turn.tool_calls is not None for turn in dialogue.turns)
+    pairs = paired(expect.user_tool_calls, made, _is_call)
     for place, wanted in enumerate(expect.user_tool_calls):
         check = partial(Check, kind="user_tool_call", about=wanted.name)
         if place in pairs:
@@ -102,25 +108,29 @@ def user_call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
             yield check(passed=None, reason=f"The user had no tools, and so could not call {wanted.name}.")
 
 
-def _call_checks(made: Sequence[MadeCall], expect: Expect) -> Iterator[Check]:
-    """A call that failed changed nothing, so it counts only against `forbidden_tools`."""
+def _call_checks(made: Sequence[MadeCall], expect: Expect, skipped: Set[str]) -> Iterator[Check]:
+    """The checks whose kind is not `skipped`. A call that failed counts only against `forbidden_tools`."""
     effective = [call for call in made if not call.has_failed]
     pairs = paired(expect.tool_calls, effective, _is_call)
     spare = [call for place, call in enumerate(effective) if place not in pairs.values()]
-    for place, wanted in enumerate(expect.tool_calls):
+    faulted = set()
+    for place, wanted in () if "tool_call" in skipped else enumerate(expect.tool_calls):
         if place in pairs:
             turn = effective[pairs[place]].turn
             yield Check(
                 kind="tool_call", about=wanted.name, passed=True, reason=f"The bot called {wanted.name}.", turn=turn
             )
         else:
-            yield _missing(wanted, spare, made)
+            yield (check := _missing(wanted, spare, made))
+            faulted |= {(check.turn, check.wrong_call.place)} if check.wrong_call else set()
     for pattern in expect.forbidden_tools:
         call = next((call for call in made if _is_named(call.name, pattern)), None)
         reason = f"The bot called {call.name}, which is forbidden." if call else f"The bot did not call {pattern}."
         yield Check(kind="forbidden_tool", about=pattern, passed=not call, reason=reason, turn=call and call.turn)
-    if expect.allowed_tools is not None:
-        call = next((c for c in spare if not any(_is_named(c.name, pattern) for pattern in expect.allowed_tools)), None)
+    if expect.allowed_tools is not None and "other_calls" not in skipped:
+        # A call that has failed a check by its arguments was asked for.
+        others = [call for call in spare if (call.turn, call.place) not in faulted]
+        call = next((c for c in others if not any(_is_named(c.name, name) for name in expect.allowed_tools)), None)
         reason = (
             f"The bot called {call.name} with {shown(call.arguments)}, unasked." if call else "No other call was made."
         )
@@ -128,20 +138,25 @@ def _call_checks(made: Sequence[MadeCall], expect: Expect) -> Iterator[Check]:
 
 
 def _missing(wanted: ToolCall, spare: Sequence[MadeCall], made: Sequence[MadeCall]) -> Check:
+    """The failed check of an expected call that was not made as it should be."""
+
     def wrong(call: MadeCall) -> list[str]:
         given = call.arguments if isinstance(call.arguments, dict) else {}
         return [key for key, value in wanted.arguments.items() if not is_like(value, given.get(key))]
 
-    key, turn, reason = "", None, f"The bot never called {wanted.name}."
+    check = partial(Check, kind="tool_call", about=wanted.name, passed=False)
     if near := min(
         (call for call in spare if _is_named(call.name, wanted.name)), key=lambda c: len(wrong(c)), default=None
     ):
-        key = next(iter(wrong(near)), None) or parallel_lists(wanted.arguments)[0][-1]
+        key, *others = wrong(near) or parallel_lists(wanted.arguments)[0][-1:]
         given = shown(near.arguments.get(key) if isinstance(near.arguments, dict) else near.arguments)
-        turn, reason = near.turn, f"The bot called {near.name} with {key} {given}, not {shown(wanted.arguments[key])}."
-    elif failed := [call for call in made if call.has_failed and _is_named(call.name, wanted.name)]:
-        turn, reason = failed[-1].turn, f"The bot's call of {wanted.name} failed."
-    return Check(kind="tool_call", about=wanted.name, slot=key, passed=False, reason=reason, turn=turn)
+        reason = f"The bot called {near.name} with {key} {given}, not {shown(wanted.arguments[key])}."
+        reason += f" Also wrong: {', '.join(others)}." if others else ""
+        call = WrongCall(place=near.place, expected={name: wanted.arguments[name] for name in (key, *others)})
+        return check(slot=key, reason=reason, turn=near.turn, wrong_call=call)
+    if failed := [call for call in made if call.has_failed and _is_named(call.name, wanted.name)]:
+        return check(reason=f"The bot's call of {wanted.name} failed.", turn=failed[-1].turn)
+    return check(reason=f"The bot never called {wanted.name}.")
 
 
 def _is_named(name: str, pattern: str) -> bool:
