@@ -16,5 +16,5 @@ session_id: result.task.contextId || result.message.contextId
 keep:
   # A task goes on only while it waits for the user.
   task: result.task.status.state == 'TASK_STATE_INPUT_REQUIRED' && result.task.id
-reply: result.[message.parts[].text, task.artifacts[].join('', parts[].text), task.status.message.parts[].text][]
-error: error || (result.task.status.state == 'TASK_STATE_FAILED' && result.task.status)
+reply: result.[message.parts[].text, task.artifacts[].join('', parts[].text), task.status.message.parts[].text][] | [?@]
+error: error || (result.task.status.state == 'TASK_STATE_FAILED' && result.task.status.[state, message.parts[].text][])

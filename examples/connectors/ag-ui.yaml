@@ -5,16 +5,20 @@ body:
   threadId: ${session_id}
   runId: ${uuid}
   messages: ${history}
-  state: {}
+  state: ${kept.state}
   tools: []
   context: []
   forwardedProps: {}
 history_item: {id: "${uuid}", role: "${role}", content: "${content}"}
+keep: {state: snapshot}
 reply: >-
   (type == 'TEXT_MESSAGE_END' && `"\n"`)
   || ((type == 'TEXT_MESSAGE_CONTENT' || type == 'TEXT_MESSAGE_CHUNK') && delta)
+  || outcome.interrupts[].message
 tool_calls: >-
-  starts_with(type, 'TOOL_CALL') && {id: toolCallId, name: toolCallName, arguments: delta, result: content}
-state: snapshot
+  (starts_with(type, 'TOOL_CALL') && {id: toolCallId, name: toolCallName, arguments: delta, result: content})
+  || outcome.interrupts[?toolCallId].{id: toolCallId, approved: `false`, error: 'not approved'}
+state: type(snapshot) == 'object' && snapshot
+usage: "usage && {input_tokens: sum(usage[].inputTokens), output_tokens: sum(usage[].outputTokens)}"
 error: type == 'RUN_ERROR' && message
 until: type == 'RUN_FINISHED'

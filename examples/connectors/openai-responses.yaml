@@ -11,7 +11,9 @@ body:
 reply: >-
   (type == 'response.content_part.done' && `"\n"`)
   || ((type == 'response.output_text.delta' || type == 'response.refusal.delta') && delta)
-tool_calls: "response.output[?arguments].{id: id, name: name, arguments: arguments, result: output, error: error}"
+tool_calls: >-
+  response.output[?type == 'mcp_call' || type == 'function_call']
+  .{id: id, name: name, arguments: arguments, result: output, error: error}
 usage: response.usage
 error: response.error || response.incomplete_details || (type == 'error' && @)
 until: type == 'response.completed'

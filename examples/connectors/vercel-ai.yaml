@@ -7,7 +7,7 @@ body:
 history_item: {id: "${uuid}", role: "${role}", parts: [{type: text, text: "${content}"}]}
 reply: (type == 'text-end' && `"\n"`) || (type == 'text-delta' && delta)
 tool_calls: >-
-  toolCallId && {id: toolCallId, name: toolName, arguments: input, result: output,
-  error: errorText || ((type == 'tool-approval-request' || type == 'tool-output-denied') && 'not approved')}
+  (type == 'tool-approval-request' && {id: toolCallId, approved: `false`, error: 'not approved'})
+  || (toolCallId && {id: toolCallId, name: toolName, arguments: input, result: output, error: errorText})
 error: (type == 'error' && errorText) || type == 'abort'
 until: type == 'finish'

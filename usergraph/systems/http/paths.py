@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Annotated, Any
 
 import jmespath
@@ -11,15 +10,18 @@ from pydantic import AfterValidator
 
 from usergraph.schema.errors import SetupError
 
+_QUOTED_OR_INDEX = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1|(?:^|\.)(?P<index>\d+)(?=\.|$)""")
+
 
 def _compiled(path: str) -> str:
     """The path as JMESPath spells it. JSONPath's `$.` and a number between dots are taken as they are meant."""
     path = path.strip().removeprefix("$").removeprefix(".") or "@"
-    for spelling in (path, re.sub(r"(?:^|\.)(\d+)(?=\.|$)", r"[\1]", path)):
-        with suppress(JMESPathError):
-            jmespath.compile(spelling)
-            return spelling
-    raise ValueError("not a JMESPath, such as `data.messages[*].text`")
+    path = _QUOTED_OR_INDEX.sub(lambda match: f"[{match['index']}]" if match["index"] else match[0], path)
+    try:
+        jmespath.compile(path)
+    except JMESPathError:
+        raise ValueError("not a JMESPath, such as `data.messages[*].text`") from None
+    return path
 
 
 def _with_quoted_values(path: str) -> str:
