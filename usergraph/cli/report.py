@@ -1,5 +1,7 @@
 """`usergraph report`."""
 
+import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,20 +10,43 @@ from typer import Argument, Option
 from usergraph.schema.errors import InputError
 
 
+class Format(StrEnum):
+    HTML = "html"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+_BY_SUFFIX = {".html": Format.HTML, ".htm": Format.HTML, ".csv": Format.CSV, ".md": Format.MARKDOWN}
+
+
 def report(
     runs: Annotated[list[Path], Argument(help="A run folder, or several to compare, or an experiment's.")],
     out: Annotated[
         Path | None,
-        Option(metavar="FILE", help="A .html or .csv file. Default: the folder's report.html, or comparison.html."),
+        Option(
+            metavar="FILE", help="A .html, .csv or .md file. Default: the folder's report.html, or comparison.html."
+        ),
+    ] = None,
+    format_: Annotated[
+        Format | None,
+        Option(
+            "--format", case_sensitive=False, help="Default: by --out. Without --out, csv and markdown are printed."
+        ),
     ] = None,
 ) -> None:
-    """Write the HTML report of a run or of a comparison, or its dialogues as CSV."""
-    from usergraph.report.files import REPORT, write_csv, write_report
+    """Write the HTML report of a run or of a comparison, its dialogues as CSV, or a short summary in Markdown."""
+    from usergraph.report.files import REPORT, rendered, write_whole
     from usergraph.runs.run import load_results, run_folder
     from usergraph.support.console import notice
 
-    out = out or (Path("comparison.html") if runs[1:] else run_folder(runs[0]) / REPORT)
-    if not (write := {".html": write_report, ".htm": write_report, ".csv": write_csv}.get(out.suffix.lower())):
-        raise InputError(f"--out {out} should end in .html or .csv.")
-    write(load_results(runs), out)
-    notice(f"Wrote {out}")
+    folders = [run_folder(path.expanduser()) for path in runs]
+    if not (format_ := format_ or (_BY_SUFFIX.get(out.suffix.lower()) if out else Format.HTML)):
+        raise InputError(f"--out {out} should end in .html, .csv or .md, or come with --format.")
+    if out is None and format_ == Format.HTML:
+        out = Path("comparison.html") if runs[1:] else folders[0] / REPORT
+    pieces = rendered(load_results(runs), format_.value, folders)
+    if out is None:
+        sys.stdout.writelines(pieces)
+    else:
+        write_whole(pieces, out)
+        notice(f"Wrote {out}")

@@ -1,1 +1,1 @@
-"""Runs for people to read: tables, CSV and the HTML report."""
+"""Runs for people to read: tables, CSV, a Markdown summary and the HTML report."""

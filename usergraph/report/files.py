@@ -1,28 +1,40 @@
-"""Writing a report or a CSV file whole, or not at all."""
+"""Writing a report, a CSV file or a summary whole, or not at all."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
+from usergraph.corpora.run_folder import RECORD
 from usergraph.evaluation.metrics.comparison import Results
-from usergraph.report.formats import DIALOGUE_COLUMNS, csv_line, dialogue_line
+from usergraph.report.commands import Commands
+from usergraph.report.dialogue_csv import DIALOGUE_COLUMNS, dialogue_line
+from usergraph.report.formats import csv_line
 from usergraph.report.html import report
+from usergraph.report.summary import markdown_summary
 from usergraph.schema.errors import SetupError
 
 REPORT = "report.html"
+Format = Literal["html", "csv", "markdown"]
 
 
 def write_report(runs: Sequence[Results], path: Path) -> None:
-    _write(report(runs), path)
+    """Write the HTML report into the folder of its run, or of its experiment."""
+    write_whole(rendered(runs, "html", [path.parent]), path)
 
 
-def write_csv(runs: Sequence[Results], path: Path) -> None:
-    """With the mark by which Excel knows UTF-8."""
-    lines = (dialogue_line(run.name, dialogue) for run in runs for dialogue in run.dialogues())
-    _write(chain(["\ufeff", csv_line(DIALOGUE_COLUMNS)], lines), path)
+def rendered(runs: Sequence[Results], format_: Format, places: Sequence[Path]) -> Iterable[str]:
+    """The runs in a format, in pieces. `places` are their folders, or their experiments', for commands to name."""
+    if format_ == "markdown":
+        return [markdown_summary(runs)]
+    folders = [record.parent for place in places for record in (*place.glob(RECORD), *place.glob(f"*/{RECORD}"))]
+    commands = [Commands(run, _folder_of(run, folders)) for run in runs]
+    return _csv_lines(runs, commands) if format_ == "csv" else report(runs, commands)
 
 
-def _write(pieces: Iterable[str], path: Path) -> None:
+def write_whole(pieces: Iterable[str], path: Path) -> None:
+    """Write the pieces to `path`, which is replaced only once they are all there."""
     partial = path.with_name(f".{path.name}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -34,3 +46,20 @@ def _write(pieces: Iterable[str], path: Path) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _folder_of(run: Results, folders: Sequence[Path]) -> Path:
+    """The folder that the run is named after. A name is the end of a path, with a number if it is given twice."""
+    paths = {folder: Path(os.path.normpath(folder.absolute())).as_posix() for folder in folders}
+    for name in (run.name, re.sub(r" \(\d+\)$", "", run.name)):
+        if named := [folder for folder, path in paths.items() if path.endswith(f"/{name}")]:
+            return min(named, key=lambda folder: len(paths[folder]))
+    return Path(run.name)
+
+
+def _csv_lines(runs: Sequence[Results], commands: Sequence[Commands]) -> Iterator[str]:
+    """The header, after the mark by which Excel knows UTF-8, and then a line for each dialogue."""
+    yield f"\ufeff{csv_line(DIALOGUE_COLUMNS)}"
+    for run, own in zip(runs, commands, strict=True):
+        for dialogue in run.dialogues():
+            yield dialogue_line(run.name, dialogue, run.record["settings"], own.rerun(dialogue))

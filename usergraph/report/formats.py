@@ -5,9 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from usergraph.evaluation.blame.causes import cause_of
 from usergraph.report.tables import Table
-from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.written import printable
 
 _LATEX = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "<": "textless", ">": "textgreater"}
@@ -16,7 +14,6 @@ _FIGURES = re.compile(r"-|[+-]?\d+(?:\.\d+)?(?: to [+-]?\d+\.\d+)?")
 # A spreadsheet that splits at another separator than ours would start a cell here.
 _INNER_FORMULA = re.compile(r"(?<=[;\t\n])(?= *[=+@])")
 _LONGEST_CELL = 32_000
-DIALOGUE_COLUMNS = ["run", "id", "trial", "success", "end_reason", "party", "cause", "reason", "turn", "turns", "text"]
 
 
 def markdown(table: Table) -> str:
@@ -52,15 +49,6 @@ def csv_line(cells: Iterable[object]) -> str:
     line = io.StringIO()
     csv.writer(line).writerow(f"'{t}" if _FORMULA.match(t) and not _FIGURES.fullmatch(t) else t for t in texts)
     return line.getvalue()
-
-
-def dialogue_line(run: str, dialogue: Dialogue) -> str:
-    blame = dialogue.blame
-    reason = blame.reason if blame else dialogue.unscored_reason or dialogue.error
-    verdict = [blame and blame.party, cause_of(dialogue), reason, blame and blame.turn]
-    text = "\n".join(f"{'user' if turn.speaker == 'user' else 'bot'}: {turn.text}" for turn in dialogue.turns)
-    head = [run, dialogue.id, dialogue.trial, dialogue.success, dialogue.end_reason]
-    return csv_line([*head, *verdict, len(dialogue.turns), text])
 
 
 def _one_line(cell: str) -> str:

@@ -8,32 +8,54 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from usergraph.evaluation.metrics.comparison import Results, compare
+from usergraph.evaluation.metrics.comparison import Results
 from usergraph.evaluation.metrics.rankings import agreement
-from usergraph.report import tables
+from usergraph.report import rates, tables
+from usergraph.report.causes import PARTIES
+from usergraph.report.commands import Commands
+from usergraph.report.coverage import coverage_of
 from usergraph.report.listing import Listing
 
 _MOST_BARS = 16
-_PAGE = Environment(
-    loader=PackageLoader(__package__, "page"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+# The scripts share one scope, and the last starts the page.
+_SCRIPTS = (
+    *("dom", "data", "address", "search", "filters", "list", "export"),
+    *("reply", "call", "turn", "commands", "chat", "viewer", "main"),
 )
+_STYLES = ("base", "figures", "causes", "coverage", "list", "viewer", "chat")
+_PAGE = Environment(
+    loader=PackageLoader(__package__, "page/templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_PAGE.globals |= {"tables": tables, "rates": rates, "parties": PARTIES, "coverage_of": coverage_of}
 
 
-def report(runs: Sequence[Results]) -> Iterator[str]:
+def report(runs: Sequence[Results], commands: Sequence[Commands]) -> Iterator[str]:
     """The page, in pieces. Several runs are set side by side, against the first."""
-    listing, entries = Listing(runs), compare(runs) if runs[1:] else []
-    script, style = (files(__package__).joinpath("page", name).read_text("utf-8") for name in ("app.js", "style.css"))
+    listing, script = Listing(runs, commands), _joined("scripts", _SCRIPTS, "js")
+    rated = [run for run in runs if not rates.is_exploration(run)]
     return _PAGE.get_template("report.html").generate(
         runs=runs,
-        entries=entries,
-        agreements=agreement(runs, {}),
+        rated=rated,
+        is_comparison=len(runs) > 1,
+        entries=rates.comparisons(runs),
+        agreements=agreement(rated, {}),
         listing=listing,
+        families=listing.causes.families(),
+        labels=listing.labels(),
         histograms=_histograms(listing.lengths),
-        tables=tables,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        style=style,
+        style=_joined("styles", _STYLES, "css"),
     )
+
+
+def _joined(folder: str, names: Sequence[str], suffix: str) -> str:
+    page = files(__package__) / "page" / folder
+    return "\n".join((page / f"{name}.{suffix}").read_text("utf-8") for name in names)
 
 
 def _histograms(lengths: Sequence[Mapping[tuple[int, str], int]]) -> dict[str, Any]:

@@ -3,72 +3,84 @@
 import base64
 import json
 import zlib
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from usergraph.corpora.run_folder import Key, natural_order
-from usergraph.evaluation.blame.causes import cause_of
 from usergraph.evaluation.metrics.comparison import Results
-from usergraph.prompts.goals import goal_as_prose
-from usergraph.report.formats import DIALOGUE_COLUMNS, csv_line, dialogue_line
+from usergraph.report.causes import CauseTally
+from usergraph.report.chats import OUTCOMES, chat_view
+from usergraph.report.commands import Commands
+from usergraph.report.dialogue_csv import DIALOGUE_COLUMNS, dialogue_line
+from usergraph.report.formats import csv_line
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.ontology import Ontology
 
 _BLOCK = 100
-_OUTCOMES = {True: "passed", False: "failed", None: "unscored"}
+_LABELS = ("domain", "tag", "rule", "tool")
+Labels = tuple[tuple[str, ...], ...]
 
 
 class Listing:
-    """A row is a goal and a trial, with a cell for each run: outcome, cause, turns, and place among the blocks."""
+    """A row is a goal and a trial, with a cell for each run: outcome, cause, turns, labels and place among the blocks.
 
-    def __init__(self, runs: Sequence[Results]) -> None:
+    A cell has its cause and its labels as numbers, since many cells have the same.
+    """
+
+    def __init__(self, runs: Sequence[Results], commands: Sequence[Commands]) -> None:
         self.blocks: list[str] = []
-        self.causes: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0] * len(runs))
+        self.causes = CauseTally(len(runs))
         self.lengths = [Counter[tuple[int, str]]() for _ in runs]
-        self._rows: dict[Key, tuple[str, list[Any]]] = {}
-        self._numbers: dict[tuple[str, str], int] = {}
+        self._runs, self._commands = runs, commands
+        self._rows: dict[Key, list[Any]] = {}
+        self._cause_numbers: dict[str, int] = {}
+        self._label_numbers: dict[Labels, int] = {}
         self._pending: list[dict[str, Any]] = []
-        self._names = [run.name for run in runs]
         for column, run in enumerate(runs):
             ontology = Ontology.model_validate(run.record["ontology"])
             for dialogue in run.dialogues():
                 self._add(dialogue, column, ontology)
         self._pack()
 
-    def index(self) -> dict[str, Any]:
+    def labels(self) -> dict[str, list[str]]:
+        """The domains, tags, rules and tools that the dialogues can be filtered by, sorted."""
+        found = ({name for labels in self._label_numbers for name in labels[place]} for place in range(len(_LABELS)))
+        return {kind: sorted(names) for kind, names in zip(_LABELS, found, strict=True)}
+
+    def index(self, entries: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        """What the page needs to list and filter. `entries` are the comparisons with the first run."""
+        causes = {
+            cause.key: {"key": cause.key, "party": cause.party, "text": cause.text, "family": family.key}
+            for family in self.causes.families()
+            for cause in family.members or [family]
+        }
         return {
-            "runs": self._names,
+            "runs": [run.name for run in self._runs],
+            "notes": [commands.notes for commands in self._commands],
+            "changes": [{way: entry.get(way, []) for way in ("worse", "better")} for entry in [{}, *entries]],
             "block": _BLOCK,
-            "causes": list(self._numbers),
+            "causes": [causes[key] for key in self._cause_numbers],
+            "labels": [dict(zip(_LABELS, labels, strict=True)) for labels in self._label_numbers],
             "header": csv_line(DIALOGUE_COLUMNS),
-            "rows": [[*key, *self._rows[key]] for key in sorted(self._rows, key=natural_order)],
+            "rows": [[*key, self._rows[key]] for key in sorted(self._rows, key=natural_order)],
         }
 
-    def commonest_causes(self) -> list[tuple[int, str, str, list[int]]]:
-        ordered = sorted(self.causes, key=lambda cause: -sum(self.causes[cause]))
-        return [(self._numbers[cause], *cause, self.causes[cause]) for cause in ordered]
-
     def _add(self, dialogue: Dialogue, column: int, ontology: Ontology) -> None:
-        outcome, number = _OUTCOMES[dialogue.success], None
-        if dialogue.blame:
-            cause = dialogue.blame.party, cause_of(dialogue) or ""
-            number = self._numbers.setdefault(cause, len(self._numbers))
-            self.causes[cause][column] += 1
+        run, commands, outcome = self._runs[column], self._commands[column], OUTCOMES[dialogue.success]
         self.lengths[column][len(dialogue.turns), outcome] += 1
-        domains = ", ".join(dict.fromkeys(task.domain for task in dialogue.goal.tasks))
-        _, row = self._rows.setdefault((dialogue.id, dialogue.trial), (domains, [None] * len(self._names)))
-        row[column] = outcome, number, len(dialogue.turns), len(self.blocks) * _BLOCK + len(self._pending)
-        shown = dialogue.model_dump(mode="json", exclude={"goal": True, "turns": {"__all__": {"tokens", "reading"}}})
-        for turn, said in zip(dialogue.turns, shown["turns"], strict=True):
-            said |= {"read": read} if (read := str(turn.reading or "")) else {}
+        cause = self.causes.add(dialogue, column)
+        self._rows.setdefault((dialogue.id, dialogue.trial), [None] * len(self._runs))[column] = (
+            outcome,
+            cause and self._cause_numbers.setdefault(cause.key, len(self._cause_numbers)),
+            len(dialogue.turns),
+            self._label_numbers.setdefault(_labels_of(dialogue), len(self._label_numbers)),
+            len(self.blocks) * _BLOCK + len(self._pending),
+        )
+        rerun = commands.rerun(dialogue)
+        line = dialogue_line(run.name, dialogue, run.record["settings"], rerun)
         self._pending.append(
-            shown
-            | {
-                "goal": goal_as_prose(dialogue.goal, ontology),
-                "domains": [task.domain for task in dialogue.goal.tasks],
-                "csv": dialogue_line(self._names[column], dialogue),
-            }
+            chat_view(dialogue, ontology) | {"rerun": rerun, "shrink": commands.shrink(dialogue), "csv": line}
         )
         if len(self._pending) == _BLOCK:
             self._pack()
@@ -77,3 +89,11 @@ class Listing:
         if self._pending:
             self.blocks.append(base64.b64encode(zlib.compress(json.dumps(self._pending).encode(), 3)).decode())
             self._pending = []
+
+
+def _labels_of(dialogue: Dialogue) -> Labels:
+    """The dialogue's names, of each kind in `_LABELS`."""
+    goal = dialogue.goal
+    tools = sorted({str(call.get("name")) for turn in dialogue.turns for call in turn.tool_calls or []})
+    kinds = [task.domain for task in goal.tasks], goal.tags, getattr(goal, "rules", []), tools
+    return tuple(tuple(dict.fromkeys(names)) for names in kinds)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from usergraph.evaluation.metrics.comparison import LEVEL, Results
+from usergraph.report.rates import is_exploration, probing
 
 Figure = Mapping[str, Any]
 _SCORES = {
@@ -42,10 +43,19 @@ def interval(figure: Figure, sign: str = "") -> str:
 
 
 def cells(figure: Figure) -> list[str]:
-    return [number(figure.get("rate", figure.get("mean"))), interval(figure), str(figure["n"])]
+    """The figure, its interval and its count. A rate that falls short of 1, or of 0, is not rounded to it."""
+    rate = figure.get("rate")
+    digits = next((digits for digits in range(3, 8) if 0 < round(rate or 0, digits) < 1), 3)
+    return [number(figure.get("rate", figure.get("mean")), digits), interval(figure), str(figure["n"])]
 
 
-def named_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
+def named_figures(summary: Figure, *, with_success: bool = True) -> Iterator[tuple[str, Figure]]:
+    """Each figure after its name. Without success, as for an exploration, only the turns are left."""
+    yield from _success_figures(summary) if with_success else ()
+    yield "turns", summary["turns"]
+
+
+def _success_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
     yield "success", summary["success"]
     yield "success, when the user made no slip", summary["success_without_slips"]
     yield from ((f"pass^{k}", figure) for k, figure in summary["pass_k"].items())
@@ -55,17 +65,15 @@ def named_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
         yield from ((name.format(part), figure) for part, figure in summary.get(key, {}).items())
     for scorer, scores in summary["scores"].items():
         yield from ((f"{scorer} {_SCORES.get(name, name)}", figure) for name, figure in scores.items())
-    yield "turns", summary["turns"]
 
 
-def figures_table(summary: Figure) -> Table:
-    return Table(
-        ["", "mean", "95% interval", "of"], [[name, *cells(figure)] for name, figure in named_figures(summary)]
-    )
+def figures_table(summary: Figure, *, with_success: bool = True) -> Table:
+    figures = named_figures(summary, with_success=with_success)
+    return Table(["", "mean", "95% interval", "of"], [[name, *cells(figure)] for name, figure in figures])
 
 
 def side_by_side(runs: Sequence[Results]) -> Table:
-    columns = [dict(named_figures(run.summary)) for run in runs]
+    columns = [dict(named_figures(run.summary, with_success=not is_exploration(run))) for run in runs]
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [[name, *(_whole(column.get(name)) for column in columns)] for name in names]
     return Table(["mean (95% interval; of)", *(run.name for run in runs)], rows)
@@ -106,10 +114,11 @@ def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Tabl
     rows = []
     for run, entry in zip(runs, [{}, *entries], strict=True):
         tested = ["-"] * 6
-        if "p" in entry:
+        if "p" in entry and not (is_exploration(run) or is_exploration(runs[0])):
             tested = [f"{entry['difference']:+.3f}", interval(entry, "+"), f"{entry['p']:.2g}"]
             tested += [str(entry["n"]), str(len(entry["better"])), str(len(entry["worse"]))]
-        rows.append([run.name, *cells(run.summary["success"]), *tested])
+        success = [probing(run), "", "-"] if is_exploration(run) else cells(run.summary["success"])
+        rows.append([run.name, *success, *tested])
     header = [
         "run",
         "success",

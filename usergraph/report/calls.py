@@ -1,0 +1,67 @@
+"""A tool call laid out for reading, with each wrong argument beside the expected one."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from usergraph.corpora.tool_calls import has_failed
+
+_DEEPEST = 12
+_STATES = {"canned": (True, "canned answer"), "ran": (False, "not run"), "approved": (False, "not approved")}
+
+
+def call_view(call: Mapping[str, Any], expected: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """The call as the page shows it. `expected` has its wrong arguments' right values, for each check it failed."""
+    given = call.get("arguments") or {}
+    named = given if isinstance(given, dict) else {"arguments": given}
+    arguments = [
+        {
+            "name": name,
+            "given": laid_out(named[name]) if name in named else None,
+            "expected": list(dict.fromkeys(laid_out(each[name]) for each in expected if name in each)),
+        }
+        for name in dict.fromkeys([*named, *(name for each in expected for name in each)])
+    ]
+    states = [label for key, (value, label) in _STATES.items() if call.get(key) is value]
+    states += ["approved"] if call.get("approved") is True else []
+    states += ["failed"] if has_failed(call) and call.get("approved") is not False else []
+    return {"name": str(call.get("name")), "arguments": arguments, "states": states, "parts": list(_parts(call))}
+
+
+def _parts(call: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """The result, the error, the changes and whatever else the call came with, each after its name."""
+    for key, value in call.items():
+        is_empty = key != "result" and value in (None, "", {})
+        is_repeat = key == "result" and value == call.get("error") and value
+        if key not in ("name", "arguments", *_STATES) and not is_empty and not is_repeat:
+            yield key, laid_out(_parsed(value))
+
+
+def _parsed(value: Any) -> Any:
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def laid_out(value: Any) -> str:
+    """Data as indented lines, in the manner of YAML, with nothing cut."""
+    return "\n".join(_lines(value, 0))
+
+
+def _lines(value: Any, depth: int) -> list[str]:
+    if not _is_nested(value) or depth > _DEEPEST:
+        return value.split("\n") if isinstance(value, str) and value else [json.dumps(value, ensure_ascii=False)]
+    lines = []
+    for key, item in value.items() if isinstance(value, dict) else ((None, item) for item in value):
+        first, *rest = inner = _lines(item, depth + 1)
+        if key is not None and _is_nested(item):
+            lines += [f"{key}:", *(f"  {line}" for line in inner)]
+        else:
+            lines += [f"- {first}" if key is None else f"{key}: {first}", *(f"  {line}" for line in rest)]
+    return lines
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, dict | list) and bool(value)

@@ -1,0 +1,93 @@
+"""The causes of failures, counted, with like ones together."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from usergraph.evaluation.blame.causes import cause_of
+from usergraph.schema.dialogue import Dialogue
+
+PARTIES = {"system": "bot", "simulator": "simulator", "goal": "goal", "unknown": "unknown"}
+# Causes that differ only in a tool, a slot or a phrase. Any other is known by what comes before its colon or stop.
+_FAMILIES = {
+    r"The bot called \S+ with the wrong ": "The bot called a tool with a wrong argument",
+    r"The bot called \S+ unasked": "The bot called a tool unasked",
+    r"The bot called \S+, which is forbidden": "The bot called a forbidden tool",
+    r"The bot never called ": "The bot never called an expected tool",
+    r"The bot's call of \S+ failed": "A call of the bot's failed",
+    r'The bot never said "': "The bot never said what it must",
+    r'The bot said "': "The bot said what it must not",
+    r"The bot never gave the ": "The bot never gave what was asked for",
+    r"The bot did not know the ": "The bot did not know what was asked for",
+    r"The bot asked again for the ": "The bot asked again for what it had been told",
+    r"The bot ignored the wish for ": "The bot ignored or misheard a wish",
+    r"The bot ignored the question about ": "The bot ignored a question",
+    r"The user never gave the ": "The user never gave a value",
+    r"The user gave a wrong value ": "The user gave a wrong value",
+    r"The user left early": "The user left early",
+    r"Not met: ": "A criterion was not met",
+}
+
+
+@dataclass
+class Cause:
+    """A cause, or a family of like `members`. `counts` has a number for each run, and `example` is a goal's id."""
+
+    party: str
+    text: str
+    counts: list[int]
+    example: str
+    members: list["Cause"] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        """What the page's filter and its address call it."""
+        return f"{PARTIES[self.party]}: {self.text}{' (all)' if self.members else ''}"
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts)
+
+
+class CauseTally:
+    """The causes in some runs, gathered one dialogue at a time."""
+
+    def __init__(self, runs: int) -> None:
+        self._runs = runs
+        self._causes: dict[tuple[str, str], Cause] = {}
+
+    def __len__(self) -> int:
+        return len(self._causes)
+
+    def add(self, dialogue: Dialogue, column: int = 0) -> Cause | None:
+        """The dialogue's cause, now counted for the run in `column`. None if it did not fail."""
+        if not dialogue.blame:
+            return None
+        party, text = dialogue.blame.party, cause_of(dialogue) or ""
+        cause = self._causes.setdefault((party, text), Cause(party, text, [0] * self._runs, dialogue.id))
+        cause.counts[column] += 1
+        return cause
+
+    def families(self) -> list[Cause]:
+        """The families, the commonest first. A cause with none like it stands for itself."""
+        groups: dict[tuple[str, str], list[Cause]] = {}
+        for cause in _commonest_first(self._causes.values()):
+            groups.setdefault((cause.party, family_of(cause.text)), []).append(cause)
+        return _commonest_first(_joined(text, members) for (_, text), members in groups.items())
+
+
+def family_of(cause: str) -> str:
+    """The name that `cause` shares with those like it."""
+    named = (family for pattern, family in _FAMILIES.items() if re.match(pattern, cause))
+    return next(named, None) or re.split(r"[:.] ", cause, maxsplit=1)[0]
+
+
+def _joined(text: str, members: list[Cause]) -> Cause:
+    if len(members) == 1:
+        return members[0]
+    counts = [sum(column) for column in zip(*(member.counts for member in members), strict=True)]
+    return Cause(members[0].party, text, counts, members[0].example, members)
+
+
+def _commonest_first(causes: Iterable[Cause]) -> list[Cause]:
+    return sorted(causes, key=lambda cause: (-cause.total, cause.text))

@@ -1,0 +1,73 @@
+"""A dialogue as the page shows it: text, and lists of text."""
+
+from collections import defaultdict
+from typing import Any
+
+from usergraph.prompts.goals import goal_as_prose
+from usergraph.report.calls import call_view, laid_out
+from usergraph.report.replies import reply_marks
+from usergraph.schema.dialogue import Check, Dialogue
+from usergraph.schema.ontology import Ontology
+
+OUTCOMES = {True: "passed", False: "failed", None: "unscored"}
+
+
+def chat_view(dialogue: Dialogue, ontology: Ontology) -> dict[str, Any]:
+    """The goal, the verdict, the checks and the turns."""
+    blame, domains = dialogue.blame, [task.domain for task in dialogue.goal.tasks]
+    checks = [
+        {
+            "outcome": OUTCOMES[check.passed],
+            "text": ("" if check.task is None else f"{domains[check.task]}: ") + _brief(check.reason, dialogue),
+            "quote": check.quote,
+            "turn": check.turn,
+        }
+        for check in dialogue.checks
+    ]
+    return {
+        "goal": goal_as_prose(dialogue.goal, ontology),
+        "blame": blame and {"party": blame.party, "turn": blame.turn},
+        "reason": _brief(blame.reason, dialogue) if blame else dialogue.unscored_reason or dialogue.error,
+        "checks": checks,
+        "scores": laid_out(dialogue.scores) if dialogue.scores else None,
+        "turns": [_turn_view(dialogue, number) for number in range(len(dialogue.turns))],
+        "end": ": ".join(filter(None, [dialogue.end_reason, dialogue.error])),
+    }
+
+
+def _turn_view(dialogue: Dialogue, number: int) -> dict[str, Any]:
+    turn, expected = dialogue.turns[number], defaultdict(list)
+    for check in dialogue.checks:
+        if check.wrong_call and check.turn == number:
+            expected[check.wrong_call.place].append(check.wrong_call.expected)
+    marks = reply_marks(turn.text) if turn.speaker == "system" else None
+    faults = [fault for fault in (dialogue.blame, *dialogue.slips) if fault and fault.turn == number]
+    acts = [" ".join(filter(None, act)) for act in turn.acts or []]
+    behind = {"raw output": turn.raw, "acts": acts, "state": turn.state, "details": turn.details}
+    view = {
+        "speaker": turn.speaker,
+        "text": turn.text,
+        "marks": marks,
+        "source": turn.source,
+        "seconds": f"{dialogue.turn_seconds[number]:.2f} s" if number < len(dialogue.turn_seconds) else None,
+        "read": str(turn.reading or ""),
+        "calls": [call_view(call, expected[place]) for place, call in enumerate(turn.tool_calls or [])],
+        "faults": list(dict.fromkeys((fault.party, _brief(fault.reason, dialogue)) for fault in faults)),
+        "behind": laid_out(shown) if (shown := {name: value for name, value in behind.items() if value}) else None,
+    }
+    return {key: value for key, value in view.items() if value or key == "text"}
+
+
+def _brief(reason: str, dialogue: Dialogue) -> str:
+    """The reason without the cut-off JSON of a call, which the page lays out in full."""
+    for check in dialogue.checks:
+        if check.passed is False and (sentence := _of_call(check)):
+            reason = reason.replace(check.reason, sentence)
+    return reason
+
+
+def _of_call(check: Check) -> str | None:
+    if check.wrong_call:
+        return f"The bot called {check.about} with the wrong {', '.join(check.wrong_call.expected)}."
+    start, _, rest = check.reason.partition(" with ")
+    return f"{start} unasked." if check.kind == "other_calls" and ", unasked." in rest else None

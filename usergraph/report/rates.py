@@ -1,0 +1,56 @@
+"""Success in words. A run that looked for failures on purpose has no success rate."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from usergraph.evaluation.metrics.comparison import Results, compare
+
+_MOST_DIGITS = 6
+_NOT_COMPARED = "They cannot be compared: an exploration looks for failures on purpose, so it has no success rate."
+
+
+def percent(share: float) -> str:
+    """The share as a percentage, with as many digits as keep it from being rounded to none or to all."""
+    digits = next((d for d in range(_MOST_DIGITS) if 0 < round(100 * share, d) < 100), 0)
+    return f"{100 * share:.{digits}f}%"
+
+
+def percent_range(figure: Mapping[str, Any]) -> str:
+    """A rate's interval, as in `40% to 58%`."""
+    return f"{percent(figure['low'])} to {percent(figure['high'])}"
+
+
+def passed(run: Results) -> int:
+    """How many of the run's dialogues passed."""
+    success = run.summary["success"]
+    return round(float(success["rate"] or 0) * int(success["n"]))
+
+
+def is_exploration(run: Results) -> bool:
+    """Whether the run looked for failures on purpose."""
+    return bool(run.record.get("exploration"))
+
+
+def probing(run: Results) -> str:
+    """What is said of an exploration in place of its success."""
+    scored = run.summary["scored"]
+    return f"{scored - passed(run)} of {scored} probing dialogues failed; this is not the bot's success rate"
+
+
+def comparisons(runs: Sequence[Results]) -> list[dict[str, Any]]:
+    """`compare`'s entry for each run after the first. One that involves an exploration has only a note."""
+    first, *others = runs
+    comparable = [] if is_exploration(first) else [run for run in others if not is_exploration(run)]
+    entries = {entry["run"]: entry for entry in compare([first, *comparable])}
+    return [entries.get(run.name, {"run": run.name, "against": first.name, "notes": [_NOT_COMPARED]}) for run in others]
+
+
+def difference(entry: Mapping[str, Any]) -> str:
+    """The figures of a comparison that could be made, in two sentences."""
+    mean, low, high = (_points(entry[key]) for key in ("difference", "low", "high"))
+    moved = f"Of {entry['n']} goals, {len(entry['better'])} got better and {len(entry['worse'])} worse."
+    return f"{mean} points ({low} to {high}), p = {entry['p']:.2g}. {moved}"
+
+
+def _points(change: float) -> str:
+    return f"{'-' if change < 0 else '+'}{percent(abs(change)).removesuffix('%')}"

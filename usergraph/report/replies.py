@@ -1,0 +1,51 @@
+"""A reply's Markdown as a list of marks, from which the page builds its elements. No attribute is the bot's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+Mark = str | tuple[str] | tuple[str, int] | tuple[()]
+"""Text; a tag that opens, with a numbered list's start; or nothing, which closes the last tag."""
+
+_MARKUP = re.compile(r"[*`~\[|#\\]|\b_|&#?\w+;|^\s*(?:[-+>=]|\d+[.)]\s)", re.MULTILINE)
+_LONGEST_PARSED = 50_000
+
+
+@lru_cache(maxsize=1024)
+def reply_marks(reply: str) -> tuple[Mark, ...] | None:
+    """The marks of a reply, or None if it is to be shown as it is. HTML in it stays text."""
+    if len(reply) > _LONGEST_PARSED or not _MARKUP.search(reply):
+        return None
+    marks = tuple(_marks(_parser().parse(reply)))
+    return None if marks in ((), (("p",), reply, ())) else marks
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")
+
+
+def _marks(tokens: Sequence["Token"]) -> Iterator[Mark]:
+    """A link keeps only its words, and an image only its description."""
+    for token in (token for token in tokens if not token.hidden):
+        if token.nesting < 0:
+            yield ()
+        elif token.nesting > 0:
+            yield ("ol", int(token.attrs.get("start", 1))) if token.tag == "ol" else (token.tag,)
+        elif token.type == "inline":
+            yield from _marks(token.children or [])
+        elif token.type == "image":
+            yield f"[image: {token.content}]" if token.content else "[image]"
+        elif token.type in ("code_inline", "fence"):
+            yield from (("pre" if token.block else "code",), token.content, ())
+        elif token.type == "hr":
+            yield from (("hr",), ())
+        else:
+            yield "\n" if token.tag == "br" else token.content

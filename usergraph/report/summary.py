@@ -1,0 +1,78 @@
+"""A short summary in Markdown, for a pull request or a CI job's page. However large the runs, it fits a comment."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from usergraph.evaluation.metrics.comparison import Results
+from usergraph.report import rates, tables
+from usergraph.report.causes import PARTIES, CauseTally
+from usergraph.report.coverage import coverage_of
+from usergraph.schema.written import printable
+
+_MOST_RUNS, _MOST_CAUSES, _MOST_NAMES = 6, 5, 8
+_LONGEST_TEXT, _LONGEST_NAME = 160, 60
+_BLAMED = {"system": "the bot", "simulator": "the simulator", "goal": "the goal", "unknown": "nobody for sure"}
+
+
+def markdown_summary(runs: Sequence[Results]) -> str:
+    """Each run's success, blame, commonest causes and gaps, after any comparisons with the first run."""
+    shown, entries = runs[:_MOST_RUNS], rates.comparisons(runs)[: _MOST_RUNS - 1]
+    blocks = [block for entry in entries for block in _comparison(entry)]
+    blocks += [block for run in shown for block in _run(run)]
+    blocks += [f"{len(runs) - len(shown)} more runs are in the HTML report."] if len(runs) > len(shown) else []
+    return "\n\n".join(blocks) + "\n"
+
+
+def _comparison(entry: Mapping[str, Any]) -> Iterator[str]:
+    finding = tables.finding({**entry, "run": _code(entry["run"]), "against": _code(entry["against"])})
+    yield " ".join([finding, *([rates.difference(entry)] if "p" in entry else []), *entry["notes"]])
+    if moved := [f"- {way.capitalize()}: {_names(entry[way])}" for way in ("worse", "better") if entry.get(way)]:
+        yield "\n".join(moved)
+
+
+def _run(run: Results) -> Iterator[str]:
+    summary, success = run.summary, run.summary["success"]
+    yield f"### {_code(run.name)}"
+    if not success["n"]:
+        yield "**No dialogue was scored.**"
+    elif rates.is_exploration(run):
+        yield f"**{rates.probing(run)}.**"
+    else:
+        counts = f"{rates.passed(run)} of {success['n']} dialogues passed"
+        yield f"**Success: {rates.percent(success['rate'])}**, {counts}. 95% interval: {rates.percent_range(success)}."
+    if unscored := summary["requested"] - summary["scored"]:
+        why = "".join(f" Most often: {_code(error, _LONGEST_TEXT)}" for error in list(summary["errors"])[:1])
+        yield f"{unscored} of {summary['requested']} were not run or not scored.{why}"
+    if summary["blame"]:
+        yield f"Blame: {', '.join(f'{PARTIES[party]} {count}' for party, count in summary['blame'].items())}."
+        yield "\n".join(_causes(run))
+    gaps = {each.kind: [row["name"] for row in each.unreached] for each in coverage_of(summary)}
+    gaps |= summary.get("unreached", {})
+    if lines := [f"- {kind.capitalize()}: {_names(names)}" for kind, names in gaps.items() if names]:
+        yield from ("**Never reached**", "\n".join(lines))
+
+
+def _causes(run: Results) -> Iterator[str]:
+    tally = CauseTally(1)
+    for dialogue in run.dialogues():
+        tally.add(dialogue)
+    families = tally.families()
+    for cause in families[:_MOST_CAUSES]:
+        text, example = _code(cause.text, _LONGEST_TEXT), _code(cause.example)
+        yield f"- {cause.total} blamed on {_BLAMED[cause.party]}: {text}, as in {example}"
+    if rest := families[_MOST_CAUSES:]:
+        yield f"- {sum(cause.total for cause in rest)} with other causes"
+
+
+def _names(names: Sequence[str]) -> str:
+    rest = f" and {len(names) - _MOST_NAMES} more" if names[_MOST_NAMES:] else ""
+    return ", ".join(map(_code, names[:_MOST_NAMES])) + rest
+
+
+def _code(text: str, longest: int = _LONGEST_NAME) -> str:
+    """The start of `text` as a code span. Only there do forges leave addresses, @names and #numbers alone."""
+    line = " ".join(printable(text).split()) or " "
+    line = line if len(line) <= longest else f"{line[: longest - 1]}…"
+    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
