@@ -49,7 +49,7 @@ def test_the_manuals_connectors_load(tmp_path, monkeypatch):
     for name in ("BOT_TOKEN", "CLIENT_SECRET"):
         monkeypatch.setenv(name, "for-the-test")
     manual = (EXAMPLES.parent / "docs" / "connectors.md").read_text()
-    connectors = re.findall(r'```yaml title="(.+?)"\n(url:.*?)```', manual, re.DOTALL)
+    connectors = re.findall(r'```yaml title="(\S+)"\n(url:.*?)```', manual, re.DOTALL)
     assert len(connectors) == 4
     for name, text in connectors:
         (tmp_path / name).write_text(text)
