@@ -1,4 +1,4 @@
-"""How long a report of 10,000 dialogues takes to open and to search: `python benchmarks/report_speed.py RUN`.
+"""How long a report of 10,000 dialogues takes to write, open and search: `python benchmarks/report_speed.py RUN`.
 
 The dialogues are those of a run folder, repeated under new ids.
 """
@@ -22,7 +22,9 @@ if __name__ == "__main__":
     many = [d.model_copy(update={"id": f"goal-{n}"}) for n, d in zip(range(10_000), cycle(run.dialogues), strict=False)]
     results = Results("many", run.record, summarise(many, {"requested": len(many)}), lambda: many)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        begun = time.perf_counter()
         write_report([results], file := Path(folder) / "report.html")
+        print(f"written in {time.perf_counter() - begun:.1f} s")
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         start = time.perf_counter()
         page.goto(file.as_uri())
@@ -32,3 +34,7 @@ if __name__ == "__main__":
         page.wait_for_selector("#count:text('1 of 10000')")
         print(f"{file.stat().st_size / 1e6:.1f} MB, opens in {opened - start:.2f} s")
         print(f"the first search takes {time.perf_counter() - opened:.2f} s")
+        searched = time.perf_counter()
+        page.fill("#search", "goal-999")
+        page.wait_for_selector("#count:text('11 of 10000')")
+        print(f"the next takes {time.perf_counter() - searched:.2f} s")

@@ -13,6 +13,7 @@ _FAMILIES = {
     r"The bot called \S+ with the wrong ": "The bot called a tool with a wrong argument",
     r"The bot called \S+ unasked": "The bot called a tool unasked",
     r"The bot called \S+, which is forbidden": "The bot called a forbidden tool",
+    r"The bot called \S+ before ": "The bot called a tool too early",
     r"The bot never called ": "The bot never called an expected tool",
     r"The bot's call of \S+ failed": "A call of the bot's failed",
     r'The bot never said "': "The bot never said what it must",

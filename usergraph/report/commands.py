@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from decimal import Decimal
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +20,10 @@ _PARTS = ("strategy", "model", "system", "goals", "ontology", "environment", "re
 _FLAGS = {"n": None, "trials": 1, "seed": 0, "max_turns": 20, "date_order": None, "min_success": None, "rpm": None}
 _FLAGS |= {"budget_tokens": None, "budget_minutes": None, "price": None, "bot_price": None}
 # How a record names an object that no import can find.
-_OBJECT = re.compile(r"python:(?:__main__:|builtins:|functools:|usergraph\.schema\.|.*[<(]).*", re.DOTALL)
+_OBJECT = re.compile(r"python:(?:__main__:|builtins:|functools:|usergraph\.(?:schema|corpora)\.|.*[<(]).*", re.DOTALL)
 _GIVEN = {"--goals": "a list", "--ontology": "given"}
 _CLASS = re.compile(r"python:\S+[:.]_*[A-Z]\w*[a-z]\w*")
-_READ_AS_DATA = re.compile(r"[\[{].*|true|false|null|-?(?:\d+\.?\d*|\.\d+)", re.DOTALL | re.IGNORECASE)
+_READ_AS_DATA = re.compile(r"[\[{].*|true|false|null|-?(?:0|[1-9]\d*)(?:\.0|\.\d*[1-9])?", re.DOTALL | re.IGNORECASE)
 _LONGEST_NAME = 80
 
 
@@ -37,6 +37,7 @@ class Commands:
         given = list(_named_settings(settings))
         self._obstacle = _obstacle(settings, given)
         self._flags = "" if self._obstacle else shell_line(_flags(settings))
+        self._blanks = list(_blank_flags(settings))
         self.notes = [self._obstacle] if self._obstacle else list(_notes(given, self._is_exploration))
         """What someone must know before they run the commands, or why there are none."""
 
@@ -53,7 +54,7 @@ class Commands:
             return None
         arguments = [str(self._folder), dialogue.id]
         options = ["--trial", str(dialogue.trial)] if self._has_trials or dialogue.trial else []
-        options += ["--out", f"{_file_name(dialogue.id)}-shrunk.yaml"]
+        options += [*self._blanks, "--out", f"{_file_name(dialogue.id)}-shrunk.yaml"]
         looks_like_option = any(argument.startswith("-") for argument in arguments)
         words = [*options, "--", *arguments] if looks_like_option else [*arguments, *options]
         return f"usergraph shrink {shell_line(words)}"
@@ -73,13 +74,24 @@ def _specs(settings: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _flags(settings: Mapping[str, Any]) -> Iterator[str]:
     for part, spec in _specs(settings):
-        yield from (f"--{part}", _blanked(str(spec.get("name"))))
-        for key, value in _options(part, spec):
-            yield from ("--set", _blanked(f"{key}={_as_typed(value)}"))
+        yield from chain.from_iterable(_part_flags(part, spec))
     for name, default in _FLAGS.items():
         if (value := settings.get(name, default)) != default:
             yield "-n" if name == "n" else f"--{name.replace('_', '-')}"
             yield ",".join(map(_as_typed, value)) if isinstance(value, list) else _as_typed(value)
+
+
+def _blank_flags(settings: Mapping[str, Any]) -> Iterator[str]:
+    """The flags that hold a secret, which `shrink` cannot take from the record. A part named anew needs its options."""
+    for part, spec in _specs(settings):
+        flags = _part_flags(part, spec)
+        yield from chain.from_iterable(flag for flag in flags if BLANK in flag[1] or BLANK in flags[0][1])
+
+
+def _part_flags(part: str, spec: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The flag that names the part, and a `--set` for each of its options."""
+    options = (("--set", _blanked(f"{key}={_as_typed(value)}")) for key, value in _options(part, spec))
+    return [(f"--{part}", _blanked(str(spec.get("name")))), *options]
 
 
 def _options(part: str, spec: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -95,14 +107,14 @@ def _options(part: str, spec: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _can_be_set(value: Any) -> bool:
-    """Whether `--set` reads the value back as it is. It strips text, and takes some for a number or a list."""
+    """Whether `--set` reads the value back as it is. It strips text, takes `12` for a number and `1e-05` for text."""
+    if isinstance(value, float):
+        return bool(_READ_AS_DATA.fullmatch(repr(value)))
     text = _blanked(value) if isinstance(value, str) else ""
     return text == text.strip() and not _READ_AS_DATA.fullmatch(text)
 
 
 def _as_typed(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{Decimal(repr(value)):f}"
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
@@ -141,8 +153,7 @@ def _is_object(key: str, value: Any) -> bool:
 
 def _notes(given: Named, is_exploration: bool) -> Iterator[str]:
     if is_exploration:
-        yield "The exploration made this goal, so no goal file has it for `usergraph run` to play again."
-        return
+        yield "The exploration made this goal, so no goal file has it to play again."
     if hidden := [key for key, value in given if any(BLANK in _blanked(text) for text in _texts(value))]:
         yield f"Secrets are not stored. Replace {BLANK} in {', '.join(hidden)}."
     if classes := [key for key, value in given if any(map(_CLASS.fullmatch, _texts(value)))]:

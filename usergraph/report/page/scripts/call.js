@@ -2,8 +2,8 @@
 const SHORT_PART = { lines: 6, characters: 400 };
 
 function callElement(call, speaker) {
-  const heading = element("div", "", `${named(speaker)} calls `, element("code", "", call.name), " ",
-    ...call.states.map((state) => element("span", `chip ${state === "failed" ? "failed" : "unknown"}`, state)));
+  const heading = element("div", "", `${named(speaker)} calls `, element("code", "", call.name),
+    ...call.states.flatMap((state) => [" ", element("span", `chip ${state === "failed" ? "failed" : "unknown"}`, state)]));
   const pairs = element("dl", "", ...call.arguments.flatMap(argumentElements));
   return element("div", `call by-${speaker}`, heading, call.arguments.length && pairs, ...call.parts.map(partElement));
 }
@@ -19,9 +19,9 @@ function argumentElements({ name, given, expected }) {
 
 /** One of the two values, with the lines that the `other` lacks in bold. */
 function sideElement(tone, label, value, other) {
-  const bare = (line) => line.replace(/^[\s-]+ /, "").replace(/^- /, "").toLowerCase();
+  const bare = (line) => line.replace(/^(\s|- )+/, "").trimEnd().toLowerCase();
   const shared = new Set(other.split("\n").map(bare));
-  const lines = value.split(/(?<=\n)/).map((line) => (shared.has(bare(line).trimEnd()) ? line : element("b", "", line)));
+  const lines = value.split(/(?<=\n)/).map((line) => (shared.has(bare(line)) ? line : element("b", "", line)));
   return element("div", tone, element("small", "", label), element("pre", "", ...lines));
 }
 

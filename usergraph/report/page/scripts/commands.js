@@ -8,7 +8,9 @@ function commandsElement({ rerun, shrink }, notes) {
 }
 
 function commandElement(className, label, command) {
-  const code = element("code", className, command);
+  // A line may break between words, but not at a flag's hyphens.
+  const words = command.split(/( +)/).map((word) => (word.trim() ? element("span", "", word) : word));
+  const code = element("code", className, ...words);
   const copy = button("", async () => {
     getSelection().selectAllChildren(code);
     try {

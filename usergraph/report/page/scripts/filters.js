@@ -20,7 +20,7 @@ function fitsLabels({ cause, labels }, filters) {
 /** The rows with the outcome in the run of `column`, or else in every run. */
 function dialoguesWith(outcome, column, fits) {
   return rows.flatMap((row) => {
-    const asked = (column ? [row.cells[column]] : row.cells).filter(Boolean);
+    const asked = (column ? [row.cells[Number(column)]] : row.cells).filter(Boolean);
     const cells = asked.every((cell) => !outcome || cell.outcome === outcome) ? asked.filter(fits) : [];
     return cells.length ? [{ row, cells }] : [];
   });
