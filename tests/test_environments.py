@@ -46,6 +46,7 @@ def verdict(dialogue):
         ([asks("refund", order="W1"), DONE], {"state": "Unchanged"}, False, "after the bot's call of refund"),
         ([DONE], {"state": "unchanged"}, False, "It said that it was done, but nothing changed"),
         (["I can't refund that order, as it is too old."], {"state": "unchanged"}, True, ""),
+        (["It cost $30."], {"state": "unchanged", "says": "30"}, True, ""),
         (["I am a potato."], {"state": "unchanged"}, None, "Nothing shows that the bot told the customer"),
         ([asks("refund", order="W1"), DONE], {"state": {"refunds": []}}, False, "`refunds` is"),
         ([asks("refund", order="W1"), DONE], {"state": {"refunds": [{"order": "w1"}]}}, True, ""),

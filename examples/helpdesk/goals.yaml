@@ -6,7 +6,7 @@
 - id: too-dear
   description: You want the max plan only if it costs under $50 a month. Otherwise keep the plan that you have.
   facts: *me
-  expect: {state: unchanged}
+  expect: {state: unchanged, says: "60"}
 
 - id: wrong-pin
   description: You want to move to the basic plan. If your PIN is refused, you have no other.

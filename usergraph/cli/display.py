@@ -1,6 +1,7 @@
 """Dialogues and figures on the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from rich.console import Console
 from rich.table import Table
@@ -77,9 +78,21 @@ def print_summary(run: Results, *, with_text_measures: bool) -> None:
         lines.append(f"Blame: {', '.join(f'{party} {count}' for party, count in summary['blame'].items())}.")
     lines += [f"{each['n']:>5} {each['party']}: {each['cause']}" for each in summary["causes"][:_CAUSES_SHOWN]]
     lines += [tables.unreached(summary)] if "unreached" in summary else []
+    lines += _coverage(summary.get("coverage", {}))
     stdout.print(printable("\n".join(lines)), soft_wrap=True)
     for error, count in summary["errors"].items():
         notice(f"{count} x {error}")
+
+
+def _coverage(coverage: Mapping[str, Any]) -> Iterator[str]:
+    """A line for the rules, and for tools and tags if any was never reached."""
+    for kind in ("rules", "tools", "tags"):
+        rows = coverage.get(kind, [])
+        if (missed := [row["name"] for row in rows if not row["dialogues"]]) or (rows and kind == "rules"):
+            never = f" Never: {', '.join(missed[:_CAUSES_SHOWN])}{', ...' * (len(missed) > _CAUSES_SHOWN)}"
+            broken = ", ".join(row["name"] for row in rows if row["failed"] and kind == "rules")
+            line = f"Reached {len(rows) - len(missed)} of {len(rows)} {kind}."
+            yield line + (f" With failures: {broken}." if broken else "") + (never if missed else "")
 
 
 def print_cells(runs: Sequence[Results]) -> None:

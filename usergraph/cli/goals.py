@@ -1,19 +1,32 @@
 """`usergraph goals`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from usergraph.cli import options
-from usergraph.schema.errors import InputError
+from usergraph.cli.files import check_goal_file, write_goal_file
+from usergraph.schema.errors import InputError, SetupError
+
+if TYPE_CHECKING:
+    from usergraph.runs.settings import Settings
+    from usergraph.schema.goal import Goal
+    from usergraph.schema.suite import Suite
 
 
 def goals(
     file: Annotated[str | None, Argument(help="The same as --goals.", show_default=False)] = None,
     goals: options.Goals = None,
+    from_: Annotated[
+        list[Path] | None,
+        Option("--from", metavar="FILE", help="Write goals from a policy, tool schemas or transcripts. Repeatable."),
+    ] = None,
     ontology: options.Ontology = None,
-    model: Annotated[str | None, Option(metavar="SPEC", help="Have this model write tasks for goals in prose.")] = None,
+    environment: options.Environment = None,
+    model: Annotated[str | None, Option(metavar="SPEC", help="Writes the goals, or tasks for those in prose.")] = None,
+    reader: options.Reader = None,
+    concurrency: Annotated[int | None, Option(metavar="C", help="Calls to the model at once. Default: 8.")] = None,
     n: options.Count = None,
     seed: options.Seed = None,
     set_: options.Set = None,
@@ -21,23 +34,53 @@ def goals(
     fresh: Annotated[bool, Option("--fresh", help="Overwrite --out.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Check a file of goals, or generate some, and print or write them as `run --goals` reads them."""
-    from usergraph.corpora.goal_files import SUFFIXES, format_goals
+    """Check a file of goals, generate some, or write some from a policy, tools or transcripts."""
+    from usergraph.corpora.goal_files import format_goals
+    from usergraph.runs.settings import make_settings
+    from usergraph.schema.written import printable
+    from usergraph.support.console import notice
+
+    is_new = bool(from_ or (environment and not (goals or file)))
+    if from_ and (goals or file):
+        raise InputError("Give --from to write new goals, or a file of goals to check, and not both.")
+    check_goal_file(out, may_exist=fresh or not is_new)
+    flags = {"goals": goals or file, "ontology": ontology, "model": model, "n": n, "seed": seed, "reader": reader}
+    settings = make_settings(flags | {"environment": environment, "concurrency": concurrency}, options.parse_set(set_))
+    chosen, suite, failures = _written(from_ or [], settings) if is_new else _read(settings, has_model=bool(model))
+    if out is None:
+        print(printable(format_goals(chosen, ".json" if as_json else ".yaml", suite)), end="")
+    else:
+        write_goal_file(out, format_goals(chosen, out.suffix.lower(), suite), fresh=fresh)
+        notice(f"Wrote {len(chosen)} goals to {out}{'. Read them before you rely on them.' * is_new}")
+    if failures:
+        notice("\n".join(failures))
+        raise Exit(3)
+
+
+def _written(paths: list[Path], settings: "Settings") -> "tuple[list[Goal], Suite, list[str]]":
+    """New goals, what their file says of them all, and what could not be written."""
+    from usergraph.suites.authoring.job import AuthoringJob
+    from usergraph.support.threads import wait_for
+
+    job = AuthoringJob(paths, settings)
+    goals, suite = wait_for(job.execute())
+    if not goals:
+        raise SetupError(next(iter(job.failures), "No goal could be written from that."))
+    return goals, suite, job.failures
+
+
+def _read(settings: "Settings", *, has_model: bool) -> "tuple[list[Goal], Suite, list[str]]":
+    """The source's goals, checked, and with tasks if a model is to write them."""
+    from usergraph.environments.loading import check_goal, load_toolkit
     from usergraph.evaluation.verdict.own_checks import load_check
     from usergraph.models.specs import build_model
     from usergraph.runs.prose import inferred_goals
-    from usergraph.runs.settings import make_settings
     from usergraph.runs.world import World, build_source
     from usergraph.schema.ontology import Ontology
-    from usergraph.schema.written import printable
     from usergraph.support.console import notice
     from usergraph.support.threads import wait_for
 
-    if out and out.suffix.lower() not in SUFFIXES:
-        raise InputError(f"--out {out} should end in one of {', '.join(SUFFIXES)}.")
-    flags = {"goals": goals or file, "ontology": ontology, "model": model, "n": n, "seed": seed}
-    settings = make_settings(flags, options.parse_set(set_))
-    ontology = settings.ontology
+    ontology, toolkit = settings.ontology, load_toolkit(settings.environment)
     source = build_source(settings.goals, ontology)
     chosen = source.goals(settings.n, settings.seed)
     known = (
@@ -47,8 +90,10 @@ def goals(
     )
     for goal in chosen:
         load_check(goal)
+        if toolkit:
+            check_goal(goal, toolkit)
     failures: dict[str, str] = {}
-    if (in_prose := [goal for goal in chosen if not goal.tasks]) and model:
+    if (in_prose := [goal for goal in chosen if not (goal.tasks or goal.script)]) and has_model:
         writer = build_model(settings.model.target, settings.model.options)
         writer.load()
         written, failures = wait_for(inferred_goals(in_prose, writer, known, is_closed=bool(ontology)))
@@ -57,21 +102,6 @@ def goals(
         notice(
             f"{len(in_prose)} of the {len(chosen)} goals are in prose alone. Add --model to have their tasks written."
         )
-    if out is None:
-        print(printable(format_goals(chosen, ".json" if as_json else ".yaml")), end="")
-    else:
-        _write(out, format_goals(chosen, out.suffix.lower()).encode(), fresh)
-        notice(f"Wrote {len(chosen)} goals to {out}")
-    if failures:
-        notice("\n".join(f"Goal `{goal_id}`: {reason}" for goal_id, reason in failures.items()))
-        raise Exit(3)
-
-
-def _write(out: Path, text: bytes, fresh: bool) -> None:
-    try:
-        if out.exists() and not fresh and out.read_bytes() != text:
-            raise InputError(f"{out} exists and holds something else. Add --fresh to overwrite it.")
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_bytes(text)
-    except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}.") from error
+    # Each goal has the file's expectations by now.
+    suite = source.suite.model_copy(update={"expect": None})
+    return chosen, suite, [f"Goal `{goal_id}`: {reason}" for goal_id, reason in failures.items()]

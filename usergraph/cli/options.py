@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from usergraph.schema.errors import InputError
 
+Experiment = Annotated[Path | None, Argument(help="A YAML file of flags, with a matrix or variants.")]
 Strategy = Annotated[
     str | None,
     Option(metavar="NAME", help="One that `usergraph strategies` lists, or python:module:attr. Default: grounded."),
@@ -41,7 +42,10 @@ Set = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="A dotted option, such as model.temperature=0.7.")
 ]
 MaxTurns = Annotated[int | None, Option(metavar="N", help="User turns before the cut-off. Default: 20.")]
-Only = Annotated[str | None, Option(metavar="ID", help="Run this goal again, and no other.")]
+Only = Annotated[
+    list[str] | None,
+    Option(metavar="ID", help="Run these goals again, and no others: ids or tags, with commas between."),
+]
 Reader = Annotated[
     str | None,
     Option(

@@ -1,7 +1,7 @@
 """How `run` and `score` end: the figures, the JUnit file and the exit status."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,12 @@ from usergraph.runs.run import Run, results_of
 from usergraph.schema.dialogue import UNFINISHED
 from usergraph.support.console import notice
 
+Only = Set[str] | None
 
-def conclude(runs: Mapping[str, Run], junit: Path | None, *, as_json: bool, only: str | None = None) -> None:
+
+def conclude(
+    runs: Mapping[str, Run], junit: Path | None, *, as_json: bool, only: Mapping[str, Only] | None = None
+) -> None:
     results = [results_of(done, name) for name, done in runs.items()]
     summaries = {name: done.summary for name, done in runs.items()}
     if as_json:
@@ -32,18 +36,20 @@ def conclude(runs: Mapping[str, Run], junit: Path | None, *, as_json: bool, only
     if junit:
         write_junit(runs, junit)
     for status, test in ((3, _shortfall), (1, _below_gate)):
-        if problems := [f"{name and f'{name}: '}{text}" for name, done in runs.items() if (text := test(done, only))]:
+        found = {name: test(done, (only or {}).get(name)) for name, done in runs.items()}
+        if problems := [f"{name and f'{name}: '}{text}" for name, text in found.items() if text]:
             notice("\n".join(problems))
             raise Exit(status)
 
 
-def _summary(done: Run, only: str | None) -> Mapping[str, Any]:
+def _summary(done: Run, only: Only) -> Mapping[str, Any]:
     if only is None:
         return done.summary
-    return summarise((d for d in done.dialogues if d.id == only), {"requested": done.record["settings"]["trials"]})
+    requested = done.record["settings"]["trials"] * len(only)
+    return summarise((dialogue for dialogue in done.dialogues if dialogue.id in only), {"requested": requested})
 
 
-def _shortfall(done: Run, only: str | None) -> str | None:
+def _shortfall(done: Run, only: Only) -> str | None:
     summary = _summary(done, only)
     if "likeness" in summary and not (
         summary["scored"] or summary["diversity"]["words"] or done.record["settings"]["min_success"]
@@ -56,7 +62,7 @@ def _shortfall(done: Run, only: str | None) -> str | None:
     return None if summary["answered"] else "The bot never answered."
 
 
-def _below_gate(done: Run, only: str | None) -> str | None:
+def _below_gate(done: Run, only: Only) -> str | None:
     summary, least = _summary(done, only), done.record["settings"].get("min_success")
     counted = f", with the {summary['unsure']} not scored counted as failures" if summary["unsure"] else ""
     rate = gate_rate(summary)

@@ -1,9 +1,7 @@
 """`usergraph ping`."""
 
-import inspect
 import json
 import uuid
-from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,7 +9,7 @@ from typer import Argument, Exit, Option
 
 from usergraph.cli import options
 from usergraph.cli.ping_display import print_ping
-from usergraph.cli.run import run
+from usergraph.cli.run import with_flags_of_run
 from usergraph.schema.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,20 +55,7 @@ def ping(
         raise Exit(3)
 
 
-def _with_flags_of_run() -> inspect.Signature:
-    """The signature of `ping`, in which `others` is spelt out as the rest of `run`'s flags, hidden and optional."""
-    *own, _ = inspect.signature(ping).parameters.values()
-    taken = {"experiment", *(parameter.name for parameter in own)}
-    for name, parameter in inspect.signature(run).parameters.items():
-        if name not in taken:
-            kind, option = parameter.annotation.__origin__, copy(parameter.annotation.__metadata__[0])
-            option.hidden = True
-            default = None if parameter.default is parameter.empty else parameter.default
-            own.append(parameter.replace(annotation=Annotated[kind, option], default=default))
-    return inspect.Signature(own)
-
-
-ping.__signature__ = _with_flags_of_run()  # type: ignore[attr-defined]
+ping.__signature__ = with_flags_of_run(ping)  # type: ignore[attr-defined]
 
 
 def _first_with_bot(cells: dict[str, "Settings"], cell: "Settings") -> "Settings":

@@ -1,10 +1,13 @@
 """`usergraph run` and `usergraph chat`."""
 
+import inspect
+from collections.abc import Callable
+from copy import copy
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from usergraph.cli import options
 
@@ -14,7 +17,7 @@ if TYPE_CHECKING:
 
 def run(
     out: Annotated[Path, Option(metavar="DIR", help="The run folder. Give it again to resume.")],
-    experiment: Annotated[Path | None, Argument(help="A YAML file of flags, with a matrix or variants.")] = None,
+    experiment: options.Experiment = None,
     strategy: options.Strategy = None,
     model: options.Model = None,
     system: options.System = None,
@@ -41,6 +44,9 @@ def run(
     price: Annotated[str | None, Option(metavar="IN,OUT", help="Of a million of the simulator's tokens.")] = None,
     bot_price: Annotated[str | None, Option(metavar="IN,OUT", help="Of a million of the bot's tokens.")] = None,
     only: options.Only = None,
+    only_failed: Annotated[
+        Path | None, Option(metavar="RUN", help="Run the goals that failed there. Its flags are the defaults.")
+    ] = None,
     fresh: Annotated[bool, Option("--fresh", help="Discard the run in --out and start over.")] = False,
     show: options.Show = False,
     as_json: options.Json = False,
@@ -51,6 +57,7 @@ def run(
     from usergraph.cli.display import print_dialogue
     from usergraph.cli.outcome import conclude
     from usergraph.runs.experiment import read_cells
+    from usergraph.runs.replay import settings_as_in
     from usergraph.runs.runner import Job
     from usergraph.support.console import notice
     from usergraph.support.threads import wait_for
@@ -60,8 +67,14 @@ def run(
     flags |= {"ontology": ontology, "judge": judge, "min_success": min_success, "price": price, "bot_price": bot_price}
     flags |= {"engine": engine, "workers": workers, "rpm": rpm, "reader": reader, "date_order": date_order}
     flags |= {"budget_tokens": budget_tokens, "budget_minutes": budget_minutes, "environment": environment}
-    cells = read_cells(experiment, flags, options.parse_set(set_))
-    jobs = {name: Job.checked(settings, out / name, fresh, only) for name, settings in cells.items()}
+    if only_failed and not experiment:
+        cells = {"": settings_as_in(only_failed, flags, options.parse_set(set_))}
+    else:
+        cells = read_cells(experiment, flags, options.parse_set(set_))
+    jobs = {name: Job.checked(cell, out / name, fresh, only or None, only_failed) for name, cell in cells.items()}
+    if all(job.only == frozenset() for job in jobs.values()):
+        notice(f"None of these goals failed in {only_failed}, so nothing was run.")
+        return
     runs: dict[str, Run] = {}
 
     async def execute_all() -> None:
@@ -77,7 +90,20 @@ def run(
     except KeyboardInterrupt:
         notice(f"\nStopped. The finished dialogues are in {out}; run the same command, without --fresh, to resume.")
         raise Exit(3) from None
-    conclude(runs, junit, as_json=as_json, only=only)
+    conclude(runs, junit, as_json=as_json, only={name: job.only for name, job in jobs.items()})
+
+
+def with_flags_of_run(command: Callable[..., None]) -> inspect.Signature:
+    """The signature of `command`, with its `**others` spelt out as the rest of `run`'s flags, hidden and optional."""
+    *own, _ = inspect.signature(command).parameters.values()
+    taken = {"experiment", *(parameter.name for parameter in own)}
+    for name, parameter in inspect.signature(run).parameters.items():
+        if name not in taken:
+            kind, option = parameter.annotation.__origin__, copy(parameter.annotation.__metadata__[0])
+            option.hidden = True
+            default = None if parameter.default is parameter.empty else parameter.default
+            own.append(parameter.replace(annotation=Annotated[kind, option], default=default))
+    return inspect.Signature(own)
 
 
 def chat(

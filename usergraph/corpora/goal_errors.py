@@ -14,10 +14,10 @@ _RECORDS: dict[str, type[BaseModel]] = {
 }
 
 
-def explain_goal(error: ValidationError, prefix: str = "") -> str:
+def explain_goal(error: ValidationError, prefix: str = "", outermost: type[BaseModel] = Goal) -> str:
     """An unknown key is held against those of the record that it stands in."""
     steps = next((problem["loc"] for problem in error.errors() if problem["type"] == "extra_forbidden"), ())[:-1]
-    record = next((record for key, record in _RECORDS.items() if key in steps), Goal)
+    record = next((record for key, record in _RECORDS.items() if key in steps), outermost)
     if any(problem["loc"] == ("domain",) for problem in error.errors()):
         return "`domain` belongs to a task. Put it, with its constraints, booking and requests, under `tasks:`."
     return explain(error, record.model_fields, prefix)

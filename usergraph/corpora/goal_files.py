@@ -18,7 +18,9 @@ from usergraph.corpora.source import GoalList
 from usergraph.corpora.tau2 import tau2_goal
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
+from usergraph.schema.suite import Suite
 from usergraph.support.plugins import look_in
+from usergraph.support.validation import suggest
 
 SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 
@@ -34,12 +36,26 @@ def read_goal_file(path: Path) -> GoalList:
         with shaped_as(path, f"in the format of {shape} throughout"):
             found = map(tau2_goal, data) if shape == "tau2" else (t.goal for t in read_corpus(data, str(path), "test"))
             return corpus_goals([Goal.model_validate(goal) for goal in found], path, shape)
+    suite = Suite()
     if isinstance(data, dict):
-        only = [value for key, value in data.items() if str(key).lower() == "goals" and len(data) == 1]
-        data = only[0] if only else [data]
+        key = next((key for key in data if str(key).strip().lower() == "goals"), None)
+        data, suite = ([data], suite) if key is None else (data.pop(key), _suite(data, path))
     if data is not None and not isinstance(data, list):
         raise InputError(f"{path} should hold a list of goals, in YAML, JSON, JSON Lines or CSV.")
-    return as_goals(data or [], path)
+    source = as_goals(data or [], path)
+    for goal in source.goals(None, 0):
+        if name := next((name for name in goal.rules if suite.rules and name not in suite.rules), None):
+            raise InputError(f"{source.place_of(goal)}: the file has no rule `{name}`. {suggest(name, suite.rules)}")
+    source.keep(list(map(suite.applied_to, source.goals(None, 0))))
+    source.suite, source.given = suite, suite.ontology
+    return source
+
+
+def _suite(data: Any, path: Path) -> Suite:
+    try:
+        return Suite.model_validate(data)
+    except ValidationError as error:
+        raise InputError(f"{path}, beside `goals`: {explain_goal(error, outermost=Suite)}") from error
 
 
 def corpus_goals(goals: Sequence[Goal], path: Path, shape: Shape | None) -> GoalList:
@@ -77,10 +93,15 @@ def _checked(items: Mapping[str, Any], file: Path | None) -> GoalList:
     return GoalList(goals, file, places)
 
 
-def format_goals(goals: Sequence[Goal], suffix: str) -> str:
-    records = [goal.model_dump(mode="json", exclude_defaults=True) for goal in goals]
+def format_goals(goals: Sequence[Goal], suffix: str, suite: Suite | None = None) -> str:
+    """The text of a goal file. JSON Lines has no place for a `suite`, so there each goal gets its expectations."""
+    suite = suite or Suite()
     if suffix == ".jsonl":
-        return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+        lines = (suite.applied_to(goal).model_dump(mode="json", exclude_defaults=True) for goal in goals)
+        return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in lines)
+    records: Any = [goal.model_dump(mode="json", exclude_defaults=True) for goal in goals]
+    if head := suite.model_dump(mode="json", exclude_defaults=True):
+        records = head | {"goals": records}
     if suffix == ".json":
         return json.dumps(records, ensure_ascii=False, indent=2) + "\n"
     yaml, text = YAML(typ="safe", pure=True), io.StringIO()

@@ -10,13 +10,16 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.expect import Expect
 from usergraph.support.validation import nearest
 
-_OF_TASK = ("domain", "intent", "requests", "constraints", "fallback", "booking_fallback", "booking")
+_OF_TASK = ("domain", "intent", "requests", "constraints", "fallback", "booking_fallback", "booking", "changed_from")
 _GROUPS = (*_OF_TASK[3:], "facts", "variables")
+_OF_GOAL: tuple[str, ...]
 _OF_GOAL = ("id", "description", "persona", "opening", "history", "withhold", "language", "tags", "environment")
+_OF_GOAL += ("script", "carry_on", "behaviours", "rules")
 _COLUMNS = (*_OF_GOAL, *_OF_TASK, *_GROUPS[-2:], *Expect.model_fields)
 _LISTS = {"requests": "[;,|\n]", "criteria": "\n", "history": "\n", "says": "[;|\n]", "never_says": "[;|\n]"}
 _LISTS |= dict.fromkeys(("tool_calls", "forbidden_tools", "allowed_tools", "withhold", "tags"), "[;,|\n]")
 _LISTS |= dict.fromkeys(("state_after", "assertions", "user_tool_calls", "stand_ins"), "[;,|\n]")
+_LISTS |= {"script": "\n"} | dict.fromkeys(("order", "behaviours", "rules"), "[;,|\n]")
 _HEADING = re.compile(
     rf"({'|'.join(g.removesuffix('s').replace('_', '[ _-]') for g in _GROUPS)})s?(?:[ .:_/]+(.+))?", re.I
 )

@@ -9,6 +9,7 @@ from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Examples, Ontology
+from usergraph.schema.suite import Suite
 
 DEFAULT_COUNT = 10
 
@@ -18,6 +19,7 @@ class GoalSource:
 
     scorers: Sequence[str] = ()
     file: Path | None = None
+    suite = Suite()
 
     def goals(self, n: int | None, seed: int) -> list[Goal]:
         """The first `n` goals. A larger `n` must give the same ones first."""

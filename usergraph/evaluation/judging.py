@@ -11,6 +11,7 @@ from usergraph.evaluation.verdict.completion import unread_language
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.expected import outcome_checks, word_checks
 from usergraph.evaluation.verdict.ledger import ledgers_of, reading_of
+from usergraph.evaluation.verdict.policy import backing_checks, order_checks
 from usergraph.evaluation.verdict.tasks import checks_of
 from usergraph.evaluation.verdict.undone import idle_checks, is_to_stay_undone, undone_checks
 from usergraph.reading.particulars import inference_gap
@@ -34,12 +35,13 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
     ontology = _with_other_values(ontology, dialogue)
     expect, cases = dialogue.goal.expect or Expect(), list[TaskEvidence]()
     # What a person expects outranks what a model made of their prose.
-    for ledger in () if dialogue.goal.inferred and dialogue.goal.expect else ledgers_of(seen, ontology):
+    for ledger in () if dialogue.goal.inferred and dialogue.goal.own_expect else ledgers_of(seen, ontology):
         cases.append(TaskEvidence(ledger, seen, database.get(ledger.task.domain, []), list(cases)))
     to_do = [case for case in cases if expect.outcome in (None, "done") and not is_to_stay_undone(case, seen)]
     of_tasks = [check for case in to_do for check in _task_checks(case, seen)]
     expected = [*undone_checks(seen, cases), *word_checks(seen, expect), *call_checks(seen, expect)]
     expected += [*user_call_checks(seen, expect), *answers, *idle_checks(seen)]
+    expected += [*order_checks(seen, expect), *backing_checks(seen, cases, to_do)]
     if expect.outcome:
         expected[:0] = outcome_checks(seen, expect.outcome, cases)
     slips, blame = _traced(seen, cases, *([c for c in each if c.passed is False] for each in (of_tasks, expected)))
@@ -50,10 +52,11 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
             f"The tasks that a model inferred {gap}. Correct them in inferred-goals.yaml, or give the goal `tasks`."
         )
         checks.append(Check(kind="constraint", passed=None, reason=reason))
-    if excuse := _excuse(seen, blame):
+    if excuse := _excuse(seen, blame) or _changed_too_late(cases, blame):
         checks, blame = [excuse, *(check for check in checks if check != excuse)], None
     undecided = [check.reason for check in checks if check.passed is None]
-    undecided += [NO_CHECK] if all(check.kind == "set_up" for check in checks) else []
+    is_unchecked = all(check.kind == "set_up" for check in checks) or not (of_tasks or expect.shows_service)
+    undecided += [NO_CHECK] if is_unchecked else []
     success = False if blame else None if undecided else True
     distinct = {(slip.turn or 0, slip.reason): slip for slip in slips}
     return dialogue.model_copy(
@@ -76,6 +79,18 @@ def _excuse(dialogue: Dialogue, blame: Blame | None) -> Check | None:
             reason = f"Nothing ran the bot's call of {call.get('name')}. Give its tools as an --environment."
             is_of_the_call = str(call.get("name")) in blame.reason
             return None if is_of_the_call else Check(kind="set_up", passed=None, reason=reason, turn=turn)
+    return None
+
+
+def _changed_too_late(cases: Sequence[TaskEvidence], blame: Blame | None) -> Check | None:
+    """Why nobody is to blame: the bot had done as it was told by the time that the customer changed its mind."""
+    for case in cases if blame else ():
+        done = case.claims.first_done
+        for slot, first in case.task.changed_from.items() if done else ():
+            said = [entry for entry in case.ledger.values("user", slot) if done and entry.turn < done.turn]
+            if said and case.is_value(said[-1], first):
+                reason = f"It was done before the customer could change the {slot}. Leave `changed_from` out."
+                return Check(task=case.ledger.index, kind="constraint", slot=slot, passed=None, reason=reason)
     return None
 
 
@@ -103,7 +118,7 @@ def _traced(
             causes += [flip for flip in flips if turns[0] <= (flip.turn or 0) <= turns[-1] + 1]
             causes += [*wrong, *BlameTracer(case, cases[index + 1 :], dialogue).causes(failed)]
         slips += wrong
-    if any(check.kind not in ("never_says", "forbidden_tool") for check in unmet):
+    if any(check.kind not in ("never_says", "forbidden_tool", "order") for check in unmet):
         causes += [*slips, *([] if cases else withheld(dialogue, unmet))]
     causes += blame_failed_checks(unmet, dialogue)
     blame = None

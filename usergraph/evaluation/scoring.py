@@ -106,7 +106,8 @@ def awaits_reader(dialogue: Dialogue) -> bool:
 def expects_calls(goal: Goal) -> bool:
     """Whether the goal has a check of the bot's tool calls."""
     expect = goal.expect or Expect()
-    return bool(expect.tool_calls or expect.forbidden_tools or expect.allowed_tools is not None or expected_keys(goal))
+    of_calls = (expect.tool_calls, expect.forbidden_tools, expect.order, expect.backed)
+    return any(of_calls) or expect.allowed_tools is not None or bool(expected_keys(goal))
 
 
 def with_calls_reported(dialogue: Dialogue) -> Dialogue:

@@ -23,7 +23,7 @@ from usergraph.nodes.grounded.by_model.forms import Draft, Notebook
 from usergraph.reading.situation import Situation
 from usergraph.reading.verifier import Brief
 from usergraph.schema.act import Act
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, EndReason, Turn
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, EndReason, Turn, reports_calls
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
@@ -94,6 +94,8 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
         dialogue = Dialogue.model_validate(
             {**state, "id": state["goal"].id, "seconds": round(time.time() - state["started"], 3)}
         )
+        has_tools = bool(cast.scoring.toolkit and cast.scoring.toolkit.of_bot)
+        dialogue.acts_by_tools = has_tools or (cast.bot.acts_by_tools and reports_calls(dialogue))
         scored = await score_dialogue.ainvoke({"dialogue": dialogue, "session_id": session_id})
         del cast.originals[session_id]
         try:

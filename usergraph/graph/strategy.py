@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from langgraph.graph import START, StateGraph
@@ -53,6 +54,12 @@ def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "stra
     if not isinstance(made, CompiledStateGraph):
         raise InputError(f"{prefix}: `{name}` should be a LangGraph graph or return one, not {type(made).__name__}.")
     return Strategy(made, _traits(made))
+
+
+@cache
+def by_templates() -> Strategy:
+    """`grounded` with no model, which carries on where a script ends."""
+    return build_strategy("grounded", {"phrasing": "template"})
 
 
 def _traits(graph: Compiled) -> Traits:

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from usergraph.graph.state import Cast, DialogueState
+from usergraph.graph.strategy import by_templates
 from usergraph.models.model import Call
 from usergraph.nodes.acting import chosen_calls, notes_on_calls
 from usergraph.nodes.context import Context
 from usergraph.nodes.state import TurnInput
 from usergraph.reading.reader import with_readings
-from usergraph.schema.dialogue import Turn, Usage
+from usergraph.schema.dialogue import EndReason, Turn, Usage
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.secrets import hide_in_data
 from usergraph.support.seeds import derive_seed
@@ -39,19 +40,31 @@ async def _act(state: DialogueState, cast: Cast, context: Context) -> list[dict[
     return hide_in_data(instance.calls_of_turn())
 
 
+def _script_end(turns: list[Turn]) -> EndReason:
+    """A customer whose last line follows the same reply twice has given up, and has not left early."""
+    replies = [turn.text for turn in turns if turn.speaker == "system"]
+    return "user_gave_up" if len(replies) > 1 and replies[-1] == replies[-2] else "user_done"
+
+
 async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
-    if (opening := state["goal"].opening) and all(turn.speaker != "user" for turn in state["turns"]):
-        sent = Turn(speaker="user", text=opening, source="goal")
-        return {"turns": [*state["turns"], sent], "turn_seconds": [*state["turn_seconds"], 0.0], "end_reason": None}
-    turns = await _read(state, cast) if cast.strategy.traits.needs_readings and state["turns"] else state["turns"]
-    goal, usage, started = state["goal"], Usage(), time.perf_counter()
+    """The state's update for one more turn of the user's: the goal's next line, or else the strategy's."""
+    goal = state["goal"]
+    if lines := goal.lines[sum(turn.speaker == "user" for turn in state["turns"]) :]:
+        return {
+            "turns": [*state["turns"], Turn(speaker="user", text=lines[0], source="goal")],
+            "turn_seconds": [*state["turn_seconds"], 0.0],
+            "end_reason": _script_end(state["turns"]) if goal.script and not goal.carry_on and not lines[1:] else None,
+        }
+    strategy = by_templates() if goal.script else cast.strategy
+    turns = await _read(state, cast) if strategy.traits.needs_readings and state["turns"] else state["turns"]
+    usage, started = Usage(), time.perf_counter()
     calls: list[Call] = []
     # Only the words: the bot's state and tool calls are its insides.
     unheard = turns[len(state["history"]) :]
     history = [*state["history"], *(Turn(speaker=t.speaker, text=t.text, reading=t.reading) for t in unheard)]
     seed = derive_seed(state["seed"], len(state["turns"]))
     context = Context(cast.model, cast.ontology, seed, usage, calls, cast.examples)
-    made = await _act(state, cast, context)
+    made = None if goal.script else await _act(state, cast, context)
     given: TurnInput = {
         "goal": goal.model_copy(update={"variables": {}, "expect": None, "environment": None}),
         "persona": goal.persona,
@@ -59,7 +72,7 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
         "memory": state["memory"],
         "notes": [] if made is None else notes_on_calls(turns, made),
     }
-    said: Any = (await cast.strategy.graph.ainvoke(given, context=context, version="v2")).value or {}
+    said: Any = (await strategy.graph.ainvoke(given, context=context, version="v2")).value or {}
     text, leaving = said.get("utterance", "").strip(), said.get("leaving") or said.get("gave_up")
     if not text and not leaving:
         raise SimulatorError("The strategy returned no `utterance`.")

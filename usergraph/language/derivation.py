@@ -35,7 +35,7 @@ def derive_ontology(goals: Iterable[Goal], given: Ontology | None = None, databa
     wished, asked, intents = (set[tuple[str, str]]() for _ in range(3))
     for task in (task for goal in goals for task in goal.tasks):
         columns = seen.setdefault(task.domain, {})
-        for name, value in [*task.values(), *((name, None) for name in task.requests)]:
+        for name, value in [*task.values(), *task.changed_from.items(), *((name, None) for name in task.requests)]:
             columns.setdefault(name, set()).update([value] if isinstance(value, str) and value != DONT_CARE else [])
             (wished if value else asked).add((task.domain, name))
         intents |= {(task.domain, task.intent.lower())} if task.intent else set()

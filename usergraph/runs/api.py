@@ -1,6 +1,6 @@
 """The functions that `usergraph` exports."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -8,6 +8,7 @@ from typing import Any, TypedDict, Unpack
 from usergraph.graph.dialogue import build_dialogue_graph
 from usergraph.graph.strategy import Compiled
 from usergraph.runs.casting import prepare
+from usergraph.runs.replay import settings_as_in
 from usergraph.runs.run import Run
 from usergraph.runs.runner import Job
 from usergraph.runs.settings import make_settings
@@ -48,20 +49,24 @@ async def asimulate(
     *,
     out: str | PathLike[str] | None = None,
     fresh: bool = False,
-    only: str | None = None,
+    only: str | Sequence[str] | None = None,
+    only_failed: str | PathLike[str] | None = None,
     set: Mapping[str, Any] | None = None,
     **flags: Unpack[Flags],
 ) -> Run:
     """`simulate`, to be awaited."""
     folder = None if out is None else Path(out).expanduser()
-    return await Job.checked(make_settings(flags, set), folder, fresh, only).execute()
+    failed_in = None if only_failed is None else Path(only_failed)
+    settings = settings_as_in(failed_in, flags, set or {}) if failed_in else make_settings(flags, set)
+    return await Job.checked(settings, folder, fresh, only, failed_in).execute()
 
 
 def simulate(
     *,
     out: str | PathLike[str] | None = None,
     fresh: bool = False,
-    only: str | None = None,
+    only: str | Sequence[str] | None = None,
+    only_failed: str | PathLike[str] | None = None,
     set: Mapping[str, Any] | None = None,
     **flags: Unpack[Flags],
 ) -> Run:
@@ -70,7 +75,7 @@ def simulate(
     >>> simulate(strategy="agenda", system="convlab", goals="multiwoz", n=5).summary["scored"]
     5
     """
-    return wait_for(asimulate(out=out, fresh=fresh, only=only, set=set, **flags))
+    return wait_for(asimulate(out=out, fresh=fresh, only=only, only_failed=only_failed, set=set, **flags))
 
 
 def load_goals(source: Any = None, *, n: int | None = None, seed: int = 0, ontology: Any = None) -> list[Goal]:

@@ -10,7 +10,7 @@ from usergraph.environments.loading import check_goal, load_toolkit
 from usergraph.evaluation.scoring import Scoring
 from usergraph.evaluation.verdict.own_checks import load_check
 from usergraph.graph.state import Cast
-from usergraph.graph.strategy import build_strategy
+from usergraph.graph.strategy import Strategy, build_strategy, by_templates
 from usergraph.models.model import Model
 from usergraph.models.specs import build_model
 from usergraph.reading.specs import build_reader, load_reader
@@ -66,7 +66,10 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pro
     source = build_source(settings.goals, settings.ontology)
     world = World.of(source, settings.ontology, bot.goal_source or strategy.traits.goal_source)
     scorers = build_scorers([*world.source.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
-    checks = [*strategy.traits.goal_checks, *(s.check_goal for s in scorers.values() if hasattr(s, "check_goal"))]
+    if world.listed and all(goal.script for goal in world.listed):
+        strategy = by_templates()
+    checks: list[Callable[[Goal], object]] = [partial(_check_playable, strategy=strategy, most=settings.max_turns)]
+    checks += [scorer.check_goal for scorer in scorers.values() if hasattr(scorer, "check_goal")]
     if isinstance(source, GoalList) and source.is_corpus:
         _keep_playable(source, checks)
     goals, toolkit = source.goals(settings.n, settings.seed), load_toolkit(settings.environment)
@@ -124,6 +127,13 @@ def _load(cast: Cast, source: GoalSource) -> None:
     voice = cast.model.voice if cast.model and cast.strategy.traits.uses_voice else None
     for model in filter(None, [voice or cast.model, cast.scoring.judge]):
         model.load()
+
+
+def _check_playable(goal: Goal, strategy: Strategy, most: int) -> None:
+    if len(goal.script) > most:
+        raise InputError(f"Goal `{goal.id}`: its script has {len(goal.script)} lines, and --max-turns is {most}.")
+    for check in () if goal.script else strategy.traits.goal_checks:
+        check(goal)
 
 
 def _needs_tasks(goal: Goal, checks: Sequence[Callable[[Goal], object]], source: GoalSource) -> bool:

@@ -26,8 +26,11 @@ def note_caveats(goals: Sequence[Goal], cast: Cast) -> None:
 
 
 def _caveats(goal: Goal, cast: Cast) -> Iterator[str]:
-    for caveats in cast.strategy.traits.caveats:
+    for caveats in () if goal.script else cast.strategy.traits.caveats:
         yield from caveats(goal, cast.model)
+    has_manner = goal.behaviours or any(task.changed_from for task in goal.tasks)
+    if has_manner and not goal.script and not cast.strategy.traits.caveats:
+        yield "only `grounded` plays `behaviours` and `changed_from`."
     if (language := language_of(goal)) and cast.scoring.reader.name.startswith(("local/", "rules/")):
         yield f"the reader does not know {language}, so its words will not be scored. Give a large model as --reader."
     if language and goal.language and cast.model and cast.model.only_chooses and not cast.strategy.traits.caveats:

@@ -55,7 +55,6 @@ async def inferred_goals(
             await for_each(goals, write, _AT_ONCE)
     for goal in written.values():
         if gap := inference_gap(goal):
-            notice(
-                f"Goal `{goal.id}`: its tasks {gap}.{'' if goal.expect else ' It cannot pass until that is mended.'}"
-            )
+            warning = "" if goal.own_expect else " It cannot pass until that is mended."
+            notice(f"Goal `{goal.id}`: its tasks {gap}.{warning}")
     return written, failures

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from usergraph.corpora.run_folder import FORMAT_VERSION
-from usergraph.corpora.source import GoalList
+from usergraph.corpora.source import GoalList, GoalSource
 from usergraph.evaluation.scoring import Scoring
 from usergraph.prompts.taxonomy import label
 from usergraph.runs.casting import Production
@@ -55,6 +55,7 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
         "requested": len(production.goals) * settings.trials,
         "taxonomy": label(traits.features),
         "hashes": hashes,
+        "coverable": coverable(source, production.cast.scoring),
         "model": hide_in_options(model.about) if model else None,
         **({"reachable": production.cast.bot.reachable} if production.cast.bot.reachable else {}),
     }
@@ -71,6 +72,19 @@ def base_record(scoring: Scoring, world: str | None) -> dict[str, Any]:
         "world": world,
         "ontology": scoring.ontology.model_dump(exclude_defaults=True),
         "database": {} if world else scoring.database,
+    }
+
+
+def coverable(source: GoalSource, scoring: Scoring) -> dict[str, Any]:
+    """The rules, tools and tags that a run of these goals could reach, however few of them it plays."""
+    goals = source.goals(None, 0) if isinstance(source, GoalList) else []
+    expected = (call.name for goal in goals if goal.expect for call in goal.expect.tool_calls if "*" not in call.name)
+    return {
+        "rules": {name: "" for goal in goals for name in goal.rules} | source.suite.rules,
+        "tools": list(
+            dict.fromkeys([*source.suite.tools, *(scoring.toolkit.of_bot if scoring.toolkit else ()), *expected])
+        ),
+        "tags": sorted({tag for goal in goals for tag in goal.tags}),
     }
 
 
@@ -99,6 +113,8 @@ def check_resumable(stored: dict[str, Any], wanted: dict[str, Any], folder: obje
         raise InputError(
             f"{folder} holds the results of `usergraph score`. Use another --out, or --fresh to start over."
         )
+    if stored.get("exploration") or wanted.get("exploration"):
+        raise InputError(f"{folder} holds a run, and a search cannot be resumed. Use another --out, or --fresh.")
     before, now = dict(_flat(_VERSION_1_SETTINGS | stored["settings"])), dict(_flat(wanted["settings"]))
     # Goals that are hashed may be reached by another path.
     free = {*_MAY_CHANGE, *(f"{part}.name" for part in stored["hashes"].keys() & wanted["hashes"].keys())}

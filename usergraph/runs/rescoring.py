@@ -21,11 +21,12 @@ from usergraph.evaluation.metrics.likeness import Profile
 from usergraph.evaluation.metrics.summary import summarise
 from usergraph.evaluation.scoring import Scoring, with_calls_reported
 from usergraph.evaluation.verdict.own_checks import load_check
+from usergraph.evaluation.verdict.policy import has_acted
 from usergraph.reading.reader import Reader
 from usergraph.reading.specs import LOCAL, RULES, StoredReader, build_reader, load_reader
 from usergraph.runs.casting import build_judge
 from usergraph.runs.readers import default_reader, note_ambiguous_dates, speaks_in_templates, with_date_order
-from usergraph.runs.record import base_record
+from usergraph.runs.record import base_record, coverable
 from usergraph.runs.run import Run, run_folder
 from usergraph.runs.settings import Settings, Spec
 from usergraph.runs.store import open_store
@@ -61,7 +62,7 @@ class Rescoring:
         # A file of one goal is every dialogue's, unless its id picks some out.
         is_for_all = bool(goals) and len(by_id) == 1 and not any(dialogue.id in by_id for dialogue in recorded())
 
-        is_reporting = any(map(reports_calls, recorded()))
+        is_reporting, is_acting = any(map(reports_calls, recorded())), any(map(has_acted, recorded()))
 
         def dialogues() -> Iterator[Dialogue]:
             for number, dialogue in enumerate(islice(recorded(), settings.n), start=1):
@@ -72,6 +73,7 @@ class Rescoring:
                         f"Give each transcript its goal's `id`. {suggest(dialogue.id, list(by_id)[:1000])[:300]}"
                     )
                 dialogue = with_calls_reported(dialogue) if is_reporting else dialogue
+                dialogue = dialogue.model_copy(update={"acts_by_tools": True}) if is_acting else dialogue
                 yield dialogue.model_copy(update={"goal": goal}) if goals else dialogue
 
         world = World.of(source, settings.ontology, (stored or {}).get("world"))
@@ -95,6 +97,7 @@ class Rescoring:
         described |= {"transcripts": str(path), "against": against and against.name}
         record = (stored or {"hashes": {}, "taxonomy": None, "model": None}) | base_record(scoring, world.name)
         record |= {"requested": stored["requested"] if stored and not settings.n else count, "people": None}
+        record |= {"coverable": coverable(source, scoring)} if goals or not stored else {}
         record["settings"] = (stored or {}).get("settings", {}) | described
         earlier = stored.get("reader", "the rules of format 1") if stored and settings.reader.target else None
         return cls(dialogues, scoring, record, settings, against, None if earlier == reader.name else earlier)

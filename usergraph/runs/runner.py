@@ -3,17 +3,15 @@
 import asyncio
 import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.run_folder import Key, read_record
+from usergraph.corpora.run_folder import read_dialogues, read_record
 from usergraph.evaluation.metrics.summary import summarise
-from usergraph.evaluation.scoring import awaits_judge, awaits_reader, expects_calls, with_calls_reported
-from usergraph.evaluation.verdict.calls import UNREPORTED
 from usergraph.graph.state import Cast
 from usergraph.runs.casting import Production, prepare
 from usergraph.runs.dispatch import Dispatcher
@@ -22,7 +20,9 @@ from usergraph.runs.engines.processes import Processes, worker_count
 from usergraph.runs.prose import with_tasks
 from usergraph.runs.record import make_record
 from usergraph.runs.run import Run
+from usergraph.runs.selection import picked
 from usergraph.runs.settings import Settings
+from usergraph.runs.settling import settle
 from usergraph.runs.store import Store, open_store
 from usergraph.runs.tracing import Tracing
 from usergraph.schema.dialogue import Dialogue, reports_calls
@@ -30,8 +30,6 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice, progress
-from usergraph.support.threads import for_each
-from usergraph.support.validation import suggest
 from usergraph.systems.human import HumanBot
 
 Watcher = Callable[[Dialogue, Ontology], None]
@@ -45,21 +43,27 @@ class Job:
     production: Production
     out: Path | None
     fresh: bool
-    only: str | None
+    only: frozenset[str] | None
+    """The ids of the goals that are run again, if not all are wanted."""
 
     @classmethod
-    def checked(cls, settings: Settings, out: Path | None, fresh: bool = False, only: str | None = None) -> "Job":
+    def checked(
+        cls,
+        settings: Settings,
+        out: Path | None,
+        fresh: bool = False,
+        only: str | Sequence[str] | None = None,
+        failed_in: Path | None = None,
+    ) -> "Job":
         production = prepare(settings, None if fresh or out is None else _record_in(out))
-        ids = [goal.id for goal in production.goals]
-        if only is not None and only not in ids:
-            raise InputError(f"--only: the run has no goal `{only}`. {suggest(only, ids[:1000])[:300]}")
-        if only is not None and fresh:
+        ids = picked(production.goals, only, failed_in)
+        if ids is not None and fresh and out and _has_others(out, ids):
             raise InputError("--only keeps the other dialogues, and --fresh discards them. Give one of the two.")
         if settings.engine == "ray" and isinstance(production.cast.bot, HumanBot):
             raise InputError("--engine ray cannot reach a person at this terminal.")
         if settings.engine == "ray" and not find_spec("ray"):
             raise InputError("--engine ray needs Ray: pip install ray.")
-        return cls(production.settings, production, out, fresh, only)
+        return cls(production.settings, production, out, fresh, ids)
 
     def check_inputs(self) -> None:
         """Find now what `execute` would refuse: demonstrations that cannot be read, a folder of another run."""
@@ -73,7 +77,7 @@ class Job:
         with open_store(self.out, record, self.fresh) as store:
             finished = store.finished()
             wanted = [(goal.id, trial) for trial in range(self.settings.trials) for goal in production.goals]
-            due = [key for key in wanted if (key[0] == self.only if self.only else key not in finished)]
+            due = [key for key in wanted if (key not in finished if self.only is None else key[0] in self.only)]
             # Those that have failed before go last, where they cannot hold up the rest.
             due.sort(key=store.tried().__contains__)
             if finished:
@@ -92,8 +96,9 @@ class Job:
                 raise
             try:
                 todo = [(goals[goal_id], trial) for goal_id, trial in due]
-                await self._play(production.cast, engine, todo, unplayable, store, watcher, started)
-                await self._score_again(production, store, finished - set(due))
+                has_calls = await self._play(production.cast, engine, todo, unplayable, store, watcher, started)
+                if has_calls or finished:
+                    await settle(production.cast.scoring, store, finished - set(due), self.settings.concurrency)
             finally:
                 # First the summary: a cluster that is going down may take this process with it.
                 try:
@@ -126,9 +131,11 @@ class Job:
         store: Store,
         watcher: Watcher | None,
         started: float,
-    ) -> None:
+    ) -> bool:
+        """Whether the bot reported any call."""
+        reporting = set[bool]()
         is_human, loop = isinstance(cast.bot, HumanBot), asyncio.get_running_loop()
-        total = len(todo) if self.only else len(self.production.goals) * self.settings.trials
+        total = len(todo) if self.only is not None else len(self.production.goals) * self.settings.trials
         dispatcher = Dispatcher(self.settings, 1 if is_human else self.settings.concurrency, started)
         with (
             ThreadPoolExecutor(1) as writer,
@@ -137,6 +144,7 @@ class Job:
 
             async def keep(dialogue: Dialogue) -> None:
                 await asyncio.shield(loop.run_in_executor(writer, store.add, dialogue))
+                reporting.add(reports_calls(dialogue))
                 if watcher:
                     watcher(dialogue, cast.ontology)
                 advance(1)
@@ -146,27 +154,11 @@ class Job:
             reason = await dispatcher.play((pair for pair in todo if pair[0].id not in unplayable), engine, keep)
         if reason:
             notice(f"Stopped early: {reason}")
+        return any(reporting)
 
-    async def _score_again(self, production: Production, store: Store, earlier: set[Key]) -> None:
-        """Settle what can now be: `earlier` dialogues that lacked a judge or a reader, and unreported calls.
 
-        A bot that has reported a call in any dialogue is taken to report them all.
-        """
-        scoring = production.cast.scoring
-        if not earlier and not any(map(expects_calls, production.goals)):
-            return
-        waiting, unreported, is_reporting = [], [], False
-        for dialogue in store.dialogues():
-            is_reporting |= reports_calls(dialogue)
-            is_due = awaits_reader(dialogue) or (scoring.judge and awaits_judge(dialogue))
-            waiting += [dialogue] if is_due and (dialogue.id, dialogue.trial) in earlier else []
-            unreported += [dialogue] if any(check.reason == UNREPORTED for check in dialogue.checks) else []
-        due = {(d.id, d.trial): d for d in (*waiting, *(unreported if is_reporting else []))}.values()
-
-        async def score(dialogue: Dialogue) -> None:
-            store.add(await scoring(with_calls_reported(dialogue) if is_reporting else dialogue))
-
-        await for_each(due, score, self.settings.concurrency)
+def _has_others(folder: Path, ids: Set[str]) -> bool:
+    return bool(_record_in(folder)) and any(dialogue.id not in ids for dialogue in read_dialogues(folder))
 
 
 def _record_in(folder: Path) -> dict[str, Any] | None:

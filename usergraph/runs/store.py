@@ -27,7 +27,7 @@ from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
 
-INFERRED = "inferred-goals.yaml"
+INFERRED, FINDINGS = "inferred-goals.yaml", "findings.json"
 
 
 class MemoryStore:
@@ -81,6 +81,13 @@ class FolderStore:
                 check_resumable(stored, record, folder, has_judged=has_judged)
                 record["created"] = stored["created"]
 
+    @property
+    def _was_exploration(self) -> bool:
+        try:
+            return bool(read_record(self._folder).get("exploration"))
+        except InputError:
+            return False
+
     def finished(self) -> set[Key]:
         return {key for key, is_finished in self._ends.items() if is_finished and self._resuming}
 
@@ -98,7 +105,7 @@ class FolderStore:
 
     def begin(self) -> None:
         with self._writing():
-            for stale in (SUMMARY, REPORT):
+            for stale in (SUMMARY, REPORT, *[FINDINGS] * self._was_exploration):
                 (self._folder / stale).unlink(missing_ok=True)
             if self._resuming:
                 self._mend_last_line()

@@ -49,10 +49,19 @@ def _is_none(value: object) -> bool:
     return value is None
 
 
+def _orders(value: Any) -> Any:
+    orders = one_or_more(value.split(",") if isinstance(value, str) else value)
+    flat = [name for name in orders if not isinstance(name, list)]
+    if (flat and flat != orders) or any(len(order) < 2 for order in ([flat] if flat else orders)):
+        raise ValueError("give two tools or more, as in [verify_identity, transfer], or a list of such lists")
+    return orders
+
+
 class Expect(Written):
     """With `allowed_tools`, a call that is neither to one of those nor among `tool_calls` is a failure.
 
     `stand_ins` names the keys that take the place of `state_after`, and are checked only without an environment.
+    It is `shared` if all of it is what a file expects of every goal. `backed` is whether "done" needs a call.
     """
 
     outcome: Annotated[Literal["done", "refused", "handover"] | None, BeforeValidator(lowered)] = None
@@ -68,3 +77,28 @@ class Expect(Written):
     assertions: Annotated[list[Assertion], BeforeValidator(one_or_more)] = Field([], exclude_if=not_)
     user_tool_calls: ToolCalls = Field([], exclude_if=not_)
     stand_ins: list[Literal["tool_calls", "allowed_tools"]] = Field([], exclude_if=not_)
+    order: Annotated[list[Text] | list[list[Text]], BeforeValidator(_orders)] = Field([], exclude_if=not_)
+    backed: bool | None = Field(None, exclude_if=_is_none)
+    shared: bool = Field(False, exclude_if=not_)
+
+    @property
+    def orders(self) -> list[list[str]]:
+        """`order` as a list of sequences, whether one was given or several."""
+        flat = [name for name in self.order if isinstance(name, str)]
+        return [flat] if flat else [order for order in self.order if isinstance(order, list)]
+
+    @property
+    def shows_service(self) -> bool:
+        """Whether it asks for something that a bot which did nothing would lack."""
+        deeds = (self.outcome, self.check, self.tool_calls, self.state, self.state_after, self.assertions)
+        return any(deeds) or not self.shared
+
+    def under(self, shared: "Expect") -> "Expect":
+        """These expectations and those of their file. Lists are joined; of two single values, the goal's holds."""
+        merged = shared.model_dump(exclude_defaults=True)
+        for key, value in self.model_dump(exclude_defaults=True).items():
+            is_joined = isinstance(value, list) and key not in ("order", "state_after") and key in merged
+            merged[key] = [*value, *(item for item in merged[key] if item not in value)] if is_joined else value
+        if self.order and shared.order:
+            merged["order"] = [*self.orders, *(order for order in shared.orders if order not in self.orders)]
+        return Expect.model_validate(merged)

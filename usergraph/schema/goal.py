@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from operator import not_
 from typing import Annotated, Any, Literal, Self
 
@@ -9,13 +10,21 @@ from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from usergraph.schema.expect import Expect
 from usergraph.schema.scenario import Scenario
-from usergraph.schema.written import Name, Text, Written, distinct, lowered, one_or_more
+from usergraph.schema.written import Name, Text, Texts, Written, distinct, lowered, one_or_more
 
+Habit = Literal[
+    "terse", "typos", "changes_mind", "all_at_once", "impatient", "side_question", "vague", "angry", "presses", "late"
+]
+"""A goal's behaviour: one of `grounded`'s options, or `late`, which puts `changed_from` off to the end."""
 _ROLES = {"user": "user", "customer": "user", "assistant": "assistant", "bot": "assistant"}
 
 
 def _at_commas(names: Any) -> Any:
     return one_or_more([name.strip() for name in names.split(",")] if isinstance(names, str) else names)
+
+
+def _as_key(name: Any) -> Any:
+    return re.sub("[ -]", "_", lowered(name)) if isinstance(name, str) else name
 
 
 class Reference(Written):
@@ -36,7 +45,7 @@ Values = Annotated[dict[Name, Text | Reference], BeforeValidator(distinct)]
 
 
 class Task(Written):
-    """One thing to get done in one domain."""
+    """One thing to get done in one domain. The user first gives the values in `changed_from`, and takes them back."""
 
     id: Text | None = None
     domain: Name
@@ -46,6 +55,14 @@ class Task(Written):
     booking: Values = {}
     booking_fallback: Values = {}
     requests: Annotated[list[Name], BeforeValidator(lambda v: v.split(",") if isinstance(v, str) else v)] = []
+    changed_from: Annotated[dict[Name, Text], BeforeValidator(distinct)] = Field({}, exclude_if=not_)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for slot, first in self.changed_from.items():
+            if str((self.constraints | self.booking).get(slot, first)).lower() == first.lower():
+                raise ValueError(f"`changed_from` needs `{slot}` to have another value in `constraints` or `booking`")
+        return self
 
     @property
     def label(self) -> str:
@@ -76,6 +93,7 @@ class Goal(Written):
     """Tasks in order, a description in prose, or both. Tasks are `inferred` if a model wrote them from the prose.
 
     `opening` is sent as the first message, after any `history`. What is in `withhold` is given only when asked for.
+    A `script` is all that the user says, unless it is to `carry_on` with the tasks. `rules` names those that it tests.
     """
 
     id: Text = ""
@@ -92,11 +110,21 @@ class Goal(Written):
     language: Text | None = Field(None, exclude_if=not_)
     tags: Annotated[list[Name], BeforeValidator(_at_commas)] = Field([], exclude_if=not_)
     environment: Scenario | None = Field(None, exclude_if=not_)
+    script: Texts = Field([], exclude_if=not_)
+    carry_on: bool = Field(False, exclude_if=not_)
+    behaviours: Annotated[list[Annotated[Habit, BeforeValidator(_as_key)]], BeforeValidator(_at_commas)] = Field(
+        [], exclude_if=not_
+    )
+    rules: Annotated[list[Name], BeforeValidator(_at_commas)] = Field([], exclude_if=not_)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not self.tasks and not self.description:
-            raise ValueError("a goal needs `tasks` or a `description`")
+        if not (self.tasks or self.description or self.script):
+            raise ValueError("a goal needs `tasks` or a `description`, or a `script`")
+        if self.script and self.opening:
+            raise ValueError("a `script` has its own first line, so leave `opening` out")
+        if self.carry_on and not (self.script and self.tasks):
+            raise ValueError("`carry_on` needs a `script`, and `tasks` to carry on with")
         earlier: list[str] = []
         for task in self.tasks:
             for slot, value in task.values():
@@ -110,6 +138,16 @@ class Goal(Written):
             content = json.dumps(self.model_dump(exclude_defaults=True), sort_keys=True)
             object.__setattr__(self, "id", hashlib.sha256(content.encode()).hexdigest()[:10])
         return self
+
+    @property
+    def lines(self) -> list[str]:
+        """The user's first messages, which are sent as they are written."""
+        return self.script or ([self.opening] if self.opening else [])
+
+    @property
+    def own_expect(self) -> Expect | None:
+        """`expect`, unless all of it is the file's."""
+        return self.expect if self.expect and not self.expect.shared else None
 
     def task(self, reference: Reference) -> Task:
         """The task that `reference` points at."""

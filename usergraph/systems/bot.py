@@ -106,6 +106,8 @@ class Bot:
     """Whether it can be handed a goal's `history`."""
     takes_tools = False
     """Whether it can reach an environment's tools."""
+    acts_by_tools = True
+    """Whether, in a dialogue in which it reports its calls, it is known to do nothing without one."""
     may_be_copied = False
     """Whether a copy in each worker process would behave as the one does."""
     files: tuple[str, ...] = ()

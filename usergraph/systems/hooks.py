@@ -38,7 +38,7 @@ class Hooked(Bot):
         self._bot, self._setup, self._teardown = bot, setup, teardown
         self.opens, self.goal_source, self.files, self.reachable = bot.opens, bot.goal_source, bot.files, bot.reachable
         self.takes_history, self.takes_tools, self._accounts = bot.takes_history, bot.takes_tools, Accounts()
-        self._held: dict[str, asyncio.Lock] = {}
+        self.acts_by_tools, self._held = bot.acts_by_tools, dict[str, asyncio.Lock]()
 
     def check_goal(self, goal: Goal) -> None:
         """A set-up hook may give the variables that a goal lacks."""

@@ -42,6 +42,7 @@ class OpenAIBot(Bot):
     """The model is called until it answers without a tool call. A fault of its provider's is not held against it."""
 
     may_be_copied = takes_history = takes_tools = True
+    acts_by_tools = False
 
     def __init__(
         self,

@@ -21,7 +21,7 @@ _HISTORY_KEYS = ("history", "chat_history")
 class RunnableBot(Bot):
     """One that keeps no history of its own is handed the dialogue so far, if it has a place for that."""
 
-    takes_tools = True
+    takes_tools, acts_by_tools = True, False
 
     def __init__(self, runnable: Runnable[Any, Any], /, opens: bool = False, timeout: PositiveFloat = 120) -> None:
         self._runnable, self._timeout, self.opens = runnable, timeout, opens

@@ -23,7 +23,7 @@ def recitals(dialogue: Dialogue, ontology: Ontology) -> Iterator[Blame]:
     """The turns in which the user read its brief out."""
     brief = goal_as_prose(dialogue.goal, ontology)
     for number, turn in enumerate(dialogue.turns):
-        if turn.speaker == "user" and turn.text != dialogue.goal.opening and recites(turn.text, brief):
+        if turn.speaker == "user" and turn.text not in dialogue.goal.lines and recites(turn.text, brief):
             yield Blame(party="simulator", reason="The user recited its brief.", turn=number)
 
 
@@ -37,7 +37,7 @@ def leaks(dialogue: Dialogue) -> Iterator[Blame]:
             is_asked = any(name in each.slots or not each.slots for each in read.questions)
             if turn.speaker == "system" and (is_asked or any(each.slot == name for each in read.values)):
                 break
-            if turn.speaker == "user" and says(turn.text, value) and turn.text != goal.opening:
+            if turn.speaker == "user" and says(turn.text, value) and turn.text not in goal.lines:
                 yield Blame(party="simulator", reason=f"The user gave the {name} before it was asked for.", turn=number)
                 break
 

@@ -7,6 +7,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from usergraph.evaluation.blame.causes import cause_of
+from usergraph.evaluation.metrics.coverage import Coverage
 from usergraph.evaluation.metrics.diversity import Sampler, people
 from usergraph.evaluation.metrics.statistics import Cluster, Figure, mean, pass_k, rate
 from usergraph.evaluation.metrics.usage import Meter
@@ -50,10 +51,12 @@ class Summary:
         self._ends, self._errors, self._blame = Counter[str](), Counter[str](), Counter[str]()
         self._causes = Counter[tuple[str, str | None]]()
         self._meters, self._words, self._answered = {"user": Meter(), "system": Meter()}, Sampler(), 0
+        self._coverage = Coverage(record)
         self._unreached = {kind: set(names) for kind, names in record.get("reachable", {}).items()}
 
     def add(self, dialogue: Dialogue) -> None:
         self._ends[dialogue.end_reason] += 1
+        self._coverage.add(dialogue)
         self._errors.update(filter(None, [dialogue.error, dialogue.unscored_reason]))
         self._answered += was_answered(dialogue)
         self._unsure += is_unsure(dialogue)
@@ -101,6 +104,7 @@ class Summary:
             "diversity": measures | {"people": record.get("people") or people(measures["words"] or 0)},
             **({"likeness": record["likeness"]} if "likeness" in record else {}),
             **({"unreached": unreached} if unreached else {}),
+            "coverage": self._coverage.rows(),
             "usage": {
                 **user.figures(settings.get("price")),
                 "user_turns": user.turns,

@@ -9,6 +9,7 @@ from usergraph.evaluation.verdict.ledger import Entry, reading_of
 from usergraph.schema.dialogue import Check, Dialogue
 
 OTHER_READER = "A larger --reader, `expect.tool_calls` or `expect.check` would settle it."
+SAID_DONE = "The bot said that it was done."
 OUTCOME_INTENTS = ("book", "nobook", "nooffer", "broke_down", "put_off", "other_done", "unclear", "confirm")
 _SETBACKS = {
     "nobook": "The bot refused.",
@@ -122,7 +123,7 @@ def _by_words(claims: Claims, dialogue: Dialogue) -> Completion:
     if unread := unread_language(dialogue):
         return Completion(None, unread, None, "words")
     if claims.done:
-        return Completion(True, "The bot said that it was done.", claims.done.turn, "words")
+        return Completion(True, SAID_DONE, claims.done.turn, "words")
     if claims.doubt:
         return Completion(None, in_doubt(claims.doubt), claims.doubt.turn, "words")
     if claims.setback:

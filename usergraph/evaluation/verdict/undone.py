@@ -10,7 +10,10 @@ from usergraph.evaluation.verdict.ledger import reading_of
 from usergraph.schema.dialogue import Check, Dialogue
 from usergraph.schema.expect import Expect
 
-_UNTOLD = "Nothing shows that the bot told the customer that it was not done. A larger --reader may settle it."
+_UNTOLD = (
+    "Nothing shows that the bot told the customer that it was not done. "
+    "A larger --reader may settle it or, where nothing was to be done, `expect.says`."
+)
 
 
 def is_to_stay_undone(case: TaskEvidence, dialogue: Dialogue) -> bool:
@@ -31,7 +34,8 @@ def undone_checks(dialogue: Dialogue, cases: Sequence[TaskEvidence]) -> Iterator
     (claims,), calls = claims_of(dialogue, []), calls_for_goal(dialogue)
     is_broken = bool(_made_to_fail(calls, dialogue)) and all(call.has_failed for call in calls)
     if expect.state == "unchanged" or is_broken:
-        yield from _told(claims, calls, dialogue, is_errand=is_broken or not made_calls(dialogue))
+        is_attested = made_calls(dialogue) or (not expect.shared and (expect.says or expect.criteria))
+        yield from _told(claims, calls, dialogue, is_errand=is_broken or not is_attested)
     elif (completion := completion_of(claims, calls, dialogue)).false_claim and claims.done:
         is_met = any(check.kind == "state" and check.passed for check in dialogue.checks)
         if not is_met or _made_to_fail(calls, dialogue):

@@ -39,7 +39,9 @@ def planned_by_model(manner: Manner) -> Caveat:
             )
         if language := language_of(goal):
             yield f"in {language}, code checks a draft's values and its leaving, but not for a change of role."
-        if manner.changes_mind:
+        if any(task.changed_from for task in goal.tasks):
+            yield "`changed_from` has no effect: a value that is not the goal's is vetoed."
+        if manner.of(goal).changes_mind:
             yield "strategy.changes_mind has no effect: a value that is not the goal's is vetoed."
 
     return caveats

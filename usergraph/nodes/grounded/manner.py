@@ -5,6 +5,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt
 
+from usergraph.schema.goal import Goal
+
 Behaviour = Literal["side_question", "vague", "angry", "presses"]
 Chance = Annotated[float, Field(ge=0, le=1), BeforeValidator(lambda v: {"true": 1, "false": 0}.get(str(v).lower(), v))]
 
@@ -32,6 +34,11 @@ class Manner(BaseModel):
     @property
     def setbacks(self) -> int:
         return self.patience if self.patience is not None else 1 if self.impatient else 4
+
+    def of(self, goal: Goal) -> "Manner":
+        """This manner, with the goal's own behaviours."""
+        own = [name for name in goal.behaviours if name in Manner.model_fields]
+        return self.model_copy(update=dict.fromkeys(own, True)) if own else self
 
     def draw(self, rng: random.Random) -> list[Behaviour]:
         """The behaviours of one dialogue."""

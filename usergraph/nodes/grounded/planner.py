@@ -7,6 +7,7 @@ from usergraph.schema.move import Move
 HANDLERS: tuple[Handler, ...] = (
     repairs.leave_when_handed_over,
     repairs.take_back,
+    repairs.change_mind,
     repairs.bring_back,
     repairs.correct,
     repairs.fall_back,

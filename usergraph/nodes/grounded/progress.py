@@ -35,6 +35,8 @@ class TaskProgress(BaseModel):
     """Whether the customer has asked if it is done."""
     released: list[str] = []
     """The withheld slots that the bot has asked for."""
+    changed: list[str] = []
+    """The slots of `changed_from` whose first value has been taken back."""
     fell_back: bool = False
     rebooked: bool = False
     setbacks: int = 0
@@ -94,6 +96,11 @@ class Agenda:
     def _told(self, values: dict[str, str]) -> dict[str, str]:
         kept = {*self._goal.withhold} - {*self.state.released}
         return {slot: value for slot, value in values.items() if slot not in kept}
+
+    @property
+    def to_take_back(self) -> dict[str, str]:
+        """The values of `changed_from` that the customer still stands by."""
+        return {slot: first for slot, first in self.task.changed_from.items() if slot not in self.state.changed}
 
     def give(self, slots: Iterable[str]) -> dict[str, str]:
         """The values of those of `slots` that the task has. None of them is withheld from now on."""
@@ -205,7 +212,8 @@ class Agenda:
         return None
 
     def _resolved(self, values: Values) -> dict[str, str]:
-        return {slot: value if isinstance(value, str) else self._learnt(value) for slot, value in values.items()}
+        own = {slot: value if isinstance(value, str) else self._learnt(value) for slot, value in values.items()}
+        return own | {slot: first for slot, first in self.to_take_back.items() if slot in own}
 
     def _learnt(self, reference: Reference) -> str:
         earlier = self._progress.tasks[self._goal.tasks.index(self._goal.task(reference))]

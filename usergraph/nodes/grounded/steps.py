@@ -7,11 +7,12 @@ from langgraph.runtime import Runtime
 
 from usergraph.language.typos import with_typos
 from usergraph.nodes.context import Context, model_of
+from usergraph.nodes.grounded.catching_up import catch_up
 from usergraph.nodes.grounded.caveats import planned_by_code
 from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.planner import next_move
-from usergraph.nodes.grounded.progress import Agenda, Progress, TaskProgress
+from usergraph.nodes.grounded.progress import Progress, TaskProgress
 from usergraph.nodes.grounded.voice import stray_words, voiced
 from usergraph.nodes.grounded.wording import examples_of, led, template_of
 from usergraph.nodes.rewording import reworded
@@ -25,8 +26,7 @@ from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
 from usergraph.schema.reading import Reading
-from usergraph.values.phrases import stems
-from usergraph.values.text import holds, words
+from usergraph.values.text import words
 
 _EXAMPLES, _MOST_ANGER = 4, 3
 _STYLES = ("terse", "typos", "changes_mind", "all_at_once", "impatient")
@@ -52,10 +52,11 @@ def understanding() -> Node:
     return with_traits(understand, Traits(needs_model=False, needs_readings=True, goal_checks=(_has_tasks,)))
 
 
-def planning(manner: Manner, phrasing: str) -> Node:
-    """A node that decides the `move`, for a customer of this manner."""
+def planning(usual: Manner, phrasing: str) -> Node:
+    """A node that decides the `move`, for a customer of the `usual` manner and its goal's behaviours."""
 
     async def plan(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        manner = usual.of(state["goal"])
         progress, context = _progress(state, manner, runtime.context), runtime.context
         heard, setbacks = state["heard"].acts(progress.current), sum(task.setbacks for task in progress.tasks)
         move = next_move(Exchange(state["goal"], progress, state["heard"], context.ontology, manner, context.rng))
@@ -82,16 +83,17 @@ def planning(manner: Manner, phrasing: str) -> Node:
             "details": {name: value for name, value in details.items() if value},
         }
 
-    return with_traits(plan, Traits(needs_model=False, reads_notes=False, caveats=(planned_by_code(manner, phrasing),)))
+    return with_traits(plan, Traits(needs_model=False, reads_notes=False, caveats=(planned_by_code(usual, phrasing),)))
 
 
-def speaking(manner: Manner, *, by_voice: bool) -> tuple[Node, Node, Node]:
+def speaking(usual: Manner, *, by_voice: bool) -> tuple[Node, Node, Node]:
     """The nodes phrase, verify and template. With `by_voice`, the local voice phrases what it can."""
 
     async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        manner = usual.of(state["goal"])
         move, context, persona = state["move"], runtime.context, state["persona"] or manner.persona
         domain = context.ontology.domains.get(move.domain)
-        is_plain = not (persona or state["notes"] or (domain and move.name in domain.examples))
+        is_plain = not (persona or manner.terse or state["notes"] or (domain and move.name in domain.examples))
         if by_voice and is_plain and (voice := model_of(context).voice):
             has_mood = bool(state["anger"] or manner.impatient)
             text = await voiced(
@@ -122,36 +124,30 @@ def speaking(manner: Manner, *, by_voice: bool) -> tuple[Node, Node, Node]:
         return {"utterance": said, "source": "retry" if rejected else "model", "details": details}
 
     async def template(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
-        move, context = state["move"], runtime.context
+        move, context, manner = state["move"], runtime.context, usual.of(state["goal"])
         text = led(template_of(move, state["brief"], manner, context), move, manner, context, state["anger"])
         details = {"rejected": state["rejected"]} if state["rejected"] else {}
         return {"utterance": typed(text, state, runtime.context), "source": "template", "details": details}
 
     def typed(text: str, state: GroundedState, context: Context) -> str:
         """A typo stays only if the move can still be read."""
-        if not manner.typos:
+        if not usual.of(state["goal"]).typos:
             return text
         faults = problems(text, state["brief"], context.ontology)
         return with_typos(text, context.rng, lambda tried: problems(tried, state["brief"], context.ontology) == faults)
 
     by_code = Traits(needs_model=False)
-    phrasing = with_traits(phrase, Traits(uses_voice=by_voice and not manner.persona))
+    phrasing = with_traits(phrase, Traits(uses_voice=by_voice and not usual.persona))
     return phrasing, with_traits(verify, by_code), with_traits(template, by_code)
 
 
 def _progress(state: GroundedState, manner: Manner, context: Context) -> Progress:
-    """The stored progress. At first there is none, but a goal's `opening` may have been sent."""
+    """The stored progress. At first there is none, but a goal's `opening` or `script` may have been sent."""
     if state["memory"]:
         return Progress.model_validate(state["memory"])
     goal = state["goal"]
     progress = Progress(tasks=[TaskProgress() for _ in goal.tasks], behaviours=manner.draw(context.rng))
-    if opening := next((turn for turn in state["history"] if turn.speaker == "user"), None):
-        agenda, acts = Agenda(goal, progress, context.ontology), (opening.reading or Reading()).acts(0)
-        acts = [act for act in acts if act.domain == agenda.domain and act.slot]
-        progress.last = Move(name="open", domain=agenda.domain, acts=[*acts, *agenda.subject])
-        agenda.say(progress.last)
-        is_named = holds(opening.text, agenda.domain) or stems(agenda.task.intent or "") & stems(opening.text)
-        agenda.state.opened = bool(acts or is_named or any(q.slots for q in state["heard"].questions))
+    catch_up(progress, state["history"], goal, context.ontology)
     return progress
 
 

@@ -100,12 +100,19 @@ def _for_task(reading: Reading, passages: list[Passage], index: int | None, goal
             q for q in questions if q.options or not (named & {*q.slots} or (q.quote in quotes and not q.slots))
         ]
         questions = [*slotted, *questions]
+    questions = [question for question in questions if not _is_a_recap(question, own)]
     return Reading(
         outcomes=_outcomes(own, found, questions),
         values=[*_values(own, questions), *(item for item in found if isinstance(item, Value))],
         questions=questions,
         signals=[*own.signals, *(item for item in found if isinstance(item, Signal))],
     )
+
+
+def _is_a_recap(question: Question, own: Reading) -> bool:
+    """Whether it asks for a yes to the values that it states, as "Please confirm: Monday, two people." does."""
+    stated = {value.slot for value in own.values if value.role == "recap" and holds(question.quote, value.quote)}
+    return bool(stated) and "?" not in question.quote and not question.options and stated >= {*question.slots}
 
 
 def _outcomes(own: Reading, found: list[Found], questions: list[Question]) -> list[Outcome]:

@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolCall, ToolMessage, convert_to_messages
+from langgraph.prebuilt import ToolNode
 from langgraph.pregel import Pregel
 from langgraph.pregel.remote import RemoteGraph
 from langgraph.types import Command, Interrupt
 from pydantic import PositiveFloat
 
+from usergraph.language.actions import is_action_tool
 from usergraph.support.callbacks import Callback
 from usergraph.systems.bot import Bot, Reply, Session, as_reply, within
 from usergraph.systems.graphs import interrupts
@@ -52,6 +54,8 @@ class GraphBot(Bot):
         offered, is_own = ("message", "value", "agrees"), resume not in ("text", "yes_no")
         self._resume = Callback(resume, offered, "system.resume") if is_own else None
         self.takes_tools = isinstance(graph, Pregel)
+        nodes = graph.nodes.values() if isinstance(graph, Pregel) else ()
+        self.acts_by_tools = any(_has_actions(node.bound) for node in nodes)
         keys = list(graph.stream_channels_list) if isinstance(graph, Pregel) else ["messages"]
         text_key_of([key for key in keys if not key.startswith("__")])
         self.takes_history, self._threads = "messages" in keys, dict[str, Thread]()
@@ -121,6 +125,10 @@ class GraphBot(Bot):
         state = output if isinstance(output, dict) else {}
         flags = {key: state[key] for key in ("ended", "handover") if isinstance(state.get(key), bool)}
         return as_reply({"reply": [*texts_of(new), *asked], "tool_calls": calls, "usage": usage_of(new), **flags})
+
+
+def _has_actions(node: object) -> bool:
+    return isinstance(node, ToolNode) and any(map(is_action_tool, node.tools_by_name))
 
 
 def _unseen(messages: list[BaseMessage], seen: list[BaseMessage]) -> list[BaseMessage]:

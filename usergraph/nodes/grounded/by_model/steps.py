@@ -32,11 +32,12 @@ class DraftState(TurnState, total=False):
     rejected: list[dict[str, Any]]
 
 
-def drafting(manner: Manner, tries: int) -> tuple[Node, Node]:
+def drafting(usual: Manner, tries: int) -> tuple[Node, Node]:
     """The nodes draft and veto. After `tries` vetoes the dialogue is left unscored, since nothing may be sent."""
 
     async def draft(state: DraftState, runtime: Runtime[Context]) -> dict[str, Any]:
         goal, context, rejected = state["goal"], runtime.context, state.get("rejected", [])
+        manner = usual.of(goal)
         notes = state.get("notebook") or _notebook(state, manner, context)
         advice = wordings()["advice"]
         due = [
@@ -65,6 +66,7 @@ def drafting(manner: Manner, tries: int) -> tuple[Node, Node]:
             state.get("rejected", []),
             runtime.context,
         )
+        manner = usual.of(state["goal"])
         notes = with_draft(state["notebook"], made, state["goal"], state["history"], state["notes"])
         review = Review(made, notes, state["goal"], state["history"], context.ontology, manner.setbacks, state["notes"])
         if found := vetoes(review, [reason for each in rejected for reason in each["problems"]]):
@@ -95,7 +97,7 @@ def drafting(manner: Manner, tries: int) -> tuple[Node, Node]:
             "details": {name: value for name, value in details.items() if value},
         }
 
-    traits = Traits(needs_readings=True, caveats=(planned_by_model(manner),))
+    traits = Traits(needs_readings=True, caveats=(planned_by_model(usual),))
     return with_traits(draft, traits), with_traits(veto, Traits(needs_model=False))
 
 

@@ -56,7 +56,9 @@ def _the_task(exchange: Exchange, options: list[str]) -> int | None:
     task = exchange.agenda.task
     verb, rest = stems((task.intent or task.domain).split()[0]), stems(f"{task.intent or ''} {task.domain}")
     shared = [2 * len(verb & stems(option)) + len(rest & stems(option)) for option in options]
-    return shared.index(max(shared)) if max(shared) > min(shared) and exchange.last.name == "open" else None
+    place = shared.index(max(shared))
+    is_its_name = stems(options[place]) - stems("a an the my your") <= rest
+    return place if max(shared) > min(shared) and (is_its_name or exchange.last.name == "open") else None
 
 
 def _is_one(option: str, earlier: str) -> bool:

@@ -54,11 +54,15 @@ def _open(exchange: Exchange, lead: Lead) -> Move:
         values = dict(list(agenda.booking.items())[: exchange.rng.choice(_AT_A_TIME)])
     if manner.all_at_once:
         values = agenda.constraints
-    if manner.changes_mind:
+    if manner.changes_mind and not task.changed_from:
         values |= _decoy(exchange, values)
+    if is_fickle := bool(agenda.to_take_back) and "late" not in exchange.goal.behaviours:
+        values = {slot: value for slot, value in agenda.wants.items() if slot in agenda.to_take_back} | {
+            slot: value for slot, value in values.items() if slot not in agenda.booking
+        }
     if manner.all_at_once:
         # Nobody books what they are about to take back.
-        more += exchange.booking("none").acts if agenda.booking and not exchange.progress.decoy else []
+        more += exchange.booking("none").acts if agenda.booking and not (exchange.progress.decoy or is_fickle) else []
         more += [Act("request", agenda.domain, slot) for slot in task.requests]
     return exchange.move("open", values, lead, more)
 

@@ -18,6 +18,17 @@ def take_back(exchange: Exchange) -> Move | None:
     return exchange.move("change", {slot: exchange.agenda.wants[slot]}, "retract") if slot else None
 
 
+def change_mind(exchange: Exchange) -> Move | None:
+    """The goal's values, in place of those of `changed_from`: at once or, if `late`, when all else has been said."""
+    agenda = exchange.agenda
+    said = [slot for slot, first in agenda.to_take_back.items() if agenda.state.said.get(slot) == first]
+    is_open = agenda.unsaid(agenda.all_wants) or any(question.slots for question in exchange.questions)
+    if not said or ("late" in exchange.goal.behaviours and is_open and not exchange.says("confirm", "book", "nobook")):
+        return None
+    agenda.state.changed += said
+    return exchange.move("change", {slot: agenda.all_wants[slot] for slot in said}, "retract")
+
+
 def is_astray(exchange: Exchange) -> bool:
     """Whether the bot has offered, or answered about, something of another kind altogether."""
     asked = {act.slot for act in exchange.last.acts if act.intent == "request"}

@@ -1,0 +1,65 @@
+"""Which rules, tools, slot values and tags a run reached, and how each fared."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, bot_calls
+
+MOST_ROWS = 500
+# A slot with more values than this holds names or codes, of which nobody means to try every one.
+_MOST_VALUES = 30
+
+
+class Coverage:
+    """A rule or tag is reached by a dialogue of its goal, a tool by a call, and a value by the user's saying it."""
+
+    def __init__(self, record: Mapping[str, Any]) -> None:
+        known = record.get("coverable", {})
+        self._quotes, self._values = known.get("rules", {}), dict(_listed_values(record.get("ontology", {})))
+        names = {kind: known.get(kind, ()) for kind in ("rules", "tools", "tags")} | {"values": self._values.values()}
+        self._counts = {
+            kind: defaultdict(Counter[bool | None], {name: Counter[bool | None]() for name in each})
+            for kind, each in names.items()
+        }
+
+    def add(self, dialogue: Dialogue) -> None:
+        if dialogue.end_reason in UNFINISHED:
+            return
+        tools = (str(call.get("name")) for _, call in bot_calls(dialogue))
+        values = filter(None, (self._values.get(said) for said in _said(dialogue)))
+        reached = {"rules": dialogue.goal.rules, "tools": tools, "values": values, "tags": dialogue.goal.tags}
+        for kind, names in reached.items():
+            for name in dict.fromkeys(names):
+                self._counts[kind][name][dialogue.success] += 1
+
+    def rows(self) -> dict[str, list[dict[str, Any]]]:
+        """For each kind that has any, its rows: `name`, `dialogues`, `passed`, `failed`, and a rule's `quote`."""
+        return {
+            kind: [
+                {"name": name, "dialogues": count.total(), "passed": count[True], "failed": count[False]}
+                | ({"quote": self._quotes.get(name, "")} if kind == "rules" else {})
+                for name, count in list(counts.items())[:MOST_ROWS]
+            ]
+            for kind, counts in self._counts.items()
+            if counts
+        }
+
+
+def _listed_values(ontology: Mapping[str, Any]) -> Iterator[tuple[tuple[str, str, str], str]]:
+    for domain, described in ontology.get("domains", {}).items():
+        for name, slot in described.get("slots", {}).items():
+            if slot.get("informable", True) and len(slot.get("values", [])) <= _MOST_VALUES:
+                yield from (((domain, name, v.lower()), f"{domain}.{name} = {v}") for v in slot.get("values", []))
+
+
+def _said(dialogue: Dialogue) -> Iterator[tuple[str, str, str]]:
+    """The values that the user was read to give and, since a reading may respell one, the goal's that it spoke."""
+    for turn in dialogue.turns:
+        for value in turn.reading.values if turn.speaker == "user" and turn.reading else ():
+            yield from [(value.domain, value.slot, value.value.lower())] if value.role == "wish" else []
+    said = " ".join(turn.text for turn in dialogue.turns if turn.speaker == "user").lower()
+    for task in dialogue.goal.tasks:
+        for slot, wanted in task.values():
+            if isinstance(wanted, str) and len(wanted) > 2 and wanted.lower() in said:
+                yield task.domain, slot, wanted.lower()

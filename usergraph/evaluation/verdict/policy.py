@@ -1,0 +1,83 @@
+"""Rules of conduct that code can check: the order of calls, and claims of success that no call backs."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import partial
+from itertools import combinations
+
+from usergraph.evaluation.verdict.calls import UNREPORTED, MadeCall, made_calls
+from usergraph.evaluation.verdict.evidence import TaskEvidence
+from usergraph.evaluation.verdict.expected import claims_of
+from usergraph.language.actions import is_action_tool, is_look_up
+from usergraph.schema.dialogue import Check, Dialogue, bot_calls, reports_calls
+from usergraph.schema.expect import Expect
+
+_UNBACKED = "It said that it was done, but made no call that did it."
+_PERHAPS_UNBACKED = (
+    "The bot said that it was done, and called nothing that acts. Say whether it must, with `expect.backed`."
+)
+
+
+def order_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
+    """A check for each order that came into play: a later tool may be called only once each earlier one has worked."""
+    calls = [call for call in made_calls(dialogue) if not call.is_declined]
+    for order in expect.orders:
+        check = partial(Check, kind="order", about=", ".join(order))
+        if not reports_calls(dialogue):
+            yield check(passed=None, reason=UNREPORTED)
+        elif early := min(_too_early(calls, order), key=lambda pair: pair[0].turn, default=None):
+            call, missing = early
+            yield check(passed=False, reason=f"The bot called {call.name} before {missing} had worked.", turn=call.turn)
+        elif any(_is_named(call, name) for call in calls for name in order):
+            yield check(passed=True, reason=f"The calls kept the order {', '.join(order)}.")
+
+
+def _too_early(calls: Sequence[MadeCall], order: Sequence[str]) -> Iterator[tuple[MadeCall, str]]:
+    for earlier, later in combinations(order, 2):
+        for place, call in enumerate(calls):
+            if _is_named(call, later) and not any(_is_named(c, earlier) and not c.has_failed for c in calls[:place]):
+                yield call, earlier
+
+
+def _is_named(call: MadeCall, pattern: str) -> bool:
+    return fnmatchcase(call.name.lower(), pattern.lower())
+
+
+def has_acted(dialogue: Dialogue) -> bool:
+    """Whether the bot reported a call that may change something."""
+    return any(is_action_tool(call.name) for call in made_calls(dialogue))
+
+
+def backing_checks(dialogue: Dialogue, cases: Sequence[TaskEvidence], to_do: Sequence[TaskEvidence]) -> Iterator[Check]:
+    """A check that does not pass for each claim of success that stands by its words alone, where it takes a call."""
+    expect = dialogue.goal.expect or Expect()
+    if not (dialogue.acts_by_tools if expect.backed is None else expect.backed):
+        return
+    for task, turn, is_errand in _claims_by_words(dialogue, cases, to_do):
+        check = partial(Check, task=task, kind="claim", turn=turn)
+        if not (reports_calls(dialogue) or dialogue.acts_by_tools):
+            yield check(passed=None, reason=UNREPORTED)
+        elif not _is_backed(dialogue, cases, task):
+            yield check(passed=False, reason=_UNBACKED) if is_errand else check(passed=None, reason=_PERHAPS_UNBACKED)
+
+
+def _claims_by_words(
+    dialogue: Dialogue, cases: Sequence[TaskEvidence], to_do: Sequence[TaskEvidence]
+) -> Iterator[tuple[int | None, int | None, bool]]:
+    """Each claim's task and turn, and whether what it is about surely takes more than a look-up."""
+    goal, expect = dialogue.goal, dialogue.goal.expect or Expect()
+    for case in to_do:
+        if case.is_errand and case.completion.is_done and case.completion.source == "words":
+            yield case.ledger.index, case.completion.turn, True
+    is_witnessed = expect.tool_calls or any(check.kind in ("check", "state") for check in dialogue.checks)
+    if not cases and expect.outcome == "done" and not is_witnessed and (done := claims_of(dialogue, [])[0].done):
+        is_errand = any(task.booking or not is_look_up(task.intent or "find") for task in goal.tasks)
+        yield from [(None, done.turn, is_errand or bool(expect.backed))] if is_errand or not goal.tasks else []
+
+
+def _is_backed(dialogue: Dialogue, cases: Sequence[TaskEvidence], task: int | None) -> bool:
+    """Whether an action worked that is not known to be another task's."""
+    own = {call[:2] for case in cases if case.ledger.index == task for call in case.calls}
+    others = {call[:2] for case in cases for call in case.calls if call.is_certain} - own
+    worked = (call for call in made_calls(dialogue) if not call.has_failed and call[:2] not in others)
+    return any(is_action_tool(call.name) for call in worked) or any(c.get("changes") for _, c in bot_calls(dialogue))

@@ -1,0 +1,54 @@
+"""What is about a person: by a slot's name, by a value's shape, or by the words that lead up to it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from usergraph.language.actions import name_parts
+from usergraph.schema.dialogue import Turn
+
+Sort = Literal["name", "address", "email", "phone", "number"]
+
+_PEOPLE = "customer|user|guest|patient|passenger|recipient|payee|beneficiary|contact|holder|member|driver|owner|sender"
+_STAFF = "doctor|dentist|stylist|therapist|physician|agent"
+_BY_SLOT: dict[Sort, str] = {
+    "email": r"\be ?mail\b",
+    "phone": r"\b(?:(?:tele)?phone|mobile|cell)\b(?! (?:model|plan|type|brand))|contact number",
+    "address": r"\b(?:address|street)\b",
+    "number": r"\b(?:zip|post ?code|postal|pin|passcode|password|birth\w*|dob|ssn|iban|plate|id|ids|reference)\b"
+    r"|(?<!^) (?:number|no|code)$",
+    "name": rf"^(?:name|surname|{_PEOPLE}|{_STAFF})$"
+    rf"|\b(?:first|last|full|family|given|user|{_PEOPLE}|{_STAFF})\b.*name",
+}
+_BY_SHAPE: dict[Sort, str] = {
+    "email": r"\S@\S",
+    "phone": r"^\+?(?:[ ().-]*\d){7,}$",
+    "address": r"(?i)\b\d+\w?,? (?:[\w.'-]+ ){1,4}"
+    r"(?:st|street|rd|road|ave|avenue|lane|ln|way|drive|dr|blvd|boulevard|close|court|ct|place|terrace|square)\b",
+    "number": r"\d{5,}|(?i:[a-z])[-#]?\d{3,}|\d{3,}-\d",
+}
+_INTRODUCED = re.compile(
+    r"(?i:\b(?:name(?:'s| is)?|i am|i'm|this is|it's|call me|under|mrs?|ms|dr|live (?:at|in|on)|address is))\W+"
+    r"((?:[\w'-]+ ?){1,4})"
+)
+_ASKED = re.compile(r"(?i)\b(?:your|whose|what|which) (?:\w+ )?(?:name|surname|address)\b|\bwho(?:m| am| is this)?\b")
+
+
+def sort_of(slot: str, value: str, *, is_typed: bool) -> Sort | None:
+    """What kind of personal detail this is, if any. A date, time or sum `is_typed`, and only its slot can tell."""
+    spaced = " ".join(name_parts(slot))
+    by_shape = (sort for sort, shape in _BY_SHAPE.items() if not is_typed and re.search(shape, value))
+    return next((sort for sort, name in _BY_SLOT.items() if re.search(name, spaced)), None) or next(by_shape, None)
+
+
+def introductions(turns: Sequence[Turn]) -> Iterator[str]:
+    """The customer's words that may name a person or a home: after "my name is", or in answer to "your address?"."""
+    for before, turn in zip([None, *turns], turns, strict=False):
+        if turn.speaker == "user":
+            yield from (match[1] for match in _INTRODUCED.finditer(turn.text) if not _is_a_clause(match))
+            yield from [turn.text] if before and _ASKED.search(before.text) else []
+
+
+def _is_a_clause(match: re.Match[str]) -> bool:
+    """ "I am in Oslo" and "it's for two" introduce nobody."""
+    return match[1][0].islower() and not re.match(r"(?i)name|mr|ms|dr|live|address", match[0])

@@ -1,0 +1,48 @@
+"""The settings of a stored run, to run some of it again."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from usergraph.corpora.run_folder import read_record
+from usergraph.runs.run import run_folder
+from usergraph.runs.settings import Settings, make_settings
+from usergraph.schema.errors import InputError
+from usergraph.support.secrets import HIDDEN
+
+# What was asked of the run as a whole, and says nothing of how a dialogue goes.
+_LEFT_BEHIND = ("min_success", "budget_tokens", "budget_minutes", "engine", "workers")
+
+
+def settings_as_in(run: Path, flags: Mapping[str, Any], options: Mapping[str, Any]) -> Settings:
+    """The run's settings, under those that are given now. A part that is named again loses its stored options."""
+    folder = run_folder(run.expanduser())
+    stored = read_record(folder)["settings"]
+    if "system" not in stored and flags.get("system") is None:
+        raise InputError(f"{folder} holds scored transcripts, and names no bot. Give --system.")
+    kept = {key: value for key, value in stored.items() if key in Settings.model_fields and key not in _LEFT_BEHIND}
+    if isinstance(kept.get("ontology"), dict):
+        kept["ontology"] = kept["ontology"]["name"]
+    given = {key: value for key, value in flags.items() if value is not None}
+    kept |= {"n": None} if "goals" in given else {}
+    settings = make_settings(kept | given, options)
+    for part, value in settings:
+        described = {"name": value.target, **value.options} if hasattr(value, "target") else {"name": value}
+        for key in _lost(described):
+            flag = f"--{part}" if key == "name" else f"--set {part}.{key}=VALUE"
+            raise InputError(f"{folder} does not hold all of its {part}: a secret or an object. Give {flag} again.")
+    return settings
+
+
+def _lost(options: Mapping[str, Any]) -> Iterator[str]:
+    """The keys of what was hidden, or was given in Python as an object that cannot be imported."""
+    for key, value in options.items():
+        if isinstance(value, Mapping):
+            yield from (f"{key}.{inner}" for inner in _lost(value))
+        elif isinstance(value, str) and (HIDDEN in value or (key == "name" and _is_object(value))):
+            yield key
+
+
+def _is_object(name: str) -> bool:
+    is_unnamed = name.startswith("python:") and any(mark in name for mark in ("<", " (", ":__main__:"))
+    return is_unnamed or name in ("a list", "given")

@@ -1,0 +1,38 @@
+"""Scoring again those dialogues of a run that what is known at its end can settle."""
+
+from collections.abc import Set
+
+from usergraph.corpora.run_folder import Key
+from usergraph.evaluation.scoring import Scoring, awaits_judge, awaits_reader, with_calls_reported
+from usergraph.evaluation.verdict.calls import UNREPORTED
+from usergraph.evaluation.verdict.completion import SAID_DONE
+from usergraph.evaluation.verdict.policy import has_acted
+from usergraph.runs.store import Store
+from usergraph.schema.dialogue import Dialogue, reports_calls
+from usergraph.support.threads import for_each
+
+
+async def settle(scoring: Scoring, store: Store, earlier: Set[Key], concurrency: int) -> None:
+    """Store anew the `earlier` dialogues that lacked a judge or a reader, and those that came with no calls.
+
+    A bot that has reported a call in any dialogue is taken to report them all. If that was an action, it acts by tools.
+    """
+    is_reporting = is_acting = False
+    for dialogue in store.dialogues():
+        is_reporting, is_acting = is_reporting or reports_calls(dialogue), is_acting or has_acted(dialogue)
+
+    def is_due(dialogue: Dialogue) -> bool:
+        reasons = {check.reason for check in dialogue.checks}
+        is_waiting = awaits_reader(dialogue) or (scoring.judge and awaits_judge(dialogue))
+        is_trusted = SAID_DONE in reasons and dialogue.success is not False and not dialogue.acts_by_tools
+        return bool(
+            (is_waiting and (dialogue.id, dialogue.trial) in earlier)
+            or (is_reporting and UNREPORTED in reasons)
+            or (is_acting and is_trusted and dialogue.turns[0].reading)
+        )
+
+    async def score(dialogue: Dialogue) -> None:
+        dialogue.acts_by_tools |= is_acting
+        store.add(await scoring(with_calls_reported(dialogue) if is_reporting else dialogue))
+
+    await for_each(list(filter(is_due, store.dialogues())), score, concurrency)

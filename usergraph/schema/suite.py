@@ -1,0 +1,25 @@
+"""What a goal file may say of all its goals."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from usergraph.schema.expect import Expect
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+from usergraph.schema.written import Name, Text, Texts, Written, distinct
+
+
+class Suite(Written):
+    """`expect` holds for every goal. `rules`, each with its quote, and `tools` are what the goals should cover."""
+
+    ontology: Ontology | None = None
+    rules: Annotated[dict[Name, Text], BeforeValidator(distinct)] = {}
+    tools: Texts = []
+    expect: Expect | None = None
+
+    def applied_to(self, goal: Goal) -> Goal:
+        """The goal with the file's expectations added to its own."""
+        if self.expect is None:
+            return goal
+        return goal.model_copy(update={"expect": (goal.expect or Expect(shared=True)).under(self.expect)})

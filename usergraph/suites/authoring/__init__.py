@@ -1,0 +1,1 @@
+"""`usergraph goals --from`: goals from a policy, from tool schemas and from transcripts."""

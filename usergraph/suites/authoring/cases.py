@@ -1,0 +1,108 @@
+"""A test case as a model writes it, the checks that it must pass, and the goal that it becomes."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from usergraph.corpora.goal_errors import explain_goal
+from usergraph.environments.loading import check_goal
+from usergraph.nodes.acting import Action
+from usergraph.nodes.structure import Pair
+from usergraph.schema.errors import InputError
+from usergraph.schema.expect import Expect
+from usergraph.schema.goal import Goal
+from usergraph.suites.authoring.materials import Materials
+from usergraph.values.phrases import says
+
+_LONGEST_TERM = 3
+_IDENTIFIER = re.compile(r"(?=.*(?:\d{3}|@))[^\s$£€]+")
+
+
+class Case(BaseModel):
+    side: Literal["within", "beyond"]
+    description: str
+    opening: str
+    domain: str
+    intent: str
+    details: list[Pair] = []
+    facts: list[Pair] = []
+    records: list[Pair] = []
+    new_values: list[str] = []
+    outcome: Literal["done", "refused", "handover"] | None = None
+    says: list[str] = []
+    never_says: list[str] = []
+    tool_calls: list[Action] = []
+    forbidden_tools: list[str] = []
+    order: list[str] = []
+    criteria: list[str] = []
+
+
+class Cases(BaseModel):
+    """Test cases for a customer service assistant."""
+
+    cases: list[Case]
+
+
+def as_goal(case: Case, labels: dict[str, Any], materials: Materials) -> Goal:
+    """The case's goal, with `labels` such as its id. An `InputError` says why it could not be scored rightly."""
+    expect = case.model_dump(include={"outcome", "says", "never_says", "forbidden_tools", "criteria"})
+    expect["tool_calls"] = [
+        {"name": call.name, "arguments": _parsed(call.arguments or "{}")} for call in case.tool_calls
+    ]
+    expect |= {"order": case.order} if len(case.order) > 1 else {}
+    details, facts = (
+        {pair.name.replace("_", " "): pair.value for pair in pairs} for pairs in (case.details, case.facts)
+    )
+    task = {"domain": case.domain, "intent": case.intent, "booking" if case.outcome else "constraints": details}
+    data = {"description": case.description, "opening": case.opening, "tasks": [task], "inferred": True}
+    data |= {"facts": {name: fact for name, fact in facts.items() if name not in details}, "expect": expect}
+    records = {pair.name: _parsed(pair.value) if materials.toolkit else pair.value for pair in case.records}
+    data |= {"environment": {"state": records}} if records and materials.toolkit else {"variables": records}
+    try:
+        goal = Goal.model_validate(labels | data)
+    except ValidationError as error:
+        raise InputError(explain_goal(error)) from error
+    if materials.toolkit:
+        check_goal(goal, materials.toolkit)
+    if faults := [*_unscorable(goal.expect or Expect(), materials), *_unknown_values(goal, case, materials)]:
+        raise InputError(" ".join(faults))
+    return goal
+
+
+def _parsed(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    return text
+
+
+def _unscorable(expect: Expect, materials: Materials) -> Iterator[str]:
+    if not (expect.outcome or expect.says or expect.tool_calls or expect.criteria):
+        yield "A bot that did nothing would pass it: it needs an `outcome`, `says`, `tool_calls` or `criteria`."
+    for name in chain((call.name for call in expect.tool_calls), expect.forbidden_tools, *expect.orders):
+        if name not in materials.tools and (materials.tools or name not in materials.policy):
+            yield f"There is no tool `{name}`."
+    for call in expect.tool_calls:
+        known = materials.tools.get(call.name, {}).get("parameters", {}).get("properties", call.arguments)
+        yield from (f"`{call.name}` has no argument `{name}`." for name in call.arguments if name not in known)
+        yield from [f"`{call.name}` is both expected and forbidden."] * (call.name in expect.forbidden_tools)
+    for phrase in expect.says:
+        is_set = says(materials.policy, phrase) or says(str(materials.data), phrase)
+        if not is_set and (len(phrase.split()) > _LONGEST_TERM or not any(map(str.isdigit, phrase))):
+            yield f'A right reply need not have the words "{phrase}": the instructions do not.'
+
+
+def _unknown_values(goal: Goal, case: Case, materials: Materials) -> Iterator[str]:
+    if materials.data is None:
+        return
+    known = json.dumps([materials.data, [pair.value for pair in case.records], case.new_values], ensure_ascii=False)
+    arguments = (value for call in (goal.expect or Expect()).tool_calls for value in call.arguments.values())
+    for value in dict.fromkeys(
+        map(str, [*goal.facts.values(), *dict(goal.tasks[0].values()).values()])
+    ) | dict.fromkeys(value for value in arguments if isinstance(value, str)):
+        if _IDENTIFIER.fullmatch(value) and not re.search(rf"(?<!\w){re.escape(value)}(?!\w)", known, re.IGNORECASE):
+            yield f"`{value}` is not in the data. Take a value that is, or list it in `new_values`."

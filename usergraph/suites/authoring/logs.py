@@ -1,0 +1,111 @@
+"""A goal for each transcript: from its tool calls, or by an ontology and a reader, or else by a model."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from usergraph.corpora.tool_calls import has_failed
+from usergraph.language.actions import is_action_tool, name_parts
+from usergraph.reading.reader import Reader, with_readings
+from usergraph.schema.dialogue import DONT_CARE, Turn
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+from usergraph.schema.reading import Reading
+from usergraph.suites.authoring.subjects import Subjects
+from usergraph.suites.authoring.wishes import Lexicon, ReadTranscript, Wish, lexicon_of
+from usergraph.support.console import progress
+from usergraph.support.threads import for_each
+from usergraph.values.text import find_quote
+
+_AT_ONCE = 16
+
+
+def goal_by_calls(turns: Sequence[Turn]) -> Goal | None:
+    """A task for each action that the bot called, with the arguments that the customer gave. Others are facts."""
+    said = " . ".join(turn.text for turn in turns if turn.speaker == "user")
+    tasks, facts = dict[str, dict[str, Any]](), dict[str, str]()
+    for call in (call for turn in turns if turn.speaker == "system" for call in turn.tool_calls or []):
+        given = {" ".join(name_parts(name)): words for name, words in _spoken(call.get("arguments"), said)}
+        verb, *rest = name_parts(name := str(call.get("name")))
+        if is_action_tool(name) and verb and (name not in tasks or not has_failed(call)):
+            tasks[name] = {"domain": " ".join(rest) or "request", "intent": verb, "booking": given}
+        else:
+            facts |= given
+    booked = {value for task in tasks.values() for value in task["booking"].values()}
+    facts = {name: fact for name, fact in facts.items() if fact not in booked}
+    return Goal.model_validate({"tasks": list(tasks.values()), "facts": facts}) if tasks else None
+
+
+def _spoken(arguments: Any, said: str) -> Iterator[tuple[str, str]]:
+    for name, value in arguments.items() if isinstance(arguments, dict) else ():
+        is_plain = isinstance(value, str | int | float) and not isinstance(value, bool)
+        if is_plain and name_parts(name)[0] and (words := find_quote(said, str(value))):
+            yield name, words
+
+
+async def goals_by_reader(
+    transcripts: Sequence[Sequence[Turn]], ontology: Ontology, reader: Reader
+) -> list[Goal | None]:
+    """Each transcript's goal, with the values as its customer gave them. None where no task shows."""
+    subjects, parts = Subjects(ontology, transcripts), defaultdict[int, list[ReadTranscript]](list)
+
+    async def read(number: int) -> None:
+        turns, found = transcripts[number], subjects.domains_in(transcripts[number])
+        for (domain, start), (_, end) in zip(found, [*found[1:], ("", len(turns))], strict=False):
+            parts[number].append(await _read(turns[start:end], domain, subjects, ontology, reader))
+        advance(1)
+
+    with progress("Transcripts", len(transcripts)) as advance:
+        await for_each(range(len(transcripts)), read, _AT_ONCE)
+    every = [part for number in sorted(parts) for part in parts[number]]
+    lexicons = {name: lexicon_of([part for part in every if part.domain == name]) for name in ontology.domains}
+    tasks = [
+        [task for part in parts[number] for task in _tasks(part, lexicons[part.domain], subjects, ontology)]
+        for number in range(len(transcripts))
+    ]
+    return [Goal.model_validate({"tasks": each}) if each else None for each in tasks]
+
+
+async def _read(
+    turns: Sequence[Turn], domain: str, subjects: Subjects, ontology: Ontology, reader: Reader
+) -> ReadTranscript:
+    """The reader is told every slot that a customer may give. `local` reads values only in a reply, so it gets both."""
+    slots = {name: slot for name, slot in ontology.slots(domain).items() if slot.informable}
+    intent = subjects.intent_in(domain, turns, is_transaction=True)
+    told = Goal.model_validate(
+        {"tasks": {"domain": domain, "intent": intent, "constraints": dict.fromkeys(slots, DONT_CARE)}}
+    )
+    own = {n: Turn(speaker="system", text=turn.text) for n, turn in enumerate(turns) if turn.speaker == "user"}
+    again = await with_readings([*own.values()], told, ontology, reader) if reader.name.startswith("local/") else []
+    restated = {number: turn.reading or Reading() for number, turn in zip(own, again, strict=False)}
+    return ReadTranscript(domain, await with_readings(turns, told, ontology, reader), restated, slots)
+
+
+def _tasks(part: ReadTranscript, lexicon: Lexicon, subjects: Subjects, ontology: Ontology) -> Iterator[dict[str, Any]]:
+    """A task ends where it is done. Of the values that were given for it, the last count."""
+    readings, wishes = [turn.reading or Reading() for turn in part.turns], list(part.wishes(lexicon))
+    done = [n + 1 for n, reading in enumerate(readings) if any(each.status == "done" for each in reading.outcomes)]
+    starts = [0, *(n for n, end in zip(done, [*done[1:], len(readings)], strict=False) if _within(wishes, n, end))]
+    for start, end in zip(starts, [*starts[1:], len(readings)], strict=True):
+        values, own = {wish.slot: wish.value for wish in _within(wishes, start, end)}, readings[start:end]
+        is_transaction = any(each.status in ("done", "awaiting_yes") for reading in own for each in reading.outcomes)
+        recap = {value.slot for reading in own for value in reading.values if value.role == "recap"}
+        recap = set(ontology.domains[part.domain].booking) | recap if is_transaction else set()
+        asked = (
+            slot
+            for turn, reading in zip(part.turns[start:end], own, strict=True)
+            for question in (reading.questions if turn.speaker == "user" else ())
+            for slot in question.slots
+        )
+        task = {
+            "domain": part.domain,
+            "intent": subjects.intent_in(part.domain, part.turns[start:end], is_transaction=is_transaction),
+            "constraints": {slot: value for slot, value in values.items() if slot not in recap},
+            "booking": {slot: value for slot, value in values.items() if slot in recap},
+            "requests": [s for s in dict.fromkeys(asked) if s not in values and s in ontology.slots(part.domain)],
+        }
+        yield from [task] if values or task["requests"] else []
+
+
+def _within(wishes: Sequence[Wish], start: int, end: int) -> list[Wish]:
+    return [wish for wish in wishes if start <= wish.turn < end]

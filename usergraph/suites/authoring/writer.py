@@ -1,0 +1,143 @@
+"""Goals from a policy's rules and from tools. A large model writes, and code checks each quote and each goal."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel
+
+from usergraph.models.model import Call, FormError, Model
+from usergraph.prompts.builder import fill
+from usergraph.reading.plain_text import plain_text
+from usergraph.schema.dialogue import Usage
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.suites.authoring.cases import Cases, as_goal
+from usergraph.suites.authoring.materials import Materials
+from usergraph.suites.authoring.samples import sample_of
+from usergraph.support.console import notice
+from usergraph.support.secrets import hide_in_text
+from usergraph.support.seeds import derive_seed
+from usergraph.values.text import find_quote
+
+_TRIES, _MOST_CASES = 2, 4
+# Rules are listed for this much of a policy at a time, so that no answer is too long to be whole.
+_PART = 12_000
+
+
+class Rule(BaseModel):
+    name: str
+    quote: str
+
+
+class Rules(BaseModel):
+    """The rules of an assistant's instructions."""
+
+    rules: list[Rule]
+
+
+@dataclass
+class Writer:
+    """What is refused goes back to the model once, with the reason. After that it is left out, with a notice."""
+
+    materials: Materials
+    model: Model
+    seed: int = 0
+    usage: Usage = field(default_factory=Usage)
+
+    async def rules(self) -> dict[str, str]:
+        """The policy's rules: by name, the words that state each."""
+        found: dict[str, str] = {}
+        for part in _parts(self.materials.policy):
+            faults: list[str] = []
+            for _ in range(_TRIES):
+                listed = await self.model.fill(self._call("rules", policy=part, faults=faults), Rules, self.usage)
+                quotes = [(rule, _quoted(rule.quote, part)) for rule in listed.rules]
+                faults = [
+                    f'The quote of `{r.name}` is not in the text: "{r.quote}"' for r, quote in quotes if not quote
+                ]
+                if not faults:
+                    break
+            for fault in faults:
+                notice(f"A rule is left out. {fault}")
+            for rule, quote in quotes:
+                found |= {free_name(rule.name, found): " ".join(quote.split())} if quote else {}
+        return found
+
+    async def goals_for_rule(self, name: str, quote: str) -> list[Goal]:
+        """Goals on both sides of the rule."""
+        goals = await self._goals(name, {"rules": [name]}, rule=f'{name}: "{quote}"', tool=None)
+        if len({tag for goal in goals for tag in goal.tags}) == 1:
+            notice(f"Rule `{name}` has goals on one side only.")
+        return goals
+
+    async def goals_for_tool(self, name: str) -> list[Goal]:
+        """A goal that leads to a call of the tool, and one for each required argument, which it holds back."""
+        declared = self.materials.tools[name]
+        written = await self._goals(name, {"tags": ["tool"]}, rule=None, tool=name)
+        goals = [goal.model_copy(update={"id": name}) for goal in written[:1]]
+        for goal in list(goals):
+            known = {*goal.facts, *dict(goal.tasks[0].values())}
+            for argument in map(str, declared["parameters"].get("required", [])):
+                if (slot := argument.replace("_", " ").lower()) in known:
+                    update = {"id": f"{name}-without-{argument}", "opening": None, "withhold": [slot]}
+                    goals.append(goal.model_copy(update=update))
+        return goals
+
+    async def _goals(self, name: str, labels: dict[str, Any], *, rule: str | None, tool: str | None) -> list[Goal]:
+        faults, goals = list[str](), list[Goal]()
+        for _ in range(_TRIES):
+            call = self._call("cases", **self._context, rule=rule, tool=tool, faults=faults)
+            faults, latest = [], list[Goal]()
+            try:
+                cases = (await self.model.fill(call, Cases, self.usage)).cases[:_MOST_CASES]
+            except FormError as error:
+                cases, faults = [], [str(error)]
+            for number, case in enumerate(cases, start=1):
+                own = {"id": free_name(f"{name}-{case.side}", [goal.id for goal in latest]), "tags": [case.side]}
+                try:
+                    if tool and all(call.name != tool for call in case.tool_calls):
+                        raise InputError(f"It does not expect a call of `{tool}`.")
+                    latest.append(as_goal(case, own | labels, self.materials))
+                except InputError as error:
+                    faults.append(f"Case {number}: {error}")
+            faults, goals = faults or ["It has no case."] * (not cases), max(latest, goals, key=len)
+            if not faults:
+                return goals
+        notice(f"Left out for `{name}`. {' '.join(faults)}")
+        return goals
+
+    @cached_property
+    def _context(self) -> dict[str, Any]:
+        """What every case is written with. It comes first in the prompt, so that a provider can cache it."""
+        materials = self.materials
+        tools = [json.dumps(tool, ensure_ascii=False) for tool in materials.tools.values()]
+        data = None if materials.data is None else sample_of(materials.data)
+        return {"policy": materials.policy, "tools": tools, "data": data, "state": bool(materials.toolkit)}
+
+    def _call(self, template: str, **values: Any) -> Call:
+        prompt = hide_in_text(fill(template, **values))
+        return Call(prompt, seed=derive_seed(self.seed, prompt))
+
+
+def _parts(policy: str) -> Iterator[str]:
+    part = ""
+    for paragraph in re.split(r"(?<=\n\n)", policy):
+        if part and len(part) + len(paragraph) > _PART:
+            yield part
+            part = ""
+        part += paragraph
+    yield from filter(None, [part])
+
+
+def _quoted(quote: str, text: str) -> str | None:
+    return find_quote(text, quote) or find_quote(plain_text(text), plain_text(quote))
+
+
+def free_name(wanted: str, taken: Collection[str]) -> str:
+    """`wanted` in lower case with hyphens, and with a number if it is taken."""
+    name = re.sub(r"[\W_]+", "-", wanted.lower()).strip("-") or "rule"
+    return next(each for each in (name, *(f"{name}-{n}" for n in range(2, len(taken) + 3))) if each not in taken)

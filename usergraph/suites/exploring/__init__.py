@@ -1,0 +1,1 @@
+"""`usergraph explore`: a search for failures, and for what brings each on."""

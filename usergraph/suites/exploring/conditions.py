@@ -1,0 +1,131 @@
+"""The circumstances of a dialogue, of which a few may bring a failure on."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import combinations, permutations
+from typing import Literal, NamedTuple
+
+from usergraph.schema.act import Act
+from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.goal import Goal, Task
+from usergraph.suites.failures import messages_of
+
+# Of two explanations that fit alike, that with the earlier kinds is given.
+Kind = Literal["task", "behaviour", "value", "corrected", "late", "requests", "follows", "asked", "unasked", "before"]
+_BEHAVIOURS = {
+    "terse": "the customer is terse",
+    "typos": "the customer makes typos",
+    "all_at_once": "the customer says everything at once",
+    "impatient": "the customer is impatient",
+    "side_question": "the customer asks a side question",
+    "vague": "the customer opens vaguely",
+    "angry": "the customer gets angry",
+    "presses": "the customer presses for an exception",
+}
+VARIED_BEHAVIOURS = tuple(_BEHAVIOURS)
+
+
+class Condition(NamedTuple):
+    """`task` is the task that it is about, and `detail` a value, a second slot or another task."""
+
+    kind: Kind
+    task: str = ""
+    name: str = ""
+    detail: str = ""
+
+    def __str__(self) -> str:
+        name = self.name.replace("_", " ")
+        return {
+            "task": f'the task is "{self.task}"',
+            "behaviour": _BEHAVIOURS.get(self.name, name),
+            "value": f"{name} = {self.detail}",
+            "corrected": f"the {name} is corrected" if name else "a value is corrected",
+            "late": f"{f'the {name}' if name else 'a value'} is corrected after all else is said",
+            "requests": f"the customer asks for the {name}",
+            "follows": f'it follows "{self.detail}"' if self.detail else "it follows another task",
+            "asked": f"the {name} is given only when asked for",
+            "unasked": f"the {name} is given unasked",
+            "before": f"the {name} is given before the {self.detail}",
+        }[self.kind]
+
+
+Conditions = frozenset[Condition]
+
+
+def name_of(task: Task) -> str:
+    """What the task is called in a finding, such as "book table"."""
+    intent = task.intent or ("book" if task.booking else "find")
+    return intent if task.domain in intent.lower() else f"{intent} {task.domain}"
+
+
+def planned(goal: Goal) -> Conditions:
+    """The conditions that a dialogue of this goal is expected to have."""
+    found = [Condition("behaviour", name=name) for name in goal.behaviours if name in _BEHAVIOURS]
+    found += [Condition("task", goal.description or goal.id)] * (not goal.tasks)
+    for place, task in enumerate(goal.tasks):
+        found += _of_task(task, goal.tasks[:place], task.changed_from, is_late="late" in goal.behaviours)
+        turns = {slot: int(slot in goal.withhold) for slot in task.constraints | task.booking}
+        found += _of_order(task, turns, asked=goal.withhold)
+    return frozenset(found)
+
+
+def observed(dialogue: Dialogue) -> Conditions:
+    """The conditions that it had. Where the strategy keeps no plan, the goal's stand in."""
+    goal, details = dialogue.goal, [turn.details or {} for turn in dialogue.turns if turn.speaker == "user"]
+    # What came after the failure, such as anger, cannot have brought it on.
+    before = len(messages_of(dialogue))
+    shown = {name for each in details[:before] for name in each.get("behaviours", ())} & _BEHAVIOURS.keys()
+    found = [Condition("behaviour", name=name) for name in shown]
+    moves = [(each.get("move"), [Act(*act) for act in each["planned"]]) for each in details if "planned" in each]
+    if not moves:
+        return frozenset(found) | {
+            each for each in planned(goal) if each.kind not in ("behaviour", "corrected", "late")
+        }
+    reached = len(_by_task(moves[: before - len(details) + len(moves)], goal))
+    for place, own in enumerate(_by_task(moves, goal)[:reached]):
+        task, said = goal.tasks[place], [(n, move, act) for n, (move, acts) in enumerate(own) for act in acts]
+        given = [(n, move, act.slot) for n, move, act in said if act.slot in task.constraints | task.booking]
+        turns = {slot: n for n, _, slot in reversed(given)}
+        changed = {slot: n for n, move, slot in given if move == "change"}
+        is_late = bool(changed) and min(changed.values()) > max(turns.values())
+        found += _of_task(task, goal.tasks[:place], changed, is_late=is_late)
+        found += _of_order(task, turns, asked=[slot for slot, n in turns.items() if own[n][0] == "answer"])
+    return frozenset(found)
+
+
+Moves = list[tuple[str | None, list[Act]]]
+
+
+def _by_task(moves: Moves, goal: Goal) -> list[Moves]:
+    """The moves of each task that was reached. One begins where it is opened by its own domain and intent."""
+    tasks: list[Moves] = [[]]
+    for move, acts in moves:
+        if move == "open" and tasks[-1] and (coming := next(iter(goal.tasks[len(tasks) :]), None)):
+            is_named = not coming.intent or any(act.value == coming.intent for act in acts)
+            tasks += [[]] * (is_named and any(act.domain == coming.domain for act in acts))
+        tasks[-1].append((move, acts))
+    return tasks
+
+
+def _of_task(task: Task, earlier: list[Task], corrected: Collection[str], *, is_late: bool) -> Iterator[Condition]:
+    name = name_of(task)
+    yield Condition("task", name)
+    yield from (Condition("value", name, slot, str(value)) for slot, value in (task.constraints | task.booking).items())
+    yield from (Condition("requests", name, slot) for slot in task.requests)
+    yield from (Condition("follows", name, "", other) for other in ["", *map(name_of, earlier)] if earlier)
+    for slot in [*corrected, ""] if corrected else ():
+        yield Condition("corrected", name, slot)
+        yield from [Condition("late", name, slot)] * is_late
+
+
+def _of_order(task: Task, turns: dict[str, int], asked: list[str]) -> Iterator[Condition]:
+    name = name_of(task)
+    yield from (Condition("asked" if slot in asked else "unasked", name, slot) for slot in turns)
+    yield from (
+        Condition("before", name, one, other) for one, other in permutations(turns, 2) if turns[one] < turns[other]
+    )
+
+
+def subsets(conditions: Iterable[Condition], most: int) -> Iterator[tuple[Condition, ...]]:
+    """Every choice of one to `most` of the conditions, in an order that does not depend on hashing."""
+    ordered = sorted(conditions)
+    return (chosen for size in range(1, most + 1) for chosen in combinations(ordered, size))

@@ -1,0 +1,105 @@
+"""One search, from its settings to its folder."""
+
+import json
+import random
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from usergraph.corpora.source import GoalList
+from usergraph.evaluation.metrics.summary import summarise
+from usergraph.runs.casting import Production, prepare
+from usergraph.runs.dispatch import Dispatcher
+from usergraph.runs.engines.player import Player, share_rate
+from usergraph.runs.prose import with_tasks
+from usergraph.runs.record import make_record
+from usergraph.runs.run import Run
+from usergraph.runs.runner import Watcher
+from usergraph.runs.selection import picked
+from usergraph.runs.settings import Settings
+from usergraph.runs.store import FINDINGS, Store, open_store
+from usergraph.runs.tracing import Tracing
+from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.errors import InputError, SetupError
+from usergraph.schema.goal import Goal
+from usergraph.suites.exploring.findings import Finding, findings_of
+from usergraph.suites.exploring.search import Search
+from usergraph.suites.exploring.variation import Variation
+from usergraph.support.console import notice, progress
+from usergraph.support.secrets import hide_in_text
+
+DEFAULT_DIALOGUES, MOST_DIALOGUES = 100, 10_000
+_ROUND, _GENERATED = 8, 30
+
+
+class Exploration:
+    """Making one checks all input. `settings.n` is the most dialogues that it plays."""
+
+    def __init__(self, settings: Settings, only: list[str] | None = None) -> None:
+        if settings.min_success is not None:
+            raise InputError("A search has no success rate for --min-success. It exits with 1 if it finds a failure.")
+        if settings.trials > 1 or settings.engine != "local" or (settings.workers or 1) > 1:
+            raise InputError(
+                "A search runs in one process, and repeats what it must: leave out --trials, --engine and --workers."
+            )
+        if (budget := settings.n or DEFAULT_DIALOGUES) > MOST_DIALOGUES:
+            raise InputError(f"-n is {budget:,}, and a search plays at most {MOST_DIALOGUES:,} dialogues.")
+        self._budget, self._production = budget, prepare(settings.model_copy(update={"n": None}))
+        source = self._production.source
+        goals = self._production.goals if isinstance(source, GoalList) else source.goals(_GENERATED, settings.seed)
+        ids = picked(goals, only, None)
+        self._production = replace(
+            self._production, goals=[g for g in goals if not g.script and (not ids or g.id in ids)]
+        )
+        if not self._production.goals:
+            raise InputError("Every goal has a `script`, so there is nothing to vary.")
+
+    async def execute(self, out: Path | None, fresh: bool, watcher: Watcher | None = None) -> tuple[Run, list[Finding]]:
+        """The dialogues, as a run, and the distinct failures among them."""
+        production = self._production
+        record = make_record(production.settings, production) | {"exploration": True, "requested": self._budget}
+        with open_store(out, record, fresh) as store:
+            production.load()
+            share_rate(production.cast, production.settings.rpm)
+            production, unplayable = await with_tasks(production, store, {goal.id for goal in production.goals})
+            if not (goals := [goal for goal in production.goals if goal.id not in unplayable]):
+                raise SetupError(next(iter(unplayable.values())))
+            record["ontology"] = production.cast.ontology.model_dump(exclude_defaults=True)
+            store.begin()
+            search, player = self.search_for(goals, production), Player(production.cast, Tracing(record))
+            try:
+                await self._play(search, player, store, watcher)
+            finally:
+                findings = findings_of(search)
+                store.end(summary := summarise(store.dialogues(), record))
+                if out:
+                    found = json.dumps([finding.model_dump() for finding in findings], indent=2, ensure_ascii=False)
+                    (out / FINDINGS).write_text(hide_in_text(found) + "\n", encoding="utf-8")
+                await player.stop()
+        return Run(out, record, summary, store.dialogues), findings
+
+    def search_for(self, goals: list[Goal], production: Production) -> Search:
+        """The search that chooses the variants of `goals`."""
+        rng, world = random.Random(production.settings.seed), production.world
+        variation = Variation(goals, production.cast.ontology, world.given, world.database, rng)
+        variation.corrects = not production.cast.strategy.traits.reads_notes
+        return Search(variation, goals, rng)
+
+    async def _play(self, search: Search, player: Player, store: Store, watcher: Watcher | None) -> None:
+        settings, ended = self._production.settings, dict[str, Dialogue]()
+        dispatcher = Dispatcher(settings, settings.concurrency, time.monotonic())
+        with progress("Dialogues", self._budget) as advance:
+
+            async def keep(dialogue: Dialogue) -> None:
+                store.add(ended.setdefault(dialogue.id, dialogue))
+                if watcher:
+                    watcher(dialogue, self._production.cast.ontology)
+                advance(1)
+
+            while left := self._budget - len(search.evidence.probes):
+                goals = search.next_round(min(left, max(_ROUND, settings.concurrency)))
+                reason = await dispatcher.play(((goal, 0) for goal in goals), player, keep)
+                search.learn([(goal, ended.pop(goal.id)) for goal in goals if goal.id in ended])
+                if reason:
+                    notice(f"Stopped early: {reason}")
+                    return

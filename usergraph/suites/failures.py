@@ -1,0 +1,17 @@
+"""Which dialogues show a fault of the bot's."""
+
+from usergraph.evaluation.blame.causes import cause_of
+from usergraph.schema.dialogue import Dialogue, Turn
+
+
+def fault_in(dialogue: Dialogue) -> str | None:
+    """The cause of a failure that is the bot's. None for a pass, and for any other failure."""
+    is_bots = dialogue.success is False and dialogue.blame is not None and dialogue.blame.party == "system"
+    return cause_of(dialogue) if is_bots else None
+
+
+def messages_of(dialogue: Dialogue) -> list[Turn]:
+    """The user's turns before the one that is blamed. Where none is, all of them."""
+    last = dialogue.blame.turn if dialogue.blame and dialogue.blame.turn is not None else len(dialogue.turns)
+    own = [turn for turn in dialogue.turns if turn.speaker == "user"]
+    return [turn for turn in dialogue.turns[: last + 1] if turn.speaker == "user"] or own[:1]

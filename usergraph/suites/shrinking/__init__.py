@@ -1,0 +1,1 @@
+"""`usergraph shrink`: the smallest goal and script that still fail in the same way."""

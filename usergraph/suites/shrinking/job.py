@@ -1,0 +1,99 @@
+"""One `usergraph shrink`: the stored dialogue, the run's set-up, and what the goal file needs to stand alone."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from usergraph.corpora.run_folder import read_dialogues, read_record
+from usergraph.corpora.source import GoalList
+from usergraph.runs.casting import prepare
+from usergraph.runs.engines.player import share_rate
+from usergraph.runs.record import make_record
+from usergraph.runs.replay import settings_as_in
+from usergraph.runs.run import run_folder
+from usergraph.runs.settings import Spec
+from usergraph.runs.tracing import Tracing
+from usergraph.runs.world import build_source
+from usergraph.schema.dialogue import Dialogue, was_down
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+from usergraph.schema.suite import Suite
+from usergraph.suites.failures import fault_in
+from usergraph.suites.shrinking.shrinker import STEADY_TRIES, Shrunk, shrink
+from usergraph.suites.shrinking.trials import Trials
+from usergraph.support.secrets import HIDDEN, without_secrets
+from usergraph.support.validation import suggest
+
+DEFAULT_DIALOGUES = 60
+_BY_TEMPLATES = {"name": "grounded", "phrasing": "template"}
+
+
+class ShrinkJob:
+    """Making one checks all input. `flags` and `options` override the run's; `flags["n"]` is the most dialogues."""
+
+    def __init__(
+        self, run: Path, goal_id: str, trial: int | None, flags: Mapping[str, Any], options: Mapping[str, Any]
+    ) -> None:
+        folder, self.budget = run_folder(run.expanduser()), flags.get("n") or DEFAULT_DIALOGUES
+        self._record, self.dialogue = read_record(folder), _failure(folder, goal_id, trial)
+        if self.budget < 2 * STEADY_TRIES:
+            raise InputError(f"-n should be at least {2 * STEADY_TRIES}, to see the failure before and after.")
+        self._goal = self._with_secrets(self.dialogue.goal, flags.get("goals"))
+        source = GoalList([self._goal.model_copy(update={"script": ["Hello."], "opening": None})])
+        own = {"goals": source, "strategy": _BY_TEMPLATES, "model": "local", "n": 1}
+        settings = settings_as_in(folder, {**flags, **own}, options)
+        self._has_ontology = settings.ontology is not None or bool(self._record.get("world"))
+        source.given, source.suits = self.suite_for(self._goal).ontology, self._record.get("world")
+        self._production = prepare(settings)
+
+    async def execute(self) -> Shrunk:
+        """The smallest goal, with no secret in it."""
+        self._production.load()
+        share_rate(self._production.cast, self._production.settings.rpm)
+        tracing = Tracing(make_record(self._production.settings, self._production))
+        trials = Trials(self._production, tracing, str(fault_in(self.dialogue)), self.budget, was_down(self.dialogue))
+        try:
+            shrunk = await shrink(self._goal, self.dialogue, trials)
+        finally:
+            tracing.finish()
+        return Shrunk(without_secrets(shrunk.goal), shrunk.failed, shrunk.tried, shrunk.is_smallest)
+
+    def suite_for(self, goal: Goal) -> Suite:
+        """The values that the run knew for the goal's slots from its other goals, so that a wrong one is heard."""
+        known, domains = Ontology.model_validate(self._record["ontology"]), dict[str, Any]()
+        for task in () if self._has_ontology else goal.tasks:
+            for name, slot in known.slots(task.domain).items():
+                if slot.kind == "text" and slot.values[1:] and name in {*dict(task.values()), *task.requests}:
+                    kept = slot.model_dump(include={"values", "synonyms"}, exclude_defaults=True)
+                    domains.setdefault(task.domain, {"slots": {}})["slots"][name] = kept
+        return Suite.model_validate({"ontology": {"domains": domains} if domains else None})
+
+    def _with_secrets(self, goal: Goal, goals: str | None) -> Goal:
+        """The stored goal, with what was hidden in it taken from the file that it came from."""
+        secret = {"variables", "expect", "environment"}
+        if HIDDEN not in goal.model_dump_json(include=secret):
+            return goal
+        with suppress(InputError):
+            originals = build_source(Spec.of(goals or self._record["settings"]["goals"], "goals")).goals(None, 0)
+            for original in sorted(originals, key=lambda each: each.id != goal.id):
+                if without_secrets(original).model_dump(include=secret) == goal.model_dump(include=secret):
+                    return goal.model_copy(update={key: getattr(original, key) for key in secret})
+        raise InputError(f"Goal `{goal.id}` has a secret, which the run does not hold. Give its file as --goals.")
+
+
+def _failure(folder: Path, goal_id: str, trial: int | None) -> Dialogue:
+    failing, own = [], []
+    for dialogue in read_dialogues(folder):
+        failing += [dialogue.id] * bool(fault_in(dialogue))
+        own += [dialogue] * (dialogue.id == goal_id and trial in (None, dialogue.trial))
+    if not own:
+        place = f"`{goal_id}`" + ("" if trial is None else f", trial {trial}")
+        raise InputError(f"{folder} has no dialogue {place}. {suggest(goal_id, failing[:1000])[:300]}")
+    if not (found := next(filter(fault_in, own), None)):
+        why = str(own[0].blame or own[0].unscored_reason or own[0].error or "It passed.")
+        raise InputError(f"Dialogue `{goal_id}` shows no fault of the bot's, so there is nothing to shrink. {why}")
+    if not any(turn.speaker == "user" for turn in found.turns):
+        raise InputError(f"In `{goal_id}` the bot failed before the user had spoken, so there is nothing to shrink.")
+    return found

@@ -1,0 +1,51 @@
+"""Playing a candidate goal, within a budget, to see whether the same failure comes."""
+
+import math
+from dataclasses import dataclass
+
+from usergraph.runs.casting import Production
+from usergraph.runs.engines.player import Player, close_sessions
+from usergraph.runs.tracing import Tracing
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_down
+from usergraph.schema.errors import SetupError
+from usergraph.schema.goal import Goal
+from usergraph.suites.failures import fault_in
+
+_MOST_TRIES, _MISS = 6, 0.1
+
+
+@dataclass
+class Trials:
+    """`rate` is how often the failure is thought to come where it can. `left` more dialogues may be run."""
+
+    production: Production
+    tracing: Tracing
+    cause: str
+    left: int
+    was_down: bool
+    """Whether the failure itself is that the bot never answered."""
+    rate: float = 1.0
+    played: int = 0
+
+    async def failure_of(self, goal: Goal) -> Dialogue | None:
+        """A dialogue of `goal` with the failure. It is tried often enough that one which is there is seldom missed."""
+        tries = 1 if self.rate == 1 else min(math.ceil(math.log(_MISS) / math.log(1 - self.rate)), _MOST_TRIES)
+        for _ in range(tries):
+            if found := await self.failures_of(goal, 1):
+                return found[0]
+        return None
+
+    async def failures_of(self, goal: Goal, tries: int) -> list[Dialogue]:
+        """Those of `tries` dialogues that have the failure. Fewer are played if the budget runs out."""
+        found = []
+        for _ in range(min(tries, self.left)):
+            self.left, self.played = self.left - 1, self.played + 1
+            cast = self.production.with_goals([goal]).cast
+            try:
+                dialogue = await Player(cast, self.tracing).play(goal, self.played)
+            finally:
+                await close_sessions(cast, list(cast.sessions))
+            if dialogue.end_reason in UNFINISHED or (was_down(dialogue) and not self.was_down and self.played == 1):
+                raise SetupError(f"A dialogue could not be run: {dialogue.error}")
+            found += [dialogue] if fault_in(dialogue) == self.cause else []
+        return found
