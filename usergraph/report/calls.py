@@ -8,6 +8,7 @@ from typing import Any
 from usergraph.corpora.tool_calls import has_failed
 
 _DEEPEST = 12
+_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 _STATES = {"canned": (True, "canned answer"), "ran": (False, "not run"), "approved": (False, "not approved")}
 
 
@@ -52,7 +53,7 @@ def laid_out(value: Any) -> str:
 
 def _lines(value: Any, depth: int) -> list[str]:
     if not _is_nested(value) or depth > _DEEPEST:
-        return value.split("\n") if isinstance(value, str) and value else [json.dumps(value, ensure_ascii=False)]
+        return value.split("\n") if isinstance(value, str) and value else [_json(value)]
     lines = []
     for key, item in value.items() if isinstance(value, dict) else ((None, item) for item in value):
         first, *rest = inner = _lines(item, depth + 1)

@@ -1,5 +1,6 @@
 """A dialogue as the page shows it: text, and lists of text."""
 
+import json
 from collections import defaultdict
 from typing import Any
 
@@ -42,8 +43,7 @@ def _turn_view(dialogue: Dialogue, number: int) -> dict[str, Any]:
             expected[check.wrong_call.place].append(check.wrong_call.expected)
     marks = reply_marks(turn.text) if turn.speaker == "system" else None
     faults = [fault for fault in (dialogue.blame, *dialogue.slips) if fault and fault.turn == number]
-    acts = [" ".join(filter(None, act)) for act in turn.acts or []]
-    behind = {"raw output": turn.raw, "acts": acts, "state": turn.state, "details": turn.details}
+    behind = {"raw output": turn.raw, "acts": turn.acts, "state": turn.state, "details": turn.details}
     view = {
         "speaker": turn.speaker,
         "text": turn.text,
@@ -53,9 +53,13 @@ def _turn_view(dialogue: Dialogue, number: int) -> dict[str, Any]:
         "read": str(turn.reading or ""),
         "calls": [call_view(call, expected[place]) for place, call in enumerate(turn.tool_calls or [])],
         "faults": list(dict.fromkeys((fault.party, _brief(fault.reason, dialogue)) for fault in faults)),
-        "behind": laid_out(shown) if (shown := {name: value for name, value in behind.items() if value}) else None,
+        "behind": "\n".join(f"{name}: {_as_text(value)}" for name, value in behind.items() if value),
     }
     return {key: value for key, value in view.items() if value or key == "text"}
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _brief(reason: str, dialogue: Dialogue) -> str:
