@@ -95,5 +95,5 @@ def _labels_of(dialogue: Dialogue) -> Labels:
     """The dialogue's names, of each kind in `_LABELS`."""
     goal = dialogue.goal
     tools = sorted({str(call.get("name")) for turn in dialogue.turns for call in turn.tool_calls or []})
-    kinds = [task.domain for task in goal.tasks], goal.tags, getattr(goal, "rules", []), tools
+    kinds = [task.domain for task in goal.tasks], goal.tags, goal.rules, tools
     return tuple(tuple(dict.fromkeys(names)) for names in kinds)
