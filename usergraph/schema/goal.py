@@ -13,9 +13,19 @@ from usergraph.schema.scenario import Scenario
 from usergraph.schema.written import Name, Text, Texts, Written, distinct, lowered, one_or_more
 
 Habit = Literal[
-    "terse", "typos", "changes_mind", "all_at_once", "impatient", "side_question", "vague", "angry", "presses", "late"
+    "terse",
+    "typos",
+    "changes_mind",
+    "all_at_once",
+    "impatient",
+    "side_question",
+    "vague",
+    "angry",
+    "presses",
+    "late",
+    "strict",
 ]
-"""A goal's behaviour: one of `grounded`'s options, or `late`, which puts `changed_from` off to the end."""
+"""One of `grounded`'s options. `late` puts `changed_from` off to the end, and `strict` leaves at a wrong booking."""
 _ROLES = {"user": "user", "customer": "user", "assistant": "assistant", "bot": "assistant"}
 
 

@@ -2,6 +2,7 @@
 
 from usergraph.evaluation.blame.causes import cause_of
 from usergraph.schema.dialogue import Dialogue, Turn
+from usergraph.schema.goal import Goal
 
 
 def fault_in(dialogue: Dialogue) -> str | None:
@@ -15,3 +16,8 @@ def messages_of(dialogue: Dialogue) -> list[Turn]:
     last = dialogue.blame.turn if dialogue.blame and dialogue.blame.turn is not None else len(dialogue.turns)
     own = [turn for turn in dialogue.turns if turn.speaker == "user"]
     return [turn for turn in dialogue.turns[: last + 1] if turn.speaker == "user"] or own[:1]
+
+
+def strict(goal: Goal) -> Goal:
+    """The goal with a customer who leaves at a wrong booking, since one who has it put right would hide the fault."""
+    return goal.model_copy(update={"behaviours": [*(name for name in goal.behaviours if name != "strict"), "strict"]})

@@ -10,6 +10,7 @@ from usergraph.schema.goal import Goal
 from usergraph.suites.exploring.conditions import Condition, planned
 from usergraph.suites.exploring.evidence import Evidence, Explanation, Probe
 from usergraph.suites.exploring.variation import Variation
+from usergraph.suites.failures import strict
 
 _DRAWS, _COMBINATIONS = 30, 120
 _MOST_TRIES, _SURE = 10, 0.8
@@ -51,7 +52,7 @@ class Search:
         chosen += [(self._newest(), None) for _ in range(size - len(chosen))]
         goals = []
         for number, (goal, led_by) in enumerate(chosen[:size], start=len(self.evidence.probes) + 1):
-            goals.append(goal.model_copy(update={"id": f"probe-{number}"}))
+            goals.append(strict(goal).model_copy(update={"id": f"probe-{number}"}))
             self._led_by |= {goals[-1].id: led_by} if led_by else {}
         return goals
 

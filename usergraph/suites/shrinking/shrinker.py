@@ -6,7 +6,7 @@ from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.expect import Expect
 from usergraph.schema.goal import Goal
-from usergraph.suites.failures import messages_of
+from usergraph.suites.failures import messages_of, strict
 from usergraph.suites.shrinking.smaller import (
     as_played,
     lacks_nothing,
@@ -66,15 +66,15 @@ async def _reproduced(goal: Goal, original: Dialogue, trials: Trials) -> tuple[G
 
 async def _smallest_goal(goal: Goal, trials: Trials) -> tuple[Goal, Dialogue] | None:
     """The goal from which nothing more can be dropped, played by templates. None if it does not fail so."""
-    if not (found := await trials.failure_of(goal)):
+    if not (found := await trials.failure_of(strict(goal))):
         return None
     tried = set[str]()
     while step := next((each for each in smaller_goals(goal) if _step(goal, each) not in tried), None):
         tried.add(_step(goal, step))
-        if (dialogue := await trials.failure_of(step)) and lacks_nothing(goal, dialogue):
+        if (dialogue := await trials.failure_of(strict(step))) and lacks_nothing(goal, dialogue):
             goal, found = step, dialogue
     hasty = goal.model_copy(update={"behaviours": [*goal.behaviours, "all_at_once"]})
-    if (dialogue := await trials.failure_of(hasty)) and len(messages_of(dialogue)) < len(messages_of(found)):
+    if (dialogue := await trials.failure_of(strict(hasty))) and len(messages_of(dialogue)) < len(messages_of(found)):
         return hasty, dialogue
     return goal, found
 

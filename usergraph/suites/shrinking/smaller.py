@@ -10,7 +10,7 @@ from usergraph.evaluation.verdict.ledger import reading_of
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Dialogue, Turn
 from usergraph.schema.goal import Goal, Habit, Task
-from usergraph.suites.failures import messages_of
+from usergraph.suites.failures import messages_of, strict
 
 _LOOSE_ENDS: dict[str, Any] = {"description": None, "persona": None, "opening": None, "script": [], "carry_on": False}
 
@@ -18,7 +18,7 @@ _LOOSE_ENDS: dict[str, Any] = {"description": None, "persona": None, "opening": 
 def scripted(goal: Goal, messages: list[Turn], *, carry_on: bool) -> Goal:
     """The goal with these messages as its script."""
     update = {"script": [turn.text for turn in messages], "carry_on": carry_on, "opening": None, "behaviours": []}
-    return goal.model_copy(update=update)
+    return strict(goal.model_copy(update=update)) if carry_on else goal.model_copy(update=update)
 
 
 def as_played(goal: Goal, dialogue: Dialogue) -> Goal:

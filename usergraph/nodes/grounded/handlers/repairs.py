@@ -56,6 +56,8 @@ def correct(exchange: Exchange) -> Move | None:
     outdated = {value.slot: facts[value.slot] for value in recap if value.slot not in right | unheeded}
     if not (wrong or outdated):
         return None
+    if wrong and exchange.says("book") and "strict" in exchange.goal.behaviours:
+        return Move(name="give_up", acts=[Act("quit")])
     move = exchange.move("correct", (agenda.booking if is_rebooking else {}) | wrong | outdated, "object")
     is_news = not wrong and outdated.keys().isdisjoint(exchange.progress.facts_given)
     return move if is_news else exchange.despite_setback(move)
