@@ -40,6 +40,8 @@ def compare(
 
     if len(results := load_results(runs)) < 2:
         raise InputError("Give two runs or more, or an experiment's folder.")
+    if searches := [run.name for run in results if run.record.get("exploration")]:
+        raise InputError(f"{searches[0]} looked for failures on purpose, so it has no success rate to compare.")
     entries = comparison.compare(results)
     agreements = rankings.agreement(results, read_human_scores(human) if human else {})
     if human and not any("people" in entry["between"] for entry in agreements):

@@ -22,8 +22,7 @@ def percent_range(figure: Mapping[str, Any]) -> str:
 
 def passed(run: Results) -> int:
     """How many of the run's dialogues passed."""
-    success = run.summary["success"]
-    return round(float(success["rate"] or 0) * int(success["n"]))
+    return int(run.summary["scored"] - sum(run.summary["blame"].values()))
 
 
 def is_exploration(run: Results) -> bool:

@@ -57,6 +57,8 @@ class Rescoring:
     def checked(cls, path: Path, goals: Path | None, against: Path | None, settings: Settings) -> Self:
         """Of `settings`, it takes the ontology, environment, reader, judge, scorers, gate, `n` and concurrency."""
         recorded, source, stored = _recorded(path)
+        if stored and stored.get("exploration") and settings.min_success is not None:
+            raise InputError(f"{path} looked for failures on purpose, so it has no success rate for --min-success.")
         source = read_goal_file(goals) if goals else source
         by_id = {goal.id: goal for goal in source.goals(None, 0)}
         # A file of one goal is every dialogue's, unless its id picks some out.

@@ -150,7 +150,12 @@ def summarise(dialogues: Iterable[Dialogue], record: Mapping[str, Any]) -> dict[
     summary = Summary(record)
     for dialogue in dialogues:
         summary.add(dialogue)
-    return summary.figures()
+    figures = summary.figures()
+    if record.get("exploration"):
+        # Its dialogues were chosen to fail, so no share of them is the bot's.
+        figures |= {key: {} for key in figures if key.startswith(("by_", "pass_", "scores"))}
+        figures |= {key: Tally().rate() | {"n": figures[key]["n"]} for key in ("success", "success_without_slips")}
+    return figures
 
 
 def _behaviours(turn: Turn) -> list[str]:
