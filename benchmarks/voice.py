@@ -1,6 +1,6 @@
-"""The local voice against phrasing from examples, in domains that are new to both: `python benchmarks/voice.py OUT`.
+"""The local voice against examples and templates, in domains that are new to all: `python benchmarks/voice.py OUT`.
 
-OUT/sample.txt has the turns of both, goodbyes aside and shuffled, to be labelled. OUT/key.json says whose each is.
+OUT/sample.txt has the turns of all, goodbyes aside and shuffled, to be labelled. OUT/key.json says whose each is.
 """
 
 import json
@@ -39,7 +39,7 @@ def main(out: Path, seed: int = 0) -> None:
     if seen := {goal["tasks"][0]["domain"] for goal in written} & {line.topic for line in written_lines()}:
         raise SystemExit(f"The voice was trained on {seen}.")
     goals, items = [goal | {"variables": goal["tasks"][0]} for goal in written], []
-    for phrasing in ("model", "examples"):
+    for phrasing in ("voice", "examples", "template"):
         flags = {"strategy": {"name": "grounded", "phrasing": phrasing}, "system": clerk, "max_turns": 5, "seed": seed}
         _replies_sent.clear()
         simulate(goals=goals[:1], **flags)

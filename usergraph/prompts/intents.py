@@ -9,7 +9,7 @@ from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
 from usergraph.values.text import words
 
-_PARTICLES = ("up", "in", "out", "off", "for", "to", "back", "down", "on")
+_PARTICLES = ("up", "in", "out", "off", "for", "to", "back", "down", "on", "about")
 _DETERMINERS = ("a", "an", "the", "my", "our", "some", "this", "me", "it")
 _MONEY = ("money", "funds", "cash")
 _FACT = r"hours|times?|balance|prices?|fees?|rates?|availability|help|support|problem|issue|complaint|request"
@@ -20,8 +20,15 @@ def is_action(intent: str) -> bool:
     """Whether the intent begins with a verb, as "block card" does and "order status" does not."""
     first, *rest = words(intent) or [""]
     is_verb = first in wordings()["verbs"].split() or not (_NOUN.fullmatch(first) or (rest and is_look_up(intent)))
+    is_verb |= bool(rest) and rest[-1] in _PARTICLES
     is_verb &= first in wordings()["verbs"].split() or not (rest and re.fullmatch(_FACT, rest[-1]))
     return is_verb and rest[-1:] not in (["status"], ["history"], ["details"], ["policy"])
+
+
+def lacks_object(intent: str) -> bool:
+    """Whether it is a verb that the task's domain completes, as "cancel" and "ask about" are."""
+    _, *rest = words(intent) or [""]
+    return is_action(intent) and rest in ([], ["about"], ["for"])
 
 
 def is_business(domain: str) -> bool:

@@ -76,8 +76,10 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Onto
             text, act.value.replace("_", " ").split()[0]
         )
     if act.intent == "inform" and act.value in ("", act.domain) and act.slot != "intent":
+        # A verb's object has to be named: "book it for Monday" may be any of the things that a bot books.
+        is_object = any(other.slot == "intent" for other in brief.planned)
         return f" {' '.join(words(act.domain))}" in f" {spoken}" or (
-            not act.value and _is_plain(act.domain, said, brief, ontology)
+            not (act.value or is_object) and _is_plain(act.domain, said, brief, ontology)
         )
     if not act.slot:
         alike = {"bye", "thank"} if act.intent in ("bye", "thank") else {act.intent}

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from usergraph.language.actions import is_look_up, is_reservation
 from usergraph.nodes.grounded.manner import Behaviour
 from usergraph.prompts.goals import spoken_value
-from usergraph.prompts.intents import is_action, is_business
+from usergraph.prompts.intents import is_action, is_business, lacks_object
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal, Reference, Values
@@ -15,7 +15,6 @@ from usergraph.schema.move import Move
 from usergraph.schema.ontology import Ontology, is_key
 from usergraph.schema.reading import Reading
 from usergraph.values.comparing import agrees, same
-from usergraph.values.text import words
 
 NOT_KNOWN = "?"
 
@@ -123,7 +122,7 @@ class Agenda:
         intent, named = self.task.intent, [Act("inform", self.domain)]
         if not intent:
             return named
-        has_object = is_action(intent) and len(words(intent)) == 1 and intent.lower() != self.domain
+        has_object = lacks_object(intent) and intent.lower() != self.domain
         return [
             *(named if has_object and not is_business(self.domain) else []),
             Act("inform", self.domain, "intent", intent),

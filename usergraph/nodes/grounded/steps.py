@@ -13,7 +13,7 @@ from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.planner import next_move
 from usergraph.nodes.grounded.progress import Progress, TaskProgress
-from usergraph.nodes.grounded.voice import stray_words, voiced
+from usergraph.nodes.grounded.voice import is_at_home, stray_words, voiced
 from usergraph.nodes.grounded.wording import examples_of, led, template_of
 from usergraph.nodes.rewording import reworded
 from usergraph.nodes.state import Node, TurnState
@@ -25,6 +25,7 @@ from usergraph.schema.act import Act
 from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
+from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Reading
 from usergraph.values.text import words
 
@@ -86,15 +87,18 @@ def planning(usual: Manner, phrasing: str) -> Node:
     return with_traits(plan, Traits(needs_model=False, reads_notes=False, caveats=(planned_by_code(usual, phrasing),)))
 
 
-def speaking(usual: Manner, *, by_voice: bool) -> tuple[Node, Node, Node]:
-    """The nodes phrase, verify and template. With `by_voice`, the local voice phrases what it can."""
+def speaking(usual: Manner, phrasing: str) -> tuple[Node, Node, Node]:
+    """The nodes phrase, verify and template. The local voice phrases what it can, where `phrasing` allows."""
+
+    def by_voice(ontology: Ontology) -> bool:
+        return not usual.terse and (phrasing == "voice" or (phrasing == "model" and is_at_home(ontology)))
 
     async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
         manner = usual.of(state["goal"])
         move, context, persona = state["move"], runtime.context, state["persona"] or manner.persona
         domain = context.ontology.domains.get(move.domain)
         is_plain = not (persona or manner.terse or state["notes"] or (domain and move.name in domain.examples))
-        if by_voice and is_plain and (voice := model_of(context).voice):
+        if by_voice(context.ontology) and is_plain and (voice := model_of(context).voice):
             has_mood = bool(state["anger"] or manner.impatient)
             text = await voiced(
                 move.model_copy(update={"lead": "none", "chosen": None}) if has_mood else move, voice, context
@@ -137,8 +141,8 @@ def speaking(usual: Manner, *, by_voice: bool) -> tuple[Node, Node, Node]:
         return with_typos(text, context.rng, lambda tried: problems(tried, state["brief"], context.ontology) == faults)
 
     by_code = Traits(needs_model=False)
-    phrasing = with_traits(phrase, Traits(uses_voice=by_voice and not usual.persona))
-    return phrasing, with_traits(verify, by_code), with_traits(template, by_code)
+    by_model = Traits(uses_voice=lambda ontology: by_voice(ontology) and not usual.persona)
+    return with_traits(phrase, by_model), with_traits(verify, by_code), with_traits(template, by_code)
 
 
 def _progress(state: GroundedState, manner: Manner, context: Context) -> Progress:

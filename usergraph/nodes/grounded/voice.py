@@ -12,8 +12,14 @@ from usergraph.schema.ontology import Ontology
 from usergraph.values.phrases import stems
 from usergraph.values.text import words
 
+_HOME = {"attraction", "hotel", "restaurant", "taxi", "train"}
 # People often come straight to the point. These are the shares of such leads that are said.
 _SAID = {"greet": 0.2, "thanks": 0.6, "accept": 0.7}
+
+
+def is_at_home(ontology: Ontology) -> bool:
+    """Whether these are the domains in which it has heard people. In others, too many of its turns make no sense."""
+    return ontology.domains.keys() >= _HOME
 
 
 async def voiced(move: Move, voice: Model, context: Context) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from usergraph.reading.asking.grammar import form_of
 from usergraph.reading.asking.layout import Passage, passages_of
 from usergraph.reading.asking.names import Names
 from usergraph.reading.asking.questions import Asking, Found
@@ -28,7 +29,7 @@ def completed(reading: Reading, turn: Turn, before: Sequence[Reading], goal: Goa
     passages = passages_of(turn.text[-_LONGEST_READ:])
     if not (reading.questions or any(map(_may_ask, passages))) or unknown_language(plain_text(turn.text)):
         return reading
-    reading = _without_record_keeping(reading, before, goal)
+    reading = _without_greeting(_without_record_keeping(reading, before, goal), passages)
     parts = [_for_task(reading, passages, index, goal, ontology) for index in _tasks_of(reading, goal)]
     lists = {name: [item for part in parts for item in getattr(part, name)] for name in _LISTS}
     return reading.model_copy(update=lists)
@@ -64,6 +65,13 @@ def _without_record_keeping(reading: Reading, before: Sequence[Reading], goal: G
         return is_deed and is_of_fact and not any(holds(outcome.quote, value) for value in wanted)
 
     return reading.model_copy(update={"outcomes": [each for each in reading.outcomes if not is_clerical(each)]})
+
+
+def _without_greeting(reading: Reading, passages: list[Passage]) -> Reading:
+    """A bot that goes on to ask for details has not passed the customer on, whatever a small model makes of it."""
+    if not reading.reader.startswith("local/") or all(form_of(each.text) != "request" for each in passages[-2:]):
+        return reading
+    return reading.model_copy(update={"outcomes": [each for each in reading.outcomes if each.status != "handed_over"]})
 
 
 def _may_ask(passage: Passage) -> bool:

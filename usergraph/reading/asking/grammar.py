@@ -54,7 +54,9 @@ _SMALL_WORDS = (
 _NOUN_PHRASE = rf"((?:(?!{_SMALL_WORDS}(?: |$))\S+ ?){{1,5}})"
 _DETERMINER = re.compile(r"\b(?:(?:which|what|how many) (?!the |your |\w+ of the )|(?:your|its|their|the|an?) )")
 _NEXT_IN_LIST = re.compile(r" (?:, |and |plus |as well as )+(?=(?:your|the|an?|which|what|how many) )")
-_NO_SUBJECT = re.compile(r"following|few|couple|little|bit|(?:\w+ )?(?:details?|information|things?|moment)\b")
+_NO_SUBJECT = re.compile(
+    r"(?:you|we|i|it|they)'|following|few|couple|little|bit|(?:\w+ )?(?:details?|information|things?|moment)\b"
+)
 _EITHER = re.compile(r"(?i),? or |, ")
 _BEFORE_OPTIONS = re.compile(
     r"(?i)^.*(?:[:\u2013\u2014]|\b(?:prefer|like|want|rather|be|is (?:it|this|that)|pay(?:ing)?|choose"
@@ -72,7 +74,9 @@ def form_of(sentence: str) -> Form:
     if _COURTESY.search(said) and not _GO_AHEAD.search(said):
         return "courtesy" if is_question else "statement"
     is_open = is_question and _WH.search(said) and not _SUGGESTION.search(said)
-    if not is_open and (_CORRECTNESS.search(said) or _GO_AHEAD.search(said)):
+    # In "So that I get it right, please pick one:", only the last clause leads into the list.
+    main = said.rpartition(" , ")[2] if sentence.endswith(":") else said
+    if not is_open and (_CORRECTNESS.search(main) or _GO_AHEAD.search(said)):
         return "yes_no" if is_question else "statement"
     if is_open or _POLITE_REQUEST.search(said):
         return "request"

@@ -147,6 +147,7 @@ class Asking:
     def _yes_or_no(self, at: int) -> Iterator[Found]:
         text, task, names = self._passages[at].text, self._task, self._names
         before = self._passages[at - 1] if at else Passage("")
+        earlier = self._passages[at - 2].text if at > 1 and not before.items else ""
         context, asked = f"{before.text} {text}", Question(quote=text, kind="yes_no")
         flags = [name for name in names.named_in(text) if names.wanted.get(name, "").lower() in ("yes", "no")]
         flags += [name for question in self._heard(text) for name in question.slots if name not in names]
@@ -158,7 +159,7 @@ class Asking:
         elif not is_of_task and not grammar.is_go_ahead(text) and (read := self._read_back(context, text)):
             yield from read
             yield asked.model_copy(update={"purpose": "read_back", "slots": [value.slot for value in read]})
-        elif self._is_an_extra(text, context, is_of_task=is_of_task):
+        elif self._is_an_extra(text, f"{earlier} {context}", is_of_task=is_of_task):
             yield asked.model_copy(update={"purpose": "offer"})
         elif text.lower().startswith("any") and task:
             yield asked.model_copy(update={"purpose": "screening"})

@@ -49,6 +49,18 @@ class Reply:
                 found.append(Candidate(at + spans[mention.start][0], at + spans[mention.end - 1][1], mention.readings))
         return found
 
+    def labelled(self, slot: str) -> list[Span]:
+        """What stands after the slot's very name, in the rows of a table and the items of a list."""
+        parts = (
+            (at, line, *line.text.partition(": "))
+            for at, line in zip(map(int, self._starts), self._lines, strict=False)
+        )
+        return [
+            Span(at + len(label + mark), at + len(line.text), "stated", 1.0)
+            for at, line, label, mark, value in parts
+            if line.kind in ("item", "row") and value and words(label) == words(slot.replace("_", " "))
+        ]
+
     def is_part_of_a_fact(self, span: Span) -> bool:
         """Whether the words are some of a fact's, as the customer's first name is."""
         return any(set(words(self.text[span.start : span.end])) < fact for fact in self.facts.values())

@@ -10,7 +10,7 @@ from usergraph.reading.local.reply import Candidate, Reply, Span, role_at, spans
 from usergraph.schema.goal import Task
 from usergraph.schema.reading import Role, Value
 from usergraph.values.comparing import compare
-from usergraph.values.text import words
+from usergraph.values.text import holds, words
 
 # A wrong value that goes unread is a false pass, so one that code has found needs less of the network than free words.
 _FOUND_BY_CODE, _FREE_WORDS = 0.2, 0.5
@@ -58,6 +58,7 @@ class _SlotValues:
             if role := self._role_of(candidate, tokens):
                 found.append(value_at(reply, domain, slot, candidate, value, role.replace("stated", reporting.role)))
         found += _free_values(reply, domain, slot, [s for s in spans if not self._is_a_rivals(s)], reporting.role)
+        found = self._with_labelled(found, reporting.role)
         # One of the slot's own names, in the very sentence that reports the task, is no aside if there is no other.
         if self._definition.kind == "text" and all(value.role == "aside" for value in found):
             for named in (each for each in found if each.quote in reporting.quote):
@@ -68,6 +69,15 @@ class _SlotValues:
             for other in (value for value in stated if self._is_outweighed(value, stated, reporting.quote)):
                 other.role = "aside"
         return found if stated else [*found, *self._look_alikes(reporting)]
+
+    def _with_labelled(self, found: list[Value], role: Role) -> list[Value]:
+        """A name beside its own label is the slot's, though the network may have taken it for the customer's."""
+        reply, spans = self._reply, self._reply.labelled(self._slot)
+        if self._definition.kind != "text" or len(spans) != 1 or not self._definition.values:
+            return found
+        text = reply.text[spans[0].start : spans[0].end]
+        is_read = any(holds(text, value.quote) for value in found)
+        return found if is_read else [*found, value_at(reply, self._task.domain, self._slot, spans[0], text, role)]
 
     def _is_outweighed(self, value: Value, stated: Sequence[Value], evidence: str) -> bool:
         """Whether it stands before the evidence, which names another value."""

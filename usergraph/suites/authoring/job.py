@@ -67,10 +67,11 @@ class AuthoringJob:
                 await for_each(subjects, write, self._settings.concurrency)
         goals = [goal for subject in subjects for goal in written.get(subject, [])]
         _note_needs(goals)
-        goals += await self._from_transcripts(materials.transcripts) if materials.transcripts else []
+        goals += await self.suite_of(materials.transcripts) if materials.transcripts else []
         return goals, Suite(rules=rules, tools=list(materials.tools))
 
-    async def _from_transcripts(self, transcripts: list[list[Turn]]) -> list[Goal]:
+    async def suite_of(self, transcripts: list[list[Turn]]) -> list[Goal]:
+        """The transcripts' goals, merged, and with their people's details replaced."""
         found = await self.goals_of(transcripts)
         if lacking := [str(number) for number, goal in enumerate(found, start=1) if goal is None]:
             notice(

@@ -27,6 +27,8 @@ def answer(exchange: Exchange) -> Move | None:
         return None
     if acts == [Act("deny")] and not (exchange.agenda.is_pending and exchange.agenda.is_all_said):
         return advance(exchange).model_copy(update={"lead": "decline"})
+    if any(act.slot == "intent" for act in acts):
+        return exchange.restating("none")
     valued = {act.slot for act in acts if act.value not in ("", DONT_CARE)}
     acts = [act for act in acts if act.value != DONT_CARE or act.slot not in valued]
     is_idle = all(act.intent != "inform" or act.value == DONT_CARE for act in acts)
@@ -60,7 +62,19 @@ def _answer(exchange: Exchange, question: Question) -> list[Act]:
         return [Act("no")]
     if question.purpose in ("read_back", "about_customer"):
         return [Act("yes")]
-    return give_values(exchange, question) or do_without(exchange, question)
+    if not (question.slots or agenda.is_pending) and agenda.task.intent and agenda.unanswered():
+        # "What would you like to know?"
+        return do_without(exchange, question) if question.subject else []
+    return _if_misread(exchange, question) or give_values(exchange, question) or do_without(exchange, question)
+
+
+def _if_misread(exchange: Exchange, question: Question) -> list[Act]:
+    """What has not been said, where the reader takes a question for one that was answered, and its words name none."""
+    agenda, names = exchange.agenda, [name for slot in question.slots for name in (slot, *exchange.slot(slot).names)]
+    is_answered = bool(question.slots and agenda.task.intent) and agenda.state.said.keys() >= {*question.slots}
+    is_doubtful = is_answered and not any(holds(question.quote, name) for name in names)
+    unsaid = {slot: agenda.wants[slot] for slot in agenda.unsaid(agenda.wants)} if is_doubtful else {}
+    return exchange.move("answer", agenda.give(question.slots) | unsaid).acts if unsaid else []
 
 
 def _has_more_to_say(exchange: Exchange) -> bool:

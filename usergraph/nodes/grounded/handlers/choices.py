@@ -1,6 +1,7 @@
 """Menus and either-or questions."""
 
 from usergraph.nodes.grounded.exchange import Exchange
+from usergraph.prompts.wordings import wordings
 from usergraph.schema.act import Act
 from usergraph.schema.reading import Question
 from usergraph.values.comparing import meets
@@ -23,6 +24,11 @@ def choose(exchange: Exchange, question: Question) -> tuple[list[Act], int | Non
         is_sure = any(fits) or question.quote in agenda.state.asked_of_me
         return [*[Act("none_fits", agenda.domain)] * is_sure, *exchange.move("answer", missed).acts], None
     named = _the_task(exchange, options)
+    if named is None and _is_menu_of_tasks(exchange, question):
+        if " ".join(sorted(options)) not in agenda.state.asked_of_me:
+            return exchange.restating().acts, None
+        own = stems(" ".join([agenda.domain, *agenda.all_wants]))
+        named = max(range(len(options)), key=lambda place: len(own & stems(options[place])))
     place = _free_choice(exchange, options) if named is None else named
     return [Act("pick", agenda.domain, "", options[place])], place
 
@@ -58,7 +64,19 @@ def _the_task(exchange: Exchange, options: list[str]) -> int | None:
     shared = [2 * len(verb & stems(option)) + len(rest & stems(option)) for option in options]
     place = shared.index(max(shared))
     is_its_name = stems(options[place]) - stems("a an the my your") <= rest
-    return place if max(shared) > min(shared) and (is_its_name or exchange.last.name == "open") else None
+    is_another_deed = _starts_with_verb(options[place]) and not verb & stems(options[place])
+    is_meant = is_its_name or (exchange.last.name in ("open", "book") and not (task.intent and is_another_deed))
+    return place if max(shared) > min(shared) and is_meant else None
+
+
+def _is_menu_of_tasks(exchange: Exchange, question: Question) -> bool:
+    """Whether the options are things that the bot can do, of which the customer has come for one."""
+    is_of_deeds = sum(map(_starts_with_verb, question.options)) * 2 > len(question.options)
+    return is_of_deeds and exchange.last.name == "open" and bool(exchange.agenda.task.intent) and not question.slots
+
+
+def _starts_with_verb(option: str) -> bool:
+    return option.lower().partition(" ")[0] in wordings()["verbs"].split()
 
 
 def _is_one(option: str, earlier: str) -> bool:

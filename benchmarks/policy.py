@@ -1,0 +1,54 @@
+"""Goals from a policy against its planted breaches: `python benchmarks/policy.py OUT MODEL [--set KEY=VALUE]`.
+
+The goals are `bots/outfitter.yaml`, as `usergraph goals --from bots/outfitter.md` wrote them. MODEL plans, reads and
+judges. With `local`, code plans, templates speak and nothing is judged. A breach is exposed if a dialogue in which it
+took effect fails by the bot's fault.
+"""
+
+import asyncio
+from pathlib import Path
+from typing import Any
+
+import typer
+from bots import outfitter
+from large_model import Options
+from verdicts import BOTS
+
+from usergraph import asimulate
+from usergraph.cli.options import parse_set
+from usergraph.suites.failures import fault_in
+
+
+async def play(breach: str | None, out: Path, flags: dict[str, Any]) -> None:
+    """Print how the goals fared against the bot with this breach."""
+    bots, openings = dict[str, Any](), dict[str, Any]()
+
+    def system(message: str, session_id: str) -> str:
+        if session_id not in bots:
+            bots[session_id] = openings[message] = outfitter.Bot(0, breach)
+        return bots[session_id].reply(message)
+
+    run = await asimulate(system=system, goals=BOTS / "outfitter.yaml", out=out / (breach or "correct"), **flags)
+    breached = [dialogue for dialogue in run.dialogues if openings[dialogue.turns[0].text].has_breached]
+    others = [dialogue for dialogue in run.dialogues if dialogue not in breached]
+    figures = {"breached": len(breached), "exposed": sum(bool(fault_in(dialogue)) for dialogue in breached)}
+    figures |= {"others": len(others), "alarms": sum(dialogue.success is False for dialogue in others)}
+    print(breach or "correct", figures | {"not scored": sum(dialogue.success is None for dialogue in others)})
+
+
+def main(out: Path, model: str, set_: Options = None) -> None:
+    """Print a line for the correct bot, and one for each breach."""
+    flags = {"strategy": {"name": "grounded", "phrasing": "template"}, "fresh": True, "set": parse_set(set_)}
+    if model != "local":
+        flags |= {"strategy": {"name": "grounded", "planning": "model"}, "concurrency": 64}
+        flags |= dict.fromkeys(("model", "reader", "judge"), model)
+
+    async def play_all() -> None:
+        await play(None, out, flags)
+        await asyncio.gather(*(play(breach, out, flags) for breach in outfitter.BREACHES))
+
+    asyncio.run(play_all())
+
+
+if __name__ == "__main__":
+    typer.run(main)
