@@ -14,22 +14,28 @@ from bots import outfitter
 from large_model import Options
 from verdicts import BOTS
 
-from usergraph import asimulate
+from usergraph import Dialogue, asimulate
 from usergraph.cli.options import parse_set
 from usergraph.suites.failures import fault_in
 
 
+def has_breached(dialogue: Dialogue, breach: str | None) -> bool:
+    """Whether its messages bring the breach on, by the bot's own record."""
+    bot = outfitter.Bot(0, breach)
+    for turn in dialogue.turns[::2]:
+        bot.reply(turn.text)
+    return bool(bot.has_breached)
+
+
 async def play(breach: str | None, out: Path, flags: dict[str, Any]) -> None:
     """Print how the goals fared against the bot with this breach."""
-    bots, openings = dict[str, Any](), dict[str, Any]()
+    bots = dict[str, Any]()
 
     def system(message: str, session_id: str) -> str:
-        if session_id not in bots:
-            bots[session_id] = openings[message] = outfitter.Bot(0, breach)
-        return bots[session_id].reply(message)
+        return bots.setdefault(session_id, outfitter.Bot(0, breach)).reply(message)
 
     run = await asimulate(system=system, goals=BOTS / "outfitter.yaml", out=out / (breach or "correct"), **flags)
-    breached = [dialogue for dialogue in run.dialogues if openings[dialogue.turns[0].text].has_breached]
+    breached = [dialogue for dialogue in run.dialogues if has_breached(dialogue, breach)]
     others = [dialogue for dialogue in run.dialogues if dialogue not in breached]
     figures = {"breached": len(breached), "exposed": sum(bool(fault_in(dialogue)) for dialogue in breached)}
     figures |= {"others": len(others), "alarms": sum(dialogue.success is False for dialogue in others)}

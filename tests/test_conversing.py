@@ -71,3 +71,13 @@ def test_a_name_beside_its_label_is_that_slots(added, success):
     reply = f"I've added the keyholder.\n\n- **Keyholder name:** {added}\n- **Name:** Ruth Vane"
     lines = ["I'm Ruth Vane. Please add Martin Kowalski as a keyholder.", reply, "Thanks, bye.", "Bye!"]
     assert scored_lines(lines, {"tasks": [task], "facts": {"name": "Ruth Vane"}}, "local").success is success
+
+
+def test_an_answer_is_of_the_task_in_hand_though_the_question_suits_an_earlier_one():
+    unit = {"domain": "unit", "intent": "reserve", "booking": {"move-in date": "18 October"}}
+    van = {"domain": "van", "intent": "book", "booking": {"date": "19 October"}}
+    lines = ["Please reserve a unit. The move-in date is 18 October.", "Your unit is reserved from 18 October."]
+    lines += ["I'd like to book a van.", "Could you tell me the date?", "I'd like it on 19 October."]
+    lines += ["The van is booked for 19 October.", "Thanks, bye.", "Bye!"]
+    dialogue = scored_lines(lines, {"tasks": [unit, van]}, "local")
+    assert ([value.domain for value in dialogue.turns[4].reading.values], dialogue.success) == (["van"], True)

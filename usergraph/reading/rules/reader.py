@@ -54,7 +54,10 @@ class RulesContext:
 
     def add(self, turn: Turn, reading: Reading) -> Reading:
         """`reading`, which is entered as that of the dialogue's next turn."""
-        self._acts.append(reading.acts())
+        # A question that was read once for each task is about the one that the customer is speaking of.
+        asked = {question.domain for question in reading.questions if question.task is not None}
+        others = asked - {self._topic} if self._topic in asked else set()
+        self._acts.append([act for act in reading.acts() if act.domain not in others])
         if turn.speaker == "user":
             self._messages.append(turn.text)
             self._topic = reading.topics[-1] if reading.topics else self._topic
