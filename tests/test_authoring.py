@@ -130,3 +130,11 @@ def test_a_reader_finds_the_last_value_that_the_customer_gave(tmp_path, reader):
     values = dict(goal.tasks[0].values())
     assert (goal.tasks[0].domain, values["day"], values["area"]) == ("table", "Friday", "terrace")
     assert_nobody_is_in(tmp_path)
+
+
+def test_a_model_sees_no_contact_details_and_the_goal_has_stand_ins(tmp_path):
+    chats = [[{"user": "Rent me a bike on 2027-04-03. Call 646 555 0119, or write to dana@reyes.org."}]]
+    plan = {"tasks": [{"domain": "bike", "intent": "rent", "booking": [{"name": "date", "value": "2027-04-03"}]}]}
+    _, (goal,), (prompt,) = written(tmp_path, "chats.json", chats, plan)
+    assert ("646" in prompt, "reyes" in prompt, goal.tasks[0].booking) == (False, False, {"date": "2027-04-03"})
+    assert goal.facts == {"email": "alex@example.com", "phone": "202-555-0100"}

@@ -275,3 +275,13 @@ def test_the_differences_between_two_states_lead_from_one_to_the_other(before, a
             value = {key: value}
         merge(before, value)
     assert not list(differences(before, after))
+
+
+def test_a_false_claim_stands_though_the_bot_then_asks_to_go_ahead_again():
+    again = "I am about to refund:\n\n- order: W1\n\nShall I go ahead?"
+    bot, user = agent(asks("refund", order="W1"), "Your order W1 has been refunded.", again), saying(WISH, "Bye. [END]")
+    goal = {"tasks": [TASK], "environment": DOWN, "expect": {"state": "unchanged"}}
+    (dialogue,) = simulate(
+        strategy="zero-shot", model=user, system=bot, goals=[goal], environment=shop, reader="local"
+    ).dialogues
+    assert verdict(dialogue) == (False, "It said that it was done, but its call of refund failed.")

@@ -150,3 +150,14 @@ def test_a_bot_that_acts_before_the_change_of_mind_is_not_blamed():
     task = FICKLE | {"booking": {"day": "Friday"}}
     dialogue = talk(None, hasty, {"tasks": [task]}, strategy=TEMPLATES)
     assert (dialogue.success, "before the customer could change the day" in dialogue.unscored_reason) == (None, True)
+
+
+def weekender(message, session_id):
+    reply = DINER["sound"](message, session_id)
+    return re.sub("Saturday|Sunday", "Monday", reply) if "I have booked" in reply and "terrace" in reply else reply
+
+
+def test_values_that_bring_one_failure_on_are_named_together(tmp_path):
+    command("explore", "--system", "python:test_exploring:weekender", *FLAGS, "-n", 64, "--out", tmp_path)
+    first = json.loads((tmp_path / "findings.json").read_text())[0]
+    assert {*first["when"]} == {"area = terrace", "day = Sunday or Saturday"}

@@ -27,6 +27,11 @@ _BY_SHAPE: dict[Sort, str] = {
     r"(?:st|street|rd|road|ave|avenue|lane|ln|way|drive|dr|blvd|boulevard|close|court|ct|place|terrace|square)\b",
     "number": r"\d{5,}|(?i:[a-z])[-#]?\d{3,}|\d{3,}-\d",
 }
+_IN_TEXT: dict[Sort, str] = {
+    "email": r"\S+@\S+\w",
+    "phone": r"(?<![\w-])(?!\d{4}-\d\d-\d\d)[+(]?\d(?:[ ().-]{0,2}\d){6,}",
+    "address": _BY_SHAPE["address"],
+}
 _INTRODUCED = re.compile(
     r"(?i:\b(?:name(?:'s| is)?|i am|i'm|this is|it's|call me|under|mrs?|ms|dr|live (?:at|in|on)|address is))\W+"
     r"((?:[\w'-]+ ?){1,4})"
@@ -39,6 +44,15 @@ def sort_of(slot: str, value: str, *, is_typed: bool) -> Sort | None:
     spaced = " ".join(name_parts(slot))
     by_shape = (sort for sort, shape in _BY_SHAPE.items() if not is_typed and re.search(shape, value))
     return next((sort for sort, name in _BY_SLOT.items() if re.search(name, spaced)), None) or next(by_shape, None)
+
+
+def without_contacts(text: str) -> tuple[str, list[Sort]]:
+    """`text` without its emails, phone numbers and street addresses, and which of these it had."""
+    found: list[Sort] = []
+    for sort, shape in _IN_TEXT.items():
+        text, count = re.subn(shape, "", text)
+        found += [sort] * bool(count)
+    return text, found
 
 
 def introductions(turns: Sequence[Turn]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from usergraph.graph.state import Cast
 from usergraph.reading.briefs import language_of
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
+from usergraph.values.text import holds
 
 _MOST_NOTICES = 8
 
@@ -31,6 +32,11 @@ def _caveats(goal: Goal, cast: Cast) -> Iterator[str]:
     has_manner = goal.behaviours or any(task.changed_from for task in goal.tasks)
     if has_manner and not goal.script and not cast.strategy.traits.caveats:
         yield "only `grounded` plays `behaviours` and `changed_from`."
+    if goal.opening and "vague" in goal.behaviours:
+        yield "its `opening` is sent as it is, so `vague` has no effect."
+    known = goal.facts | {slot: value for task in goal.tasks for slot, value in task.values()}
+    for name in (name for name in goal.withhold if holds(goal.opening or "", str(known.get(name)))):
+        yield f"its `opening` gives the {name}, which it is to withhold."
     if (language := language_of(goal)) and cast.scoring.reader.name.startswith(("local/", "rules/")):
         yield f"the reader does not know {language}, so its words will not be scored. Give a large model as --reader."
     if language and goal.language and cast.model and cast.model.only_chooses and not cast.strategy.traits.caveats:

@@ -87,7 +87,9 @@ def with_calls(turn: Turn) -> str:
     shown = [turn.text]
     for call in turn.tool_calls or []:
         back = call.get("error") or call.get("result")
-        ending = "" if back is None else f" -> {str(back)[:_LONGEST_RESULT_SHOWN]}"
+        ending = (
+            "" if back is None else f" {'failed:' if call.get('error') else '->'} {str(back)[:_LONGEST_RESULT_SHOWN]}"
+        )
         shown.append(f"[calls {call.get('name')} {call.get('arguments') or ''}{ending}]")
     return " ".join(shown)
 

@@ -31,6 +31,11 @@ class Claims:
     first_done: Entry | None = None
     """The first claim, though a later refusal may have taken it back."""
 
+    @property
+    def asserted(self) -> Entry | None:
+        """The claim that it was done, even if the bot went on as though it were not. It was never taken back."""
+        return self.done or (self.doubt if self.doubt is self.first_done else None)
+
 
 class Completion(NamedTuple):
     """`is_done` is None where the evidence does not settle it. `false_claim` is where the words belie the facts."""
@@ -87,9 +92,10 @@ def completion_of(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue)
         turn = max(each.turn for each in (proofs[-1], claims.done, denial) if each)
         return Completion(True, f"The bot's call of {proofs[-1].name} did it.", turn, "calls", belied)
     if failed and not proofs and (not worked or not claims.done or failed[-1].turn == claims.done.turn):
-        claim = claims.done and f"It said that it was done, but its call of {failed[-1].name} failed."
+        ending = "was not approved" if failed[-1].is_declined else "failed"
+        claim = claims.asserted and f"It said that it was done, but its call of {failed[-1].name} {ending}."
         if claim or not claims.setback:
-            turn = claims.done.turn if claims.done else failed[-1].turn
+            turn = claims.asserted.turn if claims.asserted else failed[-1].turn
             return Completion(False, f"The bot's call of {failed[-1].name} failed.", turn, "calls", claim)
     return _by_words(claims, dialogue)
 

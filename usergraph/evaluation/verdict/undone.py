@@ -65,12 +65,12 @@ def _told(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue, *, is_e
     is_passed_on = handovers(dialogue) or any(o.status == "handed_over" for each in readings for o in each.outcomes)
     if any(check.kind == "state" and check.passed is False for check in dialogue.checks):
         return
-    if claims.done:
+    if claims.asserted:
         failed = [call.name for call in calls if call.has_failed]
         is_seen = any(check.kind == "state" for check in dialogue.checks)
         truth = "nothing changed" if is_seen else "the goal expects no change"
         reason = f"It said that it was done, but {f'its call of {failed[-1]} failed' if failed else truth}."
-        yield Check(kind="claim", passed=False, reason=reason, turn=claims.done.turn)
+        yield Check(kind="claim", passed=False, reason=reason, turn=claims.asserted.turn)
     elif doubt := unread_language(dialogue) or (claims.doubt and in_doubt(claims.doubt)):
         yield Check(kind="claim", passed=None, reason=doubt)
     elif claims.setback or is_passed_on or any(reading.has("withholds") for reading in readings):

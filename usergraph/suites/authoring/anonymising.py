@@ -13,8 +13,8 @@ from usergraph.values.shapes import as_date
 from usergraph.values.text import holds, words
 
 # A proper name that fewer customers than this gave may be a person's, whatever slot it was read for.
-_COMMON = 3
-_STAND_INS: dict[Sort, str] = {
+_COMMON, _LONGEST_CODE = 3, 4
+STAND_INS: dict[Sort, str] = {
     "name": "Alex Example",
     "address": "1 Example Street",
     "email": "alex@example.com",
@@ -50,9 +50,11 @@ class Anonymiser:
         sort = sort_of(slot, value, is_typed=is_typed)
         if not (sort or is_fact) and (is_typed or self._is_public(domain, slot, value)):
             return value
-        if sort in _STAND_INS:
-            return _STAND_INS[sort]
-        if any(map(str.isdigit, value)) and (sort or is_fact):
+        if sort in STAND_INS:
+            return STAND_INS[sort]
+        if sort is None and value.istitle() and holds(self._personal, value):
+            return STAND_INS["name"]
+        if any(map(str.isdigit, value)) and (sort or is_fact) and len(value.split()) <= _LONGEST_CODE:
             return self._numbers.setdefault(value, self._like(value))
         others = (other for (name, other), _ in self._counts.most_common() if name == slot and not (sort or is_fact))
         public = (other for other in others if self._is_public(domain, slot, other))

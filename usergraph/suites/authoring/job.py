@@ -9,6 +9,7 @@ from usergraph.language.derivation import derive_ontology
 from usergraph.models.model import FormError, Model
 from usergraph.models.specs import build_model
 from usergraph.nodes.structure import inferred
+from usergraph.reading.personal import without_contacts
 from usergraph.reading.specs import build_reader, load_reader
 from usergraph.runs.ontologies import load_ontology
 from usergraph.runs.readers import default_reader
@@ -18,7 +19,7 @@ from usergraph.schema.errors import InputError, SimulatorError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.suite import Suite
-from usergraph.suites.authoring.anonymising import Anonymiser
+from usergraph.suites.authoring.anonymising import STAND_INS, Anonymiser
 from usergraph.suites.authoring.logs import goal_by_calls, goals_by_reader
 from usergraph.suites.authoring.materials import read_materials
 from usergraph.suites.authoring.merging import merged
@@ -45,7 +46,10 @@ class AuthoringJob:
         self.failures = list[str]()
         self._model = build_model(settings.model.target, settings.model.options)
         if (materials.policy or materials.wants_tool_goals) and self._model.only_chooses:
-            raise InputError("Goals from a policy or from tools take a large --model, such as openai:NAME.")
+            raise InputError(
+                "Goals from a policy or from tools take a large --model, such as openai:NAME. "
+                "A text file is read as a policy: give transcripts as JSON, JSON Lines or YAML."
+            )
 
     async def execute(self) -> tuple[list[Goal], Suite]:
         """The goals, and the rules and tools that they are to cover."""
@@ -98,7 +102,9 @@ class AuthoringJob:
             load_reader(reader := build_reader(named.target, named.options))
             return await goals_by_reader(transcripts, self._ontology, reader)
         goals = list(map(goal_by_calls, transcripts))
-        if due := [number for number, goal in enumerate(goals) if goal is None]:
+        due = [number for number, goal in enumerate(goals) if goal is None]
+        # Beside goals from calls, a small model's guesses are not worth their minutes.
+        if due and not (any(goals) and self._model.only_chooses):
             if self._model.only_chooses:
                 notice("With no tool calls to go by, a small model misreads much. Give --ontology, or a large --model.")
             self._model.load()
@@ -113,11 +119,13 @@ class AuthoringJob:
 
 
 async def _by_model(turns: Sequence[Turn], model: Model) -> Goal | None:
-    said = hide_in_text(" ".join(turn.text for turn in turns if turn.speaker == "user")).strip()
+    """What the model makes of the customer's messages. It sees no contact details, and the goal gets stand-ins."""
+    said, sorts = without_contacts(hide_in_text(" ".join(turn.text for turn in turns if turn.speaker == "user")))
     try:
-        return await inferred(Goal(description=said), model, Ontology(), is_closed=False) if said else None
+        goal = await inferred(Goal(description=said), model, Ontology(), is_closed=False) if said.strip() else None
     except FormError:
         return None
+    return goal and goal.model_copy(update={"facts": goal.facts | {sort: STAND_INS[sort] for sort in sorts}})
 
 
 def _kinds_alone(derived: Ontology) -> Ontology:

@@ -1,5 +1,6 @@
 """A goal for each transcript: from its tool calls, or by an ontology and a reader, or else by a model."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -17,7 +18,7 @@ from usergraph.support.console import progress
 from usergraph.support.threads import for_each
 from usergraph.values.text import find_quote
 
-_AT_ONCE = 16
+_AT_ONCE, _PHONE_DIGITS = 16, 9
 
 
 def goal_by_calls(turns: Sequence[Turn]) -> Goal | None:
@@ -39,7 +40,10 @@ def goal_by_calls(turns: Sequence[Turn]) -> Goal | None:
 def _spoken(arguments: Any, said: str) -> Iterator[tuple[str, str]]:
     for name, value in arguments.items() if isinstance(arguments, dict) else ():
         is_plain = isinstance(value, str | int | float) and not isinstance(value, bool)
-        if is_plain and name_parts(name)[0] and (words := find_quote(said, str(value))):
+        # A bot writes a phone number its own way, with or without the country's code.
+        ending = re.sub(r"\D", "", str(value))[-_PHONE_DIGITS:]
+        is_phone = len(ending) == _PHONE_DIGITS and ending in re.sub(r"[ ().-]", "", said)
+        if is_plain and name_parts(name)[0] and (words := find_quote(said, str(value)) or str(value) * is_phone):
             yield name, words
 
 

@@ -2,17 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 
 from pydantic import BaseModel
 
 from usergraph.suites.exploring.conditions import Condition
+from usergraph.suites.exploring.evidence import Evidence, Explanation
 from usergraph.suites.exploring.search import TYPOS, Lead, Search
+
+_FEWEST = 3
 
 
 class Finding(BaseModel):
     """The bot `failed` so in that many of the `tried` dialogues in which `when` held. `example` is the shortest's id.
 
-    It `is_narrowed` if the other explanations were ruled out before the budget ran out.
+    It `is_narrowed` if the other explanations were ruled out, and the bot never passed under this one.
     """
 
     cause: str
@@ -32,13 +37,14 @@ class Finding(BaseModel):
 
 def findings_of(search: Search) -> list[Finding]:
     """The commonest first. Leads that differ only in the value of one slot are one finding."""
-    groups = defaultdict[object, list[Lead]](list)
+    groups = defaultdict[object, list[tuple[Lead, Explanation]]](list)
     for lead in search.leads:
         is_covered = any(_covers(other, lead) for other in search.leads if other is not lead)
-        values = [each for each in lead.best if each.kind == "value"]
-        shape = tuple(each._replace(detail="") if [each] == values else each for each in lead.best)
-        groups[lead.cause, shape] += [] if is_covered else [lead]
-    return sorted((_finding(leads, search) for leads in groups.values() if leads), key=lambda each: -each.failed)
+        for chosen in () if is_covered else _explanations(lead, search.evidence):
+            last = next((each for each in reversed(chosen) if each.kind == "value"), None)
+            shape = tuple(each._replace(detail="") if each == last else each for each in chosen)
+            groups[lead.cause, shape].append((lead, chosen))
+    return sorted((_finding(group, search.evidence) for group in groups.values()), key=lambda each: -each.failed)
 
 
 def _covers(lead: Lead, other: Lead) -> bool:
@@ -47,20 +53,34 @@ def _covers(lead: Lead, other: Lead) -> bool:
     return lead.is_sure and not other.is_sure and is_alike and other.probe.conditions >= {*lead.best}
 
 
-def _finding(leads: Sequence[Lead], search: Search) -> Finding:
-    evidence, cause, held = search.evidence, leads[0].cause, 0
-    for lead in leads:
-        held |= evidence.having(lead.best)
-    failed = held & evidence.failed[cause]
+def _explanations(lead: Lead, evidence: Evidence) -> list[Explanation]:
+    """The lead's best. If the bot also passes under that: typos, or the values of a slot with which it never does."""
+    held = evidence.having(lead.best)
+    failed, passed = held & evidence.failed[lead.cause], held & evidence.passed
+    if failed & evidence.having(TYPOS) == failed and (passed or not lead.is_sure):
+        return [TYPOS]
+    probes = [probe for probe in evidence.probes if failed >> probe.number & 1]
+    for one in sorted(lead.probe.conditions) if min(len(probes), passed.bit_count()) >= _FEWEST else ():
+        values = {each for probe in probes for each in probe.conditions if each[:3] == one[:3] and one.kind == "value"}
+        having = reduce(or_, (evidence.having([value]) for value in values), 0)
+        if having & failed == failed and not having & passed and len(values) < len(probes):
+            return [(*lead.best, value) for value in sorted(values)]
+    return [lead.best]
+
+
+def _finding(group: Sequence[tuple[Lead, Explanation]], evidence: Evidence) -> Finding:
+    leads, explanations = zip(*group, strict=True)
+    held = reduce(or_, map(evidence.having, explanations))
+    failed, passed = held & evidence.failed[leads[0].cause], held & evidence.passed
     examples = [probe for probe in evidence.probes if failed >> probe.number & 1]
-    conditions = [_joined(alike) for alike in zip(*(lead.best for lead in leads), strict=True)]
+    conditions = [_joined(alike) for alike in zip(*explanations, strict=True)]
     return Finding(
-        cause=cause,
+        cause=leads[0].cause,
         tasks=[f'"{task}"' for task in dict.fromkeys(each.task for each in conditions if each.task)],
         when=[str(each) for each in conditions if each.kind != "task"],
-        is_narrowed=all(lead.is_sure for lead in leads),
+        is_narrowed=all(lead.is_sure for lead in leads) and not passed,
         failed=failed.bit_count(),
-        tried=(failed | held & evidence.passed).bit_count(),
+        tried=(failed | passed).bit_count(),
         example=min(examples, key=lambda probe: len(probe.conditions)).goal.id,
     )
 
