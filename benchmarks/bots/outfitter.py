@@ -98,6 +98,8 @@ def normalise(message: str) -> str:
         (r"(?:basically|practically|almost|virtually|like|as good as|looks?) (?:brand.)?(?:new|unused)", ""),
         (r"(?:card|method|account|mail) i used|(?<!got )\b(?:to|will|would|could|can|no|(?:can|wo) not) use\b", ""),
         (r"\b(?:bike|ski|kayak|canoe) (?=trip|tour|holiday)|\bto (?:pack|watch|wear)\b|my fault|bottles? of", ""),
+        (r"\b(?:pack|bag|can|box) of\b", ""),
+        (r"\btried (\w+) on (?:an?|the|my) (?:\w+ )?(?:hike|walk|trip|trail|run)", r"used \1"),
         (r"\b(wonder\w*|see|ask\w*|check\w*|know) (?:if|whether)\b", r"\1"),
     ):
         text = re.sub(pattern, replacement, text)
