@@ -161,3 +161,12 @@ def test_values_that_bring_one_failure_on_are_named_together(tmp_path):
     command("explore", "--system", "python:test_exploring:weekender", *FLAGS, "-n", 64, "--out", tmp_path)
     first = json.loads((tmp_path / "findings.json").read_text())[0]
     assert {*first["when"]} == {"area = terrace", "day = Sunday or Saturday"}
+
+
+def deaf(message, session_id):
+    return "Which day would you like?"
+
+
+def test_a_loop_is_cut_at_its_first_repeat(tmp_path):
+    stored_failure(tmp_path, "python:test_exploring:deaf", {"tasks": [TABLE], "withhold": "day"})
+    assert len(load_goals(tmp_path / "small.yaml")[0].script) <= 2

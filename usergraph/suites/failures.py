@@ -1,6 +1,7 @@
 """Which dialogues show a fault of the bot's."""
 
 from usergraph.evaluation.blame.causes import cause_of
+from usergraph.evaluation.loops import REPEATS
 from usergraph.schema.dialogue import Dialogue, Turn
 from usergraph.schema.goal import Goal
 
@@ -12,8 +13,11 @@ def fault_in(dialogue: Dialogue) -> str | None:
 
 
 def messages_of(dialogue: Dialogue) -> list[Turn]:
-    """The user's turns before the one that is blamed. Where none is, all of them."""
+    """The user's turns up to the one that is blamed or, in a loop, its first repeat. With no such turn, all."""
     last = dialogue.blame.turn if dialogue.blame and dialogue.blame.turn is not None else len(dialogue.turns)
+    blamed = [turn.text for turn in dialogue.turns[last : last + 1] if turn.speaker == "system"]
+    alike = [number for number, turn in enumerate(dialogue.turns) if turn.text in blamed]
+    last = min(last, alike[1]) if len(alike) >= REPEATS else last
     own = [turn for turn in dialogue.turns if turn.speaker == "user"]
     return [turn for turn in dialogue.turns[: last + 1] if turn.speaker == "user"] or own[:1]
 
