@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,9 @@ def base_record(scoring: Scoring, world: str | None) -> dict[str, Any]:
 def coverable(source: GoalSource, scoring: Scoring) -> dict[str, Any]:
     """The rules, tools and tags that a run of these goals could reach, however few of them it plays."""
     goals = source.goals(None, 0) if isinstance(source, GoalList) else []
-    expected = (call.name for goal in goals if goal.expect for call in goal.expect.tool_calls if "*" not in call.name)
+    expects = [goal.expect for goal in goals if goal.expect]
+    named = (name for each in expects for name in chain((call.name for call in each.tool_calls), *each.orders))
+    expected = (name for name in named if "*" not in name)
     return {
         "rules": {name: "" for goal in goals for name in goal.rules} | source.suite.rules,
         "tools": list(
