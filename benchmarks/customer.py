@@ -2,6 +2,7 @@
 
 Each goal is played with no bug and with a bug. OUT/sample.txt has 100 user turns of the correct dialogues, goodbyes
 aside, each with its goal and the dialogue before it, to be labelled. OUT/misses.txt has the dialogues that went wrong.
+The same command carries on with what is in OUT.
 """
 
 import importlib
@@ -30,8 +31,15 @@ def played(
             bots[variables["seed"]] = module.Bot(variables["seed"], variables["bug"] or None)
         return bots[variables["seed"]].reply(message)
 
-    run, by_id = simulate(system=system, goals=goals, out=out, fresh=True, **flags), {g["id"]: g for g in goals}
-    pairs = [(dialogue, bots[dialogue.goal.variables["seed"]]) for dialogue in run.dialogues]
+    def replayed(dialogue: Dialogue) -> Any:
+        bot = module.Bot(dialogue.goal.variables["seed"], dialogue.goal.variables["bug"] or None)
+        for message, reply in zip(dialogue.turns[::2], dialogue.turns[1::2], strict=False):
+            if bot.reply(message.text) != reply.text:
+                raise SystemExit(f"{out} holds dialogues with another version of the bot.")
+        return bot
+
+    run, by_id = simulate(system=system, goals=goals, out=out, **flags), {g["id"]: g for g in goals}
+    pairs = [(dialogue, replayed(dialogue)) for dialogue in run.dialogues]
     return [(dialogue, bot, module.goal_met(by_id[dialogue.id], bot.log)) for dialogue, bot in pairs]
 
 
