@@ -160,12 +160,3 @@ def test_putting_a_fact_right_is_not_the_task():
 
 def test_someone_elses_number_is_not_the_customers():
     assert "C-48213" not in texts(play("What is the driver's licence number?"))[2]
-
-
-def test_the_local_voice_words_the_moves_of_a_business_that_it_has_not_met():
-    task = {"domain": "glider", "intent": "charter", "booking": {"launch field": "Ashby", "passengers": "6"}}
-    flags = {"strategy": {"name": "grounded", "phrasing": "voice"}, "reader": "rules"}
-    run = simulate(system=replying("Hm."), goals=[{"tasks": [task]}], trials=4, max_turns=1, **flags)
-    turns = [dialogue.turns[0] for dialogue in run.dialogues]
-    assert all("ashby" in turn.text.lower() for turn in turns)
-    assert len({turn.text for turn in turns if turn.source != "template"}) > 1

@@ -1,7 +1,6 @@
 """`local` and `hf:REPO_OR_FOLDER`."""
 
 import json
-from functools import cached_property
 from typing import Any, Literal, get_args, get_origin
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
@@ -11,21 +10,12 @@ from usergraph.models.local.chat import LocalChatModel
 from usergraph.models.local.loading import end_tokens, revision_of
 from usergraph.models.model import Call, Form, Model
 from usergraph.models.options import Share
-from usergraph.models.specs import LOCAL, VOICE
 from usergraph.schema.dialogue import Usage
 
 
 class LocalModel(Model):
     llm: LocalChatModel
     only_chooses = True
-
-    @cached_property
-    def voice(self) -> Model | None:
-        if self.llm.repo != LOCAL or self.llm.adapter:
-            return None
-        # It has learnt how widely people's words vary, so it is drawn from nearly as it is.
-        settings = {"adapter": str(VOICE), "chat_template": False, "temperature": min(self.llm.temperature * 1.3, 1)}
-        return LocalModel(self.llm.model_copy(update=settings), self.context_window, max_tokens=self.max_tokens)
 
     def load(self) -> None:
         self.llm.engine()
@@ -86,8 +76,6 @@ def huggingface_model(
         device=device,
         precision=precision,
     )
-    about = llm.model_dump(
-        include=LocalChatModel.__annotations__.keys() & LocalChatModel.model_fields.keys() - {"adapter"}
-    )
+    about = llm.model_dump(include=LocalChatModel.__annotations__.keys() & LocalChatModel.model_fields.keys())
     about["revision"] = revision_of(repo)
     return LocalModel(llm, context_window or llm.context_window, about, max_tokens=max_tokens)

@@ -84,11 +84,6 @@ class Model:
     def temperature(self) -> float | None:
         return getattr(self.llm, "temperature", None)
 
-    @property
-    def voice(self) -> "Model | None":
-        """The same model with an adapter that phrases moves, if it has one."""
-        return None
-
     def load(self) -> None:
         """Do any slow preparation now, before the first dialogue."""
 

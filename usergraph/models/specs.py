@@ -14,7 +14,6 @@ from usergraph.schema.errors import InputError
 from usergraph.support.plugins import call_with_options, import_object
 
 LOCAL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-VOICE = Path(__file__).parent / "voice"
 _FORMS = "Use local, hf:REPO_OR_FOLDER, openai:NAME, PROVIDER:NAME or python:module:attr."
 
 

@@ -8,7 +8,6 @@ from usergraph.evaluation.scorer import Scorer
 from usergraph.models.model import Model
 from usergraph.prompts.taxonomy import Features, merged
 from usergraph.schema.goal import Goal
-from usergraph.schema.ontology import Ontology
 
 F = TypeVar("F", bound=Callable[..., Any])
 Caveat = Callable[[Goal, Model | None], Iterable[str]]
@@ -33,8 +32,6 @@ class Traits:
     caveats: tuple[Caveat, ...] = ()
     reads_notes: bool = True
     """Whether the state's `notes` can reach the user's words."""
-    uses_voice: Callable[[Ontology], bool] = lambda _: False
-    """Whether it mostly calls the model's voice, if that has one, so that the model itself need not be loaded early."""
 
 
 def with_traits(node: F, traits: Traits) -> F:
@@ -54,6 +51,5 @@ def combined(parts: Iterable[Traits]) -> Traits:
         files=tuple(dict.fromkeys(file for part in parts for file in part.files)),
         caveats=tuple(dict.fromkeys(caveat for part in parts for caveat in part.caveats)),
         reads_notes=all(part.reads_notes for part in parts),
-        uses_voice=lambda ontology: all(part.uses_voice(ontology) for part in parts if part.needs_model),
         scorers={name: scorer for part in parts for name, scorer in part.scorers.items()},
     )

@@ -1,10 +1,9 @@
-"""A move as its parts, each of which takes about one sentence. Templates and the local voice both start from them."""
+"""A move as its parts, each of which takes about one sentence."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from usergraph.prompts.intents import is_action
-from usergraph.prompts.values import slot_name, spoken
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.move import Move
@@ -12,13 +11,12 @@ from usergraph.schema.ontology import Ontology
 
 _WISHES = {"inform": "add", "answer": "answer", "correct": "correct", "change": "instead", "fallback": "instead"}
 _BARE = {"affirm": "yes", "check": "done?", "bye": "bye", "quit": "quit"}
-_LEADS = {"greet": "hello", "agree": "sure", "none": "", "choose": ""}
 # Set phrases, which no model is asked to word.
 _SET_BEFORE, _SET_AFTER = ("none_fits",), ("shrug", "unsure", "no_reason", "vague", "press", "side_question")
 
 
 class Part(NamedTuple):
-    """`kind` is its word in the voice's training data. `head` is the intent of a part that opens a task."""
+    """`head` is the intent of a part that opens a task."""
 
     kind: str
     acts: tuple[Act, ...] = ()
@@ -64,23 +62,6 @@ def is_set_phrase(move: Move) -> bool:
     return is_set or is_resigned or move.number is not None
 
 
-def move_line(move: Move, ontology: Ontology) -> str:
-    """The move as the local voice is given it: `locker | hello | do rent: day=Monday`."""
-    lead = f"pick: {move.chosen.value}" if move.chosen else _LEADS.get(move.lead, move.lead)
-    lines = [move.domain.replace("_", " "), lead]
-    for part in parts_of(move, ontology):
-        items = "; ".join(filter(None, (_item(act, ontology) for act in part.acts)))
-        lines.append(": ".join(filter(None, [f"{part.kind} {part.head}".strip(), items])))
-    return " | ".join(" ".join(line.split()) for line in lines if line)
-
-
 def _opening(move: Move, wishes: tuple[Act, ...]) -> Part:
     intent = next((act.value for act in move.acts if act.slot == "intent"), "").replace("_", " ")
     return Part("do" if is_action(intent) else "about", wishes, intent) if intent else Part("find", wishes)
-
-
-def _item(act: Act, ontology: Ontology) -> str:
-    slot = ontology.slot(act.domain, act.slot)
-    if act.slot and act.value in ("", DONT_CARE):
-        return slot_name(act.slot, slot)
-    return f"{act.slot.replace('_', ' ')}={spoken(slot, act.value)}" if act.slot else act.value

@@ -124,8 +124,7 @@ def _load(cast: Cast, source: GoalSource) -> None:
     source.load()
     cast.bot.load()
     load_reader(cast.scoring.reader)
-    voice = cast.model.voice if cast.model and cast.strategy.traits.uses_voice(cast.ontology) else None
-    for model in filter(None, [voice or cast.model, cast.scoring.judge]):
+    for model in filter(None, [cast.model, cast.scoring.judge]):
         model.load()
 
 

@@ -21,10 +21,6 @@ class _Listener(Model):
         super().__init__(model.llm, model.context_window)
         self._model = model
 
-    @property
-    def voice(self) -> Model | None:
-        return self._model.voice and _Listener(self._model.voice)
-
     def count_tokens(self, call: Call) -> int:
         return self._model.count_tokens(call)
 

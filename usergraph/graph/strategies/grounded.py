@@ -16,7 +16,7 @@ Next = Literal["phrase", "template", "__end__"]
 
 def grounded(
     manner: Manner,
-    phrasing: Literal["model", "voice", "examples", "template"] = "model",
+    phrasing: Literal["model", "template"] = "model",
     reading: Literal["rules", "model"] | None = None,
     tries: PositiveInt = 3,
     planning: Literal["code", "model"] = "code",
@@ -26,7 +26,7 @@ def grounded(
     if planning == "model":
         return _planned_by_model(manner, tries)
     plan = planning_by_code(manner, phrasing)
-    phrase, verify, template = speaking(manner, phrasing)
+    phrase, verify, template = speaking(manner)
     if phrasing == "template":
         return strategy_graph(understanding(), plan, template, state=GroundedState)
 

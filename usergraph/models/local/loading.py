@@ -72,13 +72,13 @@ def end_tokens(repo: str) -> frozenset[int]:
 
 
 @cache
-def load_engine(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> Engine:
+def load_engine(repo: str, device: str | None, precision: Precision) -> Engine:
     """One engine a model, however many strategies, runs and bots use it."""
     with working(f"Loading {repo}"):
-        return Engine(load_network(repo, device, precision, adapter))
+        return Engine(load_network(repo, device, precision))
 
 
-def load_network(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> Network:
+def load_network(repo: str, device: str | None, precision: Precision) -> Network:
     config = load_config(repo)
     place = _device(device)
     can_quantise = place.type == "cpu" and is_llama(config) and int8.is_supported()
@@ -92,11 +92,6 @@ def load_network(repo: str, device: str | None, precision: Precision, adapter: s
         model = loader.from_pretrained(
             repo, dtype="auto" if is_llama(config) else dtype, use_safetensors=True, trust_remote_code=False
         )
-
-    if adapter:
-        from peft import PeftModel
-
-        model = torch_thread.submit(PeftModel.from_pretrained(model, adapter).merge_and_unload).result()
 
     @torch.inference_mode()
     def convert() -> Network:

@@ -6,14 +6,13 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from usergraph.language.typos import with_typos
-from usergraph.nodes.context import Context, model_of
+from usergraph.nodes.context import Context
 from usergraph.nodes.grounded.catching_up import catch_up
 from usergraph.nodes.grounded.caveats import planned_by_code
 from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.planner import next_move
 from usergraph.nodes.grounded.progress import Progress, TaskProgress
-from usergraph.nodes.grounded.voice import is_at_home, stray_words, voiced
 from usergraph.nodes.grounded.wording import examples_of, led, template_of
 from usergraph.nodes.rewording import reworded
 from usergraph.nodes.state import Node, TurnState
@@ -25,7 +24,6 @@ from usergraph.schema.act import Act
 from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.move import Move
-from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Reading
 from usergraph.values.text import words
 
@@ -39,8 +37,6 @@ class GroundedState(TurnState, total=False):
     brief: Brief
     anger: int
     copied: bool
-    faults: list[str]
-    """What is wrong with the draft that the verifier would not see."""
     rejected: list[dict[str, Any]]
 
 
@@ -87,38 +83,23 @@ def planning(usual: Manner, phrasing: str) -> Node:
     return with_traits(plan, Traits(needs_model=False, reads_notes=False, caveats=(planned_by_code(usual, phrasing),)))
 
 
-def speaking(usual: Manner, phrasing: str) -> tuple[Node, Node, Node]:
-    """The nodes phrase, verify and template. The local voice phrases what it can, where `phrasing` allows."""
-
-    def by_voice(ontology: Ontology) -> bool:
-        return not usual.terse and (phrasing == "voice" or (phrasing == "model" and is_at_home(ontology)))
+def speaking(usual: Manner) -> tuple[Node, Node, Node]:
+    """The nodes phrase, verify and template."""
 
     async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
         manner = usual.of(state["goal"])
         move, context, persona = state["move"], runtime.context, state["persona"] or manner.persona
-        domain = context.ontology.domains.get(move.domain)
-        is_plain = not (persona or manner.terse or state["notes"] or (domain and move.name in domain.examples))
-        if by_voice(context.ontology) and is_plain and (voice := model_of(context).voice):
-            has_mood = bool(state["anger"] or manner.impatient)
-            text = await voiced(
-                move.model_copy(update={"lead": "none", "chosen": None}) if has_mood else move, voice, context
-            )
-            faults = [f"adds {word}" for word in stray_words(text, move, context.ontology)]
-            said = led(text, move, manner, context, state["anger"]) if has_mood else text
-            return {"copied": False, "raw": text, "utterance": said, "faults": faults}
         examples = examples_of(move, state["brief"], manner, context, _EXAMPLES)
         about, reply = " ".join([persona or "", *state["notes"]]), state["brief"].before
         text, raw = await reworded(examples, reply, about, context, terse=manner.terse)
         # What a persona adds is wanted. What a model adds unasked is mostly beside the point.
         text = text if persona else trimmed(text, replace(state["brief"], planned=move.acts), context.ontology)
         said = led(text, move, manner, context, state["anger"])
-        return {"copied": words(text) in map(words, examples), "raw": raw, "utterance": said, "faults": []}
+        return {"copied": words(text) in map(words, examples), "raw": raw, "utterance": said}
 
     async def verify(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
         text, rejected = state["utterance"], state["rejected"]
-        found = (
-            [*problems(text, state["brief"], runtime.context.ontology), *state["faults"]] if text else ["says nothing"]
-        )
+        found = problems(text, state["brief"], runtime.context.ontology) if text else ["says nothing"]
         if any(turn.speaker == "user" and words(turn.text) == words(text) for turn in state["history"][-2:]):
             found.append("repeats the last turn")
         if found:
@@ -141,8 +122,7 @@ def speaking(usual: Manner, phrasing: str) -> tuple[Node, Node, Node]:
         return with_typos(text, context.rng, lambda tried: problems(tried, state["brief"], context.ontology) == faults)
 
     by_code = Traits(needs_model=False)
-    by_model = Traits(uses_voice=lambda ontology: by_voice(ontology) and not usual.persona)
-    return with_traits(phrase, by_model), with_traits(verify, by_code), with_traits(template, by_code)
+    return phrase, with_traits(verify, by_code), with_traits(template, by_code)
 
 
 def _progress(state: GroundedState, manner: Manner, context: Context) -> Progress:

@@ -13,7 +13,6 @@ from usergraph.reading.drift import WEIGHTS, Drift, features_of, sentences_of
 from usergraph.reading.plain_text import plain_text
 from usergraph.training.reader.labelled import labelled_tasks
 from usergraph.training.reader.public import read_sgd_archive
-from usergraph.training.voice.lines import written_lines
 
 _SGD_DIALOGUES, _LEAST_WEIGHT = 2500, 0.08
 
@@ -21,6 +20,12 @@ _SGD_DIALOGUES, _LEAST_WEIGHT = 2500, 0.08
 def written(name: str) -> list[str]:
     """The lines of one of the files beside this one."""
     return (Path(__file__).parent / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def written_moves() -> list[list[str]]:
+    """Each move in `moves/`, with a message that makes it."""
+    names = sorted(file.stem for file in (Path(__file__).parent / "moves").glob("*.txt"))
+    return [row.split(" => ") for name in names for row in written(f"moves/{name}") if row.strip()]
 
 
 def fitted(drift: Drift, drifting: Iterable[str], others: Iterable[str]) -> dict[str, float]:
@@ -37,11 +42,11 @@ def fitted(drift: Drift, drifting: Iterable[str], others: Iterable[str]) -> dict
 
 def main(sgd: Path) -> None:
     """Write the weights into the package, from the model-written messages and replies, and SGD's turns."""
-    tasks, lines = labelled_tasks(set_aside=False), written_lines()
+    tasks, lines = labelled_tasks(set_aside=False), written_moves()
     replies = [reply for task in tasks for reply in task.replies]
     staying = [*written("in_character"), *(opening for task in tasks for opening in task.openings)]
-    staying += [line.message for line in lines if not {"bye", "quit"} & {*line.move.split(" | ")}]
-    customers = [*staying, *(line.message for line in lines), *(each.customer for each in replies)]
+    staying += [message for move, message in lines if not {"bye", "quit"} & {*move.split(" | ")}]
+    customers = [*staying, *(message for _, message in lines), *(each.customer for each in replies)]
     customers += written("walking_away")
     said = {"USER": [*customers], "SYSTEM": [*written("serving"), *(plain_text(each.reply) for each in replies)]}
     for dialogue in random.Random(0).sample(read_sgd_archive(sgd), _SGD_DIALOGUES):

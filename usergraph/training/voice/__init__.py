@@ -1,1 +1,0 @@
-"""Training the local voice, which phrases a move."""
