@@ -1,10 +1,12 @@
 """The values that a customer gave in a transcript, from several readings of it that each see a part."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from usergraph.reading.personal import without_contacts
 from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.ontology import Slot
 from usergraph.schema.reading import Reading, Value
@@ -46,22 +48,22 @@ class ReadTranscript:
     def wishes(self, lexicon: Lexicon) -> Iterator[Wish]:
         """In their order. Within a turn, a slot has one value, and the same words are of one slot."""
         for number, turn in enumerate(self.turns):
-            if turn.speaker == "system" or (turn.reading and turn.reading.has("leaving")):
+            is_last = number > 1 and number >= len(self.turns) - 2 and turn.reading and turn.reading.has("thanks", "no")
+            if turn.speaker == "system" or is_last or (turn.reading and turn.reading.has("leaving")):
                 continue
             taken: dict[str, str] = {}
             for (slot, words), score in self._scores(number, lexicon):
                 is_taken = slot in taken or any(_overlap(turn.text, words, other) for other in taken.values())
                 if score >= _ENOUGH and not is_taken and not self._was_offered(number, slot, words):
                     taken[slot] = words
-            yield from (Wish(number, slot, self._spelt(number, slot, words)) for slot, words in taken.items())
+            yield from (Wish(number, slot, self._spelt(number, slot, words, taken)) for slot, words in taken.items())
 
     def _scores(self, number: int, lexicon: Lexicon) -> list[tuple[tuple[str, str], float]]:
         """How much speaks for each pair of a slot and some words of the turn, the likeliest first."""
         text, signs = self.turns[number].text, defaultdict[tuple[str, str], dict[str, float]](dict)
         for sign, slot, quote, weight in [*self._by_readers(number), *self._by_names(number, lexicon)]:
-            is_misfit = self.slots[slot].kind == "boolean" and sign != "read"
-            if not is_misfit and (words := find_quote(text, quote)):
-                own = signs[slot, words.rstrip(".")]
+            if self._may_be(slot, quote, sign, text) and (words := find_quote(text, quote)):
+                own = signs[slot, words.rstrip(".,?!")]
                 own[sign] = max(weight, own.get(sign, weight))
         asked, names = self._asked_before(number), proper_names(text)
         scores = {}
@@ -71,6 +73,15 @@ class ReadTranscript:
             is_part &= self.slots[slot].kind == "text"
             scores[slot, words] = sum(each.values()) + _ASKED * (slot in asked) - _PART * is_part
         return sorted(scores.items(), key=lambda pair: -pair[1])
+
+    def _may_be(self, slot: str, quote: str, sign: str, text: str) -> bool:
+        """A figure in a phone number is no amount, and a listed value of one slot is no name for another."""
+        kind = self.slots[slot].kind
+        if kind in ("number", "money", "time", "date"):
+            return not holds(text, quote) or holds(without_contacts(text)[0], quote)
+        listed = (value for other in self.slots.values() if other.kind == "text" for value in other.values)
+        is_anothers = not self.slots[slot].values and quote[1:].islower() and any(holds(quote, v) for v in listed)
+        return sign == "read" if kind == "boolean" else not is_anothers
 
     def _by_readers(self, number: int) -> Iterator[Sign]:
         text = self.turns[number].text
@@ -96,6 +107,10 @@ class ReadTranscript:
             if as_date(name) or as_time(name):
                 continue
             cued = [key for key, slot in free.items() if slot.phrase and holds(text, slot.phrase.replace("{}", name))]
+            places = [key for key, slot in free.items() if "where" in slot.questions or "to" in slot.cues]
+            cued = cued or places[:1] * holds(text, f"in {name}") * all(
+                "from" not in each.cues for each in free.values()
+            )
             yield from (("cued", slot, name, _CUED) for slot in cued)
             yield from (("named", slot, name, 0) for slot in asked if slot in free)
 
@@ -125,14 +140,20 @@ class ReadTranscript:
         is_free = self.slots[slot].kind == "text" and not self.slots[slot].values
         return is_free and first is not None and first.speaker == "system"
 
-    def _spelt(self, number: int, slot: str, words: str) -> str:
+    def _spelt(self, number: int, slot: str, words: str, taken: Mapping[str, str]) -> str:
         """A listed value as the list has it, a count in figures, and anything else as it was typed."""
         read = [*self._own(self.turns[number].reading), *self._own(self.restated.get(number))]
         value = next((v.value for v in read if holds(v.quote, words) and (v.slot == slot or v.value.isdigit())), words)
         is_closed = self.slots[slot].kind in ("number", "boolean") or value in self.slots[slot].values
         if self.slots[slot].kind == "boolean":
             return next((each.value for each in read if each.slot == slot), value)
-        return value if is_closed else words
+        if is_closed or self.slots[slot].kind != "text":
+            return value if is_closed else words
+        # "Anaheim, CA" is one name, and "the Lark restaurant" is the Lark.
+        region = re.search(rf"{re.escape(words)}, ([A-Z]\w+)(?=[.,?!]| [a-z]|$)", self.turns[number].text)
+        if region and not any(holds(other, region[1]) for other in taken.values()):
+            return region[0]
+        return words.removesuffix(f" {self.domain}")
 
 
 def _overlap(text: str, one: str, other: str) -> bool:
