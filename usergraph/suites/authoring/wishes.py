@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.ontology import Slot
 from usergraph.schema.reading import Reading, Value
 from usergraph.values.comparing import same
+from usergraph.values.phrases import stems
 from usergraph.values.shapes import as_date, as_time
 from usergraph.values.text import find_quote, holds, proper_names
 
@@ -56,14 +57,16 @@ class ReadTranscript:
                 is_taken = slot in taken or any(_overlap(turn.text, words, other) for other in taken.values())
                 if score >= _ENOUGH and not is_taken and not self._was_offered(number, slot, words):
                     taken[slot] = words
-            yield from (Wish(number, slot, self._spelt(number, slot, words, taken)) for slot, words in taken.items())
+            yield from (Wish(number, slot, self._spelt(number, slot, words)) for slot, words in taken.items())
 
     def _scores(self, number: int, lexicon: Lexicon) -> list[tuple[tuple[str, str], float]]:
         """How much speaks for each pair of a slot and some words of the turn, the likeliest first."""
         text, signs = self.turns[number].text, defaultdict[tuple[str, str], dict[str, float]](dict)
-        for sign, slot, quote, weight in [*self._by_readers(number), *self._by_names(number, lexicon)]:
+        found = [*self._by_readers(number), *self._by_names(number, lexicon)]
+        for sign, slot, quote, weight in found:
             if self._may_be(slot, quote, sign, text) and (words := find_quote(text, quote)):
-                own = signs[slot, words.rstrip(".,?!")]
+                words, is_free = words.rstrip(".,?!"), self.slots[slot].kind == "text" and not self.slots[slot].values
+                own = signs[slot, _whole_name(words, text, (each[2] for each in found)) if is_free else words]
                 own[sign] = max(weight, own.get(sign, weight))
         asked, names = self._asked_before(number), proper_names(text)
         scores = {}
@@ -81,7 +84,11 @@ class ReadTranscript:
             return not holds(text, quote) or holds(without_contacts(text)[0], quote)
         listed = (value for other in self.slots.values() if other.kind == "text" for value in other.values)
         is_anothers = not self.slots[slot].values and quote[1:].islower() and any(holds(quote, v) for v in listed)
-        return sign == "read" if kind == "boolean" else not is_anothers
+        return (
+            sign == "read" and bool(stems(slot) & stems(text) - stems("has is"))
+            if kind == "boolean"
+            else not is_anothers
+        )
 
     def _by_readers(self, number: int) -> Iterator[Sign]:
         text = self.turns[number].text
@@ -140,20 +147,25 @@ class ReadTranscript:
         is_free = self.slots[slot].kind == "text" and not self.slots[slot].values
         return is_free and first is not None and first.speaker == "system"
 
-    def _spelt(self, number: int, slot: str, words: str, taken: Mapping[str, str]) -> str:
+    def _spelt(self, number: int, slot: str, words: str) -> str:
         """A listed value as the list has it, a count in figures, and anything else as it was typed."""
         read = [*self._own(self.turns[number].reading), *self._own(self.restated.get(number))]
         value = next((v.value for v in read if holds(v.quote, words) and (v.slot == slot or v.value.isdigit())), words)
         is_closed = self.slots[slot].kind in ("number", "boolean") or value in self.slots[slot].values
         if self.slots[slot].kind == "boolean":
             return next((each.value for each in read if each.slot == slot), value)
-        if is_closed or self.slots[slot].kind != "text":
-            return value if is_closed else words
-        # "Anaheim, CA" is one name, and "the Lark restaurant" is the Lark.
-        region = re.search(rf"{re.escape(words)}, ([A-Z]\w+)(?=[.,?!]| [a-z]|$)", self.turns[number].text)
-        if region and not any(holds(other, region[1]) for other in taken.values()):
-            return region[0]
-        return words.removesuffix(f" {self.domain}")
+        return value if is_closed else words.removesuffix(f" {self.domain}")
+
+
+def _whole_name(words: str, text: str, others: Iterable[str]) -> str:
+    """The name that the words are of: "Oslo" for "In Oslo", and "Anaheim, CA" for either of its parts."""
+    words = re.sub(r"^(?:In|At|To|From) ", "", words)
+    for pair in re.finditer(r"((?:[A-Z][a-z]+ )?[A-Z]\w+), ([A-Z]\w+)(?=[.,?!]| [a-z]|$)", text):
+        place = re.sub(r"^(?:In|At|To|From) ", "", pair[1])
+        is_region = words == pair[2] and (words.isupper() or holds(" ".join(others), place))
+        if is_region or (words == place and (pair[2].isupper() or not as_date(pair[2]))):
+            return f"{place}, {pair[2]}"
+    return words
 
 
 def _overlap(text: str, one: str, other: str) -> bool:
