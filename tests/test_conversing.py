@@ -81,3 +81,23 @@ def test_an_answer_is_of_the_task_in_hand_though_the_question_suits_an_earlier_o
     lines += ["The van is booked for 19 October.", "Thanks, bye.", "Bye!"]
     dialogue = scored_lines(lines, {"tasks": [unit, van]}, "local")
     assert ([value.domain for value in dialogue.turns[4].reading.values], dialogue.success) == (["van"], True)
+
+
+BOUQUET = {
+    "domain": "bouquet",
+    "intent": "send",
+    "constraints": {"flowers": "lilies"},
+    "booking": {"recipient": "Clara Voss"},
+}
+
+
+def test_the_title_of_a_recap_is_no_demand():
+    recap = "**Send a bouquet**\n\n- **Flowers:** lilies\n- **Recipient:** Clara Voss\n\nShall I go ahead?"
+    who, yes = answers(BOUQUET, "Who are the flowers for?", recap)
+    assert ("Clara Voss" in who, "lilies" in who, "bouquet" in yes) == (True, False, False)
+
+
+def test_a_demand_is_one_though_its_lead_in_speaks_of_going_on():
+    assert (
+        "Okoye" in answers(VACATE, "Before I continue, please confirm your **name**.", facts={"name": "Ada Okoye"})[0]
+    )

@@ -127,4 +127,4 @@ def test_scoring_again_takes_another_order_of_dates(tmp_path):
 
 
 def test_a_dialogue_is_shown_with_what_its_tools_returned():
-    assert "-> Error: full]" in str(judged("It is booked.", RENT | {"result": "Error: full"}))
+    assert "failed: Error: full]" in str(judged("It is booked.", RENT | {"result": "Error: full"}))

@@ -46,7 +46,7 @@ def replayed(prompt, goal):
             model=user,
             reader=reader,
             goals=DESK / "goals.yaml",
-            environment="python:desk:desk",
+            environment="python:helpdesk:desk",
             only=goal,
         ).dialogues
     assert not any(answers.values())

@@ -137,7 +137,8 @@ def test_an_objection_does_not_undo_a_wrong_booking(ontology, second, wanted):
         ([{"arguments": {"day": "Friday", "tracking_number": "PX11111"}}], ("system", 1)),
         ([{"arguments": {"day": "Friday"}, "error": "down"}], ("system", 1)),
         ([{"arguments": {"day": "Friday"}, "error": "down"}, {"arguments": {"day": "Friday"}}], True),
-        ([{"name": "send_mail", "arguments": {"to": "a"}, "error": "down"}], True),
+        ([{"name": "send_mail", "arguments": {"to": "a"}, "error": "down"}], ("system", 1)),
+        ([{"name": "send_mail", "arguments": {"to": "a"}, "error": "down"}, {"name": "dispatch"}], True),
     ],
 )
 def test_the_call_that_books_must_work_and_be_about_the_right_thing(calls, wanted):

@@ -57,6 +57,7 @@ _ROWS: list[tuple[str, dict[str, Any]]] = [
         {"role": "from"},
     ),
     (r"destination.*|to( .*)?|.* to|(recipient|payee|beneficiary).*|drop ?off (location|city|place)", {"role": "to"}),
+    (r"(recipient|payee|beneficiary)( name)?", {"questions": ["who"]}),
     (r"drug|medicine|medication|item|product|service|treatment", {"phrase": "for {}"}),
     (r"name|title", {"phrase": "called {}"}),
     (r"(.* )?(city|town|area|region)", {"questions": ["where"], "phrase": "in {}"}),

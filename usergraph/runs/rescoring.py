@@ -64,7 +64,9 @@ class Rescoring:
         # A file of one goal is every dialogue's, unless its id picks some out.
         is_for_all = bool(goals) and len(by_id) == 1 and not any(dialogue.id in by_id for dialogue in recorded())
 
-        is_reporting, is_acting = any(map(reports_calls, recorded())), any(map(has_acted, recorded()))
+        is_reporting = any(map(reports_calls, recorded()))
+        # A run in the present format has settled this for itself.
+        is_acting = (not stored or stored["format_version"] == 1) and any(map(has_acted, recorded()))
 
         def dialogues() -> Iterator[Dialogue]:
             for number, dialogue in enumerate(islice(recorded(), settings.n), start=1):

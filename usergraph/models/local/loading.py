@@ -52,6 +52,7 @@ def load_tokenizer(repo: str) -> Any:
 @cache
 def revision_of(repo: str) -> str | None:
     """The commit of the Hub that the model's files are from, or None for a folder that is no snapshot of one."""
+    load_config(repo)
     with fetching(repo) as transformers:
         # Not from the cache alone: another process may just have moved its `main` to a commit that lacks this file.
         folder = Path(transformers.utils.cached_file(repo, "config.json")).parent

@@ -74,9 +74,10 @@ def form_of(sentence: str) -> Form:
     if _COURTESY.search(said) and not _GO_AHEAD.search(said):
         return "courtesy" if is_question else "statement"
     is_open = is_question and _WH.search(said) and not _SUGGESTION.search(said)
-    # In "So that I get it right, please pick one:", only the last clause leads into the list.
-    main = said.rpartition(" , ")[2] if sentence.endswith(":") else said
-    if not is_open and (_CORRECTNESS.search(main) or _GO_AHEAD.search(said)):
+    # "Before I continue, please give your name" asks for no go-ahead: its last clause is what it wants.
+    last = said.rpartition(" , ")[2]
+    main = last if not is_question and _DEMAND.search(last) else said
+    if not is_open and (_CORRECTNESS.search(main) or _GO_AHEAD.search(main)):
         return "yes_no" if is_question else "statement"
     if is_open or _POLITE_REQUEST.search(said):
         return "request"

@@ -12,13 +12,19 @@ from usergraph.values.text import holds
 Found = Question | Outcome | Signal | Value
 
 
+def _is_title(passage: Passage) -> bool:
+    """Whether it heads a list of labelled values, as "Send a bouquet" may, and so is no demand."""
+    is_labelled = bool(passage.items) and all(": " in item.text and "?" not in item.text for item in passage.items)
+    return is_labelled and passage.text[-1:].isalnum()
+
+
 class Asking:
     """`read` has the reader's own items for the task. It decides wherever the words leave a choice."""
 
     def __init__(self, passages: Sequence[Passage], read: Reading, task: Task | None, names: Names) -> None:
         self._passages, self._read, self._task, self._names = passages, read, task, names
         self._statuses = {outcome.status for outcome in read.outcomes}
-        self._forms = [self._form(passage.text) for passage in passages]
+        self._forms: list[grammar.Form] = ["statement" if _is_title(p) else self._form(p.text) for p in passages]
 
     def items(self) -> Iterator[Found]:
         """The questions, a go-ahead as an outcome, "Anything else?" as a signal, and the facts that are read back."""
@@ -124,6 +130,10 @@ class Asking:
             yield self._choice(quote, options)
             return
         subjects, names = grammar.subjects_of(request), self._names
+        if request.lower().startswith("who") and (people := names.asked_by("who")):
+            # "Who are the flowers for?" is not about the flowers.
+            yield Question(quote=quote, slots=people)
+            return
         meant = {subject: names.meant_by(subject) for subject in subjects}
         slots = [name for own in meant.values() for name in own]
         is_own = ("your" in request.lower() or "'s " in " ".join(subjects)) and not all(map(names.is_generic, subjects))

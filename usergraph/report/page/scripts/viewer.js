@@ -35,8 +35,9 @@ function showViewer(row, dialogues) {
   for (const part of [byId("title"), ...viewer.querySelectorAll(".reason, .goal-text, .checks, .turn")]) {
     highlight(part, listed.terms);
   }
-  if (!viewer.open) viewer.showModal();
-  if (!viewer.matches(":focus-within") || document.activeElement.disabled) byId("close").focus();
+  const isOpening = !viewer.open;
+  if (isOpening) viewer.showModal();
+  if (isOpening || !viewer.matches(":focus-within") || document.activeElement.disabled) byId("close").focus();
   chats.forEach(revealFinding);
   selectChat(Math.max(cells.findLastIndex((cell) => cell.outcome === "failed"), 0));
 }
