@@ -36,3 +36,8 @@ def data():
 def server():
     with OpenAIServer() as running:
         yield running
+
+
+def pytest_collection_modifyitems(items):
+    """The pages' examples take longest, so they go first, and no process is left with them alone at the end."""
+    items.sort(key=lambda item: item.path.name != "test_docs.py")
