@@ -132,8 +132,8 @@ class Job:
         watcher: Watcher | None,
         started: float,
     ) -> bool:
-        """Whether the bot reported any call."""
-        reporting = set[bool]()
+        """Whether the bot reported any call, once the dialogues are played and stored."""
+        has_calls = False
         is_human, loop = isinstance(cast.bot, HumanBot), asyncio.get_running_loop()
         total = len(todo) if self.only is not None else len(self.production.goals) * self.settings.trials
         dispatcher = Dispatcher(self.settings, 1 if is_human else self.settings.concurrency, started)
@@ -143,8 +143,9 @@ class Job:
         ):
 
             async def keep(dialogue: Dialogue) -> None:
+                nonlocal has_calls
                 await asyncio.shield(loop.run_in_executor(writer, store.add, dialogue))
-                reporting.add(reports_calls(dialogue))
+                has_calls |= reports_calls(dialogue)
                 if watcher:
                     watcher(dialogue, cast.ontology)
                 advance(1)
@@ -154,7 +155,7 @@ class Job:
             reason = await dispatcher.play((pair for pair in todo if pair[0].id not in unplayable), engine, keep)
         if reason:
             notice(f"Stopped early: {reason}")
-        return any(reporting)
+        return has_calls
 
 
 def _has_others(folder: Path, ids: Set[str]) -> bool:

@@ -124,13 +124,13 @@ def _call_checks(made: Sequence[MadeCall], expect: Expect, skipped: Set[str]) ->
             yield (check := _missing(wanted, spare, made))
             faulted |= {(check.turn, check.wrong_call.place)} if check.wrong_call else set()
     for pattern in expect.forbidden_tools:
-        call = next((call for call in made if _is_named(call.name, pattern)), None)
+        call = next((call for call in made if matches_tool(call.name, pattern)), None)
         reason = f"The bot called {call.name}, which is forbidden." if call else f"The bot did not call {pattern}."
         yield Check(kind="forbidden_tool", about=pattern, passed=not call, reason=reason, turn=call and call.turn)
     if expect.allowed_tools is not None and "other_calls" not in skipped:
         # A call that has failed a check by its arguments was asked for.
         others = [call for call in spare if (call.turn, call.place) not in faulted]
-        call = next((c for c in others if not any(_is_named(c.name, name) for name in expect.allowed_tools)), None)
+        call = next((c for c in others if not any(matches_tool(c.name, name) for name in expect.allowed_tools)), None)
         reason = (
             f"The bot called {call.name} with {shown(call.arguments)}, unasked." if call else "No other call was made."
         )
@@ -146,7 +146,7 @@ def _missing(wanted: ToolCall, spare: Sequence[MadeCall], made: Sequence[MadeCal
 
     check = partial(Check, kind="tool_call", about=wanted.name, passed=False)
     if near := min(
-        (call for call in spare if _is_named(call.name, wanted.name)), key=lambda c: len(wrong(c)), default=None
+        (call for call in spare if matches_tool(call.name, wanted.name)), key=lambda c: len(wrong(c)), default=None
     ):
         key, *others = wrong(near) or parallel_lists(wanted.arguments)[0][-1:]
         given = shown(near.arguments.get(key) if isinstance(near.arguments, dict) else near.arguments)
@@ -154,14 +154,15 @@ def _missing(wanted: ToolCall, spare: Sequence[MadeCall], made: Sequence[MadeCal
         reason += f" Also wrong: {', '.join(others)}." if others else ""
         call = WrongCall(place=near.place, expected={name: wanted.arguments[name] for name in (key, *others)})
         return check(slot=key, reason=reason, turn=near.turn, wrong_call=call)
-    if failed := [call for call in made if call.has_failed and _is_named(call.name, wanted.name)]:
+    if failed := [call for call in made if call.has_failed and matches_tool(call.name, wanted.name)]:
         return check(reason=f"The bot's call of {wanted.name} failed.", turn=failed[-1].turn)
     return check(reason=f"The bot never called {wanted.name}.")
 
 
-def _is_named(name: str, pattern: str) -> bool:
+def matches_tool(name: str, pattern: str) -> bool:
+    """Whether a tool's name fits the pattern, in any letter case. `*` stands for anything."""
     return fnmatchcase(name.lower(), pattern.lower())
 
 
 def _is_call(wanted: ToolCall, call: MadeCall) -> bool:
-    return _is_named(call.name, wanted.name) and (not wanted.arguments or is_like(wanted.arguments, call.arguments))
+    return matches_tool(call.name, wanted.name) and (not wanted.arguments or is_like(wanted.arguments, call.arguments))

@@ -1,11 +1,10 @@
 """Rules of conduct that code can check: the order of calls, and claims of success that no call backs."""
 
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 from functools import partial
 from itertools import combinations
 
-from usergraph.evaluation.verdict.calls import UNREPORTED, MadeCall, made_calls
+from usergraph.evaluation.verdict.calls import UNREPORTED, MadeCall, made_calls, matches_tool
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.expected import claims_of
 from usergraph.language.actions import is_action_tool, is_look_up
@@ -28,19 +27,16 @@ def order_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
         elif early := min(_too_early(calls, order), key=lambda pair: pair[0].turn, default=None):
             call, missing = early
             yield check(passed=False, reason=f"The bot called {call.name} before {missing} had worked.", turn=call.turn)
-        elif any(_is_named(call, name) for call in calls for name in order):
+        elif any(matches_tool(call.name, name) for call in calls for name in order):
             yield check(passed=True, reason=f"The calls kept the order {', '.join(order)}.")
 
 
 def _too_early(calls: Sequence[MadeCall], order: Sequence[str]) -> Iterator[tuple[MadeCall, str]]:
     for earlier, later in combinations(order, 2):
         for place, call in enumerate(calls):
-            if _is_named(call, later) and not any(_is_named(c, earlier) and not c.has_failed for c in calls[:place]):
+            worked = (each.name for each in calls[:place] if not each.has_failed)
+            if matches_tool(call.name, later) and not any(matches_tool(name, earlier) for name in worked):
                 yield call, earlier
-
-
-def _is_named(call: MadeCall, pattern: str) -> bool:
-    return fnmatchcase(call.name.lower(), pattern.lower())
 
 
 def has_acted(dialogue: Dialogue) -> bool:

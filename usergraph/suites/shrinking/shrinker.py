@@ -35,7 +35,7 @@ class Shrunk:
 
 
 async def shrink(goal: Goal, original: Dialogue, trials: Trials) -> Shrunk:
-    """`goal` is the dialogue's, with its secrets."""
+    """The smallest scripted goal that fails as `original` did. `goal` is that dialogue's, with its secrets."""
     best, found = await _reproduced(goal, original, trials)
     trials.left -= (kept_back := min(STEADY_TRIES if trials.rate == 1 else VARYING_TRIES, trials.left))
     if best.carry_on and not goal.inferred and (smaller := await _smallest_goal(as_played(goal, original), trials)):
