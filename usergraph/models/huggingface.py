@@ -6,6 +6,7 @@ from typing import Any, Literal, get_args, get_origin
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
+from usergraph.models.local.adapters import adapter_digest, base_model_of
 from usergraph.models.local.chat import LocalChatModel
 from usergraph.models.local.loading import end_tokens, revision_of
 from usergraph.models.model import Call, Form, Model
@@ -65,7 +66,10 @@ def huggingface_model(
     chat_template: bool = True,
     device: str | None = None,
     precision: Literal["auto", "int8", "float32", "bfloat16"] = "auto",
+    adapter: str | None = None,
 ) -> Model:
+    if adapter:
+        base_model_of(adapter)
     llm = LocalChatModel(
         repo=repo,
         temperature=temperature,
@@ -75,7 +79,10 @@ def huggingface_model(
         chat_template=chat_template,
         device=device,
         precision=precision,
+        adapter=adapter,
     )
     about = llm.model_dump(include=LocalChatModel.__annotations__.keys() & LocalChatModel.model_fields.keys())
     about["revision"] = revision_of(repo)
+    if about.pop("adapter"):
+        about["adapter"] = adapter_digest(str(adapter))
     return LocalModel(llm, context_window or llm.context_window, about, max_tokens=max_tokens)

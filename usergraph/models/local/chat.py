@@ -37,6 +37,7 @@ class LocalChatModel(BaseChatModel):
     chat_template: bool = True
     device: str | None = None
     precision: Precision = "auto"
+    adapter: str | None = None
 
     @property
     def _llm_type(self) -> str:
@@ -48,7 +49,7 @@ class LocalChatModel(BaseChatModel):
         return int(getattr(config, "max_position_embeddings", None) or load_tokenizer(self.repo).model_max_length)
 
     def engine(self) -> Engine:
-        return load_engine(self.repo, self.device, self.precision)
+        return load_engine(self.repo, self.device, self.precision, self.adapter)
 
     def get_token_ids(self, text: str) -> list[int]:
         return list(load_tokenizer(self.repo).encode(text, add_special_tokens=False))

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import torch
 
 from usergraph.models.local import int8
+from usergraph.models.local.adapters import merged
 from usergraph.models.local.engine import Engine, torch_thread
 from usergraph.models.local.llama import PackedLlama, is_llama
 from usergraph.models.local.sequence import Network
@@ -73,13 +74,13 @@ def end_tokens(repo: str) -> frozenset[int]:
 
 
 @cache
-def load_engine(repo: str, device: str | None, precision: Precision) -> Engine:
+def load_engine(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> Engine:
     """One engine a model, however many strategies, runs and bots use it."""
     with working(f"Loading {repo}"):
-        return Engine(load_network(repo, device, precision))
+        return Engine(load_network(repo, device, precision, adapter))
 
 
-def load_network(repo: str, device: str | None, precision: Precision) -> Network:
+def load_network(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> Network:
     config = load_config(repo)
     place = _device(device)
     can_quantise = place.type == "cpu" and is_llama(config) and int8.is_supported()
@@ -93,12 +94,14 @@ def load_network(repo: str, device: str | None, precision: Precision) -> Network
         model = loader.from_pretrained(
             repo, dtype="auto" if is_llama(config) else dtype, use_safetensors=True, trust_remote_code=False
         )
+    if adapter:
+        model = torch_thread.submit(merged, model, adapter).result()
 
     @torch.inference_mode()
     def convert() -> Network:
         if is_llama(config):
             return PackedLlama(model, place, dtype, int8=precision == "int8")
-        return StockNetwork(model.to(place))
+        return StockNetwork(model.to(place, dtype) if adapter else model.to(place))
 
     return torch_thread.submit(convert).result()
 

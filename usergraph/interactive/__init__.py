@@ -1,0 +1,1 @@
+"""The simulated user, one turn at a time."""
