@@ -1,5 +1,6 @@
 """parse -> decide"""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
@@ -8,15 +9,18 @@ from langgraph.runtime import Runtime
 from pydantic import PositiveFloat
 
 from usergraph.agents.agent import Agent, own_model
+from usergraph.agents.worksheet.comparisons import compare
 from usergraph.agents.worksheet.form import Checkpoint, action_name
 from usergraph.agents.worksheet.parsing import chosen, read_by_model
 from usergraph.agents.worksheet.policy import act
 from usergraph.agents.worksheet.queries import query
+from usergraph.agents.worksheet.ranking_form import RankingForm
 from usergraph.agents.worksheet.updates import update
 from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Memory, Work
 from usergraph.agents.worksheet.workbook import Workbook
 from usergraph.nodes.context import Context
 from usergraph.reading.forms import FormOutline, read_for_forms
+from usergraph.reading.rankings import read_rankings
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
@@ -60,20 +64,28 @@ class WorksheetBot(Agent):
         graph = StateGraph(State, Context).add_node("parse", self._parse).add_node("decide", self._decide)
         self.graph = graph.add_edge(START, "parse").add_edge("parse", "decide").compile(name="worksheet")
 
+    @cached_property
+    def _ranking_form(self) -> RankingForm:
+        return RankingForm(self._forms)
+
     async def _parse(self, state: State, runtime: Runtime[Context]) -> State:
         history, memory = state["history"], state["memory"]
         if self._model and not self._model.only_chooses:
-            return {"heard": await read_by_model(history, self._forms, runtime.context)}
+            return {"heard": await read_by_model(history, self._forms, self._ranking_form, runtime.context)}
         topics = tuple(dict.fromkeys([*reversed(memory.sheets), *self._forms]))
         asked = frozenset(filter(None, [memory.asked]))
         situation = Situation(topics, asked).about(memory.asked[0]) if memory.asked else Situation(topics)
         outlines = {name: FormOutline(list(f.blanks), f.description, bool(f.steps)) for name, f in self._forms.items()}
-        heard = read_for_forms(history[-1].text, outlines, self.ontology, situation)
+        columns = {name: form.knowledge.columns for name, form in self._forms.items() if form.knowledge}
+        ranked, rest = read_rankings(history[-1].text, columns, self.ontology, situation)
+        situation = situation.about(ranked[0].domain) if ranked else situation
+        heard = [*ranked, *read_for_forms(rest, outlines, self.ontology, situation)]
         return {"heard": await chosen(heard, history, runtime.context) if self._model else heard}
 
     async def _decide(self, state: State) -> State:
         memory, before = state["memory"].model_copy(deep=True), state["history"][-2:][0].text
-        work = Work(self._forms, self.ontology, memory, state["heard"], before.endswith(WHAT_TO_CHANGE))
+        work = Work(self._forms, self.ontology, memory, [*state["heard"]], before.endswith(WHAT_TO_CHANGE))
+        compare(work)
         update(work)
         query(work)
         await act(work, self._actions, self._timeout)

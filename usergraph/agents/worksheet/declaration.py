@@ -41,11 +41,12 @@ class Worksheet(Written):
 
 
 class Base(Written):
-    """`search` are the columns that a customer may search by."""
+    """`search` are the columns that a customer may search by. `order` has a column's words, the lowest first."""
 
     file: Text
     table: Text | None = None
     search: Names | None = None
+    order: Annotated[dict[Name, Texts], BeforeValidator(distinct)] = {}
 
     @model_validator(mode="before")
     @classmethod

@@ -1,10 +1,14 @@
 """A knowledge base: one table, queried read-only in SQLite. Values are bound, so none is ever part of a statement."""
 
 import sqlite3
-from collections.abc import Mapping
+import threading
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from usergraph.agents.worksheet.declaration import Base
+from usergraph.agents.worksheet.loading import load_once
+from usergraph.agents.worksheet.scales import Scale, declared_scale, find_scale
 from usergraph.corpora.ontology_files import read_rows
 from usergraph.schema.database import Row
 from usergraph.schema.errors import InputError
@@ -13,17 +17,48 @@ from usergraph.support.validation import suggest
 
 MOST_ROWS = 100_000
 _SQLITE = (".db", ".sqlite", ".sqlite3")
+_OPERATORS = {"under": "<", "at most": "<=", "over": ">", "at least": ">="}
+
+
+class Limit(NamedTuple):
+    """A bound on a column, such as `Limit("price", "under", "20 euros")`."""
+
+    column: str
+    test: str
+    value: str
+
+
+class Ranking(NamedTuple):
+    """An order of rows. `first` is "lowest" or "highest"."""
+
+    column: str
+    first: str
+
+
+def open_knowledge(base: Base, folder: Path) -> "Knowledge":
+    """The knowledge base. A SQLite file is opened each time, since its bytes do not show all changes to it."""
+    path = folder / Path(base.file).expanduser()
+    if path.suffix.lower() in _SQLITE:
+        return Knowledge(path, base)
+    return load_once(_from_json, path, base.model_dump_json())
+
+
+def _from_json(path: Path, base: str) -> "Knowledge":
+    return Knowledge(path, Base.model_validate_json(base))
 
 
 class Knowledge:
     """The column `name`, or else the first, says which thing a row is. It goes by `name` either way."""
 
-    def __init__(self, base: Base, folder: Path) -> None:
-        self.path = folder / Path(base.file).expanduser()
+    def __init__(self, path: Path, base: Base) -> None:
+        self.path, self._scales = path, dict[str, Scale | None]()
+        # SQLite calls back into Python, which can deadlock two threads on one connection.
+        self._lock = threading.Lock()
         try:
             is_sqlite = self.path.suffix.lower() in _SQLITE
             self._connection, self._table = self._opened(base.table) if is_sqlite else self._loaded()
             self._connection.execute("PRAGMA query_only = ON")
+            self._connection.create_function("size", 2, self.size, deterministic=True)
             own = [column[0] for column in self._connection.execute(f"SELECT * FROM {self._table} LIMIT 0").description]
             slots = [" ".join(column.lower().replace("_", " ").split()) for column in own]
             slots[0] = slots[0] if "name" in slots else "name"
@@ -35,19 +70,55 @@ class Knowledge:
         if not 0 < len(self.rows) <= MOST_ROWS:
             raise InputError(f"{self.path} should have from 1 to {MOST_ROWS:,} rows with a name.")
         search = [name.replace("_", " ") for name in base.search or []]
-        if wrong := next((name for name in search if name not in self._columns), None):
+        orders = {name.replace("_", " "): order for name, order in base.order.items()}
+        if wrong := next((name for name in (*search, *orders) if name not in self._columns), None):
             raise InputError(f"{self.path} has no column `{wrong}`. {suggest(wrong, self._columns)}")
         self.columns = list(self._columns)
         self.search = search if base.search is not None else list(filter(self._is_repetitive, self._columns))
+        self.orders = orders
+        for column, order in orders.items():
+            self._scales[column] = declared_scale(order)
+            if wrong := next((cell for cell in self.cells(column) if self.size(column, cell) is None), None):
+                raise InputError(f"{self.path}: the `order` of `{column}` lacks `{wrong}`. Add it, or empty the cell.")
 
-    def find(self, wishes: Mapping[str, str], most: int) -> list[Row]:
+    def cells(self, column: str) -> list[str]:
+        """The column's distinct values."""
+        return list(dict.fromkeys(row[column] for row in self.rows if column in row))
+
+    def can_rank(self, column: str) -> bool:
+        return column != "name" and column in self._columns and self._scale(column) is not None
+
+    def size(self, column: str, value: object) -> float | None:
+        """Where `value` lies on the column's scale, or None if it is empty or not on it."""
+        scale = self._scale(column)
+        return scale(str(value)) if scale and value not in (None, "") else None
+
+    def find(
+        self, wishes: Mapping[str, str], most: int, limits: Sequence[Limit] = (), ranking: Ranking | None = None
+    ) -> list[Row]:
+        """The rows that have the wishes and keep the limits. A cell without a size keeps none, and is ranked last."""
         tests = [f"CAST({self._columns[slot]} AS TEXT) = ? COLLATE NOCASE" for slot in wishes]
+        tests += [f"size(?, {self._columns[limit.column]}) {_OPERATORS[limit.test]} ?" for limit in limits]
+        values: list[object] = [*wishes.values()]
+        values += [part for column, _, value in limits for part in (column, self.size(column, value))]
+        order = ""
+        if ranking:
+            direction = "DESC" if ranking.first == "highest" else "ASC"
+            order = f"ORDER BY size(?, {self._columns[ranking.column]}) {direction} NULLS LAST"
+            values.append(ranking.column)
         where = " AND ".join([f"{self._columns['name']} != ''", *tests])
-        statement = f"SELECT {', '.join(self._columns.values())} FROM {self._table} WHERE {where} LIMIT ?"
+        statement = f"SELECT {', '.join(self._columns.values())} FROM {self._table} WHERE {where} {order} LIMIT ?"
+        with self._lock:
+            found = self._connection.execute(statement, [*values, most]).fetchall()
         return [
             {slot: str(cell) for slot, cell in zip(self._columns, row, strict=True) if cell not in (None, "")}
-            for row in self._connection.execute(statement, [*wishes.values(), most])
+            for row in found
         ]
+
+    def _scale(self, column: str) -> Scale | None:
+        if column not in self._scales:
+            self._scales[column] = find_scale(column, self.cells(column))
+        return self._scales[column]
 
     def _is_repetitive(self, column: str) -> bool:
         values = [row[column] for row in self.rows if column in row]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from usergraph.agents.worksheet.form import Form
+from usergraph.agents.worksheet.ranking_form import RankingForm
 from usergraph.models.model import FormError
 from usergraph.nodes.context import Context, fill_form
 from usergraph.nodes.forms import entry, field_name, make_form, one_of
@@ -24,17 +25,22 @@ async def chosen(acts: list[Act], history: Sequence[Turn], context: Context) -> 
     if not (open_ := {key: values for key, values in options.items() if len(set(values)) > 1}):
         return acts
     form = make_form({field_name(*key): one_of(values) for key, values in open_.items()}, _ABOUT)
-    picked = dict(await fill_form(context, fill("parse", fields=[], latest=transcript(history[-2:])), form))
+    picked = dict(
+        await fill_form(context, fill("parse", fields=[], ranks=False, latest=transcript(history[-2:])), form)
+    )
     return [a for a in acts if a.intent != "inform" or a[1:3] not in open_ or a.value == picked[field_name(*a[1:3])]]
 
 
-async def read_by_model(history: Sequence[Turn], forms: Mapping[str, Form], context: Context) -> list[Act]:
+async def read_by_model(
+    history: Sequence[Turn], forms: Mapping[str, Form], ranking: RankingForm, context: Context
+) -> list[Act]:
     slots = {(domain, name): slot for domain in forms for name, slot in context.ontology.slots(domain).items()}
     wishes = {field_name(*key): key for key, slot in slots.items() if slot.informable}
     questions, notes = {f"{domain}: {name}": (domain, name) for domain, name in slots}, []
     for name, (domain, slot) in wishes.items():
         blank, definition = forms[domain].blanks.get(slot), slots[domain, slot]
         values = ["yes", "no"] if definition.kind == "boolean" else definition.values[:_MOST_LISTED]
+        values += ["and others"] * (len(definition.values) > _MOST_LISTED)
         about = [blank.definition.description if blank else None, ", ".join(values) or definition.kind]
         notes.append(one_line(f"{name}: {'. '.join(filter(None, about))}"))
     types: dict[str, Any] = dict.fromkeys(wishes, str | None)
@@ -42,7 +48,10 @@ async def read_by_model(history: Sequence[Turn], forms: Mapping[str, Form], cont
     types["about"] = str | None
     types["starts"] = types["drops"] = list[one_of(list(forms))] | None  # type: ignore[misc]
     types["reply"] = one_of(list(_REPLIES)) | None
-    prompt = fill("parse", fields=notes, latest=transcript(history[-2:]))
+    types |= ranking.types
+    prompt = fill(
+        "parse", fields=notes, ranks=bool(ranking.types), columns=ranking.notes, latest=transcript(history[-2:])
+    )
     try:
         form = dict(await fill_form(context, prompt, make_form(types, _ABOUT)))
     except FormError:
@@ -55,4 +64,6 @@ async def read_by_model(history: Sequence[Turn], forms: Mapping[str, Form], cont
         *(Act("inform", *key, value) for key, value in given.items()),
         *(Act("request", *questions[question]) for question in form["asks"] or []),
         *([Act(_REPLIES[form["reply"]])] if form["reply"] else []),
+        *([Act("consent")] if form["reply"] == "yes" else []),
+        *ranking.acts(form),
     ]

@@ -2,6 +2,8 @@
 
 from usergraph.agents.speech import Speech
 from usergraph.agents.worksheet.form import Form
+from usergraph.agents.worksheet.knowledge import MOST_ROWS, Knowledge
+from usergraph.agents.worksheet.standings import no_match, standings
 from usergraph.agents.worksheet.work import Sheet, Work
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
@@ -43,21 +45,41 @@ def _answer_aside(work: Work, form: Form, subjects: list[Act], facts: list[str])
 
 def _look_up(work: Work, form: Form, sheet: Sheet, facts: list[str], *, wants_another: bool) -> None:
     assert form.knowledge
-    speech, before = Speech(work.ontology, form.domain), sheet.values.pop("name", None)
+    base, speech, before = form.knowledge, Speech(work.ontology, form.domain), sheet.values.pop("name", None)
     wishes = {slot: value for slot, value in sheet.wishes.items() if value != DONT_CARE}
-    if not (sheet.wishes or before or len(form.knowledge.rows) == 1):
+    if not (sheet.wishes or sheet.limits or sheet.ranking or before or len(base.rows) == 1):
         work.said.append(f"Which {form.domain} do you mean?")
         work.is_stuck = True
         return
-    rows = form.knowledge.find(wishes, 1000)
+    rows = base.find(wishes, MOST_ROWS if sheet.ranking else 1000, sheet.limits, sheet.ranking)
     place = next((n + wants_another for n, row in enumerate(rows) if row["name"] == before), 0)
     if not rows:
-        work.said.append(speech.no_match(wishes))
+        work.said.append(no_match(speech, wishes, sheet.limits))
         work.is_stuck = True
+        _drop_limits(work, base, sheet, wishes, before)
         return
+    if sheet.ranking and form.domain in work.searched:
+        place, count = 0, work.counts.get(form.domain, 1)
+        work.said += standings(base, rows, sheet.ranking, count)
+        if base.size(sheet.ranking.column, rows[0].get(sheet.ranking.column)) is None:
+            sheet.ranking, work.is_stuck = None, True
+            return
+        compared = []
+    else:
+        compared = [each.column for each in (*sheet.limits, sheet.ranking) if each]
     row = rows[place % len(rows)]
     sheet.values["name"] = row["name"]
     if (row["name"] != before and "name" not in wishes) or not facts:
         work.said += ["That is the only one."] * (wants_another and len(rows) == 1)
         work.said.append(speech.offer(row["name"], {slot: row[slot] for slot in wishes if slot != "name"}))
+        facts = list(dict.fromkeys([*compared, *facts]))
     work.said += [speech.fact(slot, row.get(slot)) for slot in facts]
+
+
+def _drop_limits(work: Work, base: Knowledge, sheet: Sheet, wishes: dict[str, str], chosen: str | None) -> None:
+    """Limits that nothing keeps would block every later search. The latest go, and a choice that still fits stays."""
+    if sheet.limits:
+        sheet.limits = [limit for limit in sheet.limits if work.new_limits and limit not in work.new_limits]
+        work.said.append("I have dropped that limit.")
+        if chosen and base.find(wishes | {"name": chosen}, 1, sheet.limits):
+            sheet.values["name"] = chosen

@@ -8,7 +8,7 @@ from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
 from usergraph.values.comparing import same
 from usergraph.values.mentions import is_spottable, values_in
-from usergraph.values.shapes import as_amount
+from usergraph.values.shapes import as_amount, as_date
 
 
 def update(work: Work) -> None:
@@ -29,12 +29,13 @@ def update(work: Work) -> None:
             seen.add((act.domain, act.slot))
             _enter(work, form, sheet, act.slot, act.value)
     pending, work.memory.pending = work.memory.pending, None
-    # A yes counts for exactly what was read back, and not beside a change or a question.
+    # A yes counts for exactly what was read back, and not beside a change. Beside a question, it takes a model to tell
+    # that it does not hang on the answer.
     if pending and "affirm" in work.intents and not work.has_changed and work.intents.isdisjoint({"deny"}):
         sheet = work.memory.sheets[pending[0]]
         if pending[1] < 0:
             sheet.is_started = True
-        elif "request" not in work.intents:
+        elif "request" not in work.intents or "consent" in work.intents:
             sheet.agreed[pending[1]] = pending[2]
     elif pending and "deny" in work.intents and not work.has_changed and "request" not in work.intents:
         work.is_stuck = "another" not in work.intents
@@ -78,6 +79,8 @@ def _enter(work: Work, form: Form, sheet: Sheet, slot: str, given: str) -> None:
             # A name stands for itself, and a search that is changed is no longer for that name.
             held = sheet.wishes = {s: v for s, v in held.items() if "name" not in (s, slot) or _is_said(work, s)}
             work.searched.add(form.domain)
+            sheet.limits = [] if slot == "name" else [limit for limit in sheet.limits if limit.column != slot]
+            sheet.ranking = None if slot == "name" else sheet.ranking
         held[slot], work.has_changed = value, True
         sheet.is_started |= not is_wish
     elif is_wish and not sheet.is_started:
@@ -94,7 +97,7 @@ def _valid(work: Work, domain: str, name: str, slot: Slot, value: str) -> str | 
     if not is_spottable(slot):
         return value
     found = values_in(value, domain, name, work.ontology)
-    read = next(filter(None, found), value if slot.values else None)
+    read = next(filter(None, found), value if slot.values or (slot.kind == "date" and as_date(value)) else None)
     if read and slot.values:
         return next((listed for listed in slot.values if same(slot, listed, read)), None)
     if read and slot.kind == "money":

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from usergraph.agents.worksheet.form import Form
+from usergraph.agents.worksheet.knowledge import Limit, Ranking
 from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
 
@@ -19,6 +20,8 @@ class Sheet(BaseModel):
 
     values: Values = {}
     wishes: Values = {}
+    limits: list[Limit] = []
+    ranking: Ranking | None = None
     is_started: bool = False
     is_finished: bool = False
     agreed: dict[int, Values] = {}
@@ -45,6 +48,9 @@ class Work:
     is_changing: bool
     """Whether the last reply asked what to change."""
     searched: set[str] = field(default_factory=set)
+    new_limits: list[Limit] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    """For each domain that is ranked in this turn, how many rows to name."""
     has_changed: bool = False
     is_stuck: bool = False
     said: list[str] = field(default_factory=list)

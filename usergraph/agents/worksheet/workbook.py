@@ -9,7 +9,8 @@ from typing import Any, get_args
 from usergraph.agents.worksheet.declaration import Field, Worksheet
 from usergraph.agents.worksheet.files import read_declaration
 from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, identifier, spaced
-from usergraph.agents.worksheet.knowledge import Knowledge
+from usergraph.agents.worksheet.knowledge import open_knowledge
+from usergraph.agents.worksheet.loading import load_once
 from usergraph.agents.worksheet.predicates import Predicate, parse
 from usergraph.language.derivation import derive_ontology
 from usergraph.prompts.intents import is_action
@@ -28,10 +29,10 @@ Place = tuple[str, ...]
 
 class Workbook:
     def __init__(self, path: Path) -> None:
-        self.path, declared = path, read_declaration(path)
+        self.path, declared = path, load_once(read_declaration, path)
         self.actions = declared.actions
         self._sheets = {letters(name): (name, sheet) for name, sheet in declared.worksheets.items()}
-        self.bases = {letters(name): Knowledge(base, path.parent) for name, base in declared.knowledge.items()}
+        self.bases = {letters(name): open_knowledge(base, path.parent) for name, base in declared.knowledge.items()}
         nested = {letters(f.type or "") for sheet in declared.worksheets.values() for f in sheet.fields.values()}
         nested -= _KINDS.keys()
         try:
