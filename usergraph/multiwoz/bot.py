@@ -1,87 +1,121 @@
-"""`--system convlab`: our language understanding, then ConvLab's state tracker, rule policy and templates."""
+"""`--system convlab`: language understanding, a state tracker, a policy and templates, each of which can be swapped."""
 
 import random
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
 
-from usergraph.multiwoz.names import from_corpus, to_corpus
+from usergraph.multiwoz.modules import Decision, Nlg, Tracked, Utterance
+from usergraph.multiwoz.names import to_corpus
 from usergraph.multiwoz.nlu.loading import read_turn, reader
-from usergraph.multiwoz.runtime import convlab, drawing_from
-from usergraph.multiwoz.speech import say
-from usergraph.multiwoz.tracker import State, Tracker, as_convlab2
+from usergraph.multiwoz.pipeline import Pipeline, choose_pipeline
+from usergraph.multiwoz.runtime import drawing_from
+from usergraph.multiwoz.tracker import State
 from usergraph.schema.act import Act
-from usergraph.schema.dialogue import DONT_CARE, Speaker, Turn
+from usergraph.schema.dialogue import Turn
 from usergraph.support.seeds import derive_seed
-from usergraph.systems.bot import Bot, Reply, Session
+from usergraph.support.threads import in_turn
+from usergraph.systems.bot import Bot, BotError, Reply, Session
 
 _GREETING = "Hello, how can I help you?"
+_DEFAULT = Pipeline()
 
 
-class Conversation:
-    def __init__(self, session: Session) -> None:
-        self._rng = random.Random(session.seed)
-        self._tracker = Tracker()
-        self._policy = convlab().policy.RuleBasedMultiwozBot()
-        self._acts: list[list[Act]] = []
+class Listener:
+    """The NLU and the tracker, following one dialogue."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.history: list[Utterance] = []
+        self.tracked = Tracked({}, [])
+        self._nlu, self._dst = pipeline.nlu and pipeline.nlu(), pipeline.dst()
 
     def understand(self, message: str) -> list[Act]:
-        return read_turn(message, "user", self._acts)
+        return self._nlu.understand(message, self.history) if self._nlu else []
+
+    def hear_user(self, message: str) -> None:
+        said = Utterance("user", message, self.understand(message))
+        self.tracked = self._dst.track([*self.history, said])
+        self.history.append(said._replace(acts=self.tracked.user_acts))
+
+    def hear_system(self, text: str) -> None:
+        """For a reply whose acts are not known."""
+        self.history.append(Utterance("system", text, read_turn(text, "system", [u.acts for u in self.history])))
+
+
+class Conversation(Listener):
+    def __init__(self, session: Session, pipeline: Pipeline = _DEFAULT) -> None:
+        super().__init__(pipeline)
+        self._rng = random.Random(session.seed)
+        self._policy, self._nlg = pipeline.policy(), pipeline.nlg and pipeline.nlg()
 
     def answer(self, message: str) -> Reply:
-        heard = self.understand(message)
-        self._tracker.hear(heard)
-        state = self._tracker.state
-        situation = {
-            "user_action": list(map(to_corpus, heard)),
-            "belief_state": as_convlab2(state),
-            "request_state": {},
-        }
         with drawing_from(self._rng):
-            decided = self._policy.predict(situation)
-            # The policy repeats a user's "dontcare", which the templates would put as the bot's own indifference.
-            decided = [act for act in decided if act[3] != DONT_CARE] or decided
-            text = say(decided, "system")
-        self._acts += [heard, [from_corpus(*act) for act in decided]]
-        return Reply.model_validate({"reply": text, "state": state})
+            self.hear_user(message)
+            decided = self._policy.decide(self.history, self.tracked)
+            if isinstance(decided, str):
+                self.hear_system(decided)
+            elif self._nlg:
+                text = self._nlg.say(decided, self.history)
+                self.history.append(Utterance("system", text, decided.acts))
+            else:
+                raise BotError("system.policy: `predict` gave acts, but system.nlg is `none`. Leave system.nlg out.")
+        return Reply.model_validate({"reply": self.history[-1].text, "state": self.tracked.state})
 
 
 class ConvLabBot(Bot):
-    goal_source = "multiwoz"
-    may_be_copied = True
-    conversation = Conversation
+    """`understand`, `track` and `say` are for `usergraph components`. A module that is left out has None."""
 
-    def __init__(self, opens: bool = False) -> None:
+    goal_source = "multiwoz"
+
+    def __init__(
+        self, opens: bool = False, nlu: Any = None, dst: Any = None, policy: Any = None, nlg: Any = None
+    ) -> None:
         self.opens = opens
+        self._pipeline = pipeline = choose_pipeline(nlu, dst, policy, nlg)
+        self.may_be_copied = pipeline.is_quick
+        self.conversation: Callable[[Session], Conversation] = partial(Conversation, pipeline=pipeline)
+        self.understand = self._understand if pipeline.nlu else None
+        self.say = partial(_say, cache(pipeline.nlg)) if pipeline.nlg else None
         self._conversations: dict[str, Conversation] = {}
+        self._listener: Listener | None = None
 
     def load(self) -> None:
         reader()
+        if not self._pipeline.is_quick:
+            for make in filter(None, self._pipeline):
+                make()
 
     async def reply(self, message: str | None, session: Session) -> Reply:
         if message is None:
             return Reply(reply=_GREETING)
+        answer = partial(self._answer, message, session)
+        return answer() if self._pipeline.is_quick else await in_turn(answer)
+
+    def _answer(self, message: str, session: Session) -> Reply:
         if session.id not in self._conversations:
             self._conversations[session.id] = self.conversation(session)
         return self._conversations[session.id].answer(message)
 
-    def understand(self, turns: Sequence[Turn]) -> list[Act]:
-        return _read(tuple((turn.speaker, turn.text) for turn in turns))[-1]
-
-    def track(self, turns: Sequence[Turn]) -> State:
-        tracker = Tracker()
-        for turn, acts in zip(turns, _read(tuple((turn.speaker, turn.text) for turn in turns)), strict=True):
-            tracker.hear(acts if turn.speaker == "user" else [])
-        return tracker.state
-
-    def say(self, acts: Sequence[Act]) -> str:
-        with drawing_from(random.Random(derive_seed(*acts))):
-            return say(map(to_corpus, acts), "system")
-
     async def close(self, session: Session) -> None:
         self._conversations.pop(session.id, None)
 
+    def track(self, turns: Sequence[Turn]) -> State:
+        return self._having_heard(turns).tracked.state
 
-@lru_cache(maxsize=256)
-def _read(turns: tuple[tuple[Speaker, str], ...]) -> list[list[Act]]:
-    earlier = _read(turns[:-1]) if turns[1:] else []
-    return [*earlier, read_turn(turns[-1][1], turns[-1][0], earlier)]
+    def _understand(self, turns: Sequence[Turn]) -> list[Act]:
+        return self._having_heard(turns).history[-1].acts
+
+    def _having_heard(self, turns: Sequence[Turn]) -> Listener:
+        """A corpus's dialogue comes a turn longer each time, so the last listener carries on where it can."""
+        said, listener = [(turn.speaker, turn.text) for turn in turns], self._listener
+        if not listener or [utterance[:2] for utterance in listener.history] != said[: len(listener.history)]:
+            listener = self._listener = Listener(self._pipeline)
+        with drawing_from(random.Random(0)):
+            for speaker, text in said[len(listener.history) :]:
+                (listener.hear_user if speaker == "user" else listener.hear_system)(text)
+        return listener
+
+
+def _say(nlg: Callable[[], Nlg], acts: Sequence[Act]) -> str:
+    with drawing_from(random.Random(derive_seed(*acts))):
+        return nlg().say(Decision(list(acts), list(map(to_corpus, acts))), ())

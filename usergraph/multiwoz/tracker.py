@@ -48,9 +48,11 @@ def as_unified(state: Mapping[str, Any]) -> State:
 
 
 def as_convlab2(state: State) -> dict[str, Any]:
-    """The older form, which the rule policy still takes."""
+    """The older form, which the rule policy still takes. It fails on a slot that it does not know, so gets none."""
     old: dict[str, Any] = convlab().state.default_state_old()["belief_state"]
     for domain, slots in state.items():
         for slot, value in slots.items():
-            old[domain]["book" if slot in BOOKING_SLOTS.get(domain, ()) else "semi"][to_database(slot)] = value
+            part = old.get(domain, {}).get("book" if slot in BOOKING_SLOTS.get(domain, ()) else "semi", {})
+            if to_database(slot) in part:
+                part[to_database(slot)] = value
     return old

@@ -1,0 +1,67 @@
+"""From the options of `--system convlab` to its four modules."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from usergraph.multiwoz.damd_modules import DamdDst, DamdPolicy
+from usergraph.multiwoz.modules import Dst, LinearNlu, Nlg, Nlu, Policy, RuleDst, RulePolicy, TemplateNlg
+from usergraph.multiwoz.own_modules import OwnDst, OwnNlg, OwnNlu, OwnPolicy
+from usergraph.schema.errors import InputError
+from usergraph.support.plugins import import_object
+from usergraph.support.validation import suggest
+
+_NLUS = {"linear": LinearNlu, "none": None}
+_DSTS = {"rule": RuleDst, "damd": DamdDst}
+_POLICIES = {"rule": RulePolicy, "damd": DamdPolicy}
+_NLGS = {"manual": TemplateNlg, "auto_manual": partial(TemplateNlg, "auto_manual"), "none": None}
+
+
+class Pipeline(NamedTuple):
+    """What makes each module, for each dialogue."""
+
+    nlu: Callable[[], Nlu] | None = LinearNlu
+    dst: Callable[[], Dst] = RuleDst
+    policy: Callable[[], Policy] = RulePolicy
+    nlg: Callable[[], Nlg] | None = TemplateNlg
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether it runs neither a network nor code of the user's."""
+        return (self.nlu, self.dst, self.policy) == (LinearNlu, RuleDst, RulePolicy) and self.nlg in _NLGS.values()
+
+
+def choose_pipeline(nlu: Any, dst: Any, policy: Any, nlg: Any) -> Pipeline:
+    """Each is a name, `python:module:attr`, the object itself, or None for the default."""
+    if nlg == "auto":
+        raise InputError('system.nlg: `auto` replies "None" when it has no template for the acts. Use `auto_manual`.')
+    understander = _module("nlu", nlu, _NLUS, OwnNlu)
+    tracker = _module("dst", dst, _DSTS, partial(OwnDst, reads_words=understander is None))
+    decider = _module("policy", policy, _POLICIES, OwnPolicy)
+    speaker = None if decider is DamdPolicy and nlg is None else _module("nlg", nlg, _NLGS, OwnNlg)
+    if understander is None and tracker is RuleDst:
+        raise InputError("system.nlu: `none` needs a tracker that reads words. Set system.dst to `damd` or your own.")
+    if speaker is None and decider is RulePolicy:
+        raise InputError(
+            "system.nlg: `none` needs a policy that writes words. Set system.policy to `damd` or your own."
+        )
+    if speaker is not None and decider is DamdPolicy:
+        raise InputError("system.nlg: the policy `damd` writes its own words. Leave system.nlg out.")
+    return Pipeline(understander, tracker, decider, speaker)
+
+
+def _module(option: str, given: Any, built_in: Mapping[str, Any], own: Callable[[Any], object]) -> Any:
+    """The first of `built_in` is the default."""
+    if given is None:
+        return next(iter(built_in.values()))
+    if isinstance(given, str) and given.lower() in built_in:
+        return built_in[given.lower()]
+    if isinstance(given, str) and given.startswith("python:"):
+        try:
+            return partial(own, import_object(given))
+        except InputError as error:
+            raise InputError(f"system.{option}: {error}") from error
+    if isinstance(given, str | int | float | list | dict):
+        hint = suggest(str(given), [*built_in, "python:module:attr"])
+        raise InputError(f"system.{option}: `{given}` is not one of the bot's modules. {hint}")
+    return partial(own, given)
