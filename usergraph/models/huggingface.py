@@ -1,17 +1,25 @@
 """`local` and `hf:REPO_OR_FOLDER`."""
 
 import json
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Literal, get_args, get_origin
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.messages import BaseMessage, convert_to_messages
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from usergraph.models.local.adapters import adapter_digest, base_model_of
 from usergraph.models.local.chat import LocalChatModel
+from usergraph.models.local.decoding import Decoding
+from usergraph.models.local.fields import choices_of, scalar_of
 from usergraph.models.local.loading import end_tokens, revision_of
-from usergraph.models.model import Call, Form, Model
-from usergraph.models.options import Share
+from usergraph.models.model import Call, Completion, Form, FormError, Model
+from usergraph.models.options import PenaltyAlpha, RepetitionPenalty, Sampling, Share
 from usergraph.schema.dialogue import Usage
+from usergraph.schema.errors import InputError
+from usergraph.support.seeds import derive_seed
+
+_NUMBER_TOKENS = 12
 
 
 class LocalModel(Model):
@@ -23,10 +31,16 @@ class LocalModel(Model):
         end_tokens(self.llm.repo)
 
     def messages(self, call: Call) -> list[BaseMessage]:
-        return [HumanMessage(call.prompt), AIMessage(call.cue)] if call.cue else [HumanMessage(call.prompt)]
+        is_chat = call.earlier and self.llm.uses_template
+        said = [*call.earlier, ("user", call.prompt)] if is_chat else [("user", call.whole_prompt)]
+        return convert_to_messages([*said, ("assistant", call.cue)] if call.cue else said)
+
+    def sampling_options(self) -> set[str]:
+        return set(Sampling.model_fields)
 
     def arguments(self, call: Call) -> dict[str, Any]:
-        return {"seed": call.seed, "max_tokens": call.max_tokens, "lines": call.lines, "stop": list(call.stop)}
+        usual = {"seed": call.seed, "max_tokens": call.max_tokens, "lines": call.lines, "stop": list(call.stop)}
+        return usual | ({"sampling": call.sampling} if call.sampling.given else {})
 
     def render(self, call: Call) -> str:
         return self.llm.render(self.messages(call))
@@ -40,13 +54,45 @@ class LocalModel(Model):
         for name, field in form.model_fields.items():
             written += f"\n{json.dumps(name)}:"
             choices = [f" {json.dumps(value, ensure_ascii=False)}" for value in _literals(field.annotation)]
-            answer = await self.llm.ainvoke([HumanMessage(call.prompt), AIMessage(written)], choices=choices)
+            answer = await self.llm.ainvoke(self.messages(replace(call, cue=written)), choices=choices)
             written += f"{answer.text},"
             if counts := answer.usage_metadata:
                 spent.input_tokens = counts["input_tokens"]
                 spent.output_tokens += counts["output_tokens"]
         usage.add(spent)
         return form.model_validate_json(written.rstrip(",") + "}")
+
+    async def fill_any(self, call: Call, form: type[Form], usage: Usage) -> Form:
+        """We write the JSON around choices, strings and numbers. A form with other fields is all the model's."""
+        kinds = {field.alias or name: field.annotation for name, field in form.model_fields.items()}
+        if not all(choices_of(kind) or scalar_of(kind) for kind in kinds.values()):
+            return await super().fill(call, form, usage)
+        call, values = call.with_schema(form), dict[str, Any]()
+        for name, kind in kinds.items():
+            begun = json.dumps(values | {name: 0}, ensure_ascii=False).removesuffix(" 0}")
+            values[name] = await self._value(replace(call, cue=begun, seed=derive_seed(call.seed, name)), kind, usage)
+        return self._validated(form, Completion(json.dumps(values, ensure_ascii=False), usage))
+
+    async def _value(self, call: Call, kind: Any, usage: Usage) -> Any:
+        """The value that the model writes after `call.cue`, which ends in the field's name."""
+        if choices := choices_of(kind):
+            spelt = [f" {json.dumps(value, ensure_ascii=False)}" for value in choices]
+            answer = await self.llm.ainvoke(self.messages(call), choices=spelt, **self.arguments(call))
+            usage.add(self._completion(answer).usage)
+            return json.loads(answer.text)
+        if scalar_of(kind) is str:
+            written = await self.complete(
+                replace(call, cue=f'{call.cue} "', stop=('"', "\n"), max_tokens=self._form_cap)
+            )
+        else:
+            written = await self.complete(replace(call, max_tokens=_NUMBER_TOKENS, stop=(", ", "}", "\n")))
+        usage.add(written.usage)
+        if written.truncated:
+            raise FormError(f"The model did not finish a field of the form: {written.text[:200]!r}")
+        text = written.text.strip() if scalar_of(kind) is str else written.text.strip(' ",')
+        with suppress(ValueError):
+            return json.loads(f'"{text}"' if scalar_of(kind) is str else text)
+        return text
 
 
 def _literals(annotation: Any) -> list[Any]:
@@ -58,23 +104,28 @@ def _literals(annotation: Any) -> list[Any]:
 def huggingface_model(
     repo: str,
     /,
-    temperature: NonNegativeFloat = 0.7,
-    top_k: NonNegativeInt = 50,
-    top_p: Share = 0.95,
+    temperature: NonNegativeFloat | None = None,
+    top_k: NonNegativeInt | None = None,
+    top_p: Share | None = None,
     max_tokens: PositiveInt = 64,
     context_window: PositiveInt | None = None,
     chat_template: bool = True,
     device: str | None = None,
     precision: Literal["auto", "int8", "float32", "bfloat16"] = "auto",
     adapter: str | None = None,
+    repetition_penalty: RepetitionPenalty = 1.0,
+    penalty_alpha: PenaltyAlpha = 0.0,
 ) -> Model:
     if adapter:
         base_model_of(adapter)
+    try:
+        penalties = {"repetition_penalty": repetition_penalty, "penalty_alpha": penalty_alpha}
+        decoding = Decoding().changed(Sampling(temperature=temperature, top_k=top_k, top_p=top_p, **penalties))
+    except ValueError as error:
+        raise InputError(f"model.{error}") from error
     llm = LocalChatModel(
         repo=repo,
-        temperature=temperature,
-        top_k=top_k,
-        top_p=top_p,
+        **decoding._asdict(),
         max_tokens=max_tokens,
         chat_template=chat_template,
         device=device,
@@ -82,6 +133,8 @@ def huggingface_model(
         adapter=adapter,
     )
     about = llm.model_dump(include=LocalChatModel.__annotations__.keys() & LocalChatModel.model_fields.keys())
+    for unused in (name for name, value in penalties.items() if value == Decoding._field_defaults[name]):
+        del about[unused]
     about["revision"] = revision_of(repo)
     if about.pop("adapter"):
         about["adapter"] = adapter_digest(str(adapter))

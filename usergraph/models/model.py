@@ -4,17 +4,18 @@ import json
 import warnings
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from langchain_core.exceptions import OutputParserException
 from langchain_core.language_models import BaseChatModel, BaseLanguageModel, BaseLLM
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, convert_to_messages
 from langchain_core.runnables import ensure_config
 from pydantic import BaseModel
 
 from usergraph.models.endings import ending_of
 from usergraph.models.forms import form_in, starts_with_object
 from usergraph.models.gate import Gate
+from usergraph.models.options import Sampling
 from usergraph.models.thinking import has_thought, without_thoughts
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
@@ -31,13 +32,19 @@ class FormError(SimulatorError):
     """The model's answer does not fit the form."""
 
 
+class Message(NamedTuple):
+    role: str
+    text: str
+
+
 @dataclass(frozen=True)
 class Call:
     """A prompt, and how to answer it.
 
     `cue` is the start of the answer, such as `CUSTOMER:`. `lines` is how many lines of it are wanted, which lets a
     local model stop there. `stop` ends the answer of a model that would otherwise run on. `max_tokens` caps the answer,
-    unless a hosted model was given a limit of its own, or the model needs the room to think.
+    unless a hosted model was given a limit of its own, or the model needs the room to think. `earlier` are the chat's
+    messages before the prompt.
     """
 
     prompt: str
@@ -46,10 +53,27 @@ class Call:
     max_tokens: int | None = None
     lines: int | None = None
     stop: tuple[str, ...] = ()
+    earlier: tuple[Message, ...] = ()
+    sampling: Sampling = field(default_factory=Sampling)
+
+    @property
+    def whole_prompt(self) -> str:
+        """The prompt and the messages before it, for a model without chat."""
+        if not self.earlier:
+            return self.prompt
+        return "\n".join([*(f"{role}: {text}" for role, text in (*self.earlier, ("user", self.prompt))), "assistant:"])
 
     @property
     def text(self) -> str:
-        return f"{self.prompt}\n{self.cue}" if self.cue else self.prompt
+        return self.cued(self.whole_prompt)
+
+    def cued(self, prompt: str) -> str:
+        return f"{prompt}\n{self.cue}" if self.cue else prompt
+
+    def with_schema(self, form: type[BaseModel]) -> "Call":
+        """This call, asking for `form` as JSON in text."""
+        asked = f"{self.prompt}\n### FORM\nAnswer with one JSON object that fits this schema:\n"
+        return replace(self, prompt=asked + json.dumps(form.model_json_schema()))
 
 
 @dataclass(frozen=True)
@@ -92,7 +116,16 @@ class Model:
         return self.llm
 
     def messages(self, call: Call) -> list[BaseMessage]:
-        return [HumanMessage(call.text)]
+        return convert_to_messages([*call.earlier, ("user", call.cued(call.prompt))])
+
+    def sampling_options(self) -> set[str]:
+        """The sampling options that one call may set."""
+        return set()
+
+    def _check_sampling(self, call: Call) -> None:
+        if call.sampling.given and (lacking := call.sampling.given.keys() - self.sampling_options()):
+            known = ", ".join(sorted(self.sampling_options())) or "none"
+            raise SimulatorError(f"ask(): this model cannot set {min(lacking)} for a call. Its options are: {known}.")
 
     def arguments(self, call: Call) -> dict[str, Any]:
         return {}
@@ -111,6 +144,7 @@ class Model:
 
     async def complete(self, call: Call) -> Completion:
         """The answer. If thinking used up the call's cap, it is asked for again without one."""
+        self._check_sampling(call)
         is_lower = call.max_tokens is not None and self._allows_more_than(call.max_tokens)
         if self.keeps_limit or (self.thinks and is_lower):
             call, is_lower = replace(call, max_tokens=None), False
@@ -121,6 +155,10 @@ class Model:
         second = await self.complete(call)
         second.usage.add(first.usage)
         return second
+
+    @property
+    def _form_cap(self) -> int | None:
+        return None if self._allows_more_than(_FORM_TOKENS) else _FORM_TOKENS
 
     def _allows_more_than(self, tokens: int) -> bool:
         return self.max_tokens is None or self.max_tokens > tokens
@@ -156,21 +194,22 @@ class Model:
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
         """The answer as a validated `form`: by structured output where the model has it, or else as JSON in text."""
+        self._check_sampling(call)
         structured = self.structured(call, form)
         if structured is not None and (answer := await self._through_gate(lambda: self._fill(call, structured))):
             written, parsed = answer
             usage.add(written.usage)
             return self._validated(form, written, parsed)
-        asked = f"{call.prompt}\n### FORM\nAnswer with one JSON object that fits this schema:\n"
-        room = None if self._allows_more_than(_FORM_TOKENS) else _FORM_TOKENS
-        written = await self.complete(
-            replace(call, prompt=asked + json.dumps(form.model_json_schema()), max_tokens=room)
-        )
+        written = await self.complete(replace(call.with_schema(form), max_tokens=self._form_cap))
         usage.add(written.usage)
         # These models do not always stop by themselves, so a form that they closed before running on is whole.
         if (self.gate is None or isinstance(self.llm, BaseLLM)) and starts_with_object(without_thoughts(written.text)):
             written = replace(written, truncated=False)
         return self._validated(form, written)
+
+    async def fill_any(self, call: Call, form: type[Form], usage: Usage) -> Form:
+        """As `fill`, for a form that was not made to suit a model that `only_chooses`."""
+        return await self.fill(call, form, usage)
 
     async def _fill(self, call: Call, structured: Any) -> tuple[Completion, Any] | None:
         """The answer, and what LangChain parsed unless it is in the text. None if the model did not use the tool."""

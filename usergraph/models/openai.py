@@ -26,6 +26,11 @@ class OpenAIModel(Model):
     limit_key: str = "max_tokens"
     seeded: bool = True
     has_structured_output: bool = True
+    has_top_k: bool = True
+
+    def sampling_options(self) -> set[str]:
+        removed = {key for key, value in self.body.items() if value is None}
+        return {"temperature", "top_p", *(["top_k"] if self.has_top_k else [])} - removed
 
     def structured(self, call: Call, form: type[BaseModel]) -> Any:
         if not (self.has_structured_output and isinstance(self.llm, ChatOpenAI)):
@@ -38,6 +43,7 @@ class OpenAIModel(Model):
     def arguments(self, call: Call) -> dict[str, Any]:
         # The limit goes in the body as it is, because ChatOpenAI would give it a name that other servers ignore.
         body = self.body | given(**{self.limit_key: call.max_tokens}, seed=call.seed if self.seeded else None)
+        body |= call.sampling.given
         body |= {key: None for key, value in self.body.items() if value is None}
         # A chat model ends its turn unasked, and some refuse `stop`.
         stop = list(call.stop[:4]) if isinstance(self.llm, OpenAI) and "stop" not in body else None
@@ -83,6 +89,7 @@ def openai_model(
         limit_key,
         seeded,
         structured_output,
+        has_top_k=not is_openai,
         gate=Gate(timeout, retries, list(extra_body or {})),
         max_tokens=limit or (None if api == "chat" else _COMPLETION_TOKENS),
         keeps_limit=bool(limit),

@@ -2,9 +2,27 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 Share = Annotated[float, Field(gt=0, le=1)]
+RepetitionPenalty = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+PenaltyAlpha = Annotated[float, Field(ge=0, le=1)]
+
+
+class Sampling(BaseModel):
+    """How one call's tokens are chosen. An option that is None stays as the model has it."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    temperature: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    top_k: NonNegativeInt | None = None
+    top_p: Share | None = None
+    repetition_penalty: RepetitionPenalty | None = None
+    penalty_alpha: PenaltyAlpha | None = None
+
+    @property
+    def given(self) -> dict[str, object]:
+        return given(**vars(self))
 
 
 def given(**options: object) -> dict[str, object]:

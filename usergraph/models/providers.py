@@ -12,7 +12,7 @@ from usergraph.models.complaints import nested_fields
 from usergraph.models.failures import GarbledError
 from usergraph.models.gate import Gate
 from usergraph.models.model import Call, Completion, Model
-from usergraph.models.options import Share, given
+from usergraph.models.options import Sampling, Share, given
 from usergraph.models.thinking import thinking_budget
 from usergraph.models.variables import provider_of, remember_credentials
 from usergraph.schema.errors import InputError
@@ -22,6 +22,7 @@ from usergraph.support.secrets import describe_error
 _TOKEN_LIMITS = ("max_tokens", "max_output_tokens", "num_predict")
 _LIMIT_OPTIONS = (*_TOKEN_LIMITS, "max_completion_tokens", "max_tokens_to_sample")
 _ROOM_AFTER_THINKING = 4096
+_OLLAMA_NAMES = {"repetition_penalty": "repeat_penalty"}
 
 # It logs a traceback for each failed call, with whatever the server echoed. The gate reports those that last.
 logging.getLogger("langchain_aws.llms.bedrock").addHandler(logging.NullHandler())
@@ -32,8 +33,15 @@ class ProviderModel(Model):
 
     def llm_for(self, call: Call) -> BaseLanguageModel[Any]:
         wanted = given(seed=call.seed, random_seed=call.seed, **dict.fromkeys(_TOKEN_LIMITS, call.max_tokens))
+        wanted |= {self._field(name): value for name, value in call.sampling.given.items()}
         changes = {name: value for name, value in wanted.items() if name in type(self.llm).model_fields}
         return self.llm.model_copy(update=changes) if changes else self.llm
+
+    def sampling_options(self) -> set[str]:
+        return {name for name in Sampling.model_fields if self._field(name) in type(self.llm).model_fields}
+
+    def _field(self, option: str) -> str:
+        return option if option in type(self.llm).model_fields else _OLLAMA_NAMES.get(option, option)
 
     def _completion(self, message: AIMessage) -> Completion:
         # Ollama always streams, and only its last piece says how the answer ended.

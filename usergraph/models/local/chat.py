@@ -12,9 +12,11 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
+from usergraph.models.local.decoding import Decoding
 from usergraph.models.local.engine import Engine, Request
 from usergraph.models.local.loading import Precision, end_tokens, load_config, load_engine, load_tokenizer
-from usergraph.models.local.sampling import Choices, Sampler
+from usergraph.models.local.sampling import Choices, ContrastiveSearch, Penalty, Sampler
+from usergraph.models.options import Sampling
 from usergraph.schema.errors import SimulatorError
 
 _ROLES = {"human": "user", "ai": "assistant"}
@@ -26,7 +28,7 @@ _WHOLE_LINE = re.compile(r"^(?! ?\w+(?: \w+)?[!,] *\n).*\w.*(?<![:\s])[ \t]*\n|^
 class LocalChatModel(BaseChatModel):
     """If the last message is the model's own, it is continued.
 
-    A call takes `seed`, `max_tokens`, `lines`, and `choices`, the only answers allowed.
+    A call takes `seed`, `max_tokens`, `lines`, `sampling`, and `choices`, the only answers allowed.
     """
 
     repo: str
@@ -38,6 +40,8 @@ class LocalChatModel(BaseChatModel):
     device: str | None = None
     precision: Precision = "auto"
     adapter: str | None = None
+    repetition_penalty: float = 1.0
+    penalty_alpha: float = 0.0
 
     @property
     def _llm_type(self) -> str:
@@ -59,14 +63,14 @@ class LocalChatModel(BaseChatModel):
         tokenizer = load_tokenizer(self.repo)
         control = "|".join(re.escape(t.content) for t in tokenizer.added_tokens_decoder.values() if t.special)
         texts = [re.sub(control or "$^", lambda m: f"{m[0][:1]} {m[0][1:]}".strip(), m.text) for m in messages]
-        if not self._uses_template:
+        if not self.uses_template:
             return "\n".join(texts)
         begun = texts.pop() if messages[-1].type == "ai" else ""
         chat = [{"role": _ROLES.get(m.type, m.type), "content": text} for m, text in zip(messages, texts, strict=False)]
         return str(tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)) + begun
 
     @property
-    def _uses_template(self) -> bool:
+    def uses_template(self) -> bool:
         return self.chat_template and bool(load_tokenizer(self.repo).chat_template)
 
     def _generate(
@@ -91,16 +95,18 @@ class LocalChatModel(BaseChatModel):
         max_tokens: int | None = None,
         lines: int | None = None,
         choices: list[str] | None = None,
+        sampling: Sampling | None = None,
     ) -> Request:
-        tokenizer = load_tokenizer(self.repo)
-        prompt = tokenizer.encode(self.render(messages), add_special_tokens=not self._uses_template)
-        room = self.context_window - (0 if load_config(self.repo).is_encoder_decoder else len(prompt))
+        tokenizer, config, decoding = load_tokenizer(self.repo), load_config(self.repo), self._decoding(sampling)
+        prompt = tokenizer.encode(self.render(messages), add_special_tokens=not self.uses_template)
+        room = self.context_window - (0 if config.is_encoder_decoder else len(prompt))
         if len(prompt) >= self.context_window:
             raise SimulatorError(f"The prompt has {len(prompt)} tokens, and {self.repo} reads {self.context_window}.")
+        sampler = Sampler(random.Random(seed), decoding.temperature, decoding.top_k, decoding.top_p)
         if choices:
-            options = Choices([self.get_token_ids(choice) for choice in choices])
+            is_drawn = sampling and (sampling.temperature or sampling.top_k or sampling.top_p)
+            options = Choices([self.get_token_ids(choice) for choice in choices], sampler if is_drawn else None)
             return Request(prompt, max(map(len, options.spellings)), options.choose, options.is_settled)
-        sampler = Sampler(random.Random(seed), self.temperature, self.top_k, self.top_p)
         ends = end_tokens(self.repo)
 
         def is_done(written: list[int]) -> bool:
@@ -108,7 +114,20 @@ class LocalChatModel(BaseChatModel):
             enough = lines is not None and len(_WHOLE_LINE.findall(_THINKING.sub("", text))) >= lines
             return written[-1] in ends or enough or any(mark in text for mark in stop)
 
-        return Request(prompt, min(max_tokens or self.max_tokens, room), lambda row, _: sampler.choose(row), is_done)
+        request = Request(prompt, min(max_tokens or self.max_tokens, room), lambda row, _: sampler.choose(row), is_done)
+        if decoding.repetition_penalty != 1:
+            context = [config.decoder_start_token_id] if config.is_encoder_decoder else prompt
+            request.penalty = Penalty(decoding.repetition_penalty, context)
+        if decoding.penalty_alpha:
+            request.search = ContrastiveSearch(decoding.penalty_alpha, decoding.top_k)
+        return request
+
+    def _decoding(self, sampling: Sampling | None) -> Decoding:
+        own = Decoding(self.temperature, self.top_k, self.top_p, self.repetition_penalty, self.penalty_alpha)
+        try:
+            return own.changed(sampling) if sampling else own
+        except ValueError as error:
+            raise SimulatorError(f"ask(): {error}") from error
 
     def _result(self, request: Request, written: list[int], stop: list[str], choices: list[str] | None) -> ChatResult:
         said = written[:-1] if written[-1] in end_tokens(self.repo) else written

@@ -5,11 +5,13 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 import torch
 from rapidfuzz.distance import Prefix
 from torch import Tensor
 
+from usergraph.models.local.sampling import ContrastiveSearch, Penalty
 from usergraph.models.local.sequence import Network, Sequence
 
 # Each thread that uses torch gets a team of OpenMP threads, and once there are more of those than cores they sleep
@@ -22,13 +24,18 @@ _CACHE_BYTES = 2_000_000_000
 
 @dataclass(eq=False)
 class Request:
-    """`choose` picks a token from the logits, and `is_done` says when to stop; both get the tokens written so far."""
+    """`choose` picks a token from the logits, and `is_done` says when to stop; both get the tokens written so far.
+
+    A `penalty` changes the logits first. A `search` takes the place of `choose`.
+    """
 
     prompt: list[int]
     max_tokens: int
     choose: Callable[[Tensor, list[int]], int]
     is_done: Callable[[list[int]], bool]
     written: Future[list[int]] = field(default_factory=Future)
+    penalty: Penalty | None = None
+    search: ContrastiveSearch | None = None
 
 
 class Engine:
@@ -74,8 +81,9 @@ class Engine:
         if self._active and in_use > self._most_tokens:
             return
         request = self._waiting.popleft()
-        sequence = Sequence(list(request.prompt), capacity)
-        donors = [*self._active.values(), *self._finished]
+        sequence = Sequence(list(request.prompt), capacity, states=[] if request.search else None)
+        # A search needs the hidden state of every token, which a shared prefix lacks.
+        donors = [] if request.search else [*self._active.values(), *self._finished]
         self._active[request] = sequence
         shared = {d: Prefix.similarity(d.tokens[: d.seen], request.prompt[:-1]) for d in donors}
         if any(shared.values()):
@@ -95,9 +103,18 @@ class Engine:
         for (request, sequence), row in zip(batch, logits, strict=True):
             if sequence.seen < len(sequence.tokens):
                 continue
-            sequence.tokens.append(request.choose(row, sequence.tokens[len(request.prompt) :]))
+            sequence.tokens.append(self._next_token(request, sequence, row))
             written = sequence.tokens[len(request.prompt) :]
             if len(written) >= request.max_tokens or request.is_done(written):
+                sequence.states = None
                 self._finished.append(self._active.pop(request))
                 with contextlib.suppress(InvalidStateError):
                     request.written.set_result(written)
+
+    def _next_token(self, request: Request, sequence: Sequence, logits: Tensor) -> int:
+        written = sequence.tokens[len(request.prompt) :]
+        if request.penalty:
+            logits = request.penalty.applied(logits, written)
+        if not (request.search and sequence.states):
+            return request.choose(logits, written)
+        return request.search.choose(logits, torch.cat(sequence.states), partial(self._network.look_ahead, sequence))

@@ -77,20 +77,44 @@ class PackedLlama:
         counts = [len(tokens) for tokens in fresh]
         places = [s.seen + offset for s, count in zip(sequences, counts, strict=True) for offset in range(count)]
         last = torch.tensor(counts, device=self._device).cumsum(0) - 1
-        x = self._embedding[[token for tokens in fresh for token in tokens]].to(self._dtype)
+
+        def attend(depth: int, heads: Tensor) -> Tensor:
+            return torch.cat(
+                [self._attend(s, depth, own) for s, own in zip(sequences, heads.split(counts), strict=True)]
+            )
+
+        x = self._through_layers([token for tokens in fresh for token in tokens], places, attend)
+        for sequence, own in zip(sequences, x.split(counts), strict=True):
+            sequence.seen += len(own)
+            if sequence.states is not None:
+                sequence.states.append(self._norm(own, self._final_norm))
+        return self._output(self._norm(x[last], self._final_norm))
+
+    def look_ahead(self, sequence: Sequence, tokens: list[int]) -> Tensor:
+        """All of `tokens` go in one pass, at the same place. Each sees the cache and itself."""
+        itself = torch.eye(len(tokens), dtype=torch.bool, device=self._device)
+        visible = torch.cat([itself.new_ones(len(tokens), sequence.seen), itself], dim=1)
+
+        def attend(depth: int, heads: Tensor) -> Tensor:
+            queries, own = heads[None].transpose(1, 2).tensor_split([self._heads], dim=1)
+            keys, values = torch.cat([sequence.cache[depth : depth + 1, :, : sequence.seen], own], 2).chunk(2, dim=1)
+            mixed = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=visible, enable_gqa=True)
+            return mixed.transpose(1, 2).reshape(len(tokens), -1)
+
+        return self._norm(self._through_layers(tokens, [sequence.seen] * len(tokens), attend), self._final_norm)
+
+    def _through_layers(self, tokens: list[int], places: list[int], attend: Callable[[int, Tensor], Tensor]) -> Tensor:
+        x: Tensor = self._embedding[tokens].to(self._dtype)
         cos, sin = (wave[0, :, None] for wave in self._rotary(x, torch.tensor([places], device=self._device)))
         half, turned = self._head_size // 2, self._heads + self._kv_heads
         sin = torch.cat([-sin[..., :half], sin[..., half:]], dim=-1)
         for depth, layer in enumerate(self._layers):
             heads = layer.query_key_value(self._norm(x, layer.attention_norm)).view(len(x), -1, self._head_size)
             heads[:, :turned] = torch.addcmul(heads[:, :turned] * cos, heads[:, :turned].roll(half, -1), sin)
-            mixed = [self._attend(s, depth, own) for s, own in zip(sequences, heads.split(counts), strict=True)]
-            x += layer.attention_out(torch.cat(mixed))
+            x += layer.attention_out(attend(depth, heads))
             gate, up = layer.gate_up(self._norm(x, layer.mlp_norm)).chunk(2, dim=1)
             x += layer.down(functional.silu(gate).mul_(up))
-        for sequence, count in zip(sequences, counts, strict=True):
-            sequence.seen += count
-        return self._output(self._norm(x[last], self._final_norm))
+        return x
 
     def _attend(self, sequence: Sequence, depth: int, heads: Tensor) -> Tensor:
         count, start = len(heads), sequence.seen

@@ -1,10 +1,12 @@
 """Choosing the next token."""
 
 import random
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,44 @@ class Sampler:
 
 
 @dataclass(frozen=True)
+class Penalty:
+    """The repetition penalty, as transformers has it: on the tokens of `context`, and on those written since."""
+
+    strength: float
+    context: list[int]
+
+    def applied(self, logits: Tensor, written: list[int]) -> Tensor:
+        seen = torch.tensor(sorted({*self.context, *written}), dtype=torch.long)
+        scores = logits[seen]
+        return logits.index_put((seen,), torch.where(scores < 0, scores * self.strength, scores / self.strength))
+
+
+@dataclass(frozen=True)
+class ContrastiveSearch:
+    """Su et al. (2022): a token scores (1 - alpha) x its probability - alpha x its likeness to the context."""
+
+    alpha: float
+    top_k: int
+
+    def choose(self, logits: Tensor, context: Tensor, look_ahead: Callable[[list[int]], Tensor]) -> int:
+        """The best of the `top_k` likeliest. Likeness is the highest cosine to one of the hidden states `context`."""
+        probabilities, tokens = logits.softmax(dim=0).topk(min(self.top_k, len(logits)))
+        cosines = normalize(look_ahead(tokens.tolist()).float()) @ normalize(context.float()).T
+        return int(tokens[((1 - self.alpha) * probabilities - self.alpha * cosines.amax(dim=1).cpu()).argmax()])
+
+
+@dataclass(frozen=True)
 class Choices:
-    """Allows only the tokens that lead to one of `spellings`, and takes the likeliest."""
+    """Allows only the tokens that lead to one of `spellings`. Takes the likeliest, unless there is a `sampler`."""
 
     spellings: list[list[int]]
+    sampler: Sampler | None = None
 
     def choose(self, logits: Tensor, written: list[int]) -> int:
-        return max((rest[0] for rest in self._open(written)), key=lambda token: float(logits[token]))
+        allowed = list(dict.fromkeys(rest[0] for rest in self._open(written)))
+        if self.sampler:
+            return allowed[self.sampler.choose(logits[allowed])]
+        return max(allowed, key=lambda token: float(logits[token]))
 
     def is_settled(self, written: list[int]) -> bool:
         rests = self._open(written)

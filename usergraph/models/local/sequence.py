@@ -8,12 +8,16 @@ from torch import Tensor
 
 @dataclass(eq=False)
 class Sequence:
-    """The network has read the first `seen` of `tokens`, and keeps what it made of them in `cache`."""
+    """The network has read the first `seen` of `tokens`, and keeps what it made of them in `cache`.
+
+    If `states` is a list, the network adds to it the last hidden states of what it reads, a row for each token.
+    """
 
     tokens: list[int]
     capacity: int
     seen: int = 0
     cache: Any = None
+    states: list[Tensor] | None = None
 
 
 class Network(Protocol):
@@ -24,3 +28,6 @@ class Network(Protocol):
 
     def advance(self, sequences: list[Sequence]) -> Tensor:
         """Read more of each sequence. Returns a row of logits for each, for the token after the last one read."""
+
+    def look_ahead(self, sequence: Sequence, tokens: list[int]) -> Tensor:
+        """The last hidden state that each of `tokens` would have if it came next. `sequence` stays as it is."""

@@ -1,6 +1,7 @@
 """Any other model, Flan-T5 among them, through its own forward pass, one sequence at a time."""
 
 import inspect
+from copy import deepcopy
 from typing import Any
 
 import torch
@@ -23,6 +24,14 @@ class StockNetwork:
     def advance(self, sequences: list[Sequence]) -> Tensor:
         return torch.stack([self._advance(sequence) for sequence in sequences])
 
+    def look_ahead(self, sequence: Sequence, tokens: list[int]) -> Tensor:
+        """Each token is read into a copy of the cache, since not every kind can be cut back or batched."""
+        states: list[Tensor] = []
+        for token in tokens:
+            cache = sequence.cache | {self._cache_name: deepcopy(sequence.cache[self._cache_name])}
+            self._advance(Sequence([*sequence.tokens, token], sequence.capacity, sequence.seen, cache, states))
+        return torch.cat(states)
+
     def _advance(self, sequence: Sequence) -> Tensor:
         model, carried = self._model, sequence.cache or {}
         fresh = torch.tensor([sequence.tokens[sequence.seen :]], device=model.device)
@@ -33,7 +42,9 @@ class StockNetwork:
         else:
             carried = {"encoder_outputs": model.get_encoder()(input_ids=fresh)}
             inputs = {"decoder_input_ids": fresh.new_tensor([[model.config.decoder_start_token_id]])}
-        output = model(**inputs, **carried, use_cache=True)
+        output = model(**inputs, **carried, use_cache=True, output_hidden_states=sequence.states is not None)
+        if sequence.states is not None:
+            sequence.states.append(output.get("decoder_hidden_states", output.get("hidden_states"))[-1][0])
         sequence.cache = {**carried, self._cache_name: output.get("past_key_values", output.get("cache"))}
         sequence.seen = len(sequence.tokens)
         logits: Tensor = output.logits[0, -1]
