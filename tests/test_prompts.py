@@ -5,9 +5,9 @@ import pytest
 from command import usergraph
 from helpers import PIZZA, saying, talk
 
-from usergraph import InputError, load_goals
+from usergraph import Goal, InputError, load_goals, load_run
 from usergraph.multiwoz.ontology import ontology
-from usergraph.prompts.goals import goal_as_prose
+from usergraph.prompts import goal_as_prose
 
 
 def prompt(goal=PIZZA, **options):
@@ -74,3 +74,47 @@ def test_the_prompt_command_prints_what_the_server_then_gets(server, tmp_path):
     assert server.requests == []
     usergraph("run", *flags, "--out", tmp_path)
     assert shown == server.requests[0]["messages"][0]["content"] + "\n"
+
+
+def test_a_generated_goal_can_be_put_in_prose():
+    (goal,) = load_goals("multiwoz", n=1)
+    assert (goal.description, f"{goal.tasks[0].domain} with" in goal_as_prose(goal)) == (None, True)
+
+
+def test_a_template_of_ones_own_lays_out_the_prompt_and_counts_for_the_run(tmp_path, capsys):
+    (path := tmp_path / "mine.jinja").write_text(
+        "Wish: {{ goal }}\n{% for line in history %}\n> {{ line }}\n{% endfor %}"
+    )
+    model, strategy = saying("Hi", "Bye."), {"name": "zero-shot", "template": str(path)}
+    talk(model, lambda m, s: "{{ 7*7 }}", strategy=strategy, out=tmp_path / "run")
+    assert (
+        model.prompts[1]
+        == f"Wish: {goal_as_prose(Goal(**PIZZA))}\n> CUSTOMER: Hi\n> ASSISTANT: {{{{ 7*7 }}}}\nCUSTOMER:"
+    )
+    assert load_run(tmp_path / "run").record["taxonomy"] is None
+    path.write_text("Want: {{ goal }}")
+    with pytest.raises(InputError, match="contents of the strategy's files"):
+        talk(model, lambda m, s: "", strategy=strategy, out=tmp_path / "run")
+    talk(model, strategy=strategy | {"name": "dst"}, max_turns=1)
+    assert capsys.readouterr().err.count("has `notes` for the prompt") == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "cannot be read: No such file"),
+        (b"\xff\xfe", "is not text in UTF-8"),
+        (b"", "comes out empty"),
+        (b"Hi\n{% for %}", "line 2: Expected an expression"),
+        (b"Hi\n{{ goal | shout }}", "line 2: No filter named 'shout'"),
+        (b"Hi\n{{ histry }}", "line 2: there is no variable `histry`. Did you mean `history`"),
+        (b"Hi\n{{ shots[0].turns }}", "line 2: .* no attribute 'turns'"),
+        (b"Hi\n{{ goal.__class__.__mro__ }}", "line 2: .*unsafe"),
+        (b"Hi\n{% include 'turn.jinja' %}", "line 2: a template cannot read another file"),
+    ],
+)
+def test_a_wrong_template_names_its_line(tmp_path, content, message):
+    if content is not None:
+        (tmp_path / "mine.jinja").write_bytes(content)
+    with pytest.raises(InputError, match=rf"strategy\.template: \S+mine\.jinja.*{message}"):
+        prompt(template=tmp_path / "mine.jinja")

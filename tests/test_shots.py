@@ -1,16 +1,19 @@
 import io
 import json
+import re
 import zipfile
 
 import pytest
 from command import usergraph
 from helpers import PIZZA, Server, echo, saying, talk
 from langchain_core.documents import Document
+from langchain_core.embeddings import Embeddings
 from langchain_core.retrievers import BaseRetriever
+from langchain_core.vectorstores import InMemoryVectorStore
 
 from usergraph import Goal, InputError, simulate
 from usergraph.corpora.transcripts import read_transcripts
-from usergraph.retrievers import FaissRetriever, JaccardRetriever, RandomRetriever
+from usergraph.retrievers import FaissRetriever, JaccardRetriever, RandomRetriever, shot_documents
 from usergraph.retrievers.jaccard import jaccard, shape_of
 
 
@@ -191,3 +194,29 @@ def test_the_default_shots_come_from_the_hubs_training_split_or_it_says_what_els
     assert "cannot be reached" in missing.stderr
     assert "strategy.shots=PATH" in missing.stderr
     assert ("From the train split" in found.stdout, "test split" in found.stdout) == (True, False)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_vector_store_holds_shots_and_never_gives_a_goal_its_own(shots):
+    from langchain_community.vectorstores import FAISS
+
+    class Words(Embeddings):
+        def embed_documents(self, texts):
+            return list(map(self.embed_query, texts))
+
+        def embed_query(self, text):
+            return [weight * (word in text) for word, weight in (("pizza", 1.0), ("coach", 2.0), ("margherita", 3.0))]
+
+    documents = shot_documents(shots)
+    assert all(isinstance(value, str) for document in documents for value in document.metadata.values())
+    store = FAISS.from_documents([*documents, *[documents[2]] * 3], Words())
+    for retriever in (store, store.as_retriever(search_kwargs={"k": 7})):
+        model = saying("Bye.")
+        turn = talk(model, goal=SHOTS[2]["goal"], strategy={"name": "few-shot", "retriever": retriever}).turns[0]
+        assert turn.details["shots"] == ["topping", "bus"]
+        assert re.findall(r"CUSTOMER: I am (\w+)", model.prompts[0]) == ["topping", "bus"]
+    broken = FAISS.from_documents([Document("Get a pizza.", metadata={"turns": ["Hi"]})], Words())
+    wrong = [(broken, r"metadata\.turns\[1\]"), (InMemoryVectorStore(Words()), "is empty"), ("fais", "mean `faiss`")]
+    for retriever, message in [*wrong, ("python:helpers:echo", "retriever or vector store, not function")]:
+        with pytest.raises(InputError, match=message):
+            talk(saying("Bye."), strategy={"name": "few-shot", "retriever": retriever})

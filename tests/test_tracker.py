@@ -100,3 +100,21 @@ def test_a_goal_in_prose_is_not_played_until_it_has_tasks():
     dialogue = talk(saying("Hi"), goal={"description": "Anything."}, strategy="dst")
     assert (dialogue.turns, dialogue.end_reason) == ([], "simulator_error")
     assert "tasks could not be written" in dialogue.error
+
+
+def test_each_subgoal_is_revealed_when_the_one_before_is_met():
+    booked = {"inn_wants_nights": "2", "inn_booked": "yes", "inn_told_phone": "555"}
+    model = model_with([{}, {"inn_wants_view": "sea"}, booked, {}], ["One", "Two", "Three", "Four", "Bye."])
+    dialogue = talk(
+        model, goal={"tasks": [*GOAL["tasks"], {"domain": "ferry"}]}, strategy={"name": "dst", "reveal": True}
+    )
+    prompts = [prompt.partition("### REQUIREMENTS")[2] for prompt in model.prompts if "### FORM" not in prompt]
+    marks = ("sea", "2 nights", "phone", "ferry", "More requirements", "so say goodbye")
+    assert [[mark for mark in marks if mark in prompt] for prompt in prompts] == [
+        *[["sea", "More requirements"]] * 2,
+        ["sea", "2 nights", "More requirements"],
+        ["sea", "2 nights", "phone", "ferry"],
+        ["sea", "2 nights", "phone", "ferry", "so say goodbye"],
+    ]
+    assert [turn.details["subgoals_shown"] for turn in dialogue.turns[::2]] == [1, 1, 2, 4, 4]
+    assert "find out the phone of the inn" in dialogue.turns[0].details["tracker"]["remaining"]

@@ -1,14 +1,16 @@
-"""One strategy as a node of another."""
+"""Strategies as nodes of another: one at a time, or side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from langgraph.graph import START
 from langgraph.runtime import Runtime
 
-from usergraph.graph.strategy import Builder, build_strategy, strategy_graph
+from usergraph.graph.strategy import Strategy, StrategyGraph, build_strategy, strategy_graph
+from usergraph.nodes.channels import remembering
 from usergraph.nodes.context import Context, branch
-from usergraph.nodes.selection import EnsembleState, Selection, selector
+from usergraph.nodes.hooks import Function
+from usergraph.nodes.selection import EnsembleState, Selection, selecting
 from usergraph.nodes.state import Node, TurnInput, TurnState
 from usergraph.nodes.traits import with_traits
 from usergraph.schema.errors import InputError, SimulatorError
@@ -18,36 +20,58 @@ def nested(spec: Any, name: str = "inner", /, **more: Any) -> Node:
     """A node that writes the turn by another strategy: a name, `{"name": ..., option: value}` or a graph.
 
     That strategy gets this one's goal, history and notes, and keeps its own memory under `name`. `more` are
-    further options for it.
+    further options for it. Its turn is also put in `nested_turns[name]`.
     """
+    return _node(_built(spec, name, more), name)
+
+
+def side_by_side(
+    members: Sequence[Any] | Mapping[str, Any],
+    selection: Selection | Function = "consistency",
+    *,
+    share_memory: bool = False,
+) -> StrategyGraph:
+    """A graph in which all `members` write the turn at once, and the node `select` passes on the best.
+
+    A member is what `nested` takes. Those of a list are named `member_1` and so on. `selection` is the options, or
+    just their `selector`. With `share_memory`, all members go on from the memory of the one that was chosen.
+    """
+    if isinstance(members, str) or not members:
+        raise InputError("side_by_side takes a list of strategies, or a dict of them by name.")
+    named = members if isinstance(members, Mapping) else {f"member_{n}": spec for n, spec in enumerate(members, 1)}
+    graph, built = strategy_graph(state=EnsembleState), dict[int, Strategy]()
+    for name, spec in named.items():
+        # Copies of one strategy share what it loads, such as a corpus of demonstrations.
+        built[id(spec)] = built.get(id(spec)) or _built(spec, name, {})
+        graph.add_node(name, _candidate(_node(built[id(spec)], name), name)).add_edge(START, name)
+    options = selection if isinstance(selection, Selection) else Selection.model_construct(selector=selection)
+    select = selecting(list(named), options, must_sample=len(built) == 1 < len(named), share_memory=share_memory)
+    return graph.add_node(select).add_edge(list(named), "select")
+
+
+def _built(spec: Any, name: str, more: dict[str, Any]) -> Strategy:
     options = more | (dict(spec) if isinstance(spec, Mapping) else {"name": spec})
     try:
-        strategy = build_strategy(options.pop("name", "zero-shot"), options)
+        return build_strategy(options.pop("name", "zero-shot"), options)
     except InputError as error:
         raise InputError(f"In the strategy's {name}: {error}") from error
+
+
+def _node(strategy: Strategy, name: str) -> Node:
     graph = strategy.graph
 
     async def run(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
         memory = state["memory"].get(name, {})
         given = {key: value for key, value in state.items() if key in TurnInput.__annotations__} | {"memory": memory}
-        said = await graph.ainvoke(given, context=branch(runtime.context, name))
-        return {
-            "leaving": False,
-            "gave_up": False,
-            **said,
-            "memory": {**state["memory"], name: said.get("memory", memory)},
-        }
+        turn = {"leaving": False, "gave_up": False} | await graph.ainvoke(given, context=branch(runtime.context, name))
+        memory = turn.pop("memory", memory)
+        if turn.get("utterance") or turn["leaving"] or turn["gave_up"]:
+            # A turn is written whole, so that it takes nothing over from one that was written before or beside it.
+            turn = {"utterance": "", "raw": None, "source": None} | turn
+        return {**turn, "nested_turns": {name: turn}, "memory": remembering(state["memory"], **{name: memory})}
 
     run.__name__ = name
     return with_traits(run, strategy.traits)
-
-
-def side_by_side(members: Mapping[str, Any], selection: Selection, *, must_sample: bool = False) -> Builder:
-    """members, all at once -> select"""
-    graph = strategy_graph(state=EnsembleState)
-    for name, spec in members.items():
-        graph.add_node(name, _candidate(nested(spec, name), name)).add_edge(START, name)
-    return graph.add_node("select", selector(list(members), selection, must_sample)).add_edge(list(members), "select")
 
 
 def _candidate(member: Node, name: str) -> Node:
@@ -56,6 +80,6 @@ def _candidate(member: Node, name: str) -> Node:
             said = await member(state, runtime)
         except SimulatorError as error:
             return {"failures": {name: str(error)}}
-        return {"candidates": {name: said | {"memory": said["memory"][name]}}}
+        return {"nested_turns": said["nested_turns"], "memory": said["memory"]}
 
     return with_traits(propose, member.traits)  # type: ignore[attr-defined]

@@ -14,16 +14,17 @@ from usergraph.nodes.traits import Traits, combined
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import call_with_options, find
 
-Builder = StateGraph[Any, Any, Any, Any]
+StrategyGraph = StateGraph[Any, Any, Any, Any]
+Builder = StrategyGraph
 Compiled = CompiledStateGraph[Any, Any, Any, Any]
 
 
-def strategy_graph(*steps: Any, state: type = TurnState) -> Builder:
+def strategy_graph(*steps: Any, state: type = TurnState) -> StrategyGraph:
     """A graph with a strategy's input, output and context, which starts with `steps` in a row, if any.
 
     A step is a node or a pair of a name and a node. Subclass `TurnState` for keys of your own.
     """
-    graph: Builder = StateGraph(state, Context, input_schema=TurnInput, output_schema=TurnOutput)
+    graph: StrategyGraph = StateGraph(state, Context, input_schema=TurnInput, output_schema=TurnOutput)
     previous = START
     for step in steps:
         name, node = step if isinstance(step, tuple) else (step.__name__, step)

@@ -2,15 +2,22 @@
 
 import random
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, overload
 
+from pydantic import BaseModel, ValidationError
+
+from usergraph.models.messages import call_of
 from usergraph.models.model import Call, Completion, Form, Model
+from usergraph.models.options import Sampling
 from usergraph.retrievers.examples import ExampleBank
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
 from usergraph.schema.ontology import Ontology
 from usergraph.support.seeds import derive_seed
+from usergraph.support.validation import explain
 
 
 @dataclass
@@ -29,9 +36,53 @@ class Context:
     def rng(self) -> random.Random:
         return random.Random(self.seed)
 
-    async def ask(self, prompt: str, *, cue: str = "", max_tokens: int | None = None, lines: int | None = None) -> str:
-        """The model's answer, seeded and counted. `cue` is how the answer starts; `lines` how many are wanted."""
-        return (await complete(self, Call(prompt, cue, max_tokens=max_tokens, lines=lines))).text
+    @overload
+    async def ask(self, prompt: str | Sequence[Any], *, schema: type[Form], **sampling: float | None) -> Form: ...
+
+    @overload
+    async def ask(
+        self,
+        prompt: str | Sequence[Any],
+        *,
+        cue: str = "",
+        max_tokens: int | None = None,
+        lines: int | None = None,
+        schema: None = None,
+        **sampling: float | None,
+    ) -> str: ...
+
+    async def ask(
+        self,
+        prompt: str | Sequence[Any],
+        *,
+        cue: Any = "",
+        max_tokens: Any = None,
+        lines: Any = None,
+        schema: type[BaseModel] | None = None,
+        **sampling: float | None,
+    ) -> str | BaseModel:
+        """The model's answer to a prompt or to chat messages, seeded and counted: text, or an instance of `schema`.
+
+        `cue` is how the answer starts, and `lines` how many are wanted. `sampling` takes temperature, top_k, top_p,
+        repetition_penalty and penalty_alpha. Raises SimulatorError if the model lacks one, or misses the schema.
+        """
+        call = Call(prompt) if isinstance(prompt, str) else call_of(prompt)
+        call = replace(call, cue=call.cue + cue, max_tokens=max_tokens, lines=lines, sampling=_sampling(sampling))
+        if schema is None:
+            return (await complete(self, call)).text
+        if not (isinstance(schema, type) and issubclass(schema, BaseModel)):
+            raise SimulatorError("ask(): `schema` should be a subclass of pydantic's BaseModel.")
+        if call.cue or max_tokens or lines:
+            raise SimulatorError("ask(): an answer to a `schema` is whole, so it takes no cue, max_tokens or lines.")
+        return await model_of(self).fill_any(_seeded(self, call), schema, self._usage)
+
+
+def _sampling(options: dict[str, float | None]) -> Sampling:
+    try:
+        return Sampling.model_validate(options)
+    except ValidationError as error:
+        keys = [*Sampling.model_fields, "cue", "max_tokens", "lines", "schema"]
+        raise SimulatorError(f"ask(): {explain(error, keys)}") from error
 
 
 def model_of(context: Context) -> Model:
@@ -62,6 +113,7 @@ async def fill_form(context: Context, prompt: str, form: type[Form]) -> Form:
 
 def _seeded(context: Context, call: Call) -> Call:
     """The seed follows from the prompt and how often it was sent this turn, so parallel nodes cannot race for it."""
-    context._asked[call.prompt] += 1
+    prompt = call.whole_prompt
+    context._asked[prompt] += 1
     context._calls.append(call)
-    return replace(call, seed=derive_seed(context.seed, call.prompt, context._asked[call.prompt]))
+    return replace(call, seed=derive_seed(context.seed, prompt, context._asked[prompt]))

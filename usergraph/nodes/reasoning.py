@@ -15,7 +15,7 @@ from usergraph.support.console import notice
 _CUE = "Step by step:"
 
 
-def reasoner(max_tokens: int) -> Node:
+def reasoner(max_tokens: int = 256) -> Node:
     """A node that has the model think about `prompt`, and adds the thoughts to it. They are kept in `details`."""
     has_warned = False
 

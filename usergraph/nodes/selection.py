@@ -1,58 +1,105 @@
 """Choosing among the turns that several strategies wrote."""
 
+import math
 import operator
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, PositiveInt
+from langgraph.runtime import Runtime
+from pydantic import BaseModel, ConfigDict, PositiveInt
 
-from usergraph.evaluation.metrics.consistency import consistency, ngram_similarities
-from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, embed, load_embeddings
+from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, load_embeddings
 from usergraph.models.model import Model
-from usergraph.nodes.state import Node, TurnOutput, TurnState
-from usergraph.nodes.traits import Traits, with_traits
-from usergraph.schema.errors import SimulatorError
+from usergraph.nodes import selectors
+from usergraph.nodes.channels import remembering
+from usergraph.nodes.context import Context
+from usergraph.nodes.hooks import Function, Hook, load_hook
+from usergraph.nodes.state import Node, TurnState
+from usergraph.nodes.traits import with_traits
+from usergraph.schema.errors import InputError, SimulatorError
 from usergraph.support.console import notice
+from usergraph.support.validation import suggest
 
 
 class Selection(BaseModel):
+    """The options for choosing among candidates. `similarity`, `ngrams` and `embeddings` are `consistency`'s.
+
+    `selector` is `consistency`, `majority`, `model`, or a function from the candidates to a score for each.
+    """
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    selector: Function = "consistency"
     similarity: Literal["ngrams", "embeddings"] = "ngrams"
     ngrams: PositiveInt = 1
     embeddings: str = DEFAULT_EMBEDDINGS
 
 
 class EnsembleState(TurnState, total=False):
-    candidates: Annotated[dict[str, TurnOutput], operator.or_]
     failures: Annotated[dict[str, str], operator.or_]
 
 
-def selector(names: list[str], selection: Selection, must_sample: bool) -> Node:
-    """A node that passes on the candidate most like the others. A tie goes to the first of `names`."""
+def selecting(names: list[str], selection: Selection, *, must_sample: bool, share_memory: bool) -> Node:
+    """A node that passes on the turn with the highest score. A tie goes to the first of `names`."""
+    selector = _selector(selection)
 
-    async def select(state: EnsembleState) -> dict[str, Any]:
-        candidates = {name: state["candidates"][name] for name in names if name in state["candidates"]}
-        if not candidates:
+    async def select(state: EnsembleState, runtime: Runtime[Context]) -> dict[str, Any]:
+        turns = {name: state["nested_turns"][name] for name in names if name in state["nested_turns"]}
+        if not turns:
             raise SimulatorError(state["failures"][names[0]])
-        texts = [candidate.get("utterance", "") for candidate in candidates.values()]
-        if selection.similarity == "ngrams":
-            scores = consistency(ngram_similarities(texts, selection.ngrams))
-        else:
-            vectors = embed(texts, selection.embeddings)
-            scores = consistency(vectors @ vectors.T)
-        chosen = list(candidates)[scores.index(max(scores))]
+        candidates = [{"member": name, "utterance": "", "details": {}, **turn} for name, turn in turns.items()]
+        scores = _checked(await selector(deepcopy(candidates), state=state, runtime=runtime), len(candidates))
+        chosen = list(turns)[scores.index(max(scores))]
         shown = [
-            {"member": name, "utterance": text, "score": score, **candidates[name].get("details", {})}
-            for name, text, score in zip(candidates, texts, scores, strict=True)
+            {"member": each["member"], "utterance": each["utterance"], "score": score, **each["details"]}
+            for each, score in zip(candidates, scores, strict=True)
         ]
-        memories = {name: candidate["memory"] for name, candidate in candidates.items()}
-        details = {"chosen": chosen, "candidates": shown} | (
-            {"failures": state["failures"]} if state["failures"] else {}
-        )
-        return {**candidates[chosen], "memory": state["memory"] | memories, "details": details}
+        failures = {"failures": state["failures"]} if state["failures"] else {}
+        shared = {name: deepcopy(state["memory"][chosen]) for name in names} if share_memory else {}
+        details = {"chosen": chosen, "candidates": shown} | failures
+        return {**turns[chosen], "memory": remembering(state["memory"], **shared), "details": details}
 
     def load(model: Model | None) -> None:
         if must_sample and model and model.temperature == 0:
-            notice("Warning: at temperature 0 every chain comes out the same. Raise model.temperature.")
+            notice(
+                "Warning: at temperature 0, or with penalty_alpha, every chain comes out the same. "
+                "Raise model.temperature."
+            )
         if selection.similarity == "embeddings":
             load_embeddings(selection.embeddings)
 
-    return with_traits(select, Traits(features={"ensemble": 1}, needs_model=False, loaders=(load,)))
+    return with_traits(select, replace(selector.traits, features={"ensemble": 1}, loaders=(load,)))
+
+
+def _selector(selection: Selection) -> Hook:
+    built_in: Mapping[str, Callable[..., Any]] = {
+        "consistency": partial(selectors.by_ngrams, longest=selection.ngrams)
+        if selection.similarity == "ngrams"
+        else partial(selectors.by_embeddings, embeddings=selection.embeddings),
+        "majority": selectors.by_majority,
+        "model": selectors.by_model,
+    }
+    given = selection.selector
+    if given != "consistency" and (options := selection.model_dump(exclude_defaults=True, exclude={"selector"})):
+        raise InputError(f"strategy.{min(options)}: it is an option of the selector `consistency` only.")
+    if isinstance(given, str) and not given.startswith("python:"):
+        if given not in built_in:
+            hint = suggest(given, [*built_in, "python:module:attr"])
+            raise InputError(f"strategy.selector: there is no `{given}`. {hint}")
+        given = built_in[given]
+    return load_hook(given, "selector", "candidates", "state", "runtime")
+
+
+def _checked(scores: Any, count: int) -> list[float]:
+    try:
+        numbers = [] if isinstance(scores, str | Mapping) else [float(score) for score in scores]
+    except (TypeError, ValueError):
+        numbers = []
+    if len(numbers) != count or not all(map(math.isfinite, numbers)):
+        raise SimulatorError(
+            f"The selector should return a finite score for each of the {count} candidates, not {scores!r:.200}."
+        )
+    return numbers

@@ -1,37 +1,62 @@
 """Retrieving demonstrations."""
 
 from functools import cache
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any
 
 from langchain_core.retrievers import BaseRetriever
+from langchain_core.vectorstores import VectorStore
 from langgraph.runtime import Runtime
+from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from usergraph.corpora.transcripts import HUB_CORPUS, read_transcripts
 from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, load_embeddings
+from usergraph.nodes.channels import remembering
 from usergraph.nodes.context import Context
+from usergraph.nodes.hooks import load_object, module_files
 from usergraph.nodes.state import Node, TurnState
 from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.retrievers import FaissRetriever, JaccardRetriever, RandomRetriever
-from usergraph.retrievers.base import ShotRetriever
+from usergraph.retrievers.documents import nearest, shot_in
 from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal
+from usergraph.support.validation import suggest
 
-Method = Literal["jaccard", "faiss", "random"]
+_METHODS = ("jaccard", "faiss", "random")
+_USE_FAISS = "Use --set strategy.retriever=faiss, or random."
+
+
+class Retrieval(BaseModel):
+    """The options for choosing demonstrations, which are the arguments of `shot_retriever`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    k: PositiveInt = 2
+    shots: str | Path = HUB_CORPUS
+    retriever: Any = "jaccard"
+    embeddings: str = DEFAULT_EMBEDDINGS
 
 
 def shot_retriever(
-    retriever: Method | BaseRetriever = "jaccard",
+    retriever: str | BaseRetriever | VectorStore = "jaccard",
     shots: Any = HUB_CORPUS,
     k: int = 2,
     embeddings: str = DEFAULT_EMBEDDINGS,
 ) -> Node:
-    """A node that writes `shots`, the same ones for the whole dialogue unless the goal that it is shown changes."""
+    """A node that writes `shots`, the same ones for the whole dialogue unless the goal that it is shown changes.
+
+    `retriever` is `jaccard`, `faiss` or `random`, which choose from `shots`; or a LangChain retriever or vector store,
+    or the `python:module:attr` of one.
+    """
+    own = None if retriever in _METHODS else _own_source(retriever)
 
     @cache
-    def ready() -> BaseRetriever:
-        if isinstance(retriever, BaseRetriever):
-            return retriever
+    def ready() -> BaseRetriever | VectorStore:
+        if isinstance(own, VectorStore) and not list(map(shot_in, own.similarity_search("goal", k=1))):
+            raise InputError("strategy.retriever: the vector store is empty. Add the `shot_documents` of a source.")
+        if own is not None:
+            return own
         transcripts = read_transcripts(str(shots))
         if retriever == "faiss":
             load_embeddings(embeddings)
@@ -44,25 +69,28 @@ def shot_retriever(
         prose, memory = goal_as_prose(state["goal"], runtime.context.ontology), state["memory"]
         if memory.get("shots_for") == prose:
             return {"shots": memory["shots"]}
-        ours: dict[str, Any] = {"goal": state["goal"], "seed": runtime.context.seed}
-        documents = (await ready().ainvoke(prose, **(ours if isinstance(ready(), ShotRetriever) else {})))[:k]
-        found = [{"goal": {"description": d.page_content}, "turns": [], **d.metadata} for d in documents]
-        return {
-            "shots": found,
-            "memory": {**memory, "shots": found, "shots_for": prose},
-            "details": {"shots": [document.id for document in documents]},
-        }
+        documents = await nearest(ready(), prose, state["goal"], k, runtime.context.seed)
+        found = list(map(shot_in, documents))
+        ids = [shot["goal"].get("id") or document.id for shot, document in zip(found, documents, strict=True)]
+        return {"shots": found, "memory": remembering(memory, shots=found, shots_for=prose), "details": {"shots": ids}}
 
     traits = Traits(
         features={"demonstrations": k, "retrieval": 1},
         goal_checks=(_needs_tasks,) if retriever == "jaccard" else (),
         loaders=(lambda _: ready(),),
-        files=(str(shots),) if isinstance(retriever, str) else (),
+        files=(str(shots),) if own is None else module_files(retriever),
     )
     return with_traits(retrieve_shots, traits)
 
 
-_USE_FAISS = "Use --set strategy.retriever=faiss, or random."
+def _own_source(given: Any) -> BaseRetriever | VectorStore:
+    if isinstance(given, str) and not given.startswith("python:"):
+        hint = suggest(given, [*_METHODS, "python:module:attr"])
+        raise InputError(f"strategy.retriever: there is no `{given}`. {hint}")
+    if not isinstance(source := load_object(given, "retriever"), BaseRetriever | VectorStore):
+        kind = type(source).__name__
+        raise InputError(f"strategy.retriever: should be a name, or a LangChain retriever or vector store, not {kind}.")
+    return source
 
 
 def _needs_tasks(goal: Goal) -> None:

@@ -11,7 +11,9 @@ from usergraph.nodes.context import Context, complete, model_of
 from usergraph.nodes.state import Node, TurnState
 from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.builder import CUE, SPEAKERS, PromptStyle, features_of, turn_prompt
+from usergraph.prompts.templates import OwnTemplate
 from usergraph.schema.errors import SimulatorError
+from usergraph.support.console import notice
 
 _TRIES = 3
 
@@ -22,19 +24,26 @@ def prompt_builder(style: PromptStyle | None = None, *, reserve: int = 0) -> Nod
     What overflows the model's context goes in this order: whole shots, the last first; then the oldest turns.
     """
     style = style or PromptStyle()
+    own = None if style.template is None else OwnTemplate(style.template)
+    left_out = {"shots", "notes"} - own.variables if own else set()
 
     async def build_prompt(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
         shots, history, context = state.get("shots", []), state["history"], runtime.context
+        for name in sorted(name for name in left_out if state.get(name)):
+            left_out.remove(name)
+            notice(f"The strategy has `{name}` for the prompt, and the template {style.template} does not show them.")
+        goal, persona, notes = state["goal"], state["persona"], state["notes"]
         tries = [(shots[:kept], history) for kept in range(len(shots), -1, -1)]
         for some, recent in chain(tries, (([], history[dropped:]) for dropped in range(1, len(history)))):
-            prompt = turn_prompt(style, state["goal"], context.ontology, recent, state["persona"], some, state["notes"])
+            prompt = turn_prompt(style, goal, context.ontology, recent, persona, some, notes, own)
             if model_of(context).fits(Call(prompt, CUE), reserve):
                 dropped = {"shots_dropped": len(shots) - len(some), "turns_dropped": len(history) - len(recent)}
                 details = {name: count for name, count in dropped.items() if count}
                 return {"prompt": prompt, "lines": 2 if style.level == 5 else 1, "details": details}
         raise SimulatorError("The goal and the bot's last reply alone overflow the model's context window.")
 
-    return with_traits(build_prompt, Traits(features=features_of(style)))
+    files = (str(style.template),) if own else ()
+    return with_traits(build_prompt, Traits(features_of(style), files=files, reads_notes="notes" not in left_out))
 
 
 async def generate(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:

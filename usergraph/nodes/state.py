@@ -4,6 +4,7 @@ import operator
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypedDict
 
+from usergraph.nodes.channels import LastWritten, LastWrittenOrUnset, Memory
 from usergraph.schema.dialogue import Source, Turn
 from usergraph.schema.goal import Goal
 
@@ -17,8 +18,8 @@ class TurnInput(TypedDict):
     history: list[Turn]
     notes: list[str]
     """Advice for this turn, from the strategies around this one."""
-    memory: dict[str, Any]
-    """The strategy's own, as plain data. What it returns is what it gets next turn."""
+    memory: Annotated[dict[str, Any], Memory]
+    """The strategy's own, as plain data. What it returns is what it gets next turn, with what built-in nodes keep."""
 
 
 class TurnOutput(TypedDict, total=False):
@@ -39,9 +40,11 @@ class TurnState(TurnInput, total=False):
     lines: int
     """How many lines the prompt asks for."""
     truncated: bool
-    utterance: str
-    leaving: bool
-    gave_up: bool
-    raw: str
-    source: Source
+    utterance: Annotated[str, LastWritten]
+    leaving: Annotated[bool, LastWritten]
+    gave_up: Annotated[bool, LastWritten]
+    raw: Annotated[str, LastWrittenOrUnset]
+    source: Annotated[Source, LastWrittenOrUnset]
     details: Details
+    nested_turns: Annotated[dict[str, dict[str, Any]], operator.or_]
+    """The turn that each nested strategy wrote, by its name. A node that returns one of them picks it."""

@@ -3,35 +3,42 @@
 import re
 from typing import Any
 
+from usergraph.nodes.channels import remembering
 from usergraph.nodes.state import TurnState
 from usergraph.nodes.traits import Traits, with_traits
 from usergraph.schema.goal import Goal
 
 _PARTS = (("constraints", "fallback"), ("booking", "booking_fallback"), ("requests",))
 _SENTENCE_BREAK = re.compile(r"(?<!\bDr\.)(?<!\bMr\.)(?<!\bMs\.)(?<!\bSt\.)(?<!\bMrs\.)(?<=[.?!])\s+(?![a-z])|\s*\n\s*")
-_MORE_TO_COME = "More requirements will follow, so do not say goodbye yet."
+MORE_TO_COME = "More requirements will follow, so do not say goodbye yet."
 
 
-async def decompose(state: TurnState) -> dict[str, Any]:
+def subgoals_of(goal: Goal) -> list[Any]:
     """From tasks: finding, booking and asking, for each in turn. From prose: its sentences."""
-    goal = state["goal"]
     subgoals: list[Any] = [
         [index, list(fields)]
         for index, task in enumerate(goal.tasks)
         for fields in _PARTS
         if fields == _PARTS[0] or getattr(task, fields[0])
     ]
-    subgoals = subgoals or _SENTENCE_BREAK.split(goal.description or "")
-    return {"memory": {**state["memory"], "subgoals": subgoals, "shown": 0}}
+    return subgoals or _SENTENCE_BREAK.split(goal.description or "")
+
+
+async def decompose(state: TurnState) -> dict[str, Any]:
+    """Put the goal's subgoals into the memory, in the first turn."""
+    if "subgoals" in state["memory"]:
+        return {}
+    return {"memory": remembering(state["memory"], subgoals=subgoals_of(state["goal"]), shown=0)}
 
 
 async def reveal_subgoal(state: TurnState) -> dict[str, Any]:
+    """Cut `goal` down to the subgoals that `decompose` made: one in the first turn, and one more in each."""
     subgoals = state["memory"]["subgoals"]
     shown = min(state["memory"]["shown"] + 1, len(subgoals))
     return {
-        "goal": _partial(state["goal"], subgoals[:shown]),
-        "notes": [*state["notes"], *([_MORE_TO_COME] if shown < len(subgoals) else [])],
-        "memory": {**state["memory"], "shown": shown},
+        "goal": partial_goal(state["goal"], subgoals[:shown]),
+        "notes": [*state["notes"], *([MORE_TO_COME] if shown < len(subgoals) else [])],
+        "memory": remembering(state["memory"], shown=shown),
         "details": {"subgoals_shown": shown, "subgoals": len(subgoals)},
     }
 
@@ -39,7 +46,8 @@ async def reveal_subgoal(state: TurnState) -> dict[str, Any]:
 with_traits(decompose, Traits(features={"planning": 1}, needs_model=False))
 
 
-def _partial(goal: Goal, subgoals: list[Any]) -> Goal:
+def partial_goal(goal: Goal, subgoals: list[Any]) -> Goal:
+    """The goal with nothing but `subgoals`, which are its first."""
     if not goal.tasks:
         return goal.model_copy(update={"description": " ".join(subgoals)})
     tasks = []

@@ -1,64 +1,113 @@
 """The nodes that put a state tracker around a strategy."""
 
+from itertools import pairwise
 from typing import Any
 
 from langgraph.runtime import Runtime
 
 from usergraph.evaluation.metrics.belief import Belief, Step, checklist, tracker_scores
 from usergraph.models.model import FormError
+from usergraph.nodes.channels import remembering
 from usergraph.nodes.context import Context
-from usergraph.nodes.state import TurnState
+from usergraph.nodes.state import Node, TurnState
+from usergraph.nodes.subgoals import MORE_TO_COME, partial_goal, subgoals_of
 from usergraph.nodes.tracker import track
 from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.goals import listed
 from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
 
 # The tracker can be wrong, and a goal can be impossible, so the user is not held for ever.
 _MOST_GOODBYES_STOPPED = 3
 
 
 class TrackedState(TurnState, total=False):
-    remaining: list[Step]
     again: bool
-    inner_memory: dict[str, Any]
+    """Whether `check_goodbye` wants the turn written once more."""
+    _remaining: list[Step]
+    _memory_before: dict[str, Any]
 
 
-async def track_state(state: TrackedState, runtime: Runtime[Context]) -> dict[str, Any]:
-    belief, record = Belief(domains=state["memory"].get("belief", {})), {}
-    if len(state["history"]) > 1:
-        try:
-            belief = await track(belief, state["goal"], state["history"], runtime.context)
-        except FormError as error:
-            record["error"] = str(error)
-    steps = checklist(state["goal"], belief, runtime.context.ontology)
-    done, remaining = ([step.summary for step in steps if step.done == is_done] for is_done in (True, False))
+def state_tracker(*, reveal: bool = False) -> Node:
+    """A node that has the model track the dialogue's state, and says in `notes` what is done and what remains.
+
+    With `reveal`, it also cuts `goal` down to its subgoals so far, and adds each when the one before it is met.
+    """
+
+    async def track_state(state: TrackedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        goal, memory, ontology = state["goal"], state["memory"], runtime.context.ontology
+        belief, record = Belief(domains=memory.get("belief", {})), {}
+        if len(state["history"]) > 1:
+            try:
+                belief = await track(belief, goal, state["history"], runtime.context)
+            except FormError as error:
+                record["error"] = str(error)
+        steps, domains = checklist(goal, belief, ontology), belief.model_dump()["domains"]
+        done, remaining = _summaries(steps)
+        update: dict[str, Any] = {
+            "notes": [*state["notes"], *_notes(steps, may_leave=True)],
+            "again": False,
+            "_remaining": [step for step in steps if not step.done],
+            "_memory_before": memory,
+            "memory": remembering(memory, belief=domains),
+            "details": {"tracker": {"state": domains, "done": done, "remaining": remaining, **record}},
+        }
+        if reveal:
+            subgoals, before = subgoals_of(goal), memory.get("revealed", 0)
+            shown = _to_show(own_steps := _steps_by_subgoal(goal, belief, ontology), before)
+            update["goal"] = partial_goal(goal, subgoals[:shown])
+            may_leave = shown == len(subgoals) and bool(own_steps[-1] or shown == before)
+            notes = _notes([step for steps in own_steps[:shown] for step in steps], may_leave=may_leave)
+            update["notes"] = [*state["notes"], *notes, *([MORE_TO_COME] if shown < len(subgoals) else [])]
+            update["memory"] = remembering(update["memory"], revealed=shown)
+            update["details"] |= {"subgoals_shown": shown, "subgoals": len(subgoals)}
+        return update
+
+    features = {"planning": 1} if reveal else {}
+    return with_traits(track_state, Traits(features, goal_checks=(_needs_tasks,), scorers={"dst": tracker_scores}))
+
+
+def _summaries(steps: list[Step]) -> tuple[list[str], list[str]]:
+    return [step.summary for step in steps if step.done], [step.summary for step in steps if not step.done]
+
+
+def _notes(steps: list[Step], *, may_leave: bool) -> list[str]:
+    done, remaining = _summaries(steps)
     notes = [f"Done: {listed(done)}."] if done else []
-    notes.append(f"Still to do: {listed(remaining)}." if remaining else "Nothing is left to do, so say goodbye.")
-    domains = belief.model_dump()["domains"]
-    return {
-        "notes": [*state["notes"], *notes],
-        "remaining": [step for step in steps if not step.done],
-        "again": False,
-        "memory": {**state["memory"], "belief": domains},
-        "inner_memory": state["memory"].get("inner", {}),
-        "details": {"tracker": {"state": domains, "done": done, "remaining": remaining, **record}},
-    }
+    if remaining:
+        return [*notes, f"Still to do: {listed(remaining)}."]
+    return [*notes, "Nothing is left to do, so say goodbye."] if may_leave else notes
+
+
+def _steps_by_subgoal(goal: Goal, belief: Belief, ontology: Ontology) -> list[list[Step]]:
+    subgoals = subgoals_of(goal)
+    so_far = [checklist(partial_goal(goal, subgoals[: n + 1]), belief, ontology) for n in range(len(subgoals))]
+    return [steps[len(earlier) :] for earlier, steps in pairwise([[], *so_far])]
+
+
+def _to_show(steps: list[list[Step]], before: int) -> int:
+    """How many subgoals to show, after `before`. One with no steps to track is given a turn of its own."""
+    shown = max(before, 1)
+    while shown < len(steps) and all(step.done for step in steps[shown - 1]) and (steps[shown - 1] or shown == before):
+        shown += 1
+    return shown
 
 
 async def check_goodbye(state: TrackedState) -> dict[str, Any]:
-    """An early goodbye is written again, once. If it is still a goodbye, a template brings up what remains."""
-    if not state["leaving"] or state["gave_up"] or not state["remaining"]:
+    """Set `again` after an early goodbye, once. If it is still a goodbye, a template brings up what remains."""
+    if not state.get("leaving") or state.get("gave_up") or not state["_remaining"]:
         return {"again": False}
-    stopped = state["memory"].get("goodbyes_stopped", 0)
+    stopped, first = state["memory"].get("goodbyes_stopped", 0), state["_remaining"][0]
     if state["again"]:
-        return {"again": False, "leaving": False, "utterance": state["remaining"][0].line, "source": "template"}
+        return {"again": False, "leaving": False, "utterance": first.line, "source": "template"}
     if stopped >= _MOST_GOODBYES_STOPPED:
         return {"gave_up": True}
+    undone = {name: state["_memory_before"].get(name, {}) for name in state["nested_turns"]}
     return {
         "again": True,
-        "notes": [*state["notes"], f"Do not say goodbye yet. First {state['remaining'][0].summary}."],
-        "memory": {**state["memory"], "goodbyes_stopped": stopped + 1, "inner": state["inner_memory"]},
+        "notes": [*state["notes"], f"Do not say goodbye yet. First {first.summary}."],
+        "memory": remembering(state["memory"] | undone, goodbyes_stopped=stopped + 1),
         "details": {"stopped_goodbye": state["utterance"]},
     }
 
@@ -66,6 +115,3 @@ async def check_goodbye(state: TrackedState) -> dict[str, Any]:
 def _needs_tasks(goal: Goal) -> None:
     if not goal.tasks:
         raise NeedsTasks(f"Goal `{goal.id}` has no tasks, which the state tracker needs to know what remains.")
-
-
-with_traits(track_state, Traits(goal_checks=(_needs_tasks,), scorers={"dst": tracker_scores}))

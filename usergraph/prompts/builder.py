@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pydantic import BaseModel, ConfigDict, Field
 
 from usergraph.prompts.goals import goal_as_json, goal_as_prose
+from usergraph.prompts.templates import OwnTemplate
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
@@ -22,7 +23,10 @@ _templates = Environment(loader=FileSystemLoader(_TEXT), undefined=StrictUndefin
 
 
 class PromptStyle(BaseModel):
-    """The options that every prompting strategy shares. A `persona`, the goal's first, takes the place of the role."""
+    """The options that every prompting strategy shares. A `persona`, the goal's first, takes the place of the role.
+
+    `template` is a Jinja file that takes the place of the built-in layout.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -30,10 +34,13 @@ class PromptStyle(BaseModel):
     role: Literal["none", "tourist", "simulator", "friendly", "impatient"] = "friendly"
     persona: str | None = None
     goal_format: Literal["prose", "json"] = "prose"
+    template: str | Path | None = None
 
 
 def features_of(style: PromptStyle) -> dict[str, int]:
-    """Its part of the taxonomy's label."""
+    """Its part of the taxonomy's label. Nothing is known of a template of the user's."""
+    if style.template is not None:
+        return {}
     return {
         "level": min(style.level - 1, 2),
         "role": int(style.role != "none" or bool(style.persona)),
@@ -50,23 +57,24 @@ def turn_prompt(
     persona: str | None = None,
     shots: Sequence[Mapping[str, Any]] = (),
     notes: Sequence[str] = (),
+    template: OwnTemplate | None = None,
 ) -> str:
     def shown(wanted: Goal) -> str:
         return one_line((goal_as_json if style.goal_format == "json" else goal_as_prose)(wanted, ontology))
 
     persona = persona or style.persona
-    return fill(
-        "turn",
-        persona=f"You are the CUSTOMER. About you: {one_line(persona)}" if persona else _role(style.role),
-        instruction=fill("instruction", level=style.level, end=END),
-        shots=[
+    values = {
+        "persona": f"You are the CUSTOMER. About you: {one_line(persona)}" if persona else _role(style.role),
+        "instruction": fill("instruction", level=style.level, end=END),
+        "shots": [
             {"goal": shown(Goal.model_validate(shot["goal"])), "lines": transcript([Turn(**t) for t in shot["turns"]])}
             for shot in shots
         ],
-        goal=shown(goal),
-        history=transcript([*earlier_turns(goal), *history]),
-        notes=list(map(one_line, notes)),
-    )
+        "goal": shown(goal),
+        "history": transcript([*earlier_turns(goal), *history]),
+        "notes": list(map(one_line, notes)),
+    }
+    return template.render(values) if template else fill("turn", **values)
 
 
 def earlier_turns(goal: Goal) -> list[Turn]:

@@ -63,7 +63,12 @@ def goal_as_json(goal: Goal, ontology: Ontology) -> str:
     return json.dumps([*map(entry, goal.tasks), *facts, *more], ensure_ascii=False)
 
 
-def goal_as_prose(goal: Goal, ontology: Ontology) -> str:
+def goal_as_prose(goal: Goal, ontology: Ontology | None = None) -> str:
+    """The goal as a prompt shows it: its description, or else its tasks in sentences; then its facts and rules.
+
+    The `ontology` has the slots' phrases: "in the north", where without one it is "with area north".
+    """
+    ontology = ontology or Ontology()
     told = (
         [goal.description]
         if goal.description

@@ -13,6 +13,8 @@ _WISHES = {"inform": "add", "answer": "answer", "correct": "correct", "change": 
 _BARE = {"affirm": "yes", "check": "done?", "bye": "bye", "quit": "quit"}
 # Set phrases, which no model is asked to word.
 _SET_BEFORE, _SET_AFTER = ("none_fits",), ("shrug", "unsure", "no_reason", "vague", "press", "side_question")
+INTENTS = ("inform", "request", "book", "pick", "yes", "no", "deny", "unknown", *_BARE, *_SET_BEFORE, *_SET_AFTER)
+"""Those of the acts that can be worded."""
 
 
 class Part(NamedTuple):

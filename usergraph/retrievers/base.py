@@ -36,8 +36,8 @@ class ShotRetriever(BaseRetriever):
         self, query: str, *, run_manager: Any = None, goal: Goal | None = None, seed: int = 0
     ) -> list[Document]:
         wanted = goal or Goal(description=query)
-        others = (shot for shot in self._ranked(query, wanted, seed) if not _is_same(shot.goal, wanted))
-        return [_document(shot) for shot in islice(others, self.k)]
+        others = (shot for shot in self._ranked(query, wanted, seed) if not is_same_goal(shot.goal, wanted))
+        return [document_of(shot) for shot in islice(others, self.k)]
 
     async def _aget_relevant_documents(self, query: str, *, run_manager: Any = None, **kwargs: Any) -> list[Document]:
         return self._get_relevant_documents(query, **kwargs)
@@ -47,13 +47,13 @@ def prose_of(shot: Transcript) -> str:
     return goal_as_prose(shot.goal, Ontology())
 
 
-def _is_same(one: Goal, other: Goal) -> bool:
+def is_same_goal(one: Goal, other: Goal) -> bool:
     """By id or by content, since the same goal may have another id in another file."""
     same_tasks = bool(one.tasks) and len(one.tasks) == len(other.tasks) and all(t in other.tasks for t in one.tasks)
     return one.id == other.id or same_tasks or (one.description is not None and one.description == other.description)
 
 
-def _document(shot: Transcript) -> Document:
+def document_of(shot: Transcript) -> Document:
     goal = shot.goal.model_dump(exclude_defaults=True, exclude={"variables"})
     turns = [{"speaker": turn.speaker, "text": turn.text} for turn in shot.turns]
     return Document(prose_of(shot), id=shot.goal.id, metadata={"goal": goal, "turns": turns})

@@ -2,15 +2,14 @@
 
 from pydantic import PositiveInt
 
-from usergraph.graph.strategy import Builder, strategy_graph
-from usergraph.nodes import clean, generate, prompt_builder
-from usergraph.nodes.reasoning import reasoner
+from usergraph.graph import StrategyGraph, strategy_graph
+from usergraph.nodes import clean, generate, prompt_builder, reasoner
 from usergraph.prompts import PromptStyle
 
 _WORDING_TOKENS = 80
 
 
-def cot(style: PromptStyle, reasoning_tokens: PositiveInt = 256) -> Builder:
+def cot(style: PromptStyle, reasoning_tokens: PositiveInt = 256) -> StrategyGraph:
     """The model first reasons about the turn, and then writes it."""
     return strategy_graph(
         prompt_builder(style, reserve=reasoning_tokens + _WORDING_TOKENS),

@@ -2,14 +2,13 @@
 
 from typing import Any, Literal
 
-from usergraph.graph.nesting import nested
-from usergraph.graph.strategy import Builder, strategy_graph
-from usergraph.nodes.tracking import TrackedState, check_goodbye, track_state
+from usergraph.graph import StrategyGraph, nested, strategy_graph
+from usergraph.nodes import TrackedState, check_goodbye, state_tracker
 
 
-def dst(inner: Any = "zero-shot", **options: Any) -> Builder:
+def dst(inner: Any = "zero-shot", reveal: bool = False, **options: Any) -> StrategyGraph:
     """A state tracker tells any strategy what is done and what remains, and stops an early goodbye."""
-    graph = strategy_graph(track_state, nested(inner, **options), check_goodbye, state=TrackedState)
+    graph = strategy_graph(state_tracker(reveal=reveal), nested(inner, **options), check_goodbye, state=TrackedState)
     return graph.add_conditional_edges("check_goodbye", once_more)
 
 

@@ -1,17 +1,23 @@
 """understand -> plan -> phrase -> verify -> (phrase again | template), or draft -> veto -> draft again"""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import PositiveInt
 
-from usergraph.graph.strategy import Builder, strategy_graph
-from usergraph.nodes.grounded.by_model.steps import DraftState, drafting
-from usergraph.nodes.grounded.manner import Manner
-from usergraph.nodes.grounded.steps import GroundedState, speaking, understanding
-from usergraph.nodes.grounded.steps import planning as planning_by_code
-from usergraph.prompts.parts import is_set_phrase
-
-Next = Literal["phrase", "template", "__end__"]
+from usergraph import InputError
+from usergraph.graph import StrategyGraph, strategy_graph
+from usergraph.nodes import TurnState
+from usergraph.nodes.grounded import (
+    GroundedState,
+    Manner,
+    draft_and_veto,
+    is_set_phrase,
+    move_phraser,
+    move_planner,
+    template_phraser,
+    understand,
+    verifier,
+)
 
 
 def grounded(
@@ -20,29 +26,34 @@ def grounded(
     reading: Literal["rules", "model"] | None = None,
     tries: PositiveInt = 3,
     planning: Literal["code", "model"] = "code",
-) -> Builder:
+    planner: Any = None,
+    phraser: Any = None,
+) -> StrategyGraph:
     """Code keeps the goal and plans each move, or vetoes a model's. Every draft is checked before it is sent."""
     del reading  # The run takes it for its default reader.
+    if planning == "model" and (planner or phraser):
+        raise InputError("strategy.planning=model takes no planner or phraser, since one call does both. Leave it out.")
+    if phrasing == "template" and phraser:
+        raise InputError("strategy.phrasing=template would never call strategy.phraser. Leave one of them out.")
     if planning == "model":
         return _planned_by_model(manner, tries)
-    plan = planning_by_code(manner, phrasing)
-    phrase, verify, template = speaking(manner)
+    plan, template = move_planner(manner, planner, phrasing=phrasing), template_phraser(manner)
     if phrasing == "template":
-        return strategy_graph(understanding(), plan, template, state=GroundedState)
+        return strategy_graph(understand, plan, template, state=GroundedState)
 
     async def after_plan(state: GroundedState) -> Literal["phrase", "template"]:
         return "template" if is_set_phrase(state["move"]) else "phrase"
 
-    async def after_verify(state: GroundedState) -> Next:
+    async def after_verify(state: GroundedState) -> Literal["phrase", "template", "__end__"]:
         return "__end__" if state["utterance"] else "phrase" if len(state["rejected"]) < tries else "template"
 
-    graph = strategy_graph(understanding(), plan, state=GroundedState).add_conditional_edges("plan", after_plan)
-    graph.add_node(phrase).add_node(verify).add_node(template).add_edge("phrase", "verify")
-    return graph.add_conditional_edges("verify", after_verify)
+    graph = strategy_graph(understand, plan, state=GroundedState).add_conditional_edges("plan", after_plan)
+    graph.add_node(move_phraser(manner, phraser)).add_node(verifier(manner)).add_node(template)
+    return graph.add_edge("phrase", "verify").add_conditional_edges("verify", after_verify)
 
 
-def _planned_by_model(manner: Manner, tries: int) -> Builder:
-    async def after_veto(state: DraftState) -> Literal["draft", "__end__"]:
+def _planned_by_model(manner: Manner, tries: int) -> StrategyGraph:
+    async def after_veto(state: TurnState) -> Literal["draft", "__end__"]:
         return "__end__" if state["utterance"] else "draft"
 
-    return strategy_graph(*drafting(manner, tries), state=DraftState).add_conditional_edges("veto", after_veto)
+    return strategy_graph(*draft_and_veto(manner, tries)).add_conditional_edges("veto", after_veto)

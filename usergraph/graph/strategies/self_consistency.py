@@ -1,21 +1,17 @@
-"""n x cot, side by side -> select"""
+"""n x inner, side by side -> select"""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
-from pydantic import Field, PositiveInt
+from pydantic import Field
 
-from usergraph.graph.nesting import side_by_side
-from usergraph.graph.strategy import Builder
-from usergraph.nodes.selection import Selection
-from usergraph.prompts import PromptStyle
+from usergraph.graph import StrategyGraph, side_by_side
+from usergraph.nodes import Selection
 
 
 def self_consistency(
-    style: PromptStyle,
-    selection: Selection,
-    n: Annotated[int, Field(ge=2, le=64)] = 3,
-    reasoning_tokens: PositiveInt = 256,
-) -> Builder:
+    selection: Selection, n: Annotated[int, Field(ge=2, le=64)] = 3, inner: Any = "cot", **options: Any
+) -> StrategyGraph:
     """Several chains of thought, and the utterance most like the others."""
-    chain = {"name": "cot", "reasoning_tokens": reasoning_tokens, **dict(style)}
-    return side_by_side({f"chain_{number}": chain for number in range(1, n + 1)}, selection, must_sample=True)
+    chain = {"name": "cot", **options, **(inner if isinstance(inner, Mapping) else {"name": inner})}
+    return side_by_side({f"chain_{number}": chain for number in range(1, n + 1)}, selection, share_memory=True)

@@ -12,12 +12,14 @@ from usergraph.schema.goal import Goal
 _BY_MODEL = "Give a large --model, and --set strategy.planning=model."
 
 
-def planned_by_code(manner: Manner, phrasing: str) -> Caveat:
-    """The caveats of a customer whose moves are planned by code."""
+def planned_by_code(manner: Manner, phrasing: str, *, has_planner: bool = False) -> Caveat:
+    """The caveats of a customer whose moves are planned by code. The user's planner may heed what ours does not."""
 
     def caveats(goal: Goal, model: Model | None) -> Iterator[str]:
         if language := language_of(goal):
             yield f"the user will not speak {language}: code plans in English. {_BY_MODEL}"
+        if has_planner:
+            return
         if (goal.persona or manner.persona) and (phrasing == "template" or not model):
             yield f"templates ignore the persona. Options such as strategy.angry need no model. Or else: {_BY_MODEL}"
         elif goal.persona or manner.persona:

@@ -22,16 +22,19 @@ HANDLERS: tuple[Handler, ...] = (
 )
 
 
-def next_move(exchange: Exchange) -> Move:
-    """The move of the first handler that has one, or else the goal's next step. It is entered in the progress."""
+def proposed_move(exchange: Exchange) -> Move:
+    """The move of the first handler that has one, or else the goal's next step. The progress takes in the reply."""
     move = None
     if exchange.progress.last:
         exchange = side_questions.resumed(exchange)
         exchange.agenda.hear([] if repairs.is_astray(exchange) else exchange.acts)
     if exchange.progress.last and exchange.agenda.state.opened:
         move = next(filter(None, (handler(exchange) for handler in HANDLERS)), None)
-    move = move or next_steps.advance(exchange)
+    return move or next_steps.advance(exchange)
+
+
+def enter(move: Move, exchange: Exchange) -> None:
+    """Enter in the progress that `move` is made."""
     exchange.agenda.say(move)
     if move.name != "side_question":
         exchange.progress.last = move
-    return move

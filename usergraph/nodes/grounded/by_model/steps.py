@@ -7,6 +7,7 @@ from langgraph.runtime import Runtime
 
 from usergraph.language.typos import with_typos
 from usergraph.models.model import FormError
+from usergraph.nodes.channels import remembering
 from usergraph.nodes.context import Context, fill_form
 from usergraph.nodes.grounded.by_model.forms import Draft, Notebook
 from usergraph.nodes.grounded.by_model.notes import first_notes, with_draft
@@ -32,8 +33,12 @@ class DraftState(TurnState, total=False):
     rejected: list[dict[str, Any]]
 
 
-def drafting(usual: Manner, tries: int) -> tuple[Node, Node]:
-    """The nodes draft and veto. After `tries` vetoes the dialogue is left unscored, since nothing may be sent."""
+def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, Node]:
+    """Two nodes: in `draft` a large model chooses the move and its words, and `veto` may leave `utterance` empty.
+
+    After `tries` vetoes the dialogue is left unscored, since nothing may be sent.
+    """
+    usual = manner or Manner()
 
     async def draft(state: DraftState, runtime: Runtime[Context]) -> dict[str, Any]:
         goal, context, rejected = state["goal"], runtime.context, state.get("rejected", [])
@@ -91,7 +96,7 @@ def drafting(usual: Manner, tries: int) -> tuple[Node, Node]:
         return {
             "utterance": said,
             "source": "retry" if rejected else "model",
-            "memory": notes.model_dump(mode="json"),
+            "memory": remembering(state["memory"], notebook=notes.model_dump(mode="json")),
             "leaving": made.move == "goodbye",
             "gave_up": made.move == "give_up",
             "details": {name: value for name, value in details.items() if value},
@@ -102,8 +107,9 @@ def drafting(usual: Manner, tries: int) -> tuple[Node, Node]:
 
 
 def _notebook(state: DraftState, manner: Manner, context: Context) -> Notebook:
-    notes = Notebook.model_validate(state["memory"]) if state["memory"] else first_notes(state["goal"])
-    notes.behaviours = notes.behaviours if state["memory"] else manner.draw(context.rng)
+    stored = state["memory"].get("notebook")
+    notes = Notebook.model_validate(stored) if stored else first_notes(state["goal"])
+    notes.behaviours = notes.behaviours if stored else manner.draw(context.rng)
     notes.upsets += _is_upsetting(state, notes)
     return notes
 

@@ -1,0 +1,49 @@
+"""Taking a move from a planner of the user's."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from usergraph.nodes.grounded.exchange import Exchange
+from usergraph.nodes.grounded.planner import enter
+from usergraph.prompts.parts import INTENTS
+from usergraph.schema.errors import SimulatorError
+from usergraph.schema.move import Move
+from usergraph.support.validation import explain, suggest
+
+
+def checked_move(made: Any, proposed: Move) -> Move:
+    """`made`, validated, since `model_copy` checks nothing. Raises SimulatorError unless its acts can be worded."""
+    if not isinstance(made, Move):
+        raise SimulatorError(f"The planner should return a Move, not {type(made).__name__}.")
+    if made == proposed:
+        return proposed
+    try:
+        move = Move.model_validate(vars(made))
+    except ValidationError as error:
+        raise SimulatorError(f"The planner's {explain(error, Move.model_fields, 'move')}.") from error
+    if not move.acts:
+        raise SimulatorError("The planner's move has no acts, so there is nothing to say.")
+    if unknown := [act.intent for act in move.acts if act.intent not in INTENTS]:
+        raise SimulatorError(f"The planner's act `{unknown[0]}` cannot be worded. {suggest(unknown[0], INTENTS)}")
+    if move.domain == "general":
+        move.domain = next((act.domain for act in move.acts if act.domain != "general"), "general")
+    # A menu's number is all that is sent, so it cannot stand for other acts than its own.
+    if move.number == proposed.number and move.acts != proposed.acts:
+        move.number = None
+    return move
+
+
+def enter_own(move: Move, exchange: Exchange) -> None:
+    """Enter the move in the task of its domain: the one in hand, or else the last before it, or else the next."""
+    progress, tasks = exchange.progress, exchange.goal.tasks
+    order = [*range(progress.current, -1, -1), *range(progress.current + 1, len(tasks))]
+    place = next((place for place in order if tasks[place].domain == move.domain), None)
+    if place is None:
+        progress.last = move
+        return
+    progress.current = place
+    was_open = exchange.agenda.state.opened
+    enter(move, exchange)
+    # A task that was not brought up is still to be.
+    exchange.agenda.state.opened &= was_open or move.name == "open"

@@ -1,0 +1,114 @@
+"""understand and plan, as nodes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+from langgraph.runtime import Runtime
+
+from usergraph.nodes.channels import remembering
+from usergraph.nodes.context import Context
+from usergraph.nodes.grounded.catching_up import catch_up
+from usergraph.nodes.grounded.caveats import planned_by_code
+from usergraph.nodes.grounded.exchange import Exchange
+from usergraph.nodes.grounded.manner import Manner
+from usergraph.nodes.grounded.own_moves import checked_move, enter_own
+from usergraph.nodes.grounded.planner import enter, proposed_move
+from usergraph.nodes.grounded.progress import Progress, TaskProgress
+from usergraph.nodes.grounded.state import GroundedState
+from usergraph.nodes.hooks import Function, load_hook
+from usergraph.nodes.state import Node
+from usergraph.nodes.traits import Traits, with_traits
+from usergraph.reading.situation import Situation
+from usergraph.reading.verifier import Brief
+from usergraph.schema.act import Act
+from usergraph.schema.errors import NeedsTasks
+from usergraph.schema.goal import Goal
+from usergraph.schema.move import Move
+from usergraph.schema.reading import Reading
+
+_MOST_ANGER = 3
+_STYLES = ("terse", "typos", "changes_mind", "all_at_once", "impatient")
+
+
+async def understand(state: GroundedState) -> dict[str, Any]:
+    """Put the reading of the bot's last reply into `heard`."""
+    return {"heard": (state["history"][-1].reading if state["history"] else None) or Reading()}
+
+
+def move_planner(
+    manner: Manner | None = None, planner: Function | None = None, *, phrasing: Literal["model", "template"] = "model"
+) -> Node:
+    """A node that decides the `move`, from `heard` and the progress, which it keeps in the memory.
+
+    `planner` gets the built-in planner's move, and returns the one to make. `phrasing` is for the run's notices.
+    """
+    usual = manner or Manner()
+    own = None if planner is None else load_hook(planner, "planner", "move", "state", "runtime")
+
+    async def plan(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        manner, context, memory = usual.of(state["goal"]), runtime.context, dict(state["memory"])
+        progress = _progress(state, manner, context)
+        heard, setbacks = state["heard"].acts(progress.current), sum(task.setbacks for task in progress.tasks)
+        exchange = Exchange(state["goal"], progress, state["heard"], context.ontology, manner, context.rng)
+        move = proposed = proposed_move(exchange)
+        if own:
+            made = await own(proposed.model_copy(deep=True), state={**state, "memory": memory}, runtime=runtime)
+            move = checked_move(made, proposed)
+        (enter if move == proposed else enter_own)(move, exchange)
+        domain, task = state["goal"].tasks[progress.current].domain, progress.tasks[progress.current]
+        known = [Act("inform", domain, slot, value) for slot, value in task.said.items()]
+        reply = state["history"][-1].text if state["history"] else ""
+        anger = _anger(move, progress, setbacks)
+        replaced = {} if move == proposed else {"proposed": {"move": proposed.name, "planned": proposed.planned}}
+        return {
+            "move": move,
+            "rejected": [],
+            "_brief": Brief(move.planned, Situation.after([heard], [domain]), known, reply),
+            "_anger": anger,
+            "memory": remembering(memory, progress=progress.model_dump(mode="json")),
+            "leaving": move.name == "goodbye",
+            "gave_up": move.name == "give_up",
+            "details": {**_details(move, manner, anger), **replaced},
+        }
+
+    caveats = (planned_by_code(usual, phrasing, has_planner=bool(own)),)
+    traits = own.traits if own else Traits(needs_model=False)
+    return with_traits(plan, replace(traits, reads_notes=False, caveats=caveats))
+
+
+def _anger(move: Move, progress: Progress, setbacks_before: int) -> int:
+    upsets = sum(task.setbacks + task.checked + task.dropped for task in progress.tasks)
+    has_setback = sum(task.setbacks for task in progress.tasks) > setbacks_before
+    is_upset = has_setback or move.name == "check" or progress.tasks[progress.current].dropped
+    return min(upsets, _MOST_ANGER) if "angry" in progress.behaviours and is_upset else 0
+
+
+def _details(move: Move, manner: Manner, anger: int) -> Mapping[str, Any]:
+    shown = {"side_question": move.name == "side_question", "presses": move.name == "press", "angry": anger}
+    shown |= {"vague": any(act.intent == "vague" for act in move.acts)}
+    shown |= {style: getattr(manner, style) for style in _STYLES} | {"changes_mind": move.name == "change"}
+    details = {"move": move.name, "planned": move.planned, "again": move.lead == "again", "anger": anger}
+    details["behaviours"] = [name for name, is_shown in shown.items() if is_shown]
+    return {name: value for name, value in details.items() if value}
+
+
+def _progress(state: GroundedState, manner: Manner, context: Context) -> Progress:
+    """The stored progress. At first there is none, but a goal's `opening` or `script` may have been sent."""
+    goal = state["goal"]
+    if stored := state["memory"].get("progress"):
+        progress = Progress.model_validate(stored)
+        # A strategy around this one may reveal the goal task by task.
+        progress.tasks += [TaskProgress() for _ in goal.tasks[len(progress.tasks) :]]
+        return progress
+    progress = Progress(tasks=[TaskProgress() for _ in goal.tasks], behaviours=manner.draw(context.rng))
+    catch_up(progress, state["history"], goal, context.ontology)
+    return progress
+
+
+def _has_tasks(goal: Goal) -> None:
+    if not goal.tasks:
+        raise NeedsTasks(f"Goal `{goal.id}`: grounded needs `tasks`. `usergraph goals --model` writes them from prose.")
+
+
+with_traits(understand, Traits(needs_model=False, needs_readings=True, goal_checks=(_has_tasks,)))

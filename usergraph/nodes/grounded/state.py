@@ -1,0 +1,19 @@
+"""What the grounded user's nodes pass between them."""
+
+from typing import Any
+
+from usergraph.nodes.state import TurnState
+from usergraph.reading.verifier import Brief
+from usergraph.schema.move import Move
+from usergraph.schema.reading import Reading
+
+
+class GroundedState(TurnState, total=False):
+    heard: Reading
+    """The reading of the bot's last reply."""
+    move: Move
+    rejected: list[dict[str, Any]]
+    """This turn's refused drafts, each with its `text` and `problems`."""
+    _brief: Brief
+    _anger: int
+    _copied: bool
