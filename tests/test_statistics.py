@@ -48,6 +48,13 @@ def test_trials_that_always_agree_add_nothing():
     assert (often["low"], often["high"], often["n"]) == (once["low"], once["high"], 50)
 
 
+@pytest.mark.parametrize("count", [2, 5, 200])
+def test_a_means_interval_is_students(count):
+    values = [number**2 for number in range(count)]
+    found, theirs = mean([(value, 1) for value in values]), stats.ttest_1samp(values, 0).confidence_interval()
+    assert (found["low"], found["high"]) == pytest.approx(tuple(theirs), abs=1e-6)
+
+
 def test_small_cases_by_hand():
     assert [figure["rate"] for figure in pass_k([(2, 3), (3, 3)]).values()] == pytest.approx([5 / 6, 2 / 3, 1 / 2])
     assert holm([0.04, 0.01, 0.3]) == pytest.approx([0.08, 0.03, 0.3])

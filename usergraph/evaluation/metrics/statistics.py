@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any
 
 _Z = 1.959964
@@ -94,7 +95,9 @@ def _variance(clusters: Collection[Cluster], centre: float, n: float) -> float:
     return squares / n**2 * len(clusters) / (len(clusters) - 1) if len(clusters) > 1 else 0.0
 
 
+@cache
 def _student(degrees: int) -> float:
-    """The 97.5th percentile of Student's t, by its Cornish-Fisher series. It saves importing scipy."""
-    terms = (_Z, 2.372272, 2.822499, 2.555850, 1.589534)
-    return {1: 12.7062, 2: 4.3027, 3: 3.1824}.get(degrees) or sum(term / degrees**n for n, term in enumerate(terms))
+    """The 97.5th percentile of Student's t."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees, 0.975))
