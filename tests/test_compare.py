@@ -62,6 +62,21 @@ def test_tables_come_as_csv_markdown_and_latex(runs):
     assert "95\\% interval" in printed("LaTeX")
 
 
+def length(dialogue):
+    return {"letters": 5, "if_passed": 2 if dialogue.success else None}
+
+
+def test_tables_have_the_scorers_figures(tmp_path):
+    for count in (0, 1):
+        simulate(
+            strategy=TEMPLATES, system=failing_on(count), goals=GOALS[:3], scorer=length, out=tmp_path / str(count)
+        )
+    latex, table = (usergraph("compare", 0, 1, "--format", form, cwd=tmp_path).stdout for form in ("latex", "csv"))
+    assert "run & length letters & length if\\_passed \\\\" in latex
+    assert "1 & 5.000 & 2.000 (2) \\\\" in latex
+    assert [row["length if_passed"] for row in csv.DictReader(io.StringIO(table))] == ["2.000", "2.000"]
+
+
 def test_rankings_are_held_against_each_other_and_peoples(runs, tmp_path):
     (tmp_path / "people.csv").write_text("Run;Score\nplain_0;4,5\nplain_2;2,0\nPlain_8;3,1\n")
     names = [f"{name}_{count}" for name in ("plain", "terse") for count in (0, 2, 8)]

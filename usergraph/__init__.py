@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from usergraph.runs.api import asimulate, dialogue_graph, load_goals, simulate
-    from usergraph.runs.run import Run, load_run
+    from usergraph.runs.cells import run_experiment
+    from usergraph.runs.comparing import compare
+    from usergraph.runs.dataframe import to_dataframe
+    from usergraph.runs.run import Experiment, Run, load_run
     from usergraph.schema.act import Act
     from usergraph.schema.dialogue import Dialogue, Turn
     from usergraph.schema.errors import InputError, SetupError, SimulatorError, UsergraphError
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Act",
     "Dialogue",
+    "Experiment",
     "Goal",
     "InputError",
     "Ontology",
@@ -25,14 +29,20 @@ __all__ = [
     "Turn",
     "UsergraphError",
     "asimulate",
+    "compare",
     "dialogue_graph",
     "load_goals",
     "load_run",
+    "run_experiment",
     "simulate",
+    "to_dataframe",
 ]
 
 # Lightest first. Nothing is imported until it is asked for, which keeps `usergraph --help` quick.
-_HOMES = ("schema.errors", "schema.goal", "schema.dialogue", "schema.ontology", "runs.run", "runs.api")
+_HOMES = (
+    *("schema.errors", "schema.goal", "schema.dialogue", "schema.ontology"),
+    *("runs.run", "runs.dataframe", "runs.comparing", "runs.api", "runs.cells"),
+)
 
 
 def __getattr__(name: str) -> Any:

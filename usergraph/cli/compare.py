@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from usergraph.cli import options
-from usergraph.schema.errors import InputError
 
 _MOST_NAMED = 20
 
@@ -32,32 +31,21 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare runs with the first, goal by goal, and say whether simulators and people rank the bots alike."""
-    from usergraph.corpora.human_scores import read_human_scores
-    from usergraph.evaluation.metrics import comparison, rankings
     from usergraph.report import tables
-    from usergraph.runs.run import load_results
+    from usergraph.runs.comparing import Comparison
     from usergraph.support.console import notice
 
-    if len(results := load_results(runs)) < 2:
-        raise InputError("Give two runs or more, or an experiment's folder.")
-    if searches := [run.name for run in results if run.record.get("exploration")]:
-        raise InputError(f"{searches[0]} looked for failures on purpose, so it has no success rate to compare.")
-    entries = comparison.compare(results)
-    agreements = rankings.agreement(results, read_human_scores(human) if human else {})
-    if human and not any("people" in entry["between"] for entry in agreements):
-        raise InputError("--human: no simulator has played two of the bots that it scores, so there is no ranking.")
-    apart = [entry for entry in entries if "p" not in entry]
-    if apart and (fail_on_drop or (apart == entries and not agreements)):
-        raise InputError(f"{tables.finding(apart[0])} {apart[0]['notes'][0]}")
+    found = Comparison.of(runs, human, needs_all=fail_on_drop)
+    results, entries = found.runs, found.entries
     if as_json:
-        summaries = {run.name: run.summary for run in results}
-        print(json.dumps({"comparisons": entries, "rankings": agreements, "runs": summaries}, indent=2))
+        print(json.dumps(found.figures(), indent=2))
     else:
-        shown = [
-            tables.comparison_table(results, entries),
-            *([tables.agreement_table(agreements)] if agreements else []),
-        ]
-        _print(shown, entries, format_)
+        shown = [tables.comparison_table(results, entries)]
+        if any(run.summary["scores"] for run in results):
+            is_csv = format_ == Format.CSV
+            scores = tables.scores_table(results, with_counts=not is_csv)
+            shown = [tables.joined(shown[0], scores)] if is_csv else [*shown, scores]
+        _print([*shown, *([tables.agreement_table(found.agreements)] if found.agreements else [])], entries, format_)
     if fail_on_drop and (short := [run.name for run in results if run.summary["scored"] < run.summary["requested"]]):
         notice(f"Some dialogues of {', '.join(short)} were not run or not scored, and could hide a drop.")
         raise Exit(3)

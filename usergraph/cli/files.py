@@ -1,5 +1,6 @@
-"""The goal files that commands write."""
+"""The files that commands write."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from usergraph.schema.errors import InputError
@@ -22,5 +23,21 @@ def write_goal_file(out: Path, text: str, *, fresh: bool) -> None:
             raise InputError(f"{out} exists and holds something else. Add --fresh to overwrite it.")
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_bytes(text.encode())
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from error
+
+
+def write_bytes_whole(out: Path, pieces: Iterable[bytes]) -> None:
+    """Write the pieces to `out`, which is replaced only once they are all there."""
+    real = out.resolve()
+    partial = real.with_name(f".{real.name}.partial")
+    try:
+        real.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with partial.open("wb") as file:
+                file.writelines(pieces)
+            partial.replace(real)
+        finally:
+            partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}.") from error

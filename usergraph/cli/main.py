@@ -15,6 +15,7 @@ import typer
 from usergraph.cli.compare import compare
 from usergraph.cli.components import components
 from usergraph.cli.explore import explore
+from usergraph.cli.export import export
 from usergraph.cli.goals import goals
 from usergraph.cli.ping import ping
 from usergraph.cli.prompt import prompt
@@ -23,11 +24,15 @@ from usergraph.cli.run import chat, run
 from usergraph.cli.score import score
 from usergraph.cli.shrink import shrink
 from usergraph.cli.strategies import strategies
+from usergraph.cli.train import train
 from usergraph.schema.errors import InputError, UsergraphError
 from usergraph.support.secrets import hide_in_text
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run, ping, explore, shrink, score, compare, report, components, chat, goals, strategies, prompt):
+for command in (
+    *(run, ping, explore, shrink, score, compare, report, export, train),
+    *(components, chat, goals, strategies, prompt),
+):
     app.command()(command)
 
 

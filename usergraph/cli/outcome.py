@@ -12,6 +12,7 @@ from usergraph.evaluation.metrics.summary import gate_rate, summarise
 from usergraph.report.files import REPORT, write_report
 from usergraph.runs.junit import write_junit
 from usergraph.runs.run import Run, results_of
+from usergraph.runs.seeds import averaged_over_seeds
 from usergraph.schema.dialogue import UNFINISHED
 from usergraph.support.console import notice
 
@@ -28,7 +29,7 @@ def conclude(
     elif "" in runs:
         print_summary(results[0], with_text_measures="transcripts" in runs[""].record["settings"])
     else:
-        print_cells(results)
+        print_cells(averaged_over_seeds(results))
     if folder := next(iter(runs.values())).path:
         if "" not in runs:
             write_report(results, (folder := folder.parent) / REPORT)

@@ -36,7 +36,7 @@ def report(
 ) -> None:
     """Write the HTML report of a run or of a comparison, its dialogues as CSV, or a short summary in Markdown."""
     from usergraph.report.files import REPORT, rendered, write_whole
-    from usergraph.runs.run import load_results, run_folder
+    from usergraph.runs.run import averaged, grouped_results, load_results, run_folder
     from usergraph.support.console import notice
 
     folders = [run_folder(path.expanduser()) for path in runs]
@@ -44,7 +44,8 @@ def report(
         raise InputError(f"--out {out} should end in .html, .csv or .md, or come with --format.")
     if out is None and format_ == Format.HTML:
         out = Path("comparison.html") if runs[1:] else folders[0] / REPORT
-    pieces = rendered(load_results(runs), format_.value, folders)
+    results = averaged(grouped_results(runs)) if format_ == Format.MARKDOWN else load_results(runs)
+    pieces = rendered(results, format_.value, folders)
     if out is None:
         sys.stdout.writelines(pieces)
     else:

@@ -5,14 +5,11 @@ from collections.abc import Callable
 from copy import copy
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
 from usergraph.cli import options
-
-if TYPE_CHECKING:
-    from usergraph.runs.run import Run
 
 
 def run(
@@ -50,23 +47,27 @@ def run(
     fresh: Annotated[bool, Option("--fresh", help="Discard the run in --out and start over.")] = False,
     show: options.Show = False,
     as_json: options.Json = False,
+    langsmith_dataset: Annotated[
+        str | None, Option(metavar="NAME", help="Add the goals to this dataset, and trace the run as its experiment.")
+    ] = None,
 ) -> None:
     """Run dialogues between a simulated user and a bot, store them and print their scores."""
     from functools import partial
 
     from usergraph.cli.display import print_dialogue
     from usergraph.cli.outcome import conclude
+    from usergraph.runs.cells import run_jobs
     from usergraph.runs.experiment import read_cells
     from usergraph.runs.replay import settings_as_in
     from usergraph.runs.runner import Job
     from usergraph.support.console import notice
-    from usergraph.support.threads import wait_for
 
     flags: dict[str, Any] = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer}
     flags |= {"n": n, "trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
     flags |= {"ontology": ontology, "judge": judge, "min_success": min_success, "price": price, "bot_price": bot_price}
     flags |= {"engine": engine, "workers": workers, "rpm": rpm, "reader": reader, "date_order": date_order}
     flags |= {"budget_tokens": budget_tokens, "budget_minutes": budget_minutes, "environment": environment}
+    flags |= {"langsmith_dataset": langsmith_dataset}
     if only_failed and not experiment:
         cells = {"": settings_as_in(only_failed, flags, options.parse_set(set_))}
     else:
@@ -75,18 +76,8 @@ def run(
     if all(job.only == frozenset() for job in jobs.values()):
         notice(f"None of these goals failed in {only_failed}, so nothing was run.")
         return
-    runs: dict[str, Run] = {}
-
-    async def execute_all() -> None:
-        for number, (name, job) in enumerate(jobs.items(), start=1):
-            if name:
-                notice(f"Cell {number} of {len(jobs)}: {name}")
-            runs[name] = await job.execute(partial(print_dialogue, aside=as_json) if show else None)
-
     try:
-        for job in jobs.values() if len(jobs) > 1 else ():
-            job.check_inputs()
-        wait_for(execute_all())
+        runs = run_jobs(jobs, partial(print_dialogue, aside=as_json) if show else None)
     except KeyboardInterrupt:
         notice(f"\nStopped. The finished dialogues are in {out}; run the same command, without --fresh, to resume.")
         raise Exit(3) from None

@@ -63,6 +63,10 @@ def _success_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
         yield from ((name.format(part), figure) for part, figure in summary[key].items() if len(summary[key]) > 1)
     for key, name in (("by_behaviour", "success, behaviour {}"), ("by_tag", "success, tag {}")):
         yield from ((name.format(part), figure) for part, figure in summary.get(key, {}).items())
+    yield from _scorer_figures(summary)
+
+
+def _scorer_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
     for scorer, scores in summary["scores"].items():
         yield from ((f"{scorer} {_SCORES.get(name, name)}", figure) for name, figure in scores.items())
 
@@ -130,6 +134,26 @@ def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Tabl
         "paired goals",
     ]
     return Table([*header, "better", "worse"], rows)
+
+
+def scores_table(runs: Sequence[Results], *, with_counts: bool = True) -> Table:
+    """The scorers' means, a row a run. One over fewer dialogues than were scored may have their number beside it."""
+    columns = [dict(_scorer_figures(run.summary)) for run in runs]
+    names = dict.fromkeys(name for column in columns for name in column)
+    rows = []
+    for run, column in zip(runs, columns, strict=True):
+        figures = (cells(column.get(name, {"low": None, "n": 0})) for name in names)
+        usual = ("0", str(run.summary["scored"]))
+        rows.append(
+            [run.name, *(f"{mean} ({n})" if with_counts and n not in usual else mean for mean, _, n in figures)]
+        )
+    return Table(["run", *names], rows)
+
+
+def joined(left: Table, right: Table) -> Table:
+    """One table of two whose first columns are the same."""
+    rows = [[*first, *second[1:]] for first, second in zip(left.rows, right.rows, strict=True)]
+    return Table([*left.header, *right.header[1:]], rows)
 
 
 def agreement_table(agreements: Sequence[Figure]) -> Table:

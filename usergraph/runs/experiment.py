@@ -4,11 +4,13 @@ import itertools
 import math
 import re
 from collections.abc import Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from usergraph.corpora.documents import read_document
-from usergraph.runs.settings import DEFAULTS, WORKSHEET, Settings, make_settings
+from usergraph.runs.settings import DEFAULTS, WORKSHEET, Settings, make_settings, name_of
+from usergraph.runs.world import takes_goal_seed
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import suggest
@@ -20,16 +22,23 @@ _LONGEST_NAME = 100
 Keys = dict[str, Any]
 
 
-def read_cells(path: Path | None, flags: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Settings]:
-    """Each run's settings, by the name of its folder, which is empty for a lone run. Flags win over the file."""
+def read_cells(
+    path: Path | Mapping[str, Any] | None, flags: Mapping[str, Any], options: Mapping[str, Any]
+) -> dict[str, Settings]:
+    """Each run's settings, by the name of its folder, which is empty for a lone run. Flags win over the file.
+
+    A mapping stands for a file's contents.
+    """
     given = {key: value for key, value in flags.items() if value is not None}
     if path is None:
         return {"": make_settings(given, options)}
+    where, folder = (str(path), path.parent) if isinstance(path, Path) else ("The experiment", None)
     try:
-        base = _keys(read_document(path), path.parent, "matrix", "variants")
-        rows = _rows(base.pop("matrix", {}), base.pop("variants", {}), {*given, *options}, path.parent)
+        base = _keys(read_document(path) if isinstance(path, Path) else path, folder, "matrix", "variants")
+        matrix, variants = _keys(base.pop("matrix", {}), folder), base.pop("variants", {})
+        rows = _rows(matrix, variants, {*given, *options}, folder)
     except InputError as error:
-        raise InputError(str(error) if str(path) in str(error) else f"{path}: {error}") from error
+        raise InputError(str(error) if where in str(error) else f"{where}: {error}") from error
     cells = {}
     for name, row in rows.items():
         keys = {**base, **row, **given}
@@ -38,15 +47,17 @@ def read_cells(path: Path | None, flags: Mapping[str, Any], options: Mapping[str
             keys = {key: value for key, value in keys.items() if not key.startswith(f"{part}.") or key in row}
         dotted = {key: keys.pop(key) for key in list(keys) if "." in key}
         try:
-            cells[name] = make_settings(keys, {**dotted, **options})
+            cells[name] = cell = make_settings(keys, {**dotted, **options})
+            if "seed" in matrix and "seed" not in given and takes_goal_seed(cell.goals, cell.ontology):
+                cell.goals.options.setdefault("seed", make_settings({"seed": base.get("seed")}).seed)
         except InputError as error:
-            raise InputError(f"{path}{name and f', cell {name}'}: {error}") from error
+            raise InputError(f"{where}{name and f', cell {name}'}: {error}") from error
     return cells
 
 
-def _keys(data: Any, folder: Path, *also: str) -> Keys:
+def _keys(data: Any, folder: Path | None, *also: str) -> Keys:
     """Flags and dotted options in one mapping, with `set` spread out and paths found beside the file."""
-    if not isinstance(data, dict):
+    if not isinstance(data, Mapping):
         raise InputError("expected keys and values, such as `strategy: cot`.")
     keys: Keys = {}
     known = [*Settings.model_fields, "set", *also]
@@ -61,7 +72,9 @@ def _keys(data: Any, folder: Path, *also: str) -> Keys:
     return keys
 
 
-def _located(key: str, value: Any, folder: Path) -> Any:
+def _located(key: str, value: Any, folder: Path | None) -> Any:
+    if folder is None:
+        return value
     if isinstance(value, dict):
         return {k: _located(key if k == "name" else str(k), item, folder) for k, item in value.items()}
     if isinstance(value, list):
@@ -76,8 +89,8 @@ def _located(key: str, value: Any, folder: Path) -> Any:
     )
 
 
-def _rows(matrix: Any, variants: Any, overridden: set[str], folder: Path) -> dict[str, Keys]:
-    axes = {key: values if isinstance(values, list) else [values] for key, values in _keys(matrix, folder).items()}
+def _rows(matrix: Keys, variants: Any, overridden: set[str], folder: Path | None) -> dict[str, Keys]:
+    axes = {key: values if isinstance(values, list | tuple | range) else [values] for key, values in matrix.items()}
     axes = {key: values for key, values in axes.items() if key not in overridden}
     if not 0 < math.prod(map(len, axes.values())) <= MOST_CELLS:
         raise InputError(f"the matrix should have from 1 to {MOST_CELLS} cells.")
@@ -85,7 +98,7 @@ def _rows(matrix: Any, variants: Any, overridden: set[str], folder: Path) -> dic
     named = [("_".join(_label(key, value) for key, value in hide_in_options(row).items()), row) for row in product]
     if isinstance(variants, list) and all(isinstance(row, dict) and "name" in row for row in variants):
         pairs = [(row["name"], {key: value for key, value in row.items() if key != "name"}) for row in variants]
-    elif isinstance(variants, dict):
+    elif isinstance(variants, Mapping):
         pairs = list(variants.items())
     else:
         raise InputError("`variants` should map each name to its keys.")
@@ -103,6 +116,8 @@ def _label(key: str, value: Any) -> str:
         text = "-".join(_label(key if k == "name" else k, item) for k, item in value.items())
     elif isinstance(value, list):
         text = "+".join(_label(key, item) for item in value)
-    else:
+    elif value is None or isinstance(value, str | int | float | tuple | PathLike):
         text = str(value).rpartition("/")[2]
+    else:
+        text = getattr(value, "__name__", None) or name_of(value).split(":", 2)[2]
     return text if key in DEFAULTS or isinstance(value, dict | list) else f"{key.rpartition('.')[2]}={text}"

@@ -10,13 +10,15 @@ from typing import Any
 
 from usergraph.corpora.run_folder import FORMAT_VERSION
 from usergraph.corpora.source import GoalList, GoalSource
+from usergraph.environments.environment import Toolkit
 from usergraph.evaluation.scoring import Scoring
 from usergraph.prompts.taxonomy import label
 from usergraph.runs.casting import Production
+from usergraph.runs.code import code_changes
 from usergraph.runs.settings import Settings
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import installed
-from usergraph.support.secrets import hide_in_options
+from usergraph.support.secrets import hide_in_data, hide_in_options
 
 _PACKAGES = ("usergraph", "langgraph", "langchain-core", "langchain-openai", "torch", "transformers")
 _VERSION_1_SETTINGS = {"reader": {"name": "rules"}, "date_order": None}
@@ -27,6 +29,7 @@ _MAY_CHANGE = (
     *("engine", "workers", "rpm", "budget_tokens", "budget_minutes"),
     "price",
     "bot_price",
+    "langsmith_dataset",
     *(f"{p}.{o}" for p in ("model", "system", "reader", "judge") for o in ("timeout", "retries", "api_key_env")),
 )
 
@@ -45,7 +48,7 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
     traits = production.cast.strategy.traits
     for part, names in (("the strategy's files", traits.files), ("the system's files", production.cast.bot.files)):
         if files := [path for name in names for path in input_files(Path(name).expanduser())]:
-            hashes[part] = hashlib.sha256(b"".join(map(_digest, files))).hexdigest()
+            hashes[part] = files_hash(files)
     is_installed = isinstance(settings.goals.target, str) and settings.goals.target.lower() in installed("goals")
     world = production.world.name or (settings.goals.target if is_installed else None)
     base = base_record(production.cast.scoring, None if production.world.given else world)
@@ -59,7 +62,14 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
         "coverable": coverable(source, production.cast.scoring),
         "model": hide_in_options(model.about) if model else None,
         **({"reachable": production.cast.bot.reachable} if production.cast.bot.reachable else {}),
+        **({"tools": _declared(toolkit)} if (toolkit := production.cast.scoring.toolkit) else {}),
     }
+
+
+def _declared(toolkit: Toolkit) -> dict[str, list[dict[str, Any]]]:
+    """Each speaker's tools, as a model is told of them."""
+    tools = {"system": toolkit.of_bot, "user": toolkit.of_user}
+    return hide_in_data({speaker: [tool.declaration() for tool in own.values()] for speaker, own in tools.items()})
 
 
 def base_record(scoring: Scoring, world: str | None) -> dict[str, Any]:
@@ -106,12 +116,22 @@ def input_files(path: Path) -> list[Path]:
     return [path] if path.is_file() else inside
 
 
+def files_hash(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(map(_digest, files))).hexdigest()
+
+
 def _digest(path: Path) -> bytes:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").digest()
 
 
-def check_resumable(stored: dict[str, Any], wanted: dict[str, Any], folder: object, *, has_judged: bool) -> None:
+def check_resumable(
+    stored: dict[str, Any], wanted: dict[str, Any], folder: object, *, has_judged: bool, has_read: bool = True
+) -> list[str]:
+    """The modules of the bot's that have changed. Any change that makes it a different run is an `InputError`.
+
+    `wanted` takes over what a run keeps from its start.
+    """
     if "transcripts" in stored["settings"]:
         raise InputError(
             f"{folder} holds the results of `usergraph score`. Use another --out, or --fresh to start over."
@@ -122,6 +142,11 @@ def check_resumable(stored: dict[str, Any], wanted: dict[str, Any], folder: obje
     # Goals that are hashed may be reached by another path.
     free = {*_MAY_CHANGE, *(f"{part}.name" for part in stored["hashes"].keys() & wanted["hashes"].keys())}
     free |= {key for key in before.keys() | now.keys() if key.partition(".")[0] == "judge" and not has_judged}
+    for settings in (before, now):
+        if settings.get("goals.seed") is None:
+            settings["goals.seed"] = settings["seed"]
+    is_same_seed = before["seed"] == now["seed"]
+    free |= {"goals.seed"} if "goals.name" in free or not is_same_seed else set()
     changes = [
         f"{key} was {before.get(key, 'not set')}, now {now.get(key, 'not set')}"
         for key in sorted((before.keys() | now.keys()) - free)
@@ -132,10 +157,19 @@ def check_resumable(stored: dict[str, Any], wanted: dict[str, Any], folder: obje
         for part, digest in stored["hashes"].items()
         if wanted["hashes"].get(part, digest) != digest
     ]
-    if changes:
+    unused = {part for part, is_used in (("judge", has_judged), ("reader", has_read)) if not is_used}
+    refused, told = code_changes(stored.get("code", {}), wanted.get("code", {}), unused)
+    if changes := changes + refused:
+        drew_own = changes[0].startswith("goals.seed") and before["goals.seed"] == before["seed"]
+        hint = " Its goals were drawn by its own seed: add --set goals.seed=null to carry on with those." * drew_own
         raise InputError(
-            f"{folder} holds a different run: {'; '.join(changes)}. Use another --out, or --fresh to start over."
+            f"{folder} holds a different run: {'; '.join(changes)}. Use another --out, or --fresh to start over.{hint}"
         )
+    wanted |= {key: stored[key] for key in ("created", "langsmith") if key in stored}
+    for part, hashes in stored.get("code", {}).items():
+        if part not in unused:
+            wanted["code"] = {**wanted.get("code", {}), part: {**wanted.get("code", {}).get(part, {}), **hashes}}
+    return told
 
 
 def _flat(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

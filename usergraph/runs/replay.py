@@ -11,7 +11,7 @@ from usergraph.schema.errors import InputError
 from usergraph.support.secrets import HIDDEN
 
 # What was asked of the run as a whole, and says nothing of how a dialogue goes.
-_LEFT_BEHIND = ("min_success", "budget_tokens", "budget_minutes", "engine", "workers")
+_LEFT_BEHIND = ("min_success", "budget_tokens", "budget_minutes", "engine", "workers", "langsmith_dataset")
 
 
 def settings_as_in(run: Path, flags: Mapping[str, Any], options: Mapping[str, Any]) -> Settings:

@@ -1,4 +1,4 @@
-"""A run, finished or not."""
+"""A run or an experiment, finished or not."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +11,9 @@ from typing import Any
 from usergraph.corpora.run_folder import DIALOGUES, RECORD, SUMMARY, natural_order, read_dialogues, read_record
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.evaluation.metrics.summary import gate_rate, summarise
+from usergraph.runs.seeds import averaged_over_seeds
 from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.errors import InputError
 
 
 @dataclass
@@ -36,11 +38,34 @@ class Run:
         return bool(is_whole and gate_rate(summary) >= (self.record["settings"].get("min_success") or 0))
 
 
+@dataclass
+class Experiment(Run):
+    """Several runs, which `cells` has by name. `dialogues` are those of all, and `record` is each cell's, by name.
+
+    `summary` has a summary for each row of the experiment's table: a cell, or the cells of a `seed` axis together.
+    """
+
+    cells: dict[str, Run] = field(repr=False)
+
+    @property
+    def passed(self) -> bool:
+        """Whether every cell has passed."""
+        return all(run.passed for run in self.cells.values())
+
+
+RunOrFolder = Run | str | PathLike[str]
+
+
+def experiment_of(path: Path | None, cells: dict[str, Run]) -> Experiment:
+    rows = averaged_over_seeds([results_of(run, name) for name, run in cells.items()])
+    records, summaries = {name: run.record for name, run in cells.items()}, {row.name: row.summary for row in rows}
+    return Experiment(path, records, summaries, lambda: (each for run in cells.values() for each in run._read()), cells)
+
+
 def load_run(path: str | PathLike[str]) -> Run:
-    """Open a run folder. The summary is worked out afresh, so a run that was killed has one too."""
-    folder = Path(path).expanduser()
-    record = read_record(folder)
-    return Run(folder, record, summarise(read_dialogues(folder), record), partial(read_dialogues, folder))
+    """The run in a folder, or the `Experiment`. The summary is worked out afresh, so a killed run has one too."""
+    folder = run_folder(Path(path).expanduser())
+    return experiment_of(folder, cells) if (cells := _cells_in(folder)) else _run_in(folder)
 
 
 def results_of(run: Run, name: str) -> Results:
@@ -52,16 +77,48 @@ def run_folder(path: Path) -> Path:
 
 
 def load_results(paths: Sequence[Path]) -> list[Results]:
-    """An experiment's folder stands for its cells, oldest first. Each run is named by what sets its path apart."""
-    runs = [run for path in paths for run in _runs_in(run_folder(path.expanduser()))]
-    places = [Path(os.path.normpath((run.path or Path()).absolute())) for run in runs]
-    shared = os.path.commonpath([place.parent for place in places])
-    names = [place.relative_to(shared).as_posix() for place in places]
-    names = [f"{name} ({at + 1})" if name in names[:at] else name for at, name in enumerate(names)]
-    return [results_of(run, name) for run, name in zip(runs, names, strict=True)]
+    """The runs in these folders. An experiment's stands for its cells, oldest first."""
+    return [run for group in grouped_results(paths) for run in group]
 
 
-def _runs_in(folder: Path) -> list[Run]:
+def grouped_results(given: Sequence[RunOrFolder]) -> list[list[Results]]:
+    """For each that is given, its run or its cells. A stored run is named by what sets its path apart."""
+    groups = list(map(_runs_of, given))
+    places = [_place(run.path) for group in groups for run in group.values() if run.path]
+    shared, seen = os.path.commonpath([place.parent for place in places] or [Path()]), list[str]()
+
+    def named(run: Run, cell: str) -> Results:
+        seen.append(name := _place(run.path).relative_to(shared).as_posix() if run.path else cell or "run")
+        return results_of(run, f"{name} ({len(seen)})" if name in seen[:-1] else name)
+
+    return [[named(run, cell) for cell, run in group.items()] for group in groups]
+
+
+def averaged(groups: Sequence[Sequence[Results]]) -> list[Results]:
+    """The runs of `grouped_results`, with each experiment's seeds taken together."""
+    return [run for group in groups for run in averaged_over_seeds(group)]
+
+
+def _place(folder: Path) -> Path:
+    return Path(os.path.normpath(folder.absolute()))
+
+
+def _runs_of(given: RunOrFolder) -> dict[str, Run]:
+    if isinstance(given, Run):
+        return given.cells if isinstance(given, Experiment) else {"": given}
+    if not isinstance(given, str | PathLike):
+        raise InputError(f"Give runs, experiments or their folders, one an argument, not a {type(given).__name__}.")
+    folder = run_folder(Path(given).expanduser())
+    return _cells_in(folder) or {"": _run_in(folder)}
+
+
+def _run_in(folder: Path) -> Run:
+    record = read_record(folder)
+    return Run(folder, record, summarise(read_dialogues(folder), record), partial(read_dialogues, folder))
+
+
+def _cells_in(folder: Path) -> dict[str, Run]:
+    """The runs in the folders of an experiment's folder, oldest first. A run's own folder has none."""
     cells = [] if (folder / RECORD).exists() else [record.parent for record in folder.glob(f"*/{RECORD}")]
     cells.sort(key=lambda cell: ((cell / RECORD).stat().st_mtime_ns, natural_order((cell.name, 0))))
-    return sorted(map(load_run, cells or [folder]), key=lambda run: run.record["created"])
+    return dict(sorted(((cell.name, _run_in(cell)) for cell in cells), key=lambda pair: pair[1].record["created"]))

@@ -10,15 +10,20 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.run_folder import read_dialogues, read_record
+from langsmith.utils import tracing_is_enabled
+
+from usergraph.corpora.run_folder import Key, read_dialogues, read_record
 from usergraph.evaluation.metrics.summary import summarise
 from usergraph.graph.state import Cast
 from usergraph.runs.casting import Production, prepare
+from usergraph.runs.code import code_of
+from usergraph.runs.dataset import open_experiment
 from usergraph.runs.dispatch import Dispatcher
 from usergraph.runs.engines.player import Engine, Player, share_rate, unplayed
 from usergraph.runs.engines.processes import Processes, worker_count
 from usergraph.runs.prose import with_tasks
 from usergraph.runs.record import make_record
+from usergraph.runs.revisions import Revision, rescored, revise, superseded, traced_feedback
 from usergraph.runs.run import Run
 from usergraph.runs.selection import picked
 from usergraph.runs.settings import Settings
@@ -45,6 +50,8 @@ class Job:
     fresh: bool
     only: frozenset[str] | None
     """The ids of the goals that are run again, if not all are wanted."""
+    cell: str = ""
+    """Its name in its experiment."""
 
     @classmethod
     def checked(
@@ -63,17 +70,19 @@ class Job:
             raise InputError("--engine ray cannot reach a person at this terminal.")
         if settings.engine == "ray" and not find_spec("ray"):
             raise InputError("--engine ray needs Ray: pip install ray.")
+        if settings.langsmith_dataset and not tracing_is_enabled():
+            raise InputError("--langsmith-dataset needs tracing. Set LANGSMITH_TRACING=true and LANGSMITH_API_KEY.")
         return cls(production.settings, production, out, fresh, ids)
 
     def check_inputs(self) -> None:
         """Find now what `execute` would refuse: demonstrations that cannot be read, a folder of another run."""
         self.production.load_strategy()
         if self.out and self.out.exists():
-            with open_store(self.out, make_record(self.settings, self.production), self.fresh):
+            with open_store(self.out, self._record(), self.fresh):
                 pass
 
     async def execute(self, watcher: Watcher | None = None) -> Run:
-        production, record, started = self.production, make_record(self.settings, self.production), time.monotonic()
+        production, record, started = self.production, self._record(), time.monotonic()
         with open_store(self.out, record, self.fresh) as store:
             finished = store.finished()
             wanted = [(goal.id, trial) for trial in range(self.settings.trials) for goal in production.goals]
@@ -87,7 +96,9 @@ class Job:
             share_rate(production.cast, self.settings.rpm)
             production, unplayable = await with_tasks(production, store, {goal_id for goal_id, _ in due})
             record["ontology"] = production.cast.ontology.model_dump(exclude_defaults=True)
-            goals, engine = {goal.id: goal for goal in production.goals}, self._engine(production, record, len(due))
+            traced, revisions = await self._for_tracing(record, finished, due), list[Revision]()
+            replaced = traced_feedback(store.dialogues(), set(due)) if finished and traced["destination"] else {}
+            goals, engine = {goal.id: goal for goal in production.goals}, self._engine(production, traced, len(due))
             try:
                 await engine.start()
                 store.begin()
@@ -98,14 +109,30 @@ class Job:
                 todo = [(goals[goal_id], trial) for goal_id, trial in due]
                 has_calls = await self._play(production.cast, engine, todo, unplayable, store, watcher, started)
                 if has_calls or finished:
-                    await settle(production.cast.scoring, store, finished - set(due), self.settings.concurrency)
+                    scoring, at_once = production.cast.scoring, self.settings.concurrency
+                    revisions += rescored(await settle(scoring, store, finished - set(due), at_once))
             finally:
                 # First the summary: a cluster that is going down may take this process with it.
                 try:
                     store.end(summary := summarise(store.dialogues(), record))
                 finally:
                     await engine.stop()
+                    revise(traced, [*revisions, *superseded(replaced, store.dialogues())])
         return Run(self.out, record, summary, store.dialogues)
+
+    def _record(self) -> dict[str, Any]:
+        code = code_of(self.production) if self.out else None
+        return make_record(self.settings, self.production) | ({"code": code} if code else {})
+
+    async def _for_tracing(self, record: dict[str, Any], finished: Set[Key], due: Sequence[Key]) -> dict[str, Any]:
+        """The record as `Tracing` takes it, once any experiment in LangSmith is ready for the dialogues."""
+        name, destination = self.cell or (self.out.absolute().name if self.out else "run"), None
+        if dataset := self.settings.langsmith_dataset:
+            if record.get("langsmith", {}).get("dataset") != dataset and (left_out := len(finished - set(due))):
+                notice(f"The {left_out} finished dialogues will not be in LangSmith's experiment without --fresh.")
+            if due:
+                destination = await open_experiment(record, name, self.production.goals)
+        return record | {"run": name, "destination": destination}
 
     def _engine(self, production: Production, record: Mapping[str, Any], dialogues: int) -> Engine:
         if not dialogues:

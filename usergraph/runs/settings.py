@@ -15,6 +15,7 @@ from pydantic import (
     InstanceOf,
     PositiveFloat,
     PositiveInt,
+    StringConstraints,
     ValidationError,
 )
 
@@ -114,6 +115,7 @@ class Settings(BaseModel):
     budget_tokens: PositiveInt | None = None
     budget_minutes: PositiveFloat | None = None
     max_turns: PositiveInt = 20
+    langsmith_dataset: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
 
     def describe(self) -> dict[str, Any]:
         return {name: value.describe() if isinstance(value, Spec) else _plain(value) for name, value in self}

@@ -12,9 +12,12 @@ from usergraph.schema.dialogue import Dialogue, reports_calls
 from usergraph.support.threads import for_each
 
 
-async def settle(scoring: Scoring, store: Store, earlier: Set[Key], concurrency: int) -> None:
-    """Store anew the `earlier` dialogues that lacked a judge or a reader, and those that came with no calls.
+async def settle(
+    scoring: Scoring, store: Store, earlier: Set[Key], concurrency: int
+) -> list[tuple[Dialogue, Dialogue]]:
+    """Each dialogue that was scored and stored anew, as it was and as it is.
 
+    They are the `earlier` ones that lacked a judge or a reader, and those that came with no calls.
     A bot that has reported a call in any dialogue is taken to report them all. If that was an action, it acts by tools.
     """
     is_reporting = is_acting = False
@@ -32,7 +35,10 @@ async def settle(scoring: Scoring, store: Store, earlier: Set[Key], concurrency:
         )
 
     async def score(dialogue: Dialogue) -> None:
-        dialogue.acts_by_tools |= is_acting
-        store.add(await scoring(with_calls_reported(dialogue) if is_reporting else dialogue))
+        again = dialogue.model_copy(update={"acts_by_tools": dialogue.acts_by_tools or is_acting}, deep=True)
+        store.add(scored := await scoring(with_calls_reported(again) if is_reporting else again))
+        settled.append((dialogue, scored))
 
+    settled: list[tuple[Dialogue, Dialogue]] = []
     await for_each(list(filter(is_due, store.dialogues())), score, concurrency)
+    return settled

@@ -20,6 +20,7 @@ from usergraph.corpora.run_folder import (
     scan_dialogues,
 )
 from usergraph.evaluation.metrics.comparison import Results
+from usergraph.evaluation.scoring import awaits_reader
 from usergraph.report.files import REPORT, write_report
 from usergraph.runs.record import check_resumable
 from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered, was_down
@@ -66,7 +67,8 @@ class FolderStore:
         self._folder, self._record, self._is_fresh = folder, record, fresh
         self._resuming = not fresh and any((folder / name).exists() for name in (RECORD, DIALOGUES))
         self._ends: dict[Key, bool] = {}
-        self._last_line, is_reached, has_judged = 0, False, False
+        self._last_line, is_reached, has_judged, has_read = 0, False, False, False
+        self._edited: list[str] = []
         self._unanswered: dict[Key, bool] = {}
         if self._resuming:
             stored = read_record(folder)
@@ -75,11 +77,11 @@ class FolderStore:
                 self._unanswered[dialogue.id, dialogue.trial] = was_down(dialogue)
                 is_reached = is_reached or was_answered(dialogue)
                 has_judged = has_judged or any(c.kind == "criterion" and c.passed is not None for c in dialogue.checks)
+                has_read = has_read or not (dialogue.end_reason in UNFINISHED or awaits_reader(dialogue))
             # A run in which nothing finished, say for a wrong model name or URL, has nothing to be mixed up with.
             self._resuming = is_reached and any(self._ends.values())
             if self._resuming:
-                check_resumable(stored, record, folder, has_judged=has_judged)
-                record["created"] = stored["created"]
+                self._edited = check_resumable(stored, record, folder, has_judged=has_judged, has_read=has_read)
 
     @property
     def _was_exploration(self) -> bool:
@@ -111,6 +113,11 @@ class FolderStore:
                 self._mend_last_line()
                 if count := sum(self._unanswered.values()):
                     notice(f"Failures with no reply from the bot are kept: {count}. --fresh or --only ID reruns them.")
+                if self._edited:
+                    notice(
+                        f"The code in {', '.join(self._edited)} has changed since this run began. The dialogues from "
+                        "before are kept, so its figures may mix two versions. --fresh runs them all again."
+                    )
             else:
                 (self._folder / DIALOGUES).unlink(missing_ok=True)
             self._replace(RECORD, self._record)

@@ -1,50 +1,83 @@
 """LangSmith, when its environment variables turn it on. No dialogue waits for it or depends on it."""
 
+import hashlib
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
-from typing import Any
+from typing import Any, TypedDict
 
 from langchain_core.runnables import RunnableConfig
-from langchain_core.tracers.langchain import get_client
+from langchain_core.tracers.langchain import LangChainTracer, get_client
 from langsmith import Client, uuid7
 from langsmith.utils import LangSmithNotFoundError, get_tracer_project, tracing_is_enabled
 
+from usergraph.runs.dotted import dotted_settings
+from usergraph.runs.feedback import Feedback, feedback_of, send_feedback
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
-from usergraph.support.secrets import describe_error
+from usergraph.support.secrets import describe_error, hide_in_data
 
 _PATIENCE_SECONDS = 15
+_LONGEST_VALUE = 200
+TRACED = ("settings", "taxonomy", "run", "destination")
+"""The keys of its `record` that `Tracing` reads."""
+
+
+class Destination(TypedDict):
+    """The experiment that takes a run's traces, and the id of each goal's example."""
+
+    project: str
+    examples: dict[str, str]
+
+
+def metadata_of(record: Mapping[str, Any]) -> dict[str, Any]:
+    """The run's name, its settings by their dotted keys, and its taxonomy. A long text ends in its hash."""
+    given = dotted_settings(record["settings"]) | {"run": record.get("run"), "taxonomy": record["taxonomy"]}
+    metadata = hide_in_data({"model": None} | given)
+    for key, value in metadata.items():
+        if isinstance(value, str) and len(value) > _LONGEST_VALUE:
+            digest = hashlib.sha256(value.encode(errors="replace")).hexdigest()
+            metadata[key] = f"{value[:_LONGEST_VALUE]}... ({digest[:8]})"
+    return metadata
 
 
 class Tracing:
+    """`record` is the run's, and may also have its name as `run` and a `destination`."""
+
     def __init__(self, record: Mapping[str, Any]) -> None:
-        settings = record["settings"]
-        self._queue: SimpleQueue[tuple[str, list[dict[str, Any]]] | None] = SimpleQueue()
-        self._sender = None
+        self._queue: SimpleQueue[tuple[str, Feedback, Feedback] | None] = SimpleQueue()
+        self._destination: Destination | None = record.get("destination")
+        self._sender, self._metadata = None, metadata_of(record)
         if tracing_is_enabled():
-            self._sender = Thread(target=self._send, args=[get_client(), get_tracer_project()], daemon=True)
+            project = self._destination["project"] if self._destination else get_tracer_project()
+            self._sender = Thread(target=self._send, args=[get_client(), project], daemon=True)
             self._sender.start()
-        self._metadata = {part: (settings[part] or {}).get("name") for part in ("strategy", "model", "system")}
-        self._metadata |= {"seed": settings["seed"], "taxonomy": record["taxonomy"]}
+        if record["settings"].get("langsmith_dataset") and "destination" not in record:
+            notice("--langsmith-dataset has no effect here, since this command makes up goals as it goes.")
 
     def config(self, goal: Goal, trial: int) -> RunnableConfig:
         """Metadata is copied at every step of a graph, so it is left out unless it will be seen."""
         if self._sender is None:
             return {"run_id": uuid7()}
-        return {"run_id": uuid7(), "metadata": {**self._metadata, "goal": goal.id, "trial": trial}}
+        config: RunnableConfig = {"run_id": uuid7(), "metadata": {**self._metadata, "goal": goal.id, "trial": trial}}
+        if self._destination:
+            config["callbacks"] = [
+                LangChainTracer(self._destination["examples"][goal.id], self._destination["project"])
+            ]
+        return config
 
     def report(self, dialogue: Dialogue, config: RunnableConfig) -> None:
-        """Link the dialogue to its trace, and queue its scores as feedback."""
-        if self._sender is None:
-            return
-        dialogue.trace_id = str(config["run_id"])
-        scores = {f"{scorer}.{name}": s for scorer, named in dialogue.scores.items() for name, s in named.items()}
-        feedback = [{"key": key, "score": round(s, 4)} for key, s in scores.items() if isinstance(s, int | float)]
-        self._queue.put((dialogue.trace_id, [{"key": "end_reason", "value": dialogue.end_reason}, *feedback]))
+        """Link the dialogue to its trace, and queue its verdict and scores as feedback."""
+        if self._sender is not None:
+            dialogue.trace_id = str(config["run_id"])
+            self.revise(dialogue.trace_id, {}, feedback_of(dialogue))
+
+    def revise(self, trace: str, before: Feedback, after: Feedback) -> None:
+        """Queue a change to a trace's feedback."""
+        self._queue.put((trace, before, after))
 
     def finish(self) -> None:
         if self._sender is not None:
@@ -57,11 +90,9 @@ class Tracing:
         """On a thread of its own, because the client may ask the server, and retry, before it queues anything."""
         project, warned = None, False
         while item := self._queue.get():
-            trace, feedback = item
             try:
                 project = project or _project_id(client, project_name)
-                for entry in feedback:
-                    client.create_feedback(trace, trace_id=trace, session_id=project, **entry)
+                send_feedback(client, project, *item)
             except Exception as error:
                 if not warned:
                     notice(f"LangSmith did not get some scores: {describe_error(error)}")

@@ -2,7 +2,9 @@
 
 import inspect
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -60,25 +62,52 @@ class World:
 
 
 def build_source(spec: Spec, ontology: Any = None) -> GoalSource:
-    target = spec.target
-    if isinstance(target, str) and target == FROM_ONTOLOGY:
-        if ontology is None:
-            raise InputError("--goals ontology draws goals from an ontology. Give one with --ontology FILE.")
-        target = generator(ontology)
-    if isinstance(target, str) and (target.lower() in installed("goals") or target.startswith("python:")):
-        target = find("goals", target)
+    """The source that `--goals` names. With `goals.seed`, it draws by that, whatever the run's seed is."""
+    target, options = _source_or_factory(spec.target, ontology), dict(spec.options)
+    seed = options.pop("seed", None) if _draws_by_seed(target) else None
     if callable(target):
-        target = call_with_options(target, spec.options, "goals")
-    elif spec.options:
-        raise InputError(f"goals.{next(iter(spec.options))}: a file or list of goals takes no options.")
+        target = call_with_options(target, options, "goals")
+    elif options:
+        raise InputError(f"goals.{next(iter(options))}: a file or list of goals takes no options.")
     if isinstance(target, GoalSource):
-        return target
+        return target if seed is None else call_with_options(partial(_with_seed, target), {"seed": seed}, "goals")
     if isinstance(target, str):
         path = Path(target).expanduser()
         if not path.exists() and not path.suffix:
             raise InputError(f"`{target}` is neither a file nor a goal source. {suggest(target, installed('goals'))}")
         return read_goal_file(path)
     return as_goals(target if isinstance(target, Iterable) and not isinstance(target, Goal) else [target])
+
+
+def takes_goal_seed(spec: Spec, ontology: Any) -> bool:
+    """Whether the goals may depend on the run's seed, so that `goals.seed` can hold them still."""
+    return _draws_by_seed(_source_or_factory(spec.target, ontology))
+
+
+def _source_or_factory(target: Any, ontology: Any) -> Any:
+    if isinstance(target, str) and target == FROM_ONTOLOGY:
+        if ontology is None:
+            raise InputError("--goals ontology draws goals from an ontology. Give one with --ontology FILE.")
+        return generator(ontology)
+    is_named = isinstance(target, str) and (target.lower() in installed("goals") or target.startswith("python:"))
+    return find("goals", target) if is_named else target
+
+
+def _draws_by_seed(target: Any) -> bool:
+    """Whether it is a generator, or may make one. A function that takes `seed` gets that option itself."""
+    if callable(target):
+        return not any(
+            p.name == "seed" or p.kind is p.VAR_KEYWORD for p in inspect.signature(target).parameters.values()
+        )
+    return isinstance(target, GoalSource) and not isinstance(target, GoalList)
+
+
+def _with_seed(source: GoalSource, /, seed: int) -> GoalSource:
+    """A copy, of the same class, that always draws by `seed`."""
+    fixed, own = copy(source), seed
+    draw = fixed.goals
+    fixed.goals = lambda n, seed: draw(n, own)  # type: ignore[method-assign]
+    return fixed
 
 
 def build_scorers(specs: Iterable[Any]) -> dict[str, Scorer]:

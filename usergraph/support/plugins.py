@@ -41,10 +41,15 @@ def import_object(spec: str) -> Any:
         raise InputError(f"`{spec}` should have the form python:module:attr.")
     look_in(Path.cwd())
     try:
-        loaded = importlib.import_module(module.removesuffix(".py").replace("/", "."))
+        loaded = importlib.import_module(module_of(spec))
         return reduce(getattr, attribute.split("."), loaded)
     except Exception as error:
         raise InputError(f"Cannot load `{spec}`: {describe_error(error)}") from error
+
+
+def module_of(spec: str) -> str:
+    """The name of the module in `python:module:attr`, which may be written as a path."""
+    return spec.removeprefix("python:").rpartition(":")[0].removesuffix(".py").replace("/", ".")
 
 
 def look_in(folder: Path) -> None:

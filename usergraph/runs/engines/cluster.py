@@ -16,7 +16,7 @@ from usergraph.runs.casting import Production
 from usergraph.runs.engines.bundle import Bundle
 from usergraph.runs.engines.player import Engine, Player, share_rate, unplayed
 from usergraph.runs.settings import Settings
-from usergraph.runs.tracing import Tracing
+from usergraph.runs.tracing import TRACED, Tracing
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
@@ -77,7 +77,7 @@ class Cluster(Engine):
                     options: dict[str, Any] = {"num_cpus": 0, "max_restarts": -1, "max_concurrency": 100_000}
                     options["scheduling_strategy"] = NodeAffinitySchedulingStrategy(node, soft=False)
                     options["runtime_env"] = {"env_vars": {"OMP_NUM_THREADS": str(cores)}}
-                    record = {key: self._record[key] for key in ("settings", "taxonomy")}
+                    record = {key: self._record[key] for key in TRACED}
                     self._load[ray.remote(Worker).options(**options).remote([self._bundle], record, len(places))] = 0
                 await asyncio.gather(*(worker.is_ready.remote() for worker in self._load))
         except (ray.exceptions.RayError, OSError, RuntimeError, ValueError) as error:

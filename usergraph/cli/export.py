@@ -1,0 +1,60 @@
+"""`usergraph export`."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from usergraph.cli.files import write_bytes_whole
+from usergraph.schema.errors import InputError
+
+
+class Format(StrEnum):
+    OPENAI = "openai"
+    CONVLAB = "convlab"
+
+
+class Assistant(StrEnum):
+    BOT = "bot"
+    USER = "user"
+
+
+def export(
+    runs: Annotated[list[Path], Argument(help="A run folder, or several, or an experiment's.")],
+    format_: Annotated[
+        Format, Option("--format", case_sensitive=False, help="Chat fine-tuning JSONL, or ConvLab's unified format.")
+    ],
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Default: printed. For convlab, a .zip gets the ontology too.")
+    ] = None,
+    assistant: Annotated[
+        Assistant | None, Option(case_sensitive=False, help="For openai: who is to be learnt from. Default: bot.")
+    ] = None,
+    only_successful: Annotated[bool, Option("--only-successful", help="Just the dialogues that passed.")] = False,
+    fresh: Annotated[bool, Option("--fresh", help="Overwrite --out.")] = False,
+) -> None:
+    """Write a run's dialogues as training data."""
+    from usergraph.runs.export import Export, check_target
+    from usergraph.runs.run import load_results
+    from usergraph.support.console import notice
+
+    out = out and out.expanduser()
+    is_zipped = bool(out and out.suffix.lower() == ".zip")
+    if assistant and format_ == Format.CONVLAB:
+        raise InputError("--assistant is for --format openai. ConvLab's format names both speakers.")
+    if is_zipped and format_ == Format.OPENAI:
+        raise InputError(f"--out {out}: --format openai writes JSON Lines, so end the name in .jsonl.")
+    job = Export(load_results(runs), only_successful)
+    if out:
+        check_target(out, job.runs, fresh=fresh)
+    if format_ == Format.OPENAI:
+        pieces = job.openai("user" if assistant == Assistant.USER else "system")
+    else:
+        pieces = job.convlab(zipped=is_zipped)
+    if out:
+        write_bytes_whole(out, pieces)
+    else:
+        sys.stdout.buffer.writelines(pieces)
+    notice("\n".join([f"Dialogues exported{f' to {out}' if out else ''}: {job.count}.", *job.sentences()]))
