@@ -27,6 +27,9 @@ class BlameTracer:
         self._is_leaving = dialogue.end_reason == "user_done"
         own = max((entry.turn for entry in case.ledger.entries if entry.speaker == "user"), default=-1)
         opened = [entry.turn for other in later for entry in other.ledger.values("user") if entry.turn >= own]
+        if dialogue.end_reason not in ("user_done", "user_gave_up"):
+            # A user who was cut off has dropped no task by starting with a later one, or by naming both at once.
+            opened = [turn for turn in opened if 0 <= own < turn]
         self._left_at = min(opened, default=self._last_word if self._is_leaving else None)
 
     def causes(self, failed: Sequence[Check]) -> Iterator[Blame]:
@@ -35,7 +38,7 @@ class BlameTracer:
             yield Blame(party="goal", reason=f"No {self._domain} in the database meets the goal.")
         elif not self._ledger.find("user", "inform", "request", "book") and not self._is_taken_up():
             if self._left_at is not None:
-                yield _simulator(f"The user left early, without bringing up the {self._domain}.", self._left_at)
+                yield self._left(f"bringing up the {self._domain}", pause=",")
         else:
             yield from self._refusals()
             for check in failed:
@@ -233,7 +236,7 @@ class BlameTracer:
         if any(entry.intent == "nooffer" for entry in reply) or (open_questions and not (has_left and could_answer)):
             return
         if has_left and could_answer:
-            yield _simulator("The user left early, without answering the bot's question.", self._left_at)
+            yield self._left("answering the bot's question", pause=",")
             return
         if any(entry.intent == "ask" for entry in reply) and has_left:
             return
@@ -250,9 +253,9 @@ class BlameTracer:
             bool(recap) and wanted != DONT_CARE and not any(agrees(self._ledger.slot(slot), v, wanted) for v in recap)
         )
 
-    def _left(self, undone: str) -> Blame:
+    def _left(self, undone: str, pause: str = "") -> Blame:
         how = "left early" if self._is_leaving and self._left_at == self._last_word else "moved on"
-        return _simulator(f"The user {how} without {undone}.", self._left_at)
+        return _simulator(f"The user {how}{pause} without {undone}.", self._left_at)
 
     def _new_wishes(self) -> list[Entry]:
         return list({(entry.slot, entry.value): entry for entry in reversed(self._ledger.values("user"))}.values())
