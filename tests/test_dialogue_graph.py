@@ -5,6 +5,7 @@ import threading
 import pytest
 from helpers import PIZZA, Scripted, broken, echo, saying, talk, texts
 from langchain_core.tracers.run_collector import RunCollectorCallbackHandler
+from langgraph.types import Command
 
 from usergraph import dialogue_graph, simulate
 
@@ -141,3 +142,20 @@ def test_simulate_works_inside_a_running_loop_as_in_a_notebook():
         return talk(saying("Bye."))
 
     assert asyncio.run(cell()).end_reason == "user_done"
+
+
+@pytest.mark.parametrize("config", [None, {"configurable": {"thread_id": "mine"}}])
+def test_the_graph_is_resumed_with_a_persons_replies(config):
+    graph = dialogue_graph(strategy="zero-shot", model=saying("Hi", "Bye. [END]"), system="human", goals=[PIZZA])
+    inputs = [{"goal": PIZZA}, Command(resume="Yes?"), Command(resume={"reply": "Ciao."}), {"goal": PIZZA}]
+    first, second, last, anew = (asyncio.run(graph.ainvoke(given, config)) for given in inputs)
+    assert [each["__interrupt__"][0].value["message"] for each in (first, second)] == ["Hi", "Bye."]
+    assert (texts(last["dialogue"]), anew["dialogue"]) == (["Hi", "Yes?", "Bye.", "Ciao."], None)
+
+
+def test_the_graph_repeats_a_dialogue_unless_it_is_given_another_trial():
+    model = Scripted(script=lambda _, seed: f"Line {seed}. [END]", prompts=[])
+    graph = dialogue_graph(strategy="zero-shot", model=model, system=echo, goals=[PIZZA])
+    inputs = [{"goal": PIZZA}, {"goal": PIZZA, "trial": 1}, {"goal": PIZZA}]
+    first, other, again = (texts(asyncio.run(graph.ainvoke(given))["dialogue"]) for given in inputs)
+    assert first == again != other

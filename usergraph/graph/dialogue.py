@@ -3,6 +3,7 @@
 import time
 import traceback
 import uuid
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -36,6 +37,21 @@ from usergraph.systems.bot import Reply, Session
 
 def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
     """A graph from `{"goal": ..., "trial": ...}` to `{"dialogue": ...}`."""
+
+    async def who_opens(state: DialogueState) -> Literal["user", "system", "evaluate"]:
+        return "evaluate" if state["end_reason"] else "system" if current_cast(default).bot.opens else "user"
+
+    graph = StateGraph(DialogueState, input_schema=DialogueInput, output_schema=DialogueOutput)
+    for node in dialogue_nodes(default):
+        graph.add_node(node)
+    graph.add_edge(START, "begin")
+    graph.add_conditional_edges("begin", who_opens)
+    graph.add_edge("evaluate", END)
+    return graph.compile(checkpointer, name="dialogue").with_config(recursion_limit=2 * default.max_turns + 50)
+
+
+def dialogue_nodes(default: Cast) -> list[Callable[..., Awaitable[Any]]]:
+    """The nodes begin, user, system and evaluate."""
     send_to_bot, score_dialogue = BotTool(default=default), EvaluatorTool(default=default)
 
     async def begin(state: DialogueState) -> DialogueState:
@@ -53,6 +69,8 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
             "error": None,
             "started": time.time(),
         }
+        if "dialogue" in state:  # That of an earlier call on the same thread.
+            fresh["dialogue"] = None
         cast.sessions[session.id], cast.originals[session.id] = session, Originals(real)
         try:
             if toolkit := cast.scoring.toolkit:
@@ -105,16 +123,7 @@ def build_dialogue_graph(default: Cast, checkpointer: Any = None) -> Compiled:
             scored = redacted(scored)
         return {"dialogue": scored}
 
-    async def who_opens(state: DialogueState) -> Literal["user", "system", "evaluate"]:
-        return "evaluate" if state["end_reason"] else "system" if current_cast(default).bot.opens else "user"
-
-    graph = StateGraph(DialogueState, input_schema=DialogueInput, output_schema=DialogueOutput)
-    for node in (begin, user, system, evaluate):
-        graph.add_node(node)
-    graph.add_edge(START, "begin")
-    graph.add_conditional_edges("begin", who_opens)
-    graph.add_edge("evaluate", END)
-    return graph.compile(checkpointer, name="dialogue").with_config(recursion_limit=2 * default.max_turns + 50)
+    return [begin, user, system, evaluate]
 
 
 def _own_line(error: Exception) -> str:

@@ -87,4 +87,4 @@ class DialogueState(TypedDict, total=False):
     memory: dict[str, Any]
     end_reason: EndReason | None
     error: str | None
-    dialogue: Dialogue
+    dialogue: Dialogue | None

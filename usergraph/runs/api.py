@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from usergraph.graph.dialogue import build_dialogue_graph
+from usergraph.graph.dialogue import build_dialogue_graph, memory_checkpointer
 from usergraph.graph.strategy import Compiled
 from usergraph.runs.casting import prepare
 from usergraph.runs.replay import settings_as_in
@@ -15,6 +15,7 @@ from usergraph.runs.settings import make_settings
 from usergraph.runs.world import build_source
 from usergraph.schema.goal import Goal
 from usergraph.support.threads import wait_for
+from usergraph.systems.human import HumanBot
 
 
 class Flags(TypedDict, total=False):
@@ -85,7 +86,13 @@ def load_goals(source: Any = None, *, n: int | None = None, seed: int = 0, ontol
 
 
 def dialogue_graph(*, set: Mapping[str, Any] | None = None, **flags: Unpack[Flags]) -> Compiled:
-    """The LangGraph graph of one dialogue. `await graph.ainvoke({"goal": goal})` gives `{"dialogue": ...}`."""
+    """The LangGraph graph of one dialogue. `await graph.ainvoke({"goal": goal})` gives `{"dialogue": ...}`.
+
+    The same goal gives the same dialogue, unless the input has another `"trial"`. With `system="human"` the graph is
+    interrupted at each of the user's messages, and `Command(resume=reply)` carries it on.
+    """
     production = prepare(make_settings(flags, set))
     production.load()
-    return build_dialogue_graph(production.cast)
+    if not isinstance(production.cast.bot, HumanBot):
+        return build_dialogue_graph(production.cast)
+    return build_dialogue_graph(production.cast, memory_checkpointer()).with_config(configurable={"thread_id": "main"})
