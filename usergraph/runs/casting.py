@@ -39,6 +39,8 @@ class Production:
     world: World
     in_prose: frozenset[str]
     """The ids of the goals that cannot be played until the model has written their tasks."""
+    goal_checks: Sequence[Callable[[Goal], object]] = ()
+    """Each raises `InputError` for a goal that this run could not play or score."""
 
     def load_strategy(self) -> None:
         _load_strategy(self.cast)
@@ -94,7 +96,7 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pro
     examples = ExampleBank(ontology, world.source.examples)
     cast = Cast(strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples)
     note_caveats(goals, cast)
-    return Production(settings, cast, goals, source, world, in_prose)
+    return Production(settings, cast, goals, source, world, in_prose, [load_check, *checks])
 
 
 def cast_for(

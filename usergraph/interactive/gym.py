@@ -1,0 +1,112 @@
+"""A Gymnasium environment in which the agent plays the bot. Importing this registers `usergraph/Dialogue-v0`."""
+
+from typing import Any
+
+from usergraph.interactive.blocking import run_blocking
+from usergraph.interactive.history import read_reply
+from usergraph.interactive.simulator import checked_trial
+from usergraph.interactive.steps import Snapshot
+from usergraph.interactive.user import SimulatedUser, last_user_turn
+from usergraph.schema.dialogue import EndReason, with_calls
+from usergraph.schema.errors import InputError, SetupError, SimulatorError
+from usergraph.schema.goal import Goal
+from usergraph.schema.written import printable
+from usergraph.support.validation import suggest
+from usergraph.systems.bot import Reply
+
+try:
+    import gymnasium
+
+    from usergraph.interactive.spaces import MessageSpace, ReplySpace
+except ModuleNotFoundError as error:
+    raise SetupError("The environment needs Gymnasium: pip install 'usergraph[gymnasium]'.") from error
+
+__all__ = ["DialogueEnv"]
+
+_OPTIONS = ("goal", "trial")
+_TRUNCATING: frozenset[EndReason] = frozenset({"max_turns", "simulator_error"})
+Step = tuple[str, float, bool, bool, dict[str, Any]]
+
+
+class DialogueEnv(gymnasium.Env[str, Any]):
+    """An episode is a dialogue. An observation is the user's message, and an action is the bot's reply.
+
+    The reward is 1 at the end of a dialogue that succeeded, and else 0. Give a `user`, or the keywords to make one.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}
+
+    def __init__(self, user: SimulatedUser | None = None, *, render_mode: str | None = None, **flags: Any) -> None:
+        if user is not None and (flags or not isinstance(user, SimulatedUser)):
+            raise InputError("Give DialogueEnv either a SimulatedUser or the keywords to make one.")
+        if render_mode not in (None, "ansi"):
+            raise InputError(f"render_mode is `ansi` or None, not {render_mode!r}.")
+        self.user, self.render_mode = user or SimulatedUser(**flags), render_mode
+        self.observation_space, self.action_space = MessageSpace(), ReplySpace()
+        self._simulator = self.user._simulator
+        self._latest: Snapshot | None = None
+        self._is_running = False
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
+        """The user's first message, and the info. The goal and the trial are drawn, unless `options` names them."""
+        super().reset(seed=seed)
+        goals, self._is_running = self._simulator.goals, False
+        drawn = {"goal": goals[self.np_random.integers(len(goals))], "trial": self.np_random.integers(2**31)}
+        if unknown := next((name for name in options or {} if name not in _OPTIONS), None):
+            raise InputError(f"reset has no option `{unknown}`. {suggest(unknown, _OPTIONS)}")
+        chosen = drawn | (options or {})
+        self._latest = run_blocking(self._begin(self._simulator.goal(chosen["goal"]), checked_trial(chosen["trial"])))
+        self._is_running = True
+        return _observed(self._latest)
+
+    def step(self, action: Any) -> Step:
+        """The user's next message, which is empty at the end; the reward; terminated; truncated; and the info."""
+        if not (self._latest and self._is_running):
+            raise gymnasium.error.ResetNeeded("No dialogue is going on. Call reset first.")
+        return run_blocking(self._step(self._latest, read_reply(action, "action")))
+
+    def render(self) -> Any:
+        """The turns so far as text, if `render_mode` is `ansi`."""
+        turns = self._latest.turns if self._latest else []
+        lines = (f"{'user' if turn.speaker == 'user' else 'bot':<4}  {with_calls(turn)}" for turn in turns)
+        return "\n".join(printable(" ".join(line.splitlines())) for line in lines) if self.render_mode else None
+
+    async def _begin(self, goal: Goal, trial: int) -> Snapshot:
+        begun = await self._simulator.begin(goal, trial)
+        first = begun if self._simulator.bot_opens else await begun.after_user()
+        if first.end_reason == "simulator_error":
+            raise SimulatorError(first.state["error"])
+        return first
+
+    async def _step(self, before: Snapshot, reply: Reply) -> Step:
+        replied = await before.after_reply(reply)
+        after = replied if replied.end_reason else await replied.after_user()
+        if not replied.end_reason and after.end_reason != "simulator_error":
+            self._latest, (message, info) = after, _observed(after)
+            reading = after.turns[-2].reading
+            return message, 0.0, False, False, info | {"reading": reading and reading.model_copy(deep=True)}
+        dialogue = await after.scored()
+        self._latest, self._is_running = after, False
+        info = _named(after) | {
+            "reading": dialogue.turns[-1].reading,
+            "dialogue": dialogue,
+            "end_reason": dialogue.end_reason,
+            "is_success": dialogue.success is True,
+            "is_scored": dialogue.success is not None,
+            "blame": dialogue.blame,
+        }
+        is_truncated = dialogue.end_reason in _TRUNCATING
+        return "", float(dialogue.success is True), not is_truncated, is_truncated, info
+
+
+def _named(snapshot: Snapshot) -> dict[str, Any]:
+    return {"goal_id": snapshot.state["goal"].id, "trial": snapshot.state["trial"]}
+
+
+def _observed(snapshot: Snapshot) -> tuple[str, dict[str, Any]]:
+    """The user's message and the info. Where the bot opens, there is no message yet."""
+    turn = last_user_turn(snapshot) if snapshot.turns else None
+    return turn.text if turn else "", _named(snapshot) | {"turn": turn}
+
+
+gymnasium.register("usergraph/Dialogue-v0", entry_point=f"{__name__}:DialogueEnv")

@@ -1,0 +1,79 @@
+"""Reading the history that a caller gives."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from langchain_core.messages import BaseMessage, convert_to_openai_messages
+from pydantic import ValidationError
+
+from usergraph.corpora.own_transcripts import read_turns
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.errors import InputError
+from usergraph.support.validation import explain
+from usergraph.systems.bot import BotError, Reply, as_reply
+
+Said = str | Reply
+"""A message of the user's, or a reply of the bot's."""
+
+
+def read_history(history: Sequence[Any], *, bot_opens: bool) -> list[Said]:
+    """Messages and replies in turn. A bare string is of whoever speaks next. Turns of one speaker in a row are one."""
+    if isinstance(history, str) or not isinstance(history, Sequence):
+        raise InputError(f"history should be a list of turns, not a {type(history).__name__}.")
+    read: list[Said] = []
+    for place, item in _items(history):
+        is_users_turn = isinstance(read[-1], Reply) if read else not bot_opens
+        said = _said(item, place, is_users_turn=is_users_turn)
+        if read and isinstance(said, str) and isinstance(read[-1], str):
+            read[-1] += f"\n{said}"
+        elif read and isinstance(said, Reply) and isinstance(read[-1], Reply):
+            read[-1] = _joined(read[-1], said)
+        else:
+            read.append(said)
+    return read
+
+
+def read_reply(answer: object, place: str) -> Reply:
+    """What a bot may answer, as a reply. Anything else is the caller's mistake, and not a fault of the bot's."""
+    try:
+        return as_reply(answer)
+    except BotError as error:
+        raise InputError(f"{place}: {error}") from error
+
+
+def _items(history: Sequence[Any]) -> Iterator[tuple[str, Any]]:
+    """Each item after its place. A provider's messages are read together, since a tool's result follows its call."""
+    plain = (convert_to_openai_messages(item) if isinstance(item, BaseMessage) else item for item in history)
+    for is_message, group in groupby(enumerate(plain), lambda pair: isinstance(pair[1], Mapping) and "role" in pair[1]):
+        items = [(f"history[{number}]", item) for number, item in group]
+        if is_message:
+            place = f"The messages from {items[0][0]} on"
+            items = [(place, turn) for turn in read_turns([dict(item) for _, item in items], place)]
+        yield from items
+
+
+def _said(item: Any, place: str, *, is_users_turn: bool) -> Said:
+    if isinstance(item, Mapping) and "speaker" in item:
+        try:
+            item = Turn.model_validate(item)
+        except ValidationError as error:
+            raise InputError(f"{place}: {explain(error, Turn.model_fields)}") from error
+    if isinstance(item, Turn) and item.speaker == "system":
+        usage = item.tokens and item.tokens.model_dump()
+        return read_reply(
+            {"reply": item.text, "tool_calls": item.tool_calls, "state": item.state, "usage": usage}, place
+        )
+    if isinstance(item, Turn) or (isinstance(item, str) and is_users_turn):
+        return (item if isinstance(item, str) else item.text).encode(errors="replace").decode()
+    if is_users_turn and not isinstance(item, Mapping):
+        raise InputError(f"{place}: a turn is a string, a Turn or {{role, content}}, not a {type(item).__name__}.")
+    return read_reply(item, place)
+
+
+def _joined(first: Reply, second: Reply) -> Reply:
+    calls = (
+        None if first.tool_calls is second.tool_calls is None else (first.tool_calls or []) + (second.tool_calls or [])
+    )
+    text = "\n".join(filter(None, [first.reply, second.reply]))
+    return second.model_copy(update={"reply": text, "tool_calls": calls, "state": second.state or first.state})

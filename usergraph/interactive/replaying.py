@@ -1,0 +1,72 @@
+"""Bringing a dialogue to the end of a history, from the latest point of it that is remembered."""
+
+import hashlib
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from itertools import accumulate
+
+from usergraph.interactive.history import Said
+from usergraph.interactive.simulator import Simulator
+from usergraph.interactive.steps import Snapshot
+from usergraph.schema.errors import SimulatorError
+from usergraph.schema.goal import Goal
+
+_MOST_SNAPSHOTS = 10_000
+_OWN_TURN = b"own"
+
+
+class Replayer:
+    """What it remembers only saves work: a forgotten history is played again, with the same seeds."""
+
+    def __init__(self, simulator: Simulator) -> None:
+        self._simulator, self._lock = simulator, threading.Lock()
+        self._snapshots = OrderedDict[bytes, Snapshot]()
+
+    async def after(self, goal: Goal, trial: int, history: Sequence[Said]) -> Snapshot:
+        """The dialogue at the end of `history`."""
+        return (await self._follow(goal, trial, history))[1]
+
+    async def next_turn(self, goal: Goal, trial: int, history: Sequence[Said]) -> Snapshot | None:
+        """The dialogue with the user's turn after `history`, or None if it is over."""
+        key, before = await self._follow(goal, trial, history)
+        if before.end_reason:
+            return None
+        own = await self._own_turn(key, before)
+        if own.end_reason == "simulator_error":
+            raise SimulatorError(own.state["error"])
+        return self._keep(_extended(key, own.turns[-1].text), own)
+
+    async def _follow(self, goal: Goal, trial: int, history: Sequence[Said]) -> tuple[bytes, Snapshot]:
+        keys = list(accumulate(history, _extended, initial=_extended(b"%d" % trial, goal.model_dump_json())))
+        known = ((count, found) for count in reversed(range(len(keys))) if (found := self._find(keys[count])))
+        count, snapshot = next(known, None) or (0, self._keep(keys[0], await self._simulator.begin(goal, trial)))
+        for number, said in enumerate(history[count:], start=count):
+            if isinstance(said, str):
+                snapshot = snapshot.after_message(said, await self._own_turn(keys[number], snapshot))
+            else:
+                snapshot = await snapshot.after_reply(said)
+            self._keep(keys[number + 1], snapshot)
+        return keys[-1], snapshot
+
+    async def _own_turn(self, key: bytes, before: Snapshot) -> Snapshot:
+        """A failure is not kept, since the model may be back for the next call."""
+        own = self._find(key + _OWN_TURN) or await before.after_user()
+        return own if own.end_reason == "simulator_error" else self._keep(key + _OWN_TURN, own)
+
+    def _find(self, key: bytes) -> Snapshot | None:
+        with self._lock:
+            return self._snapshots.get(key)
+
+    def _keep(self, key: bytes, snapshot: Snapshot) -> Snapshot:
+        with self._lock:
+            self._snapshots[key] = snapshot
+            self._snapshots.move_to_end(key)
+            if len(self._snapshots) > _MOST_SNAPSHOTS:
+                self._snapshots.popitem(last=False)
+        return snapshot
+
+
+def _extended(key: bytes, said: Said) -> bytes:
+    text = f"user {said}" if isinstance(said, str) else f"bot {said.model_dump_json()}"
+    return hashlib.sha256(key + text.encode(errors="replace")).digest()

@@ -1,0 +1,75 @@
+"""From `simulate`'s keywords to a loaded user that has no bot."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Integral
+from typing import Any
+
+from usergraph.corpora.goal_files import as_goals
+from usergraph.interactive.blocking import run_blocking
+from usergraph.interactive.steps import GivenBot, Snapshot, build_step_graph
+from usergraph.runs.casting import prepare
+from usergraph.runs.engines.player import share_rate
+from usergraph.runs.prose import inferred_goals
+from usergraph.runs.settings import make_settings
+from usergraph.schema.errors import InputError, SimulatorError
+from usergraph.schema.goal import Goal
+from usergraph.support.validation import suggest
+
+_UNSUPPORTED = {
+    "environment": "a bot that is not called cannot reach its tools. Report its `tool_calls` with each reply.",
+    "budget_tokens": "a budget stops a run, and here the caller decides when to stop. Add up each turn's `tokens`.",
+    "budget_minutes": "a budget stops a run, and here the caller decides when to stop.",
+}
+
+
+class Simulator:
+    """The parts of a run and its goals. A `system` among the flags lends its settings, and is never called."""
+
+    def __init__(self, flags: Mapping[str, Any], overrides: Mapping[str, Any] | None) -> None:
+        if name := next((name for name in _UNSUPPORTED if flags.get(name) is not None), None):
+            raise InputError(f"{name}: {_UNSUPPORTED[name]}")
+        production = prepare(make_settings({**flags, "system": flags.get("system") or "human"}, overrides))
+        production = replace(production, cast=replace(production.cast, bot=GivenBot(production.cast.bot)))
+        production.load()
+        share_rate(production.cast, production.settings.rpm)
+        self._failures: dict[str, str] = {}
+        self._in_prose = {goal.id: goal for goal in production.goals if goal.id in production.in_prose}
+        if (in_prose := list(self._in_prose.values())) and (model := production.cast.model):
+            is_closed = bool(production.world.given or production.world.name)
+            inferring = inferred_goals(in_prose, model, production.cast.ontology, is_closed=is_closed)
+            written, self._failures = run_blocking(inferring)
+            production = production.with_goals([written.get(goal.id, goal) for goal in production.goals])
+        self._production, self._graph = production, build_step_graph(production.cast)
+        self._goals = {goal.id: goal for goal in production.goals}
+        self.goals, self.bot_opens = production.goals, production.cast.bot.opens
+
+    def goal(self, given: Any) -> Goal:
+        """The goal that an id, a mapping or a `Goal` stands for."""
+        if isinstance(given, str):
+            if given not in self._goals:
+                raise InputError(f"There is no goal with the id `{given}`. {suggest(given, self._goals)}")
+            return self._goals[given]
+        goal = given if isinstance(given, Goal) else as_goals([given]).goals(None, 0)[0]
+        return self._goals[goal.id] if goal == self._in_prose.get(goal.id) else goal
+
+    async def begin(self, goal: Goal, trial: int) -> Snapshot:
+        """The dialogue before its first turn. A goal that is not among `goals` is checked first."""
+        production = self._production
+        if goal != self._goals.get(goal.id):
+            try:
+                for check in production.goal_checks:
+                    check(goal)
+            except InputError as error:
+                raise InputError(f"{error} This goal is not among the user's `goals`: give it there.") from error
+            production = production.with_goals([goal])
+        elif goal.id in self._failures:
+            raise SimulatorError(f"Goal `{goal.id}`: {self._failures[goal.id]}")
+        return await Snapshot.begin(self._graph, production.cast, goal, trial)
+
+
+def checked_trial(trial: Any) -> int:
+    """`trial` as Python's own int, since a seed is derived from how it is written."""
+    if not isinstance(trial, Integral) or int(trial) < 0:
+        raise InputError(f"trial should be a whole number from 0 up, not {trial!r}.")
+    return int(trial)

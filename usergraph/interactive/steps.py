@@ -1,0 +1,129 @@
+"""The dialogue graph's nodes, run one at a time on a state that the caller keeps."""
+
+from collections.abc import Awaitable, Callable
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+from langgraph.graph import START, StateGraph
+from langgraph.types import Command
+
+from usergraph.graph.dialogue import dialogue_nodes
+from usergraph.graph.state import Cast, DialogueState, Originals
+from usergraph.graph.strategy import Compiled, by_templates
+from usergraph.reading.reader import with_readings
+from usergraph.schema.dialogue import Dialogue, EndReason, Turn
+from usergraph.schema.goal import Goal
+from usergraph.support.secrets import without_secrets
+from usergraph.systems.bot import Bot, Reply, Session
+
+NodeName = Literal["begin", "user", "system", "evaluate"]
+
+
+class StepState(DialogueState, total=False):
+    node: NodeName
+
+
+class GivenBot(Bot):
+    """Stands for the caller's bot. It has the settings of the bot that it is `like`, and one reply."""
+
+    def __init__(self, like: Bot, reply: Reply | None = None) -> None:
+        self.opens, self.acts_by_tools, self._reply = like.opens, like.acts_by_tools, reply
+
+    async def reply(self, message: str | None, session: Session) -> Reply:
+        assert self._reply
+        return self._reply
+
+
+def build_step_graph(default: Cast) -> Compiled:
+    """A graph that runs the one node of a dialogue that its input names, and gives the whole state."""
+
+    def alone(node: Callable[..., Awaitable[Any]]) -> Any:
+        async def run(state: StepState) -> Any:
+            return result.update if isinstance(result := await node(state), Command) else result
+
+        return run
+
+    async def named(state: StepState) -> NodeName:
+        return state["node"]
+
+    graph = StateGraph(StepState)
+    for node in dialogue_nodes(default):
+        graph.add_node(node.__name__, alone(node))
+    return graph.add_conditional_edges(START, named).compile(checkpointer=False, name="dialogue_step")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A dialogue between two turns. It never changes, so any number of dialogues may go on from it."""
+
+    graph: Compiled
+    cast: Cast
+    state: DialogueState
+
+    @classmethod
+    async def begin(cls, graph: Compiled, cast: Cast, goal: Goal, trial: int) -> Self:
+        """The dialogue before its first turn."""
+        given: DialogueState = {"goal": without_secrets(goal), "trial": trial}
+        return await cls(graph, replace(cast, goal=goal), given)._run("begin")
+
+    @property
+    def turns(self) -> list[Turn]:
+        return self.state["turns"]
+
+    @property
+    def end_reason(self) -> EndReason | None:
+        """Why the dialogue is over or, after a turn of the user's, will be over once the bot has replied."""
+        return self.state["end_reason"]
+
+    async def after_user(self) -> Self:
+        """The dialogue with the strategy's next turn, or with the `end_reason` that it failed."""
+        after = await self._with({"memory": deepcopy(self.state["memory"])})._run("user")
+        # A history may go on after a goodbye, and no strategy is written to speak once it has left.
+        return after._with({"memory": self.state["memory"]}) if after.end_reason else after
+
+    async def after_reply(self, reply: Reply) -> Self:
+        """The dialogue with the bot's reply."""
+        return await replace(self, cast=replace(self.cast, bot=GivenBot(self.cast.bot, reply)))._run("system")
+
+    def after_message(self, text: str, own: Self) -> Self:
+        """The dialogue with a message that somebody gave for the user. `own` has what the strategy wrote there."""
+        has_spoken = len(own.turns) > len(self.turns)
+        if has_spoken and own.turns[-1].text == text:
+            return own
+        strategy = by_templates() if self.state["goal"].script else self.cast.strategy
+        # A strategy that reads the turns catches up with them when it has no memory. Any other has only its memory of
+        # the replies to go by.
+        memory = {} if strategy.traits.needs_readings else own.state["memory"]
+        turns = [*(own.turns[:-1] if has_spoken else self.turns), Turn(speaker="user", text=text)]
+        return own._with({"turns": turns, "memory": memory, "end_reason": None, "error": None})
+
+    async def scored(self) -> Dialogue:
+        """The dialogue with its verdict. It has no timings, since the bot's are not known."""
+        ended = await self._with({"end_reason": self.end_reason or await self._open_ending()})._run("evaluate")
+        assert ended.state["dialogue"]
+        return ended.state["dialogue"].model_copy(update={"seconds": 0.0, "turn_seconds": []}, deep=True)
+
+    async def _open_ending(self) -> EndReason:
+        """`user_done` after a goodbye that the strategy did not write. Any other dialogue is cut off here."""
+        said = [number for number, turn in enumerate(self.turns) if turn.speaker == "user"]
+        if not said or self.turns[said[-1]].source:
+            return "max_turns"
+        originals = self.cast.originals[self.state["session_id"]]
+        try:
+            read = await with_readings(
+                originals.restore(self.turns), originals.goal, self.cast.ontology, self.cast.scoring.reader
+            )
+        except Exception:
+            return "max_turns"  # Scoring reads again, and says why the reader failed.
+        reading = read[said[-1]].reading
+        return "user_done" if reading and reading.has("leaving") else "max_turns"
+
+    def _with(self, update: DialogueState) -> Self:
+        return replace(self, state=self.state | update)
+
+    async def _run(self, node: NodeName) -> Self:
+        originals = {key: Originals(each.goal, dict(each.turns)) for key, each in self.cast.originals.items()}
+        cast = replace(self.cast, sessions=dict(self.cast.sessions), originals=originals)
+        state: Any = await self.graph.ainvoke({**self.state, "node": node}, context=cast)
+        return replace(self, cast=cast, state=state)

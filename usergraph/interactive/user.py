@@ -1,0 +1,75 @@
+"""The simulated user as a function of the history."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self, Unpack
+
+from usergraph.interactive.blocking import run_blocking
+from usergraph.interactive.history import Said, read_history
+from usergraph.interactive.replaying import Replayer
+from usergraph.interactive.simulator import Simulator, checked_trial
+from usergraph.interactive.steps import Snapshot
+from usergraph.runs.api import Flags
+from usergraph.schema.dialogue import Dialogue, Turn
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+
+GoalLike = Goal | Mapping[str, Any] | str
+
+
+class UserTurn(Turn):
+    """A turn of the user's. If it is `leaving`, the bot's reply ends the dialogue."""
+
+    leaving: bool = False
+
+
+class SimulatedUser:
+    """The user of a `simulate` run with the same keywords, for a caller that has the bot's replies itself.
+
+    >>> user = SimulatedUser(strategy="agenda", reader="rules")
+    >>> user.next_turn(user.goals[0], ["I need a hotel.", "In which area?"]).speaker
+    'user'
+
+    One object serves any number of dialogues, in any order and side by side.
+    """
+
+    def __init__(self, *, set: Mapping[str, Any] | None = None, **flags: Unpack[Flags]) -> None:
+        self._simulator = Simulator(flags, set)
+        self._replayer = Replayer(self._simulator)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """Itself: it holds a model, and no call changes what a later one gives."""
+        return self
+
+    @property
+    def goals(self) -> list[Goal]:
+        """The goals that the run would play."""
+        return list(self._simulator.goals)
+
+    def next_turn(self, goal: GoalLike, history: Sequence[Any] = (), *, trial: int = 0) -> UserTurn | None:
+        """The user's turn after `history`, or None if the dialogue is over. Another `trial` is another sample."""
+        return run_blocking(self.anext_turn(goal, history, trial=trial))
+
+    async def anext_turn(self, goal: GoalLike, history: Sequence[Any] = (), *, trial: int = 0) -> UserTurn | None:
+        """`next_turn`, to be awaited."""
+        said = self._read(history)
+        if isinstance(said[-1], str) if said else self._simulator.bot_opens:
+            raise InputError("It is the bot's turn. Add its reply to the history.")
+        after = await self._replayer.next_turn(self._simulator.goal(goal), checked_trial(trial), said)
+        return last_user_turn(after) if after else None
+
+    def score(self, goal: GoalLike, history: Sequence[Any], *, trial: int = 0) -> Dialogue:
+        """The dialogue so far, with its verdict. One that is not over is scored as if `max_turns` had cut it off."""
+        return run_blocking(self.ascore(goal, history, trial=trial))
+
+    async def ascore(self, goal: GoalLike, history: Sequence[Any], *, trial: int = 0) -> Dialogue:
+        """`score`, to be awaited."""
+        after = await self._replayer.after(self._simulator.goal(goal), checked_trial(trial), self._read(history))
+        return await after.scored()
+
+    def _read(self, history: Sequence[Any]) -> list[Said]:
+        return read_history(history, bot_opens=self._simulator.bot_opens)
+
+
+def last_user_turn(snapshot: Snapshot) -> UserTurn:
+    """A copy of the turn that the user has just made."""
+    return UserTurn(**dict(snapshot.turns[-1].model_copy(deep=True)), leaving=bool(snapshot.end_reason))
