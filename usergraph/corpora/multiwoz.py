@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from usergraph.corpora.multiwoz_text import as_described, named_taxi_end
 from usergraph.corpora.transcript import Transcript, alternating
 from usergraph.schema.goal import Goal
 from usergraph.support.detokenise import detokenise
@@ -88,10 +89,12 @@ def _task(
 
 
 def _goal(name: str, description: str, tasks: list[dict[str, Any]]) -> Goal:
-    """Where the corpus leaves out the ends of a taxi ride, they are the places visited before it."""
-    tasks.sort(key=lambda task: task["domain"] == "taxi")
+    """The goal as its text has it. The ends of a taxi ride that it leaves out are the places visited before it."""
+    tasks = sorted(as_described(tasks, description), key=lambda task: task["domain"] == "taxi")
     if tasks and tasks[-1]["domain"] == "taxi":
-        tasks[-1]["constraints"] |= taxi_ends(tasks[:-1], tasks[-1]["constraints"])
+        end, place = named_taxi_end(description) or ("", "")
+        route = sorted(tasks[:-1], key=lambda task: (task["domain"] == place) == (end == "destination"))
+        tasks[-1]["constraints"] |= taxi_ends(route, tasks[-1]["constraints"])
     return Goal.model_validate({"id": name.removesuffix(".json"), "description": description, "tasks": tasks})
 
 

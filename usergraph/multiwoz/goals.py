@@ -6,6 +6,7 @@ from typing import Any
 from usergraph.corpora.multiwoz import taxi_ends
 from usergraph.multiwoz.names import BOOKING_SLOTS, from_database, to_database
 from usergraph.multiwoz.ontology import ontology
+from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal, Task, Values
 from usergraph.support.validation import suggest
@@ -69,13 +70,18 @@ def _changes(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, A
 
 def _theirs(task: Task) -> dict[str, Any]:
     def spelt(values: Values) -> dict[str, str]:
-        known = {to_database(slot): value.lower() for slot, value in values.items() if isinstance(value, str)}
+        # ConvLab's evaluator would hold `dontcare` against the entity's own value.
+        wished = {slot: value for slot, value in values.items() if isinstance(value, str) and value != DONT_CARE}
+        known = {to_database(slot): value.lower() for slot, value in wished.items()}
         return {slot: value.zfill(5) if ":" in value else value for slot, value in known.items()}
 
+    # A fallback that only narrows the search is never the one that is met.
+    is_narrower = all(task.constraints.get(slot) == DONT_CARE for slot in task.fallback)
+    fallback = {} if is_narrower else task.fallback
     optional = {
-        "fail_info": task.fallback and spelt(task.constraints),
+        "fail_info": fallback and spelt(task.constraints),
         "book": spelt(task.booking | task.booking_fallback),
         "fail_book": task.booking_fallback and spelt(task.booking),
         "reqt": {to_database(slot): "?" for slot in task.requests},
     }
-    return {"info": spelt(task.constraints | task.fallback)} | {key: value for key, value in optional.items() if value}
+    return {"info": spelt(task.constraints | fallback)} | {key: value for key, value in optional.items() if value}
