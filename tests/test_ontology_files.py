@@ -67,3 +67,40 @@ def test_figures_are_read_as_their_country_writes_them(tmp_path):
 def test_a_row_that_is_no_entity_is_refused(tmp_path, row):
     with pytest.raises(InputError, match="a note or a total"):
         read(tmp_path, f"name,view,price\nOtter Lodge,lake,80\n{row}\n")
+
+
+def service(name, slots, intent):
+    listed = [{"name": f"{name}-{slot}", **({"possible_values": v} if v else {})} for slot, v in slots.items()]
+    takes = {f"{name}-{slot}": "dontcare" for slot in slots if slot != "phone"}
+    intents = [{"name": intent, "is_transactional": "book" in intent, "required_slots": [], "optional_slots": takes}]
+    return {"service_name": name, "slots": listed, "intents": intents}
+
+
+def test_a_schema_as_multiwoz_2_2_writes_it_has_the_slots_of_multiwozs_goals():
+    slots = {"pricerange": ["cheap"], "parking": ["free", "no", "yes"], "bookstay": ["1", "2"], "phone": None}
+    schema = [service("hotel", slots, "book_hotel"), service("bus", {"leaveat": None}, "find_bus")]
+    ontology = read_ontology([*schema, service("taxi", {"type": None}, "book_taxi")])[0]
+    assert {name: list(domain.slots) for name, domain in ontology.domains.items()} == {
+        "hotel": ["price range", "parking", "stay", "phone"],
+        "bus": ["leave at"],
+        "taxi": ["car type"],
+    }
+    hotel = ontology.domains["hotel"]
+    assert (hotel.booking, hotel.intents["book hotel"].optional) == (["stay"], ["price range", "parking", "stay"])
+    assert (hotel.slots["parking"].kind, hotel.slots["phone"].informable) == ("boolean", False)
+    assert ontology.slot("bus", "leave at").match == "at_least"
+
+
+@pytest.mark.parametrize(
+    ("fault", "complaint"),
+    [
+        ({"slots": [{"description": "where"}]}, r"services\[2\]\.slots\[1\]\.name: Field required"),
+        ({"slots": [{"name": "bus-day", "possible_values": "monday"}]}, "possible_values: should be a valid list"),
+        ({"slots": [{"name": "bus-days"}]}, "`find_bus` takes `bus-day`, which is not a slot. Did you mean `bus-days`"),
+        ({"intents": [{"name": "find_bus"}]}, r"intents\[1\]\.is_transactional: Field required"),
+        ({"service_name": None}, r"services\[2\]\.service_name"),
+    ],
+)
+def test_a_faulty_schema_is_refused_with_the_place_of_its_fault(fault, complaint):
+    with pytest.raises(InputError, match=complaint):
+        read_ontology([service("taxi", {"type": None}, "book_taxi"), service("bus", {"day": None}, "find_bus") | fault])

@@ -7,9 +7,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from usergraph.corpora.archives import shaped_as
 from usergraph.corpora.documents import read_document
-from usergraph.corpora.sgd import sgd_ontology
+from usergraph.corpora.sgd_schemas import is_schema, schema_ontology
 from usergraph.corpora.tables import TABLES, read_table
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
@@ -24,9 +23,8 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
     """From a file, an `Ontology` or its plain data. A database is looked for beside the file."""
     path = Path(given).expanduser() if isinstance(given, str | PathLike) else None
     data = read_document(path) if path else given
-    if isinstance(data, list) and data and isinstance(data[0], dict) and "service_name" in data[0]:
-        with shaped_as(path or Path("ontology"), "an SGD schema"):
-            data = sgd_ontology(data)
+    if is_schema(data):
+        data = schema_ontology(data, str(path or "ontology"))
     try:
         ontology = Ontology.model_validate(data or {})
     except ValidationError as error:
