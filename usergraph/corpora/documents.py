@@ -43,7 +43,8 @@ for _tag in ("int", "float", "timestamp"):
     _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: _number(node.value))
 
 
-def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
+def read_text(path: Path, most_bytes: int = MOST_BYTES, *, fallback: str | None = None) -> str:
+    """The file's text, in UTF-8 or else in the encoding `fallback`."""
     try:
         if path.stat().st_size > most_bytes:
             raise InputError(f"{path} is larger than the limit of {most_bytes // 1_000_000} MB.")
@@ -51,6 +52,8 @@ def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
+        if fallback:
+            return path.read_text(encoding=fallback)
         raise InputError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from error
 
 

@@ -3,15 +3,18 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from usergraph.corpora.movielens import Rows, item_rows, rating_rows, separator_of
 from usergraph.corpora.tables import read_table
 from usergraph.schema.errors import InputError
 from usergraph.schema.written import letters
 
 _ITEM = ("movieid", "itemid", "item", "movie", "id")
+_ITEM_COLUMNS = (_ITEM, ("title", "name"), ("genres", "genre", "attributes", "tags"))
+_RATING_COLUMNS = (("userid", "user"), _ITEM, ("rating", "score", "stars"))
+_ITEM_FILES = {"::": "movies.dat", "\t": "u.item"}
 _FEWEST_RATINGS = 3
 
 
@@ -20,10 +23,15 @@ class Item(NamedTuple):
     attributes: tuple[str, ...]
 
 
+def items_beside(ratings: Path) -> Path:
+    """Where the release of MovieLens that `ratings` is from has its items."""
+    return ratings.with_name(_ITEM_FILES.get(separator_of(ratings.expanduser()) or "", "movies.csv"))
+
+
 def read_items(path: Path) -> dict[str, Item]:
     """By id. "Matrix, The (1999)" becomes "The Matrix (1999)", and other titles in brackets go."""
-    items = {}
-    for _, (id_, title, listed) in _columns(path, _ITEM, ("title", "name"), ("genres", "genre", "attributes", "tags")):
+    items, separator = {}, separator_of(path)
+    for _, (id_, title, listed) in item_rows(path, separator) if separator else _columns(path, *_ITEM_COLUMNS):
         name, year = re.sub(r"(?<=\S)\s*\(.*\)$", "", title), re.search(r" \(\d{4}\)$", title)
         name = re.sub(r"^(.*), (The|An?)$", r"\2 \1", name)
         attributes = (each.strip(" .").lower() for each in re.split(r"[|;,]", listed) if not each.startswith("("))
@@ -35,7 +43,8 @@ def read_items(path: Path) -> dict[str, Item]:
 def read_ratings(path: Path, items: dict[str, Item]) -> dict[str, dict[Item, float]]:
     """By person. One with too few ratings to show a taste is left out."""
     people: dict[str, dict[Item, float]] = defaultdict(dict)
-    for number, (person, id_, rating) in _columns(path, ("userid", "user"), _ITEM, ("rating", "score", "stars")):
+    rows = rating_rows(path, separator) if (separator := separator_of(path)) else _columns(path, *_RATING_COLUMNS)
+    for number, (person, id_, rating) in rows:
         if not re.fullmatch(r"-?\d+(?:\.\d+)?", rating) or not math.isfinite(float(rating)) or not person:
             raise InputError(f"{path}, row {number}: it needs a user, and a rating that is a number.")
         if id_ in items:
@@ -45,7 +54,7 @@ def read_ratings(path: Path, items: dict[str, Item]) -> dict[str, dict[Item, flo
     return kept
 
 
-def _columns(path: Path, *wanted: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
+def _columns(path: Path, *wanted: tuple[str, ...]) -> Rows:
     rows = read_table(path)
     headings = {letters(name.lower()): name for name in {name for row in rows.values() for name in row}}
     names = [next((headings[name] for name in spellings if name in headings), "") for spellings in wanted]
