@@ -16,7 +16,8 @@ from usergraph.schema.goal import Reference, Values
 from usergraph.schema.ontology import is_key
 from usergraph.values.comparing import compare, matching, same, tells
 from usergraph.values.mentions import is_listed
-from usergraph.values.text import words
+from usergraph.values.pointing import points_to
+from usergraph.values.text import holds, words
 
 
 class TaskEvidence:
@@ -80,14 +81,27 @@ class TaskEvidence:
             found += ledger.find("user", "inform", slot="")
         reference = (self.task.constraints | self.task.booking).get(slot)
         if isinstance(reference, Reference) and ledger.entries and not ledger.values("user", slot):
-            hints = (wanted.lower(), f"the {self._dialogue.goal.task(reference).domain}", "between")
-            found += [
-                Entry(number, "user", "inform", slot, wanted)
-                for number, turn in enumerate(self._dialogue.turns)
-                if number >= ledger.entries[0].turn and turn.speaker == "user"
-                if any(hint in turn.text.lower() for hint in hints)
-            ]
+            found += [Entry(turn, "user", "inform", slot, wanted) for turn in self._pointing(slot, wanted, reference)]
         return sorted(found)
+
+    def _pointing(self, slot: str, wanted: str, reference: Reference) -> list[int]:
+        """The turns that point back at the value. So does "between", unless the user has put it at the other end."""
+        ledger, definition, kinds = self.ledger, self.ledger.slot(slot), self._source(reference).kinds
+        slots = ledger.ontology.slots(self.task.domain)
+        rivals = [other for name, other in slots.items() if name != slot and other.kind == definition.kind]
+        turns = list(enumerate(self._dialogue.turns))[ledger.entries[0].turn :]
+        texts = {number: turn.text for number, turn in turns if turn.speaker == "user"}
+        pointed = {number: points_to(text, wanted, kinds, definition, rivals) for number, text in texts.items()}
+        is_open = False not in pointed.values()
+        return [number for number, text in texts.items() if pointed[number] or (is_open and holds(text, "between"))]
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """What the task's entity may be called without its name: its domain, and its type."""
+        types = [self.subject["type"]] if self.subject and "type" in self.subject else []
+        types = types or [entry.value for entry in self.ledger.values(None, "type")[-1:]]
+        synonyms = self.ledger.slot("type").synonyms
+        return [self.task.domain, *types, *(other for each in types for other in synonyms.get(each, []))]
 
     def paraphrase(self, slot: str) -> int | None:
         """Where the user, asked for the slot, wished for something in unknown words, and the bot asked no more."""
@@ -226,8 +240,11 @@ class TaskEvidence:
     def name_of(self, row: Row) -> str:
         return next((value for slot, value in row.items() if is_key(self.task.domain, slot)), f"the {self.task.domain}")
 
-    def _learnt(self, reference: Reference) -> str:
+    def _source(self, reference: Reference) -> "TaskEvidence":
         goal = self._dialogue.goal
-        case = self._earlier[goal.tasks.index(goal.task(reference))]
+        return self._earlier[goal.tasks.index(goal.task(reference))]
+
+    def _learnt(self, reference: Reference) -> str:
+        goal, case = self._dialogue.goal, self._source(reference)
         told = [entry for entry in case.ledger.values(None, reference.slot) if entry.value != DONT_CARE]
         return told[-1].value if told else spoken_value(goal, reference)

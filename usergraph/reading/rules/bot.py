@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from usergraph.reading import cues
 from usergraph.reading.rules import english
 from usergraph.reading.rules.clauses import statements
-from usergraph.reading.rules.heard import Heard
+from usergraph.reading.rules.heard import CLAUSE, Heard
 from usergraph.reading.rules.sentences import MASK, Sentence
 from usergraph.reading.rules.topics import named_slots
 from usergraph.reading.situation import Situation
@@ -34,6 +34,10 @@ FOR_A_DETAIL = re.compile(
     r"(?: me| us)?(?: with)? (?:your|the|an?)\b(?! (?:go ahead|ok|approval))"
     r"|\b(?:confirm|verify) your (?!order|booking|reservation|request|transfer|appointment)"
 )
+_FREE = "free"
+_OF_RECORDS = re.compile(
+    r"\b(?:i|im|we|if|whether|list\w*|info\w*|data\w*|record\w*|system|file|available|given|show\w*)\b"
+)
 _CONFIRM = re.compile(r"\b(?:confirm|correct)\b")
 _AT_YOUR_SERVICE = re.compile(r"\b(?:else|(?:can|may|could) i (?:help|assist|do)|like to do|more help|further)\b")
 _FOR_EXAMPLE = re.compile(r"\b(?:or|e . g|for example|such as|for instance)\b")
@@ -56,6 +60,10 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
         yield from _question(heard, named) if sentence.is_question and named else ()
     elif sentence.has(english.HANDOVER) and not sentence.is_question and not sentence.has(english.NEGATION):
         yield Act("handover")
+    elif free := [Act("inform", domain, slot, _FREE) for slot in named if _costs_nothing(heard, slot)]:
+        yield from (*values, *free)
+    elif values and (unknown := [Act("unknown", domain, slot) for slot in wanted if _is_unknown(heard, slot)]):
+        yield from (*values, *unknown)
     elif is_lacking or (
         not values and (sentence.has(english.NOT_KNOWN) or is_withheld or (wanted and refusing.has(english.NEGATION)))
     ):
@@ -99,6 +107,22 @@ def _lacks(heard: Heard, slot: str) -> bool:
     """ "I don't have the price of a large one" is about the price, and leaves the large one on offer."""
     name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
     return bool(re.search(rf"\b(?:dont|do not) (?:have|know) (?:the|its|their) (?:\w+ )?{name}", heard.sentence.text))
+
+
+def _is_unknown(heard: Heard, slot: str) -> bool:
+    """Whether a clause with no value in it says that the slot is not known, whatever the other clauses give."""
+    clauses = (clause for clause in CLAUSE.split(heard.sentence.text) if MASK not in clause.split())
+    return any(english.NOT_KNOWN.search(clause) and slot in heard.named(clause) for clause in clauses)
+
+
+def _costs_nothing(heard: Heard, slot: str) -> bool:
+    """Whether a charge that may be `free` is said not to exist. "I have no fee listed" only does not know it."""
+    definition, sentence = heard.ontology.slot(heard.domain, slot), heard.sentence
+    if _FREE not in definition.values or definition.informable or sentence.is_question or sentence.has(_OF_RECORDS):
+        return False
+    return bool(
+        re.search(rf"\b(?:no|(?:not|\w+nt)(?: have| charge)? an?y?) {cues.naming(slot, definition)}", sentence.text)
+    )
 
 
 def _is_menu(heard: Heard) -> bool:

@@ -40,6 +40,10 @@ INDIFFERENCE = _any(
     r"any (?:area|time|price|type|kind|day|part)|anytime|^not really",
 )
 BOOKING = _any(_BOOK, r"tickets?|seats?|(?:table|room)s? for")
+# A deadline that is given as an earlier booking, and not in figures.
+BY_THE_BOOKING = _any(
+    r"(?:by|before|at|in time for) (?:the|my|our|that) (?:\w+ )?(?:booked time|booking|reservation)s?"
+)
 YES = _any(
     r"^(?:yes|yeah|yep|yup|sure|correct|ok|okay|right|exactly|confirmed|perfect|great)|go ahead|you got it",
     r"(?:thats|that is|that sounds|sounds|looks|that would be|that will be)"
@@ -114,7 +118,8 @@ BOOKED = _any(
     rf"{_BOOK} (?:is|was|has been) (?:now )?(?:successful|complete|completed|made|set|all set)",
     r"(?:reference|confirmation) (?:number |code )?(?:is|of)",
     rf"(?:(?:has|have|its) (?:now )?been|ive|weve|(?:i|we) have|is now|are now|(?<=^your )(?:\w+ ){{1,3}}(?:is|was))"
-    rf" (?:now |just |successfully )?{_DONE}|^(?:\w+ , )?(?:\w+ )?{_DONE}(?= _| [.!,]|$)",
+    rf" (?:now |just |successfully )?{_DONE}",
+    rf"^(?:\w+ , )?(?:\w+ )?(?!called|named){_DONE}(?= _| [.!,]|$)",
     r"succes+ful+(?:y)?|succeeded|(?:youre|you are|is|^) ?all set",
     r"(?:is|was|are|its|thats|all) (?:now )?(?:complete|done|a success)",
     r"on (?:its|the|their) way|(?:went|gone) through|taken care of|took place",

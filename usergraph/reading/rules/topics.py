@@ -60,6 +60,9 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
             is_named = domain in sentence.masked and names_domain(sentence, ontology, domain)
             return 2 * _NAMED * is_named + _FITS * sum(is_key(domain, slot or "") for slot in slots)
         named = named_slots(sentence.text, ontology, domain) if is_in_play else []
+        # "Any time after 17:30" is one sign of a restaurant's time, and not two.
+        if speaker == "user" and situation.topics[:1] != (domain,):
+            named = [slot for slot in named if slot not in slots]
         return (
             _NAMED * names_domain(sentence, ontology, domain)
             + _FITS * sum(slot is not None for slot in slots)

@@ -24,7 +24,8 @@ def as_customer_meant(
     """`acts` with each value in the slot that the goal has it in, and with the goal's values that the rules missed."""
     said = [_as_meant(act, goal, ontology) for act in _resolved(acts, earlier)]
     topic = next((act.domain for act in reversed(said) if act.domain != "general"), topic)
-    return [*said, *_verbatim(text, said, goal, topic, ontology)]
+    said += _verbatim(text, said, goal, topic, ontology)
+    return [*said, *_deadlines(text, said, earlier, topic, goal, ontology)]
 
 
 def as_bot_meant(sources: Sources, text: str, messages: Sequence[str], goal: Goal, ontology: Ontology) -> Sources:
@@ -103,6 +104,23 @@ def _verbatim(text: str, said: list[Act], goal: Goal, topic: str | None, ontolog
                 is_said = spotted > placed and not is_filled and topic in (None, task.domain)
             found += [Act("inform", task.domain, name, value)] if is_said else []
     return [act for act in dict.fromkeys(found) if act not in said]
+
+
+def _deadlines(
+    text: str, said: list[Act], earlier: list[list[Act]], topic: str | None, goal: Goal, ontology: Ontology
+) -> list[Act]:
+    """The latest time to arrive, where it is given as "by my reservation": the last time of another task's booking."""
+    if not topic or not any(sentence.has(english.BY_THE_BOOKING) for sentence in split(text, ontology)):
+        return []
+    booked = {(task.domain, slot) for task in goal.tasks for slot in task.booking if task.domain != topic}
+    told = (act for turn in earlier for act in turn if act.intent == "inform" and act.value and act[1:3] in booked)
+    times = [act.value for act in told if ontology.slot(act.domain, act.slot).kind == "time"]
+    return [
+        Act("inform", topic, name, time)
+        for name, slot in ontology.slots(topic).items()
+        if (slot.kind, slot.match) == ("time", "at_most") and not any(act.slot == name and act.value for act in said)
+        for time in times[-1:]
+    ]
 
 
 def _resolved(acts: list[Act], earlier: list[list[Act]]) -> Iterator[Act]:

@@ -1,0 +1,34 @@
+"""Words that point back at something that was named earlier, as "the gallery" does at Broughton House Gallery."""
+
+import re
+from collections.abc import Iterable
+
+from usergraph.schema.ontology import Slot
+from usergraph.values.phrases import stems
+from usergraph.values.text import words
+
+_DETERMINERS = "the|my|our|that|this"
+
+
+def points_to(text: str, name: str, kinds: Iterable[str], slot: Slot, rivals: Iterable[Slot]) -> bool | None:
+    """Whether `text` has `name`, or "the" with its head noun or one of its `kinds`, as a value of `slot`.
+
+    None if it has neither. False after a cue that only one of `rivals` has: "from the hotel" gives no destination.
+    """
+    said, whole = " ".join(words(text)), " ".join(words(name)).removeprefix("the ")
+    head = whole.partition(" of ")[0].rpartition(" ")[2]
+    nouns = "|".join(re.escape(" ".join(words(noun))) for noun in (head, *kinds) if words(noun))
+    pattern = rf"\b(?:(?:{_DETERMINERS}) (?:{nouns or '(?!)'})|(?:the )?{re.escape(whole) or '(?!)'})s?\b"
+    other_cues = {cue for rival in rivals for cue in rival.cues} - set(slot.cues)
+    leads = [said[: match.start()].split() for match in re.finditer(pattern, said)]
+    return any(not _ends_with_cue(lead, other_cues) for lead in leads) if leads else None
+
+
+def _ends_with_cue(lead: list[str], cues: Iterable[str]) -> bool:
+    return any(
+        len(lead) >= len(cue) and all(map(_is_form_of, lead[-len(cue) :], cue)) for cue in map(words, cues) if cue
+    )
+
+
+def _is_form_of(word: str, cue: str) -> bool:
+    return word == cue or bool(stems(word) & stems(cue))
