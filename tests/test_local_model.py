@@ -19,7 +19,7 @@ from transformers import (
 
 from usergraph import SetupError
 from usergraph.models.local import int8
-from usergraph.models.local.engine import Engine, Request
+from usergraph.models.local.engine import Engine, Request, torch_thread
 from usergraph.models.local.loading import load_network
 from usergraph.models.local.sampling import Sampler
 from usergraph.models.local.sequence import Sequence
@@ -73,7 +73,8 @@ def test_batched_and_cached_decoding_writes_what_transformers_writes(tuned, netw
     prompts = [tokenizer.encode(prompt) for prompt in [*PROMPTS, "Count on: " + "1 2 3 4 5 6 7 8 9 " * 32]]
     watched = Watched(network if tuned else StockNetwork(reference))
     engine = Engine(watched)
-    futures = [engine.submit(greedy(prompt)) for prompt in prompts]
+    # On the engine's own thread, so that all are waiting before the first is served.
+    futures = torch_thread.submit(lambda: [engine.submit(greedy(prompt)) for prompt in prompts]).result()
     written = [future.result() for future in futures]
     expected = [reference.generate(torch.tensor([p]), max_new_tokens=6, do_sample=False)[0, len(p) :] for p in prompts]
     assert written == [tokens.tolist() for tokens in expected]

@@ -12,6 +12,7 @@ from usergraph.schema.errors import InputError, SimulatorError
 from usergraph.support.validation import suggest
 
 _MOST_BYTES = 1_000_000
+_READING_FILES: tuple[type[nodes.Node], ...] = (nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)
 _LINES = ["CUSTOMER: Hello.", "ASSISTANT: Hello."] * 32
 _SAMPLE = {
     "persona": "You are the CUSTOMER.",
@@ -34,7 +35,7 @@ class OwnTemplate:
             self._template, self.variables = sandbox.from_string(tree), meta.find_undeclared_variables(tree)
         except TemplateSyntaxError as error:
             raise InputError(f"{self._place}, line {error.lineno}: {error.message}") from error
-        if other := tree.find((nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)):
+        if other := next(filter(None, map(tree.find, _READING_FILES)), None):
             raise InputError(f"{self._place}, line {other.lineno}: a template cannot read another file.")
         for name in tree.find_all(nodes.Name):
             if name.name in self.variables - _SAMPLE.keys():

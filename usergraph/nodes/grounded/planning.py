@@ -89,8 +89,8 @@ def _details(move: Move, manner: Manner, anger: int) -> Mapping[str, Any]:
     shown |= {"vague": any(act.intent == "vague" for act in move.acts)}
     shown |= {style: getattr(manner, style) for style in _STYLES} | {"changes_mind": move.name == "change"}
     details = {"move": move.name, "planned": move.planned, "again": move.lead == "again", "anger": anger}
-    details["behaviours"] = [name for name, is_shown in shown.items() if is_shown]
-    return {name: value for name, value in details.items() if value}
+    behaviours = [name for name, is_shown in shown.items() if is_shown]
+    return {name: value for name, value in {**details, "behaviours": behaviours}.items() if value}
 
 
 def _progress(state: GroundedState, manner: Manner, context: Context) -> Progress:
