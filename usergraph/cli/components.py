@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -18,6 +18,8 @@ _NAMES = {
     "requested_slot_f1": "state: requested slot F1",
     "service_call_accuracy": "calls: service call accuracy",
     "joint_parameter_accuracy": "calls: joint parameter accuracy",
+    "joint_act_slot_accuracy": "action: acts and slots",
+    "joint_action_accuracy": "action: joint accuracy, with values",
     "bleu": "wording: BLEU",
     "slot_error_rate": "wording: slot error rate",
     "success": "whole dialogues: success",
@@ -29,6 +31,10 @@ def components(
     system: options.System = None,
     n: Annotated[int | None, Option("-n", metavar="N", help="How many of its dialogues. Default: all.")] = None,
     run: Annotated[Path | None, Option(metavar="DIR", help="A run of the same bot, for its success.")] = None,
+    history: Annotated[
+        Literal["oracle", "generated"],
+        Option(help="Whether a tuned blackboard sees the corpus's replies as its own earlier ones, or those it wrote."),
+    ] = "oracle",
     set_: options.Set = None,
     concurrency: options.Concurrency = None,
     as_json: options.Json = False,
@@ -48,7 +54,7 @@ def components(
         whole, bot = {"success": played.summary["success"]}, played.record["settings"].get("system", {}).get("name")
         if bot != settings.system.target or played.summary["scored"] < played.summary["requested"]:
             notice(f"{run} is a run of {bot}, with {played.summary['scored']} of {played.summary['requested']} scored.")
-    found = wait_for(score_components(corpus, settings)) | whole
+    found = wait_for(score_components(corpus, settings, generates_history=history == "generated")) | whole
     if as_json:
         print(json.dumps({name: found.get(name) for name in _NAMES}, indent=2))
     else:

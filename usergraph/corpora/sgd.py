@@ -48,7 +48,7 @@ def read_sgd(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
 def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
     """A user's turn has the state after it, of every service so far, with each spelling of a value.
 
-    Its `details` hold its intent and the slots that it asks for. The system's turn has its service call.
+    Its `details` hold its intent and the slots that it asks for. The system's turn has its service call, with the result.
     """
     for dialogue in dialogues:
         turns, state = [], dict[str, Any]()
@@ -70,7 +70,10 @@ def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
                     spelt = state.get(domain, {})
                     given = {in_words(slot): _TRUTH.get(value, value) for slot, value in call["parameters"].items()}
                     arguments = {slot: [value, *spelt.get(slot, [])] for slot, value in given.items()}
-                    calls.append({"name": in_words(call["method"]), "domain": domain, "arguments": arguments})
+                    rows = frame.get("service_results", [])
+                    result = [{in_words(s): _TRUTH.get(value, value) for s, value in row.items()} for row in rows]
+                    name = in_words(call["method"])
+                    calls.append({"name": name, "domain": domain, "arguments": arguments, "result": result})
             is_user = turn["speaker"] == "USER"
             said = {"speaker": "user" if is_user else "system", "text": turn["utterance"], "acts": acts}
             turns.append(Turn(**said, state=state if is_user else None, details=details, tool_calls=calls or None))

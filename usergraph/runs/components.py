@@ -3,6 +3,7 @@
 import inspect
 import uuid
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,13 @@ from usergraph.corpora.archives import read_data, shaped_as
 from usergraph.corpora.goal_files import read_goal_file
 from usergraph.corpora.sgd import labelled_sgd
 from usergraph.corpora.shapes import shape_of
+from usergraph.evaluation.metrics.actions import action_matches
 from usergraph.evaluation.metrics.components import Marks, Plan
 from usergraph.language.derivation import derive_ontology
 from usergraph.runs.settings import Settings
 from usergraph.runs.world import World
 from usergraph.schema.act import Act
-from usergraph.schema.database import Database
+from usergraph.schema.database import Database, Row
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.ontology import Ontology
@@ -36,11 +38,20 @@ _ANSWERS: dict[str, tuple[TypeAdapter[Any], str]] = {
     "track": (TypeAdapter(dict[str, dict[str, Any]]), "{domain: {slot: value}}"),
     "plan": (TypeAdapter(Plan), "{intent, requested, call: {name, arguments}}"),
     "say": (TypeAdapter(str), "text"),
+    "answer_with_results": (TypeAdapter(Turn), "a Turn"),
 }
 
 
-async def score_components(corpus: Path, settings: Settings) -> dict[str, Any]:
-    """A bot that does not show its parts is told the user's turns, and marked by its replies and its `state`."""
+async def score_components(corpus: Path, settings: Settings, *, generates_history: bool = False) -> dict[str, Any]:
+    """Each measure with its interval."""
+    return (await mark_components(corpus, settings, generates_history=generates_history)).figures()
+
+
+async def mark_components(corpus: Path, settings: Settings, *, generates_history: bool = False) -> Marks:
+    """The marks of each dialogue. With `generates_history`, the bot's own replies take the place of the corpus's.
+
+    A bot that does not show its parts is told the user's turns, and marked by its replies and its `state`.
+    """
     everything = _labelled(corpus)
     source = read_goal_file(corpus)
     world = World.of(source, None)
@@ -51,9 +62,12 @@ async def score_components(corpus: Path, settings: Settings) -> dict[str, Any]:
     slots = {(domain, slot) for state in states for domain, held in state.items() for slot in held}
     marks = Marks(world.ontology([]), slots)
 
+    if generates_history and isinstance(subject, Parts) and not subject.answer_with_results:
+        raise InputError("--history generated is for a tuned blackboard. Other bots' parts get the corpus's history.")
+
     async def mark(number: int) -> None:
         try:
-            way = _by_parts if isinstance(subject, Parts) else _by_replay
+            way: Any = partial(_by_parts, generates=generates_history) if isinstance(subject, Parts) else _by_replay
             await way(subject, dialogues[number - 1], str(number), marks)
         except Exception as error:
             raise SetupError(f"The bot failed on dialogue {number}: {describe_error(error)}") from error
@@ -62,10 +76,10 @@ async def score_components(corpus: Path, settings: Settings) -> dict[str, Any]:
     is_plain = isinstance(subject, Parts) and not all(map(inspect.iscoroutinefunction, filter(None, subject)))
     with progress("Dialogues", len(dialogues)) as advance:
         await for_each(range(1, len(dialogues) + 1), mark, 1 if is_plain else settings.concurrency)
-    if (found := marks.figures()).get("slot_f1", {}).get("rate") == 0:
+    if marks.figures().get("slot_f1", {}).get("rate") == 0:
         some = ", ".join(map(".".join, sorted(slots)[:4]))
         notice(f"No value of the bot's state is right. Is it {{domain: {{slot: value}}}}, with slots such as {some}?")
-    return found
+    return marks
 
 
 def _labelled(corpus: Path) -> list[list[Turn]]:
@@ -88,9 +102,15 @@ def _subject(settings: Settings, ontology: Ontology, database: Database) -> Any:
     return parts_of(bot) or bot
 
 
-async def _by_parts(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks) -> None:
+async def _by_parts(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks, *, generates: bool) -> None:
     bare = [Turn(speaker=turn.speaker, text=turn.text) for turn in turns]
     for place, turn in enumerate(turns, start=1):
+        if turn.speaker == "user" and turns[place:] and parts.answer_with_results:
+            own = await _asked(parts, "answer_with_results", bare[:place], _recorded_results(turns, place))
+            marks.said(name, own.text, turns[place].text, None)
+            for measure, is_right in action_matches(own.acts or [], turns[place].acts or []).items():
+                marks.count(measure, name, is_right, 1)
+            bare[place] = Turn(speaker="system", text=own.text) if generates else bare[place]
         if turn.speaker == "user" and parts.understand:
             heard = await _asked(parts, "understand", bare[:place])
             marks.understood(name, [Act(*act) for act in heard], turn.acts or [])
@@ -103,9 +123,15 @@ async def _by_parts(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks
             marks.said(name, await _asked(parts, "say", turn.acts), turn.text, turn.acts)
 
 
-async def _asked(parts: Parts, name: str, given: Any) -> Any:
+def _recorded_results(turns: Sequence[Turn], place: int) -> dict[str, list[Row]]:
+    """What each method returned in the corpus: at its last call up to `place`, or else at its first after it."""
+    in_rising_rank = [*reversed(turns[place + 1 :]), *turns[: place + 1]]
+    return {call["name"]: call["result"] for turn in in_rising_rank for call in turn.tool_calls or []}
+
+
+async def _asked(parts: Parts, name: str, *given: Any) -> Any:
     try:
-        answer = await call_apart(getattr(parts, name), given)
+        answer = await call_apart(getattr(parts, name), *given)
     except Exception as error:
         raise BotError(f"`{name}` raised {describe_error(error)}") from error
     try:

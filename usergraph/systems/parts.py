@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from usergraph.schema.act import Act
+from usergraph.schema.database import Row
 from usergraph.schema.dialogue import Turn
 
 
@@ -14,6 +15,8 @@ class Parts(NamedTuple):
     track: Callable[[Sequence[Turn]], Mapping[str, Any]] | None = None
     plan: Callable[[Sequence[Turn]], Mapping[str, Any]] | None = None
     say: Callable[[Sequence[Act]], str] | None = None
+    answer_with_results: Callable[[Sequence[Turn], Mapping[str, list[Row]]], Turn] | None = None
+    """Gives the reply with its acts, where each method of a service returns the given rows."""
 
 
 def parts_of(thing: Any) -> Parts | None:

@@ -1,22 +1,16 @@
-"""Training a LoRA adapter with PEFT, whatever the network and its loss."""
+"""A LoRA adapter on any network, with PEFT: adding it, making the network ready to learn, and saving it."""
 
-import random
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
 from safetensors.torch import save
-from torch import Tensor, nn
+from torch import nn
 
-from usergraph.support.console import notice
-
-Example = TypeVar("Example")
-_WARM_UP = 0.05
-_STEPS_A_REPORT = 25
-_BATCHES_SORTED_TOGETHER = 20
+from usergraph.models.local.adapters import WEIGHTS
+from usergraph.models.local.int8 import quantise
 
 
 @dataclass(frozen=True)
@@ -29,48 +23,35 @@ class Recipe:
     learning_rate: float = 3e-4
 
 
-def with_adapter(network: Any, recipe: Recipe, start: Path | None = None) -> PeftModel:
-    """`network` with a new adapter, or with the one in `start`, ready to learn."""
-    if start:
-        return PeftModel.from_pretrained(network, start, is_trainable=True)
+def with_adapter(network: Any, recipe: Recipe, start: Path | None = None, seed: int = 0) -> PeftModel:
+    """`network` with a new adapter, or with the one in `start`, on a GPU if there is one."""
+    torch.manual_seed(seed)
     config = LoraConfig(
         r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=recipe.layers, modules_to_save=list(recipe.whole)
     )
-    adapted: Any = get_peft_model(network, config)
-    return adapted  # type: ignore[no-any-return]
-
-
-def batched(
-    examples: Sequence[Example], length: Callable[[Example], int], size: int, rng: random.Random
-) -> list[list[Example]]:
-    """The examples in random batches, each of like lengths, so that little is padding."""
-    shuffled, stride = rng.sample(examples, len(examples)), size * _BATCHES_SORTED_TOGETHER
-    pools = [sorted(shuffled[at : at + stride], key=length) for at in range(0, len(shuffled), stride)]
-    batches = [pool[at : at + size] for pool in pools for at in range(0, len(pool), size)]
-    return rng.sample(batches, len(batches))
-
-
-def train(
-    network: PeftModel, batches: Sequence[Example], loss_of: Callable[[Example], Tensor], recipe: Recipe, out: Path
-) -> None:
-    """Take one step on each batch, at a rate that warms up and falls to nothing. `out` has the latest adapter."""
-    weights: list[nn.Parameter] = [weight for weight in network.parameters() if weight.requires_grad]
-    optimiser, total = torch.optim.AdamW(weights, lr=recipe.learning_rate, betas=(0.9, 0.98)), len(batches)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (_WARM_UP * total), 1, 2 * (1 - step / total))
+    adapted: Any = (
+        PeftModel.from_pretrained(network, start, is_trainable=True) if start else get_peft_model(network, config)
     )
-    losses = []
-    for step, batch in enumerate(batches, start=1):
-        (loss := loss_of(batch)).backward()
-        nn.utils.clip_grad_norm_(weights, 1.0)
-        optimiser.step()
-        schedule.step()
-        optimiser.zero_grad()
-        losses.append(loss.item())
-        if step % _STEPS_A_REPORT == 0 or step == total:
-            notice(f"Step {step} of {total}: loss {sum(losses) / len(losses):.3f}")
-            save_adapter(network, out)
-            losses.clear()
+    return adapted.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")  # type: ignore[no-any-return]
+
+
+def multiplies_in_bfloat16(device: torch.device) -> bool:
+    """Whether the device has instructions for bfloat16, which makes it the quickest way to train there."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def prepare_frozen(network: PeftModel, part: nn.Module | None = None) -> PeftModel:
+    """`network`, with the frozen linear layers of `part`, or all, in the quickest form: 16 bits, or else 8."""
+    part = network if part is None else part
+    if not multiplies_in_bfloat16(next(network.parameters()).device):
+        quantise(part, passes_gradients=True)
+        return network
+    for module in part.modules():
+        if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+            module.to(torch.bfloat16)
+    return network
 
 
 def save_adapter(network: PeftModel, out: Path) -> None:
@@ -79,4 +60,4 @@ def save_adapter(network: PeftModel, out: Path) -> None:
     weights = get_peft_model_state_dict(network, save_embedding_layers=False)
     partial = out / "adapter_model.partial"
     partial.write_bytes(save({name: weight.detach().half().cpu().contiguous() for name, weight in weights.items()}))
-    partial.replace(out / "adapter_model.safetensors")
+    partial.replace(out / WEIGHTS)

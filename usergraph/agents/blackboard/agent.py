@@ -1,6 +1,8 @@
 """forget -> track (model) -> validate -> execute -> choose (model) -> respond (model)"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from langgraph.graph import START, StateGraph
@@ -8,47 +10,59 @@ from langgraph.runtime import Runtime
 from pydantic import PositiveInt
 
 from usergraph.agents.agent import Agent, own_model
-from usergraph.agents.blackboard import responding, symbolic
+from usergraph.agents.blackboard import notation, responding, symbolic, tracking, tuned
 from usergraph.agents.blackboard.board import Board, Symbols
-from usergraph.agents.blackboard.tracking import track
 from usergraph.nodes.context import Context, model_of
-from usergraph.schema.database import Database
+from usergraph.schema.database import Database, Row
 from usergraph.schema.dialogue import Turn, Usage
-from usergraph.schema.errors import NeedsTasks
+from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 
-_REMEMBERED = 1000
+_REMEMBERED, _PROMPTED_WINDOW = 1000, 200
 
 
 class BlackboardBot(Agent):
-    """`window` is how many tokens of the dialogue's words are kept."""
+    """`window` is how many tokens of the dialogue's words are kept. `adapter` is from `usergraph train blackboard`."""
 
-    def __init__(self, model: Any = "local", validator: bool = True, window: PositiveInt = 200) -> None:
-        super().__init__(own_model(model), Symbols())
+    def __init__(
+        self,
+        model: Any = "local",
+        validator: bool = True,
+        window: PositiveInt | None = None,
+        adapter: Path | None = None,
+    ) -> None:
+        super().__init__(own_model(_tuned_model(model, adapter) if adapter else model), Symbols())
         self._database: Database = {}
         self._followed: dict[tuple[str, ...], Board] = {}
+        tokens = window or (notation.HISTORY_TOKENS if adapter else _PROMPTED_WINDOW)
 
         async def forget(board: Board, runtime: Runtime[Context]) -> Board:
-            return {"window": symbolic.forget(board["history"], model_of(runtime.context), window)}
+            return {"window": symbolic.forget(board["history"], model_of(runtime.context), tokens)}
 
         async def validate(board: Board) -> Board:
-            return {
-                "proposed": symbolic.validated(board["proposed"], board["service"], board["history"], self.ontology)
-            }
+            said = board["proposed"], board["service"], board["history"]
+            return {"proposed": symbolic.validated(*said, self.ontology, accepts=board.get("accepts", False))}
 
-        async def execute(board: Board) -> Board:
-            return symbolic.execute(board, self.ontology, self._database)
+        async def execute(board: Board, runtime: Runtime[Context]) -> Board:
+            if not adapter:
+                return symbolic.execute(board, self.ontology, self._database)
+            if "recorded" in board:
+                return await tuned.execute(board, runtime.context, lambda _, name, __: board["recorded"].get(name, []))
+            serve = partial(symbolic.rows_for, ontology=self.ontology, database=self._database)
+            return await tuned.execute(board, runtime.context, serve)
 
         async def choose(board: Board, runtime: Runtime[Context]) -> Board:
             return await responding.choose(board, runtime.context, self._database)
 
-        listening: list[Any] = [forget, track, *([validate] if validator else []), execute]
-        whole: list[Any] = [*listening, choose, responding.respond]
+        listening: list[Any] = [forget, (tuned if adapter else tracking).track, *[validate] * validator, execute]
+        whole: list[Any] = [*listening, *([tuned.respond] if adapter else [choose, responding.respond])]
         self._tracker, self.graph = (
             StateGraph(Board, Context).add_sequence(steps).add_edge(START, "forget").compile(name="blackboard")
             for steps in (listening, whole)
         )
+        # The prompted model names no acts, so it has none to be scored.
+        self.answer_with_results = self._answer_with_results if adapter else None
 
     def learn(self, ontology: Ontology, database: Database) -> None:
         self.ontology, self._database = ontology, database
@@ -65,11 +79,33 @@ class BlackboardBot(Agent):
         board = await self._follow(turns)
         return {"intent": board["intent"], "requested": board["requested"], "call": next(iter(board["calls"]), None)}
 
+    async def _answer_with_results(self, turns: Sequence[Turn], results: Mapping[str, list[Row]]) -> Turn:
+        before = (await self._follow(turns[:-2]))["memory"] if turns[2:] else Symbols()
+        board = await self._run(self.graph, {"history": list(turns), "memory": before, "recorded": results}, 0, Usage())
+        self._remember(turns, board)
+        return Turn(speaker="system", text=board["reply"], acts=board["acts"])
+
     async def _follow(self, turns: Sequence[Turn]) -> Board:
         """The blackboard after a dialogue whose replies were somebody else's."""
         if (key := tuple(turn.text for turn in turns)) not in self._followed:
             before = (await self._follow(turns[:-2]))["memory"] if turns[2:] else Symbols()
-            self._followed[key] = await self._run(self._tracker, {"history": list(turns), "memory": before}, 0, Usage())
-            if len(self._followed) > _REMEMBERED:
-                del self._followed[next(iter(self._followed))]
+            self._remember(
+                turns, await self._run(self._tracker, {"history": list(turns), "memory": before}, 0, Usage())
+            )
         return self._followed[key]
+
+    def _remember(self, turns: Sequence[Turn], board: Board) -> None:
+        self._followed[tuple(turn.text for turn in turns)] = board
+        if len(self._followed) > _REMEMBERED:
+            del self._followed[next(iter(self._followed))]
+
+
+def _tuned_model(model: Any, adapter: Path) -> dict[str, Any]:
+    """The options of the model that the adapter was trained on, unless `system.model` names another copy of it."""
+    from usergraph.models.local.adapters import base_model_of
+
+    options = dict(model) if isinstance(model, Mapping) else {"name": model}
+    name = f"hf:{base_model_of(adapter.expanduser())}" if options.get("name", "local") == "local" else options["name"]
+    if not (isinstance(name, str) and name.lower().startswith("hf:")):
+        raise InputError("system.adapter is for a model that runs here. Leave system.model out.")
+    return options | {"name": name, "adapter": str(adapter.expanduser()), "chat_template": False}

@@ -1,9 +1,11 @@
 """The blackboard: all that the modules share. Each reads what it needs, and writes what it has found."""
 
+from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from pydantic import BaseModel
 
+from usergraph.schema.act import Act
 from usergraph.schema.database import Row
 from usergraph.schema.dialogue import Turn
 
@@ -20,6 +22,8 @@ class Symbols(BaseModel):
     called: dict[str, Values] = {}
     """The arguments of each method's last call."""
     results: dict[str, list[Row]] = {}
+    offered: dict[str, int] = {}
+    """Which row of each service's results is in hand."""
     references: Values = {}
 
 
@@ -38,5 +42,12 @@ class Board(TypedDict, total=False):
     is_due: bool
     """Whether a transaction waits for nothing but a yes."""
     draft: str
+    sequence: str
+    """What a tuned model has read and written in this turn."""
+    accepts: bool
+    """Whether, by a tuned model, the user takes what was offered or read back."""
+    acts: list[Act]
+    recorded: Mapping[str, list[Row]]
+    """A corpus's results by method, which stand in for the database."""
     reply: str
     state: dict[str, Values]

@@ -6,10 +6,11 @@ from itertools import zip_longest
 from rapidfuzz import fuzz
 
 from usergraph.agents.blackboard.board import Board, Symbols, Values
+from usergraph.agents.blackboard.notation import intents_of
 from usergraph.models.model import Call, Model
 from usergraph.reading.situation import Situation
 from usergraph.reading.utterances import read_utterance, slots_named, stance_of
-from usergraph.schema.database import Database
+from usergraph.schema.database import Database, Row
 from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.ontology import Intent, Ontology
 from usergraph.support.seeds import derive_seed
@@ -29,12 +30,18 @@ def forget(history: Sequence[Turn], model: Model, tokens: int) -> list[Turn]:
     return kept
 
 
-def validated(proposed: Values, service: str, history: Sequence[Turn], ontology: Ontology) -> Values:
-    """A value stays if its slot can have it, and the customer has said it, or has accepted it from the assistant."""
+def validated(
+    proposed: Values, service: str, history: Sequence[Turn], ontology: Ontology, *, accepts: bool = False
+) -> Values:
+    """The values that fit their slots, and that the customer has said or has accepted from the assistant.
+
+    `accepts` says that the last turn is known to accept what was offered.
+    """
 
     def is_grounded(slot: str, value: str) -> bool:
         return any(
-            _mentions(turn.text, service, slot, value, ontology) and (turn.speaker == "user" or _accepts(answer))
+            _mentions(turn.text, service, slot, value, ontology)
+            and (turn.speaker == "user" or accepts or _accepts(answer))
             for turn, answer in zip_longest(history, history[1:])
         )
 
@@ -67,12 +74,11 @@ def execute(board: Board, ontology: Ontology, database: Database) -> Board:
     symbols.service, symbols.intent, symbols.requested = service, board["intent"], board["requested"]
     held = symbols.state[service] = symbols.state.get(service, {}) | board["proposed"]
     values, domain = {slot: value for slot, value in held.items() if value != DONT_CARE}, ontology.domains[service]
-    searched = [name for name, slot in domain.slots.items() if slot.informable and name not in domain.booking]
-    intents = {f"find {service}": Intent(optional=searched)}
+    intents = intents_of(service, ontology)
     if domain.intents:
-        intents = {symbols.intent: domain.intents[symbols.intent]}
-    elif values.keys() & set(domain.booking):
-        intents[f"book {service}"] = Intent(required=domain.booking, optional=searched, transaction=True)
+        intents = {symbols.intent: intents[symbols.intent]}
+    elif values.keys().isdisjoint(domain.booking):
+        intents.pop(f"book {service}", None)
     calls, missing, is_due = [], [], False
     for method, intent in intents.items():
         arguments = {slot: values[slot] for slot in (*intent.required, *intent.optional) if slot in values}
@@ -85,6 +91,13 @@ def execute(board: Board, ontology: Ontology, database: Database) -> Board:
         calls.append({"name": method, "arguments": arguments})
         _call(symbols, intent, arguments, ontology, database)
     return {"memory": symbols, "state": symbols.state, "calls": calls, "missing": missing, "is_due": is_due}
+
+
+def rows_for(service: str, method: str, arguments: Values, ontology: Ontology, database: Database) -> list[Row]:
+    """What a method returns: the matching rows. A transaction without a database succeeds, and gives its arguments."""
+    if service not in database:
+        return [arguments] * intents_of(service, ontology)[method].transaction
+    return matching(database[service], arguments, ontology.slots(service))[:_MOST_RESULTS]
 
 
 def _call(symbols: Symbols, intent: Intent, arguments: Values, ontology: Ontology, database: Database) -> None:

@@ -10,11 +10,15 @@ from usergraph.schema.reading import Outcome, Question, Status
 # Between these two likelihoods that the task was done, the reader is unsure. They lie low, since it was trained on far
 # more near misses than a bot has.
 SURELY_DONE, SURELY_NOT_DONE = 0.6, 0.15
-_STATUSES: dict[str, Status] = {
+STATUSES: dict[str, Status] = {
     **{"other": "other_done", "awaiting": "awaiting_yes", "refused": "refused", "unavailable": "unavailable"},
     **{"broke": "broke_down", "put_off": "put_off", "handover": "handed_over", "puzzled": "not_understood"},
 }
-_KINDS: dict[str, Literal["open", "yes_no", "choice"]] = {"open": "open", "yesno": "yes_no", "choice": "choice"}
+QUESTION_LABELS: dict[str, Literal["open", "yes_no", "choice"]] = {
+    "open": "open",
+    "yesno": "yes_no",
+    "choice": "choice",
+}
 _SENTENCE = re.compile(r"[^\n]+?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<![ap]\.m)[.?!]+(?= )|$)", re.MULTILINE)
 
 
@@ -33,8 +37,8 @@ def questions_of(text: str, predictions: Sequence[Prediction]) -> Iterator[Quest
         for sentence, tokens in _sentences(text, prediction):
             likelihoods = prediction.question[tokens].mean(axis=0)
             kind = QUESTION_KINDS[1 + int(likelihoods[1:].argmax())]
-            if kind in _KINDS and (likelihoods[0] < 0.5 or sentence.endswith("?")):
-                yield Question(kind=_KINDS[kind], quote=sentence)
+            if kind in QUESTION_LABELS and (likelihoods[0] < 0.5 or sentence.endswith("?")):
+                yield Question(kind=QUESTION_LABELS[kind], quote=sentence)
 
 
 def _in_window(text: str, prediction: Prediction) -> Outcome | None:
@@ -48,7 +52,7 @@ def _in_window(text: str, prediction: Prediction) -> Outcome | None:
         return Outcome(status="done" if named + bare >= SURELY_DONE else "unclear", is_named=named >= bare, quote=quote)
     has_reason = likelihood["refused"] >= flat
     likelihood["refused"] += flat
-    if status := _STATUSES.get(max(likelihood, key=likelihood.__getitem__)):
+    if status := STATUSES.get(max(likelihood, key=likelihood.__getitem__)):
         return Outcome(status=status, has_reason=has_reason or status != "refused", quote=quote)
     return None
 

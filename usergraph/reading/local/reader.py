@@ -44,7 +44,7 @@ class LocalReader:
 
     async def read(self, request: ReadingRequest) -> list[Reading]:
         """One reading for each turn from `request.start` on."""
-        queries = {number: _queries(request, number) for number in range(request.start, len(request.turns))}
+        queries = {number: queries_for(request, number) for number in range(request.start, len(request.turns))}
         flat = [query for each in queries.values() for query in each]
         predictions = dict(zip(flat, await self.load().predict(flat) if flat else [], strict=True))
 
@@ -64,7 +64,7 @@ class LocalReader:
         return await in_turn(decode)
 
 
-def _queries(request: ReadingRequest, number: int) -> list[Query]:
+def queries_for(request: ReadingRequest, number: int) -> list[Query]:
     """One query for each task, or for what the customer asked. None for a turn that the network does not read."""
     turn, goal = request.turns[number], request.goal
     if turn.speaker == "user" or not (lines := plain_lines(turn.text)) or unknown_language(plain_text(turn.text)):

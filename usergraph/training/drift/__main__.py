@@ -9,10 +9,10 @@ import typer
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from usergraph.corpora.sgd_releases import read_sgd_release
 from usergraph.reading.drift import WEIGHTS, Drift, features_of, sentences_of
 from usergraph.reading.plain_text import plain_text
 from usergraph.training.reader.labelled import labelled_tasks
-from usergraph.training.reader.public import read_sgd_archive
 
 _SGD_DIALOGUES, _LEAST_WEIGHT = 2500, 0.08
 
@@ -49,7 +49,7 @@ def main(sgd: Path) -> None:
     customers = [*staying, *(message for _, message in lines), *(each.customer for each in replies)]
     customers += written("walking_away")
     said = {"USER": [*customers], "SYSTEM": [*written("serving"), *(plain_text(each.reply) for each in replies)]}
-    for dialogue in random.Random(0).sample(read_sgd_archive(sgd), _SGD_DIALOGUES):
+    for dialogue in random.Random(0).sample(read_sgd_release(sgd)[1], _SGD_DIALOGUES):
         for turn in dialogue["turns"]:
             said[turn["speaker"]].append(turn["utterance"])
     models = {

@@ -1,13 +1,10 @@
 """Training examples from public dialogues: SGD (Rastogi et al. 2020) and tau-bench's airline runs (Yao et al. 2024)."""
 
-import json
 import random
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from pathlib import Path
 from typing import Any
 
 from usergraph.corpora.sgd import domain_of, in_words
@@ -55,13 +52,6 @@ def airline_examples(runs: Sequence[Transcript], negatives: int, rng: random.Ran
                 replies[has_changed_something(turn)].append(query)
     yield from (Example(query, _DONE) for query in replies[True])
     yield from (Example(query, _NOT_DONE) for query in rng.sample(replies[False], negatives))
-
-
-def read_sgd_archive(path: Path) -> list[dict[str, Any]]:
-    """The dialogues of every `dialogues_*.json` in a zip."""
-    with zipfile.ZipFile(path) as archive:
-        names = sorted(name for name in archive.namelist() if "dialogues_" in name)
-        return [dialogue for name in names for dialogue in json.loads(archive.read(name))]
 
 
 def sgd_examples(dialogues: Sequence[Mapping[str, Any]], count: int, rng: random.Random) -> Iterator[Example]:

@@ -1,0 +1,14 @@
+"""A bot's action in a turn against the corpus's."""
+
+from collections.abc import Sequence
+
+from usergraph.schema.act import Act
+
+
+def action_matches(chosen: Sequence[Act], labelled: Sequence[Act]) -> dict[str, bool]:
+    """For each measure, whether the two turns have the same acts: with their slots, and with their values too."""
+    ours, theirs = ({(act.intent, act.slot, act.value.lower()) for act in acts} for acts in (chosen, labelled))
+    return {
+        "joint_act_slot_accuracy": {act[:2] for act in ours} == {act[:2] for act in theirs},
+        "joint_action_accuracy": ours == theirs,
+    }

@@ -1,0 +1,106 @@
+"""`usergraph train blackboard`: symbolic sequences of state, call, action and response (Romero et al. 2021)."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise, zip_longest
+from pathlib import Path
+from typing import Any
+
+from usergraph.agents.blackboard import notation
+from usergraph.agents.blackboard.board import Symbols, Values
+from usergraph.corpora.archives import shaped_as
+from usergraph.corpora.sgd import domain_of, labelled_sgd, sgd_ontology
+from usergraph.corpora.sgd_releases import read_sgd_release
+from usergraph.language.derivation import derive_ontology
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.errors import InputError
+from usergraph.schema.ontology import Ontology
+from usergraph.training.adapters import Recipe, prepare_frozen, with_adapter
+from usergraph.training.language_model import Span, load_causal_model, pack, pack_loss
+from usergraph.training.loop import Job, train
+
+BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
+RECIPE = Recipe(layers="all-linear", rank=16, learning_rate=1.5e-3)
+# Most turns keep their service, which takes few examples to learn.
+_LATER_TURNS_ROUTED = 0.1
+# An answer has four times the tokens of a state, and all else rests on the state.
+_TURNS_ANSWERED = 0.3
+
+
+def train_blackboard(corpus: Path, job: Job) -> None:
+    """Write an adapter for `--system blackboard`, learnt from a corpus in the Schema-Guided format."""
+    rng, repo = random.Random(job.seed), job.model or BASE
+    schemas, dialogues = read_sgd_release(corpus)
+    if not dialogues:
+        raise InputError(f"{corpus} has no dialogues.")
+    with shaped_as(corpus, "in the Schema-Guided format, with a schema for each service"):
+        ontologies = {
+            services: derive_ontology([], Ontology.model_validate(sgd_ontology([schemas[name] for name in services])))
+            for services in {tuple(dialogue["services"]) for dialogue in dialogues}
+        }
+        names = sorted(set(map(domain_of, schemas)))
+        ordered = _services_in_turn(job.in_epochs(dialogues, 1))
+        texts = [list(sequences(each, ontologies[tuple(each["services"])], names, rng)) for each in ordered]
+    if job.folder.is_finished(job.fingerprint(repo, texts)):
+        return
+    network = prepare_frozen(with_adapter(load_causal_model(repo), RECIPE, seed=job.seed))
+    train(network, texts, lambda each: pack_loss(network, pack(each, repo)), RECIPE, job)
+
+
+def sequences(
+    dialogue: Mapping[str, Any], ontology: Ontology, services: Sequence[str], rng: random.Random
+) -> Iterator[list[Span]]:
+    """The training texts of a dialogue: one for each exchange, and some for the choice of the service."""
+    (turns,), symbols = labelled_sgd([dict(dialogue)]), Symbols()
+    for place, (said, answer) in enumerate(pairwise(turns)):
+        if said.speaker != "user" or answer.speaker != "system":
+            continue
+        service, labels = domain_of(dialogue["turns"][place + 1]["frames"][0]["service"]), said.details or {}
+        if service != symbols.service or rng.random() < _LATER_TURNS_ROUTED:
+            # An opening line is also shown after another service, so that a corpus without any change teaches one.
+            was = symbols.service or rng.choice(["", rng.choice(services)])
+            yield [Span(notation.routing_lines(was, said.text)), *_target("service", service)]
+        context = notation.context_lines(service, ontology, turns[: place + 1])
+        changed = _changed(symbols.state.get(service, {}), (said.state or {}).get(service, {}), turns[: place + 1])
+        symbols.service, symbols.intent, symbols.requested = service, labels["intent"], labels["requested"]
+        symbols.state[service] = symbols.state.get(service, {}) | changed
+        acts, call = list(dict.fromkeys(act.intent for act in said.acts or [])), notation.NONE
+        if answer.tool_calls:
+            call, symbols.offered[service] = answer.tool_calls[0]["name"], 0
+            symbols.results[service] = answer.tool_calls[0]["result"]
+        elif "request_alts" in acts:
+            call, symbols.offered[service] = notation.NEXT_RESULT, symbols.offered.get(service, 0) + 1
+        tracking = [
+            Span(context),
+            *_target("acts", ", ".join(acts)),
+            *_target("intent", symbols.intent),
+            *_target("sets", notation.write_values(changed)),
+            *_target("asks", ", ".join(symbols.requested)),
+        ]
+        responding = [
+            Span(notation.line("state", notation.write_values(symbols.state[service]))),
+            *_target("call", call),
+            Span(notation.line("results", notation.results_of(symbols, call))),
+            *_target("action", notation.write_acts(answer.acts or [])),
+            *_target("response", answer.text),
+        ]
+        yield tracking + responding if rng.random() < _TURNS_ANSWERED else tracking
+
+
+def _services_in_turn(dialogues: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """The dialogues, one of each service at a time, so that a training that is cut short has met all alike."""
+    by_service = defaultdict(list)
+    for dialogue in dialogues:
+        by_service[dialogue["services"][0]].append(dialogue)
+    return [dialogue for round_ in zip_longest(*by_service.values()) for dialogue in round_ if dialogue]
+
+
+def _target(label: str, value: str) -> list[Span]:
+    return [Span(f"{label}:"), Span(notation.line(label, value).removeprefix(f"{label}:"), is_target=True)]
+
+
+def _changed(held: Values, labelled: Mapping[str, list[str]], history: Sequence[Turn]) -> Values:
+    """The slots whose value is new, each in the spelling that was said last."""
+    words = " ".join(turn.text for turn in history)
+    return {slot: max(spelt, key=words.rfind) for slot, spelt in labelled.items() if held.get(slot) not in spelt}

@@ -1,0 +1,119 @@
+"""`usergraph train user`: an adapter that talks like the customers in some transcripts.
+
+Transcripts have no labels, so the untuned model first puts each message into plain words, and then learns the way
+back (Krishna et al. 2020). That is the very step by which `grounded` phrases a move.
+"""
+
+import json
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from usergraph.corpora.transcript import Transcript
+from usergraph.corpora.transcripts import read_transcripts
+from usergraph.language.derivation import derive_ontology
+from usergraph.models.huggingface import huggingface_model
+from usergraph.models.local.loading import load_tokenizer
+from usergraph.models.model import Call, Model
+from usergraph.models.specs import LOCAL
+from usergraph.nodes.rewording import rewording_call
+from usergraph.prompts.builder import CUE, PromptStyle, fill, one_line, turn_prompt
+from usergraph.schema.errors import InputError
+from usergraph.support.console import notice, progress
+from usergraph.support.secrets import hide_in_text
+from usergraph.support.threads import for_each, wait_for
+from usergraph.training.adapters import Recipe, prepare_frozen, with_adapter
+from usergraph.training.language_model import Span, load_causal_model, pack, pack_loss
+from usergraph.training.loop import Job, train
+from usergraph.values.phrases import stems
+
+RECIPE = Recipe(layers="all-linear", rank=8, learning_rate=5e-4)
+MOST_MESSAGES, LONGEST_MESSAGE = 1000, 300
+_WORDINGS, _TURNS_SHOWN, _AT_ONCE = 3, 12, 16
+_ITEM = re.compile(r'(?m)^\s*\d+[.)]\s*"?(.+?)"?\s*$')
+
+
+def train_user(source: Path, job: Job) -> None:
+    """Write an adapter for `--set model.adapter`, learnt from the user's turns in `source`."""
+    repo, transcripts = job.model or LOCAL, _sampled(read_transcripts(str(source)), random.Random(job.seed))
+    messages = list(dict.fromkeys(_message(each, place) for each in transcripts for place in _places(each)))
+    if not messages:
+        raise InputError(f"{source} has no message of a user's with at most {LONGEST_MESSAGE} characters.")
+    if job.folder.is_finished(job.fingerprint(repo, transcripts)):
+        return
+    network, model = load_causal_model(repo), huggingface_model(repo, temperature=0)
+    plain = wait_for(_plain_wordings(messages, model, kept := job.folder.path / "plain-wordings.json"))
+    notice(f"{sum(map(bool, plain.values()))} of {len(plain)} messages have a plain wording that keeps their details.")
+    texts = [found for each in transcripts if (found := list(_texts(each, plain, model)))]
+    if not texts:
+        raise InputError(f"Nothing in {source} can be learnt from. Give more transcripts, or a larger --model.")
+    network, is_chat = prepare_frozen(with_adapter(network, RECIPE, seed=job.seed)), load_tokenizer(repo).chat_template
+    packs = [pack(each, repo, add_special_tokens=not is_chat) for each in texts]
+    train(network, job.in_epochs(packs, 2), lambda packed: pack_loss(network, packed), RECIPE, job)
+    kept.unlink()
+
+
+def _sampled(transcripts: Sequence[Transcript], rng: random.Random) -> list[Transcript]:
+    """Whole dialogues drawn at random, until they hold `MOST_MESSAGES`."""
+    drawn, count = [], 0
+    for transcript in rng.sample(transcripts, len(transcripts)):
+        if count >= MOST_MESSAGES:
+            notice(f"Learning from {len(drawn):,} of the {len(transcripts):,} dialogues, drawn at random.")
+            break
+        drawn.append(transcript)
+        count += len(_places(transcript))
+    return drawn
+
+
+def _places(transcript: Transcript) -> list[int]:
+    """The numbers of the turns to learn from."""
+    said = ((place, turn.text.strip()) for place, turn in enumerate(transcript.turns) if turn.speaker == "user")
+    return [place for place, text in said if 0 < len(text) <= LONGEST_MESSAGE]
+
+
+def _message(transcript: Transcript, place: int) -> str:
+    return one_line(hide_in_text(transcript.turns[place].text))
+
+
+async def _plain_wordings(messages: Sequence[str], model: Model, kept: Path) -> dict[str, list[str]]:
+    """For each message, the model's wordings that keep its details. `kept` saves them for a training that resumes."""
+    known: dict[str, list[str]] = json.loads(kept.read_bytes()) if kept.exists() else {}
+    waiting = [message for message in messages if message not in known]
+
+    async def reword(message: str) -> None:
+        prompt = fill("plain_wordings", message=message, count=_WORDINGS)
+        call = Call(prompt, "1.", max_tokens=_WORDINGS * (12 + len(message) // 3), lines=_WORDINGS)
+        written = await model.complete(call)
+        wordings = _ITEM.findall(f"1.{written.text}")[: -1 if written.truncated else None]
+        known[message] = [text for text in dict.fromkeys(wordings) if keeps_details(message, text)]
+        (partial := kept.with_suffix(".partial")).write_text(json.dumps(known), encoding="utf-8")
+        partial.replace(kept)
+        advance(1)
+
+    model.load()
+    with progress("Messages in plain words", len(messages), len(messages) - len(waiting)) as advance:
+        await for_each(waiting, reword, _AT_ONCE)
+    return {message: known[message] for message in messages}
+
+
+def keeps_details(message: str, wording: str) -> bool:
+    """Whether `wording` has the message's figures and most of its words. From any other, the model learns to invent."""
+    own = stems(message)
+    has_figures = sorted(re.findall(r"\d+", message)) == sorted(re.findall(r"\d+", wording))
+    return wording != message and has_figures and 2 * len(own & stems(wording)) >= len(own)
+
+
+def _texts(transcript: Transcript, plain: Mapping[str, list[str]], model: Model) -> Iterator[list[Span]]:
+    """Each message as the next of its plain wordings and, if the goal is known, as the answer to a turn's prompt."""
+    goal, turns, places = transcript.goal, transcript.turns, _places(transcript)
+    has_goal = goal.tasks or goal.description not in (turn.text for turn in turns)
+    ontology = derive_ontology([goal])
+    for place in places:
+        message = _message(transcript, place)
+        reply = turns[place - 1].text if place and turns[place - 1].speaker == "system" else ""
+        calls = [rewording_call(plain[message], reply)] if plain[message] else []
+        if has_goal and place <= _TURNS_SHOWN:
+            calls.append(Call(turn_prompt(PromptStyle(), goal, ontology, turns[:place]), CUE))
+        for call in filter(model.fits, calls):
+            yield [Span(hide_in_text(model.render(call))), Span(f" {message}\n", is_target=True)]
