@@ -44,8 +44,10 @@ def test_the_built_in_strategies_and_the_examples_use_only_public_names():
     for path in [*BUILT_IN, *examples]:
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("usergraph"):
-                assert node.module in public, path
-                assert {alias.name for alias in node.names} <= {*importlib.import_module(node.module).__all__}, path
+                # Inside the package, the errors cannot be imported from its top.
+                module = "usergraph" if node.module == "usergraph.schema.errors" and path in BUILT_IN else node.module
+                assert module in public, path
+                assert {alias.name for alias in node.names} <= {*importlib.import_module(module).__all__}, path
 
 
 @pytest.mark.parametrize("place", ["before", "after", "beside", "beside, keeping the rest"])

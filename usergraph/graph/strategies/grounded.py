@@ -4,7 +4,6 @@ from typing import Any, Literal
 
 from pydantic import PositiveInt
 
-from usergraph import InputError
 from usergraph.graph import StrategyGraph, strategy_graph
 from usergraph.nodes import TurnState
 from usergraph.nodes.grounded import (
@@ -18,6 +17,7 @@ from usergraph.nodes.grounded import (
     understand,
     verifier,
 )
+from usergraph.schema.errors import InputError  # In a copy: from usergraph import InputError
 
 
 def grounded(
