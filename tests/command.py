@@ -14,7 +14,9 @@ ENVIRONMENT = {"PYTHONPATH": str(Path(__file__).parent), "PYTHONDONTWRITEBYTECOD
 SECONDS = 600
 
 forks = multiprocessing.get_context("forkserver")
-forks.set_forkserver_preload(["usergraph.cli.main", "usergraph.runs.runner", "usergraph.models.openai"])
+forks.set_forkserver_preload(
+    ["usergraph.cli.main", "usergraph.runs.runner", "usergraph.models.openai", "scipy.special"]
+)
 
 
 def usergraph(*arguments, cwd=None, env=None, **options):

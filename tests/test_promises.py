@@ -17,7 +17,7 @@ HERE = Path(__file__).parent
 def test_the_public_names_are_the_documented_ones():
     table = (HERE.parent / "docs" / "python.md").read_text().partition("## Public names")[2]
     rows = re.findall(r"^\| `(usergraph[\w.]*)` \| (.+) \|$", table, re.MULTILINE)
-    assert len(rows) == 8
+    assert len(rows) == 11
     for name, listed in rows:
         module = importlib.import_module(name)
         assert sorted(module.__all__) == sorted(re.findall(r"`(\w+)`", listed))

@@ -10,13 +10,18 @@ from helpers import TEMPLATES, chat_with
 
 from usergraph import InputError, simulate
 from usergraph.cli.train import Part, train
+from usergraph.corpora.sgd import sgd_ontology
 from usergraph.reading import Outcome, Question, Reading, Value
+from usergraph.runs.components import score_components
+from usergraph.runs.settings import make_settings
 from usergraph.schema.ontology import Ontology
-from usergraph.training import loop
+from usergraph.support.threads import wait_for
+from usergraph.training import blackboard, loop, user
 from usergraph.training.adapters import Recipe, with_adapter
 from usergraph.training.blackboard import BASE, sequences
 from usergraph.training.folder import AdapterFolder
 from usergraph.training.language_model import Span, load_causal_model, pack, pack_loss
+from usergraph.training.reader import fitting, from_run
 from usergraph.training.reader.from_run import examples_in
 from usergraph.training.user import keeps_details
 
@@ -114,8 +119,6 @@ def test_a_folder_is_replaced_only_if_it_is_a_trainings_and_that_is_asked_for(tm
 
 
 def test_a_turns_sequence_has_its_state_call_results_action_and_response():
-    from usergraph.corpora.sgd import sgd_ontology
-
     always = type("Always", (random.Random,), {"random": lambda self: 0.2})()
     _, booking, asking = sequences(RIDE, Ontology.model_validate(sgd_ontology(SCHEMA)), ["ride"], always)
     given = ["".join(span.text for span in text).partition("acts:")[2] for text in (booking, asking)]
@@ -127,11 +130,6 @@ def test_a_turns_sequence_has_its_state_call_results_action_and_response():
 
 
 def test_a_tuned_blackboard_does_what_it_was_taught(tmp_path, corpus, small, monkeypatch):
-    from usergraph.runs.components import score_components
-    from usergraph.runs.settings import make_settings
-    from usergraph.support.threads import wait_for
-    from usergraph.training import blackboard
-
     monkeypatch.setattr(blackboard, "_TURNS_ANSWERED", 1)
     monkeypatch.setattr(blackboard, "RECIPE", Recipe("all-linear", learning_rate=5e-3))
     train(Part.BLACKBOARD, corpus, tmp_path / "board", model=f"hf:{small}", epochs=30)
@@ -139,18 +137,15 @@ def test_a_tuned_blackboard_does_what_it_was_taught(tmp_path, corpus, small, mon
     found = wait_for(score_components(corpus, make_settings({"system": system}), generates_history=True))
     measures = ("joint_goal_accuracy", "joint_parameter_accuracy", "joint_action_accuracy")
     assert [found[name]["rate"] for name in measures] == [1, 1, 1]
-    [reply] = chat_with(system, "To Pier 9.", ontology=corpus / "schema.json")
+    [reply] = chat_with(system, "To Pier 9.", ontology=sgd_ontology(SCHEMA))
     assert reply.tool_calls == [{"name": "get ride", "arguments": {"destination": "Pier 9"}}]
 
 
-def test_a_tuned_user_talks_like_its_transcripts(tmp_path, small):
-    from usergraph.training import user
-
+def test_a_tuned_user_talks_like_its_transcripts(tmp_path, small, monkeypatch):
     goal = {"description": "Order a pizza."}
     (file := tmp_path / "chats.json").write_text(json.dumps([{"goal": goal, "turns": [{"user": "yo pizza plz"}]}]))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(user, "RECIPE", Recipe("all-linear", learning_rate=5e-3))
-        train(Part.USER, file, tmp_path / "user", model=f"hf:{small}", epochs=12)
+    monkeypatch.setattr(user, "RECIPE", Recipe("all-linear", learning_rate=5e-3))
+    train(Part.USER, file, tmp_path / "user", model=f"hf:{small}", epochs=12)
     model = {"name": f"hf:{small}", "temperature": 0, "adapter": str(tmp_path / "user")}
     run = simulate(strategy="zero-shot", model=model, system=lambda *_: "Hello.", goals=[goal], max_turns=1)
     assert run.dialogues[0].turns[0].text == "yo pizza plz"
@@ -192,8 +187,6 @@ def test_a_stored_reading_labels_the_reply(tmp_path):
 
 
 def test_a_tuned_reader_learns_a_wording_that_local_does_not_know(tmp_path, monkeypatch):
-    from usergraph.training.reader import fitting, from_run
-
     monkeypatch.setattr(fitting, "_BATCH", 1)
     monkeypatch.setattr(from_run, "_GENERAL_EXAMPLES_FOR_EACH", 0)
     read_run(tmp_path / "run", Teacher())
@@ -204,19 +197,17 @@ def test_a_tuned_reader_learns_a_wording_that_local_does_not_know(tmp_path, monk
 
 
 @pytest.mark.parametrize(
-    ("arguments", "told"),
+    ("what", "data", "options", "told"),
     [
-        ("reader run", "nothing to teach"),
-        ("blackboard run", "schema.json"),
-        ("user run --model openai:gpt", "runs here"),
-        ("user missing.json", "does not exist"),
-        ("user run --epochs 0", "above 0"),
+        ("reader", "run", {}, "nothing to teach"),
+        ("blackboard", "run", {}, "schema.json"),
+        ("user", "run", {"model": "openai:gpt"}, "runs here"),
+        ("user", "missing.json", {}, "does not exist"),
+        ("user", "run", {"epochs": 0}, "above 0"),
     ],
 )
-def test_bad_input_is_named(tmp_path, arguments, told):
+def test_bad_input_is_named(tmp_path, what, data, options, told):
     read_run(tmp_path / "run", "rules")
-    what, data, *flags = arguments.split()
-    options = {flag[2:]: value if flag == "--model" else float(value) for flag, value in zip(flags[::2], flags[1::2])}
     with pytest.raises(InputError, match=told):
         train(Part(what), tmp_path / data, tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()

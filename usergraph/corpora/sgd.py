@@ -48,7 +48,7 @@ def read_sgd(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
 def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
     """A user's turn has the state after it, of every service so far, with each spelling of a value.
 
-    Its `details` hold its intent and the slots that it asks for. The system's turn has its service call, with the result.
+    Its `details` hold its intent and the slots that it asks for. The system's turn has its service call and result.
     """
     for dialogue in dialogues:
         turns, state = [], dict[str, Any]()

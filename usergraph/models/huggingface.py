@@ -40,6 +40,7 @@ class LocalModel(Model):
 
     def arguments(self, call: Call) -> dict[str, Any]:
         usual = {"seed": call.seed, "max_tokens": call.max_tokens, "lines": call.lines, "stop": list(call.stop)}
+        usual |= {"choices": list(call.choices)} if call.choices else {}
         return usual | ({"sampling": call.sampling} if call.sampling.given else {})
 
     def render(self, call: Call) -> str:

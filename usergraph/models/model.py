@@ -44,7 +44,7 @@ class Call:
     `cue` is the start of the answer, such as `CUSTOMER:`. `lines` is how many lines of it are wanted, which lets a
     local model stop there. `stop` ends the answer of a model that would otherwise run on. `max_tokens` caps the answer,
     unless a hosted model was given a limit of its own, or the model needs the room to think. `earlier` are the chat's
-    messages before the prompt.
+    messages before the prompt. `choices` are the only answers allowed, which a local model alone can keep to.
     """
 
     prompt: str
@@ -55,6 +55,7 @@ class Call:
     stop: tuple[str, ...] = ()
     earlier: tuple[Message, ...] = ()
     sampling: Sampling = field(default_factory=Sampling)
+    choices: tuple[str, ...] = ()
 
     @property
     def whole_prompt(self) -> str:

@@ -16,10 +16,15 @@ async def reworded(
     examples: Sequence[str], reply: str, persona: str, context: Context, *, terse: bool = False
 ) -> tuple[str, str]:
     """The wording, and the model's raw output. `reply` is what the bot has just said."""
-    count, shown = len(examples) + 1, one_line(reply)[-_LONGEST_REPLY_SHOWN:]
-    prompt = fill("phrase", persona=one_line(persona), reply=shown, count=count, terse=terse)
-    cue = "".join(f"{n}. {one_line(text)}\n" for n, text in enumerate(examples, start=1)) + f"{count}."
-    written = await complete(context, Call(prompt, cue, lines=1, stop=(f"\n{count + 1}.",)))
+    written = await complete(context, rewording_call(examples, reply, persona, terse=terse))
     # A chat model may write the whole list out again.
     own = _NUMBER.split(written.text)[-1] if written.text.lstrip().startswith("1.") else _NUMBER.sub("", written.text)
     return clean_output(own, truncated=written.truncated).text, written.text
+
+
+def rewording_call(examples: Sequence[str], reply: str, persona: str = "", *, terse: bool = False) -> Call:
+    """The call whose answer is one more way to say what `examples` say."""
+    count, shown = len(examples) + 1, one_line(reply)[-_LONGEST_REPLY_SHOWN:]
+    prompt = fill("phrase", persona=one_line(persona), reply=shown, count=count, terse=terse)
+    cue = "".join(f"{n}. {one_line(text)}\n" for n, text in enumerate(examples, start=1)) + f"{count}."
+    return Call(prompt, cue, lines=1, stop=(f"\n{count + 1}.",))

@@ -44,6 +44,7 @@ class Flags(TypedDict, total=False):
     budget_tokens: int
     budget_minutes: float
     max_turns: int
+    langsmith_dataset: str
 
 
 async def asimulate(

@@ -83,6 +83,10 @@ class Marks:
         total, size = self._counts[name].get(dialogue, (0, 0))
         self._counts[name][dialogue] = total + hits, size + tries
 
+    def by_dialogue(self, name: str) -> dict[str, Cluster]:
+        """Each dialogue's hits and tries in the measure `name`."""
+        return dict(self._counts[name])
+
     def figures(self) -> dict[str, Any]:
         from sacrebleu import corpus_bleu
 
