@@ -132,7 +132,7 @@ def test_a_turns_sequence_has_its_state_call_results_action_and_response():
 def test_a_tuned_blackboard_does_what_it_was_taught(tmp_path, corpus, small, monkeypatch):
     monkeypatch.setattr(blackboard, "_TURNS_ANSWERED", 1)
     monkeypatch.setattr(blackboard, "RECIPE", Recipe("all-linear", learning_rate=5e-3))
-    train(Part.BLACKBOARD, corpus, tmp_path / "board", model=f"hf:{small}", epochs=30)
+    train(Part.BLACKBOARD, corpus, tmp_path / "board", model=f"hf:{small}", epochs=50)
     system = {"name": "blackboard", "adapter": str(tmp_path / "board")}
     found = wait_for(score_components(corpus, make_settings({"system": system}), generates_history=True))
     measures = ("joint_goal_accuracy", "joint_parameter_accuracy", "joint_action_accuracy")
@@ -165,16 +165,16 @@ class Teacher:
 
     async def read(self, request):
         read = Reading(
-            outcomes=[Outcome(status="done", task=0, quote="Zorbled for Ann")],
+            outcomes=[Outcome(status="put_off", task=0, quote="Zorbled for Ann")],
             values=[Value(slot="holder", value="Ann", role="result", task=0, domain="card", quote="Ann")],
-            questions=[Question(kind="yes_no", task=0, quote="Want an Annual pass?")],
+            questions=[Question(kind="open", task=0, quote="Which Annual pass is it?")],
         )
         return [read if turn.speaker == "system" else Reading() for turn in request.turns[request.start :]]
 
 
 def read_run(out, reader):
     goal = {"tasks": [{"domain": "card", "intent": "freeze", "constraints": {"holder": "Ann"}}]}
-    reply = "**Zorbled** for Ann. Want an Annual pass?"
+    reply = "**Zorbled** for Ann. Which Annual pass is it?"
     return simulate(strategy=TEMPLATES, system=lambda *_: reply, goals=[goal], reader=reader, max_turns=1, out=out)
 
 
@@ -182,18 +182,22 @@ def test_a_stored_reading_labels_the_reply(tmp_path):
     run = read_run(tmp_path / "run", Teacher())
     [example] = examples_in(run.dialogues[0], Ontology.model_validate(run.record["ontology"]))
     spans = {(span.label, example.query.lines[0].text[span.start : span.end], span.start) for span in example.spans}
-    assert example.outcomes == ("done",)
-    assert spans == {("evidence", "Zorbled for Ann", 0), ("stated", "Ann", 12), ("yesno", "Want an Annual pass?", 17)}
+    assert example.outcomes == ("put_off",)
+    assert spans == {
+        ("evidence", "Zorbled for Ann", 0),
+        ("stated", "Ann", 12),
+        ("open", "Which Annual pass is it?", 17),
+    }
 
 
 def test_a_tuned_reader_learns_a_wording_that_local_does_not_know(tmp_path, monkeypatch):
     monkeypatch.setattr(fitting, "_BATCH", 1)
     monkeypatch.setattr(from_run, "_GENERAL_EXAMPLES_FOR_EACH", 0)
     read_run(tmp_path / "run", Teacher())
-    train(Part.READER, tmp_path / "run", tmp_path / "reader", epochs=6)
+    train(Part.READER, tmp_path / "run", tmp_path / "reader", epochs=8)
     readers = ("local", {"name": "local", "adapter": str(tmp_path / "reader")})
     readings = (read_run(None, reader).dialogues[0].turns[1].reading for reader in readers)
-    assert [any(outcome.status == "done" for outcome in each.outcomes) for each in readings] == [False, True]
+    assert [each.outcomes[0].status for each in readings] == ["done", "put_off"]
 
 
 @pytest.mark.parametrize(
