@@ -19,6 +19,8 @@ from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Blame, Check, Dialogue, Turn, bot_calls
 from usergraph.schema.expect import Expect
 from usergraph.schema.ontology import Ontology
+from usergraph.values.index import as_table
+from usergraph.values.mentions import with_values
 
 NO_CHECK = "No check applies: give the goal `tasks`, or more under `expect`."
 
@@ -36,7 +38,7 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
     expect, cases = dialogue.goal.expect or Expect(), list[TaskEvidence]()
     # What a person expects outranks what a model made of their prose.
     for ledger in () if dialogue.goal.inferred and dialogue.goal.own_expect else ledgers_of(seen, ontology):
-        cases.append(TaskEvidence(ledger, seen, database.get(ledger.task.domain, []), list(cases)))
+        cases.append(TaskEvidence(ledger, seen, as_table(database.get(ledger.task.domain, [])), list(cases)))
     to_do = [case for case in cases if expect.outcome in (None, "done") and not is_to_stay_undone(case, seen)]
     of_tasks = [check for case in to_do for check in _task_checks(case, seen)]
     expected = [*undone_checks(seen, cases), *word_checks(seen, expect), *call_checks(seen, expect)]
@@ -143,7 +145,4 @@ def _was_put(case: TaskEvidence) -> bool:
 def _with_other_values(ontology: Ontology, dialogue: Dialogue) -> Ontology:
     """The ontology with the values that were read as surely not the goal's, so that none is taken for a paraphrase."""
     others = [value for turn in dialogue.turns for value in reading_of(turn).values if value.is_other]
-    listed = ontology.model_copy(deep=True) if others else ontology
-    for value in (each for each in others if each.slot in listed.slots(each.domain)):
-        listed.slot(value.domain, value.slot).values.append(value.value)
-    return listed
+    return with_values(ontology, [(each.domain, each.slot, each.value) for each in others])

@@ -24,6 +24,8 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.secrets import describe_error, hide_in_options, redacted
 from usergraph.support.threads import in_own_thread, in_turn
+from usergraph.values.index import as_table, indexed
+from usergraph.values.mentions import spotter_for
 
 _UNREAD = "The reader failed: "
 # Checks that rest on what a stored dialogue no longer has.
@@ -40,6 +42,15 @@ class Scoring:
     scorers: Mapping[str, Scorer] = field(default_factory=dict)
     judge: Model | None = None
     toolkit: Toolkit | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "database", indexed(self.database))
+
+    def build_indexes(self) -> None:
+        """Build what is linear in the database now, so that no dialogue waits for it, and forked workers share it."""
+        for domain, rows in self.database.items():
+            as_table(rows).build_indexes(self.ontology.slots(domain))
+        spotter_for(self.ontology)
 
     async def __call__(
         self, dialogue: Dialogue, session: Mapping[str, Any] | None = None, instance: Instance | None = None

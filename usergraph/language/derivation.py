@@ -10,6 +10,7 @@ from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Domain, Kind, Ontology, Slot, is_key
+from usergraph.schema.value_list import ValueList
 from usergraph.values.shapes import as_amount, as_date, as_money, as_time
 from usergraph.values.text import words
 
@@ -56,7 +57,7 @@ def derive_ontology(goals: Iterable[Goal], given: Ontology | None = None, databa
 
 def _described(domain: str, name: str, slot: Slot, found: Set[str], *, is_only_asked: bool) -> Slot:
     spellings = {value.lower(): value for value in reversed([*slot.values, *sorted(found)])}
-    values, usual = list(reversed(spellings.values())), conventions_for(domain, name)
+    values, usual = ValueList(reversed(spellings.values())), conventions_for(domain, name)
     kind = slot.kind if "kind" in slot.model_fields_set else _kind(values, usual.get("kind"))
     if kind != usual.get("kind", "text"):
         usual = {"names": usual["names"], "questions": usual["questions"]}
@@ -119,8 +120,8 @@ def _told_apart(slots: dict[str, Slot], given: Domain) -> dict[str, Slot]:
         elif slot.kind == "date" and not rivals:
             update["cues"] = []
         if name in ends:
-            pooled = [value for other in ends.values() for value in other.values if _are_ends(slot, other)]
-            values = list(dict.fromkeys([*slot.values, *pooled]))
+            pooled = [value for other in ends.values() if _are_ends(slot, other) for value in other.values]
+            values = ValueList(dict.fromkeys([*slot.values, *pooled]))
             is_shared = any({*values} & {*other.values} for other in rivals) or len(values) > len(slot.values)
             update |= {"values": values} if is_shared else {"cues": []}
         result[name] = slot.model_copy(update={key: value for key, value in update.items() if not is_given(name, key)})

@@ -10,7 +10,7 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology, Slot, is_key
 from usergraph.support.seeds import derive_seed
-from usergraph.values.comparing import matching
+from usergraph.values.index import Table, as_table, indexed
 
 _BOOKS = 0.6
 _DRAWS = 100
@@ -27,7 +27,8 @@ class Generated(GoalSource):
     """`no_match` is the share of goals that fall back, because their first choice is not in the database."""
 
     def __init__(self, given: Ontology, database: Database, no_match: float) -> None:
-        self._ontology, self._database, self._no_match = derive_ontology([], given, database), database, no_match
+        self.given, self._database, self._no_match = given, indexed(database), no_match
+        self._ontology = derive_ontology([], given, database)
 
     def goals(self, n: int | None, seed: int) -> list[Goal]:
         if not (domains := [name for name in self._ontology.domains if self._choices(name)]):
@@ -45,9 +46,11 @@ class Generated(GoalSource):
         return self._database
 
     def _task(self, domain: str, rng: random.Random) -> dict[str, Any]:
-        slots, rows, choices = self._ontology.slots(domain), self._database.get(domain, []), self._choices(domain)
-        columns = {column for row in rows for column in row}
-        booked = self._ontology.domains[domain].booking or [name for name in choices if rows and name not in columns]
+        slots, choices = self._ontology.slots(domain), self._choices(domain)
+        rows = as_table(self._database.get(domain, []))
+        booked = self._ontology.domains[domain].booking or [
+            name for name in choices if rows and name not in rows.columns
+        ]
         booking = {name: rng.choice(choices[name]) for name in booked if name in choices}
         row = rng.choice(rows) if rows else {name: rng.choice(values) for name, values in choices.items()}
         wishes = [name for name in choices if name in row and name not in booking]
@@ -74,12 +77,12 @@ def _some(names: list[str], most: int, rng: random.Random) -> list[str]:
 
 
 def _unmatched(
-    few: Row, whole: Row, choices: dict[str, list[str]], slots: dict[str, Slot], rows: list[Row], rng: random.Random
+    few: Row, whole: Row, choices: dict[str, list[str]], slots: dict[str, Slot], rows: Table, rng: random.Random
 ) -> dict[str, Any]:
     """One value changed so that no row matches, with more constraints if need be. Nothing, if all of them match."""
     for wishes in filter(None, [few] * _DRAWS + [whole] * _DRAWS):
         name = rng.choice(list(wishes))
         first = wishes | {name: rng.choice(choices[name])}
-        if not matching(rows, first, slots):
+        if not rows.matching(first, slots):
             return {"constraints": first, "fallback": {name: wishes[name]}}
     return {}

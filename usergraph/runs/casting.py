@@ -25,6 +25,7 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice
 from usergraph.systems.specs import build_bot
+from usergraph.values.index import indexed
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Production:
             replace(self.cast.scoring, ontology=ontology),
             ExampleBank(ontology, self.world.source.examples),
         )
+        scoring.build_indexes()
         return replace(
             self, goals=goals, cast=replace(self.cast, ontology=ontology, scoring=scoring, examples=examples)
         )
@@ -105,7 +107,7 @@ def cast_for(
     """Loaded, for a worker that is sent its goals one by one, which have been checked elsewhere."""
     strategy = build_strategy(settings.strategy.target, settings.strategy.options)
     bot = build_bot(settings.system.target, settings.system.options)
-    bot.learn(ontology, database)
+    bot.learn(ontology, database := indexed(database))
     model = build_model(settings.model.target, settings.model.options) if has_model else None
     scorers = build_scorers([*source.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
     reader = build_reader(settings.reader.target, settings.reader.options)
@@ -125,6 +127,7 @@ def _load(cast: Cast, source: GoalSource) -> None:
     _load_strategy(cast)
     source.load()
     cast.bot.load()
+    cast.scoring.build_indexes()
     load_reader(cast.scoring.reader)
     for model in filter(None, [cast.model, cast.scoring.judge]):
         model.load()

@@ -13,6 +13,7 @@ from usergraph.corpora.source import GoalList, GoalSource
 from usergraph.corpora.spelling import check_against, check_among
 from usergraph.evaluation.scorer import Scorer
 from usergraph.language.derivation import derive_ontology
+from usergraph.language.generation import Generated
 from usergraph.runs.ontologies import generator, load_ontology
 from usergraph.runs.settings import FROM_ONTOLOGY, Spec
 from usergraph.schema.database import Database
@@ -22,6 +23,7 @@ from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice
 from usergraph.support.plugins import call_with_options, find, installed
 from usergraph.support.validation import suggest
+from usergraph.values.index import indexed
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,11 @@ class World:
     @classmethod
     def of(cls, goals: GoalSource, ontology: Any, suited: str | None = None) -> Self:
         """`suited` is the goal source that the bot or the strategy belongs with. Misspelt slots are refused here."""
+        if isinstance(goals, Generated):
+            return cls(goals, None, goals.given, goals.database(), [])
         if not isinstance(goals, GoalList):
             given, database = load_ontology(ontology) if ontology is not None else (None, goals.database())
-            return cls(goals, None, given, database, [])
+            return cls(goals, None, given, indexed(database), [])
         name = suited or goals.suits
         source = build_source(Spec(name)) if name else goals
         given, database = load_ontology(ontology) if ontology is not None else (goals.given, source.database())
@@ -53,7 +57,7 @@ class World:
                     notice(f"The database of {domain} has no column `{slot}`, so any answer about it counts as true.")
         elif not name and not goals.is_corpus:
             check_among(goals)
-        return cls(source, name, given, database, goals.goals(None, 0))
+        return cls(source, name, given, indexed(database), goals.goals(None, 0))
 
     def ontology(self, goals: Sequence[Goal]) -> Ontology:
         if self.given is None and not isinstance(self.source, GoalList):

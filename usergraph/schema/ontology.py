@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from usergraph.schema.value_list import ValueList
 from usergraph.schema.written import Name, Names, Text, Texts, Written, distinct, lowered
 
 Kind = Literal["text", "number", "time", "date", "money", "boolean", "phone", "code"]
@@ -49,7 +50,7 @@ class Slot(Written):
     """
 
     kind: Annotated[Kind, BeforeValidator(lowered)] = "text"
-    values: Texts = []
+    values: Annotated[Texts, AfterValidator(ValueList)] = []
     match: Annotated[Literal["equal", "at_least", "at_most"], BeforeValidator(lowered)] = "equal"
     names: Names = []
     cues: Names = []

@@ -1,15 +1,18 @@
 """Finding an ontology's values in text, however they are spelt."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from copy import copy
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from pydantic import PrivateAttr
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from usergraph.schema.ontology import Ontology, Slot
+from usergraph.schema.value_list import ValueList
 from usergraph.support.memo import once_each
 from usergraph.values.shapes import DATE, MONEY, SPELT_NUMBER, TIME, as_money, as_number, clock
 from usergraph.values.text import find_quote, words
@@ -22,8 +25,12 @@ _SHAPES = {"phone": r"\d{7,15}", "code": r"(?=.*\d)[a-z\d]{4,20}"}
 _REFERENCE = re.compile(r"\b(?:reference|confirmation)(?: number| code)?(?: is)?$")
 _IDIOMS = [["how", "many"], ["good", "morning"], ["good", "afternoon"], ["good", "evening"]]
 _MOST_GROUPS = 5
+_BY_SHAPE = ("boolean", "number", "time", "money")
 
 Readings = dict[tuple[str, str], str]
+Listed = tuple[str, str, str]
+"""A domain, a slot and a value."""
+_NO_READINGS: Readings = {}
 
 
 class Mention(NamedTuple):
@@ -58,7 +65,10 @@ class Spotter:
     """Lists every stretch of words that could be a value. Which slot it fills, if any, is for the caller to say."""
 
     def __init__(self, ontology: Ontology) -> None:
-        self._phrases: dict[tuple[str, ...], Readings] = defaultdict(dict)
+        self._phrases: MutableMapping[str, Readings] = {}
+        """What only begins a phrase is there too, with no readings."""
+        self._vocabulary: MutableMapping[tuple[int, int, str], tuple[str, ...]] = {}
+        """The values' words, under each of their `_halves`."""
         self._patterns: dict[re.Pattern[str], list[tuple[str, str]]] = defaultdict(list)
         self._of_kind: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for domain, definition in ontology.domains.items():
@@ -66,17 +76,39 @@ class Spotter:
                 self._of_kind[slot.kind].append((domain, name))
                 if slot.pattern:
                     self._patterns[re.compile(rf"(?<!\S)(?:{slot.pattern})(?!\S)")].append((domain, name))
-                listed = [] if slot.kind in ("boolean", "number", "time", "money") else slot.values
+                listed = [] if slot.kind in _BY_SHAPE else slot.values
                 said_as = [(v, v) for v in listed] + [(s, v) for v, others in slot.synonyms.items() for s in others]
-                for phrase, value in said_as:
-                    for spelling in _spellings(phrase):
-                        self._phrases[spelling].setdefault((domain, name), value)
-        self._phrases = dict(self._phrases)
-        self._beginnings = {phrase[:length] for phrase in self._phrases for length in range(1, len(phrase) + 1)}
-        self._vocabulary = sorted({word for phrase in self._phrases for word in phrase if word.isalpha()})
+                self._add(domain, name, said_as)
         self.sentences: dict[str, Any] = {}
         """Texts that were split lately: each turn is read several times."""
-        self._corrected = lru_cache(maxsize=50_000)(self._correct)
+        self._corrected: Callable[[str], str] = lru_cache(maxsize=50_000)(self._correct)
+
+    def widened(self, added: Iterable[Listed], ontology: Ontology) -> "Spotter":
+        """A spotter that knows these values too, and shares this one's tables."""
+        wider = copy(self)
+        wider._phrases, wider._vocabulary = ChainMap({}, self._phrases), ChainMap({}, self._vocabulary)
+        wider.sentences, wider._corrected = {}, wider._correct
+        for domain, name, value in added:
+            wider._add(domain, name, [] if ontology.slot(domain, name).kind in _BY_SHAPE else [(value, value)])
+        return wider
+
+    def _add(self, domain: str, name: str, said_as: Iterable[tuple[str, str]]) -> None:
+        """Enter each phrase as a way to say its value. No entry is changed in place, since they are shared."""
+        key, new_words = (domain, name), set[str]()
+        for phrase, value in said_as:
+            own = {key: value}
+            for spelling in dict.fromkeys(_spellings(phrase)):
+                for length in range(1, len(spelling)):
+                    self._phrases.setdefault(" ".join(spelling[:length]), _NO_READINGS)
+                known = self._phrases.get(whole := " ".join(spelling))
+                self._phrases[whole] = own if not known else known if key in known else known | own
+                new_words.update(spelling)
+        halves = defaultdict(list)
+        for word in (word for word in new_words if word.isalpha() and len(word) >= _SHORTEST_CORRECTED - 1):
+            for half in _halves(word, len(word)):
+                halves[half].append(word)
+        for half, found in halves.items():
+            self._vocabulary[half] = (*self._vocabulary.get(half, ()), *found)
 
     def find(self, tokens: list[str]) -> list[Mention]:
         """The mentions in `tokens`, in order. Of two that overlap, the longer wins."""
@@ -95,11 +127,10 @@ class Spotter:
         spelt = [self._corrected(token) for token in tokens]
         for start in range(len(spelt)):
             for end in range(start + 1, len(spelt) + 1):
-                phrase = tuple(spelt[start:end])
-                if phrase not in self._beginnings:
+                if (readings := self._phrases.get(" ".join(spelt[start:end]))) is None:
                     break
-                if phrase in self._phrases:
-                    yield Mention(start, end, self._phrases[phrase])
+                if readings:
+                    yield Mention(start, end, readings)
 
     def _shaped(self, tokens: list[str]) -> Iterator[Mention]:
         text = " ".join(tokens)
@@ -127,11 +158,44 @@ class Spotter:
         """The value's word that `word` is one slip away from. Short words have too many neighbours to be sure."""
         if len(word) < _SHORTEST_CORRECTED or not word.isalpha():
             return word
-        near = process.extractOne(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1)
+        halves = (half for length in range(len(word) - 1, len(word) + 2) for half in _halves(word, length))
+        alike = sorted({other for half in halves for other in self._vocabulary.get(half, ())})
+        near = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=1)
         return near[0] if near and near[0][0] == word[0] and len(near[0]) >= _SHORTEST_CORRECTED else word
 
 
-spotter_for = once_each(Spotter)
+def _halves(word: str, length: int) -> list[tuple[int, int, str]]:
+    """The two ends of a word of `length` letters, as `word` has them. One slip cannot reach both."""
+    middle = length // 2
+    return [(length, 0, word[:middle]), (length, 1, word[middle + 1 - length :])]
+
+
+class _Widened(Ontology):
+    _base: Ontology = PrivateAttr()
+    _added: list[Listed] = PrivateAttr()
+
+
+def with_values(ontology: Ontology, values: Iterable[Listed]) -> Ontology:
+    """`ontology` with more values for slots that it has. Its indexes are shared, and not built again."""
+    added = [(domain, name, value) for domain, name, value in values if name in ontology.slots(domain)]
+    if not (added := [each for each in added if each[2] not in ontology.slot(*each[:2]).values]):
+        return ontology
+    domains = dict(ontology.domains)
+    for domain, name, value in added:
+        slots, slot = domains[domain].slots, domains[domain].slots[name]
+        known = slot.values if isinstance(slot.values, ValueList) else ValueList(slot.values)
+        wider = slot.model_copy(update={"values": known.followed_by([value])})
+        domains[domain] = domains[domain].model_copy(update={"slots": slots | {name: wider}})
+    widened = _Widened.model_construct(domains=domains)
+    widened._base, widened._added = ontology, added
+    return widened
+
+
+@once_each
+def spotter_for(ontology: Ontology) -> Spotter:
+    if isinstance(ontology, _Widened):
+        return spotter_for(ontology._base).widened(ontology._added, ontology)
+    return Spotter(ontology)
 
 
 def find_mentions(tokens: list[str], ontology: Ontology) -> list[Mention]:

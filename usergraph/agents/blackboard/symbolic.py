@@ -1,7 +1,7 @@
 """The modules that need no model: forget, the slot-value validator and the service executor."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from rapidfuzz import fuzz
 
@@ -14,7 +14,8 @@ from usergraph.schema.database import Database, Row
 from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.ontology import Intent, Ontology
 from usergraph.support.seeds import derive_seed
-from usergraph.values.comparing import matching, same
+from usergraph.values.comparing import same
+from usergraph.values.index import as_table
 from usergraph.values.mentions import is_listed, is_spottable, values_in
 from usergraph.values.text import holds, words
 
@@ -97,13 +98,17 @@ def rows_for(service: str, method: str, arguments: Values, ontology: Ontology, d
     """What a method returns: the matching rows. A transaction without a database succeeds, and gives its arguments."""
     if service not in database:
         return [arguments] * intents_of(service, ontology)[method].transaction
-    return matching(database[service], arguments, ontology.slots(service))[:_MOST_RESULTS]
+    return _results(service, arguments, ontology, database)
+
+
+def _results(service: str, arguments: Values, ontology: Ontology, database: Database) -> list[Row]:
+    found = as_table(database.get(service, [])).matching(arguments, ontology.slots(service))
+    return list(islice(found, _MOST_RESULTS))
 
 
 def _call(symbols: Symbols, intent: Intent, arguments: Values, ontology: Ontology, database: Database) -> None:
     service = symbols.service
-    rows = matching(database.get(service, []), arguments, ontology.slots(service))
-    symbols.results[service] = rows[:_MOST_RESULTS]
+    rows = symbols.results[service] = _results(service, arguments, ontology, database)
     symbols.references.pop(service, None)
     if intent.transaction and (rows or service not in database):
         made_up = f"{derive_seed(service, *arguments.items()) % 10**8:08}"

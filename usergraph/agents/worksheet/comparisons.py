@@ -10,7 +10,6 @@ from usergraph.reading.rankings import ENDS, RANKING_INTENTS, TESTS
 from usergraph.schema.act import Act
 from usergraph.schema.database import Row
 from usergraph.schema.dialogue import DONT_CARE
-from usergraph.values.comparing import same
 from usergraph.values.mentions import values_in
 
 
@@ -71,7 +70,7 @@ class _Comparison:
     def _row(self, name: str) -> Row:
         """The row of that name. Among namesakes, one that the search finds."""
         slot = self._work.ontology.slot(self._domain, "name")
-        rows = [row for row in self._base.rows if same(slot, row["name"], name)]
+        rows = list(self._base.rows.with_value("name", slot, name))
         if not rows and (spotted := values_in(name, self._domain, "name", self._work.ontology)):
             rows = self._base.find({"name": spotted[0]}, MOST_ROWS)
         if not rows:

@@ -14,6 +14,7 @@ from usergraph.schema.database import Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Domain
 from usergraph.support.validation import suggest
+from usergraph.values.index import Table
 
 MOST_ROWS = 100_000
 _SQLITE = (".db", ".sqlite", ".sqlite3")
@@ -64,7 +65,7 @@ class Knowledge:
             slots[0] = slots[0] if "name" in slots else "name"
             self._columns = dict(zip(slots, map(_quoted, own), strict=True))
             self._columns.pop("id", None)
-            self.rows = self.find({}, MOST_ROWS + 1)
+            self.rows = Table(self.find({}, MOST_ROWS + 1))
         except sqlite3.Error as error:
             raise InputError(f"Cannot read {self.path} as SQLite: {error}.") from error
         if not 0 < len(self.rows) <= MOST_ROWS:
@@ -138,6 +139,9 @@ class Knowledge:
         connection.execute(f"CREATE TABLE things ({', '.join(map(_quoted, columns))})")
         marks = ", ".join("?" * len(columns))
         connection.executemany(f"INSERT INTO things VALUES ({marks})", ([*map(row.get, columns)] for row in rows))
+        for number, column in enumerate(map(_quoted, columns)):
+            connection.execute(f"CREATE INDEX by_{number} ON things (CAST({column} AS TEXT) COLLATE NOCASE)")
+        connection.execute("ANALYZE")
         connection.commit()
         return connection, "things"
 

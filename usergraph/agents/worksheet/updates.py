@@ -7,6 +7,7 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
 from usergraph.values.comparing import same
+from usergraph.values.index import as_listed
 from usergraph.values.mentions import is_spottable, values_in
 from usergraph.values.shapes import as_amount, as_date
 
@@ -99,7 +100,7 @@ def _valid(work: Work, domain: str, name: str, slot: Slot, value: str) -> str | 
     found = values_in(value, domain, name, work.ontology)
     read = next(filter(None, found), value if slot.values or (slot.kind == "date" and as_date(value)) else None)
     if read and slot.values:
-        return next((listed for listed in slot.values if same(slot, listed, read)), None)
+        return as_listed(slot, read)
     if read and slot.kind == "money":
         return as_amount(read) or read
     return read and (read.upper() if slot.kind == "code" else read)

@@ -66,8 +66,8 @@ class BlameTracer:
             wishes = {slot: e.value for slot, e in ledger.wishes(refusal.turn).items() if slot not in case.task.booking}
             has_fallen_back = any(ledger.wishes()[slot].value != value for slot, value in wishes.items())
             is_made_good = not has_fallen_back and any(e.turn > refusal.turn for e in self._offers())
-            if (found := case.matching(wishes)) and not is_made_good:
-                claim = f"that no {self._domain} matches, though {case.name_of(found[0])} does"
+            if (found := next(iter(case.matching(wishes)), None)) is not None and not is_made_good:
+                claim = f"that no {self._domain} matches, though {case.name_of(found)} does"
                 yield _system(f"The bot said something false: {claim}.", refusal.turn)
 
     def _constraint(self, check: Check) -> Iterator[Blame]:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from usergraph.evaluation.verdict.answers import guessed_answers, is_answer, later_question
 from usergraph.evaluation.verdict.calls import MadeCall, calls_for_task, made_calls
@@ -14,7 +15,8 @@ from usergraph.schema.database import Row
 from usergraph.schema.dialogue import DONT_CARE, Dialogue
 from usergraph.schema.goal import Reference, Values
 from usergraph.schema.ontology import is_key
-from usergraph.values.comparing import compare, matching, same, tells
+from usergraph.values.comparing import compare, meets, same, tells
+from usergraph.values.index import Selection, Table
 from usergraph.values.mentions import is_listed
 from usergraph.values.pointing import points_to
 from usergraph.values.text import holds, words
@@ -23,7 +25,7 @@ from usergraph.values.text import holds, words
 class TaskEvidence:
     """`earlier` is the evidence of the tasks before, which a value may refer to."""
 
-    def __init__(self, ledger: Ledger, dialogue: Dialogue, rows: list[Row], earlier: Sequence["TaskEvidence"]) -> None:
+    def __init__(self, ledger: Ledger, dialogue: Dialogue, rows: Table, earlier: Sequence["TaskEvidence"]) -> None:
         self.ledger, self.task, self.rows = ledger, ledger.task, rows
         self._dialogue, self._earlier, self.facts = dialogue, earlier, dialogue.goal.facts
 
@@ -56,11 +58,15 @@ class TaskEvidence:
     def resolved(self, values: Values) -> dict[str, str]:
         return {slot: value if isinstance(value, str) else self._learnt(value) for slot, value in values.items()}
 
-    def matching(self, wishes: Mapping[str, str]) -> list[Row]:
-        return matching(self.rows, wishes, self.ledger.ontology.slots(self.task.domain))
+    def matching(self, wishes: Mapping[str, str]) -> Selection:
+        return self.rows.matching(wishes, self.ledger.ontology.slots(self.task.domain))
 
     def fits(self, row: Row, slot: str, wanted: str) -> bool:
-        return bool(matching([row], {slot: wanted}, self.ledger.ontology.slots(self.task.domain)))
+        return wanted == DONT_CARE or slot not in row or meets(self.ledger.slot(slot), row[slot], wanted)
+
+    def told_of(self, told: Entry) -> Selection:
+        """The rows that have a value for the slot, and bear out what was told."""
+        return self.rows.told_by(told.slot, self.ledger.slot(told.slot), told.value)
 
     def bears_out(self, row: Row, told: Entry) -> bool:
         return told.slot not in row or tells(self.ledger.slot(told.slot), told.value, row[told.slot])
@@ -157,11 +163,16 @@ class TaskEvidence:
             return None
         return len(self._dialogue.turns) - 1 if self.completion.turn is None else self.completion.turn
 
-    @cached_property
+    @property
     def booked_row(self) -> Row | None:
+        return next(iter(self._booked), None)
+
+    @cached_property
+    def _booked(self) -> Selection:
         """Where the database holds the references, a booking's reference says what was booked."""
-        references = self.ledger.values("system", "ref")[-1:] if self.done_at is not None else []
-        return next((row for row in self.rows for entry in references if row.get("ref") == entry.value), None)
+        if self.done_at is None or not (references := self.ledger.values("system", "ref")):
+            return Selection(self.rows)
+        return self.rows.with_cell("ref", self.ledger.slot("ref"), references[-1].value).first()
 
     @cached_property
     def served_at(self) -> int | None:
@@ -191,26 +202,22 @@ class TaskEvidence:
     @cached_property
     def subject(self) -> Row | None:
         """The row that the bot was speaking of. Where its words leave a choice, the one most in its favour."""
-        named = [
-            row for row in self.rows if any(entry.slot in row and self.bears_out(row, entry) for entry in self.offer)
-        ]
-        named = named or self._identified()
-        pool = named or ([self.booked_row] if self.booked_row else self.rows)
+        named = reduce(or_, map(self.told_of, self.offer), Selection(self.rows)) or self._identified()
+        pool = named or self._booked or self.rows.everything()
         for answer in self.answers.values():
-            pool = [row for row in pool if answer.slot in row and self.bears_out(row, answer)] or pool
+            pool = pool & self.told_of(answer) or pool
         if len(pool) == len(self.rows) and not named:
             return None
-        return max(
-            pool,
-            key=lambda row: (sum(self.fits(row, *pair) for pair in self.constraints.items()), row is self.booked_row),
-        )
+        best = pool.in_most(self.matching({slot: wanted}) for slot, wanted in self.constraints.items())
+        return next(iter(best & self._booked or best))
 
-    def _identified(self) -> list[Row]:
+    def _identified(self) -> Selection:
         """A code that the customer has, such as an order number, picks out the one row that holds it."""
         own = (*self.constraints.values(), *self._dialogue.goal.facts.values())
-        codes = [words(value) for value in own if re.fullmatch(r"(?=.*\d)[\w-]{5,}", value)]
-        found = [row for row in self.rows if any(words(cell) in codes for cell in row.values())] if codes else []
-        return found if len(found) == 1 else []
+        codes = [value for value in own if re.fullmatch(r"(?=.*\d)[\w-]{5,}", value)]
+        slots = self.ledger.ontology.slots(self.task.domain)
+        found = reduce(or_, (self.rows.with_code(code, slots) for code in codes), Selection(self.rows))
+        return found if len(found) == 1 else Selection(self.rows)
 
     @property
     def is_read_by_model(self) -> bool:

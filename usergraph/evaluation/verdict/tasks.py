@@ -134,11 +134,12 @@ def _request(case: TaskEvidence, slot: str) -> Check:
             return check(passed=None, reason=reason, turn=unsure[-1].turn)
         return check(passed=False, reason=f"The bot never gave the {slot}.")
     if answer.intent == "unknown":
-        is_lacking = any(slot not in candidate for candidate in ([row] if row else case.matching(case.constraints)))
+        is_lacking = slot not in row if row else bool(case.matching(case.constraints) & case.rows.lacking(slot))
         return check(passed=is_lacking, reason=f"The bot did not know the {slot}.", turn=answer.turn)
     told = f"The bot gave the {slot} as {answer.value.rstrip(' .!')}"
     if row is None:
-        is_true = not case.rows or any(case.bears_out(other, answer) for other in case.matching(case.constraints))
+        bearing_out = case.told_of(answer) | case.rows.lacking(slot)
+        is_true = not case.rows or bool(case.matching(case.constraints) & bearing_out)
         reason = f"{told}." if is_true else f"{told}, which is that of no {case.task.domain} that matches."
         return check(passed=is_true, reason=reason, turn=answer.turn)
     if case.bears_out(row, answer):

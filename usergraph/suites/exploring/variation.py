@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from usergraph.language.generation import BY_KIND
@@ -10,7 +11,8 @@ from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal, Reference, Task
 from usergraph.schema.ontology import Ontology, is_key
 from usergraph.suites.exploring.conditions import VARIED_BEHAVIOURS, name_of
-from usergraph.values.comparing import matching
+from usergraph.values.index import as_table
+from usergraph.values.options import Options
 
 _BEHAVES, _SECOND_TASK, _CORRECTS, _WITHHOLDS = 0.3, 0.5, 0.3, 0.25
 
@@ -23,6 +25,7 @@ class Variation:
     ) -> None:
         self._goals, self._ontology, self._given, self._database, self._rng = goals, ontology, given, database, rng
         self._asked = set[tuple[str, str]]()
+        self._choices, self._is_identifier = cache(self._find_choices), cache(self._holds_identifiers)
         self.corrects = True
         """Whether the customer can take a value back."""
 
@@ -79,7 +82,8 @@ class Variation:
         for values in groups.values() if _is_free(goal) else ():
             for slot in [slot for slot in values if slot not in task.fallback | task.booking_fallback]:
                 if rng.random() < share:
-                    values[slot] = rng.choice([values[slot], *self._others(task.domain, slot, groups)])
+                    options = self._others(task.domain, slot, groups)
+                    values[slot] = options[drawn - 1] if (drawn := rng.randrange(len(options) + 1)) else values[slot]
         if not self._has_match(task.domain, groups["constraints"]):
             groups["constraints"] = dict(task.constraints)
         if rng.random() < share:
@@ -97,20 +101,24 @@ class Variation:
         }
         return task.model_copy(update={**groups, "changed_from": first})
 
-    def _others(self, domain: str, name: str, groups: dict[str, dict[str, str | Reference]]) -> list[str]:
+    def _others(self, domain: str, name: str, groups: dict[str, dict[str, str | Reference]]) -> Sequence[str]:
         """The values that the slot could have in place of its own. None of them is another slot's."""
         slot, values = self._ontology.slot(domain, name), groups["constraints"] | groups["booking"]
         if self._is_identifier(domain, name) or not isinstance(values[name], str):
             return []
+        taken = {str(value).lower() for other, value in values.items() if other == name or slot.kind != "number"}
+        return self._choices(domain, name).without(taken)
+
+    def _find_choices(self, domain: str, name: str) -> Options:
+        slot = self._ontology.slot(domain, name)
         choices = list(slot.values)
         if not (self._given and self._given.slot(domain, name).values):
             choices += _neighbours(choices) if slot.kind == "number" else BY_KIND["boolean"] * (slot.kind == "boolean")
             is_weekly = {value.lower() for value in choices} <= set(BY_KIND["date"])
             choices += [day.capitalize() for day in BY_KIND["date"]] if is_weekly and choices else []
-        taken = {str(value).lower() for other, value in values.items() if other == name or slot.kind != "number"}
-        return [value for key, value in {v.lower(): v for v in reversed(choices)}.items() if key not in taken]
+        return Options.of(list({value.lower(): value for value in reversed(choices)}.values()))
 
-    def _is_identifier(self, domain: str, name: str) -> bool:
+    def _holds_identifiers(self, domain: str, name: str) -> bool:
         slot = self._ontology.slot(domain, name)
         is_coded = any(len("".join(filter(str.isdigit, value))) > 2 for value in slot.values) and slot.kind == "text"
         return slot.kind in ("code", "phone") or is_coded or (is_key(domain, name) and domain not in self._database)
@@ -121,7 +129,7 @@ class Variation:
     def _has_match(self, domain: str, constraints: dict[str, str | Reference]) -> bool:
         wishes = {slot: value for slot, value in constraints.items() if isinstance(value, str)}
         return domain not in self._database or bool(
-            matching(self._database[domain], wishes, self._ontology.slots(domain))
+            as_table(self._database[domain]).matching(wishes, self._ontology.slots(domain))
         )
 
 

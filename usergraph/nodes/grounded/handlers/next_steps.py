@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.schema.act import Act
 from usergraph.schema.move import Lead, Move
-from usergraph.schema.ontology import is_key
+from usergraph.schema.ontology import Slot, is_key
+from usergraph.support.memo import once_each
+from usergraph.values.options import Options
 
 _AT_A_TIME = (2, 3, 3)
 _NAMING = 0.25
@@ -83,7 +85,7 @@ def _decoy(exchange: Exchange, values: Mapping[str, str]) -> dict[str, str]:
     agenda = exchange.agenda
     taken = {value.lower() for _, value in agenda.task.values() if isinstance(value, str)}
     others = {
-        name: [value for value in slot.values if value.lower() not in {*taken, agenda.domain}]
+        name: _options_of(slot).without({*taken, agenda.domain})
         for name, slot in exchange.ontology.slots(agenda.domain).items()
         if name in values and slot.kind != "boolean"
     }
@@ -91,6 +93,11 @@ def _decoy(exchange: Exchange, values: Mapping[str, str]) -> dict[str, str]:
         return {}
     exchange.progress.decoy = exchange.rng.choice(slots)
     return {exchange.progress.decoy: exchange.rng.choice(others[exchange.progress.decoy])}
+
+
+@once_each
+def _options_of(slot: Slot) -> Options:
+    return Options.of(slot.values)
 
 
 def _some(exchange: Exchange, slots: list[str]) -> dict[str, str]:
