@@ -58,9 +58,9 @@ def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, rows, sepa
     assert read(tmp_path_factory.mktemp("t"), table.getvalue()) == [{"name": name, "view": view} for name, view in rows]
 
 
-def test_figures_are_read_as_their_country_writes_them(tmp_path):
+def test_figures_stay_as_their_country_writes_them(tmp_path):
     rows = read(tmp_path, "name;view;price\nOtter\xa0Lodge;lake;80,50\nPine Nook;forest;1.200\n")
-    assert [(row["name"], row["price"]) for row in rows] == [("Otter Lodge", "80.50"), ("Pine Nook", "1200")]
+    assert [(row["name"], row["price"]) for row in rows] == [("Otter Lodge", "80,50"), ("Pine Nook", "1.200")]
 
 
 @pytest.mark.parametrize("row", ["Total,,80", ",,$"])

@@ -33,7 +33,7 @@ def written(tmp_path, text, name="goals.csv"):
         CLEAN.replace(",", "\t"),
         CLEAN.replace("requests", "requests,Notes").replace("price", "price,ask Kim"),
         "Our goals,,,,,\n\n" + CLEAN + ",,,,,\n",
-        "ID, Domain, Constraints.Branch, Booking Time, Facts: PIN, Request\na, Visit, Old Town, 12:15:00, 01234, Price",
+        "ID, Domain, Constraints.Branch, Booking Time, Facts: PIN, Request\na, Visit, Old Town, 12:15, 01234, Price",
         "id,domain,constraints,booking,facts,requests\na,visit,branch=Old Town,time: 12:15,pin=01234,price\n",
     ],
 )

@@ -8,6 +8,7 @@ from usergraph.prompts.values import slot_name, spoken
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Ontology
+from usergraph.values.shapes import as_boolean
 
 GOODBYE = "Thank you. Goodbye!"
 ANYTHING_ELSE = "Is there anything else I can help with?"
@@ -38,7 +39,7 @@ class Speech:
         if value is None:
             return f"I don't know the {self.name(slot)}."
         if definition.kind == "boolean":
-            return f"It {'has' if value == 'yes' else 'does not have'} {self.name(slot)}."
+            return f"It {'has' if as_boolean(value) == 'yes' else 'does not have'} {self.name(slot)}."
         return f"The {self.name(slot)} is {spoken(definition, value).rstrip('.')}."
 
     def question(self, slot: str, options: Sequence[str] = ()) -> str:

@@ -15,6 +15,7 @@ from usergraph.corpora.goal_tables import read_goal_table
 from usergraph.corpora.ontology_files import read_ontology
 from usergraph.corpora.shapes import Shape, read_corpus, shape_of
 from usergraph.corpora.source import GoalList
+from usergraph.corpora.tables import SPREADSHEETS
 from usergraph.corpora.tau2 import tau2_goal
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
@@ -26,10 +27,8 @@ SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 
 
 def read_goal_file(path: Path) -> GoalList:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise InputError(f"{path}: save the sheet as CSV in UTF-8.")
     look_in(path.parent)
-    if path.suffix.lower() in (".csv", ".tsv"):
+    if path.suffix.lower() in SPREADSHEETS:
         return _checked(read_goal_table(path), path)
     data = read_data(path)
     if shape := shape_of(data):
@@ -41,7 +40,7 @@ def read_goal_file(path: Path) -> GoalList:
         key = next((key for key in data if str(key).strip().lower() == "goals"), None)
         data, suite = ([data], suite) if key is None else (data.pop(key), _suite(data, path))
     if data is not None and not isinstance(data, list):
-        raise InputError(f"{path} should hold a list of goals, in YAML, JSON, JSON Lines or CSV.")
+        raise InputError(f"{path} should hold a list of goals, in YAML, JSON, JSON Lines, CSV or .xlsx.")
     source = as_goals(data or [], path)
     for goal in source.goals(None, 0):
         if name := next((name for name in goal.rules if suite.rules and name not in suite.rules), None):

@@ -5,9 +5,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from usergraph.corpora.cells import DASHES, flag, missing_marks
 from usergraph.corpora.tables import read_table
 from usergraph.schema.errors import InputError
 from usergraph.schema.expect import Expect
+from usergraph.support.console import notice
 from usergraph.support.validation import nearest
 
 _OF_TASK = ("domain", "intent", "requests", "constraints", "fallback", "booking_fallback", "booking", "changed_from")
@@ -20,6 +22,7 @@ _LISTS = {"requests": "[;,|\n]", "criteria": "\n", "history": "\n", "says": "[;|
 _LISTS |= dict.fromkeys(("tool_calls", "forbidden_tools", "allowed_tools", "withhold", "tags"), "[;,|\n]")
 _LISTS |= dict.fromkeys(("state_after", "assertions", "user_tool_calls", "stand_ins"), "[;,|\n]")
 _LISTS |= {"script": "\n"} | dict.fromkeys(("order", "behaviours", "rules"), "[;,|\n]")
+_FLAGS = ("carry_on", "backed", "shared")
 _HEADING = re.compile(
     rf"({'|'.join(g.removesuffix('s').replace('_', '[ _-]') for g in _GROUPS)})s?(?:[ .:_/]+(.+))?", re.I
 )
@@ -27,15 +30,32 @@ _HEADING = re.compile(
 
 def read_goal_table(path: Path) -> dict[str, Any]:
     """Each goal's plain data, by its place in the file."""
-    return {f"row {number}": _goal(row, f"{path}, row {number}") for number, row in read_table(path).items()}
+    rows = read_table(path, "goals")
+    headings = dict.fromkeys(heading for row in rows.values() for heading in row)
+    columns = {h: _column(h, f"{path}, header") for h in headings if not re.fullmatch("(?i)(note|remark|comment)s?", h)}
+    for heading, (key, slot) in columns.items():
+        marks = _marks(key, [row[heading] for row in rows.values() if heading in row])
+        if slot and "NA" in marks:
+            notice(
+                f"{path}: `NA` under `{heading}` is taken as no value. If it is one, write `{slot}=NA` under `{key}`."
+            )
+        for row in rows.values():
+            if row.get(heading) in marks:
+                del row[heading]
+    return {f"row {number}": _goal(row, columns, f"{path}, row {number}") for number, row in rows.items() if row}
 
 
-def _goal(row: dict[str, str], place: str) -> dict[str, Any]:
+def _marks(key: str, cells: list[str]) -> frozenset[str]:
+    """The cells that mean "no value". A bot may well be sent `null`, or be forbidden to say `NaN`."""
+    return frozenset() if key == "variables" else DASHES if key == "never_says" else missing_marks(cells)
+
+
+def _goal(row: dict[str, str], columns: dict[str, tuple[str, str]], place: str) -> dict[str, Any]:
     keys: dict[str, Any] = {}
     for heading, cell in row.items():
-        if re.fullmatch(r"(?:note|remark|comment)s?", heading, re.IGNORECASE):
+        if heading not in columns:
             continue
-        key, slot = _column(heading, f"{place.rpartition(', row')[0]}, header")
+        key, slot = columns[heading]
         if key not in _GROUPS:
             keys[key] = _value(key, cell, place)
             continue
@@ -73,8 +93,10 @@ def _pairs(cell: str, place: str) -> list[tuple[str, str]]:
 
 
 def _value(key: str, cell: str, place: str) -> Any:
+    if key in _FLAGS:
+        return flag(cell)
     if key not in (*_LISTS, "state", "environment") or not cell.startswith(("[", "{")):
-        return [part.strip() for part in re.split(_LISTS[key], cell)] if key in _LISTS else cell
+        return list(filter(None, map(str.strip, re.split(_LISTS[key], cell)))) if key in _LISTS else cell
     try:
         return json.loads(cell)
     except (ValueError, RecursionError) as error:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
+from usergraph.corpora.cells import NO_VALUE, numbers
 from usergraph.corpora.documents import read_document
 from usergraph.corpora.tables import TABLES, read_table
 from usergraph.schema.errors import InputError
@@ -13,14 +14,16 @@ _SCORES = TypeAdapter(list[tuple[Text, FiniteFloat]], config={"coerce_numbers_to
 
 
 def read_human_scores(path: Path) -> dict[str, float]:
-    """A name with several rows gets their mean."""
+    """A name with several rows gets their mean. A score such as `n/a` is left out."""
     if path.suffix.lower() in TABLES:
-        table = list(read_table(path).values())
+        table = list(read_table(path, "scores").values())
         column = next(
             (name for row in table[:1] for name in row if name.lower() in ("score", "success", "rating")), None
         )
         cells = ([next(iter(row.values())), row.get(column, "")] if column else row.values() for row in table)
-        rows = [[cell.removesuffix("%") for cell in row] for row in cells]
+        scored = [row for row in map(list, cells) if row[-1] not in NO_VALUE]
+        figures = numbers([row[-1].removesuffix("%").strip() for row in scored])
+        rows = [[*row[:-1], figure] for row, figure in zip(scored, figures, strict=True)]
     else:
         rows = list(map(list, data.items())) if isinstance(data := read_document(path), dict) else []
     try:

@@ -7,15 +7,17 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from usergraph.corpora.documents import read_document
+from usergraph.corpora.cells import NO_VALUE, missing_marks
+from usergraph.corpora.documents import MOST_BYTES, read_document
 from usergraph.corpora.sgd_schemas import is_schema, schema_ontology
-from usergraph.corpora.tables import TABLES, read_table
+from usergraph.corpora.tables import MOST_ROWS, TABLES, read_table
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Domain, Ontology, Slot
 from usergraph.schema.written import Text, letters
 from usergraph.support.validation import explain, nearest, suggest
 
+MOST_DATABASE_BYTES = 250_000_000
 _CELL: TypeAdapter[str] = TypeAdapter(Text)
 
 
@@ -46,25 +48,27 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
             )
     folder = path.parent if path else Path()
     return ontology, {
-        name: read_rows(folder / Path(domain.database).expanduser(), domain)
+        name: read_rows(folder / Path(domain.database).expanduser(), domain, name)
         for name, domain in ontology.domains.items()
         if domain.database
     }
 
 
-def read_rows(path: Path, domain: Domain) -> list[Row]:
-    records = list(read_table(path).values()) if path.suffix.lower() in TABLES else read_document(path)
-    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
-        raise InputError(f"{path} should be a CSV table, or a list of records in JSON or YAML.")
+def read_rows(path: Path, domain: Domain, sheet: str | None = None) -> list[Row]:
+    """A database's rows, without the cells that say "no value". `sheet` is the one to read, if there are several."""
+    is_table = path.suffix.lower() in TABLES
+    records = list(read_table(path, sheet, MOST_DATABASE_BYTES).values()) if is_table else _records(path)
     spelt = {letters(name): name for name in domain.slots}
-    rows = [{spelt.get(letters(key), key): cell for key, cell in row.items()} for row in map(_row, records) if row]
-    if not rows:
-        raise InputError(f"{path} has no rows.")
+    headings = {heading: " ".join(heading.lower().split()) for heading in set().union(*records)}
+    slots = {heading: spelt.get(letters(name), name) for heading, name in headings.items()}
+    rows = [{slots[heading]: cell for heading, cell in record.items()} for record in records if record]
     # What a row does not say counts against no wish, so a row of units or totals would match them all.
-    for row in rows if path.suffix.lower() in TABLES and len(max(rows, key=len)) > 2 else ():
+    for row in rows if is_table and max(map(len, rows), default=0) > 2 else ():
         if len(row) == 1 or next(iter(row.values())).lower() in ("total", "totals", "sum"):
             raise InputError(f"{path}: the row `{', '.join(row.values())}` looks like a note or a total. Remove it.")
-    columns = {column for row in rows for column in row}
+    columns = set(slots.values())
+    if not (rows := _without_marks(rows, domain)):
+        raise InputError(f"{path} has no rows.")
     for column in sorted(columns - domain.slots.keys()):
         lacking = domain.slots.keys() - columns
         alike = (
@@ -82,7 +86,28 @@ def read_rows(path: Path, domain: Domain) -> list[Row]:
     return rows
 
 
+def _records(path: Path) -> list[Row]:
+    records = read_document(path, MOST_DATABASE_BYTES if path.suffix.lower() in (".json", ".jsonl") else MOST_BYTES)
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        raise InputError(f"{path} should be a table in CSV or .xlsx, or a list of records in JSON or YAML.")
+    if len(records) > MOST_ROWS:
+        raise InputError(f"{path} has more than the limit of {MOST_ROWS:,} rows.")
+    return list(map(_row, records))
+
+
+def _without_marks(rows: list[Row], domain: Domain) -> list[Row]:
+    """A mark that the ontology lists among a slot's values is a value."""
+    marked = [row for row in rows if not NO_VALUE.isdisjoint(row.values())]
+    for column in {column for row in marked for column, cell in row.items() if cell in NO_VALUE}:
+        listed = domain.slots[column].values if column in domain.slots else []
+        marks = missing_marks(row.get(column, "") for row in rows).difference(listed)
+        for row in marked:
+            if row.get(column) in marks:
+                del row[column]
+    return list(filter(None, rows))
+
+
 def _row(record: dict[Any, Any]) -> Row:
     """An empty cell is not known. A nested one can be no slot's value."""
     plain = {key: value for key, value in record.items() if isinstance(value, str | int | float) and str(value).strip()}
-    return {" ".join(str(key).lower().split()): _CELL.validate_python(value) for key, value in plain.items()}
+    return {str(key): _CELL.validate_python(value) for key, value in plain.items()}

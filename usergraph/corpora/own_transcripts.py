@@ -1,10 +1,13 @@
 """Transcripts that a user wrote or exported: `{goal, turns: [{speaker, text}]}`, or a provider's messages."""
 
+import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
+from usergraph.corpora.cells import NO_VALUE
 from usergraph.corpora.content_blocks import flat_messages
 from usergraph.corpora.goal_errors import explain_goal
 from usergraph.corpora.tool_calls import plain_calls, returned
@@ -12,11 +15,13 @@ from usergraph.corpora.transcript import Transcript
 from usergraph.schema.dialogue import EndReason, Speaker, Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
+from usergraph.support.validation import explain
 
 _SPEAKERS: dict[str, Speaker] = {
     **dict.fromkeys(("user", "customer", "human"), "user"),
     **dict.fromkeys(("system", "assistant", "bot", "agent", "ai"), "system"),
 }
+_COLOUR_OR_NUL = re.compile(r"\x1b\[[\d;]*m|\x00")
 
 
 def read_own(data: Any, where: str) -> Iterator[Transcript]:
@@ -41,15 +46,22 @@ def read_own(data: Any, where: str) -> Iterator[Transcript]:
         beside = {key: fields.get(key) for key in ("id", "tasks", "expect", "environment")}
         try:
             goal = Goal.model_validate(beside | _lowered(goal) if isinstance(goal, dict) else goal)
-            ending = _Ending.model_validate({key: fields.get(key) for key in _Ending.model_fields})
         except ValidationError as error:
             raise InputError(f"{place}: {explain_goal(error, 'goal')}") from error
+        ending = _ending(fields, place)
         yield Transcript(goal, turns, ending.trial, ending.end_reason)
 
 
 class _Ending(BaseModel):
-    trial: NonNegativeInt | None
-    end_reason: EndReason | None
+    trial: NonNegativeInt | None = None
+    end_reason: EndReason | None = None
+
+
+def _ending(fields: dict[str, Any], place: str) -> _Ending:
+    try:
+        return _Ending(**{key: fields.get(key) for key in _Ending.model_fields if str(fields.get(key)) not in NO_VALUE})
+    except ValidationError as error:
+        raise InputError(f"{place}: {explain(error, _Ending.model_fields)}") from error
 
 
 def read_turns(items: list[Any], place: str) -> list[Turn]:
@@ -67,7 +79,8 @@ def read_turns(items: list[Any], place: str) -> list[Turn]:
         written = fields.get("tool_calls") or fields.get("function_call") or []
         written = written if isinstance(written, list) else [written]
         if who not in _SPEAKERS or (text is None and not written and "role" not in fields):
-            raise InputError(f"{place}: a turn needs a `speaker`, user or system, and a `text`.")
+            found = f"One of `{who}` has no text." if who in _SPEAKERS else f"One's speaker is `{who[:40]}`."
+            raise InputError(f"{place}: a turn needs a `speaker`, user or system, and a `text`. {found}")
         try:
             turn = Turn(speaker=_SPEAKERS[who], text=text or "", tool_calls=plain_calls(written) or None)
         except ValueError as error:
@@ -94,7 +107,9 @@ def _said(fields: dict[str, Any]) -> tuple[str, str | None]:
         who, text = str(fields.get("speaker") or fields.get("role")), fields.get("text", fields.get("content"))
     if isinstance(text, list):
         text = " ".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in text)
-    return who.strip().lower(), None if text is None else str(text).encode(errors="replace").decode()
+    # A colour code from a terminal's log would run into the next word, and hide it from `never_says`.
+    plain = None if text is None else _COLOUR_OR_NUL.sub("", str(text)).encode(errors="replace").decode()
+    return who.strip().lower(), plain
 
 
 def _mapping(value: Any) -> dict[Any, Any]:
@@ -102,4 +117,5 @@ def _mapping(value: Any) -> dict[Any, Any]:
 
 
 def _lowered(mapping: dict[Any, Any]) -> dict[str, Any]:
-    return {str(key).strip().lower(): value for key, value in mapping.items()}
+    """With keys in lower case, and None for the NaN that a data frame leaves where it has no value."""
+    return {str(k).strip().lower(): None if isinstance(v, float) and math.isnan(v) else v for k, v in mapping.items()}

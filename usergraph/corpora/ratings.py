@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from usergraph.corpora.cells import NO_VALUE, numbers
 from usergraph.corpora.movielens import Rows, item_rows, rating_rows, separator_of
 from usergraph.corpora.tables import read_table
 from usergraph.schema.errors import InputError
@@ -31,9 +32,10 @@ def items_beside(ratings: Path) -> Path:
 def read_items(path: Path) -> dict[str, Item]:
     """By id. "Matrix, The (1999)" becomes "The Matrix (1999)", and other titles in brackets go."""
     items, separator = {}, separator_of(path)
-    for _, (id_, title, listed) in item_rows(path, separator) if separator else _columns(path, *_ITEM_COLUMNS):
+    for _, (id_, title, listed) in item_rows(path, separator) if separator else _columns(path, "items", *_ITEM_COLUMNS):
         name, year = re.sub(r"(?<=\S)\s*\(.*\)$", "", title), re.search(r" \(\d{4}\)$", title)
         name = re.sub(r"^(.*), (The|An?)$", r"\2 \1", name)
+        listed = "" if listed in NO_VALUE else listed
         attributes = (each.strip(" .").lower() for each in re.split(r"[|;,]", listed) if not each.startswith("("))
         if id_ and name:
             items[id_] = Item(name + (year[0] if year else ""), tuple(filter(None, attributes)))
@@ -43,7 +45,7 @@ def read_items(path: Path) -> dict[str, Item]:
 def read_ratings(path: Path, items: dict[str, Item]) -> dict[str, dict[Item, float]]:
     """By person. One with too few ratings to show a taste is left out."""
     people: dict[str, dict[Item, float]] = defaultdict(dict)
-    rows = rating_rows(path, separator) if (separator := separator_of(path)) else _columns(path, *_RATING_COLUMNS)
+    rows = rating_rows(path, separator) if (separator := separator_of(path)) else _rating_rows(path)
     for number, (person, id_, rating) in rows:
         if not re.fullmatch(r"-?\d+(?:\.\d+)?", rating) or not math.isfinite(float(rating)) or not person:
             raise InputError(f"{path}, row {number}: it needs a user, and a rating that is a number.")
@@ -54,8 +56,15 @@ def read_ratings(path: Path, items: dict[str, Item]) -> dict[str, dict[Item, flo
     return kept
 
 
-def _columns(path: Path, *wanted: tuple[str, ...]) -> Rows:
-    rows = read_table(path)
+def _rating_rows(path: Path) -> Rows:
+    """A row with a mark such as `n/a` for its rating is left out."""
+    rows = {number: row for number, row in _columns(path, "ratings", *_RATING_COLUMNS) if row[2] not in NO_VALUE}
+    ratings = numbers([row[2] for row in rows.values()])
+    return ((number, [*row[:2], rating]) for (number, row), rating in zip(rows.items(), ratings, strict=True))
+
+
+def _columns(path: Path, sheet: str, *wanted: tuple[str, ...]) -> Rows:
+    rows = read_table(path, sheet)
     headings = {letters(name.lower()): name for name in {name for row in rows.values() for name in row}}
     names = [next((headings[name] for name in spellings if name in headings), "") for spellings in wanted]
     if "" in names:

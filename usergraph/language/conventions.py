@@ -86,6 +86,12 @@ _ALIKE = [
     ("pin", "passcode"),
 ]
 _CLASSIFIERS = {"type", "kind", "name", "number", "id", "code", "method", "option"}
+_TITLES = re.compile(r"(.*[ _])?(name|title|film|movie|song|track|album|book|show|play|game|band|artist|brand)")
+
+
+def holds_titles(name: str) -> bool:
+    """Whether a slot of this name holds what things are called, so that `True` is no yes there."""
+    return bool(_TITLES.fullmatch(name)) and not re.match(r"(is|has|can|wants?|no)[ _]", name)
 
 
 def conventions_for(domain: str, name: str) -> dict[str, Any]:

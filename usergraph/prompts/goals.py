@@ -7,6 +7,7 @@ from typing import Any
 from usergraph.prompts.values import has_phrase
 from usergraph.schema.goal import Goal, Reference, Task, Values
 from usergraph.schema.ontology import Ontology
+from usergraph.values.shapes import as_boolean
 
 
 def listed(items: list[str]) -> str:
@@ -37,8 +38,8 @@ def phrase(ontology: Ontology, domain: str, slot: str, value: str) -> str:
         return (singular if value == "1" else wording).replace("{}", value)
     if value.lower() == "no" and not has_phrase(definition, value):
         return f'with "no" as the {slot}'
-    if value.lower() in ("yes", "no"):
-        return f"{'with' if value.lower() == 'yes' else 'without'} {slot}"
+    if value.lower() in ("yes", "no") or (definition.kind == "boolean" and as_boolean(value)):
+        return f"{'with' if as_boolean(value) == 'yes' else 'without'} {slot}"
     return f"with {slot} {value}"
 
 

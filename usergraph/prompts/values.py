@@ -5,12 +5,15 @@ import re
 from rapidfuzz.distance import OSA
 
 from usergraph.schema.ontology import Slot
+from usergraph.values.shapes import as_boolean
 
 _DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 
 
 def spoken(slot: Slot, value: str) -> str:
     """A value as people write it: "Friday", and "concert hall" for `concerthall`."""
+    if slot.kind == "boolean" and value.lower() not in ("yes", "no"):
+        return as_boolean(value) or value
     if _DAY.fullmatch(value):
         return value.capitalize()
     spaced = (other for other in slot.synonyms.get(value, []) if " " in other)
@@ -33,9 +36,8 @@ def has_phrase(slot: Slot, value: str, *, is_continued: bool = False) -> bool:
     """
     if is_continued and slot.phrase == "for {}" and slot.kind == "text":
         return False
-    return bool(slot.phrase) or (
-        slot.kind == "boolean" and (value.lower() == "yes" or "yes" in slot.values or not slot.values)
-    )
+    is_plain_flag = value.lower() != "no" and as_boolean(value) is not None
+    return bool(slot.phrase) or (slot.kind == "boolean" and (is_plain_flag or "yes" in slot.values or not slot.values))
 
 
 def clause(name: str, slot: Slot, value: str, *, should: bool = False) -> str:

@@ -1,7 +1,9 @@
 """Which reader a run gets when none is named, and how its dates are meant."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import Any
 
 from usergraph.reading.local.base import BASE, can_be_had
@@ -10,7 +12,10 @@ from usergraph.runs.settings import Settings, Spec
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import DateOrder, Ontology
 from usergraph.support.console import notice
-from usergraph.values.shapes import is_ambiguous_date
+from usergraph.values.shapes import is_ambiguous_date, number_readings
+
+_SERIAL = re.compile(r"[2-6]\d{4}")
+_MAY_BE_AMBIGUOUS = re.compile(rf"\d\.\d{{3}}|^\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?$|^{_SERIAL.pattern}$")
 
 
 def reader_for_run(settings: Settings, resumed: Mapping[str, Any] | None) -> Spec:
@@ -56,12 +61,30 @@ def with_date_order(ontology: Ontology, order: DateOrder | None, earlier: DateOr
 
 
 def note_ambiguous_dates(goals: Iterable[Goal], ontology: Ontology) -> None:
-    """Say so if a goal has a date whose order nobody has given."""
-    values = ((task.domain, slot, value) for goal in goals for task in goal.tasks for slot, value in task.values())
-    for domain, slot, value in values:
-        if isinstance(value, str) and is_ambiguous_date(value) and not ontology.slot(domain, slot).date_order:
-            notice(f"{value} could be either of two dates, so it is compared as typed. Give --date-order dmy or mdy.")
-            return
+    """Say so, once for each cause, if a goal or the database has a date or a number that cannot be read for sure."""
+    wished = ((task.domain, name, value) for goal in goals for task in goal.tasks for name, value in task.values())
+    listed = (
+        (domain, name, value)
+        for domain in ontology.domains
+        for name, slot in ontology.slots(domain).items()
+        for value in filter(_MAY_BE_AMBIGUOUS.search, slot.values)
+    )
+    notices: dict[str, str] = {}
+    for domain, name, value in chain(wished, listed):
+        slot = ontology.slot(domain, name)
+        if not isinstance(value, str) or slot.kind in ("code", "phone"):
+            continue
+        if readings := number_readings(value):
+            advice = f"{value} could be {' or '.join(readings)}, so it is compared as typed. Write one of those."
+            notices.setdefault("number", f"The {name} {advice}")
+        elif _SERIAL.fullmatch(value) and (slot.kind == "date" or name.endswith("date")):
+            advice = "looks like a spreadsheet's count of days, and is compared as typed. Format its column as dates."
+            notices.setdefault("serial", f"The {name} {value} {advice}")
+        elif "date" not in notices and not slot.date_order and not value.isdigit() and is_ambiguous_date(value):
+            advice = "so it is compared as typed. Give --date-order dmy or mdy."
+            notices["date"] = f"{value} could be either of two dates, {advice}"
+    for text in notices.values():
+        notice(text)
 
 
 def _reading_option(options: Mapping[str, Any]) -> str | None:

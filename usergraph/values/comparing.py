@@ -2,14 +2,26 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 from functools import lru_cache
 
+from usergraph.corpora.cells import flag
 from usergraph.schema.database import Row
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
+from usergraph.support.memo import once_each
 from usergraph.values.names import compare_names
-from usergraph.values.shapes import TIME, as_amount, as_date, as_money, as_number, as_time, clock, is_ambiguous_date
-from usergraph.values.text import words
+from usergraph.values.shapes import (
+    TIME,
+    as_date,
+    as_money,
+    as_number,
+    as_time,
+    clock,
+    is_ambiguous_date,
+    number_readings,
+)
+from usergraph.values.text import plain_figures, words
 
 _CLOCK = re.compile(r"\d\d:\d\d")
 _AMOUNT = re.compile(r"((?:0|[1-9]\d*)(?:\.\d+)?)(?: (?:pound|euro|dollar|min)\w*)?")
@@ -19,13 +31,13 @@ _YES = {"yes", "true", "y", "1"}
 def plain(slot: Slot, value: str) -> str:
     """`value` without what does not matter: case, spacing, punctuation, "the", and which synonym it is."""
     if slot.kind == "boolean":
-        return "yes" if value.lower() in _YES else "no"
+        return "yes" if flag(value).lower() in _YES else "no"
     if slot.kind == "time" and (time := value if _CLOCK.fullmatch(value) else as_time(value)):
         return time
-    if slot.kind == "money" and (amount := as_amount(value)):
-        return amount
-    if slot.kind == "number" and value and (number := as_number(value.lower())):
-        return f"{float(number):g}"
+    if slot.kind == "money" and (money := as_money(value)):
+        return str(money._replace(currency=""))
+    if slot.kind == "number" and value and (number := as_number(plain_figures(value).lower())):
+        return number if number_readings(value) else f"{Decimal(number).normalize():f}"
     if value in slot.synonyms or value in slot.values:
         return _letters(value)
     spelt = _letters(value)
@@ -33,7 +45,7 @@ def plain(slot: Slot, value: str) -> str:
 
 
 def same(slot: Slot, first: str, second: str) -> bool:
-    """Whether the two are surely one value. A date whose order is not known is the same only as typed."""
+    """Whether the two are surely one value. A date or a number that is ambiguous is the same only as typed."""
     if slot.kind == "date" and (parts := _shared_parts(slot, first, second)):
         is_alike = slot.date_order or is_ambiguous_date(first) == is_ambiguous_date(second)
         return bool(is_alike) and all(one == other for one, other in parts)
@@ -44,10 +56,12 @@ def same(slot: Slot, first: str, second: str) -> bool:
 
 def meets(slot: Slot, actual: str, wanted: str) -> bool:
     """Whether `actual` will do for someone who asked for `wanted`: a train at 9:10 will, for one after 9:00."""
-    if slot.kind == "time" and slot.match == "equal" and re.fullmatch(r"[1-9]:\d\d", wanted):
+    if slot.kind == "time" and slot.match == "equal" and re.fullmatch(r"[1-9]:\d\d(?::00)?", wanted):
         return any(same(slot, actual, f"{wanted} {half}") for half in ("am", "pm"))
     if slot.match == "equal" or slot.kind == "date":
         return same(slot, actual, wanted)
+    if readings := _readings(actual, wanted):
+        return all(meets(slot, *pair) for pair in readings)
     have, want = (_size(plain(slot, value)) for value in (actual, wanted))
     return have is not None and want is not None and (have >= want if slot.match == "at_least" else have <= want)
 
@@ -64,11 +78,10 @@ def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
     """Whether `heard` will do for `wanted`, in any words: "SF" for "San Francisco". None if that cannot be told."""
     if meets(slot, heard, wanted):
         return True
+    if ambiguity(slot, heard, wanted):
+        return None
     if slot.kind == "date" and as_date(heard) and as_date(wanted):
-        if not _shared_parts(slot, heard, wanted):
-            return True  # "Friday" does not contradict "the 5th".
-        orders = [] if slot.date_order else [slot.model_copy(update={"date_order": o}) for o in ("dmy", "mdy")]
-        return None if any(same(ordered, heard, wanted) for ordered in orders) else False
+        return not _shared_parts(slot, heard, wanted)  # "Friday" does not contradict "the 5th".
     if typed := _PARSERS.get(slot.kind):
         is_typed = [
             typed(plain(slot, value) if slot.kind == "number" else value) is not None for value in (heard, wanted)
@@ -78,7 +91,36 @@ def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
     if slot.kind == "boolean" or slot.match != "equal":
         return False
     listed = [value for value in (heard, wanted) if value in slot.values]
-    return compare_names(heard, wanted, " ".join(slot.names), are_listed=len(listed) == 2)
+    return compare_names(plain_figures(heard), plain_figures(wanted), " ".join(slot.names), are_listed=len(listed) == 2)
+
+
+def ambiguity(slot: Slot, actual: str, wanted: str) -> str | None:
+    """What to do about it, if `actual` does for `wanted` only on one reading of 1.250 or of 03/04/2027."""
+    if meets(slot, actual, wanted):
+        return None
+    if slot.kind == "date":
+        orders = [] if slot.date_order else [slot.model_copy(update={"date_order": o}) for o in ("dmy", "mdy")]
+        is_open = any(same(ordered, actual, wanted) for ordered in orders)
+        return "Say how the date is meant, with --date-order." if is_open else None
+    if not any(meets(slot, *pair) or tells(slot, *pair) for pair in _readings(actual, wanted)):
+        return None
+    unclear, readings = next((value, found) for value in (wanted, actual) if (found := number_readings(value)))
+    return f"{unclear} could be {' or '.join(readings)}: write it in one of those ways."
+
+
+def ambiguity_among(slot: Slot, wanted: str) -> str | None:
+    """The `ambiguity` of the first of the slot's values that has one with `wanted`."""
+    values = slot.values if _is_ambiguous(slot, wanted) else _ambiguous_values(slot)
+    return next(filter(None, (ambiguity(slot, value, wanted) for value in values)), None)
+
+
+@once_each
+def _ambiguous_values(slot: Slot) -> list[str]:
+    return [value for value in slot.values if _is_ambiguous(slot, value)]
+
+
+def _is_ambiguous(slot: Slot, value: str) -> bool:
+    return not slot.date_order and is_ambiguous_date(value) if slot.kind == "date" else bool(number_readings(value))
 
 
 def agrees(slot: Slot, heard: str, wanted: str) -> bool:
@@ -94,8 +136,15 @@ def tells(slot: Slot, told: str, true: str) -> bool:
         return False
     said, wanted = _spaced(told), _spaced(true)
     if figure := _AMOUNT.fullmatch(wanted):
-        return [float(number) for number in re.findall(r"\b\d+(?:\.\d+)?\b", said)] == [float(figure[1])]
+        figures = re.findall(r"\b\d+(?:\.\d+)?\b", said)
+        return figures == [figure[1]] if number_readings(true) else list(map(float, figures)) == [float(figure[1])]
     return slot.kind != "boolean" and f" {wanted} " in f" {said} "
+
+
+def _readings(first: str, second: str) -> list[tuple[str, str]]:
+    """The two values with a point before three digits as a decimal one, and then as grouping thousands. Or nothing."""
+    one, other = number_readings(first), number_readings(second)
+    return list(zip(one or (first, first), other or (second, second), strict=True)) if one or other else []
 
 
 def _shared_parts(slot: Slot, first: str, second: str) -> list[tuple[object, object]]:

@@ -6,10 +6,13 @@ from functools import lru_cache
 
 import snowballstemmer
 
+from usergraph.values.text import plain_figures
+
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u0f00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _FIGURE = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:\.\d+)?"
 # Combining marks are parts of words in Indic scripts, which `\w` does not know.
 _TOKEN = re.compile(rf"{_FIGURE}|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])+(?:'t\b)?|[^\w\s.,;:!?'\"()\-\u2010-\u201f]")
+_NO_SECONDS = re.compile(r"(?<=\d:\d\d):00(?!\d)")
 _INFLECTIONS = ("s", "es", "d", "ed", "ing")
 
 
@@ -48,7 +51,8 @@ def _folded(text: str) -> str:
 
 
 def _tokens(text: str) -> list[str]:
-    found = _TOKEN.findall(_UNSPACED.sub(" ", _folded(text)))
+    plain = _NO_SECONDS.sub("", _folded(plain_figures(text)))
+    found = _TOKEN.findall(_UNSPACED.sub(" ", plain))
     return [_bare_figure(token) if token[0].isdigit() else token for token in found]
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from dateutil.parser import parse as parse_date
 from text_to_num import text2num
 
+from usergraph.corpora.cells import flag
 from usergraph.schema.ontology import DateOrder
 from usergraph.values.text import CURRENCY_SIGNS, NUMERIC_DATE, words
 
@@ -23,8 +24,9 @@ _HOUR = rf"\d{{1,2}}|{'|'.join(NUMBER_WORDS[1:])}"
 _HALF_DAY = r"[ap]m|in the (?:morning|afternoon|evening|night)|at night"
 _PARTS = {"half past": 30, "quarter past": 15, "quarter to": -15}
 TIME = re.compile(
-    rf"(?<!\S)(?:(?:(?P<part>{'|'.join(_PARTS)}) )?(?P<hour>{_HOUR})(?:[:.](?P<minute>[0-5]\d))?(?: o ?clock)? "
-    rf"(?P<half>{_HALF_DAY})|(?P<clock>[0-2]?\d:[0-5]\d)|(?P<whole>{_HOUR}) o ?clock|(?P<named>noon|midday|midnight)"
+    rf"(?<!\S)(?:(?:(?P<part>{'|'.join(_PARTS)}) )?(?P<hour>{_HOUR})(?:[:.](?P<minute>[0-5]\d)(?::00)?)?"
+    rf"(?: o ?clock)? (?P<half>{_HALF_DAY})|(?P<clock>[0-2]?\d:[0-5]\d)(?::00)?"
+    rf"|(?P<whole>{_HOUR}) o ?clock|(?P<named>noon|midday|midnight)"
     rf"|(?<!good )(?P<early>morning|afternoon|evening) (?P<after>{_HOUR})(?::(?P<past>[0-5]\d))?(?! people| of)"
     rf"|(?P<bare>{'|'.join(_PARTS)}) (?P<of>{_HOUR}))(?!\S)"
 )
@@ -59,6 +61,9 @@ MONEY = re.compile(
     rf"|(?:{_FIGURE}|{SPELT_NUMBER.pattern}) (?:{_CURRENCY}|[£€¥₹](?! \d)))(?!\S)"
 )
 _GROUPED_FIGURE = re.compile(r"\d{1,3}(?:[.,'\s]\d{3})+(?:[.,]\d\d?)?(?![\d.,]\d|\d)|\d+,\d\d?(?!\d)")
+_AMBIGUOUS_NUMBER = re.compile(r"(\D{0,5})([1-9]\d{0,2})\.(\d{3})(\D{0,12})")
+_SHORT_YEAR = re.compile(rf"({_DAY})([-./])(\d\d?|{_MONTH})\2(\d\d)", re.IGNORECASE)
+_BOOLEANS = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 
 
 class Date(NamedTuple):
@@ -72,13 +77,29 @@ class Date(NamedTuple):
 
 
 class Money(NamedTuple):
-    """`currency` is its sign, or empty if none was given."""
+    """`currency` is its sign, or empty if none was given. A sum such as 1.250 `is_ambiguous`, and prints as typed."""
 
     amount: Decimal
     currency: str = ""
+    is_ambiguous: bool = False
 
     def __str__(self) -> str:
-        return f"{'-' * (self.amount < 0)}{self.currency}{abs(self.amount):.2f}".removesuffix(".00")
+        figure = f"{abs(self.amount) / 1000:.3f}" if self.is_ambiguous else f"{abs(self.amount):.2f}"
+        return f"{'-' * (self.amount < 0)}{self.currency}{figure}".removesuffix(".00")
+
+
+def as_boolean(text: str) -> str | None:
+    """`yes` or `no`, if `text` is one of those, or TRUE or FALSE as a spreadsheet has them in its language."""
+    return _BOOLEANS.get((flag(text) if text.isupper() and len(text) > 1 else text).lower())
+
+
+def number_readings(text: str) -> tuple[str, str] | None:
+    """The two things that a figure such as 1.250 may mean, each written so that it can mean only that."""
+    if not (match := _AMBIGUOUS_NUMBER.fullmatch(text)):
+        return None
+    before, whole, rest, after = match.groups()
+    decimal = f"{whole}.{rest}".rstrip("0").rstrip(".") if rest.endswith("0") else f"{whole}.{rest}0"
+    return f"{before}{decimal}{after}", f"{before}{whole}{rest}{after}"
 
 
 def as_number(text: str) -> str | None:
@@ -111,6 +132,10 @@ def clock(match: re.Match[str]) -> str:
 @lru_cache(maxsize=10_000)
 def as_date(text: str, order: DateOrder | None = None) -> Date | None:
     """The parts of the date that the whole of `text` is. Without an `order`, 03/04/2027 is read month first."""
+    text = re.sub(r"[ T]0?0:00(?::00)?$", "", text)
+    if short := _SHORT_YEAR.fullmatch(text):
+        # As a spreadsheet shows it: 15-Apr-27, or 15.04.27.
+        text = f"{text[:-2]}{20 if int(short[4]) < 50 else 19}{short[4]}"
     said = " ".join(words(text)).removeprefix("the ").removeprefix("later ")
     if not (DATE.fullmatch(said) or DATE.fullmatch(f"the {said}", 4) or re.fullmatch(_SHORT_WEEKDAY, said)):
         return None
@@ -145,12 +170,12 @@ def as_money(text: str) -> Money | None:
     if not (figure := bare if re.fullmatch(_FIGURE, bare) else as_number(bare)):
         return None
     is_negative = "-" in tokens or "minus" in tokens or re.match(r"[-\u2212]\d", text.strip())
-    return Money(-Decimal(figure) if is_negative else Decimal(figure), currency)
+    return Money(-Decimal(figure) if is_negative else Decimal(figure), currency, bool(number_readings(text)))
 
 
 def as_amount(text: str) -> str | None:
-    """The figure alone, with its sign, whether or not a currency goes with it."""
-    return str(money._replace(currency="")) if (money := as_money(text)) else None
+    """The figure alone, with its sign, whether or not a currency goes with it. 1.250 is taken as 1250."""
+    return str(Money(money.amount)) if (money := as_money(text)) else None
 
 
 def _plain_figure(grouped: re.Match[str]) -> str:

@@ -3,13 +3,19 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from string import ascii_letters, digits
 
 from usergraph.support.detokenise import detokenise
 
 NUMERIC_DATE = r"(?:(?:19|20)\d\d[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d)(?!\d)"
 CURRENCY_SIGNS = "£$€¥₹"
 _MINUS = rf"(?<![\w)])-(?=[{CURRENCY_SIGNS}]\d)|(?<=[{CURRENCY_SIGNS}])-(?=\d)"
-_WORD = re.compile(rf"{NUMERIC_DATE}|\d{{1,2}}:\d\d|\d+\.\d+|[^\W_]+|[.?!,;{CURRENCY_SIGNS}]|{_MINUS}")
+_WORD = re.compile(rf"{NUMERIC_DATE}|\d{{1,2}}:\d\d(?::00(?!\d))?|\d+\.\d+|[^\W_]+|[.?!,;{CURRENCY_SIGNS}]|{_MINUS}")
+# A comma before one or two digits is a decimal one, unless it is in a list such as 8,10,12 or before a time.
+_OTHER_FIGURE = re.compile(
+    r"(?<![\w.,:/])(?:(?:\d{1,3}(?:[. \xa0\u202f]\d{3})+|\d+),\d\d?|\d{1,3}(?:[\xa0\u202f]\d{3})+)(?![.,:/]?\d)"
+)
+_NARROW = str.maketrans({chr(ord(mark) + 0xFEE0): mark for mark in f"{digits}{ascii_letters}:./-"})
 _NAME = r"(?:(?:de|la|le|di|van|von|der|den|al|bin) )*(?!I\b)[^\Wa-z\d_][\w'-]+"
 _CAPITALS = re.compile(rf"(?<![\w']){_NAME}(?: (?:of |the )?{_NAME})*")
 _LONGEST_REMEMBERED = 500
@@ -25,9 +31,12 @@ def words(text: str) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    plain = detokenise(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")).replace("'", "")
+    plain = detokenise(plain_figures(_narrow(text)).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")).replace(
+        "'", ""
+    )
     plain = re.sub(r"(?<=\d{4}-\d\d-\d\d)t(?=\d)", " ", plain.replace("\N{MINUS SIGN}", "-"))
     plain = re.sub(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)", lambda figure: figure[0].replace(",", ""), plain)
+    plain = re.sub(r"(?<![\w-])(\d\d?)-(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)-(?=\d{4}\b)", r"\1 \2 ", plain)
     plain = re.sub(r"\b([a-z]{1,3})-(?=\d{3})", r"\1", plain)
     plain = re.sub(r"(?<![a-z])([ap])\.m\b\.?", r"\1m", plain.replace("&", " and "))
     return _WORD.findall(re.sub(r"(?<=\d)([ap]m)\b", r" \1", re.sub(r"\b(st|dr|mr|mrs|ms)\.", r"\1", plain)))
@@ -36,12 +45,23 @@ def _words(text: str) -> list[str]:
 _remembered = lru_cache(maxsize=10_000)(_words)
 
 
+def plain_figures(text: str) -> str:
+    """`text` with its figures as English has them: 1250.50 for `1.250,50`."""
+    return _OTHER_FIGURE.sub(lambda figure: re.sub(r"[.\s]", "", figure[0]).replace(",", "."), text)
+
+
+def _narrow(text: str) -> str:
+    """`text` with ASCII for full-width letters and figures."""
+    return text if text.isascii() else text.translate(_NARROW)
+
+
 def word_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
     """Where each of `tokens`, which are the `words` of `text`, lies in it. One that is not there as spelt is empty."""
     folded, spans, at = _folded(text), [], 0
     for token in tokens:
         start = end = at
-        for place, character in enumerate(token):
+        # A figure's point may have been written as a comma.
+        for place, character in enumerate(token.replace(".", "") or token):
             while end < len(folded) and folded[end] != character and not folded[end].isalnum():
                 end += 1
             if folded[end : end + 1] != character:
@@ -81,7 +101,7 @@ def _letters_of(text: str) -> tuple[list[int], str]:
 
 def _folded(text: str) -> str:
     """`text` in lower case, and of the same length."""
-    return text.lower() if text.isascii() else "".join(character.lower()[0] for character in text)
+    return text.lower() if text.isascii() else "".join(character.lower()[0] for character in _narrow(text))
 
 
 def sentences(tokens: list[str]) -> list[range]:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from usergraph.agents.worksheet.declaration import Base, Declaration, Field, Worksheet
+from usergraph.corpora.cells import NO_VALUE, flag
 from usergraph.corpora.documents import read_document
 from usergraph.corpora.tables import TABLES, read_table
 from usergraph.schema.errors import InputError
@@ -36,7 +37,6 @@ _COLUMNS = {
 }
 _NOTES = ("note", "notes", "remark", "remarks", "comment", "comments")
 _BETWEEN_VALUES = re.compile(r"\s*[;|\n]\s*|,\s+")
-_TICKS = {"x": "yes", "✓": "yes", "✔": "yes"}
 
 
 def read_declaration(path: Path) -> Declaration:
@@ -56,14 +56,15 @@ def _from_table(path: Path) -> dict[str, Any]:
     bases: dict[str, Any] = {}
     sheet: dict[str, Any] | None = None
     field: dict[str, Any] | None = None
-    for number, cells in read_table(path).items():
+    for number, cells in read_table(path, "worksheets").items():
         row, where = {_column(heading, path): cell for heading, cell in cells.items()}, f"{path}, row {number}"
         row = {key: cell for key, cell in row.items() if key not in _NOTES}
+        # Alone in its row, `n/a` is one more of a field's values.
+        if row.keys() != {"values"}:
+            row = {key: cell for key, cell in row.items() if cell not in NO_VALUE}
         if not row:
             continue
-        row |= {
-            key: _TICKS.get(row[key].lower(), row[key]) for key in ("required", "dont_ask", "confirm") if key in row
-        }
+        row |= {key: flag(row[key]) for key in ("required", "dont_ask", "confirm") if key in row}
         if name := row.pop("ws_name", "").lower():
             is_base = "file" in row or "kb" in (row.get("kind", "").lower(), row.get("type", "").lower())
             if name in bases or (name in sheets and sheets[name] is not sheet):

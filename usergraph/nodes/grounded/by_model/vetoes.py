@@ -10,6 +10,7 @@ from usergraph.reading.briefs import recites
 from usergraph.reading.drafts import unknown_particulars
 from usergraph.reading.drift import seems
 from usergraph.values.phrases import says
+from usergraph.values.shapes import as_boolean
 from usergraph.values.text import find_quote
 
 
@@ -37,7 +38,7 @@ def _invented(review: Review) -> Iterator[str]:
     goal, draft = review.goal, review.draft
     own = (review.brief, *(detail.value for detail in review.notes.details), goal.persona or "", *review.seen)
     known = "\n".join([*own, *(turn.content for turn in goal.history), *(turn.text for turn in review.history)])
-    declared = (each.value for each in draft.gives if each.value.lower() not in ("yes", "no"))
+    declared = (each.value for each in draft.gives if not as_boolean(each.value))
     found = unknown_particulars(draft.message, known, is_english=review.is_english)
     for value in (*found, *(value for value in declared if not find_quote(known, value) and not says(known, value))):
         yield f'"{value}" is not in your brief, and the assistant has not said it. Say that you do not know.'
