@@ -33,7 +33,6 @@ def test_goals_written_to_a_file_give_the_same_run(tmp_path):
     [
         (["--strategy", "zeroshot"], "Did you mean `zero-shot`?"),
         (["--goals", "missing.yaml"], "Cannot read missing.yaml"),
-        (["--goals", "a.yaml", "--goals=b.csv"], "--goals is given twice"),
         (["--system", "python:nowhere:bot"], "No module named 'nowhere'"),
         (["--set", "temperature=1"], "as in strategy.temperature or model.temperature"),
         (["--set", "model=1"], "For example: model.temperature"),

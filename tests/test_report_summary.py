@@ -17,7 +17,7 @@ def test_a_run_has_its_success_blame_causes_and_gaps():
     dialogues = [made("fine"), made("late", f"{BOOKED}."), made("open", success=None, unscored_reason="No judge.")]
     dialogues += [made(tool, f"The bot never called {tool}.") for tool in ("pay", "refund")]
     assert markdown_summary([results("shop", dialogues, coverage=COVERAGE)]).splitlines()[:-1] == [
-        *("### `shop`", ""),
+        *("<!-- usergraph -->", "", "### `shop`", ""),
         *("**Success: 25%**, 1 of 4 dialogues passed. 95% interval: 5% to 70%.", ""),
         *("1 of 5 were not run or not scored. Most often: `No judge.`", ""),
         *("Blame: bot 3.", ""),
@@ -29,7 +29,7 @@ def test_a_run_has_its_success_blame_causes_and_gaps():
 
 
 def test_a_comparison_starts_with_what_changed():
-    first, _, worse, *rest = markdown_summary(before_and_after()).splitlines()
+    first, _, worse, *rest = markdown_summary(before_and_after()).splitlines()[2:]
     assert first.startswith("`after` is significantly worse than `before`. -41 points")
     assert first.endswith("Of 40 goals, 5 got better and 27 worse.")
     assert worse.startswith("- Worse: `goal-0`, ")
@@ -67,7 +67,7 @@ def test_it_stays_short_and_what_others_wrote_stays_in_code_spans():
 
 def test_the_command_writes_it_by_its_suffix_or_prints_it(tmp_path):
     printed = usergraph("report", STORED / "format-1", "--format", "markdown", cwd=tmp_path).stdout
-    assert printed.startswith("### `format-1`\n")
+    assert printed.startswith("<!-- usergraph -->\n\n### `format-1`\n")
     assert usergraph("report", STORED / "format-1", "--out", "summary.md", cwd=tmp_path).returncode == 0
     assert [file.read_text() for file in tmp_path.iterdir()] == [printed]
     refused = usergraph("report", STORED / "format-1", "--out", "summary", cwd=tmp_path)

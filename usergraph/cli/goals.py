@@ -43,9 +43,10 @@ def goals(
     is_new = bool(from_ or (environment and not (goals or file)))
     if from_ and (goals or file):
         raise InputError("Give --from to write new goals, or a file of goals to check, and not both.")
-    check_goal_file(out, may_exist=fresh or not is_new)
+    given = options.parse_set(set_)
+    check_goal_file(out, [goals, file, ontology, *(from_ or []), *given.values()], may_exist=fresh or not is_new)
     flags = {"goals": goals or file, "ontology": ontology, "model": model, "n": n, "seed": seed, "reader": reader}
-    settings = make_settings(flags | {"environment": environment, "concurrency": concurrency}, options.parse_set(set_))
+    settings = make_settings(flags | {"environment": environment, "concurrency": concurrency}, given)
     chosen, suite, failures = _written(from_ or [], settings) if is_new else _read(settings, has_model=bool(model))
     if out is None:
         print(printable(format_goals(chosen, ".json" if as_json else ".yaml", suite)), end="")

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import io
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from usergraph.cli.command import Command
 from usergraph.cli.compare import compare
 from usergraph.cli.components import components
 from usergraph.cli.explore import explore
@@ -24,8 +24,9 @@ from usergraph.cli.run import chat, run
 from usergraph.cli.score import score
 from usergraph.cli.shrink import shrink
 from usergraph.cli.strategies import strategies
+from usergraph.cli.streams import lenient, lost_output
 from usergraph.cli.train import train
-from usergraph.schema.errors import InputError, UsergraphError
+from usergraph.schema.errors import InputError, SetupError, UsergraphError
 from usergraph.support.secrets import hide_in_text
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -33,7 +34,7 @@ for command in (
     *(run, ping, explore, shrink, score, compare, report, export, train),
     *(components, chat, goals, strategies, prompt),
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -63,14 +64,16 @@ def main() -> None:
     atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, _interrupt)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.stdout, sys.stderr = lenient(sys.stdout), lenient(sys.stderr)
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:
-        if sum(argument.partition("=")[0] == "--goals" for argument in sys.argv) > 1:
-            raise InputError("--goals is given twice, and only the last would count. Join the files, or run each.")
-        app()
+        try:
+            app()
+        except SystemExit:
+            if reason := lost_output(sys.stdout):
+                raise SetupError(f"Cannot write to standard output: {reason}. Any files were written.") from None
+            raise
     except UsergraphError as error:
         from usergraph.support.console import notice
 

@@ -3,25 +3,24 @@
 import json
 from collections.abc import Mapping, Set
 from pathlib import Path
-from typing import Any
 
 from typer import Exit
 
 from usergraph.cli.display import print_cells, print_summary
-from usergraph.evaluation.metrics.summary import gate_rate, summarise
+from usergraph.evaluation.metrics.summary import gate_rate
 from usergraph.report.files import REPORT, write_report
 from usergraph.runs.junit import write_junit
-from usergraph.runs.run import Run, results_of
+from usergraph.runs.run import Run, gaps_in, narrowed, results_of
 from usergraph.runs.seeds import averaged_over_seeds
 from usergraph.schema.dialogue import UNFINISHED
 from usergraph.support.console import notice
 
-Only = Set[str] | None
-
 
 def conclude(
-    runs: Mapping[str, Run], junit: Path | None, *, as_json: bool, only: Mapping[str, Only] | None = None
+    whole: Mapping[str, Run], junit: Path | None, *, as_json: bool, only: Mapping[str, Set[str] | None] | None = None
 ) -> None:
+    """Print the figures, write the JUnit file and exit, all by the same dialogues: those of each run's `only`."""
+    runs = {name: narrowed(done, (only or {}).get(name)) for name, done in whole.items()}
     results = [results_of(done, name) for name, done in runs.items()]
     summaries = {name: done.summary for name, done in runs.items()}
     if as_json:
@@ -32,26 +31,22 @@ def conclude(
         print_cells(averaged_over_seeds(results))
     if folder := next(iter(runs.values())).path:
         if "" not in runs:
-            write_report(results, (folder := folder.parent) / REPORT)
+            write_report([results_of(done, name) for name, done in whole.items()], (folder := folder.parent) / REPORT)
         notice(f"The report is {folder / REPORT}")
+    for name, done in runs.items():
+        for gap in gaps_in(done):
+            notice(f"{name and f'{name}: '}{gap}")
     if junit:
         write_junit(runs, junit)
     for status, test in ((3, _shortfall), (1, _below_gate)):
-        found = {name: test(done, (only or {}).get(name)) for name, done in runs.items()}
+        found = {name: test(done) for name, done in runs.items()}
         if problems := [f"{name and f'{name}: '}{text}" for name, text in found.items() if text]:
             notice("\n".join(problems))
             raise Exit(status)
 
 
-def _summary(done: Run, only: Only) -> Mapping[str, Any]:
-    if only is None:
-        return done.summary
-    requested = done.record["settings"]["trials"] * len(only)
-    return summarise((dialogue for dialogue in done.dialogues if dialogue.id in only), {"requested": requested})
-
-
-def _shortfall(done: Run, only: Only) -> str | None:
-    summary = _summary(done, only)
+def _shortfall(done: Run) -> str | None:
+    summary = done.summary
     if "likeness" in summary and not (
         summary["scored"] or summary["diversity"]["words"] or done.record["settings"]["min_success"]
     ):
@@ -63,8 +58,8 @@ def _shortfall(done: Run, only: Only) -> str | None:
     return None if summary["answered"] else "The bot never answered."
 
 
-def _below_gate(done: Run, only: Only) -> str | None:
-    summary, least = _summary(done, only), done.record["settings"].get("min_success")
+def _below_gate(done: Run) -> str | None:
+    summary, least = done.summary, done.record["settings"].get("min_success")
     counted = f", with the {summary['unsure']} not scored counted as failures" if summary["unsure"] else ""
     rate = gate_rate(summary)
     return f"Success is {rate:.3f}{counted}, below --min-success {least:g}." if least and rate < least else None

@@ -35,19 +35,22 @@ def report(
     ] = None,
 ) -> None:
     """Write the HTML report of a run or of a comparison, its dialogues as CSV, or a short summary in Markdown."""
-    from usergraph.report.files import REPORT, rendered, write_whole
+    from usergraph.report.files import BEGINNING, REPORT, rendered, write_text
     from usergraph.runs.run import averaged, grouped_results, load_results, run_folder
     from usergraph.support.console import notice
+    from usergraph.support.files import check_ours
 
     folders = [run_folder(path.expanduser()) for path in runs]
     if not (format_ := format_ or (_BY_SUFFIX.get(out.suffix.lower()) if out else Format.HTML)):
         raise InputError(f"--out {out} should end in .html, .csv or .md, or come with --format.")
     if out is None and format_ == Format.HTML:
         out = Path("comparison.html") if runs[1:] else folders[0] / REPORT
+    if out:
+        check_ours(out, BEGINNING, "--out")
     results = averaged(grouped_results(runs)) if format_ == Format.MARKDOWN else load_results(runs)
     pieces = rendered(results, format_.value, folders)
     if out is None:
         sys.stdout.writelines(pieces)
     else:
-        write_whole(pieces, out)
+        write_text(pieces, out)
         notice(f"Wrote {out}")

@@ -58,6 +58,7 @@ def run(
     from usergraph.cli.outcome import conclude
     from usergraph.runs.cells import run_jobs
     from usergraph.runs.experiment import read_cells
+    from usergraph.runs.junit import write_junit
     from usergraph.runs.replay import settings_as_in
     from usergraph.runs.runner import Job
     from usergraph.support.console import notice
@@ -75,6 +76,8 @@ def run(
     jobs = {name: Job.checked(cell, out / name, fresh, only or None, only_failed) for name, cell in cells.items()}
     if all(job.only == frozenset() for job in jobs.values()):
         notice(f"None of these goals failed in {only_failed}, so nothing was run.")
+        if junit:
+            write_junit({}, junit)
         return
     try:
         runs = run_jobs(jobs, partial(print_dialogue, aside=as_json) if show else None)

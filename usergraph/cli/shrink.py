@@ -26,6 +26,9 @@ def shrink(
 ) -> None:
     """Cut a failure down to the smallest goal and script that still fail in the same way, as a goal file."""
     from usergraph.corpora.goal_files import format_goals
+    from usergraph.corpora.run_folder import read_record
+    from usergraph.runs.dotted import dotted_settings
+    from usergraph.runs.run import run_folder
     from usergraph.schema.written import printable
     from usergraph.suites.failures import fault_in
     from usergraph.suites.shrinking.job import ShrinkJob
@@ -33,7 +36,8 @@ def shrink(
     from usergraph.support.secrets import HIDDEN, hide_in_text
     from usergraph.support.threads import wait_for
 
-    check_goal_file(out, may_exist=fresh)
+    stored = dotted_settings(read_record(run_folder(run.expanduser()))["settings"]).values()
+    check_goal_file(out, [*stored, system, goals, ontology], may_exist=fresh)
     flags = {"n": n, "system": system, "goals": goals, "ontology": ontology, "environment": environment}
     job = ShrinkJob(run, goal_id, trial, flags | {"reader": reader, "judge": judge}, options.parse_set(set_))
     notice(f"This runs up to {job.budget} dialogues (-n), each with the hooks. Any of them may book something.")

@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from usergraph.corpora.database_file import whole_record
 from usergraph.corpora.documents import read_text
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError
@@ -29,7 +30,7 @@ def read_record(folder: Path) -> dict[str, Any]:
         raise InputError(f"{path} is damaged, or is not usergraph's.") from error
     if is_newer:
         raise InputError(f"{folder} was written by a newer usergraph (format {record['format_version']}). Upgrade.")
-    return record
+    return whole_record(record, folder)
 
 
 def scan_dialogues(folder: Path) -> Iterator[tuple[int, Dialogue]]:

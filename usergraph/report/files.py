@@ -12,16 +12,20 @@ from usergraph.report.commands import Commands
 from usergraph.report.dialogue_csv import DIALOGUE_COLUMNS, dialogue_line
 from usergraph.report.formats import csv_line
 from usergraph.report.html import report
-from usergraph.report.summary import markdown_summary
+from usergraph.report.summary import MARK, markdown_summary
 from usergraph.schema.errors import SetupError
+from usergraph.support.files import check_ours, write_whole
 
 REPORT = "report.html"
 Format = Literal["html", "csv", "markdown"]
+BEGINNING = rf"\s*<!doctype html>.*? · usergraph</title>|\ufeff?run,id,trial,success,end_reason,|{MARK}"
+"""The pattern by which a file in any of the formats is known to be ours."""
 
 
 def write_report(runs: Sequence[Results], path: Path) -> None:
     """Write the HTML report into the folder of its run, or of its experiment."""
-    write_whole(rendered(runs, "html", [path.parent]), path)
+    check_ours(path, BEGINNING, "--out")
+    write_text(rendered(runs, "html", [path.parent]), path)
 
 
 def rendered(runs: Sequence[Results], format_: Format, places: Sequence[Path]) -> Iterable[str]:
@@ -33,17 +37,10 @@ def rendered(runs: Sequence[Results], format_: Format, places: Sequence[Path]) -
     return _csv_lines(runs, commands) if format_ == "csv" else report(runs, commands)
 
 
-def write_whole(pieces: Iterable[str], path: Path) -> None:
+def write_text(pieces: Iterable[str], path: Path) -> None:
     """Write the pieces to `path`, which is replaced only once they are all there."""
-    partial = path.with_name(f".{path.name}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("w", encoding="utf-8", errors="replace", newline="") as file:
-                file.writelines(pieces)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_whole(path, (piece.encode(errors="replace") for piece in pieces))
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror}.") from error
 

@@ -10,6 +10,7 @@ from usergraph.report.causes import PARTIES, CauseTally
 from usergraph.report.coverage import coverage_of
 from usergraph.schema.written import printable
 
+MARK = "<!-- usergraph -->"
 _MOST_RUNS, _MOST_CAUSES, _MOST_NAMES = 6, 5, 8
 _LONGEST_TEXT, _LONGEST_NAME = 160, 60
 _BLAMED = {"system": "the bot", "simulator": "the simulator", "goal": "the goal", "unknown": "nobody for sure"}
@@ -21,7 +22,7 @@ def markdown_summary(runs: Sequence[Results]) -> str:
     blocks = [block for entry in entries for block in _comparison(entry)]
     blocks += [block for run in shown for block in _run(run)]
     blocks += [f"{len(runs) - len(shown)} more runs are in the HTML report."] if len(runs) > len(shown) else []
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join([MARK, *blocks]) + "\n"
 
 
 def _comparison(entry: Mapping[str, Any]) -> Iterator[str]:

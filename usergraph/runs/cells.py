@@ -6,12 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-from usergraph.report.files import REPORT, write_report
+from usergraph.report.files import BEGINNING, REPORT, write_report
 from usergraph.runs.api import Flags
 from usergraph.runs.experiment import read_cells
 from usergraph.runs.run import Experiment, Run, experiment_of, results_of
 from usergraph.runs.runner import Job, Watcher
 from usergraph.support.console import notice
+from usergraph.support.files import check_ours
 from usergraph.support.threads import wait_for
 
 
@@ -54,5 +55,7 @@ def run_jobs(jobs: Mapping[str, Job], watcher: Watcher | None = None) -> dict[st
 
     for job in jobs.values() if len(jobs) > 1 else ():
         job.check_inputs()
+    for folder in {job.out.parent for name, job in jobs.items() if name and job.out}:
+        check_ours(folder / REPORT, BEGINNING, "--out")
     wait_for(execute_all())
     return runs

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from usergraph.runs.run import Run
+from usergraph.runs.run import Run, gaps_in
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.written import printable
+from usergraph.support.files import write_whole
 
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
@@ -26,10 +27,11 @@ def write_junit(runs: Mapping[str, Run], path: Path) -> None:
             SubElement(case, "error", message=f"{missing} dialogues were not run.")
         counts = Counter(outcome.tag for case in suite for outcome in case)
         suite.attrib |= {"tests": str(len(suite)), "failures": str(counts["failure"]), "errors": str(counts["error"])}
+        if gaps := gaps_in(run):
+            SubElement(suite, "system-out").text = _safe("\n".join(gaps))
     indent(root)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(tostring(root, encoding="utf-8", xml_declaration=True))
+        write_whole(path, [tostring(root, encoding="utf-8", xml_declaration=True)])
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror}.") from error
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, Self
 
+from usergraph.corpora.database_file import stored_database
 from usergraph.corpora.goal_files import as_goals, corpus_goals, read_goal_file
 from usergraph.corpora.run_folder import RECORD, natural_order, read_dialogues, read_record
 from usergraph.corpora.source import GoalList
@@ -29,7 +30,7 @@ from usergraph.runs.readers import default_reader, note_ambiguous_dates, speaks_
 from usergraph.runs.record import base_record, coverable
 from usergraph.runs.run import Run, run_folder
 from usergraph.runs.settings import Settings, Spec
-from usergraph.runs.store import open_store
+from usergraph.runs.store import FolderStore, open_store
 from usergraph.runs.world import World, build_scorers
 from usergraph.schema.dialogue import Dialogue, reports_calls
 from usergraph.schema.errors import InputError
@@ -39,6 +40,7 @@ from usergraph.support.threads import for_each
 from usergraph.support.validation import suggest
 
 Dialogues = Callable[[], Iterable[Dialogue]]
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ class Rescoring:
     record: dict[str, Any]
     settings: Settings
     against: Path | None
+    inputs: Sequence[object]
+    """The transcripts or the run's folder, and then the other files that are read."""
+    gaps: Sequence[str]
     earlier_reader: str | None = None
     """The stored run's reader, if another is reading it now."""
     disagreements: list[str] = field(default_factory=list)
@@ -83,10 +88,12 @@ class Rescoring:
         world = World.of(source, settings.ontology, (stored or {}).get("world"))
         ontology, database, count = world.ontology([]), world.database, 0
         if stored and settings.ontology is None and not world.name:
-            database, kept = stored.get("database", {}), Ontology.model_validate(stored["ontology"])
+            database, kept = stored_database(stored, run_folder(path)), Ontology.model_validate(stored["ontology"])
             ontology = World(source, None, kept, {}, world.listed).ontology([]) if goals else kept
+        unmet = dict.fromkeys(by_id if goals else ())
         for dialogue in dialogues():
             count += 1
+            unmet.pop(dialogue.goal.id, None)
             if not any(check.kind == "check" for check in dialogue.checks):
                 load_check(dialogue.goal)
         earlier = (stored or {}).get("settings", {}).get("date_order")
@@ -104,12 +111,18 @@ class Rescoring:
         record |= {"coverable": coverable(source, scoring)} if goals or not stored else {}
         record["settings"] = (stored or {}).get("settings", {}) | described
         earlier = stored.get("reader", "the rules of format 1") if stored and settings.reader.target else None
-        return cls(dialogues, scoring, record, settings, against, None if earlier == reader.name else earlier)
+        inputs = [run_folder(path) if stored else path, goals, against, settings.ontology]
+        gaps = list(_gaps(list(unmet), len(by_id), count, sum(1 for _ in recorded()) if settings.n else count))
+        earlier = None if earlier == reader.name else earlier
+        return cls(dialogues, scoring, record, settings, against, inputs, gaps, earlier)
 
     async def execute(self, out: Path | None, fresh: bool) -> Run:
         """All are scored, into a temporary file, before any is stored: `out` may be the folder that they came from."""
         if out and not fresh and (out / RECORD).exists():
             raise InputError(f"{out} holds a run. Use another --out, or --fresh to replace it.")
+        is_in_place = bool(out and (out / RECORD).exists() and out.samefile(str(self.inputs[0])))
+        if out and is_in_place:
+            self._keep_settings(read_record(out)["settings"])
         humans = _recorded(self.against)[0] if self.against else None
         if self.scoring.judge:
             self.scoring.judge.load()
@@ -135,21 +148,42 @@ class Rescoring:
                 spool.seek(places[place])
                 yield Dialogue.model_validate_json(spool.readline())
 
-        with open_store(out, self.record, fresh) as store, progress("Dialogues", self.record["requested"]) as advance:
+        with (
+            open_store(out, self.record, fresh, [] if is_in_place else self.inputs) as store,
+            progress("Dialogues", self.record["requested"]) as advance,
+        ):
             await for_each(enumerate(self.dialogues()), score, self.settings.concurrency if self._waits else 1)
             self.disagreements.sort(key=lambda line: natural_order((line, 0)))
             self.record.update(ours.against(humans()) if humans else {"likeness": ours.figures()})
-            store.begin()
+            (store.amend if is_in_place and isinstance(store, FolderStore) else store.begin)()
             for dialogue in spooled() if out else ():
                 store.add(dialogue)
             store.end(summary := summarise(spooled(), self.record))
         weakref.finalize(spooled, spool.close)
-        return Run(out, self.record, summary, store.dialogues if out else spooled)
+        return Run(out, self.record, summary, store.dialogues if out else spooled, _gaps=self.gaps)
+
+    def _keep_settings(self, stored: dict[str, Any]) -> None:
+        """Leave a run that is scored in its own folder as fit to be resumed as it was, unless its goals are changed."""
+        source, goals, _, ontology = self.inputs
+        if self.settings.n:
+            raise InputError(f"-n would leave {source} scored in part. Use another --out, or leave -n out.")
+        if not (goals or ontology):
+            given = {key: value for key, value in self.record["settings"].items() if value and key != "transcripts"}
+            self.record["settings"] = stored | given | {"min_success": self.settings.min_success}
 
     @property
     def _waits(self) -> bool:
         """Whether a model is called, so that several dialogues at once are quicker than one."""
         return bool(self.scoring.judge) or not self.scoring.reader.name.startswith(f"{RULES}/")
+
+
+def _gaps(unmet: Sequence[str], goals: int, scored: int, recorded: int) -> Iterator[str]:
+    """A sentence for each thing that the results leave untested: goals without a transcript, transcripts past `-n`."""
+    named = ", ".join(unmet[:_MOST_NAMED]) + ", ..." * (len(unmet) > _MOST_NAMED)
+    if unmet:
+        yield f"These results cover {goals - len(unmet)} of the {goals} goals. No dialogue is for: {named}."
+    if scored < recorded:
+        yield f"These results cover {scored} of the {recorded} dialogues."
 
 
 def _reader(given: Spec, stored: dict[str, Any] | None) -> tuple[Reader, dict[str, Any]]:

@@ -1,7 +1,7 @@
 """A run or an experiment, finished or not."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from os import PathLike
@@ -24,6 +24,7 @@ class Run:
     record: dict[str, Any] = field(repr=False)
     summary: dict[str, Any]
     _read: Callable[[], Iterator[Dialogue]] = field(repr=False)
+    _gaps: Sequence[str] = field(default=(), repr=False, compare=False, kw_only=True)
 
     @cached_property
     def dialogues(self) -> list[Dialogue]:
@@ -70,6 +71,23 @@ def load_run(path: str | PathLike[str]) -> Run:
 
 def results_of(run: Run, name: str) -> Results:
     return Results(name or (run.path.absolute().name if run.path else "run"), run.record, run.summary, run._read)
+
+
+def narrowed(run: Run, ids: Set[str] | None) -> Run:
+    """The run with just the dialogues of the goals `ids`, or with all if that is None."""
+    if ids is None:
+        return run
+
+    def read() -> Iterator[Dialogue]:
+        return (dialogue for dialogue in run._read() if dialogue.id in ids)
+
+    record = run.record | {"requested": run.record["settings"]["trials"] * len(ids)}
+    return Run(run.path, record, summarise(read(), record), read, _gaps=run._gaps)
+
+
+def gaps_in(run: Run) -> Sequence[str]:
+    """A sentence for each thing that the call which gave `run` left untested."""
+    return run._gaps
 
 
 def run_folder(path: Path) -> Path:

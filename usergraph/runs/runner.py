@@ -13,6 +13,7 @@ from typing import Any
 from langsmith.utils import tracing_is_enabled
 
 from usergraph.corpora.run_folder import Key, read_dialogues, read_record
+from usergraph.corpora.source import GoalList
 from usergraph.evaluation.metrics.summary import summarise
 from usergraph.graph.state import Cast
 from usergraph.runs.casting import Production, prepare
@@ -78,12 +79,12 @@ class Job:
         """Find now what `execute` would refuse: demonstrations that cannot be read, a folder of another run."""
         self.production.load_strategy()
         if self.out and self.out.exists():
-            with open_store(self.out, self._record(), self.fresh):
+            with open_store(self.out, self._record(), self.fresh, inputs_of(self.production)):
                 pass
 
     async def execute(self, watcher: Watcher | None = None) -> Run:
         production, record, started = self.production, self._record(), time.monotonic()
-        with open_store(self.out, record, self.fresh) as store:
+        with open_store(self.out, record, self.fresh, inputs_of(production)) as store:
             finished = store.finished()
             wanted = [(goal.id, trial) for trial in range(self.settings.trials) for goal in production.goals]
             due = [key for key in wanted if (key not in finished if self.only is None else key[0] in self.only)]
@@ -91,6 +92,7 @@ class Job:
             due.sort(key=store.tried().__contains__)
             if finished:
                 notice(f"Resuming {self.out}: {len(finished)} of {len(wanted)} dialogues are already there.")
+            gaps = self._gaps(kept=len(finished - set(due)), played=len(due))
             if due and (self.settings.engine == "local" or production.in_prose):
                 production.load()
             share_rate(production.cast, self.settings.rpm)
@@ -118,7 +120,21 @@ class Job:
                 finally:
                     await engine.stop()
                     revise(traced, [*revisions, *superseded(replaced, store.dialogues())])
-        return Run(self.out, record, summary, store.dialogues)
+        return Run(self.out, record, summary, store.dialogues, _gaps=gaps)
+
+    def _gaps(self, kept: int, played: int) -> list[str]:
+        """A sentence for each thing that the results leave untested: goals left out, dialogues not played again."""
+        source, gaps = self.production.source, []
+        covered = len(self.production.goals if self.only is None else self.only)
+        total = len(source.goals(None, 0) if isinstance(source, GoalList) else self.production.goals)
+        if covered < total:
+            gaps.append(f"These results cover {covered} of the {total} goals.")
+        if kept and self.only is None:
+            gaps.append(
+                f"{kept} of these {kept + played} dialogues are from an earlier call, and do not show how the bot is "
+                f"now{'' if played else ': it was not called at all'}. --fresh runs them again."
+            )
+        return gaps
 
     def _record(self) -> dict[str, Any]:
         code = code_of(self.production) if self.out else None
@@ -183,6 +199,13 @@ class Job:
         if reason:
             notice(f"Stopped early: {reason}")
         return has_calls
+
+
+def inputs_of(production: Production) -> list[object]:
+    """The files and folders that a run reads its goals, demonstrations and bot from."""
+    cast = production.cast
+    goals = production.source.file if isinstance(production.source, GoalList) else None
+    return [goals, production.settings.ontology, *cast.strategy.traits.files, *cast.bot.files]
 
 
 def _has_others(folder: Path, ids: Set[str]) -> bool:

@@ -1,13 +1,14 @@
 """Writing a run: to its folder, so that a crash loses no finished dialogue, or to memory."""
 
 import json
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from usergraph.corpora.database_file import DATABASE, is_database_file, split_record
 from usergraph.corpora.goal_files import format_goals, read_goals
 from usergraph.corpora.run_folder import (
     DIALOGUES,
@@ -21,14 +22,16 @@ from usergraph.corpora.run_folder import (
 )
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.evaluation.scoring import awaits_reader
-from usergraph.report.files import REPORT, write_report
+from usergraph.report.files import BEGINNING, REPORT, write_report
 from usergraph.runs.record import check_resumable
 from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered, was_down
 from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
+from usergraph.support.files import check_not_input, check_ours, write_whole
 
-INFERRED, FINDINGS = "inferred-goals.yaml", "findings.json"
+INFERRED, FINDINGS, _LOCK = "inferred-goals.yaml", "findings.json", ".lock"
+_FILES = (RECORD, DIALOGUES, SUMMARY, REPORT, INFERRED, FINDINGS, DATABASE)
 
 
 class MemoryStore:
@@ -65,7 +68,7 @@ class FolderStore:
 
     def __init__(self, folder: Path, record: dict[str, Any], fresh: bool) -> None:
         self._folder, self._record, self._is_fresh = folder, record, fresh
-        self._resuming = not fresh and any((folder / name).exists() for name in (RECORD, DIALOGUES))
+        self._resuming = not fresh and (folder / RECORD).exists()
         self._ends: dict[Key, bool] = {}
         self._last_line, is_reached, has_judged, has_read = 0, False, False, False
         self._edited: list[str] = []
@@ -83,13 +86,6 @@ class FolderStore:
             if self._resuming:
                 self._edited = check_resumable(stored, record, folder, has_judged=has_judged, has_read=has_read)
 
-    @property
-    def _was_exploration(self) -> bool:
-        try:
-            return bool(read_record(self._folder).get("exploration"))
-        except InputError:
-            return False
-
     def finished(self) -> set[Key]:
         return {key for key, is_finished in self._ends.items() if is_finished and self._resuming}
 
@@ -101,13 +97,15 @@ class FolderStore:
         return read_goals(path) if path.exists() and not self._is_fresh else []
 
     def keep_inferred(self, goals: list[Goal]) -> None:
+        if self._is_fresh and not (self._folder / RECORD).exists():
+            check_ours(self._folder / INFERRED, None, "--out")
         with self._writing():
-            (self._folder / INFERRED).write_text(format_goals(goals, ".yaml"), encoding="utf-8")
+            write_whole(self._folder / INFERRED, [format_goals(goals, ".yaml").encode()])
         notice(f"The tasks that the model wrote are in {self._folder / INFERRED}. Read them, and correct them there.")
 
     def begin(self) -> None:
         with self._writing():
-            for stale in (SUMMARY, REPORT, *[FINDINGS] * self._was_exploration):
+            for stale in (SUMMARY, REPORT, *[FINDINGS] * _is_exploration(self._folder)):
                 (self._folder / stale).unlink(missing_ok=True)
             if self._resuming:
                 self._mend_last_line()
@@ -120,7 +118,14 @@ class FolderStore:
                     )
             else:
                 (self._folder / DIALOGUES).unlink(missing_ok=True)
-            self._replace(RECORD, self._record)
+            self._write_record()
+
+    def amend(self) -> None:
+        """Begin, but keep all that is there: the lines that are added then count in place of the earlier ones."""
+        self._last_line = max(offset for offset, _ in scan_dialogues(self._folder))
+        with self._writing():
+            self._mend_last_line()
+            self._write_record()
 
     def add(self, dialogue: Dialogue) -> None:
         """A line that does not fit on the disk is taken off again, so that no later one can follow a part of it."""
@@ -154,10 +159,17 @@ class FolderStore:
                 file.write(b"\n")
             file.truncate(file.tell())
 
+    def _write_record(self) -> None:
+        """Write run.json, after the file that holds a large database for it."""
+        (record, packed), database = split_record(self._record), self._folder / DATABASE
+        if packed:
+            write_whole(database, [packed])
+        self._replace(RECORD, record)
+        if not packed and is_database_file(database):
+            database.unlink()
+
     def _replace(self, name: str, content: dict[str, Any]) -> None:
-        partial = self._folder / f".{name}.partial"
-        partial.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-        partial.replace(self._folder / name)
+        write_whole(self._folder / name, [json.dumps(content, indent=2, ensure_ascii=False).encode(), b"\n"])
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -171,11 +183,16 @@ Store = MemoryStore | FolderStore
 
 
 @contextmanager
-def open_store(folder: Path | None, record: dict[str, Any], fresh: bool) -> Iterator[Store]:
+def open_store(
+    folder: Path | None, record: dict[str, Any], fresh: bool, inputs: Iterable[object] = ()
+) -> Iterator[Store]:
+    """The store, locked. It is refused if writing there would replace one of `inputs`, or somebody else's file."""
     if folder is None:
         yield MemoryStore()
         return
-    lock = FileLock(folder / ".lock", thread_local=False)
+    check_not_input([folder, *(folder / name for name in _FILES)], inputs)
+    _check_ours(folder, is_exploration=bool(record.get("exploration")))
+    lock = FileLock(folder / _LOCK, thread_local=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(blocking=False)
@@ -187,3 +204,28 @@ def open_store(folder: Path | None, record: dict[str, Any], fresh: bool) -> Iter
         yield FolderStore(folder, record, fresh)
     finally:
         lock.release()
+
+
+def check_not_of_a_run(path: Path) -> None:
+    """Raise `InputError` if `path` is one of the files that make up a run."""
+    real = path.resolve()
+    if real.name in _FILES and (real.parent / RECORD).exists():
+        raise InputError(f"--out {path} is a file of a run's. Choose another name.")
+
+
+def _check_ours(folder: Path, *, is_exploration: bool) -> None:
+    """Raise `InputError` if a file that a run writes is there already, and is not from a run."""
+    beginnings = {RECORD: r'.*"format_version":.*"usergraph":', SUMMARY: r'.*"requested":.*"scored":'}
+    beginnings |= {REPORT: BEGINNING, _LOCK: ""}
+    beginnings |= {} if (folder / RECORD).exists() else {DIALOGUES: ""}
+    beginnings |= {FINDINGS: ""} if is_exploration and not _is_exploration(folder) else {}
+    beginnings |= {} if is_database_file(folder / DATABASE) else {DATABASE: ""}
+    for name, beginning in beginnings.items():
+        check_ours(folder / name, beginning, "--out")
+
+
+def _is_exploration(folder: Path) -> bool:
+    try:
+        return bool(read_record(folder).get("exploration"))
+    except InputError:
+        return False

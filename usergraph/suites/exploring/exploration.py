@@ -14,7 +14,7 @@ from usergraph.runs.engines.player import Player, share_rate
 from usergraph.runs.prose import with_tasks
 from usergraph.runs.record import make_record
 from usergraph.runs.run import Run
-from usergraph.runs.runner import Watcher
+from usergraph.runs.runner import Watcher, inputs_of
 from usergraph.runs.selection import picked
 from usergraph.runs.settings import Settings
 from usergraph.runs.store import FINDINGS, Store, open_store
@@ -58,7 +58,7 @@ class Exploration:
         """The dialogues, as a run, and the distinct failures among them."""
         production = self._production
         record = make_record(production.settings, production) | {"exploration": True, "requested": self._budget}
-        with open_store(out, record, fresh) as store:
+        with open_store(out, record, fresh, inputs_of(production)) as store:
             production.load()
             share_rate(production.cast, production.settings.rpm)
             production, unplayable = await with_tasks(production, store, {goal.id for goal in production.goals})
