@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -139,12 +140,13 @@ def test_a_flag_that_is_given_twice_keeps_the_last(here):
     assert done.stderr.count("is given 2 times") == 2
 
 
-@pytest.mark.parametrize(("place", "status", "told"), [("pipe", 0, "The report is"), ("/dev/full", 3, "No space left")])
+@pytest.mark.parametrize(("place", "status", "told"), [("pipe", 0, "The report is"), ("full", 3, "No space left")])
 def test_a_closed_or_full_stdout_costs_no_dialogue(here, place, status, told):
     reading, writing = os.pipe()
     os.close(reading)
-    with open(writing if place == "pipe" else place, "w") as stdout:
+    with os.fdopen(writing, "w") as pipe, Path("/dev/full").open("w") as full:
         command = [COMMAND, *RUN, "--max-turns", "3", "--show", "--out", "shown"]
+        stdout = pipe if place == "pipe" else full
         done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, text=True, env=os.environ | ENVIRONMENT)
     assert (done.returncode, told in done.stderr, "Traceback" in done.stderr) == (status, True, False)
     assert len(load_run("shown").dialogues) == 3
