@@ -12,9 +12,10 @@ from helpers import EXAMPLES, TEMPLATES, saying, talk, texts
 from langgraph.graph import START
 from town import CABIN, COACH, WRITTEN, replying
 
-from usergraph import Act, InputError, load_run
+from usergraph import Act, InputError, load_run, simulate
 from usergraph.graph import nested, side_by_side, strategies, strategy_graph
 from usergraph.graph.strategy import build_strategy
+from usergraph.nodes import reasoner
 from usergraph.nodes.grounded import Move
 
 BUILT_IN = [path for path in Path(strategies.__file__).parent.glob("[a-z]*.py") if path.stem != "recommender"]
@@ -231,3 +232,28 @@ def test_the_research_examples_run_from_outside_the_checkout(server, tmp_path):
     with (tmp_path / "own_planner.py").open("a") as file:
         file.write("EDITED = True\n")
     assert "have changed" in usergraph(*run, *slow, "--max-turns=3", cwd=tmp_path).stderr
+
+
+def test_a_planner_that_repeats_itself_is_blamed_for_the_loop():
+    def stubborn(move):
+        return move.model_copy(update={"acts": [Act("inform", "table", "day", "friday")]})
+
+    goal = {"tasks": [{"domain": "table", "booking": {"day": "friday"}, "requests": ["phone"]}]}
+    strategy, reply = TEMPLATES | {"planner": stubborn}, "I have booked your table for Friday."
+    [dialogue] = simulate(strategy=strategy, system=lambda *_: reply, goals=[goal], max_turns=6).dialogues
+    assert dialogue.blame.party == "simulator"
+
+
+def test_a_member_that_raises_or_writes_nothing_is_left_out():
+    members = {"buggy": strategy_graph(("say", lambda state: 1 / 0)), "mute": fixed(""), "sound": fixed("Hello.")}
+    turn = in_town(side_by_side(members), max_turns=1).turns[0]
+    assert turn.text == "Hello."
+    assert turn.details["failures"] == {"buggy": "ZeroDivisionError: division by zero", "mute": "It wrote nothing."}
+
+
+@pytest.mark.parametrize(
+    ("step", "told"), [(strategy_graph(), "wrap it in nested"), ([], "one an argument"), (reasoner, "so call it")]
+)
+def test_what_is_mistaken_for_a_node_is_named(step, told):
+    with pytest.raises(InputError, match=told):
+        strategy_graph(step)

@@ -79,8 +79,7 @@ def test_texts_in_a_tree_have_the_loss_that_each_has_alone(small):
     assert pack_loss(load_causal_model(small), both).item() == pytest.approx(sum(losses).item() / 2, rel=1e-4)
 
 
-def test_a_training_that_is_stopped_resumes_to_the_same_weights(tmp_path, small, monkeypatch):
-    monkeypatch.setattr(loop, "_SECONDS_A_CHECKPOINT", 0)
+def test_a_training_that_is_stopped_resumes_to_the_same_weights(tmp_path, small):
     packs = [pack([[Span("Count:"), Span(f" {n} and {n + 1}", True)]], small) for n in range(4)]
 
     def run(name, stop_at=None):

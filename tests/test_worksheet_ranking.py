@@ -192,3 +192,11 @@ def test_a_run_parses_each_file_once_and_sees_a_change(tmp_path, monkeypatch):
     assert (picks(chat_with(system, "The cheapest")), read) == (["Elephant Steps"], ["sheet.yaml", "places.csv"])
     (tmp_path / "places.csv").write_text(PLACES.replace("24 euros", "02 euros"))
     assert picks(chat_with(system, "The cheapest")) == ["Curry Corner"]
+
+
+def test_a_small_set_of_words_is_searched_though_few_of_them_repeat(tmp_path):
+    system = sheet(tmp_path) | {"reading": "rules"}
+    more = "Bun Stop,greek,2 euros,,,\nOlive,tapas,3 euros,,,\nRye,irish,4 euros,,,"
+    (tmp_path / "places.csv").write_text(PLACES + more)
+    [reply] = chat_with(system, "What is the cheapest indian place?")
+    assert "Copper Tiffin" in reply.reply

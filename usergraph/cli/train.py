@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from usergraph.schema.errors import InputError
 
@@ -42,21 +42,25 @@ def train(
     from usergraph.training.loop import Job
 
     job = Job(AdapterFolder(out, fresh=fresh), _repo(model), epochs, minutes, seed)
-    if what is Part.USER:
-        from usergraph.training.user import train_user
+    try:
+        if what is Part.USER:
+            from usergraph.training.user import train_user
 
-        train_user(data, job)
-        flags = f"--model {model or 'local'} --set model.adapter={out}"
-    elif what is Part.READER:
-        from usergraph.training.reader.from_run import train_reader
+            train_user(data, job)
+            flags = f"--model {model or 'local'} --set model.adapter={out}"
+        elif what is Part.READER:
+            from usergraph.training.reader.from_run import train_reader
 
-        train_reader(data, job)
-        flags = f"--reader local --set reader.adapter={out}"
-    else:
-        from usergraph.training.blackboard import train_blackboard
+            train_reader(data, job)
+            flags = f"--reader local --set reader.adapter={out}"
+        else:
+            from usergraph.training.blackboard import train_blackboard
 
-        train_blackboard(data, job)
-        flags = f"--system blackboard --set system.adapter={out}"
+            train_blackboard(data, job)
+            flags = f"--system blackboard --set system.adapter={out}"
+    except KeyboardInterrupt:
+        notice("\nStopped. Run the same command, without --fresh, to resume.")
+        raise Exit(3) from None
     notice(f"Use it with: {flags}")
 
 

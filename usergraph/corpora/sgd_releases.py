@@ -14,6 +14,8 @@ def read_sgd_release(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """Each service's schema by its name, and the dialogues."""
     try:
         if path.is_dir():
+            if not (path / "schema.json").exists() and (split := min(path.glob("*/schema.json"), default=None)):
+                raise InputError(f"{path} has no schema.json of its own. Name a split, such as {split.parent}.")
             return _read({file.name: file.read_bytes() for file in path.glob("*.json")})
         with zipfile.ZipFile(path) as archive:
             members = [member for member in archive.infolist() if member.filename.endswith(".json")]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from langgraph.errors import GraphBubbleUp
 from langgraph.graph import START
 from langgraph.runtime import Runtime
 
@@ -13,7 +14,8 @@ from usergraph.nodes.hooks import Function
 from usergraph.nodes.selection import EnsembleState, Selection, selecting
 from usergraph.nodes.state import Node, TurnInput, TurnState
 from usergraph.nodes.traits import with_traits
-from usergraph.schema.errors import InputError, SimulatorError
+from usergraph.schema.errors import InputError
+from usergraph.support.secrets import describe_error
 
 
 def nested(spec: Any, name: str = "inner", /, **more: Any) -> Node:
@@ -78,8 +80,12 @@ def _candidate(member: Node, name: str) -> Node:
     async def propose(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
         try:
             said = await member(state, runtime)
-        except SimulatorError as error:
-            return {"failures": {name: str(error)}}
+        except GraphBubbleUp:
+            raise
+        except Exception as error:
+            return {"failures": {name: describe_error(error)}}
+        if not (said.get("utterance") or said["leaving"] or said["gave_up"]):
+            return {"failures": {name: "It wrote nothing."}}
         return {"nested_turns": said["nested_turns"], "memory": said["memory"]}
 
     return with_traits(propose, member.traits)  # type: ignore[attr-defined]

@@ -9,7 +9,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from usergraph.nodes.context import Context
-from usergraph.nodes.state import TurnInput, TurnOutput, TurnState
+from usergraph.nodes.state import Node, TurnInput, TurnOutput, TurnState
 from usergraph.nodes.traits import Traits, combined
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import call_with_options, find
@@ -27,10 +27,21 @@ def strategy_graph(*steps: Any, state: type = TurnState) -> StrategyGraph:
     graph: StrategyGraph = StateGraph(state, Context, input_schema=TurnInput, output_schema=TurnOutput)
     previous = START
     for step in steps:
-        name, node = step if isinstance(step, tuple) else (step.__name__, step)
+        name, node = step if isinstance(step, tuple) else (_name_of(step), step)
         graph.add_node(name, node).add_edge(previous, name)
         previous = name
     return graph
+
+
+def _name_of(step: Any) -> str:
+    """The name of a node. What is often mistaken for one is an `InputError`."""
+    if isinstance(step, StateGraph | CompiledStateGraph | str | Mapping):
+        raise InputError("strategy_graph takes nodes. To make one of a strategy, wrap it in nested(...).")
+    if not hasattr(step, "__name__"):
+        raise InputError(f"strategy_graph takes nodes or (name, node), one an argument, not a {type(step).__name__}.")
+    if getattr(step, "__annotations__", {}).get("return") is Node:
+        raise InputError(f"`{step.__name__}` makes a node, so call it: {step.__name__}(...).")
+    return str(step.__name__)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def prompt_builder(style: PromptStyle | None = None, *, reserve: int = 0) -> Nod
 
     What overflows the model's context goes in this order: whole shots, the last first; then the oldest turns.
     """
-    style = style or PromptStyle()
+    style = PromptStyle.model_validate(style or {})
     own = None if style.template is None else OwnTemplate(style.template)
     left_out = {"shots", "notes"} - own.variables if own else set()
 

@@ -60,7 +60,7 @@ def train(
 ) -> None:
     """Take one step on each batch, at a rate that warms up and falls to nothing, and write the adapter.
 
-    A checkpoint is written each minute, and a training that has one goes on from it.
+    A checkpoint is written each minute and at Ctrl-C, and a training that has one goes on from it.
     """
     weights: list[nn.Parameter] = [weight for weight in network.parameters() if weight.requires_grad]
     optimiser, device = torch.optim.AdamW(weights, betas=(0.9, 0.98), fused=True), weights[0].device
@@ -74,22 +74,27 @@ def train(
     def share_done(steps: float) -> float:
         return max(steps / len(batches), at.seconds / (60 * (job.minutes or math.inf)))
 
-    while share_done(at.steps) < 1:
-        share = min(share_done(at.steps + 0.5), 1)
-        optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(share / _WARM_UP, 1, 2 * (1 - share))
-        with torch.autocast(device.type, torch.bfloat16, enabled=multiplies_in_bfloat16(device)):
-            loss = loss_of(batches[at.steps])
-        loss.backward()
-        nn.utils.clip_grad_norm_(weights, 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        losses.append(loss.item())
-        at.steps, at.seconds = at.steps + 1, time.monotonic() - started
-        if (share := min(share_done(at.steps), 1)) == 1 or at.seconds - saved > _SECONDS_A_CHECKPOINT:
+    try:
+        while share_done(at.steps) < 1:
+            share = min(share_done(at.steps + 0.5), 1)
+            optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(share / _WARM_UP, 1, 2 * (1 - share))
+            with torch.autocast(device.type, torch.bfloat16, enabled=multiplies_in_bfloat16(device)):
+                loss = loss_of(batches[at.steps])
+            loss.backward()
+            nn.utils.clip_grad_norm_(weights, 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            losses.append(loss.item())
+            at.steps, at.seconds = at.steps + 1, time.monotonic() - started
+            if (share := min(share_done(at.steps), 1)) == 1 or at.seconds - saved > _SECONDS_A_CHECKPOINT:
+                job.folder.save_checkpoint(weights, optimiser, at)
+                save_adapter(network, job.folder.path)
+                left = at.seconds * (1 - share) / share / 60
+                notice(f"Step {at.steps}, {share:.0%} done, about {left:.0f} min left: loss {fmean(losses):.3f}")
+                saved, losses = at.seconds, []
+    except KeyboardInterrupt:
+        if at.steps:
             job.folder.save_checkpoint(weights, optimiser, at)
-            save_adapter(network, job.folder.path)
-            left = at.seconds * (1 - share) / share / 60
-            notice(f"Step {at.steps}, {share:.0%} done, about {left:.0f} min left: loss {fmean(losses):.3f}")
-            saved, losses = at.seconds, []
+        raise
     save_adapter(network, job.folder.path)
     job.folder.finish(at)

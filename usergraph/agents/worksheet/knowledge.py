@@ -17,6 +17,7 @@ from usergraph.support.validation import suggest
 from usergraph.values.index import Table
 
 MOST_ROWS = 100_000
+_FEW_KINDS = 10
 _SQLITE = (".db", ".sqlite", ".sqlite3")
 _OPERATORS = {"under": "<", "at most": "<=", "over": ">", "at least": ">="}
 
@@ -123,7 +124,9 @@ class Knowledge:
 
     def _is_repetitive(self, column: str) -> bool:
         values = [row[column] for row in self.rows if column in row]
-        return 0 < len(set(values)) <= len(values) / 2
+        kinds = len(set(values))
+        is_small_set = kinds < len(values) and kinds <= _FEW_KINDS and column != "name" and not self.can_rank(column)
+        return 0 < kinds <= len(values) / 2 or is_small_set
 
     def _opened(self, table: str | None) -> tuple[sqlite3.Connection, str]:
         connection = sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False)

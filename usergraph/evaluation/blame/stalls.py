@@ -35,7 +35,8 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
             return Blame(party="simulator", reason=f"The user looped, and did not give the {asked[0].slot}.", turn=last)
     replies = [words(turns[number + 1].text) for number in spoken]
     stuck = list(takewhile(lambda number: words(turns[number + 1].text) == replies[-1], reversed(spoken)))[::-1]
-    if len(stuck) >= REPEATS and any(acts[number] and acts[number] != acts[stuck[0]] for number in stuck[1:]):
+    has_moved_on = any(set(_substance(acts[n]) or acts[n]) - set(acts[stuck[0]]) for n in stuck[1:])
+    if len(stuck) >= REPEATS and has_moved_on:
         return Blame(party="system", reason="The bot looped, whatever the user said.", turn=stuck[1] + 1)
     is_repeat = any(set(said) <= set(acts[number]) for number in spoken[:-1])
     was_answered = any(
