@@ -15,6 +15,7 @@ from usergraph.schema.dialogue import Speaker
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.schema.scenario import Scenario
+from usergraph.schema.storable import storable
 from usergraph.support.secrets import describe_error
 
 _MOST_CHANGES_STORED = 20
@@ -81,7 +82,7 @@ class Instance:
         times = sum(call.stored["name"] == name and "canned" in call.stored for call in self.log)
         try:
             if stub is None or (stub.times is not None and times >= stub.times):
-                return {"result": snapshot(tool(self.state, arguments))}
+                return {"result": storable(snapshot(tool(self.state, arguments)))}
             tool.checked(arguments)
         except Exception as error:
             return {"error": describe_error(error)}

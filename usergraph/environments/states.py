@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 from pydantic_core import to_jsonable_python
+
+from usergraph.schema.storable import storable
 
 Path = tuple[str, ...]
 
 
 def snapshot(value: Any) -> Any:
     """A copy of `value` as JSON has it. What JSON cannot hold is given by its attributes, or as text."""
-    return to_jsonable_python(value, fallback=lambda other: getattr(other, "__dict__", None) or str(other))
+    plain = partial(to_jsonable_python, fallback=lambda other: getattr(other, "__dict__", None) or str(other))
+    try:
+        return plain(value)
+    except ValueError:
+        # Only now, since going through a large state in Python is slow.
+        return plain(storable(value))
 
 
 def spelt_out(wanted: Any, state: Any) -> Any:

@@ -26,10 +26,14 @@ class Originals:
     turns: dict[int, Turn] = field(default_factory=dict)
 
     def hide(self, number: int, turn: Turn) -> Turn:
-        """`turn` without its secrets. If it had any, it is kept here as turn `number`."""
-        if (hidden := hide_in_data(turn)) != turn:
-            self.turns[number] = turn
-        return hidden
+        """`turn` without its secrets. If it had any, it is kept here as turn `number`.
+
+        What the goal has the user say stays, or the user would not know it again when the bot reads it back.
+        """
+        if hide_in_data(turn) == turn:
+            return turn
+        self.turns[number] = turn
+        return hide_in_data(turn, unless_in=self.goal.model_dump_json(exclude={"variables", "expect", "environment"}))
 
     def restore(self, turns: Sequence[Turn]) -> list[Turn]:
         """`turns` as they were really said."""

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from usergraph.models.thinking import without_thoughts
+from usergraph.schema.storable import storable
 
 Form = TypeVar("Form", bound=BaseModel)
 _OPENING = re.compile(r'\{\s*["}]')
@@ -53,6 +54,6 @@ def _objects(text: str) -> Iterator[dict[str, Any] | None]:
                 end = token.end()
                 break
         try:
-            yield json.loads(text[opening.start() : end], strict=False)
+            yield storable(json.loads(text[opening.start() : end], strict=False))
         except (ValueError, RecursionError):
             yield None

@@ -19,6 +19,7 @@ from usergraph.models.options import Sampling
 from usergraph.models.thinking import has_thought, without_thoughts
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
+from usergraph.schema.storable import storable, well_formed
 from usergraph.support.secrets import hide_in_text
 
 T = TypeVar("T")
@@ -150,6 +151,8 @@ class Model:
         if self.keeps_limit or (self.thinks and is_lower):
             call, is_lower = replace(call, max_tokens=None), False
         first = await self._through_gate(lambda: self._complete(call))
+        # What the model was told, such as the customer's account number, it may say.
+        first = replace(first, text=hide_in_text(first.text, unless_in=call.text))
         if not (is_lower and first.truncated_by_thinking):
             return first
         self.thinks = True
@@ -186,7 +189,7 @@ class Model:
         text, counts = str(message.text), message.usage_metadata
         read, wrote = (counts["input_tokens"], counts["output_tokens"]) if counts else (0, 0)
         return Completion(
-            "" if ending == "filtered" else hide_in_text(text),
+            "" if ending == "filtered" else well_formed(text),
             Usage(calls=1, input_tokens=read, output_tokens=wrote),
             truncated=ending == "truncated",
             filtered=ending == "filtered",
@@ -218,8 +221,7 @@ class Model:
             answer = await structured.ainvoke(self.messages(call))
         except OutputParserException:
             return None
-        # Hiding secrets in JSON can break it, so the text is parsed as it came.
-        written = replace(self._completion(answer["raw"]), text=str(answer["raw"].text))
+        written = self._completion(answer["raw"])
         # LangChain's parser closes JSON that is cut off, and takes a draft from among the thoughts.
         return written, None if "{" in written.text and not answer["raw"].tool_calls else answer["parsed"]
 
@@ -231,7 +233,7 @@ class Model:
             limit = f"{part}.max_tokens" if self.gate else f"its max_tokens above {_FORM_TOKENS}"
             raise FormError(f"The {part} ran out of tokens before its answer was whole: raise {limit}.")
         try:
-            return form_in(written.text, form) if parsed is None else form.model_validate(parsed)
+            return form_in(written.text, form) if parsed is None else form.model_validate(storable(parsed))
         except ValueError as error:
             raise FormError(
                 f"The model's answer does not fit the form: {hide_in_text(written.text)[:200]!r}"

@@ -11,7 +11,9 @@ _THOUGHT = r"(?:think|thinking|thought|reasoning|scratchpad)"
 _REASONING = re.compile(rf"<({_THOUGHT})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _END_OF_REASONING = re.compile(rf"</{_THOUGHT}>", re.IGNORECASE)
 _MARKUP = re.compile(r"[\n*_`~<>\[\]|#&\\]|^\s*(?:[-+•]|\d+[.)])\s")
-_BULLET = re.compile(r"^(\s*)[•◦▪]\s*", re.MULTILINE)
+_BULLET = re.compile(r"^([^\S\n]*)[•◦▪]\s*", re.MULTILINE)
+_MARKER = r"(?:[-+*]|\d{1,9}[.)])[ \t]"
+_NESTING = re.compile(rf"^(?:[ \t>]|{_MARKER}(?=[ \t]*(?:>|{_MARKER})))+", re.MULTILINE)
 _BLOCKS = {"p", "div", "br", "li", "ul", "ol", "pre", "blockquote", "hr", "table", "section", "details", "dt", "dd"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _UNSEEN = {"script", "style", "s", "del", "strike"}
@@ -37,7 +39,7 @@ def plain_lines(reply: str) -> tuple[Line, ...]:
     if not _MARKUP.search(reply):
         return (Line(" ".join(reply.split())),) if reply.strip() else ()
     collector = _LineCollector()
-    collector.feed(_markdown().render(_BULLET.sub(r"\1- ", without_reasoning(reply))))
+    collector.feed(_as_html(_BULLET.sub(r"\1- ", without_reasoning(reply))))
     collector.close()
     collector.end_line()
     lines = collector.lines
@@ -52,6 +54,15 @@ def plain_lines(reply: str) -> tuple[Line, ...]:
 def plain_text(reply: str) -> str:
     """The text of `plain_lines`, one to a line."""
     return "\n".join(line.text for line in plain_lines(reply))
+
+
+def _as_html(text: str) -> str:
+    """The parser drops all that follows a list or a quote that is nested too deep for it, so those are made flat."""
+    parser, references = _markdown(), dict[str, Any]()
+    tokens = parser.parse(text, references)
+    if any(token.level >= parser.options.maxNesting - 1 for token in tokens):
+        tokens = parser.parse(_NESTING.sub("", re.sub(r"\r\n?", "\n", text)), references)
+    return str(parser.renderer.render(tokens, parser.options, references))
 
 
 @cache

@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from usergraph.corpora.ratings import Item
-from usergraph.values.text import holds
+from usergraph.values.text import words
 
 TITLE = "\N{SECTION SIGN}"
 _WORD = re.compile(r"[^\W_]+")
 _YEAR = re.compile(r"\s*\((\d{4})\)$")
-_LONGEST_READ = 5000
 
 
 class Titles:
@@ -23,10 +22,11 @@ class Titles:
 
     def read(self, text: str) -> tuple[list[Item], list[str], str]:
         """The items, the attributes, and the text with `TITLE` for each item."""
-        text, items = text[:_LONGEST_READ].replace(TITLE, ""), list[Item]()
-        for start, end, item in reversed(list(self._spans(text))):
-            text, items = f"{text[:start]}{TITLE}{text[end:]}", [item, *items]
-        return items, [name for name in self._attributes if holds(text, name)], text
+        spans = list(self._spans(text := text.replace(TITLE, "")))
+        starts, ends = [0, *(end for _, end, _ in spans)], [*(start for start, _, _ in spans), len(text)]
+        text = TITLE.join(text[start:end] for start, end in zip(starts, ends, strict=True))
+        said = f" {' '.join(words(text))} "
+        return [item for *_, item in spans], [a for a in self._attributes if f" {' '.join(words(a))} " in said], text
 
     def _spans(self, text: str) -> Iterator[tuple[int, int, Item]]:
         found, taken = list(_WORD.finditer(text)), 0

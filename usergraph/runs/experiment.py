@@ -12,7 +12,7 @@ from usergraph.corpora.documents import read_document
 from usergraph.runs.settings import DEFAULTS, WORKSHEET, Settings, make_settings, name_of
 from usergraph.runs.world import takes_goal_seed
 from usergraph.schema.errors import InputError
-from usergraph.support.secrets import hide_in_options
+from usergraph.support.secrets import HIDDEN, hide_in_options
 from usergraph.support.validation import suggest
 
 MOST_CELLS = 1000
@@ -95,7 +95,7 @@ def _rows(matrix: Keys, variants: Any, overridden: set[str], folder: Path | None
     if not 0 < math.prod(map(len, axes.values())) <= MOST_CELLS:
         raise InputError(f"the matrix should have from 1 to {MOST_CELLS} cells.")
     product = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())] if axes else []
-    named = [("_".join(_label(key, value) for key, value in hide_in_options(row).items()), row) for row in product]
+    named = list(zip(_names(product), product, strict=True))
     if isinstance(variants, list) and all(isinstance(row, dict) and "name" in row for row in variants):
         pairs = [(row["name"], {key: value for key, value in row.items() if key != "name"}) for row in variants]
     elif isinstance(variants, Mapping):
@@ -109,6 +109,16 @@ def _rows(matrix: Keys, variants: Any, overridden: set[str], folder: Path | None
             raise InputError(f"the cell `{name}` has no folder name of its own. Name it under `variants`.")
         rows[safe] = row
     return rows or {"": {}}
+
+
+def _names(rows: list[Keys]) -> list[str]:
+    """A name for each row, without secrets. Those that differ only in one are numbered."""
+    shown = (hide_in_options(row, keeps_ordinary=True) for row in rows)
+    names = ["_".join(_label(key, value) for key, value in row.items()) for row in shown]
+    return [
+        f"{name}{names[: place + 1].count(name)}" if HIDDEN in name and names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]
 
 
 def _label(key: str, value: Any) -> str:

@@ -21,6 +21,7 @@ from pydantic import (
 
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import DateOrder
+from usergraph.schema.storable import storable
 from usergraph.schema.written import lowered
 from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import explain, suggest
@@ -62,9 +63,14 @@ class Spec:
 
     def describe(self) -> dict[str, Any]:
         """As it is stored: objects by their names, secrets hidden."""
-        target = "a list" if isinstance(self.target, list | tuple) else self.target
-        described: dict[str, Any] = hide_in_options(_plain({"name": target, **self.options}))
+        described: dict[str, Any] = hide_in_options(self.plain())
         return described
+
+    def plain(self) -> dict[str, Any]:
+        """Its `name` and its options, with objects by their names and with its secrets."""
+        target = "a list" if isinstance(self.target, list | tuple) else self.target
+        plain: dict[str, Any] = _plain({"name": target, **self.options})
+        return plain
 
 
 def _copied(value: Any) -> Any:
@@ -118,7 +124,7 @@ class Settings(BaseModel):
     langsmith_dataset: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
 
     def describe(self) -> dict[str, Any]:
-        return {name: value.describe() if isinstance(value, Spec) else _plain(value) for name, value in self}
+        return {name: value.describe() if isinstance(value, Spec) else storable(_plain(value)) for name, value in self}
 
 
 def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
@@ -148,9 +154,11 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
     if not isinstance(values.get("scorer", []), list | tuple):
         values["scorer"] = [values["scorer"]]
     try:
-        return Settings.model_validate(values | specs)
+        settings = Settings.model_validate(values | specs)
     except ValidationError as error:
         raise InputError(explain(error, Settings.model_fields)) from error
+    settings.describe()  # Learns their secrets, before any error can quote one.
+    return settings
 
 
 def _defaults(values: dict[str, Any]) -> dict[str, str]:

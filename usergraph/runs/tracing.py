@@ -4,13 +4,14 @@ import hashlib
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypedDict
 
 from langchain_core.runnables import RunnableConfig
-from langchain_core.tracers.langchain import LangChainTracer, get_client
-from langsmith import Client, uuid7
+from langchain_core.tracers.langchain import LangChainTracer
+from langsmith import Client, get_tracing_context, uuid7
 from langsmith.utils import LangSmithNotFoundError, get_tracer_project, tracing_is_enabled
 
 from usergraph.runs.dotted import dotted_settings
@@ -44,6 +45,12 @@ def metadata_of(record: Mapping[str, Any]) -> dict[str, Any]:
     return metadata
 
 
+@cache
+def _hiding_client() -> Client:
+    """A client that hides secrets in every step of a trace, those of a bot's own graph and of the models included."""
+    return Client(anonymizer=hide_in_data)
+
+
 class Tracing:
     """`record` is the run's, and may also have its name as `run` and a `destination`."""
 
@@ -52,8 +59,11 @@ class Tracing:
         self._destination: Destination | None = record.get("destination")
         self._sender, self._metadata = None, metadata_of(record)
         if tracing_is_enabled():
-            project = self._destination["project"] if self._destination else get_tracer_project()
-            self._sender = Thread(target=self._send, args=[get_client(), project], daemon=True)
+            context = get_tracing_context()
+            own = context["parent"].session_name if context["parent"] else context["project_name"]
+            self._project = self._destination["project"] if self._destination else own or get_tracer_project()
+            self._client = context["client"] or _hiding_client()
+            self._sender = Thread(target=self._send, args=[self._client, self._project], daemon=True)
             self._sender.start()
         if record["settings"].get("langsmith_dataset") and "destination" not in record:
             notice("--langsmith-dataset has no effect here, since this command makes up goals as it goes.")
@@ -63,11 +73,8 @@ class Tracing:
         if self._sender is None:
             return {"run_id": uuid7()}
         config: RunnableConfig = {"run_id": uuid7(), "metadata": {**self._metadata, "goal": goal.id, "trial": trial}}
-        if self._destination:
-            config["callbacks"] = [
-                LangChainTracer(self._destination["examples"][goal.id], self._destination["project"])
-            ]
-        return config
+        example = self._destination["examples"][goal.id] if self._destination else None
+        return config | {"callbacks": [LangChainTracer(example, self._project, self._client)]}
 
     def report(self, dialogue: Dialogue, config: RunnableConfig) -> None:
         """Link the dialogue to its trace, and queue its verdict and scores as feedback."""

@@ -1,13 +1,23 @@
 """A dialogue as it is stored."""
 
+import json
 from operator import not_
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    ValidationInfo,
+    model_serializer,
+)
 
 from usergraph.schema.act import Act
 from usergraph.schema.goal import Goal
 from usergraph.schema.reading import Reading
+from usergraph.schema.storable import storable, whole_number
 from usergraph.schema.written import printable
 
 _LONGEST_RESULT_SHOWN = 200
@@ -50,6 +60,13 @@ UNFINISHED: frozenset[EndReason] = frozenset({"simulator_error", "setup_error"})
 DONT_CARE = "dontcare"
 
 
+def _storable(value: Any, info: ValidationInfo) -> Any:
+    return value if info.mode == "json" else storable(value)
+
+
+_Stored = AfterValidator(_storable)
+
+
 class Usage(BaseModel):
     """Calls to a model, and their tokens."""
 
@@ -67,15 +84,15 @@ class Turn(BaseModel):
     """One utterance. `tool_calls` are the speaker's; `state` is the bot's; `raw`, `source` and `details` the user's."""
 
     speaker: Speaker
-    text: str
+    text: Annotated[str, _Stored]
     reading: Reading | None = None
     acts: list[Act] | None = None
-    tool_calls: list[dict[str, Any]] | None = None
-    state: dict[str, Any] | None = None
-    raw: str | None = None
+    tool_calls: Annotated[list[dict[str, Any]], _Stored] | None = None
+    state: Annotated[dict[str, Any], _Stored] | None = None
+    raw: Annotated[str, _Stored] | None = None
     source: Source | None = None
     tokens: Usage | None = None
-    details: dict[str, Any] | None = None
+    details: Annotated[dict[str, Any], _Stored] | None = None
 
     @model_serializer(mode="wrap")
     def _omit_absent(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
@@ -153,6 +170,20 @@ class Dialogue(BaseModel):
     turn_seconds: list[float] = []
     trace_id: str | None = None
     acts_by_tools: bool = Field(False, exclude_if=not_)
+
+    @classmethod
+    def model_validate_json(cls, json_data: str | bytes | bytearray, **options: Any) -> Self:
+        """The stored dialogue, even an old one that is too deep for pydantic's parser or has a huge number."""
+        try:
+            return super().model_validate_json(json_data, **options)
+        except ValidationError as error:
+            if not any(cause in str(error.errors()[0]["msg"]) for cause in ("recursion limit", "number out of range")):
+                raise
+            try:
+                data = json.loads(json_data, parse_int=whole_number)
+            except (ValueError, RecursionError):
+                raise error from None
+            return cls.model_validate(storable(data), **options)
 
     def __str__(self) -> str:
         """The turns and the verdict, for a person to read."""

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from usergraph.schema.expect import Expect
 from usergraph.schema.scenario import Scenario
+from usergraph.schema.storable import HIDDEN
 from usergraph.schema.written import Name, Text, Texts, Written, distinct, lowered, one_or_more
 
 Habit = Literal[
@@ -70,7 +71,8 @@ class Task(Written):
     @model_validator(mode="after")
     def _check(self) -> Self:
         for slot, first in self.changed_from.items():
-            if str((self.constraints | self.booking).get(slot, first)).lower() == first.lower():
+            is_same = str((self.constraints | self.booking).get(slot, first)).lower() == first.lower()
+            if is_same and HIDDEN not in first:
                 raise ValueError(f"`changed_from` needs `{slot}` to have another value in `constraints` or `booking`")
         return self
 

@@ -5,13 +5,15 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
+from usergraph.schema.storable import storable, well_formed
+
 
 def _as_text(value: Any) -> Any:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):
         # YAML leaves an emoji that is escaped as in JSON in two halves, which could not be stored.
-        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return well_formed(value)
     return str(value) if isinstance(value, int | float) else value
 
 
@@ -32,7 +34,7 @@ class Written(BaseModel):
         tidy = {str(key).strip().lower().replace(" ", "_").replace("-", "_"): value for key, value in data.items()}
         if len(tidy) < len(data):
             raise ValueError("a key is given twice, in different spellings")
-        return {key: value for key, value in tidy.items() if value not in (None, "")}
+        return storable({key: value for key, value in tidy.items() if value not in (None, "")})
 
 
 def one_or_more(value: Any) -> Any:

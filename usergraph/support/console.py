@@ -9,12 +9,13 @@ from rich.console import Console
 from rich.text import Text
 
 from usergraph.schema.written import printable
+from usergraph.support.secrets import hide_in_text
 
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def notice(message: str) -> None:
-    stderr.print(printable(message))
+    stderr.print(printable(hide_in_text(message)))
 
 
 @contextmanager

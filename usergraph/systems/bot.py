@@ -13,6 +13,7 @@ from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
+from usergraph.schema.storable import storable
 from usergraph.support.validation import explain
 
 LONGEST_REPLY = 100_000
@@ -62,11 +63,16 @@ def _counted(usage: Any) -> Usage | None:
     return Usage(**{"calls": 1} | counts) if counts else None
 
 
+def _calls(calls: Any) -> Any:
+    """Arguments that came as JSON in text show their depth only once they are parsed."""
+    return storable(plain_calls(calls), mends_text=False)
+
+
 class Reply(BaseModel):
     model_config = ConfigDict(strict=True)
 
     reply: Annotated[str, BeforeValidator(_joined)]
-    tool_calls: Annotated[list[dict[str, JsonValue]] | None, BeforeValidator(plain_calls)] = None
+    tool_calls: Annotated[list[dict[str, JsonValue]] | None, BeforeValidator(_calls)] = None
     state: dict[str, JsonValue] | None = None
     ended: bool = False
     handover: bool = False
@@ -81,7 +87,8 @@ def as_reply(answer: object) -> Reply:
         kind = "a dict without `reply`" if isinstance(answer, dict) else type(answer).__name__
         raise BotError(f"The bot answered with {kind}, not a string, a list of strings or {{reply: ...}}.")
     try:
-        reply = Reply.model_validate({"reply": "", **{k: v for k, v in answer.items() if v is not None}})
+        given = {key: storable(value, mends_text=False) for key, value in answer.items() if value is not None}
+        reply = Reply.model_validate({"reply": "", **given})
         size = len(reply.model_dump_json()) if len(reply.reply) <= LONGEST_REPLY else 0
     except ValidationError as error:
         raise BotError(f"The bot's answer is malformed: {explain(error, Reply.model_fields)}") from error
@@ -112,6 +119,8 @@ class Bot:
     """Whether a copy in each worker process would behave as the one does."""
     files: tuple[str, ...] = ()
     """Inputs whose contents may not change while a run is resumed."""
+    url: str = ""
+    """Where it is reached, if over a network. It may hold secrets."""
 
     reachable: Mapping[str, Sequence[str]] = {}
     """The `fields` of its state, as `domain.slot`, and the `actions` that it can call, if it knows them all."""
@@ -121,6 +130,9 @@ class Bot:
 
     def check_goal(self, goal: Goal) -> None:
         """Raise `InputError` if the goal lacks something that this bot needs."""
+
+    def remember_secrets(self, variables: Mapping[str, Any]) -> None:
+        """Remember those of a goal's variables that are secret for the way in which this bot is sent them."""
 
     def load(self) -> None:
         """Do any slow preparation now, before the first dialogue."""

@@ -39,10 +39,13 @@ class Hooked(Bot):
         self.opens, self.goal_source, self.files, self.reachable = bot.opens, bot.goal_source, bot.files, bot.reachable
         self.takes_history, self.takes_tools, self._accounts = bot.takes_history, bot.takes_tools, Accounts()
         self.acts_by_tools, self._held = bot.acts_by_tools, dict[str, asyncio.Lock]()
+        self.url = bot.url
 
     def check_goal(self, goal: Goal) -> None:
         """A set-up hook may give the variables that a goal lacks."""
-        if not self._setup:
+        if self._setup:
+            self._bot.remember_secrets(goal.variables)
+        else:
             self._bot.check_goal(goal)
 
     def learn(self, ontology: Ontology, database: Database) -> None:
@@ -56,7 +59,7 @@ class Hooked(Bot):
         await lock.acquire()
         self._held[session.id] = lock
         if isinstance(made := await _run(self._setup, "set-up", session), dict):
-            hide_in_options(made)
+            hide_in_options(made, keeps_ordinary=True)
             session.variables = made | session.variables
         await self._bot.open(session)
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from usergraph.schema.errors import SetupError
+from usergraph.schema.storable import well_formed
 from usergraph.support.secrets import describe_error, hide_in_data, hide_in_options
 from usergraph.systems.bot import Bot, Reply, Session
 from usergraph.systems.http.answers import WrongPath
@@ -30,7 +31,7 @@ async def ping_bot(bot: Bot, session: Session, message: str) -> dict[str, Any]:
         except SetupError as error:
             failure = failure or error
     report = {
-        "message": message,
+        "message": well_formed(message),
         "exchanges": [exchange.shown() for exchange in exchanges],
         "greeting": greeting.reply if greeting else None,
         "read": {**reply.model_dump(mode="json"), "session_id": session.given()["session_id"]} if reply else None,

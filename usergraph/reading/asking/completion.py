@@ -17,7 +17,6 @@ from usergraph.values.mentions import values_in
 from usergraph.values.text import holds
 
 _A_NUMBER = re.compile(r"(?i)\W*(?:(?:number|option|no\.?) *)?(\d{1,2})(?:\W+please)?\W*")
-_LONGEST_READ = 5000
 _LISTS = ("outcomes", "values", "questions", "signals")
 
 
@@ -26,7 +25,7 @@ def completed(reading: Reading, turn: Turn, before: Sequence[Reading], goal: Goa
     if turn.speaker == "user":
         return _with_choice(reading, turn.text, before[-1] if before else Reading(), goal, ontology)
     reading = _without_echoes(reading, before, goal)
-    passages = passages_of(turn.text[-_LONGEST_READ:])
+    passages = passages_of(turn.text)
     if not (reading.questions or any(map(_may_ask, passages))) or unknown_language(plain_text(turn.text)):
         return reading
     reading = _without_greeting(_without_record_keeping(reading, before, goal), passages)

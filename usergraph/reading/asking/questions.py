@@ -24,6 +24,7 @@ class Asking:
     def __init__(self, passages: Sequence[Passage], read: Reading, task: Task | None, names: Names) -> None:
         self._passages, self._read, self._task, self._names = passages, read, task, names
         self._statuses = {outcome.status for outcome in read.outcomes}
+        self._quoted, self._heard_in = [(each.quote, each) for each in read.questions], dict[str, list[Question]]()
         self._forms: list[grammar.Form] = ["statement" if _is_title(p) else self._form(p.text) for p in passages]
 
     def items(self) -> Iterator[Found]:
@@ -52,7 +53,9 @@ class Asking:
         return "statement" if is_idle else form
 
     def _heard(self, text: str) -> list[Question]:
-        return [each for each in self._read.questions if text and (each.quote in text or text in each.quote)]
+        if text not in self._heard_in:
+            self._heard_in[text] = [each for quote, each in self._quoted if text and (quote in text or text in quote)]
+        return self._heard_in[text]
 
     def _is_list_of_requests(self, at: int) -> bool:
         passage = self._passages[at]
@@ -71,7 +74,8 @@ class Asking:
 
     def _menu_cues(self, at: int) -> list[int] | None:
         """The sentences that ask for one of the passage's items. None if it is no menu."""
-        items = self._passages[at].items
+        if len(items := self._passages[at].items) < 2:
+            return None
         is_recap = any(holds(item.text, v.quote) for v in self._read.values if v.role == "recap" for item in items)
         after = range(at + 1, min(at + 3, len(self._passages)))
         cues = [
@@ -79,7 +83,7 @@ class Asking:
         ]
         is_labelled = all(": " in item.text and item.number is None for item in items)
         has_options = any(value.role == "option" for value in self._read.values)
-        if len(items) < 2 or ((is_recap or is_labelled or "done" in self._statuses) and not has_options):
+        if (is_recap or is_labelled or "done" in self._statuses) and not has_options:
             return None
         is_numbered = items[0].number is not None
         cues = [

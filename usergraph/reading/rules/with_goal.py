@@ -16,6 +16,7 @@ from usergraph.values.phrases import stems
 from usergraph.values.text import holds
 
 Sources = Mapping[Act, Sentence | None]
+_LONGEST_WORD = 50
 
 
 def as_customer_meant(
@@ -64,8 +65,10 @@ def _is_part_of_a_name(act: Act, text: str, goal: Goal, ontology: Ontology) -> b
         return False
     wished = [value for task in goal.tasks for name, value in task.values() if name == act.slot]
     value = rf"(?=[A-Z])(?i:{re.escape(act.value)})\b"
-    is_inside = re.search(rf"(?<=[\w,] )[A-Z][\w']+ {value}|\b{value} [A-Z][a-z]", text)
-    return bool(is_inside) and not any(isinstance(own, str) and agrees(slot, act.value, own) for own in wished)
+    inside = re.compile(rf"(?<=[\w,] )[A-Z][\w']+ {value}|\b{value} [A-Z][a-z]")
+    places = re.finditer(re.escape(act.value), text, re.IGNORECASE)
+    is_inside = any(inside.search(text, max(at.start() - _LONGEST_WORD, 0), at.end() + 3) for at in places)
+    return is_inside and not any(isinstance(own, str) and agrees(slot, act.value, own) for own in wished)
 
 
 def _as_meant(act: Act, goal: Goal, ontology: Ontology) -> Act:

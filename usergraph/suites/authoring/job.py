@@ -25,7 +25,7 @@ from usergraph.suites.authoring.materials import read_materials
 from usergraph.suites.authoring.merging import merged
 from usergraph.suites.authoring.writer import Writer, free_name
 from usergraph.support.console import notice, progress
-from usergraph.support.secrets import describe_error, hide_in_text
+from usergraph.support.secrets import describe_error, hide_in_data, hide_in_text
 from usergraph.support.threads import for_each
 
 MOST_TRANSCRIPTS = 20_000
@@ -72,7 +72,7 @@ class AuthoringJob:
         goals = [goal for subject in subjects for goal in written.get(subject, [])]
         _note_needs(goals)
         goals += await self.suite_of(materials.transcripts) if materials.transcripts else []
-        return goals, Suite(rules=rules, tools=list(materials.tools))
+        return hide_in_data((goals, Suite(rules=rules, tools=list(materials.tools))))
 
     async def suite_of(self, transcripts: list[list[Turn]]) -> list[Goal]:
         """The transcripts' goals, merged, and with their people's details replaced."""

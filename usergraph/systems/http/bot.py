@@ -1,5 +1,6 @@
 """`--system URL`, and connector files."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +13,7 @@ from usergraph.systems.http.answers import check_errors, check_path, found, repl
 from usergraph.systems.http.calls import CallLog
 from usergraph.systems.http.connector import Connector, Request, is_socket
 from usergraph.systems.http.conversation import Conversation
-from usergraph.systems.http.placeholders import names_in
+from usergraph.systems.http.placeholders import names_in, with_environment
 from usergraph.systems.http.tokens import Tokens
 
 
@@ -35,15 +36,19 @@ class HttpBot(Bot):
             connector = connector.model_copy(update={"body": self.default_body})
         if self._is_socket and not connector.until and connector.separator is None:
             connector = connector.model_copy(update={"separator": "\n"})
-        self._connector = connector
+        self._connector, self.url = connector, with_environment(connector.url)
         self._tokens = Tokens(connector.auth.token, connector.timeout) if connector.auth else None
         self._dialogues: dict[str, _Dialogue] = {}
 
     def check_goal(self, goal: Goal) -> None:
+        self.remember_secrets(goal.variables)
         for name in sorted(self._connector.placeholders()):
             if name.startswith("variables.") and (key := name.partition(".")[2]) not in goal.variables:
                 hint = f" {suggest(key, goal.variables)}" if goal.variables else ""
                 raise InputError(f"Goal `{goal.id}` has no variable `{key}`, which the connector uses.{hint}")
+
+    def remember_secrets(self, variables: Mapping[str, Any]) -> None:
+        self._connector.remember_secrets(variables)
 
     def hook(self, request: Request) -> Hook:
         return lambda session: self._dialogue(session).conversation.request(request)

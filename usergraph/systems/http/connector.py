@@ -1,6 +1,5 @@
 """A connector: how to talk to a bot over HTTP or a WebSocket."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 from urllib.parse import urljoin, urlsplit
@@ -8,11 +7,9 @@ from urllib.parse import urljoin, urlsplit
 from pydantic import BeforeValidator, JsonValue, PositiveFloat
 
 from usergraph.schema.written import Text, Written, lowered, one_or_more
-from usergraph.support.secrets import remember_secret
+from usergraph.systems.http.credentials import remember_sent, spoken_parameters
 from usergraph.systems.http.paths import Condition, JsonPath
 from usergraph.systems.http.placeholders import as_text, filled, names_in
-
-SECRET_NAME = re.compile(r"auth|key|token|secret|password|cookie|signature", re.IGNORECASE)
 
 Method = Annotated[Literal["get", "post", "put", "patch", "delete"], BeforeValidator(lowered)]
 
@@ -27,6 +24,12 @@ class Request(Written):
     def template(self) -> list[Any]:
         """The parts that may hold placeholders."""
         return [self.url, self.headers, self.body, self.form]
+
+
+class Prepared(Request):
+    """A request with its values in. The parameters of its URL that are `spoken` hold the dialogue, and no secret."""
+
+    spoken: list[str] = []
 
 
 class Start(Request):
@@ -76,25 +79,28 @@ class Connector(Request):
     def placeholders(self) -> set[str]:
         return set(names_in([self.history_item, *(request.template() for request in self.requests())]))
 
+    def remember_secrets(self, variables: Mapping[str, Any]) -> None:
+        """Remember every secret that its requests are known to hold before they are made."""
+        for request in self.requests():
+            remember_sent(request.url, request.headers, request.form or request.body, {"variables": variables})
+
     def sample_url(self) -> str:
         """The bot's URL with stand-ins for what only a dialogue knows, which shows its scheme and its form."""
         variables = {name.partition(".")[2]: "0" for name in self.placeholders()}
         return str(filled(self.url, {"variables": variables}, is_url=True))
 
-    def prepared(self, request: Request, given: Mapping[str, Any]) -> Request:
+    def prepared(self, request: Request, given: Mapping[str, Any]) -> Prepared:
         """`request` with its values in. A URL may be relative to the bot's, whose headers go to no other server."""
         base, own = (filled(each.url, given, is_url=True) for each in (self, request))
         url = urljoin(_over_http(base), own) if own else base
         is_own_server = urlsplit(_over_http(url))[:2] == urlsplit(_over_http(base))[:2]
         written = (self.headers if is_own_server and request is not self.auth else {}) | request.headers
         headers = {name: str(value) for name, value in filled(written, given).items() if value is not None}
-        for name, value in headers.items():
-            is_secret = SECRET_NAME.search(name) and written[name] != "${uuid}"
-            for secret in (value, value.rpartition(" ")[2]) if is_secret else ():
-                remember_secret(secret)
+        remember_sent(request.url, written, request.form or request.body, given)
         form = request.form and {name: as_text(value) for name, value in filled(request.form, given).items()}
         body = filled(request.body, given)
-        return Request.model_construct(url=url, method=request.method, headers=headers, body=body, form=form)
+        parts = {"url": url, "method": request.method, "headers": headers, "body": body, "form": form}
+        return Prepared.model_construct(spoken=spoken_parameters(request.url or self.url), **parts)
 
 
 def is_url(target: str) -> bool:

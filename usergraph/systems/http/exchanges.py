@@ -1,17 +1,15 @@
 """Requests and their raw answers, kept for `usergraph ping` to show."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
+from usergraph.support.secret_names import hide_in_url, is_credential_name
 from usergraph.support.secrets import HIDDEN, hide_in_data, hide_in_options
-from usergraph.systems.http.connector import SECRET_NAME, Request, is_socket
+from usergraph.systems.http.connector import Prepared, Request, is_socket
 from usergraph.systems.http.streams import documents
-
-_SECRET_IN_QUERY = re.compile(rf"([?&][^=&]*(?:{SECRET_NAME.pattern})[^=&]*=)[^&]*", re.IGNORECASE)
 
 
 @dataclass
@@ -29,11 +27,12 @@ class Exchange:
     def shown(self) -> dict[str, Any]:
         """The `request` and the `answer`, without secrets."""
         request = self.request
+        spoken = request.spoken if isinstance(request, Prepared) else []
         hide_in_options(documents(self.answer))  # Learns the secrets, such as a token that `start` was given.
         sent = {
             "method": "WEBSOCKET" if is_socket(request.url) else request.method.upper(),
-            "url": _SECRET_IN_QUERY.sub(rf"\1{HIDDEN}", request.url),
-            "headers": {name: HIDDEN if SECRET_NAME.search(name) else text for name, text in request.headers.items()},
+            "url": hide_in_url(request.url, lambda name, _: name not in spoken),
+            "headers": {name: HIDDEN if is_credential_name(name) else text for name, text in request.headers.items()},
             "body": hide_in_options(request.form or request.body),
         }
         answer = {"status": self.status, "content_type": self.content_type, "text": self.text.strip()}

@@ -1,5 +1,6 @@
 """From a URL or a connector file to a connector that has been checked."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,8 @@ from usergraph.support.plugins import look_in
 from usergraph.support.validation import explain
 from usergraph.systems.http.connector import Connector, is_socket, is_url
 from usergraph.systems.http.placeholders import check_names, names_in
+
+_PASSWORD_AS_PORT = re.compile(r"\w+://[^/?#@:\[]*:(?!\d*(?:[/?#]|$))[^/?#@]*(?:[/?#]|$)")
 
 
 def connector_keys(target: str) -> dict[str, Any]:
@@ -34,6 +37,7 @@ def as_connector(keys: Mapping[str, Any], where: str) -> Connector:
     try:
         connector = Connector.model_validate(keys)
         _check_placeholders(connector)
+        connector.remember_secrets({})
         _check_transport(connector)
     except ValidationError as error:
         raise InputError(f"{where}: {explain(error, Connector.model_fields)}") from error
@@ -65,6 +69,8 @@ def _check_placeholders(connector: Connector) -> None:
 
 def _check_transport(connector: Connector) -> None:
     url = connector.sample_url()
+    if _PASSWORD_AS_PORT.match(url):
+        raise InputError("url: its port is no number. In a password, write / ? # as %2F %3F %23.")
     if not is_url(url) or not urlsplit(url).hostname or urlsplit(url).port == 0:
         raise InputError("url: should be like https://host/path or wss://host/path.")
     for name in ("auth", "start", "poll", "setup", "teardown"):

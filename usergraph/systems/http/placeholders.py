@@ -60,6 +60,19 @@ def filled(template: Any, given: Mapping[str, Any], *, is_url: bool = False) -> 
     return _value(whole[1], given) if whole and not is_url else _PLACEHOLDER.sub(text, template)
 
 
+def with_environment(template: str) -> str:
+    """`template` with the environment's variables in, and its other placeholders as they are."""
+
+    def text(match: re.Match[str]) -> str:
+        return _environment(match[1]) if is_from_environment(match[1]) else match[0]
+
+    return _PLACEHOLDER.sub(text, template)
+
+
+def is_from_environment(name: str) -> bool:
+    return not (_is_own(name, ["token"]) or name.startswith("kept."))
+
+
 def as_text(value: Any) -> str:
     """Text as it is, nothing for null, and anything else as JSON."""
     return value if isinstance(value, str) else "" if value is None else json.dumps(value)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from usergraph.schema.storable import whole_number
 from usergraph.support.secrets import hide_in_text
 from usergraph.systems.bot import BotError
 
@@ -40,7 +41,7 @@ class Stream(list[Event]):
 
 def parsed(text: str) -> Any:
     try:
-        return json.loads(text)
+        return json.loads(text, parse_int=whole_number)
     except (ValueError, RecursionError):
         return NotJson(text)
 

@@ -5,10 +5,9 @@ import math
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
-from urllib.parse import quote
 
 from usergraph.schema.errors import SetupError
-from usergraph.support.secrets import hide_in_options, remember_secret
+from usergraph.support.secrets import remember_secret
 from usergraph.systems.bot import BotError
 from usergraph.systems.http.connector import Request
 from usergraph.systems.http.exchanges import recording
@@ -43,7 +42,6 @@ class Tokens:
             return token.value
 
     async def _fetch(self, request: Request) -> tuple[str, float]:
-        hide_in_options([request.form, request.body])  # Learns the secrets, in case the server echoes one.
         try:
             with recording():  # Keeps this answer out of what `ping` shows.
                 answer = await HttpSession(self._timeout).send(request)
@@ -53,6 +51,5 @@ class Tokens:
         if not isinstance(value := search(self._path, answer), str) or not value:
             keys = f" It has the keys {', '.join(answer)[:200]}." if isinstance(answer, dict) else ""
             raise SetupError(f"The answer to `auth` has no token at `{self._path}`.{keys} Say where with auth.token.")
-        for secret in (value, quote(value, safe="")):
-            remember_secret(secret)
+        remember_secret(value)
         return str(value), search("to_number(expires_in)", answer) or math.inf

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from usergraph.schema.errors import SetupError
+from usergraph.support.secret_names import hide_in_url
 from usergraph.systems.bot import BotError, within
 from usergraph.systems.http.connector import Request
 from usergraph.systems.http.exchanges import Exchange, recorded
@@ -106,7 +107,8 @@ def check_status(status: int, headers: Mapping[str, str], text: str) -> None:
     if status == 429:
         raise _Busy(headers.get("Retry-After", ""))
     if 300 <= status < 400:
-        raise BotError(f"HTTP {status}: the bot has moved to {headers.get('Location')}. Use that URL.")
+        location = hide_in_url(headers.get("Location", "a URL that it does not name"))
+        raise BotError(f"HTTP {status}: the bot has moved to {location}. Use that URL.")
     if status >= 400:
         raise BotError(f"The bot answered HTTP {status}: {excerpt(text.strip())}")
 

@@ -1,0 +1,57 @@
+"""Telling apart runs whose URLs differ only in a query value, which is not stored."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from usergraph.runs.dotted import dotted_settings
+from usergraph.runs.settings import Settings, Spec
+from usergraph.support.console import notice
+from usergraph.support.secret_names import is_credential_name, is_url, query_values
+from usergraph.support.secret_search import SHORTEST
+
+Checksums = dict[str, str]
+_ROUNDS, _BYTES = 20_000, 2
+
+
+def query_checksums(settings: Settings, bot_url: object) -> Checksums:
+    """A checksum for each query value of the run's URLs, by the setting and the parameter, as in `system?tenant`."""
+    parts = {part: spec.plain() for part, spec in settings if isinstance(spec, Spec)}
+    return _checksums(dotted_settings(parts) | ({"system": bot_url} if bot_url else {}))
+
+
+def _checksums(settings: Mapping[str, Any]) -> Checksums:
+    """A short credential gets none, since it could be guessed from one."""
+    values = defaultdict(list)
+    for key, url in settings.items():
+        for name, value in query_values(url) if isinstance(url, str) and is_url(url) else ():
+            if len(value) >= SHORTEST or not is_credential_name(name):
+                values[f"{key}?{name}"].append(value)
+    return {place: _checksum(place, "&".join(each)) for place, each in values.items()}
+
+
+@cache
+def _checksum(place: str, value: str) -> str:
+    """Two bytes: enough to notice a change, and far too few to tell a key by."""
+    return hashlib.pbkdf2_hmac(
+        "sha256", value.encode(errors="replace"), place.encode(errors="replace"), _ROUNDS, _BYTES
+    ).hex()
+
+
+def query_changes(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
+    """How the URLs of two records differ. A credential may have been renewed, so a change in one is only told.
+
+    A record from before there were checksums has the values themselves.
+    """
+    before, now = stored.get("queries") or _checksums(dotted_settings(stored["settings"])), wanted.get("queries", {})
+    changes = []
+    for place in sorted(place for place in before.keys() & now.keys() if before[place] != now[place]):
+        key, _, name = place.partition("?")
+        change = f"`{name}` in the URL of {key} has another value"
+        if is_credential_name(name):
+            notice(f"{change} than when this run began. If that makes it another {key.partition('.')[0]}, use --fresh.")
+        else:
+            changes.append(change)
+    return changes

@@ -1,0 +1,93 @@
+"""Telling a secret by its name, by its looks, or by its place in a URL."""
+
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import unquote
+
+from usergraph.schema.storable import HIDDEN
+from usergraph.support.secret_search import SHORTEST, is_wordy
+
+_SECRET_NAME = re.compile(
+    r"(?:key|token|secret|password|passwd|passphrase|passcode|credentials?|authorization|cookie|signature|jwt"
+    r"|(?<![a-z])(?:auth|sig|pass)|_pwd)(?:[_-]?\d+|_base)?$",
+    re.IGNORECASE,
+)
+_CREDENTIAL = re.compile(r"auth(?!or\b)|key(?!word)|token|secret|password|^(?:code|pwd?|pin|otp)$", re.IGNORECASE)
+_HARMLESS = re.compile(
+    r"(?:api[-_]?)?version|v|lang(?:uage)?|locale|format|stream|alt|accept(?:-\w+)?|content-\w+|user-agent",
+    re.IGNORECASE,
+)
+_URL = re.compile(r"[a-z][a-z0-9+.-]*://[^\n]*|[^\s?]*\?[^\s=]+=[^\n]*", re.IGNORECASE)
+_USERINFO = re.compile(r"(?<=://)[^/\s]+(?=@)")
+_PARAMETER = re.compile(r"(?<=[?&#])(?:([^=&#]*)=)?([^&#]+)")
+_PLACEHOLDERS = re.compile(r"(?:\$\{[^{}]*\})+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_SHORTEST_CODE = 5
+
+
+def is_secret_name(name: str) -> bool:
+    """Whether a variable or an option of this name holds a secret."""
+    return bool(_SECRET_NAME.search(name))
+
+
+def is_credential_name(name: str) -> bool:
+    """Whether a header or a URL's parameter of this name holds a secret."""
+    return is_secret_name(name) or bool(_CREDENTIAL.search(name))
+
+
+def is_harmless_name(name: str) -> bool:
+    """Whether a header or a URL's parameter of this name is known to hold no secret."""
+    return bool(_HARMLESS.fullmatch(name))
+
+
+def is_ordinary(value: str) -> bool:
+    """Whether `value` could well come up in a dialogue by chance: it is short, a date, or words with spaces between."""
+    is_words = is_wordy(value) and value.replace(" ", "").isalpha()
+    return len(value) < SHORTEST or is_words or bool(_DATE.fullmatch(value))
+
+
+def is_url(text: str) -> bool:
+    """Whether all of `text` is a URL, or a relative one with a query."""
+    return bool(_URL.fullmatch(text))
+
+
+def query_values(url: str) -> Iterator[tuple[str, str]]:
+    """The name and the value, as written, of each parameter that may be a secret."""
+    matches = _PARAMETER.finditer(url, url.find("?")) if "?" in url else ()
+    return ((match[1] or "", match[2]) for match in matches if _may_be_secret(match[1] or "", match[2]))
+
+
+def _may_be_secret(name: str, value: str) -> bool:
+    return not (is_harmless_name(name) or value == HIDDEN or _PLACEHOLDERS.fullmatch(value))
+
+
+def is_telling(name: str, value: str) -> bool:
+    """Whether a parameter is a secret by its name or its looks, and not just for all that is known."""
+    is_code = _SHORTEST_CODE <= len(value) < SHORTEST and not is_wordy(value)
+    return is_credential_name(name) or is_code or not is_ordinary(unquote(value))
+
+
+def hide_in_url(url: str, is_hidden: Callable[[str, str], bool] = lambda name, value: True) -> str:
+    """`url` without its user and password, or the values of those of its `query_values` that `is_hidden`."""
+
+    def hidden(match: re.Match[str]) -> str:
+        name, value = match[1] or "", match[2]
+        return (
+            match[0].removesuffix(value) + HIDDEN
+            if _may_be_secret(name, value) and is_hidden(name, value)
+            else match[0]
+        )
+
+    address, mark, query = url.partition("?")
+    return _USERINFO.sub(HIDDEN, address) + _PARAMETER.sub(hidden, mark + query)
+
+
+def secrets_in_url(url: str) -> Iterator[str]:
+    """What to hide wherever a server repeats a part of `url`. A short value is known only with its name before it."""
+    if userinfo := _USERINFO.search(url.partition("?")[0]):
+        user, colon, password = map(unquote, userinfo[0].partition(":"))
+        is_telling_password = password.lower() not in ("password", user.lower(), url.partition(":")[0].lower())
+        yield from (user + colon + password, *[password] * is_telling_password, *[user] * (not is_ordinary(user)))
+    for name, written in query_values(url):
+        if is_telling(name, written):
+            yield value if len(value := unquote(written)) >= SHORTEST else f"{name}={value}"

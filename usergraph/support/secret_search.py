@@ -1,0 +1,133 @@
+"""Finding known secrets in text, however they have been encoded, in time that does not grow with their number."""
+
+import html
+import json
+import re
+import string
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from typing import Self
+from urllib.parse import quote, unquote
+
+SHORTEST = 8
+Span = tuple[int, int]
+
+_LAYERS, _MOST_PIECES, _FEW = 3, 8, 100
+_FOLD = str.maketrans(string.ascii_uppercase + string.punctuation, string.ascii_lowercase + " " * 32)
+_WORD = r"(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,15})"
+_WORDS = re.compile(rf"{_WORD}(?:[\W_]+{_WORD})*+\W*")
+_NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]{5}", re.IGNORECASE)
+_TRAILING = "(?:%[89abAB][0-9a-fA-F])"
+_ESCAPE = re.compile(
+    rf"%[0-7][0-9a-fA-F]|%[cdCD][0-9a-fA-F]{_TRAILING}|%[eE][0-9a-fA-F]{_TRAILING}{{2}}|%[fF][0-4]{_TRAILING}{{3}}"
+    r"|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}|\\u[0-9a-fA-F]{4}|\\x[0-9a-fA-F]{2}|\\[bfnrt\W_]"
+    r"|&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
+    r"|\n(?<=[\w+/]{64}\n)|\r\n(?<=[\w+/]{64}\r\n)"  # Base64 is often wrapped.
+)
+
+
+def is_wordy(text: str) -> bool:
+    """Whether `text` could be plain words, as `production` and `open-sesame` could, and `xK3f9` could not."""
+    return bool(_WORDS.fullmatch(text)) and not _NO_VOWEL.search(text)
+
+
+class SecretSearch:
+    """Secrets, indexed by their first characters.
+
+    One of plain words is sought as it is spelt. Any other is sought in any letter case and with any punctuation, since
+    readers tidy both.
+    """
+
+    def __init__(self) -> None:
+        self._lengths: dict[str, frozenset[int]] = {}
+        self._exact: set[str] = set()
+        self._loose: set[str] = set()
+
+    @classmethod
+    def whole(cls, secret: str) -> Self:
+        """A search for one secret, in which a part of it does not count."""
+        (search := cls()).add(secret, with_parts=False)
+        return search
+
+    def add(self, secret: str, *, with_parts: bool = True) -> None:
+        """Seek `secret` from now on. Of its forms, those shorter than `SHORTEST` are passed over."""
+        for form in {layer for layer, _ in _layers(secret)}:
+            self._add(form, is_exact=is_wordy(form) or sum(map(str.isalnum, form)) < SHORTEST - 2)
+        forms = set(_base64_forms(secret))
+        if with_parts and not is_wordy(secret):
+            forms |= {*_tidied(secret), *(piece for form in forms for piece in _pieces(form, 12))}
+            forms |= {piece for piece in _pieces(secret, SHORTEST) if _is_telling(piece) and not piece.isdigit()}
+        for form in forms:
+            self._add(form, is_exact=False)
+
+    def _add(self, form: str, *, is_exact: bool) -> None:
+        if len(form) >= SHORTEST:
+            folded = form.translate(_FOLD)
+            (self._exact if is_exact else self._loose).add(form.replace("+", " ") if is_exact else folded)
+            self._lengths[folded[:SHORTEST]] = self._lengths.get(folded[:SHORTEST], frozenset()) | {len(form)}
+
+    def spans(self, text: str) -> Iterator[Span]:
+        """Each stretch of `text` that is a secret or a telling part of one. They may overlap."""
+        for layer, places in _layers(text) if self._lengths and len(text) >= SHORTEST else ():
+            for start, end in self._spans(layer):
+                yield places[start], places[end]
+
+    def _spans(self, text: str) -> Iterator[Span]:
+        folded, lengths = text.translate(_FOLD), self._lengths
+        if len(lengths) < _FEW and not any(head in folded for head in tuple(lengths)):
+            return
+        for start in [at for at in range(len(text)) if folded[at : at + SHORTEST] in lengths]:
+            for end in (start + length for length in lengths[folded[start : start + SHORTEST]]):
+                is_found = folded[start:end] in self._loose or text[start:end].replace("+", " ") in self._exact
+                if is_found and end <= len(text):
+                    yield start, end
+
+
+def _layers(text: str) -> Iterator[tuple[str, Sequence[int]]]:
+    """`text`, and then with one more layer of escapes undone each time, with where each character came from."""
+    places: Sequence[int] = range(len(text) + 1)
+    yield text, places
+    for _ in range(_LAYERS):
+        pieces, inner, at = [], list[int](), 0
+        for match in _ESCAPE.finditer(text):
+            if (meant := _unescaped(match[0])) != match[0]:
+                pieces += [text[at : match.start()], meant]
+                inner += [*places[at : match.start()], *[places[match.start()]] * len(meant)]
+                at = match.end()
+        if not pieces:
+            return
+        text, places = "".join(pieces) + text[at:], [*inner, *places[at:]]
+        yield text, places
+
+
+def _unescaped(escape: str) -> str:
+    if escape[0] != "\\":
+        return unquote(escape) if escape[0] == "%" else html.unescape(escape.strip())
+    return str(json.loads('"' + escape.replace("\\x", "\\u00") + '"')) if escape[1] in "uxbfnrt" else escape[1]
+
+
+def _tidied(secret: str) -> Iterator[str]:
+    """What a reader makes of `secret` when it takes it for words or for sentences."""
+    joined = [re.sub(r"[\W_]", "", secret), re.sub(r"\b([A-Za-z]{1,3})-(?=\d{3})", r"\1", secret)]
+    return filter(_is_telling, [*re.split(r"[\s.,;:!?]", secret), *joined])
+
+
+def _pieces(form: str, shortest: int) -> list[str]:
+    """A long form in pieces, from both ends, so that little shows of one that a quote or an excerpt has cut short."""
+    size = max(shortest, len(form) // _MOST_PIECES)
+    starts = [*range(0, len(form) - size, size), len(form) - size] if len(form) >= size + SHORTEST else []
+    return [form[start : start + size] for start in starts]
+
+
+def _is_telling(part: str) -> bool:
+    return sum(map(str.isalnum, part)) >= SHORTEST - 1 and not is_wordy(part.strip(string.punctuation))
+
+
+def _base64_forms(secret: str) -> Iterator[str]:
+    """`secret` in base64 by itself and, at each alignment within other bytes, the characters that it alone decides."""
+    spellings = (secret, quote(secret, safe="", errors="replace"), json.dumps(secret)[1:-1])
+    # Basic authentication is in Latin-1.
+    for raw in {secret.encode("latin-1", "replace"), *(each.encode(errors="replace") for each in spellings)}:
+        yield b64encode(raw).decode()
+        for before, first in enumerate((0, 2, 3)):
+            yield b64encode(bytes(before) + raw).decode()[first : (before + len(raw)) * 4 // 3]
