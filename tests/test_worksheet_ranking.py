@@ -199,4 +199,4 @@ def test_a_small_set_of_words_is_searched_though_few_of_them_repeat(tmp_path):
     more = "Bun Stop,greek,2 euros,,,\nOlive,tapas,3 euros,,,\nRye,irish,4 euros,,,"
     (tmp_path / "places.csv").write_text(PLACES + more)
     [reply] = chat_with(system, "What is the cheapest indian place?")
-    assert "Copper Tiffin" in reply.reply
+    assert "Copper Tiffin" in reply.text
