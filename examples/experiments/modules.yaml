@@ -1,6 +1,6 @@
 # ConvLab's bot with one module after another swapped, and DAMD whole, under the rule-based user on the same goals.
 goals: multiwoz
-n: 100
+n: 50
 strategy: agenda
 variants:
   rules: {system: convlab}
