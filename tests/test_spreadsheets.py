@@ -315,8 +315,8 @@ def test_one_workbook_holds_the_goals_and_each_domains_rows(tmp_path, capsys):
         read_ontology({"domains": {"bike": {"database": str(path)}}})
 
 
-def test_hidden_and_empty_sheets_do_not_count(tmp_path):
-    book = workbook({"Empty": [], "Ours": [["name"], ["Hut"]], "Lists": [["view"], ["lake"]]})
+def test_hidden_and_empty_sheets_and_notes_do_not_count(tmp_path):
+    book = workbook({"Empty": [], "Read me": [["Ask Kim"]], "Ours": [["name"], ["Hut"]], "Lists": [["view"], ["lake"]]})
     book["Lists"].sheet_state = "hidden"
     book.save(tmp_path / "t.xlsx")
     assert read_table(tmp_path / "t.xlsx") == {2: {"name": "Hut"}}

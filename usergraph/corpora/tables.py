@@ -34,7 +34,9 @@ def read_table(path: Path, sheet: str | None = None, most_bytes: int = MOST_BYTE
         raise InputError(f"{path} has more than the limit of {MOST_ROWS:,} rows.")
     names = [" ".join(cell.split()) for cell in header]
     if twice := next((name for name, count in Counter(map(str.lower, names)).items() if name and count > 1), None):
-        raise InputError(f"{path}: the column `{twice}` is there twice.")
+        raise InputError(
+            f"{path}: the column `{twice}` is there twice. Give each column its own heading, all in one row."
+        )
     rows = {}
     for number, row in table.items():
         if number <= start or row == header:

@@ -24,6 +24,7 @@ from usergraph.support.console import notice
 
 MOST_UNPACKED_BYTES, MOST_COLUMNS = 500_000_000, 1_000
 _MOST_DIGITS = 15
+_ABOUT_THE_FILE = ("readme", "note", "instruction", "about", "info", "help", "legend", "cover")
 # An encrypted workbook is no zip: it comes in the container of the old .xls.
 _OLE = bytes.fromhex("d0cf11e0")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, SyntaxError, TypeError, ValueError)
@@ -69,11 +70,12 @@ def _check_file(path: Path, most_bytes: int) -> None:
 
 
 def _choose_sheet(sheets: list[Any], name: str, path: Path) -> Any:
-    """Hidden and empty sheets do not count. `Cabins` is as good as `cabin`."""
+    """The only sheet with data, or the one called `name`, for which `Cabins` is as good as `cabin`."""
     filled = [sheet for sheet in sheets if sheet.sheet_state == "visible" and _has_cells(sheet)] or sheets[:1]
     if len(filled) == 1:
         return filled[0]
     named = [sheet for sheet in filled if _singular(sheet.title) == _singular(name)]
+    named = named or [sheet for sheet in filled if _singular(sheet.title) not in _ABOUT_THE_FILE]
     if len(named) != 1:
         raise InputError(f"{path} has several sheets: {_titles(filled)}. Name the one to read `{name}`, and no other.")
     others = _titles([sheet for sheet in filled if sheet is not named[0]])
