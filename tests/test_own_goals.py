@@ -31,6 +31,7 @@ def written(tmp_path, text, name="goals.csv"):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
+        CLEAN.replace("visit", "\uff56isit").replace("price", "price;"),
         CLEAN.replace("requests", "requests,Notes").replace("price", "price,ask Kim"),
         "Our goals,,,,,\n\n" + CLEAN + ",,,,,\n",
         "ID, Domain, Constraints.Branch, Booking Time, Facts: PIN, Request\na, Visit, Old Town, 12:15, 01234, Price",

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from usergraph.corpora.cells import DASHES, flag, missing_marks
 from usergraph.corpora.tables import read_table
@@ -23,6 +24,7 @@ _LISTS |= dict.fromkeys(("tool_calls", "forbidden_tools", "allowed_tools", "with
 _LISTS |= dict.fromkeys(("state_after", "assertions", "user_tool_calls", "stand_ins"), "[;,|\n]")
 _LISTS |= {"script": "\n"} | dict.fromkeys(("order", "behaviours", "rules"), "[;,|\n]")
 _FLAGS = ("carry_on", "backed", "shared")
+_KEYWORDS = (*_FLAGS, "domain", "intent", "outcome", "requests", "withhold", "tags", "behaviours", "rules")
 _HEADING = re.compile(
     rf"({'|'.join(g.removesuffix('s').replace('_', '[ _-]') for g in _GROUPS)})s?(?:[ .:_/]+(.+))?", re.I
 )
@@ -93,6 +95,9 @@ def _pairs(cell: str, place: str) -> list[tuple[str, str]]:
 
 
 def _value(key: str, cell: str, place: str) -> Any:
+    # A keyword or a name is the same in full-width letters.
+    if key in _KEYWORDS and re.search("[\uff01-\uff5e]", cell):
+        cell = normalize("NFKC", cell)
     if key in _FLAGS:
         return flag(cell)
     if key not in (*_LISTS, "state", "environment") or not cell.startswith(("[", "{")):
