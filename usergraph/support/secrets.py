@@ -103,7 +103,7 @@ def hide_in_text(text: str, *, unless_in: str = "") -> str:
 
 
 def _hidden(text: str, unless_in: str = "") -> str:
-    pieces, at = [], 0
+    pieces, at = list[str](), 0
     for start, end in sorted(_spans(text)):
         if unless_in and text[start:end].lower() in unless_in.lower():
             continue
