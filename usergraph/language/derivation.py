@@ -123,7 +123,7 @@ def _told_apart(slots: dict[str, Slot], given: Domain) -> dict[str, Slot]:
             pooled = [value for other in ends.values() if _are_ends(slot, other) for value in other.values]
             values = ValueList(dict.fromkeys([*slot.values, *pooled]))
             is_shared = any({*values} & {*other.values} for other in rivals) or len(values) > len(slot.values)
-            update |= {"values": values} if is_shared else {"cues": []}
+            update["values" if is_shared else "cues"] = values if is_shared else []
         result[name] = slot.model_copy(update={key: value for key, value in update.items() if not is_given(name, key)})
     return result
 
