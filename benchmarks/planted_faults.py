@@ -17,7 +17,7 @@ from faulty import bot_with, faultless
 from usergraph import Dialogue, Task, simulate
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.ontology import ontology
-from usergraph.values.comparing import matching
+from usergraph.values.index import as_table
 
 Place = dict[str, Any]
 MOST_CASES = 100
@@ -83,7 +83,8 @@ def shows(dialogue: Dialogue, place: Place) -> bool:
 
     rows, slots = database()[domain], ontology().slots(domain)
     state = next(turn.state for turn in reversed(dialogue.turns) if turn.state is not None).get(domain, {})
-    right, picks = matching(rows, task.constraints | task.fallback, slots), matching(rows, state, slots)[:1]
+    right, held = (list(as_table(rows).matching(each, slots)) for each in (task.constraints | task.fallback, state))
+    picks = held[:1]
     if task.booking or not picks:
         return not any(pick in right for pick in picks)
     return not any(all(row.get(slot) == picks[0].get(slot) for slot in task.requests) for row in right)

@@ -17,6 +17,8 @@ from openpyxl import Workbook
 from openpyxl.utils.datetime import MAC_EPOCH
 
 from usergraph import InputError, load_goals, simulate
+from usergraph.agents.worksheet.declaration import Base
+from usergraph.agents.worksheet.knowledge import open_knowledge
 from usergraph.corpora import ontology_files, tables, xlsx
 from usergraph.corpora.human_scores import read_human_scores
 from usergraph.corpora.ontology_files import read_ontology, read_rows
@@ -400,3 +402,36 @@ def test_an_exported_transcript_loses_its_colour_codes_and_its_nans(tmp_path):
     path.write_text(json.dumps({"turns": [turns[0], {"speaker": "bot", "text": nan}]}))
     with pytest.raises(InputError, match="One of `bot` has no text"):
         read_recorded(path, "train")
+
+
+@pytest.mark.parametrize(
+    ("cell", "task", "reply", "advice"),
+    [
+        ("1.250", {"constraints.view": "lake", "requests": "price"}, "It costs €1,250.", "could be 1.25 or 1250"),
+        ("1.250", {"constraints.price": "1250"}, "", "could be 1.25 or 1250"),
+        ("03/04/2027", {"constraints.date": "2027-04-03"}, "", "--date-order"),
+    ],
+)
+def test_a_check_that_hangs_on_an_ambiguous_cell_is_not_scored(tmp_path, cell, task, reply, advice):
+    rows = [["name", "view", "date" if "/" in cell else "price"], ["Otter Lodge", "lake", cell]]
+    dialogue = played(tmp_path, f"Otter Lodge has a lake view. {reply}", task, rows)
+    assert dialogue.success is None
+    assert any(advice in check.reason for check in dialogue.checks if check.passed is None)
+
+
+@pytest.mark.parametrize(("offer", "success"), [("Otter Lodge", True), ("Pine Nook", False)])
+def test_true_and_false_are_a_yes_and_a_no_in_a_column_of_them(tmp_path, offer, success):
+    rows = [["name", "parking"], ["Otter Lodge", "TRUE"], ["Pine Nook", "FALSE"]]
+    dialogue = played(tmp_path, f"I have {offer}.", {"constraints.parking": "True"}, rows)
+    assert "parking" in dialogue.turns[0].text and "true" not in dialogue.turns[0].text.lower()
+    assert dialogue.success is success
+
+
+def test_a_film_called_true_is_asked_for_by_that_name(tmp_path):
+    assert "True" in played(tmp_path, "Goodbye.", {"constraints.film": "True"}).turns[0].text
+
+
+def test_a_knowledge_base_may_be_a_sheet_with_true_and_false(tmp_path):
+    saved(tmp_path / "all.xlsx", {"Notes": [["x"]], "Huts": [["name", "parking"], ["Otter", True], ["Pine", False]]})
+    base = open_knowledge(Base(file="all.xlsx", table="huts"), tmp_path)
+    assert [row["name"] for row in base.find({"parking": "no"}, 5)] == ["Pine"]

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Set
 from typing import Any
 
-from usergraph.language.conventions import conventions_for
+from usergraph.language.conventions import conventions_for, holds_titles
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Domain, Kind, Ontology, Slot, is_key
 from usergraph.schema.value_list import ValueList
-from usergraph.values.shapes import as_amount, as_date, as_money, as_time
+from usergraph.values.shapes import as_amount, as_boolean, as_date, as_money, as_time
 from usergraph.values.text import words
 
 _FITS: dict[str, Callable[[str], object]] = {
-    "boolean": lambda value: value.lower() in ("yes", "no"),
+    "boolean": as_boolean,
     "number": lambda value: re.fullmatch(r"(?:[1-9]\d{0,3}|0)(?:\.0)?", value),
     "time": as_time,
     "date": as_date,
@@ -58,7 +58,7 @@ def derive_ontology(goals: Iterable[Goal], given: Ontology | None = None, databa
 def _described(domain: str, name: str, slot: Slot, found: Set[str], *, is_only_asked: bool) -> Slot:
     spellings = {value.lower(): value for value in reversed([*slot.values, *sorted(found)])}
     values, usual = ValueList(reversed(spellings.values())), conventions_for(domain, name)
-    kind = slot.kind if "kind" in slot.model_fields_set else _kind(values, usual.get("kind"))
+    kind = slot.kind if "kind" in slot.model_fields_set else _kind(name, values, usual.get("kind"))
     if kind != usual.get("kind", "text"):
         usual = {"names": usual["names"], "questions": usual["questions"]}
     if kind == "number" and "cues" not in usual and name.endswith("s"):
@@ -88,14 +88,16 @@ def _pattern(values: list[str]) -> str | None:
     return "|".join(sorted(shapes)) or None
 
 
-def _kind(values: list[str], by_name: Any) -> Kind:
+def _kind(name: str, values: list[str], by_name: Any) -> Kind:
     """The name's kind if most values fit it, or else a kind that they all have."""
     if by_name and sum(bool(_FITS[by_name](value)) for value in values) >= len(values) / 2:
         kind: Kind = by_name
         return kind
     if values and all((money := as_money(value)) and money.currency for value in values):
         return "money"
-    kinds: tuple[Kind, ...] = ("boolean", "number", "time", "date")
+    kinds: tuple[Kind, ...] = (
+        ("number", "time", "date") if holds_titles(name) else ("boolean", "number", "time", "date")
+    )
     return next((kind for kind in kinds if values and all(map(_FITS[kind], values))), "text")
 
 

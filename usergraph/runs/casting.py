@@ -16,7 +16,7 @@ from usergraph.models.specs import build_model
 from usergraph.reading.specs import build_reader, load_reader
 from usergraph.retrievers.examples import ExampleBank
 from usergraph.runs.caveats import note_caveats
-from usergraph.runs.readers import note_ambiguous_dates, reader_for_run, with_date_order
+from usergraph.runs.readers import note_ambiguous_values, reader_for_run, with_date_order
 from usergraph.runs.settings import Settings
 from usergraph.runs.world import World, build_scorers, build_source
 from usergraph.schema.database import Database
@@ -89,7 +89,7 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pro
         build_model(settings.model.target, settings.model.options) if strategy.traits.needs_model or in_prose else None
     )
     ontology = with_date_order(world.ontology(goals), settings.date_order)
-    note_ambiguous_dates(goals, ontology)
+    note_ambiguous_values(goals, ontology)
     bot.learn(ontology, world.database)
     settings = settings.model_copy(update={"reader": reader_for_run(settings, resumed)})
     reader = build_reader(settings.reader.target, settings.reader.options)

@@ -60,7 +60,7 @@ def with_date_order(ontology: Ontology, order: DateOrder | None, earlier: DateOr
     return ordered
 
 
-def note_ambiguous_dates(goals: Iterable[Goal], ontology: Ontology) -> None:
+def note_ambiguous_values(goals: Iterable[Goal], ontology: Ontology) -> None:
     """Say so, once for each cause, if a goal or the database has a date or a number that cannot be read for sure."""
     wished = ((task.domain, name, value) for goal in goals for task in goal.tasks for name, value in task.values())
     listed = (

@@ -26,7 +26,7 @@ from usergraph.evaluation.verdict.policy import has_acted
 from usergraph.reading.reader import Reader
 from usergraph.reading.specs import LOCAL, RULES, StoredReader, build_reader, load_reader
 from usergraph.runs.casting import build_judge
-from usergraph.runs.readers import default_reader, note_ambiguous_dates, speaks_in_templates, with_date_order
+from usergraph.runs.readers import default_reader, note_ambiguous_values, speaks_in_templates, with_date_order
 from usergraph.runs.record import base_record, coverable
 from usergraph.runs.run import Run, run_folder
 from usergraph.runs.settings import Settings, Spec
@@ -98,7 +98,7 @@ class Rescoring:
                 load_check(dialogue.goal)
         earlier = (stored or {}).get("settings", {}).get("date_order")
         order = settings.date_order or earlier
-        note_ambiguous_dates(world.listed, ontology := with_date_order(ontology, order, earlier))
+        note_ambiguous_values(world.listed, ontology := with_date_order(ontology, order, earlier))
         reader, named = _reader(settings.reader, stored)
         scorers, judge = build_scorers(settings.scorer), build_judge(settings, world.listed)
         scoring = Scoring(ontology, reader, database, None, scorers, judge, load_toolkit(settings.environment))

@@ -1,13 +1,11 @@
 """Comparing two values of a slot, however each is spelt."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 
 from usergraph.corpora.cells import flag
-from usergraph.schema.database import Row
-from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
 from usergraph.support.memo import once_each
 from usergraph.values.names import compare_names
@@ -24,7 +22,7 @@ from usergraph.values.shapes import (
 from usergraph.values.text import plain_figures, words
 
 _CLOCK = re.compile(r"\d\d:\d\d")
-_AMOUNT = re.compile(r"((?:0|[1-9]\d*)(?:\.\d+)?)(?: (?:pound|euro|dollar|min)\w*)?")
+AMOUNT = re.compile(r"((?:0|[1-9]\d*)(?:\.\d+)?)(?: (?:pound|euro|dollar|min)\w*)?")
 _YES = {"yes", "true", "y", "1"}
 
 
@@ -62,16 +60,8 @@ def meets(slot: Slot, actual: str, wanted: str) -> bool:
         return same(slot, actual, wanted)
     if readings := _readings(actual, wanted):
         return all(meets(slot, *pair) for pair in readings)
-    have, want = (_size(plain(slot, value)) for value in (actual, wanted))
+    have, want = (size_of(plain(slot, value)) for value in (actual, wanted))
     return have is not None and want is not None and (have >= want if slot.match == "at_least" else have <= want)
-
-
-def matching(rows: Iterable[Row], wishes: Mapping[str, str], slots: Mapping[str, Slot]) -> list[Row]:
-    """The rows that will do. What a row does not say counts against no wish."""
-    wanted = [(name, slots.get(name) or Slot(), value) for name, value in wishes.items() if value != DONT_CARE]
-    return [
-        row for row in rows if all(name not in row or meets(slot, row[name], value) for name, slot, value in wanted)
-    ]
 
 
 def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
@@ -134,8 +124,8 @@ def tells(slot: Slot, told: str, true: str) -> bool:
         return True
     if slot.kind == "money" and as_money(told) and as_money(true):
         return False
-    said, wanted = _spaced(told), _spaced(true)
-    if figure := _AMOUNT.fullmatch(wanted):
+    said, wanted = spaced_out(told), spaced_out(true)
+    if figure := AMOUNT.fullmatch(wanted):
         figures = re.findall(r"\b\d+(?:\.\d+)?\b", said)
         return figures == [figure[1]] if number_readings(true) else list(map(float, figures)) == [float(figure[1])]
     return slot.kind != "boolean" and f" {wanted} " in f" {said} "
@@ -155,18 +145,18 @@ def _shared_parts(slot: Slot, first: str, second: str) -> list[tuple[object, obj
     return [pair for pair in zip(one or (), other or (), strict=False) if None not in pair]
 
 
-def _size(value: str) -> float | None:
+def size_of(value: str) -> float | None:
     digits = re.search(r"\d+(?:[.:]\d+)?", value)
     return float(digits[0].replace(":", ".")) if digits else None
 
 
-_PARSERS: dict[str, Callable[[str], object]] = {"date": as_date, "time": as_time, "money": as_money, "number": _size}
+_PARSERS: dict[str, Callable[[str], object]] = {"date": as_date, "time": as_time, "money": as_money, "number": size_of}
 
 
 @lru_cache(maxsize=50_000)
-def _spaced(value: str) -> str:
+def spaced_out(value: str) -> str:
     return " ".join("st" if word == "saint" else word for word in words(value) if word[0].isalnum() and word != "the")
 
 
 def _letters(value: str) -> str:
-    return TIME.sub(clock, _spaced(value)).replace(" ", "") or value.lower()
+    return TIME.sub(clock, spaced_out(value)).replace(" ", "") or value.lower()

@@ -17,7 +17,7 @@ from usergraph.schema.database import Database, Row
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
 from usergraph.support.memo import once_each
-from usergraph.values.comparing import _AMOUNT, _size, _spaced, meets, plain, same, tells
+from usergraph.values.comparing import AMOUNT, meets, plain, same, size_of, spaced_out, tells
 from usergraph.values.shapes import Date, as_date, number_readings
 from usergraph.values.text import words
 
@@ -177,10 +177,10 @@ class _Column:
         keys: list[Hashable] = [*meant, *_synonyms(slot, meant)]
         if slot.kind == "date" and (date := as_date(value, slot.date_order)):
             keys += _dates_agreeing(date)
-        said = _spaced(value).split(" ")
+        said = spaced_out(value).split(" ")
         for length in range(1, min(len(said), self._most_words) + 1):
             keys += (" ".join(said[at : at + length]) for at in range(len(said) - length + 1))
-        return set(index.find([*keys, *_figures(_spaced(value))]).tolist())
+        return set(index.find([*keys, *_figures(spaced_out(value))]).tolist())
 
     def meeting(self, slot: Slot, wanted: str) -> int:
         """The places of the cells that will do for someone who asked for `wanted`."""
@@ -188,7 +188,7 @@ class _Column:
             return self.places(self.passing(self.alike(slot, wanted), lambda cell: meets(slot, cell, wanted)))
         within = -1
         for sizes, reading in zip(self._sized(slot), _both_readings(wanted), strict=True):
-            bound = _size(plain(slot, reading))
+            bound = size_of(plain(slot, reading))
             within &= 0 if bound is None else _bits(sizes >= bound if slot.match == "at_least" else sizes <= bound)
         # A synonym has the size of the value that it stands for.
         synonyms = _synonyms(slot, {plain(_TEXT, value) for value in slot.synonyms})
@@ -209,9 +209,9 @@ class _Column:
         return self._by_key[reading]
 
     def _keys(self, slot: Slot, cell: str) -> Iterator[Hashable]:
-        self._most_words = max(self._most_words, (spaced := _spaced(cell)).count(" ") + 1)
+        self._most_words = max(self._most_words, (spaced := spaced_out(cell)).count(" ") + 1)
         yield from {spaced, plain(slot, cell)}
-        if figure := _AMOUNT.fullmatch(spaced):
+        if figure := AMOUNT.fullmatch(spaced):
             yield float(figure[1])
         if slot.kind == "date" and (date := as_date(cell, slot.date_order)):
             yield from product(*((part, _ANY) for part in date))
@@ -220,7 +220,7 @@ class _Column:
         """For each of the two readings of a figure, the size at each place. One that has none is NaN."""
         if slot.kind not in self._sizes:
             bare = Slot(kind=slot.kind)
-            sizes = [[_size(plain(bare, each)) for each in _both_readings(cell)] for cell in self.cells]
+            sizes = [[size_of(plain(bare, each)) for each in _both_readings(cell)] for cell in self.cells]
             self._sizes[slot.kind] = np.ascontiguousarray(np.array([*sizes, [None, None]], float)[self._codes].T)
         return self._sizes[slot.kind]
 

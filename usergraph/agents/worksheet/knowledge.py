@@ -10,11 +10,13 @@ from usergraph.agents.worksheet.declaration import Base
 from usergraph.agents.worksheet.loading import load_once
 from usergraph.agents.worksheet.scales import Scale, declared_scale, find_scale
 from usergraph.corpora.ontology_files import read_rows
+from usergraph.language.conventions import holds_titles
 from usergraph.schema.database import Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Domain
 from usergraph.support.validation import suggest
 from usergraph.values.index import Table
+from usergraph.values.shapes import as_boolean
 
 MOST_ROWS = 100_000
 _FEW_KINDS = 10
@@ -58,7 +60,7 @@ class Knowledge:
         self._lock = threading.Lock()
         try:
             is_sqlite = self.path.suffix.lower() in _SQLITE
-            self._connection, self._table = self._opened(base.table) if is_sqlite else self._loaded()
+            self._connection, self._table = self._opened(base.table) if is_sqlite else self._loaded(base.table)
             self._connection.execute("PRAGMA query_only = ON")
             self._connection.create_function("size", 2, self.size, deterministic=True)
             own = [column[0] for column in self._connection.execute(f"SELECT * FROM {self._table} LIMIT 0").description]
@@ -136,9 +138,13 @@ class Knowledge:
             raise InputError(f"{self.path}: say which `table`. {suggest(table or '', names)}")
         return connection, _quoted(meant[0])
 
-    def _loaded(self) -> tuple[sqlite3.Connection, str]:
-        rows, connection = read_rows(self.path, Domain()), sqlite3.connect(":memory:", check_same_thread=False)
+    def _loaded(self, sheet: str | None) -> tuple[sqlite3.Connection, str]:
+        rows, connection = read_rows(self.path, Domain(), sheet), sqlite3.connect(":memory:", check_same_thread=False)
         columns = list(dict.fromkeys(column for row in (max(rows, key=len), *rows) for column in row))
+        # The customer's wish is a yes or a no, whatever the spreadsheet calls those.
+        for column in (column for column in columns[1:] if not holds_titles(column)):
+            if all(as_boolean(row[column]) for row in rows if column in row):
+                rows = [row | {column: as_boolean(row[column]) or ""} if column in row else row for row in rows]
         connection.execute(f"CREATE TABLE things ({', '.join(map(_quoted, columns))})")
         marks = ", ".join("?" * len(columns))
         connection.executemany(f"INSERT INTO things VALUES ({marks})", ([*map(row.get, columns)] for row in rows))

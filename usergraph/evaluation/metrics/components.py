@@ -13,6 +13,7 @@ from usergraph.schema.expect import ToolCall
 from usergraph.schema.ontology import Ontology
 from usergraph.values.comparing import plain, tells
 from usergraph.values.mentions import find_mentions
+from usergraph.values.shapes import as_boolean
 from usergraph.values.text import words
 
 Key = tuple[str, str]
@@ -65,7 +66,7 @@ class Marks:
     def said(self, dialogue: str, text: str, human: str, planned: Sequence[Act] | None) -> None:
         """A slot error is a planned value that is missing, or a listed one that was not planned."""
         self._said.append((text, human))
-        if values := [act for act in planned or () if act.value not in _UNSPOKEN]:
+        if values := [act for act in planned or () if (as_boolean(act.value) or act.value) not in _UNSPOKEN]:
             slots = [self._ontology.slot(act.domain, act.slot) for act in values]
             missing = sum(not _is_in(text, act.value, slot) for act, slot in zip(values, slots, strict=True))
             added = {

@@ -8,7 +8,7 @@ from usergraph.evaluation.verdict.ledger import Entry
 from usergraph.prompts.intents import is_action
 from usergraph.prompts.values import slot_name
 from usergraph.schema.dialogue import DONT_CARE, Check
-from usergraph.values.comparing import agrees, compare, same
+from usergraph.values.comparing import agrees, ambiguity, ambiguity_among, compare, same
 from usergraph.values.mentions import is_spottable
 from usergraph.values.phrases import stems
 from usergraph.values.shapes import is_ambiguous_date
@@ -21,6 +21,11 @@ _SAY_WHICH = "Give the task a `booking` if something is to be done, or leave its
 
 def checks_of(case: TaskEvidence) -> Iterator[Check]:
     """The checks of one task."""
+    for slot, wanted in case.first_choice.items() if case.rows and not case.matching(case.first_choice) else ():
+        if advice := ambiguity_among(case.ledger.slot(slot), wanted):
+            reason = f"Whether any {case.task.domain} has the {slot} {wanted} cannot be told. {advice}"
+            yield Check(task=case.ledger.index, kind="constraint", slot=slot, passed=None, reason=reason)
+            return
     for slot, wanted in case.constraints.items():
         if wanted != DONT_CARE:
             yield _constraint(case, slot, wanted)
@@ -52,6 +57,8 @@ def _held_against(case: TaskEvidence, said: Sequence[Entry], wanted: str) -> tup
         return any(answers), ""
     if slot.kind == "date" and any(map(is_ambiguous_date, (wanted, said[-1].value))):
         return None, " Say how the date is meant, with --date-order."
+    if advice := ambiguity(slot, said[-1].value, wanted):
+        return None, f" {advice}"
     was_echoed = any(case.is_value(entry, wanted) for entry in case.ledger.values("system", said[-1].slot))
     if was_echoed and slot.kind == "text" and not any(stems(entry.value) & stems(wanted) for entry in said):
         return False, ""
@@ -74,6 +81,8 @@ def _constraint(case: TaskEvidence, slot: str, wanted: str) -> Check:
         return check(passed=False, reason=fault, turn=case.done_at)
     if (row := case.subject) and slot in row:
         reason = f"The {slot_name(slot, definition)} of {case.name_of(row)} is {row[slot]}; {bound}{wanted} was wanted."
+        if advice := ambiguity(definition, row[slot], wanted):
+            return check(passed=None, reason=f"{reason} {advice}", turn=case.subject_turn)
         return check(passed=case.fits(row, slot, wanted), reason=reason, turn=case.subject_turn)
     free = [a for a in case.answers.values() if not is_spottable(ledger.slot(a.slot)) and a.slot != slot]
     said = [e for e in ledger.values(None, slot) if not any(_is_part(e, answer) for answer in free)]
@@ -140,10 +149,14 @@ def _request(case: TaskEvidence, slot: str) -> Check:
     if row is None:
         bearing_out = case.told_of(answer) | case.rows.lacking(slot)
         is_true = not case.rows or bool(case.matching(case.constraints) & bearing_out)
+        if not is_true and (advice := ambiguity_among(case.ledger.slot(slot), answer.value)):
+            return check(passed=None, reason=f"{told}. {advice}", turn=answer.turn)
         reason = f"{told}." if is_true else f"{told}, which is that of no {case.task.domain} that matches."
         return check(passed=is_true, reason=reason, turn=answer.turn)
     if case.bears_out(row, answer):
         return check(passed=True, reason=f"{told}.", turn=answer.turn)
+    if advice := ambiguity(case.ledger.slot(slot), row[slot], answer.value):
+        return check(passed=None, reason=f"{told}. {advice}", turn=answer.turn)
     return check(passed=False, reason=f"{told}, but that of {case.name_of(row)} is {row[slot]}.", turn=answer.turn)
 
 

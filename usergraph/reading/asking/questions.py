@@ -7,6 +7,7 @@ from usergraph.reading.asking.layout import Passage
 from usergraph.reading.asking.names import Names
 from usergraph.schema.goal import Task
 from usergraph.schema.reading import Outcome, Question, Reading, Signal, Value
+from usergraph.values.shapes import as_boolean
 from usergraph.values.text import holds
 
 Found = Question | Outcome | Signal | Value
@@ -163,7 +164,7 @@ class Asking:
         before = self._passages[at - 1] if at else Passage("")
         earlier = self._passages[at - 2].text if at > 1 and not before.items else ""
         context, asked = f"{before.text} {text}", Question(quote=text, kind="yes_no")
-        flags = [name for name in names.named_in(text) if names.wanted.get(name, "").lower() in ("yes", "no")]
+        flags = [name for name in names.named_in(text) if as_boolean(names.wanted.get(name, ""))]
         flags += [name for question in self._heard(text) for name in question.slots if name not in names]
         is_of_task = any(holds(context, value) for value in names.wanted.values() if len(value) > 1) or bool(
             before.items

@@ -8,7 +8,9 @@ from usergraph.reading.local.answers import answers_of
 from usergraph.reading.local.labels import Prediction
 from usergraph.reading.local.reply import Candidate, Reply, Span, role_at, spans_of, tokens_at, value_at
 from usergraph.schema.goal import Task
+from usergraph.schema.ontology import Slot
 from usergraph.schema.reading import Role, Value
+from usergraph.support.memo import once_each
 from usergraph.values.comparing import compare
 from usergraph.values.text import holds, words
 
@@ -87,7 +89,7 @@ class _SlotValues:
     def _look_alikes(self, reporting: Reporting) -> Iterator[Value]:
         """Codes in the evidence that are shaped as the slot's own are, as B-71 is as B-17, and are no other slot's."""
         reply, domain, at = self._reply, self._task.domain, self._reply.text.find(reporting.quote)
-        shapes = {_shape(value) for value in self._definition.values}
+        shapes = _shapes(self._definition)
         for code in _CODE.finditer(reply.text, at, at + len(reporting.quote)):
             span = Span(*code.span(), "stated", 1.0)
             is_known = any(code[0] in slot.values for slot in reply.ontology.slots(domain).values())
@@ -144,6 +146,11 @@ def _is_another_name(reply: Reply, span: Span, domain: str, slot: str, value: st
     definition, text = reply.ontology.slot(domain, slot), reply.text[span.start : span.end]
     is_longer = definition.kind == "text" and len(words(text)) > len(words(value)) and not definition.pattern
     return is_longer and compare(definition, text, value) is False
+
+
+@once_each
+def _shapes(slot: Slot) -> set[str]:
+    return set(map(_shape, slot.values))
 
 
 def _shape(code: str) -> str:
