@@ -90,8 +90,8 @@ class ConvLabUser:
         self.goal, self._trial, self._is_over = goal, trial, False
         self._turns: list[Turn] = []
         self._acts: list[list[Act]] = []
-        self._in_acts: list[Act] = []
-        self._out_acts: list[Act] = []
+        self._in_acts = []
+        self._out_acts = []
         # Where ConvLab looks for the goal: `policy.get_goal()` and `policy.policy.goal`.
         theirs = SimpleNamespace(domain_goals=wanted, domains=list(wanted), task_complete=self._is_complete)
         self.policy = SimpleNamespace(get_goal=wanted.copy, policy=SimpleNamespace(goal=theirs))

@@ -56,7 +56,7 @@ def train_user(source: Path, job: Job) -> None:
 
 def _sampled(transcripts: Sequence[Transcript], rng: random.Random) -> list[Transcript]:
     """Whole dialogues drawn at random, until they hold `MOST_MESSAGES`."""
-    drawn, count = [], 0
+    drawn, count = list[Transcript](), 0
     for transcript in rng.sample(transcripts, len(transcripts)):
         if count >= MOST_MESSAGES:
             notice(f"Learning from {len(drawn):,} of the {len(transcripts):,} dialogues, drawn at random.")
@@ -107,7 +107,7 @@ def keeps_details(message: str, wording: str) -> bool:
 def _texts(transcript: Transcript, plain: Mapping[str, list[str]], model: Model) -> Iterator[list[Span]]:
     """Each message as the next of its plain wordings and, if the goal is known, as the answer to a turn's prompt."""
     goal, turns, places = transcript.goal, transcript.turns, _places(transcript)
-    has_goal = goal.tasks or goal.description not in (turn.text for turn in turns)
+    has_goal = goal.tasks or goal.description not in [turn.text for turn in turns]
     ontology = derive_ontology([goal])
     for place in places:
         message = _message(transcript, place)
