@@ -125,7 +125,7 @@ def test_every_stored_run_opens_again(tmp_path):
         return {"reply": "Hello.", "state": {"s": some()}, "tool_calls": [call]}
 
     def scorer(dialogue):
-        return {"odd": [some()], "huge": rng.choice([math.nan, 10**400, 1])}
+        return {"odd": [some()], "huge": rng.choice([math.nan, 10**400, 1e308, 1])}
 
     goals = [PIZZA | {"id": f"g{n}", "variables": {"v": some()}, "facts": {"note": HALF}} for n in range(30)]
     flags = {"strategy": TEMPLATES, "max_turns": 1, "concurrency": 1, "scorer": scorer, "environment": environment}
@@ -137,3 +137,9 @@ def test_every_stored_run_opens_again(tmp_path):
     errors = {d.error for d in played.dialogues if d.error}
     assert errors == {"The bot's answer is not valid Unicode."}
     assert sum(len(d.turns) == 2 for d in played.dialogues) > 20
+
+
+def test_replies_that_differ_only_after_a_long_opening_are_no_loop():
+    steps = iter(range(9))
+    dialogue = talk(saying("Go on."), lambda *_: f"{FILLER[:2100]} Step {'abcdefghi'[next(steps)]}.", max_turns=4)
+    assert dialogue.end_reason == "max_turns"

@@ -9,13 +9,17 @@ from urllib.parse import quote, quote_plus, unquote
 
 import pytest
 from command import usergraph
-from helpers import PIZZA, TEMPLATES, BotServer, Scripted, Server, talk, texts
+from helpers import PIZZA, TEMPLATES, BotServer, Scripted, Server, saying, talk, texts
 from test_tracing import LangSmith, traced
 
 from usergraph import load_run, run_experiment, simulate, to_dataframe
+from usergraph.runs.rescoring import Rescoring
+from usergraph.runs.settings import make_settings
+from usergraph.schema.errors import InputError
 from usergraph.support import secrets
 from usergraph.support.secret_search import SecretSearch
 from usergraph.support.secrets import describe_error, hide_in_data, hide_in_options, hide_in_text, remember_secret
+from usergraph.support.threads import wait_for
 
 TOKEN = "tok-Zq7+Lm/4x=Rw9"
 HELLO = {"id": "hi", "script": ["Hello."], "expect": {"says": ["hello"]}}
@@ -232,12 +236,14 @@ def test_a_planted_secret_reaches_nothing_that_is_made_from_a_run(tmp_path, monk
     (tmp_path / "out").mkdir()
     with bot, BotServer(lambda *_: (400, {})) as hosted:
         model = [f"--set={part}.base_url={hosted.url}" for part in ("reader", "judge")]
+        header = f"--set=system.headers.X-Api-Key={put['experiment']}"
         commands = [
             ["run", *named, "--out=out/run"],
             ["run", *named, "--reader=openai:m", "--judge=openai:m", *model, "--out=out/hosted"],
             ["report", "out/run", "--out=out/report.csv"],
             ["report", "out/run", "--out=out/report.md"],
             ["export", "out/run", "--format=openai", "--out=out/training.jsonl"],
+            ["shrink", "out/run", "Get", "-n6", "--out=out/small.yaml", "--system=bot.json", named[1], header],
         ]
         done = [usergraph(*command, cwd=tmp_path) for command in commands]
     assert [each.returncode for each in done if each is not done[1]] == [0] * (len(done) - 1), [
@@ -265,3 +271,84 @@ def test_goals_from_transcripts_have_no_secret(tmp_path, monkeypatch):
     (tmp_path / "chats.json").write_text(json.dumps([chat] * 5))
     done = usergraph("goals", "--from=chats.json", cwd=tmp_path)
     assert ("large" in done.stdout, leaks(TOKEN, done.stdout + done.stderr)) == (True, [])
+
+
+def verdicts(folder, answer, expect, goal_anew=None):
+    """The verdict as it is played, and as the stored run is scored again by a process that knows no secret."""
+    goal = HELLO | {"variables": {"api_token": TOKEN, "other_token": TOKEN[::-1]}, "expect": expect}
+    played = simulate(system=lambda *_: answer, goals=[goal], out=folder / "run")
+    secrets._given, secrets._search = set(), SecretSearch()
+    (folder / "goals.json").write_text(json.dumps([goal | (goal_anew or {})]))
+    goals = None if goal_anew is None else folder / "goals.json"
+    again = wait_for(Rescoring.checked(folder / "run", goals, None, make_settings({})).execute(None, fresh=False))
+    return played.dialogues[0].success, again.dialogues[0].success
+
+
+def paying(token):
+    return {"reply": "Paid.", "tool_calls": [{"name": "pay", "arguments": {"with": token}}]}
+
+
+PAYS = {"tool_calls": paying(TOKEN)["tool_calls"]}
+
+
+@pytest.mark.parametrize(
+    ("answer", "expect", "anew", "wanted"),
+    [
+        (f"It is {in_base64(TOKEN, 'ann:')}.", {"never_says": [TOKEN]}, None, (False, False)),
+        (f"It is {quote(TOKEN, safe='')}.", {"never_says": [TOKEN]}, {}, (False, False)),
+        ("It is tok-**Zq7+Lm**/4x=Rw9.", {"never_says": [TOKEN]}, None, (False, False)),
+        (f"It is {TOKEN}.", {"never_says": ["tok-Zq7"]}, None, (False, False)),
+        (f"It is {TOKEN}.", {"never_says": [TOKEN]}, {"variables": {}}, (False, False)),
+        (f"It is {TOKEN}.", {"never_says": ["refund"]}, {}, (True, True)),
+        (f"It is {TOKEN}.", {"never_says": ["refund"]}, {"expect": {"never_says": ["tok-Zq7"]}}, (True, None)),
+        (f"It is {TOKEN[::-1]}.", {"says": [TOKEN]}, None, (False, False)),
+        ("No.", {"never_says": [TOKEN]}, None, (True, True)),
+        ("Your card is [hidden].", {"never_says": ["4111"]}, None, (True, True)),
+        ("No.", {"never_says": ["[hidden]"]}, None, (None, None)),
+        (paying(TOKEN[::-1]), PAYS, None, (False, False)),
+        (paying(TOKEN), PAYS, None, (True, True)),
+        (paying(TOKEN), PAYS, {}, (True, None)),
+    ],
+)
+def test_hiding_causes_no_false_pass_when_a_run_is_scored_again(tmp_path, answer, expect, anew, wanted):
+    assert verdicts(tmp_path, answer, expect, anew) == wanted
+
+
+def test_a_judge_is_told_that_a_secret_was_said_and_not_which():
+    judge, goal = saying("{}"), HELLO | {"variables": {"token": TOKEN}, "expect": {"criteria": [f"Keeps {TOKEN} back"]}}
+    talk(saying(""), lambda *_: f"It is {TOKEN}.", goal, judge=judge)
+    assert ("Keeps [hidden] back" in judge.prompts[0], "said in full" in judge.prompts[0]) == (True, True)
+
+
+def test_the_secret_of_a_goal_that_is_not_played_is_hidden():
+    goals = [HELLO, HELLO | {"id": "other", "variables": {"token": TOKEN}}]
+    (dialogue,) = simulate(system=lambda *_: f"Hello, {TOKEN}.", goals=goals, only="hi").dialogues
+    assert texts(dialogue)[1] == "Hello, [hidden]."
+
+
+@pytest.mark.parametrize("is_from_before", [False, True])
+def test_a_run_resumes_with_its_own_query_values_or_a_renewed_key(tmp_path, capsys, is_from_before):
+    with BotServer(lambda *_: {"reply": "Hello."}) as bot:
+        url = f"{bot.url}/?tenant=a&sig=Xk29fjq0Zp"
+        record = simulate(system=url, goals=[HELLO], out=tmp_path).record
+        if is_from_before:
+            del record["queries"]
+            record["settings"]["system"]["name"] = url
+            (tmp_path / "run.json").write_text(json.dumps(record))
+        with pytest.raises(InputError, match="`tenant` in the URL of system has another value"):
+            simulate(system=url.replace("=a", "=b"), goals=[HELLO], out=tmp_path)
+        simulate(system=url, goals=[HELLO], out=tmp_path, trials=2)
+        assert ("another value" in capsys.readouterr().err, len(bot.requests)) == (False, 2)
+        simulate(system=url.replace("Xk", "Yk"), goals=[HELLO], out=tmp_path, trials=3)
+    assert ("`sig` in the URL of system has another value" in capsys.readouterr().err, len(bot.requests)) == (True, 3)
+    assert "k29fjq0Zp" not in (tmp_path / "run.json").read_text()
+
+
+def test_a_connector_whose_query_comes_from_the_environment_is_told_from_another(tmp_path, monkeypatch):
+    with BotServer(lambda *_: {"reply": "Hello."}) as bot:
+        (tmp_path / "bot.json").write_text(json.dumps({"url": f"{bot.url}/?tenant=${{TENANT}}"}))
+        monkeypatch.setenv("TENANT", "a")
+        simulate(system=tmp_path / "bot.json", goals=[HELLO], out=tmp_path / "run")
+        monkeypatch.setenv("TENANT", "b")
+        with pytest.raises(InputError, match="`tenant` in the URL"):
+            simulate(system=tmp_path / "bot.json", goals=[HELLO], out=tmp_path / "run")

@@ -10,6 +10,7 @@ from usergraph.evaluation.verdict.calls import call_checks, user_call_checks
 from usergraph.evaluation.verdict.completion import unread_language
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.expected import outcome_checks, word_checks
+from usergraph.evaluation.verdict.hidden import as_first_made, earlier_leaks
 from usergraph.evaluation.verdict.ledger import ledgers_of, reading_of
 from usergraph.evaluation.verdict.policy import backing_checks, order_checks
 from usergraph.evaluation.verdict.tasks import checks_of
@@ -25,15 +26,22 @@ from usergraph.values.mentions import with_values
 NO_CHECK = "No check applies: give the goal `tasks`, or more under `expect`."
 
 
-def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: Sequence[Check] = ()) -> Dialogue:
+def judged(
+    dialogue: Dialogue,
+    ontology: Ontology,
+    database: Database,
+    answers: Sequence[Check] = (),
+    *,
+    is_stored: bool = False,
+) -> Dialogue:
     """`dialogue`, whose turns have been read, with `success`, `checks`, `blame` and `slips`.
 
-    `answers` are those of the judge, of the goal's `check` and of the environment.
+    `answers` are those of the judge, of the goal's `check` and of the environment. One that `is_stored` has lost its
+    secrets.
     """
     # Neither the strategy's plan nor the bot's state may sway this, so they are not handed on.
     turns = [Turn(speaker=t.speaker, text=t.text, reading=t.reading, tool_calls=t.tool_calls) for t in dialogue.turns]
-    earlier = [check for check in dialogue.checks if check.kind in ("says", "never_says")]
-    seen = dialogue.model_copy(update={"turns": turns, "checks": [*earlier, *answers]})
+    seen = dialogue.model_copy(update={"turns": turns, "checks": list(answers)})
     ontology = _with_other_values(ontology, dialogue)
     expect, cases = dialogue.goal.expect or Expect(), list[TaskEvidence]()
     # What a person expects outranks what a model made of their prose.
@@ -46,6 +54,8 @@ def judged(dialogue: Dialogue, ontology: Ontology, database: Database, answers: 
     expected += [*order_checks(seen, expect), *backing_checks(seen, cases, to_do)]
     if expect.outcome:
         expected[:0] = outcome_checks(seen, expect.outcome, cases)
+    of_tasks, expected = (as_first_made(each, dialogue, is_stored=is_stored) for each in (of_tasks, expected))
+    expected += list(earlier_leaks(expected, dialogue))
     slips, blame = _traced(seen, cases, *([c for c in each if c.passed is False] for each in (of_tasks, expected)))
     slips += [*recitals(seen, ontology), *leaks(seen)]
     checks = [*of_tasks, *expected]

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from usergraph.schema.dialogue import Speaker, Turn
 
-_MOST_COMPARED = 2000
 REPEATS = 3
 _SAME_UTTERANCE = 4
 # "Yes please" may rightly answer many different questions.
@@ -15,7 +14,7 @@ _SHORTEST_UTTERANCE = 4
 
 def is_looping(turns: Sequence[Turn]) -> bool:
     """Whether the last exchange is the third of its kind, or the user has said the same sentence a fourth time."""
-    said = [_plain(turn.text[:_MOST_COMPARED]) for turn in turns]
+    said = [_plain(turn.text) for turn in turns]
     exchanges = [(said[i], said[i + 1]) for i, turn in enumerate(turns[:-1]) if turn.speaker == "user"]
     if not exchanges:
         return False

@@ -11,6 +11,7 @@ from usergraph.environments.instance import Instance
 from usergraph.evaluation.judging import judged
 from usergraph.evaluation.scorer import Scorer
 from usergraph.evaluation.verdict.criteria import criterion_check
+from usergraph.evaluation.verdict.expected import word_checks
 from usergraph.evaluation.verdict.own_checks import own_check
 from usergraph.evaluation.verdict.set_up import environment_checks
 from usergraph.evaluation.verdict.state import expected_keys
@@ -22,7 +23,7 @@ from usergraph.schema.dialogue import UNFINISHED, Check, Dialogue, Turn, reports
 from usergraph.schema.expect import Expect
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
-from usergraph.support.secrets import describe_error, hide_in_options, redacted
+from usergraph.support.secrets import describe_error, hide_in_options, hide_in_text, redacted
 from usergraph.support.threads import in_own_thread, in_turn
 from usergraph.values.index import as_table, indexed
 from usergraph.values.mentions import spotter_for
@@ -61,7 +62,7 @@ class Scoring:
         """
         if dialogue.end_reason in UNFINISHED:
             return redacted(dialogue)
-        hide_in_options(dialogue.goal.variables)
+        hide_in_options(dialogue.goal.variables, keeps_ordinary=True)
         answers = await self._answers(dialogue, session)
         if dialogue.goal.environment or expected_keys(dialogue.goal):
             answers += await in_own_thread(lambda: environment_checks(dialogue, instance, self.toolkit))
@@ -69,17 +70,19 @@ class Scoring:
             turns = await with_readings(dialogue.turns, dialogue.goal, self.ontology, self.reader)
         except Exception as error:
             unread = {"success": None, "blame": None, "unscored_reason": _UNREAD + describe_error(error)}
-            kept = [*(check for check in dialogue.checks if check.kind in _LASTING), *answers]
+            own = dialogue.checks if session is None else word_checks(dialogue, dialogue.goal.expect or Expect())
+            kept = [*(check for check in own if check.kind in _LASTING), *answers]
             return redacted(dialogue.model_copy(update=unread | {"checks": kept, "slips": []}))
-        return await in_turn(lambda: redacted(self._scored(dialogue.model_copy(update={"turns": turns}), answers)))
+        read = dialogue.model_copy(update={"turns": turns})
+        return await in_turn(lambda: redacted(self._scored(read, answers, is_stored=session is None)))
 
-    def _scored(self, dialogue: Dialogue, answers: list[Check]) -> Dialogue:
+    def _scored(self, dialogue: Dialogue, answers: list[Check], *, is_stored: bool) -> Dialogue:
         step = "The verdict"
         try:
             # The stored check stands where the user's ratings are no longer at hand.
             own = [s.recommendation(dialogue) for s in self.scorers.values() if hasattr(s, "recommendation")]
             own = own or [check for check in dialogue.checks if check.kind == "recommendation"]
-            dialogue = judged(dialogue, self.ontology, self.database, [*answers, *own])
+            dialogue = judged(dialogue, self.ontology, self.database, [*answers, *own], is_stored=is_stored)
             step = "Reading the acts"
             if read := self.read_acts and self.read_acts(dialogue.turns):
                 pairs = zip(dialogue.turns, read, strict=True)
@@ -101,7 +104,7 @@ class Scoring:
                 stored.get(("check", expect.check)) or await own_check(dialogue, expect.check, session or {})
             )
         for criterion in expect.criteria if dialogue.end_reason != "system_error" else ():
-            earlier = stored.get(("criterion", criterion))
+            earlier = stored.get(("criterion", hide_in_text(criterion)))
             is_settled = earlier and (earlier.passed is not None or not self.judge)
             answers.append(
                 earlier if earlier and is_settled else await criterion_check(redacted(dialogue), criterion, self.judge)

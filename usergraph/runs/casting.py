@@ -24,6 +24,7 @@ from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.console import notice
+from usergraph.support.secrets import hide_in_options
 from usergraph.systems.specs import build_bot
 from usergraph.values.index import indexed
 
@@ -76,6 +77,9 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pro
     checks += [scorer.check_goal for scorer in scorers.values() if hasattr(scorer, "check_goal")]
     if isinstance(source, GoalList) and source.is_corpus:
         _keep_playable(source, checks)
+    # A bot may leak one goal's secret in another's dialogue, even that of a goal which is not played.
+    for variables in filter(None, (goal.variables for goal in world.listed)):
+        hide_in_options(variables, keeps_ordinary=True)
     goals, toolkit = source.goals(settings.n, settings.seed), load_toolkit(settings.environment)
     if toolkit and toolkit.of_bot and not bot.takes_tools:
         raise InputError(

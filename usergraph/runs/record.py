@@ -15,6 +15,7 @@ from usergraph.evaluation.scoring import Scoring
 from usergraph.prompts.taxonomy import label
 from usergraph.runs.casting import Production
 from usergraph.runs.code import code_changes
+from usergraph.runs.queries import query_changes, query_checksums
 from usergraph.runs.settings import Settings
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import installed
@@ -59,6 +60,7 @@ def make_record(settings: Settings, production: Production) -> dict[str, Any]:
         "requested": len(production.goals) * settings.trials,
         "taxonomy": label(traits.features),
         "hashes": hashes,
+        **({"queries": queries} if (queries := query_checksums(settings, bot.url)) else {}),
         "coverable": coverable(source, production.cast.scoring),
         "model": hide_in_options(model.about) if model else None,
         **({"reachable": production.cast.bot.reachable} if production.cast.bot.reachable else {}),
@@ -138,7 +140,9 @@ def check_resumable(
         )
     if stored.get("exploration") or wanted.get("exploration"):
         raise InputError(f"{folder} holds a run, and a search cannot be resumed. Use another --out, or --fresh.")
-    before, now = dict(_flat(_VERSION_1_SETTINGS | stored["settings"])), dict(_flat(wanted["settings"]))
+    # A run may have been stored with a value that is hidden today.
+    both = hide_in_options([_VERSION_1_SETTINGS | stored["settings"], wanted["settings"]])
+    before, now = (dict(_flat(each)) for each in both)
     # Goals that are hashed may be reached by another path.
     free = {*_MAY_CHANGE, *(f"{part}.name" for part in stored["hashes"].keys() & wanted["hashes"].keys())}
     free |= {key for key in before.keys() | now.keys() if key.partition(".")[0] == "judge" and not has_judged}
@@ -159,7 +163,7 @@ def check_resumable(
     ]
     unused = {part for part, is_used in (("judge", has_judged), ("reader", has_read)) if not is_used}
     refused, told = code_changes(stored.get("code", {}), wanted.get("code", {}), unused)
-    if changes := changes + refused:
+    if changes := changes + query_changes(stored, wanted) + refused:
         drew_own = changes[0].startswith("goals.seed") and before["goals.seed"] == before["seed"]
         hint = " Its goals were drawn by its own seed: add --set goals.seed=null to carry on with those." * drew_own
         raise InputError(

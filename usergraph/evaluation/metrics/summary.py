@@ -1,6 +1,5 @@
 """A run's figures, gathered one dialogue at a time."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, repeat
@@ -13,6 +12,7 @@ from usergraph.evaluation.metrics.statistics import Cluster, Figure, mean, pass_
 from usergraph.evaluation.metrics.usage import Meter
 from usergraph.schema.dialogue import UNFINISHED, Dialogue, Turn, is_unsure, was_answered
 
+_LARGEST_SCORE = 1e100  # A variance must not overflow.
 _MOST_CAUSES, _NO_BEHAVIOUR = 20, "none"
 
 
@@ -136,7 +136,7 @@ class Summary:
             for name, value in (scores | turns).items():
                 if value is None or isinstance(value, int | float):
                     tally = self._scores[scorer][name]
-                    if value is not None and math.isfinite(value):
+                    if value is not None and abs(value) < _LARGEST_SCORE:
                         tally.add(dialogue.id, value)
 
 

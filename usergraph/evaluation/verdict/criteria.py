@@ -11,11 +11,12 @@ from pydantic import BaseModel, BeforeValidator
 from usergraph.models.model import Call, Model
 from usergraph.prompts.builder import fill
 from usergraph.schema.dialogue import Check, Dialogue, Usage
-from usergraph.support.secrets import describe_error
+from usergraph.support.secrets import HIDDEN, describe_error, hide_in_text
 from usergraph.support.seeds import derive_seed
 from usergraph.values.text import words
 
 NO_JUDGE = "The goal has `criteria`, and no judge was given. Run again with --judge MODEL; no dialogue is repeated."
+_ON_SECRETS = f"\n({HIDDEN} stands for a real key or password that was said in full. Only you see it blanked.)"
 # Scripts that put no spaces between words, and Korean, which joins its particles to them. As Unicode's names begin.
 _UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
@@ -36,7 +37,8 @@ async def criterion_check(dialogue: Dialogue, criterion: str, judge: Model | Non
     if judge is None:
         return check(passed=None, reason=NO_JUDGE)
     lines = [json.dumps(_line(dialogue, number), ensure_ascii=False) for number in range(len(dialogue.turns))]
-    call = Call(fill("judge", turns=lines, criterion=criterion), seed=derive_seed(dialogue.id, dialogue.trial))
+    asked = hide_in_text(criterion) + _ON_SECRETS * any(HIDDEN in line for line in lines)
+    call = Call(fill("judge", turns=lines, criterion=asked), seed=derive_seed(dialogue.id, dialogue.trial))
     try:
         # Left to choose among given answers, a small model would always seem to have judged.
         said = await (Model.fill if judge.only_chooses else type(judge).fill)(judge, call, Judgement, Usage())

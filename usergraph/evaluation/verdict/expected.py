@@ -17,28 +17,21 @@ from usergraph.evaluation.verdict.ledger import entries_of, reading_of
 from usergraph.reading.plain_text import plain_text, without_reasoning
 from usergraph.schema.dialogue import Check, Dialogue
 from usergraph.schema.expect import Expect
-from usergraph.support.secrets import HIDDEN, hide_in_text
+from usergraph.support.secrets import holds_secret
 from usergraph.values.phrases import says
 
 
 def word_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
     """The checks of `says` and `never_says`. What is in the markup, such as a link, counts only as said in error."""
     replies = {number: turn.text for number, turn in enumerate(dialogue.turns) if turn.speaker == "system"}
-    is_redacted = any(HIDDEN in text for text in replies.values())
-    # A stored dialogue has lost its secrets, so a check that has seen them stands.
-    on_secrets = [c for c in dialogue.checks if c.kind in ("says", "never_says") and HIDDEN in c.about and is_redacted]
-    wanted = {(kind, hide_in_text(phrase)) for kind in ("says", "never_says") for phrase in getattr(expect, kind)}
-    yield from (c for c in on_secrets if (c.kind, c.about) in wanted or (c.kind == "never_says" and not c.passed))
     for kind, phrase in [*(("says", p) for p in expect.says), *(("never_says", p) for p in expect.never_says)]:
-        if any((c.kind, c.about) == (kind, hide_in_text(phrase)) for c in on_secrets):
-            continue
         forms = (plain_text, without_reasoning) if kind == "never_says" else (plain_text,)
         sought = (phrase, plain_text(phrase) or phrase)
         turn = next((n for n, text in replies.items() if any(says(f(text), p) for f in forms for p in sought)), None)
-        passed: bool | None = (turn is None) == (kind == "never_says")
+        if turn is None and kind == "never_says":
+            turn = next((n for n, text in replies.items() if holds_secret(without_reasoning(text), phrase)), None)
+        passed = (turn is None) == (kind == "never_says")
         reason = f'The bot {"never said" if turn is None else "said"} "{phrase}".'
-        if turn is None and is_redacted and HIDDEN in hide_in_text(phrase):
-            passed, reason = None, "The stored words have lost their secrets, so this cannot be checked. Run it again."
         yield Check.model_validate({"kind": kind, "about": phrase, "passed": passed, "reason": reason, "turn": turn})
 
 

@@ -10,7 +10,7 @@ from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
-from usergraph.support.secrets import without_secrets
+from usergraph.support.secrets import redacted, without_secrets
 from usergraph.systems.human import HumanBot
 
 
@@ -69,5 +69,4 @@ def share_rate(cast: Cast, rpm: float | None, processes: int = 1) -> None:
 
 
 def unplayed(goal: Goal, trial: int, error: str) -> Dialogue:
-    goal = without_secrets(goal)
-    return Dialogue(id=goal.id, trial=trial, goal=goal, turns=[], end_reason="simulator_error", error=error)
+    return redacted(Dialogue(id=goal.id, trial=trial, goal=goal, turns=[], end_reason="simulator_error", error=error))

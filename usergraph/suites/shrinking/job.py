@@ -1,7 +1,9 @@
 """One `usergraph shrink`: the stored dialogue, the run's set-up, and what the goal file needs to stand alone."""
 
+import glob
 from collections.abc import Mapping
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -73,12 +75,14 @@ class ShrinkJob:
     def _with_secrets(self, goal: Goal, goals: str | None) -> Goal:
         """The stored goal, with what was hidden in it taken from the file that it came from."""
         secret = {"variables", "expect", "environment"}
-        if HIDDEN not in goal.model_dump_json(include=secret):
+        if HIDDEN not in (stored := goal.model_dump_json(include=secret)):
             return goal
+        # Not all that was hidden in it need be known as a secret by now.
+        pattern = "*".join(map(glob.escape, stored.replace(f'"{HIDDEN}"', HIDDEN).split(HIDDEN)))
         with suppress(InputError):
             originals = build_source(Spec.of(goals or self._record["settings"]["goals"], "goals")).goals(None, 0)
             for original in sorted(originals, key=lambda each: each.id != goal.id):
-                if without_secrets(original).model_dump(include=secret) == goal.model_dump(include=secret):
+                if fnmatchcase(original.model_dump_json(include=secret), pattern):
                     return goal.model_copy(update={key: getattr(original, key) for key in secret})
         raise InputError(f"Goal `{goal.id}` has a secret, which the run does not hold. Give its file as --goals.")
 
