@@ -16,6 +16,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
+# These play many dialogues and are not about reading, so they are spared the default reader's minute.
+BY_RULES = ("ci.md", "composing.md", "ontologies.md", "python.md", "recommenders.md", "strategies.md")
 RUNNERS = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}
 
 
@@ -34,7 +36,7 @@ RELEASED = [page for page in sorted((ROOT / "tests" / "stored" / "docs-1").glob(
 @pytest.mark.parametrize("page", [*filter(blocks, PAGES), *RELEASED], ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_examples_run(page, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "USERGRAPH_READER": ""}
+    environment = os.environ | {"PATH": path, "USERGRAPH_READER": "rules" if page.name in BY_RULES else ""}
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     with ExitStack() as servers:
         for language, title, code in blocks(page):

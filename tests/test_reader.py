@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import Act
-from usergraph.multiwoz.nlu.loading import read_turn
+from usergraph.multiwoz.nlu.loading import read_turn, reader
 from usergraph.support.detokenise import detokenise
 from usergraph.values.shapes import as_time
 
@@ -85,12 +85,13 @@ def test_detokenise():
     assert detokenise("I ' m sure it is n't King 's , at 12:15 .") == "I'm sure it isn't King's, at 12:15."
 
 
-def test_f1_on_human_turns_without_the_overlap(data):
+def test_f1_on_human_turns(data):
+    """Its templates overlap with these turns. benchmarks/nlu_f1.py has the figure without them."""
     sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
-    from nlu_f1 import held_out_reader, score
+    from nlu_f1 import score
 
     with zipfile.ZipFile(data / "multiwoz21" / "val.json.zip") as archive:
         dialogues = list(json.loads(archive.read("val.json")).values())[-200:]
-    scores = score(held_out_reader(dialogues), dialogues)
+    scores = score(reader(), dialogues)
     assert scores["user, as labelled"]["f1"] >= 0.83
-    assert scores["system, values normalised"]["f1"] >= 0.75
+    assert scores["system, values normalised"]["f1"] >= 0.79

@@ -352,3 +352,10 @@ def test_a_connector_whose_query_comes_from_the_environment_is_told_from_another
         monkeypatch.setenv("TENANT", "b")
         with pytest.raises(InputError, match="`tenant` in the URL"):
             simulate(system=tmp_path / "bot.json", goals=[HELLO], out=tmp_path / "run")
+
+
+def test_a_secret_that_is_also_a_tasks_value_is_not_in_the_stored_ontology(tmp_path):
+    secret = "vch-90817263"
+    goal = {"variables": {"voucher_token": secret}, "tasks": [{"domain": "gift", "booking": {"voucher": secret}}]}
+    simulate(strategy=TEMPLATES, system=lambda *_: "Booked.", goals=[goal], max_turns=2, out=tmp_path)
+    assert [file.name for file in tmp_path.iterdir() if "90817263" in file.read_text()] == []

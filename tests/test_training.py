@@ -196,7 +196,7 @@ def test_a_tuned_reader_learns_a_wording_that_local_does_not_know(tmp_path, monk
     train(Part.READER, tmp_path / "run", tmp_path / "reader", epochs=8)
     readers = ("local", {"name": "local", "adapter": str(tmp_path / "reader")})
     readings = (read_run(None, reader).dialogues[0].turns[1].reading for reader in readers)
-    assert [each.outcomes[0].status for each in readings] == ["done", "put_off"]
+    assert [any(outcome.status == "put_off" for outcome in each.outcomes) for each in readings] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
 from usergraph.support.files import check_not_input, check_ours, write_whole
+from usergraph.support.secrets import hide_in_data
 
 INFERRED, FINDINGS, _LOCK = "inferred-goals.yaml", "findings.json", ".lock"
 _FILES = (RECORD, DIALOGUES, SUMMARY, REPORT, INFERRED, FINDINGS, DATABASE)
@@ -164,7 +165,7 @@ class FolderStore:
         (record, packed), database = split_record(self._record), self._folder / DATABASE
         if packed:
             write_whole(database, [packed])
-        self._replace(RECORD, record)
+        self._replace(RECORD, record | {"ontology": hide_in_data(record["ontology"])})
         if not packed and is_database_file(database):
             database.unlink()
 
