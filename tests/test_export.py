@@ -85,11 +85,14 @@ def test_nothing_is_overwritten_unasked_and_no_input_at_all(shop, tmp_path):
     folder, mine = shop[0], tmp_path / "mine.jsonl"
     mine.write_text("mine")
     (tmp_path / "link").symlink_to(folder / "run" / "dialogues.jsonl")
-    for out, *more in ([mine], [tmp_path / "link", "--fresh"], [folder / "prompt.md", "--fresh"]):
+    for out, *more in ([mine, "--fresh"], [tmp_path / "link", "--fresh"], [folder / "prompt.md", "--fresh"]):
         before = out.read_text()
         done = usergraph("export", folder / "run", "--format=openai", "--out", out, *more)
         assert (done.returncode, out.read_text()) == (2, before)
-    exported(folder / "run", "--format=openai", "--out", mine, "--fresh")
+    for name, format_ in {"mine.jsonl": "openai", "all.json": "convlab", "data.zip": "convlab"}.items():
+        (tmp_path / name).unlink(missing_ok=True)
+        command = ["export", folder / "run", "--format", format_, "--out", tmp_path / name]
+        assert [usergraph(*command, *more).returncode for more in ([], [], ["--fresh"])] == [0, 2, 0]
     assert [transcript.turns[-1].text for transcript in read_recorded(mine, "test")[0]] == ["It is paid."] * 2
 
 

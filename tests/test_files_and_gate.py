@@ -77,12 +77,17 @@ def test_somebody_elses_file_in_the_folder_is_kept(here, name):
         " --fresh",
         "goals goals.json -n 1 --out goals.json --fresh",
         "goals goals.json --out run/run.json --fresh",
+        "goals --ontology ontology.json --out menu.json --fresh",
+        "export run --format openai --out pizzeria.py --fresh",
+        "score run --out new --junit new/dialogues.jsonl",
         "shrink run small --out goals.json --fresh",
         "report run --out pizzeria.py --format markdown",
         "report run --out run/dialogues.jsonl --format csv",
     ],
 )
 def test_an_input_is_never_replaced(here, command):
+    (here / "ontology.json").write_text(json.dumps({"domains": {"pizza": {"database": "menu.json"}}}))
+    (here / "menu.json").write_text(json.dumps([{"name": "Roma", "size": "large"}]))
     (here / "logs").mkdir()
     shutil.copy("run/dialogues.jsonl", "logs")
     before, done = contents(here), usergraph(*command.split())
@@ -150,3 +155,11 @@ def test_a_closed_or_full_stdout_costs_no_dialogue(here, place, status, told):
         done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, text=True, env=os.environ | ENVIRONMENT)
     assert (done.returncode, told in done.stderr, "Traceback" in done.stderr) == (status, True, False)
     assert len(load_run("shown").dialogues) == 3
+
+
+def test_a_run_that_was_cut_short_is_no_pass_for_having_no_failure(here):
+    lines = (here / "run/dialogues.jsonl").read_text().splitlines(keepends=True)
+    (here / "run/dialogues.jsonl").write_text(next(line for line in lines if json.loads(line)["success"]))
+    done = usergraph("run", "--only-failed", "run", "--out", "again", "--min-success", 1, "--junit", "junit.xml")
+    assert (done.returncode, (here / "junit.xml").exists()) == (3, False)
+    assert "2 of its 3 dialogues" in done.stderr

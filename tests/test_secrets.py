@@ -359,3 +359,17 @@ def test_a_secret_that_is_also_a_tasks_value_is_not_in_the_stored_ontology(tmp_p
     goal = {"variables": {"voucher_token": secret}, "tasks": [{"domain": "gift", "booking": {"voucher": secret}}]}
     simulate(strategy=TEMPLATES, system=lambda *_: "Booked.", goals=[goal], max_turns=2, out=tmp_path)
     assert [file.name for file in tmp_path.iterdir() if "90817263" in file.read_text()] == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "goals goals.json",
+        "run http://joe:ZQ42aB9xw7@127.0.0.1:1/chat?sig=ZQ42aB9xw7 --goals goals.json --out run",
+        "run --system joe:ZQ42aB9xw7@127.0.0.1:1/chat --goals goals.json --out run",
+    ],
+)
+def test_checked_goals_and_mistyped_urls_show_no_secret(tmp_path, command):
+    (tmp_path / "goals.json").write_text(json.dumps([PIZZA | {"variables": {"api_keys": ["ZQ42aB9xw7"]}}]))
+    done = usergraph(*command.split(), cwd=tmp_path)
+    assert ("ZQ42aB9xw7" in done.stdout + done.stderr, "[hidden]" in done.stdout + done.stderr) == (False, True)

@@ -435,3 +435,19 @@ def test_a_knowledge_base_may_be_a_sheet_with_true_and_false(tmp_path):
     saved(tmp_path / "all.xlsx", {"Notes": [["x"]], "Huts": [["name", "parking"], ["Otter", True], ["Pine", False]]})
     base = open_knowledge(Base(file="all.xlsx", table="huts"), tmp_path)
     assert [row["name"] for row in base.find({"parking": "no"}, 5)] == ["Pine"]
+
+
+@pytest.mark.parametrize("cell", ["TRUE", "FALSE"])
+@pytest.mark.parametrize(
+    ("recap", "has"),
+    [("Parking: no.", False), ("**Parking:** FALSE", False), ("Parking: yes.", True)],
+)
+def test_a_recaps_yes_or_no_is_held_against_the_cell(tmp_path, cell, recap, has):
+    dialogue = played(tmp_path, f"Your cabin is booked. {recap}", {"booking.parking": cell})
+    assert dialogue.success is (has == (cell == "TRUE"))
+
+
+def test_commas_in_a_forbidden_phrase_get_a_notice(tmp_path, capsys):
+    (file := tmp_path / "goals.csv").write_text('domain,requests,never_says\npizza,price,"refund, discount"\n')
+    assert load_goals(file)[0].expect.never_says == ["refund, discount"]
+    assert "taken as one phrase" in capsys.readouterr().err

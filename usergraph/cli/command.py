@@ -31,6 +31,10 @@ def _remove_junit(args: list[str]) -> None:
     """The arguments are searched unparsed, since a mistyped flag ends the parsing."""
     words = [word for arg in args for word in (arg.split("=", 1) if arg.startswith("--junit=") else [arg])]
     for path in [Path(value) for flag, value in pairwise(words) if flag == "--junit"][-1:]:
+        from usergraph.runs.store import RUN_FILES
+
+        if path.name in RUN_FILES:
+            raise InputError(f"--junit {path} is named as a file of a run's. End the name in .xml.")
         check_ours(path, _OUR_JUNIT, "--junit")
         try:
             if path.is_file() and path.stat().st_size:

@@ -7,16 +7,17 @@ from usergraph.schema.errors import InputError
 from usergraph.support.files import check_not_input, write_whole
 
 
-def check_goal_file(out: Path | None, inputs: Iterable[object], *, may_exist: bool) -> None:
+def check_goal_file(out: Path | None, inputs: Iterable[object], ontology: object, *, may_exist: bool) -> None:
     """Raise `InputError` now, before any slow work, if `out` is not to be written."""
     from usergraph.corpora.goal_files import SUFFIXES
+    from usergraph.corpora.ontology_files import database_files
     from usergraph.runs.store import check_not_of_a_run
 
     if not out:
         return
     if out.suffix.lower() not in SUFFIXES:
         raise InputError(f"--out {out} should end in one of {', '.join(SUFFIXES)}.")
-    check_not_input([out], inputs)
+    check_not_input([out], [*inputs, ontology, *(database_files(ontology) if isinstance(ontology, str) else [])])
     check_not_of_a_run(out)
     if out.exists() and not may_exist:
         raise InputError(f"{out} exists. Add --fresh to overwrite it.")

@@ -39,17 +39,22 @@ def goals(
     from usergraph.runs.settings import make_settings
     from usergraph.schema.written import printable
     from usergraph.support.console import notice
+    from usergraph.support.secrets import HIDDEN, hide_in_data, without_secrets
 
     is_new = bool(from_ or (environment and not (goals or file)))
     if from_ and (goals or file):
         raise InputError("Give --from to write new goals, or a file of goals to check, and not both.")
     given = options.parse_set(set_)
-    check_goal_file(out, [goals, file, ontology, *(from_ or []), *given.values()], may_exist=fresh or not is_new)
+    check_goal_file(out, [goals, file, *(from_ or []), *given.values()], ontology, may_exist=fresh or not is_new)
     flags = {"goals": goals or file, "ontology": ontology, "model": model, "n": n, "seed": seed, "reader": reader}
     settings = make_settings(flags | {"environment": environment, "concurrency": concurrency}, given)
     chosen, suite, failures = _written(from_ or [], settings) if is_new else _read(settings, has_model=bool(model))
     if out is None:
-        print(printable(format_goals(chosen, ".json" if as_json else ".yaml", suite)), end="")
+        shown = hide_in_data([without_secrets(goal) for goal in chosen])
+        text = format_goals(shown, ".json" if as_json else ".yaml", suite)
+        print(printable(text), end="")
+        if HIDDEN in text:
+            notice(f"Secrets are shown as {HIDDEN}. --out FILE writes them as they are.")
     else:
         write_goal_file(out, format_goals(chosen, out.suffix.lower(), suite), fresh=fresh)
         notice(f"Wrote {len(chosen)} goals to {out}{'. Read them before you rely on them.' * is_new}")

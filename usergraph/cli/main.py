@@ -27,7 +27,7 @@ from usergraph.cli.strategies import strategies
 from usergraph.cli.streams import lenient, lost_output
 from usergraph.cli.train import train
 from usergraph.schema.errors import InputError, SetupError, UsergraphError
-from usergraph.support.secrets import hide_in_text
+from usergraph.support.secrets import hide_in_error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -77,5 +77,5 @@ def main() -> None:
     except UsergraphError as error:
         from usergraph.support.console import notice
 
-        notice(f"Error: {hide_in_text(str(error))}")
+        notice(f"Error: {hide_in_error(str(error))}")
         sys.exit(2 if isinstance(error, InputError) else 3)

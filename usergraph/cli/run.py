@@ -60,6 +60,7 @@ def run(
     from usergraph.runs.experiment import read_cells
     from usergraph.runs.junit import write_junit
     from usergraph.runs.replay import settings_as_in
+    from usergraph.runs.run import load_run
     from usergraph.runs.runner import Job
     from usergraph.support.console import notice
 
@@ -76,6 +77,10 @@ def run(
     jobs = {name: Job.checked(cell, out / name, fresh, only or None, only_failed) for name, cell in cells.items()}
     if all(job.only == frozenset() for job in jobs.values()):
         notice(f"None of these goals failed in {only_failed}, so nothing was run.")
+        summary = load_run(only_failed or out).summary
+        if missing := summary["requested"] - summary["scored"]:
+            notice(f"That is no pass: {missing} of its {summary['requested']} dialogues were not run or not scored.")
+            raise Exit(3)
         if junit:
             write_junit({}, junit)
         return

@@ -36,8 +36,8 @@ def shrink(
     from usergraph.support.secrets import HIDDEN, hide_in_text
     from usergraph.support.threads import wait_for
 
-    stored = dotted_settings(read_record(run_folder(run.expanduser()))["settings"]).values()
-    check_goal_file(out, [*stored, system, goals, ontology], may_exist=fresh)
+    stored = dotted_settings(read_record(run_folder(run.expanduser()))["settings"])
+    check_goal_file(out, [*stored.values(), system, goals], ontology or stored.get("ontology"), may_exist=fresh)
     flags = {"n": n, "system": system, "goals": goals, "ontology": ontology, "environment": environment}
     job = ShrinkJob(run, goal_id, trial, flags | {"reader": reader, "judge": judge}, options.parse_set(set_))
     notice(f"This runs up to {job.budget} dialogues (-n), each with the hooks. Any of them may book something.")

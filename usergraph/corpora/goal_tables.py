@@ -98,6 +98,8 @@ def _value(key: str, cell: str, place: str) -> Any:
     # A keyword or a name is the same in full-width letters.
     if key in _KEYWORDS and re.search("[\uff01-\uff5e]", cell):
         cell = normalize("NFKC", cell)
+    if key == "never_says" and "," in cell and not cell.startswith("[") and not re.search(_LISTS[key], cell):
+        notice(f"{place}: `never_says` is taken as one phrase, commas and all. Put semicolons between several.")
     if key in _FLAGS:
         return flag(cell)
     if key not in (*_LISTS, "state", "environment") or not cell.startswith(("[", "{")):

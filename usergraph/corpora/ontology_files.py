@@ -54,6 +54,15 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
     }
 
 
+def database_files(path: str) -> list[Path]:
+    """The databases that an ontology file names, none of which is read. Any other file names none."""
+    try:
+        domains = Ontology.model_validate(read_document(file := Path(path).expanduser())).domains
+    except (InputError, ValidationError):
+        return []
+    return [file.parent / Path(domain.database).expanduser() for domain in domains.values() if domain.database]
+
+
 def read_rows(path: Path, domain: Domain, sheet: str | None = None) -> list[Row]:
     """A database's rows, without the cells that say "no value". `sheet` is the one to read, if there are several."""
     is_table = path.suffix.lower() in TABLES

@@ -9,19 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from usergraph.corpora.documents import read_text
-from usergraph.corpora.run_folder import DIALOGUES, RECORD, SUMMARY
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.runs.dotted import dotted_settings
 from usergraph.runs.fine_tuning import chat_example
 from usergraph.runs.record import files_hash
-from usergraph.runs.store import FINDINGS, INFERRED
+from usergraph.runs.store import check_not_of_a_run
 from usergraph.schema.dialogue import UNFINISHED, Dialogue, Speaker
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
+from usergraph.support.files import check_not_input, check_ours
 from usergraph.support.secrets import hide_in_text
 
+_BEGINNING = r'\{"messages": \[|\[\s*\{\s*"dataset": "usergraph"|PK.{1,40}data/dialogues\.json'
 _ROLE = "You are a customer who is writing to a service. Write your next message, and nothing else."
 
 
@@ -100,22 +101,14 @@ class Export:
 
 
 def check_target(out: Path, runs: Sequence[Results], *, fresh: bool) -> None:
-    """Raise `InputError` unless `out` is new, or with `fresh` a file that is neither a run's nor an input of these."""
-    real = out.resolve()
-    is_of_run = real.name in (RECORD, DIALOGUES, SUMMARY, INFERRED, FINDINGS) and (real.parent / RECORD).exists()
-    named = (value for run in runs for value in dotted_settings(run.record["settings"]).values())
-    if is_of_run or any(isinstance(value, str) and _is_same(value, real) for value in named):
-        raise InputError(f"--out {out} is a file of a run's, or one that it was made from. Choose another name.")
-    if real.exists() and not real.is_file():
+    """Raise `InputError` unless `out` is new, or with `fresh` an earlier export that `runs` were not made from."""
+    check_not_input([out], (value for run in runs for value in dotted_settings(run.record["settings"]).values()))
+    check_not_of_a_run(out)
+    if out.exists() and not out.is_file():
         raise InputError(f"--out {out} is not a file. Give a file's name, or leave --out out to print.")
-    if real.exists() and not fresh:
+    check_ours(out, _BEGINNING, "--out")
+    if out.exists() and not fresh:
         raise InputError(f"{out} exists. Add --fresh to overwrite it.")
-
-
-def _is_same(setting: str, path: Path) -> bool:
-    with suppress(OSError, ValueError, RuntimeError):
-        return Path(setting).expanduser().samefile(path)
-    return False
 
 
 def _has_acts(run: Results) -> bool:

@@ -32,7 +32,7 @@ from usergraph.support.files import check_not_input, check_ours, write_whole
 from usergraph.support.secrets import hide_in_data
 
 INFERRED, FINDINGS, _LOCK = "inferred-goals.yaml", "findings.json", ".lock"
-_FILES = (RECORD, DIALOGUES, SUMMARY, REPORT, INFERRED, FINDINGS, DATABASE)
+RUN_FILES = (RECORD, DIALOGUES, SUMMARY, REPORT, INFERRED, FINDINGS, DATABASE)
 
 
 class MemoryStore:
@@ -191,7 +191,7 @@ def open_store(
     if folder is None:
         yield MemoryStore()
         return
-    check_not_input([folder, *(folder / name for name in _FILES)], inputs)
+    check_not_input([folder, *(folder / name for name in RUN_FILES)], inputs)
     _check_ours(folder, is_exploration=bool(record.get("exploration")))
     lock = FileLock(folder / _LOCK, thread_local=False)
     try:
@@ -210,7 +210,7 @@ def open_store(
 def check_not_of_a_run(path: Path) -> None:
     """Raise `InputError` if `path` is one of the files that make up a run."""
     real = path.resolve()
-    if real.name in _FILES and (real.parent / RECORD).exists():
+    if real.name in RUN_FILES and (real.parent / RECORD).exists():
         raise InputError(f"--out {path} is a file of a run's. Choose another name.")
 
 

@@ -9,6 +9,7 @@ from usergraph.support.secret_search import SHORTEST, is_wordy
 
 _SECRET_NAME = re.compile(
     r"(?:key|token|secret|password|passwd|passphrase|passcode|credentials?|authorization|cookie|signature|jwt"
+    r"|passwords|secrets|(?:api|access|auth|secret)[_-]?(?:keys|tokens)"
     r"|(?<![a-z])(?:auth|sig|pass)|_pwd)(?:[_-]?\d+|_base)?$",
     re.IGNORECASE,
 )

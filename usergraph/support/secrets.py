@@ -30,7 +30,8 @@ from usergraph.support.secret_search import SHORTEST, SecretSearch, Span
 
 # What is a secret in any link, even one that nobody gave us.
 _IN_LINK = re.compile(r"://([^/\s\"]+)@|(?:key|token|secret)=((?:[^&\s'\"\\]|\\[u/])+)", re.IGNORECASE)
-_LINK = re.compile(r"://[^\s'\"`<>]*[^\s'\"`<>.,;)]")
+_PASSWORD = re.compile(r"(?<=\w:)[^\s/:@]+(?=@\w)")
+_LINK = re.compile(r":/[^\s'\"`<>]*[^\s'\"`<>.,;)]")
 _STAND_IN = re.compile(rf"{re.escape(HIDDEN)}|\$\{{[\w. -]+\}}")
 _HOLDS_URL = re.compile(r"(?:URL|URI|DSN|PROXY|ENDPOINT|_BASE)$", re.IGNORECASE)
 _NAMED_WITHIN = re.compile(r"(?:^|_)(?:API_?KEY|TOKEN|SECRET|PASSWORD)_(?!.*(?:FILE|PATH|DIR|NAME|URL|ENV)$)")
@@ -213,8 +214,8 @@ def _own_words(record: type[BaseModel]) -> set[str]:
 
 
 def hide_in_error(text: str) -> str:
-    """`text` without any secret, or the query values of any URL in it."""
-    return hide_in_text(_LINK.sub(lambda link: hide_in_url(link[0]), text))
+    """`text` without any secret, or the password and query values of any URL in it, even a mistyped one."""
+    return hide_in_text(_PASSWORD.sub(HIDDEN, _LINK.sub(lambda link: hide_in_url(link[0]), text)))
 
 
 def describe_error(error: BaseException) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from usergraph.schema.dialogue import UNFINISHED, Dialogue, bot_calls
+from usergraph.support.secrets import hide_in_text
 
 MOST_ROWS = 500
 # A slot with more values than this holds names or codes, of which nobody means to try every one.
@@ -50,7 +51,8 @@ def _listed_values(ontology: Mapping[str, Any]) -> Iterator[tuple[tuple[str, str
     for domain, described in ontology.get("domains", {}).items():
         for name, slot in described.get("slots", {}).items():
             if slot.get("informable", True) and len(slot.get("values", [])) <= _MOST_VALUES:
-                yield from (((domain, name, v.lower()), f"{domain}.{name} = {v}") for v in slot.get("values", []))
+                values = map(hide_in_text, slot.get("values", []))
+                yield from (((domain, name, value.lower()), f"{domain}.{name} = {value}") for value in values)
 
 
 def _said(dialogue: Dialogue) -> Iterator[tuple[str, str, str]]:

@@ -17,6 +17,8 @@ CLAUSE = re.compile(
     r" (?:,|but|as long as|though|however|(?:and )?(?=i |it should |it must )|and (?=do|can )|(?<=matter )just) ?"
 )
 _NOT_NEEDED = re.compile(r" (?:is not|isnt) (?:needed|necessary|required|available|included)")
+# A label and its value, as in a recap's "Parking: no". In "parking, no wifi" the word belongs to what follows.
+_LABELLED_NO = r"(?: [^\w ]| the answer| is)* (?:no|false|none)(?! \w)\b"
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Heard:
         name = cues.naming(slot, self.ontology.slot(self.domain, slot))
         # A leading "No" answers the other speaker, and refuses nothing.
         text = re.sub(r"^no (?:, |(?=i |it |but |that |the |thank))", "", self.sentence.text)
+        if re.search(rf"(?:{name}){_LABELLED_NO}", text):
+            return "no"
         for clause in CLAUSE.split(text):
             if named := re.search(rf"(.*?){name}(.*)", clause):
                 before = re.split(r"\b(?:and|or) (?:with|has|have|needs?|includes?)\b", named[1])[-1]
