@@ -91,6 +91,7 @@ def test_a_local_model_takes_messages_sampling_and_a_schema():
     model = {"name": f"hf:{SMALL}", "temperature": 5}
     chat = [("user", "My name is Ana."), ("assistant", "Hello!"), ("user", "My name?"), ("assistant", "Your name is")]
     assert ask(model, chat, temperature=0, max_tokens=1) == " Ana"
-    person = ask(model, "Ana is 31, and lives in Japan. Describe her.", schema=Person, temperature=0)
-    # Which country so small a model picks depends on the processor's rounding.
-    assert person in [Person(name="Ana", age=31, country=country) for country in Country]
+    person = ask(
+        model | {"name": "local"}, "Ana is 31, and lives in Japan. Describe her.", schema=Person, temperature=0
+    )
+    assert person == Person(name="Ana", age=31, country=Country.JAPAN)

@@ -373,3 +373,8 @@ def test_checked_goals_and_mistyped_urls_show_no_secret(tmp_path, command):
     (tmp_path / "goals.json").write_text(json.dumps([PIZZA | {"variables": {"api_keys": ["ZQ42aB9xw7"]}}]))
     done = usergraph(*command.split(), cwd=tmp_path)
     assert ("ZQ42aB9xw7" in done.stdout + done.stderr, "[hidden]" in done.stdout + done.stderr) == (False, True)
+
+
+def test_the_path_of_a_keys_file_leaves_the_paths_beside_it_alone(tmp_path, monkeypatch):
+    monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", str(tmp_path / "key.json"))
+    assert hide_in_text(goals := str(tmp_path / "goals.yaml")) == goals

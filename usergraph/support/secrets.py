@@ -6,6 +6,7 @@ from base64 import b64decode
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
@@ -43,10 +44,20 @@ T = TypeVar("T")
 
 
 def remember_secret(value: str) -> None:
-    """Hide `value` from now on, whatever it is called, and in any of its encodings."""
-    if value not in _given and not _STAND_IN.search(value):
+    """Hide `value` from now on, whatever it is called, and in any of its encodings.
+
+    The path of a key's file is no secret, and its parts are those of every path beside it.
+    """
+    if value not in _given and not _STAND_IN.search(value) and not _is_local_path(value):
         _search.add(value.strip())
         _given.add(value)
+
+
+def _is_local_path(value: str) -> bool:
+    with suppress(OSError, ValueError):
+        path = Path(value)
+        return path.is_absolute() and len(path.parts) > 2 and path.parent.is_dir()
+    return False
 
 
 def remember_if_unusual(value: str) -> None:

@@ -38,7 +38,7 @@ def with_adapter(network: Any, recipe: Recipe, start: Path | None = None, seed: 
 def multiplies_in_bfloat16(device: torch.device) -> bool:
     """Whether the device has instructions for bfloat16, which makes it the quickest way to train there."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
