@@ -25,8 +25,11 @@ def check_goal_file(out: Path | None, inputs: Iterable[object], ontology: object
 
 def write_goal_file(out: Path, text: str, *, fresh: bool) -> None:
     """Write it, unless it would replace something else without `fresh`."""
-    if out.is_file() and not fresh and out.read_bytes() != text.encode():
-        raise InputError(f"{out} exists and holds something else. Add --fresh to overwrite it.")
+    try:
+        if out.is_file() and not fresh and out.read_bytes() != text.encode():
+            raise InputError(f"{out} exists and holds something else. Add --fresh to overwrite it.")
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from error
     write_bytes_whole(out, [text.encode()])
 
 
