@@ -11,6 +11,7 @@ from torch import nn
 
 from usergraph.models.local.adapters import WEIGHTS
 from usergraph.models.local.int8 import quantise
+from usergraph.support.files import write_whole
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,5 @@ def save_adapter(network: PeftModel, out: Path) -> None:
     """Write the adapter as PEFT reads it, in 16 bits."""
     network.active_peft_config.save_pretrained(str(out))
     weights = get_peft_model_state_dict(network, save_embedding_layers=False)
-    partial = out / "adapter_model.partial"
-    partial.write_bytes(save({name: weight.detach().half().cpu().contiguous() for name, weight in weights.items()}))
-    partial.replace(out / WEIGHTS)
+    halves = {name: weight.detach().half().cpu().contiguous() for name, weight in weights.items()}
+    write_whole(out / WEIGHTS, [save(halves)])

@@ -12,6 +12,7 @@ from torch import nn
 
 from usergraph.schema.errors import InputError
 from usergraph.support.console import notice
+from usergraph.support.files import write_whole
 
 
 @dataclass
@@ -72,9 +73,7 @@ class AdapterFolder:
             for place, weight in enumerate(weights)
             for name, tensor in {"weight": weight, **optimiser.state[weight]}.items()
         }
-        partial = self._checkpoint.with_suffix(".partial")
-        partial.write_bytes(save(tensors, {"progress": json.dumps(asdict(at))}))
-        partial.replace(self._checkpoint)
+        write_whole(self._checkpoint, [save(tensors, {"progress": json.dumps(asdict(at))})])
 
     def finish(self, at: Progress) -> None:
         """Record that the adapter is final, and drop the checkpoint."""
@@ -93,6 +92,4 @@ class AdapterFolder:
             ) from None
 
     def _write_record(self, state: dict[str, Any]) -> None:
-        partial = self._record.with_suffix(".partial")
-        partial.write_text(json.dumps({"usergraph": self._fingerprint, **state}, indent=2), encoding="utf-8")
-        partial.replace(self._record)
+        write_whole(self._record, [json.dumps({"usergraph": self._fingerprint, **state}, indent=2).encode()])

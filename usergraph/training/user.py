@@ -21,6 +21,7 @@ from usergraph.nodes.rewording import rewording_call
 from usergraph.prompts.builder import CUE, PromptStyle, fill, one_line, turn_prompt
 from usergraph.schema.errors import InputError
 from usergraph.support.console import notice, progress
+from usergraph.support.files import write_whole
 from usergraph.support.secrets import hide_in_text
 from usergraph.support.threads import for_each, wait_for
 from usergraph.training.adapters import Recipe, prepare_frozen, with_adapter
@@ -87,8 +88,7 @@ async def _plain_wordings(messages: Sequence[str], model: Model, kept: Path) -> 
         written = await model.complete(call)
         wordings = _ITEM.findall(f"1.{written.text}")[: -1 if written.truncated else None]
         known[message] = [text for text in dict.fromkeys(wordings) if keeps_details(message, text)]
-        (partial := kept.with_suffix(".partial")).write_text(json.dumps(known), encoding="utf-8")
-        partial.replace(kept)
+        write_whole(kept, [json.dumps(known).encode()])
         advance(1)
 
     model.load()
