@@ -24,7 +24,7 @@ from usergraph.cli.run import chat, run
 from usergraph.cli.score import score
 from usergraph.cli.shrink import shrink
 from usergraph.cli.strategies import strategies
-from usergraph.cli.streams import lenient, lost_output
+from usergraph.cli.streams import lost_output, never_raising
 from usergraph.cli.train import train
 from usergraph.schema.errors import InputError, SetupError, UsergraphError
 from usergraph.support.secrets import hide_in_error
@@ -64,7 +64,7 @@ def main() -> None:
     atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, _interrupt)
-    sys.stdout, sys.stderr = lenient(sys.stdout), lenient(sys.stderr)
+    sys.stdout, sys.stderr = never_raising(sys.stdout), never_raising(sys.stderr)
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     try:

@@ -10,7 +10,7 @@ from usergraph.cli.display import print_cells, print_summary
 from usergraph.evaluation.metrics.summary import gate_rate
 from usergraph.report.files import REPORT, write_report
 from usergraph.runs.junit import write_junit
-from usergraph.runs.run import Run, gaps_in, narrowed, results_of
+from usergraph.runs.run import Run, gaps_in, results_of, with_only_goals
 from usergraph.runs.seeds import averaged_over_seeds
 from usergraph.schema.dialogue import UNFINISHED
 from usergraph.support.console import notice
@@ -20,7 +20,7 @@ def conclude(
     whole: Mapping[str, Run], junit: Path | None, *, as_json: bool, only: Mapping[str, Set[str] | None] | None = None
 ) -> None:
     """Print the figures, write the JUnit file and exit, all by the same dialogues: those of each run's `only`."""
-    runs = {name: narrowed(done, (only or {}).get(name)) for name, done in whole.items()}
+    runs = {name: with_only_goals(done, (only or {}).get(name)) for name, done in whole.items()}
     results = [results_of(done, name) for name, done in runs.items()]
     summaries = {name: done.summary for name, done in runs.items()}
     if as_json:

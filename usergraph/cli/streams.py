@@ -18,7 +18,7 @@ class Outlet(io.FileIO):
         return len(data)
 
 
-def lenient(stream: TextIO) -> TextIO:
+def never_raising(stream: TextIO) -> TextIO:
     """A stream to the same place that never raises. A terminal's is kept, since Windows has its own kind."""
     if not isinstance(stream, io.TextIOWrapper):
         return stream
@@ -30,7 +30,7 @@ def lenient(stream: TextIO) -> TextIO:
 
 
 def lost_output(stream: TextIO) -> str | None:
-    """Why some of what was written to a `lenient` stream is lost, unless its reader had simply had enough."""
+    """Why some of what was written to a `never_raising` stream is lost, unless its reader had simply had enough."""
     outlet = getattr(getattr(stream, "buffer", None), "raw", None)
     if not isinstance(outlet, Outlet):
         return None

@@ -10,7 +10,7 @@ from usergraph.evaluation.verdict.calls import call_checks, user_call_checks
 from usergraph.evaluation.verdict.completion import unread_language
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.expected import outcome_checks, word_checks
-from usergraph.evaluation.verdict.hidden import as_first_made, earlier_leaks
+from usergraph.evaluation.verdict.hidden import earlier_leaks, with_stored_secret_checks
 from usergraph.evaluation.verdict.ledger import ledgers_of, reading_of
 from usergraph.evaluation.verdict.policy import backing_checks, order_checks
 from usergraph.evaluation.verdict.tasks import checks_of
@@ -54,7 +54,9 @@ def judged(
     expected += [*order_checks(seen, expect), *backing_checks(seen, cases, to_do)]
     if expect.outcome:
         expected[:0] = outcome_checks(seen, expect.outcome, cases)
-    of_tasks, expected = (as_first_made(each, dialogue, is_stored=is_stored) for each in (of_tasks, expected))
+    of_tasks, expected = (
+        with_stored_secret_checks(each, dialogue, is_stored=is_stored) for each in (of_tasks, expected)
+    )
     expected += list(earlier_leaks(expected, dialogue))
     slips, blame = _traced(seen, cases, *([c for c in each if c.passed is False] for each in (of_tasks, expected)))
     slips += [*recitals(seen, ontology), *leaks(seen)]

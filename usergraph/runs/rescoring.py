@@ -50,8 +50,9 @@ class Rescoring:
     record: dict[str, Any]
     settings: Settings
     against: Path | None
-    inputs: Sequence[object]
-    """The transcripts or the run's folder, and then the other files that are read."""
+    source: Path
+    """The transcripts, or the run's folder."""
+    goal_file: Path | None
     gaps: Sequence[str]
     earlier_reader: str | None = None
     """The stored run's reader, if another is reading it now."""
@@ -111,16 +112,16 @@ class Rescoring:
         record |= {"coverable": coverable(source, scoring)} if goals or not stored else {}
         record["settings"] = (stored or {}).get("settings", {}) | described
         earlier = stored.get("reader", "the rules of format 1") if stored and settings.reader.target else None
-        inputs = [run_folder(path) if stored else path, goals, against, settings.ontology]
+        origin = run_folder(path) if stored else path
         gaps = list(_gaps(list(unmet), len(by_id), count, sum(1 for _ in recorded()) if settings.n else count))
         earlier = None if earlier == reader.name else earlier
-        return cls(dialogues, scoring, record, settings, against, inputs, gaps, earlier)
+        return cls(dialogues, scoring, record, settings, against, origin, goals, gaps, earlier)
 
     async def execute(self, out: Path | None, fresh: bool) -> Run:
         """All are scored, into a temporary file, before any is stored: `out` may be the folder that they came from."""
         if out and not fresh and (out / RECORD).exists():
             raise InputError(f"{out} holds a run. Use another --out, or --fresh to replace it.")
-        is_in_place = bool(out and (out / RECORD).exists() and out.samefile(str(self.inputs[0])))
+        is_in_place = bool(out and (out / RECORD).exists() and out.samefile(self.source))
         if out and is_in_place:
             self._keep_settings(read_record(out)["settings"])
         humans = _recorded(self.against)[0] if self.against else None
@@ -148,14 +149,18 @@ class Rescoring:
                 spool.seek(places[place])
                 yield Dialogue.model_validate_json(spool.readline())
 
+        inputs = [] if is_in_place else [self.source, self.goal_file, self.against, self.settings.ontology]
         with (
-            open_store(out, self.record, fresh, [] if is_in_place else self.inputs) as store,
+            open_store(out, self.record, fresh, inputs) as store,
             progress("Dialogues", self.record["requested"]) as advance,
         ):
             await for_each(enumerate(self.dialogues()), score, self.settings.concurrency if self._waits else 1)
             self.disagreements.sort(key=lambda line: natural_order((line, 0)))
             self.record.update(ours.against(humans()) if humans else {"likeness": ours.figures()})
-            (store.amend if is_in_place and isinstance(store, FolderStore) else store.begin)()
+            if is_in_place and isinstance(store, FolderStore):
+                store.amend()
+            else:
+                store.begin()
             for dialogue in spooled() if out else ():
                 store.add(dialogue)
             store.end(summary := summarise(spooled(), self.record))
@@ -164,10 +169,9 @@ class Rescoring:
 
     def _keep_settings(self, stored: dict[str, Any]) -> None:
         """Leave a run that is scored in its own folder as fit to be resumed as it was, unless its goals are changed."""
-        source, goals, _, ontology = self.inputs
         if self.settings.n:
-            raise InputError(f"-n would leave {source} scored in part. Use another --out, or leave -n out.")
-        if not (goals or ontology):
+            raise InputError(f"-n would leave {self.source} scored in part. Use another --out, or leave -n out.")
+        if not (self.goal_file or self.settings.ontology):
             given = {key: value for key, value in self.record["settings"].items() if value and key != "transcripts"}
             self.record["settings"] = stored | given | {"min_success": self.settings.min_success}
 

@@ -73,7 +73,7 @@ def results_of(run: Run, name: str) -> Results:
     return Results(name or (run.path.absolute().name if run.path else "run"), run.record, run.summary, run._read)
 
 
-def narrowed(run: Run, ids: Set[str] | None) -> Run:
+def with_only_goals(run: Run, ids: Set[str] | None) -> Run:
     """The run with just the dialogues of the goals `ids`, or with all if that is None."""
     if ids is None:
         return run

@@ -12,7 +12,7 @@ from typing import Any
 
 from langsmith.utils import tracing_is_enabled
 
-from usergraph.corpora.run_folder import Key, read_dialogues, read_record
+from usergraph.corpora.run_folder import Key, read_dialogues
 from usergraph.corpora.source import GoalList
 from usergraph.evaluation.metrics.summary import summarise
 from usergraph.graph.state import Cast
@@ -29,7 +29,7 @@ from usergraph.runs.run import Run
 from usergraph.runs.selection import picked
 from usergraph.runs.settings import Settings
 from usergraph.runs.settling import settle
-from usergraph.runs.store import Store, open_store
+from usergraph.runs.store import Store, open_store, record_in
 from usergraph.runs.tracing import Tracing
 from usergraph.schema.dialogue import Dialogue, reports_calls
 from usergraph.schema.errors import InputError
@@ -63,7 +63,7 @@ class Job:
         only: str | Sequence[str] | None = None,
         failed_in: Path | None = None,
     ) -> "Job":
-        production = prepare(settings, None if fresh or out is None else _record_in(out))
+        production = prepare(settings, None if fresh or out is None else record_in(out))
         ids = picked(production.goals, only, failed_in)
         if ids is not None and fresh and out and _has_others(out, ids):
             raise InputError("--only keeps the other dialogues, and --fresh discards them. Give one of the two.")
@@ -209,12 +209,4 @@ def inputs_of(production: Production) -> list[object]:
 
 
 def _has_others(folder: Path, ids: Set[str]) -> bool:
-    return bool(_record_in(folder)) and any(dialogue.id not in ids for dialogue in read_dialogues(folder))
-
-
-def _record_in(folder: Path) -> dict[str, Any] | None:
-    """The record of the run in `folder`. What is wrong with a damaged one is said when the folder is opened."""
-    try:
-        return read_record(folder)
-    except InputError:
-        return None
+    return bool(record_in(folder)) and any(dialogue.id not in ids for dialogue in read_dialogues(folder))

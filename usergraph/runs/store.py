@@ -216,17 +216,22 @@ def check_not_of_a_run(path: Path) -> None:
 
 def _check_ours(folder: Path, *, is_exploration: bool) -> None:
     """Raise `InputError` if a file that a run writes is there already, and is not from a run."""
-    beginnings = {RECORD: r'.*"format_version":.*"usergraph":', SUMMARY: r'.*"requested":.*"scored":'}
-    beginnings |= {REPORT: BEGINNING, _LOCK: ""}
-    beginnings |= {} if (folder / RECORD).exists() else {DIALOGUES: ""}
-    beginnings |= {FINDINGS: ""} if is_exploration and not _is_exploration(folder) else {}
-    beginnings |= {} if is_database_file(folder / DATABASE) else {DATABASE: ""}
+    beginnings: dict[str, str | None] = {RECORD: r'.*"format_version":.*"usergraph":'}
+    beginnings |= {SUMMARY: r'.*"requested":.*"scored":', REPORT: BEGINNING, _LOCK: None}
+    beginnings |= {} if (folder / RECORD).exists() else {DIALOGUES: None}
+    beginnings |= {FINDINGS: None} if is_exploration and not _is_exploration(folder) else {}
+    beginnings |= {} if is_database_file(folder / DATABASE) else {DATABASE: None}
     for name, beginning in beginnings.items():
         check_ours(folder / name, beginning, "--out")
 
 
 def _is_exploration(folder: Path) -> bool:
+    return bool((record_in(folder) or {}).get("exploration"))
+
+
+def record_in(folder: Path) -> dict[str, Any] | None:
+    """The record of the run in `folder`. What is wrong with a damaged one is said when the folder is opened."""
     try:
-        return bool(read_record(folder).get("exploration"))
+        return read_record(folder)
     except InputError:
-        return False
+        return None

@@ -23,6 +23,7 @@ from usergraph.values.text import plain_figures, words
 
 _CLOCK = re.compile(r"\d\d:\d\d")
 AMOUNT = re.compile(r"((?:0|[1-9]\d*)(?:\.\d+)?)(?: (?:pound|euro|dollar|min)\w*)?")
+FIGURE = re.compile(r"\b\d+(?:\.\d+)?\b")
 _YES = {"yes", "true", "y", "1"}
 
 
@@ -85,7 +86,7 @@ def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
 
 
 def ambiguity(slot: Slot, actual: str, wanted: str) -> str | None:
-    """What to do about it, if `actual` does for `wanted` only on one reading of 1.250 or of 03/04/2027."""
+    """Advice for the user, or None unless `actual` does for `wanted` only on one reading of 1.250 or of 03/04/2027."""
     if meets(slot, actual, wanted):
         return None
     if slot.kind == "date":
@@ -126,7 +127,7 @@ def tells(slot: Slot, told: str, true: str) -> bool:
         return False
     said, wanted = spaced_out(told), spaced_out(true)
     if figure := AMOUNT.fullmatch(wanted):
-        figures = re.findall(r"\b\d+(?:\.\d+)?\b", said)
+        figures = FIGURE.findall(said)
         return figures == [figure[1]] if number_readings(true) else list(map(float, figures)) == [float(figure[1])]
     return slot.kind != "boolean" and f" {wanted} " in f" {said} "
 
@@ -146,6 +147,7 @@ def _shared_parts(slot: Slot, first: str, second: str) -> list[tuple[object, obj
 
 
 def size_of(value: str) -> float | None:
+    """The first figure in `value`, with a time's colon as the point. None if it has none."""
     digits = re.search(r"\d+(?:[.:]\d+)?", value)
     return float(digits[0].replace(":", ".")) if digits else None
 
@@ -155,6 +157,7 @@ _PARSERS: dict[str, Callable[[str], object]] = {"date": as_date, "time": as_time
 
 @lru_cache(maxsize=50_000)
 def spaced_out(value: str) -> str:
+    """The words of `value` with a space between them, without punctuation or "the"."""
     return " ".join("st" if word == "saint" else word for word in words(value) if word[0].isalnum() and word != "the")
 
 

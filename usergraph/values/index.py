@@ -3,7 +3,6 @@
 An index only narrows the cells down, and the comparisons of `comparing` decide. So a look-up finds what a scan would.
 """
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -17,7 +16,7 @@ from usergraph.schema.database import Database, Row
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
 from usergraph.support.memo import once_each
-from usergraph.values.comparing import AMOUNT, meets, plain, same, size_of, spaced_out, tells
+from usergraph.values.comparing import AMOUNT, FIGURE, meets, plain, same, size_of, spaced_out, tells
 from usergraph.values.shapes import Date, as_date, number_readings
 from usergraph.values.text import words
 
@@ -119,6 +118,7 @@ class Table(list[Row]):
 
 
 def as_table(rows: list[Row]) -> Table:
+    """`rows` as a `Table`: the very same one, with its indexes, if they are one already."""
     return rows if isinstance(rows, Table) else Table(rows)
 
 
@@ -243,7 +243,7 @@ def _synonyms(slot: Slot, meant: set[str]) -> list[str]:
 
 
 def _figures(text: str) -> list[float]:
-    return [float(figure) for figure in re.findall(r"\b\d+(?:\.\d+)?\b", text)]
+    return [float(figure) for figure in FIGURE.findall(text)]
 
 
 def _bits(is_among: NDArray[np.bool_]) -> int:

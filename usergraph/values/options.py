@@ -22,6 +22,7 @@ class Options(Sequence[str]):
         return cls(values, dict(places))
 
     def without(self, lowered: Iterable[str]) -> Self:
+        """The options but for those whose lower case is in `lowered`."""
         return replace(self, left_out=self.left_out.union(*(self.places.get(value, ()) for value in lowered)))
 
     def __len__(self) -> int:

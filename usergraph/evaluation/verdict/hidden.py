@@ -14,7 +14,7 @@ UNFILLED = f"The goal has {HIDDEN} in place of a secret, so this cannot be check
 _OF_WORDS = ("says", "never_says")
 
 
-def as_first_made(checks: Sequence[Check], dialogue: Dialogue, *, is_stored: bool) -> list[Check]:
+def with_stored_secret_checks(checks: Sequence[Check], dialogue: Dialogue, *, is_stored: bool) -> list[Check]:
     """`checks`, but any that needs a hidden secret is the dialogue's stored one, which saw it, or else undecided."""
     stored = defaultdict(list)
     for check in reversed(dialogue.checks):
