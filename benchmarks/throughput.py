@@ -1,9 +1,11 @@
-"""usergraph and openevals in turn against one server: `python benchmarks/throughput.py`, with openevals installed.
+"""usergraph and openevals in turn against one server: `python benchmarks/throughput.py [--reader R] [--tries N]`.
 
 256 dialogues of 8 user turns, 64 at once, a model that answers in 200 ms and a Python bot: 6.4 s of waiting. Each try
-is a new process. The clock starts once its imports are done, and usergraph's includes scoring, storing and the report.
+is a new process. The clock starts once its imports are done, and usergraph's includes scoring, storing and the report,
+and loading a reader's model. The server times the span from the first call to the last answer. It needs openevals.
 """
 
+import argparse
 import asyncio
 import os
 import subprocess
@@ -12,10 +14,12 @@ import tempfile
 import time
 from statistics import median
 from typing import Any
+from urllib.request import urlopen
 
 from model_server import serving
 
-DIALOGUES, TURNS, AT_ONCE, WAIT, TRIES = 256, 8, 64, 0.2, 5
+DIALOGUES, TURNS, AT_ONCE, WAIT = 256, 8, 64, 0.2
+WAITING = DIALOGUES / AT_ONCE * TURNS * WAIT
 TASK = {"domain": "pizza", "constraints": {"size": "large"}, "requests": ["price"]}
 
 
@@ -23,7 +27,7 @@ def bot(message: str, session_id: str) -> str:
     return f"A large pizza costs 9 euros. You said {len(message)} letters. Anything else?"
 
 
-def ours(url: str) -> float:
+def ours(url: str, reader: str = "rules") -> float:
     import usergraph.models.openai  # noqa: F401
     from usergraph import simulate
 
@@ -32,7 +36,7 @@ def ours(url: str) -> float:
         start = time.perf_counter()
         run = simulate(
             strategy="zero-shot",
-            reader="rules",
+            reader=reader,
             model=model,
             system=bot,
             goals=goals,
@@ -75,13 +79,26 @@ def timed(*command: str) -> tuple[str, float]:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        sys.exit(print({"usergraph": ours, "openevals": openevals}[sys.argv[1]](sys.argv[2])))
-    results: dict[str, list[tuple[str, float]]] = {"usergraph": [], "openevals": []}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--reader", default="rules")
+    parser.add_argument("--tries", type=int, default=5)
+    parser.add_argument("--one-try", nargs=2, metavar=("TOOL", "URL"))
+    given = parser.parse_args()
+    if given.one_try:
+        tool, url = given.one_try
+        sys.exit(print(ours(url, given.reader) if tool == "usergraph" else openevals(url)))
+    results: dict[str, list[tuple[float, float, float]]] = {"usergraph": [], "openevals": []}
     with serving(WAIT) as address:
-        for name in [*results] * TRIES:
-            results[name].append(timed(sys.executable, __file__, name, address))
-    for name, tries in results.items():
-        seconds, whole = median(float(own) for own, _ in tries), median(whole for _, whole in tries)
-        print(f"{name}: {seconds:.1f} s, {seconds / 6.4:.2f} times the waiting; the whole process {whole:.1f} s")
+        for name in [*results] * given.tries:
+            own, whole = timed(sys.executable, __file__, "--reader", given.reader, "--one-try", name, address)
+            with urlopen(f"{address}/span") as answer:
+                results[name].append((float(own), float(answer.read()), whole))
+    medians = {name: [median(column) for column in zip(*tries, strict=True)] for name, tries in results.items()}
+    for name, (seconds, span, whole) in medians.items():
+        low, high = (extreme(own for own, _, _ in results[name]) / WAITING for extreme in (min, max))
+        print(
+            f"{name}: {seconds:.2f} s, {seconds / WAITING:.3f} times the waiting ({low:.2f} to {high:.2f}); "
+            f"{span / WAITING:.3f} from the first call to the last; the whole process {whole:.1f} s"
+        )
+    print(f"usergraph is {medians['openevals'][0] / medians['usergraph'][0]:.2f} times as fast")
     print(f"usergraph --help: {median(timed('usergraph', '--help')[1] for _ in range(5)):.2f} s")

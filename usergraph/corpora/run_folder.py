@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from usergraph.corpora.database_file import whole_record
 from usergraph.corpora.documents import read_text
@@ -17,6 +17,7 @@ FORMAT_VERSION = 2
 RECORD, DIALOGUES, SUMMARY = "run.json", "dialogues.jsonl", "summary.json"
 
 Key = tuple[str, int]
+Record = TypeVar("Record", bound=BaseModel)
 
 
 def read_record(folder: Path) -> dict[str, Any]:
@@ -34,7 +35,18 @@ def read_record(folder: Path) -> dict[str, Any]:
 
 
 def scan_dialogues(folder: Path) -> Iterator[tuple[int, Dialogue]]:
-    """Every stored line, with its offset. A last line that a crash cut short is not one."""
+    """Every stored dialogue, with its line's offset. A last line that a crash cut short is not one."""
+    return _scan(folder, Dialogue)
+
+
+class _Keyed(BaseModel):
+    """The fields of a stored dialogue that identify it, which are far quicker to read than all of it."""
+
+    id: str
+    trial: int = 0
+
+
+def _scan(folder: Path, record: type[Record]) -> Iterator[tuple[int, Record]]:
     path = folder / DIALOGUES
     if not path.exists():
         return
@@ -43,23 +55,29 @@ def scan_dialogues(folder: Path) -> Iterator[tuple[int, Dialogue]]:
         for number, line in enumerate(file, start=1):
             try:
                 if line.strip():
-                    yield offset, Dialogue.model_validate_json(line)
+                    yield offset, record.model_validate_json(line)
             except ValidationError as error:
                 if line.endswith(b"\n"):
-                    raise InputError(
-                        f"{path}, line {number}, is damaged. Delete it, and that dialogue runs again."
-                    ) from error
+                    raise _damaged(path, number) from error
             offset += len(line)
 
 
 def read_dialogues(folder: Path) -> Iterator[Dialogue]:
     """The last line for each goal and trial, one at a time, in the order of their ids."""
-    offsets = {(dialogue.id, dialogue.trial): offset for offset, dialogue in scan_dialogues(folder)}
+    offsets = {(line.id, line.trial): offset for offset, line in _scan(folder, _Keyed)}
     if offsets:
         with (folder / DIALOGUES).open("rb") as file:
             for key in sorted(offsets, key=natural_order):
                 file.seek(offsets[key])
-                yield Dialogue.model_validate_json(file.readline())
+                try:
+                    yield Dialogue.model_validate_json(file.readline())
+                except ValidationError as error:
+                    file.seek(0)
+                    raise _damaged(folder / DIALOGUES, file.read(offsets[key]).count(b"\n") + 1) from error
+
+
+def _damaged(path: Path, line: int) -> InputError:
+    return InputError(f"{path}, line {line}, is damaged. Delete it, and that dialogue runs again.")
 
 
 def natural_order(key: Key) -> tuple[str, int]:

@@ -31,6 +31,7 @@ from usergraph.values.mentions import spotter_for
 _UNREAD = "The reader failed: "
 # Checks that rest on what a stored dialogue no longer has.
 _LASTING = ("says", "never_says", "recommendation")
+_LONGEST_ON_THE_LOOP = 10_000
 _SCORES = TypeAdapter(dict[str, JsonValue])
 
 
@@ -53,6 +54,10 @@ class Scoring:
             as_table(rows).build_indexes(self.ontology.slots(domain))
         spotter_for(self.ontology)
 
+    def may_look_at_bot(self, goal: Goal) -> bool:
+        """Whether scoring runs a check, a scorer or an environment, any of which may need the bot's session open."""
+        return bool(self.scorers or self.toolkit or (goal.expect and goal.expect.check))
+
     async def __call__(
         self, dialogue: Dialogue, session: Mapping[str, Any] | None = None, instance: Instance | None = None
     ) -> Dialogue:
@@ -74,7 +79,13 @@ class Scoring:
             kept = [*(check for check in own if check.kind in _LASTING), *answers]
             return redacted(dialogue.model_copy(update=unread | {"checks": kept, "slips": []}))
         read = dialogue.model_copy(update={"turns": turns})
-        return await in_turn(lambda: redacted(self._scored(read, answers, is_stored=session is None)))
+
+        def score() -> Dialogue:
+            return redacted(self._scored(read, answers, is_stored=session is None))
+
+        # A thread costs more than a short dialogue's verdict, and a scorer may block for any time.
+        is_quick = not (self.scorers or self.read_acts) and sum(len(turn.text) for turn in turns) < _LONGEST_ON_THE_LOOP
+        return score() if is_quick else await in_turn(score)
 
     def _scored(self, dialogue: Dialogue, answers: list[Check], *, is_stored: bool) -> Dialogue:
         step = "The verdict"

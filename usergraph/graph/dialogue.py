@@ -93,8 +93,7 @@ def dialogue_nodes(default: Cast) -> list[Callable[..., Awaitable[Any]]]:
         session, details = current_cast(default).sessions[state["session_id"]], message and state["turns"][-1].details
         session.move = str(details["move"]) if details and "move" in details else None
         try:
-            sent = {"message": message, "session_id": state["session_id"], "turn": len(state["turns"])}
-            reply: Reply = await send_to_bot.ainvoke(sent)
+            reply: Reply = await send_to_bot.call(message=message, session_id=session.id, turn=len(state["turns"]))
         except GraphBubbleUp:
             raise
         except Exception as error:
@@ -114,13 +113,17 @@ def dialogue_nodes(default: Cast) -> list[Callable[..., Awaitable[Any]]]:
         )
         has_tools = bool(cast.scoring.toolkit and cast.scoring.toolkit.of_bot)
         dialogue.acts_by_tools = has_tools or (cast.bot.acts_by_tools and reports_calls(dialogue))
-        scored = await score_dialogue.ainvoke({"dialogue": dialogue, "session_id": session_id})
-        del cast.originals[session_id]
         try:
-            await cast.bot.close(cast.sessions.pop(session_id))
+            if cast.on_hang_up and not (dialogue.error or cast.scoring.may_look_at_bot(dialogue.goal)):
+                await cast.bot.close(cast.sessions.pop(session_id))
+                cast.on_hang_up()
+            scored = await score_dialogue.call(dialogue=dialogue, session_id=session_id)
+            if session := cast.sessions.pop(session_id, None):
+                await cast.bot.close(session)
         except SetupError as error:
             scored = dialogue if dialogue.end_reason in UNFINISHED else dialogue.model_copy(update=_failure(error))
             scored = redacted(scored)
+        del cast.originals[session_id]
         return {"dialogue": scored}
 
     return [begin, user, system, evaluate]

@@ -1,6 +1,6 @@
 """The dialogue graph's state, and the parts that it runs on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NotRequired
 
@@ -58,6 +58,8 @@ class Cast:
     """By session."""
     goal: Goal | None = None
     """One dialogue's goal, where the graph's input has its secrets hidden."""
+    on_hang_up: Callable[[], object] | None = None
+    """Called if that dialogue's session is closed before it is scored, so that another can take its place."""
 
     @property
     def user_can_act(self) -> bool:

@@ -7,6 +7,8 @@ from langgraph.runtime import get_runtime
 
 from usergraph.graph.state import Cast
 from usergraph.schema.dialogue import Dialogue, Turn
+from usergraph.support.callbacks import is_unobserved
+from usergraph.support.scheduling import yield_until_idle
 from usergraph.systems.bot import Reply
 from usergraph.systems.tool_use import reply_of
 
@@ -15,6 +17,10 @@ class _Tool(BaseTool):
     """With a plain JSON schema, LangChain does not inspect a function's types anew on each call."""
 
     default: Any
+
+    async def call(self, **arguments: Any) -> Any:
+        """The tool's result. It goes through LangChain's callbacks only if somebody listens to them."""
+        return await (self._arun(**arguments) if is_unobserved() else self.ainvoke(arguments))
 
     def _run(self) -> Any:
         raise NotImplementedError("A dialogue's graph is run with `ainvoke`.")
@@ -42,7 +48,9 @@ class EvaluatorTool(_Tool):
         cast = current_cast(self.default)
         originals = cast.originals[session_id]
         real = dialogue.model_copy(update={"goal": originals.goal, "turns": originals.restore(dialogue.turns)})
-        session = cast.sessions[session_id]
+        if (session := cast.sessions.get(session_id)) is None:
+            await yield_until_idle()
+            return await cast.scoring(real, {})
         return await cast.scoring(real, session.given(), session.environment)
 
 

@@ -9,8 +9,11 @@ from urllib.request import getproxies
 from weakref import WeakKeyDictionary
 
 import aiohttp
-from langchain_core.messages import BaseMessage
+from langchain_core.globals import get_llm_cache
+from langchain_core.language_models import LanguageModelInput
+from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatResult
+from langchain_core.runnables import RunnableConfig
 from langchain_openai import ChatOpenAI
 from pydantic import Field, PrivateAttr, SecretStr
 
@@ -18,6 +21,7 @@ from usergraph.models.complaints import Complaint
 from usergraph.models.endings import ending_of
 from usergraph.models.endpoint import OPENAI_URL
 from usergraph.models.failures import GarbledError, StatusError
+from usergraph.support.callbacks import is_unobserved
 
 _MOST_BYTES = 10_000_000
 _OWNERS = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
@@ -36,6 +40,17 @@ class LeanChatOpenAI(ChatOpenAI):
     async_client: Any = Field(default="unused", exclude=True)
     # Copies of the model share this, so that each does not have to find out for itself.
     _new_names: dict[str, str] = PrivateAttr(default_factory=dict)
+
+    async def ainvoke(
+        self, input: LanguageModelInput, config: RunnableConfig | None = None, **kwargs: Any
+    ) -> AIMessage:
+        """The model's answer. With nobody listening and no cache, it skips LangChain's callbacks."""
+        if config or get_llm_cache() or not is_unobserved():
+            return await super().ainvoke(input, config, **kwargs)
+        result = await self._agenerate(self._convert_input(input).to_messages(), **kwargs)
+        generation = result.generations[0]
+        generation.message.response_metadata |= (result.llm_output or {}) | (generation.generation_info or {})
+        return cast(AIMessage, generation.message)
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any

@@ -11,6 +11,7 @@ from typing import TypeVar
 from usergraph.models.failures import Failure, failure_of
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.console import notice
+from usergraph.support.scheduling import take_head_start
 
 T = TypeVar("T")
 _FIRST_PAUSE, _LONGEST_PAUSE, _LONGEST_WAIT = 0.5, 30, 600
@@ -40,6 +41,7 @@ class Gate:
                     result = await attempt()
                 self._successes += 1
                 self._limit += 1 / self._limit
+                await take_head_start()
                 return result
             except Exception as error:
                 failure = failure_of(error, self.part, self._extras)

@@ -3,6 +3,7 @@
 from itertools import chain
 from typing import Any
 
+from langchain_core.runnables import RunnableLambda
 from langgraph.runtime import Runtime
 
 from usergraph.language.cleaning import clean_output
@@ -13,6 +14,7 @@ from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.builder import CUE, SPEAKERS, PromptStyle, features_of, turn_prompt
 from usergraph.prompts.templates import OwnTemplate
 from usergraph.schema.errors import SimulatorError
+from usergraph.support.callbacks import is_unobserved
 from usergraph.support.console import notice
 
 _TRIES = 3
@@ -69,3 +71,24 @@ async def clean(state: TurnState) -> dict[str, Any]:
     prompt = Call(state.get("prompt", ""), CUE).text
     cleaned = clean_output(state["raw"], prompt, truncated=state.get("truncated", False))
     return {"utterance": cleaned.text, "leaving": cleaned.leaving}
+
+
+def speaker(style: PromptStyle) -> Node:
+    """A node that does build_prompt, generate and clean in one step of the graph. A trace shows all three."""
+    build_prompt = prompt_builder(style)
+
+    async def speak(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
+        update: Any = await _traced(build_prompt, state, runtime)
+        update |= await _traced(generate, state | update, runtime)
+        return {**update, **await _traced(clean, state | update)}
+
+    return with_traits(speak, build_prompt.traits)  # type: ignore[attr-defined]
+
+
+async def _traced(node: Node, state: TurnState, *arguments: Any) -> dict[str, Any]:
+    """The node's update, made as a run of its own if anybody is listening."""
+
+    async def run(given: TurnState) -> dict[str, Any]:
+        return await node(given, *arguments)
+
+    return await (run(state) if is_unobserved() else RunnableLambda(run, name=node.__name__).ainvoke(state))

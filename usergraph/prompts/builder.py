@@ -65,7 +65,7 @@ def turn_prompt(
     persona = persona or style.persona
     values = {
         "persona": f"You are the CUSTOMER. About you: {one_line(persona)}" if persona else _role(style.role),
-        "instruction": fill("instruction", level=style.level, end=END),
+        "instruction": _instruction(style.level),
         "shots": [
             {"goal": shown(Goal.model_validate(shot["goal"])), "lines": transcript([Turn(**t) for t in shot["turns"]])}
             for shot in shots
@@ -93,6 +93,11 @@ def one_line(text: str) -> str:
 
 def transcript(turns: Sequence[Turn]) -> list[str]:
     return [f"{SPEAKERS[turn.speaker]}: {one_line(turn.text)}" for turn in turns]
+
+
+@cache
+def _instruction(level: int) -> str:
+    return fill("instruction", level=level, end=END)
 
 
 @cache

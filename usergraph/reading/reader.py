@@ -12,7 +12,7 @@ from usergraph.schema.goal import Goal, Task
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Reading
 from usergraph.support.memo import once_each
-from usergraph.support.secrets import hide_in_text
+from usergraph.support.secrets import hide_in_data
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,10 @@ async def with_readings(turns: Sequence[Turn], goal: Goal, ontology: Ontology, r
 
 def _keys(turns: Sequence[Turn], goal: Goal, ontology: Ontology, reader: Reader) -> list[str]:
     """For each turn, a hash of all that its reading may rest on, as that is stored: with the secrets hidden."""
-    given = goal.model_dump_json(include={"tasks", "facts"})
-    digest, keys = hashlib.sha256(f"{reader.name}\0{_digest(ontology)}\0{hide_in_text(given)}".encode()), []
-    for turn in turns:
-        digest.update(f"\0{turn.speaker}\0{hide_in_text(turn.text)}".encode(errors="replace"))
+    given, *texts = hide_in_data([goal.model_dump_json(include={"tasks", "facts"}), *(turn.text for turn in turns)])
+    digest, keys = hashlib.sha256(f"{reader.name}\0{_digest(ontology)}\0{given}".encode()), []
+    for turn, text in zip(turns, texts, strict=True):
+        digest.update(f"\0{turn.speaker}\0{text}".encode(errors="replace"))
         keys.append(digest.hexdigest()[:12])
     return keys
 

@@ -36,4 +36,7 @@ class Situation:
         )
 
     def about(self, domain: str) -> Self:
+        """This situation with `domain` as the likeliest topic."""
+        if self.topics[:1] == (domain,):
+            return self
         return replace(self, topics=tuple(dict.fromkeys([domain, *self.topics])))

@@ -53,6 +53,12 @@ def report(runs: Sequence[Results], commands: Sequence[Commands]) -> Iterator[st
     )
 
 
+def compile_templates() -> None:
+    """Compile the page's templates, for a caller that has time to spare now."""
+    for name in _PAGE.list_templates():
+        _PAGE.get_template(name)
+
+
 def _joined(folder: str, names: Sequence[str], suffix: str) -> str:
     page = files(__package__) / "page" / folder
     return "\n".join((page / f"{name}.{suffix}").read_text("utf-8") for name in names)

@@ -32,10 +32,26 @@ class Dispatcher:
         queue, running = deque(todo), set[asyncio.Task[Dialogue]]()
         ended = asyncio.Queue[asyncio.Task[Dialogue]]()
 
+        # A dialogue that only waits to be scored gives up its place, unless as many again are already waiting.
+        only_scoring = set[asyncio.Task[Dialogue]]()
+
         def fill() -> None:
-            while queue and len(running) < self._concurrency and not engine.has_left and self._has_room(len(running)):
-                running.add(task := asyncio.create_task(engine.play(*queue.popleft())))
-                task.add_done_callback(ended.put_nowait)
+            while (
+                queue
+                and len(running) < self._concurrency + min(len(only_scoring), self._concurrency)
+                and not engine.has_left
+                and self._has_room(len(running))
+            ):
+                start(*queue.popleft())
+
+        def start(goal: Goal, trial: int) -> None:
+            def give_up_place() -> None:
+                only_scoring.add(task)
+                fill()
+
+            task = asyncio.create_task(engine.play(goal, trial, give_up_place if self._concurrency > 1 else None))
+            task.add_done_callback(ended.put_nowait)
+            running.add(task)
 
         try:
             fill()
@@ -45,6 +61,7 @@ class Dispatcher:
                         running.remove(task := await ended.get())
                 except TimeoutError:
                     return f"--budget-minutes {self._minutes:g} has run out."
+                only_scoring.discard(task)
                 self._count(dialogue := task.result())
                 fill()
                 await keep(dialogue)

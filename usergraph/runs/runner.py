@@ -14,8 +14,10 @@ from langsmith.utils import tracing_is_enabled
 
 from usergraph.corpora.run_folder import Key, read_dialogues
 from usergraph.corpora.source import GoalList
+from usergraph.evaluation.metrics.statistics import import_scipy
 from usergraph.evaluation.metrics.summary import summarise
 from usergraph.graph.state import Cast
+from usergraph.report.html import compile_templates
 from usergraph.runs.casting import Production, prepare
 from usergraph.runs.code import code_of
 from usergraph.runs.dataset import open_experiment
@@ -193,6 +195,9 @@ class Job:
                     watcher(dialogue, cast.ontology)
                 advance(1)
 
+            # The summary and the report need these, and the writer is idle until the first dialogue ends.
+            for preparation in (import_scipy, compile_templates) if self.out else (import_scipy,):
+                writer.submit(preparation)
             for goal, trial in (pair for pair in todo if pair[0].id in unplayable):
                 await keep(unplayed(goal, trial, unplayable[goal.id]))
             reason = await dispatcher.play((pair for pair in todo if pair[0].id not in unplayable), engine, keep)

@@ -33,6 +33,7 @@ from usergraph.support.secrets import hide_in_data
 
 INFERRED, FINDINGS, _LOCK = "inferred-goals.yaml", "findings.json", ".lock"
 RUN_FILES = (RECORD, DIALOGUES, SUMMARY, REPORT, INFERRED, FINDINGS, DATABASE)
+_MOST_BYTES_IN_MEMORY = 5_000_000
 
 
 class MemoryStore:
@@ -74,6 +75,9 @@ class FolderStore:
         self._last_line, is_reached, has_judged, has_read = 0, False, False, False
         self._edited: list[str] = []
         self._unanswered: dict[Key, bool] = {}
+        self._recent: MemoryStore | None = None
+        """All the folder's dialogues, while they are few and this call wrote them. It saves reading them back."""
+        self._recent_bytes = 0
         if self._resuming:
             stored = read_record(folder)
             for self._last_line, dialogue in scan_dialogues(folder):
@@ -119,6 +123,7 @@ class FolderStore:
                     )
             else:
                 (self._folder / DIALOGUES).unlink(missing_ok=True)
+                self._recent = MemoryStore()
             self._write_record()
 
     def amend(self) -> None:
@@ -131,6 +136,7 @@ class FolderStore:
     def add(self, dialogue: Dialogue) -> None:
         """A line that does not fit on the disk is taken off again, so that no later one can follow a part of it."""
         line = dialogue.model_dump_json().encode() + b"\n"
+        self._recent_bytes += len(line)
         with self._writing(), (self._folder / DIALOGUES).open("ab", buffering=0) as file:
             end = file.tell()
             try:
@@ -139,9 +145,13 @@ class FolderStore:
             except OSError:
                 file.truncate(end)
                 raise
+        if self._recent and self._recent_bytes < _MOST_BYTES_IN_MEMORY:
+            self._recent.add(dialogue)
+        else:
+            self._recent = None
 
     def dialogues(self) -> Iterator[Dialogue]:
-        return read_dialogues(self._folder)
+        return self._recent.dialogues() if self._recent else read_dialogues(self._folder)
 
     def end(self, summary: dict[str, Any]) -> None:
         with self._writing():
@@ -151,6 +161,7 @@ class FolderStore:
             write_report([Results(name, self._record, summary, self.dialogues)], self._folder / REPORT)
         except SetupError as error:
             raise SetupError(f"{error} Run again to resume.") from error
+        self._recent = None
 
     def _mend_last_line(self) -> None:
         """Cut off what a crash left of a line, or end a whole one, so that the next starts on its own."""

@@ -1,9 +1,10 @@
 """What was read in a turn. It is all that the user's plan, the verdict and blame know of the turn's words."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, Literal
 
-from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
+from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, model_serializer
 
 from usergraph.schema.act import Act
 
@@ -52,8 +53,13 @@ class _Compact(BaseModel):
 
     @model_serializer(mode="wrap")
     def _omit_defaults(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        fields = type(self).model_fields
-        return {key: value for key, value in serialize(self).items() if value != fields[key].default}
+        defaults = _defaults_of(type(self))
+        return {key: value for key, value in serialize(self).items() if value != defaults[key]}
+
+
+@cache
+def _defaults_of(record: type[BaseModel]) -> dict[str, Any]:
+    return {name: field.get_default(call_default_factory=True) for name, field in record.model_fields.items()}
 
 
 class Item(_Compact):
@@ -116,9 +122,9 @@ class Question(Item):
     """
 
     kind: Literal["open", "yes_no", "choice"] = "open"
-    slots: list[str] = []
-    options: list[str] = []
-    numbers: list[int] = []
+    slots: list[str] = Field(default_factory=list)
+    options: list[str] = Field(default_factory=list)
+    numbers: list[int] = Field(default_factory=list)
     purpose: Purpose = "detail"
     subject: str = ""
 
@@ -152,11 +158,11 @@ class Reading(_Compact):
 
     reader: str = ""
     key: str = ""
-    outcomes: list[Outcome] = []
-    values: list[Value] = []
-    questions: list[Question] = []
-    signals: list[Signal] = []
-    topics: list[str] = []
+    outcomes: list[Outcome] = Field(default_factory=list)
+    values: list[Value] = Field(default_factory=list)
+    questions: list[Question] = Field(default_factory=list)
+    signals: list[Signal] = Field(default_factory=list)
+    topics: list[str] = Field(default_factory=list)
     unknown_language: str | None = None
 
     def items(self, task: int | None = None) -> Iterator[Outcome | Value | Question | Signal]:

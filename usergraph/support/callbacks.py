@@ -5,11 +5,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from langchain_core.callbacks import BaseCallbackManager
 from langchain_core.runnables.config import var_child_runnable_config
 
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import import_object
 from usergraph.support.threads import in_own_thread
+
+
+def is_unobserved() -> bool:
+    """Whether this is inside a graph's run that no tracer, callback or stream of messages listens to.
+
+    LangChain's bookkeeping for a model or a tool, which costs more than the call itself, then has no reader.
+    """
+    callbacks = (var_child_runnable_config.get() or {}).get("callbacks")
+    return isinstance(callbacks, BaseCallbackManager) and not callbacks.handlers
 
 
 @contextmanager

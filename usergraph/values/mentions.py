@@ -79,7 +79,7 @@ class Spotter:
                 listed = [] if slot.kind in _BY_SHAPE else slot.values
                 said_as = [(v, v) for v in listed] + [(s, v) for v, others in slot.synonyms.items() for s in others]
                 self._add(domain, name, said_as)
-        self.sentences: dict[str, Any] = {}
+        self.sentences: dict[str | tuple[str, ...], Any] = {}
         """Texts that were split lately: each turn is read several times."""
         self._corrected: Callable[[str], str] = lru_cache(maxsize=50_000)(self._correct)
 

@@ -95,6 +95,11 @@ def _variance(clusters: Collection[Cluster], centre: float, n: float) -> float:
     return squares / n**2 * len(clusters) / (len(clusters) - 1) if len(clusters) > 1 else 0.0
 
 
+def import_scipy() -> None:
+    """Do the slow import that intervals need, for a caller that has time to spare now."""
+    _student(1)
+
+
 @cache
 def _student(degrees: int) -> float:
     """The 97.5th percentile of Student's t."""

@@ -1,10 +1,11 @@
-"""retrieve_shots -> build_prompt -> generate -> clean"""
+"""retrieve_shots -> speak (build_prompt, generate, clean)"""
 
 from usergraph.graph import StrategyGraph, strategy_graph
-from usergraph.nodes import Retrieval, clean, generate, prompt_builder, shot_retriever
+from usergraph.nodes import Retrieval, shot_retriever
+from usergraph.nodes.speaking import speaker
 from usergraph.prompts import PromptStyle
 
 
 def few_shot(style: PromptStyle, retrieval: Retrieval) -> StrategyGraph:
     """The model also gets k other customers' goals and dialogues."""
-    return strategy_graph(shot_retriever(**dict(retrieval)), prompt_builder(style), generate, clean)
+    return strategy_graph(shot_retriever(**dict(retrieval)), speaker(style))

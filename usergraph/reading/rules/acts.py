@@ -18,6 +18,8 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE, Speaker
 from usergraph.schema.ontology import Ontology
 
+_SITUATIONS_REMEMBERED = 8
+
 
 def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> list[Act]:
     """The acts of `text`, in order."""
@@ -29,12 +31,13 @@ def read_sentences(text: str, speaker: Speaker, ontology: Ontology, situation: S
     said: list[tuple[Sentence, list[Act]]] = []
     sentences = split(text, ontology)
     for sentence in sentences if speaker == "user" else (part for whole in sentences for part in apart(whole)):
-        domain = topic_of(sentence, speaker, ontology, situation)
-        situation = situation.about(domain)
-        topical = _within(sentence, situation)
-        values = list(placed(topical, speaker, ontology, situation))
-        heard = Heard(topical, domain, values, ontology, situation)
-        said.append((topical, list(customer_acts(heard) if speaker == "user" else bot_acts(heard))))
+        known, key = sentence.acts_by_situation, (speaker, situation)
+        if (found := known.get(key)) is None:
+            if len(known) >= _SITUATIONS_REMEMBERED:
+                known.clear()
+            found = known[key] = _read_sentence(sentence, speaker, ontology, situation)
+        situation, topical, own = found
+        said.append((topical, list(own)))
     acts = [act for _, own in said for act in own] if speaker == "user" else as_a_whole(said, ontology, situation)
     valued = {(act.domain, act.slot) for act in acts if act.value not in ("", DONT_CARE) and act.intent == "inform"}
     acts = [act for act in acts if act.value != DONT_CARE or act[1:3] not in valued]
@@ -43,6 +46,17 @@ def read_sentences(text: str, speaker: Speaker, ontology: Ontology, situation: S
         acts += list(bare_answers(sentences, acts, ontology, situation))
     sources = {act: sentence for sentence, own in reversed(said) for act in own}
     return {act: sources.get(act) for act in acts}
+
+
+def _read_sentence(
+    sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation
+) -> tuple[Situation, Sentence, list[Act]]:
+    """The situation with the sentence's topic first, the sentence without values of other topics, and its acts."""
+    domain = topic_of(sentence, speaker, ontology, situation)
+    situation = situation.about(domain)
+    topical = _within(sentence, situation)
+    heard = Heard(topical, domain, list(placed(topical, speaker, ontology, situation)), ontology, situation)
+    return situation, topical, list(customer_acts(heard) if speaker == "user" else bot_acts(heard))
 
 
 def _within(sentence: Sentence, situation: Situation) -> Sentence:

@@ -21,8 +21,11 @@ from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Outcome, Question, Reading, Signal, SignalKind
+from usergraph.support.scheduling import yield_until_idle
 from usergraph.support.threads import in_turn
 from usergraph.values.text import without
+
+_LONGEST_ON_THE_LOOP, _EXCHANGE = 2000, 2
 
 
 class RulesReader:
@@ -30,8 +33,16 @@ class RulesReader:
 
     async def read(self, request: ReadingRequest) -> list[Reading]:
         """One reading for each turn from `request.start` on."""
-        is_short = sum(len(turn.text) for turn in request.turns[request.start :]) < 2000
-        return read_by_rules(request) if is_short else await in_turn(lambda: read_by_rules(request))
+        unread = request.turns[request.start :]
+        if max((len(turn.text) for turn in unread), default=0) > _LONGEST_ON_THE_LOOP:
+            return await in_turn(lambda: read_by_rules(request))
+        context, readings = RulesContext(request.goal, request.ontology, request.turns[: request.start]), []
+        for number, turn in enumerate(unread):
+            # A whole dialogue takes as long as several turns of others, which should not wait for it.
+            if number >= _EXCHANGE:
+                await yield_until_idle()
+            readings.append(context.add(turn, context.read(turn)))
+        return readings
 
 
 def read_by_rules(request: ReadingRequest) -> list[Reading]:

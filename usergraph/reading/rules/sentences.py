@@ -4,6 +4,7 @@ import re
 from collections import deque
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from usergraph.reading.rules import english
 from usergraph.schema.ontology import Ontology
@@ -20,6 +21,8 @@ class Sentence:
     tokens: list[str]
     mentions: list[Mention]
     _found: dict[str, bool] = field(default_factory=dict, compare=False, repr=False)
+    acts_by_situation: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
+    """What was lately read in it, by speaker and situation."""
 
     @cached_property
     def masked(self) -> list[str]:
@@ -49,11 +52,15 @@ class Sentence:
 
 
 def split(text: str, ontology: Ontology) -> list[Sentence]:
+    """The sentences of `text`. One that came up lately is the same object again, with all that was found in it."""
     recent = spotter_for(ontology).sentences
     if (sentences := recent.get(text)) is None:
         if len(recent) >= _REMEMBERED:
             recent.clear()
         sentences = recent[text] = _split(text, ontology)
+        for place, sentence in enumerate(sentences):
+            known = recent.setdefault(tuple(sentence.tokens), [sentence])[0]
+            sentences[place] = known if known == sentence else sentence
     return list(sentences)
 
 

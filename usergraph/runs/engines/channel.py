@@ -38,6 +38,10 @@ class Channel:
         self._send("call", number, arguments)
         return await answer
 
+    def tell(self, *arguments: Any) -> None:
+        """Make a call whose answer nobody waits for."""
+        self._send("call", next(self._numbers), arguments)
+
     async def _listen(self, reader: asyncio.StreamReader) -> None:
         try:
             with suppress(ConnectionError):
@@ -55,7 +59,7 @@ class Channel:
         if kind == "call":
             self._serving.add(task := asyncio.create_task(self._serve(number, content)))
             task.add_done_callback(self._serving.discard)
-        elif (answer := self._awaited.pop(number)).done():
+        elif (answer := self._awaited.pop(number, None)) is None or answer.done():
             return
         elif kind == "result":
             answer.set_result(content)

@@ -14,7 +14,7 @@ from typing import Any
 from usergraph.reading.specs import LOCAL
 from usergraph.runs.casting import Production
 from usergraph.runs.engines.bundle import Bundle
-from usergraph.runs.engines.player import Engine, Player, share_rate, unplayed
+from usergraph.runs.engines.player import Engine, HangUp, Player, share_rate, unplayed
 from usergraph.runs.settings import Settings
 from usergraph.runs.tracing import TRACED, Tracing
 from usergraph.schema.dialogue import Dialogue
@@ -83,7 +83,7 @@ class Cluster(Engine):
         except (ray.exceptions.RayError, OSError, RuntimeError, ValueError) as error:
             raise SetupError(f"Ray could not start the run: {_last_line(error)}") from error
 
-    async def play(self, goal: Goal, trial: int) -> Dialogue:
+    async def play(self, goal: Goal, trial: int, on_hang_up: HangUp = None) -> Dialogue:
         """A dialogue whose worker dies starts again, in a new session."""
         from ray.exceptions import ActorUnavailableError, ActorUnschedulableError, RayActorError
 

@@ -1,5 +1,6 @@
 """Playing dialogues in this process. Every engine ends in one of these."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from usergraph.graph.dialogue import build_dialogue_graph, memory_checkpointer
@@ -10,8 +11,11 @@ from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
+from usergraph.support.scheduling import take_head_start
 from usergraph.support.secrets import redacted, without_secrets
 from usergraph.systems.human import HumanBot
+
+HangUp = Callable[[], object] | None
 
 
 class Engine:
@@ -21,7 +25,8 @@ class Engine:
     async def start(self) -> None:
         pass
 
-    async def play(self, goal: Goal, trial: int) -> Dialogue:
+    async def play(self, goal: Goal, trial: int, on_hang_up: HangUp = None) -> Dialogue:
+        """The dialogue, scored. `on_hang_up` may be called before that, once the bot is done with it."""
         raise NotImplementedError
 
     async def stop(self) -> None:
@@ -35,10 +40,11 @@ class Player(Engine):
         self._graph = build_dialogue_graph(cast, memory_checkpointer() if is_human else None)
         self._wizard = Wizard(self._graph) if is_human else None
 
-    async def play(self, goal: Goal, trial: int) -> Dialogue:
+    async def play(self, goal: Goal, trial: int, on_hang_up: HangUp = None) -> Dialogue:
         """A trace shows the graph's input and not its context, so that is where the goal's secrets go."""
         given, config = {"goal": without_secrets(goal), "trial": trial}, self._tracing.config(goal, trial)
-        cast = replace(self._cast, goal=goal)
+        cast = replace(self._cast, goal=goal, on_hang_up=on_hang_up)
+        await take_head_start()
         if self._wizard:
             dialogue = await self._wizard.play(given, config, cast)
             self.has_left = self._wizard.has_left

@@ -17,7 +17,7 @@ from langsmith.utils import tracing_is_enabled
 
 from usergraph.graph.state import Cast
 from usergraph.runs.engines.channel import Channel, WorkerLost
-from usergraph.runs.engines.player import Engine, Player, close_sessions, share_rate, unplayed
+from usergraph.runs.engines.player import Engine, HangUp, Player, close_sessions, share_rate, unplayed
 from usergraph.runs.settings import Settings
 from usergraph.runs.tracing import Tracing
 from usergraph.schema.dialogue import Dialogue
@@ -66,10 +66,13 @@ class Processes(Engine):
         self._load = Counter[Channel]()
         self._secrets_sent: dict[int, set[str]] = defaultdict(set)
         self._sessions: dict[int, set[str]] = defaultdict(set)
+        self._on_hang_up: dict[tuple[str, int], HangUp] = {}
         self._watchers: list[asyncio.Task[None]] = []
         self._processes: list[Any] = []
 
     async def start(self) -> None:
+        # The collector would otherwise walk all that is imported, again and again, in every process.
+        gc.freeze()
         ends: list[socket.socket] = []
         for _ in range(self._count):
             ours, theirs = socket.socketpair()
@@ -81,15 +84,17 @@ class Processes(Engine):
             self._load[channel := Channel(end, partial(self._serve, number))] = 0
             self._watchers.append(asyncio.create_task(self._watch(await channel.open(), number)))
 
-    async def play(self, goal: Goal, trial: int) -> Dialogue:
+    async def play(self, goal: Goal, trial: int, on_hang_up: HangUp = None) -> Dialogue:
         while alive := [channel for channel in self._load if not channel.is_lost]:
             self._load[channel := min(alive, key=self._load.__getitem__)] += 1
+            self._on_hang_up[goal.id, trial] = on_hang_up
             try:
-                return Dialogue.model_validate_json(await channel.call(goal.id, trial))
+                return Dialogue.model_validate_json(await channel.call(goal.id, trial, bool(on_hang_up)))
             except WorkerLost:
                 continue
             finally:
                 self._load[channel] -= 1
+                del self._on_hang_up[goal.id, trial]
         return unplayed(goal, trial, "Every worker process has died. Try --workers 1.")
 
     async def stop(self) -> None:
@@ -98,6 +103,7 @@ class Processes(Engine):
         await asyncio.gather(*self._watchers)
         for process in self._processes:
             process.join()
+        gc.unfreeze()
 
     async def _watch(self, listening: asyncio.Task[None], number: int) -> None:
         await listening
@@ -111,6 +117,8 @@ class Processes(Engine):
             secrets = remembered_secrets() - self._secrets_sent[number]
             self._secrets_sent[number] |= secrets
             return [reply.model_dump_json(exclude_none=True), list(secrets)]
+        if step == "hang up":
+            return hang_up() if (hang_up := self._on_hang_up.get(tuple(given))) else None
         if step == "open":
             self._sessions[number].add(session_id)
             return await bot.open(sessions.setdefault(session_id, Session.model_validate(given)))
@@ -123,11 +131,11 @@ class Processes(Engine):
             other.close()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
-        gc.freeze()
         gc.set_threshold(20_000)
 
-        async def play(goal_id: str, trial: int) -> str:
-            return (await player.play(self._goals[goal_id], trial)).model_dump_json()
+        async def play(goal_id: str, trial: int, reports_hang_up: bool) -> str:
+            report = partial(channel.tell, "hang up", "", [goal_id, trial]) if reports_hang_up else None
+            return (await player.play(self._goals[goal_id], trial, report)).model_dump_json()
 
         async def serve() -> None:
             await (await channel.open())
