@@ -182,3 +182,14 @@ def test_the_record_has_the_models_revision_and_convlabs_version_if_it_is_used()
     assert plain["model"]["revision"] == Path(hf_hub_download(LOCAL, "config.json")).parent.name
     assert (len(plain["model"]["revision"]), "convlab" in plain["versions"]) == (40, False)
     assert record(system=echo)["versions"]["convlab"] == record()["versions"]["convlab"] == "3.0.1"
+
+
+@pytest.mark.skipif(not (int8.is_supported() and int8._has_fbgemm()), reason="FBGEMM is for x86")
+@pytest.mark.parametrize("rows", [1, 7, 40])
+@pytest.mark.parametrize("library", [int8._onednn_product, int8._fbgemm_product])
+def test_each_library_gives_the_exact_integer_product(library, rows):
+    generator = torch.Generator().manual_seed(rows)
+    weights = torch.randint(-127, 128, (96, 128), dtype=torch.int8, generator=generator)
+    scales, inputs = torch.rand(96, generator=generator) + 0.1, torch.rand(rows, 128, generator=generator) * 126 + 1.5
+    expected = ((inputs.long() - 64) @ weights.long().T).float() * scales
+    assert torch.equal(library(weights, scales, 64)(inputs.clone()), expected)

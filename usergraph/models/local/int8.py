@@ -1,6 +1,8 @@
 """Linear layers with 8-bit weights, for x86 processors."""
 
 import platform
+import warnings
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -8,6 +10,8 @@ import torch
 from torch import Tensor, nn
 
 BLOCK = 64
+Product = Callable[[Tensor], Tensor]
+"""Takes rows of inputs, rounds them down to whole numbers about a middle, and multiplies them by the weights."""
 
 
 def is_supported() -> bool:
@@ -36,18 +40,17 @@ class Int8Linear:
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         rotated = _rotate(weight.float())
-        self._scales = rotated.abs().amax(dim=1).clamp(min=1e-12) / 127
-        integers = rotated.div_(self._scales[:, None]).round_().to(torch.int8)
-        self._packed = torch.ops.onednn.qlinear_prepack(integers, [1, weight.shape[1]])
-        self._zeros = torch.zeros(len(weight), dtype=torch.long)
-        self._bias = None if bias is None else bias.float()
+        scales = rotated.abs().amax(dim=1).clamp(min=1e-12) / 127
+        integers = rotated.div_(scales[:, None]).round_().to(torch.int8)
         self._middle = 128 if _sums_are_exact() else 64
+        by = _fbgemm_product if _has_fbgemm() and not _sums_are_exact() else _onednn_product
+        self._product = by(integers, scales, self._middle)
+        self._bias = None if bias is None else bias.float()
 
     def __call__(self, x: Tensor) -> Tensor:
         x = _rotate(x)
         scale = x.abs().amax(dim=1, keepdim=True).add_(1e-12).div_(self._middle - 1)
-        integers = x.div_(scale).add_(self._middle + 0.5).to(torch.uint8)
-        y = _product(integers, self._middle, self._packed, self._scales, self._zeros).mul_(scale)
+        y = self._product(x.div_(scale).add_(self._middle + 0.5)).mul_(scale)
         return y if self._bias is None else y.add_(self._bias)
 
 
@@ -88,17 +91,33 @@ def quantise(module: nn.Module, *, passes_gradients: bool = False) -> None:
             setattr(module, name, _FrozenLinear(child, passes_gradients=passes_gradients))
 
 
-def _product(x: Tensor, middle: int, packed: Tensor, scales: Tensor, zeros: Tensor) -> Tensor:
-    y: Tensor = torch.ops.onednn.qlinear_pointwise(
-        x, 1.0, middle, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
+def _onednn_product(weights: Tensor, scales: Tensor, middle: int) -> Product:
+    """The product with these weights, by oneDNN."""
+    packed = torch.ops.onednn.qlinear_prepack(weights, [1, weights.shape[1]])
+    zeros = torch.zeros(len(weights), dtype=torch.long)
+    return lambda x: torch.ops.onednn.qlinear_pointwise(
+        x.to(torch.uint8), 1.0, middle, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
     )
-    return y
+
+
+def _fbgemm_product(weights: Tensor, scales: Tensor, middle: int) -> Product:
+    """The same product to the last bit, by FBGEMM. Without VNNI, oneDNN takes four times as long over a few rows."""
+    with warnings.catch_warnings(action="ignore"):
+        zeros = torch.zeros(len(weights), dtype=torch.long)
+        packed = torch.ops.quantized.linear_prepack(
+            torch._make_per_channel_quantized_tensor(weights, scales.double(), zeros, 0), None
+        )
+    multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
+    return lambda x: multiply(x.floor_().sub_(middle), 1.0, middle, packed)
+
+
+def _has_fbgemm() -> bool:
+    """Whether torch still has its quantised tensors, which it has deprecated, and multiplies them by FBGEMM."""
+    return hasattr(torch, "_make_per_channel_quantized_tensor") and torch.backends.quantized.engine in ("x86", "fbgemm")
 
 
 @cache
 def _sums_are_exact() -> bool:
-    """Processors without VNNI add pairs of products in 16 bits, which overflow unless the inputs keep to 7."""
-    packed = torch.ops.onednn.qlinear_prepack(torch.full((BLOCK, BLOCK), 127, dtype=torch.int8), [1, BLOCK])
-    x = torch.full((BLOCK, BLOCK), 255, dtype=torch.uint8)
-    y = _product(x, 128, packed, torch.ones(BLOCK), torch.zeros(BLOCK, dtype=torch.long))
-    return bool((y == 127 * 127 * BLOCK).all())
+    """Whether inputs may have 8 bits. Without VNNI, pairs of products are added in 16 bits, which leaves them 7."""
+    product = _onednn_product(torch.full((BLOCK, BLOCK), 127, dtype=torch.int8), torch.ones(BLOCK), 128)
+    return bool((product(torch.full((BLOCK, BLOCK), 255.0)) == 127 * 127 * BLOCK).all())
