@@ -19,8 +19,8 @@ from langchain_core.globals import set_llm_cache
 from usergraph.corpora.sgd_releases import read_sgd_release
 from usergraph.evaluation.metrics.components import Marks
 from usergraph.evaluation.metrics.statistics import difference
-from usergraph.runs.components import mark_components
-from usergraph.runs.settings import make_settings
+from usergraph.experiments.components import mark_components
+from usergraph.preparation.settings import make_settings
 
 JOINT = "joint_goal_accuracy"
 

@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 from usergraph import simulate
-from usergraph.runs.components import score_components
-from usergraph.runs.experiment import read_cells
+from usergraph.experiments.components import score_components
+from usergraph.experiments.experiment_file import read_cells
 
 EXPERIMENT = Path(__file__).parents[1] / "examples" / "experiments" / "modules.yaml"
 CORPUS_DIALOGUES = 50

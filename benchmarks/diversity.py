@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import fmean
 
 from usergraph import Dialogue
-from usergraph.corpora.transcripts import read_recorded
 from usergraph.evaluation.metrics.diversity import SAMPLE, Sampler, lexical_diversity
+from usergraph.inputs.transcript_files import read_recorded
 
 SIZES = (10, 25, 50, 100, 200, 400, 800, 1600, 3200, 6400, 12800, 25600, 51200, 100_000)
 

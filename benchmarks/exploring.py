@@ -16,9 +16,9 @@ from bots import leisure
 from verdicts import BOTS
 
 from usergraph import Dialogue, Goal, load_run, simulate
-from usergraph.corpora.goal_files import format_goals
-from usergraph.runs.casting import Production
-from usergraph.runs.settings import make_settings
+from usergraph.inputs.goal_files import format_goals
+from usergraph.preparation.prepared_run import PreparedRun
+from usergraph.preparation.settings import make_settings
 from usergraph.suites.exploring.exploration import Exploration
 from usergraph.suites.exploring.search import Search
 from usergraph.suites.exploring.variation import Variation
@@ -76,9 +76,9 @@ class AtRandom(Search):
 class RandomExploration(Exploration):
     varies_all = False
 
-    def search_for(self, goals: list[Goal], production: Production) -> Search:
-        rng = random.Random(production.settings.seed)
-        search = AtRandom(Variation(goals, production.cast.ontology, None, {}, rng), goals, rng)
+    def search_for(self, goals: list[Goal], prepared: PreparedRun) -> Search:
+        rng = random.Random(prepared.settings.seed)
+        search = AtRandom(Variation(goals, prepared.context.ontology, None, {}, rng), goals, rng)
         search.varies_all = self.varies_all
         return search
 

@@ -14,8 +14,8 @@ from typing import Any
 import typer
 
 from usergraph import Run, Turn, simulate
-from usergraph.corpora.transcripts import read_transcripts
 from usergraph.evaluation.metrics.telling_apart import told_apart, trigram_ratio
+from usergraph.inputs.transcript_files import read_transcripts
 
 
 def user_turns(run: Run) -> list[Turn]:

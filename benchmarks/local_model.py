@@ -34,7 +34,7 @@ def prompts() -> list[list[Call]]:
         calls.append(call)
         return Completion(call.cue.partition("\n")[0], Usage())
 
-    with patch("usergraph.nodes.rewording.complete", copy_an_example):
+    with patch("usergraph.nodes.base.rewording.complete", copy_an_example):
         user, model = {"name": "grounded", "tries": 1}, FakeListChatModel(responses=[""])
         run = simulate(strategy=user, model=model, n=DIALOGUES, seed=11, max_turns=TURNS, concurrency=1)
     assert len(calls) == DIALOGUES * TURNS, run.summary

@@ -11,15 +11,15 @@ from collections import Counter
 from pathlib import Path
 
 from usergraph import Goal, Turn
-from usergraph.corpora.goal_files import format_goals
-from usergraph.corpora.ontology_files import read_ontology
-from usergraph.corpora.transcripts import read_recorded
+from usergraph.inputs.goal_files import format_goals
+from usergraph.inputs.ontology_files import read_ontology
+from usergraph.inputs.transcript_files import read_recorded
 from usergraph.language.derivation import derive_ontology
-from usergraph.runs.settings import make_settings
+from usergraph.preparation.settings import make_settings
 from usergraph.suites.authoring.job import AuthoringJob
 from usergraph.support.threads import wait_for
 from usergraph.values.comparing import same
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 FIRST, LAST = ("Marisol", "Tobias", "Ngozi", "Henrik", "Yuki"), ("Quintero", "Lindqvist", "Adeyemi", "Brandt")
 STREETS = ("Larchmont Avenue", "Pennywell Road", "Quayside Lane")
@@ -63,4 +63,8 @@ if __name__ == "__main__":
     )
     planted = [with_person(each.turns, rng) for each in chosen]
     written = format_goals(goals := wait_for(job.suite_of([turns for turns, _ in planted])), ".yaml")
-    print(len(goals), "goals; what remains:", sorted({p for _, parts in planted for p in parts if holds(written, p)}))
+    print(
+        len(goals),
+        "goals; what remains:",
+        sorted({p for _, parts in planted for p in parts if contains_phrase(written, p)}),
+    )

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from usergraph import Dialogue, Goal
-from usergraph.corpora.transcripts import read_recorded
 from usergraph.evaluation.scoring import Scoring
+from usergraph.inputs.transcript_files import read_recorded
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.ontology import ontology
 from usergraph.reading.specs import build_reader

@@ -13,15 +13,15 @@ import typer
 
 from usergraph import Dialogue, Goal, Ontology, Turn
 from usergraph.cli.options import parse_set
-from usergraph.corpora.archives import read_data
 from usergraph.corpora.tau import read_tau_runs
-from usergraph.corpora.transcript import Transcript
 from usergraph.evaluation.metrics.statistics import rate
 from usergraph.evaluation.scoring import Scoring
 from usergraph.evaluation.verdict.expected import claims_of
+from usergraph.files.archives import read_data
 from usergraph.reading.specs import build_reader, load_reader
 from usergraph.support.threads import for_each, wait_for
 from usergraph.training.reader.public import has_changed_something, is_set_aside
+from usergraph.transcripts.transcript import Transcript
 
 Pairs = list[tuple[str, bool, bool]]
 

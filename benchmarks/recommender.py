@@ -14,8 +14,8 @@ from statistics import fmean
 
 from usergraph import Dialogue, simulate
 from usergraph.corpora.ratings import Item, read_items, read_ratings
-from usergraph.corpora.transcripts import read_recorded
 from usergraph.evaluation.metrics.likeness import ds_kl
+from usergraph.inputs.transcript_files import read_recorded
 from usergraph.nodes.recommender.interaction import Exchange, Interaction, exchanges
 from usergraph.nodes.recommender.population import Population, Sources
 from usergraph.nodes.recommender.replies import Response

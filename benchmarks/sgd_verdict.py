@@ -15,10 +15,10 @@ from typing import Any
 from scoring import scored
 
 from usergraph import Dialogue, Goal, Ontology
-from usergraph.corpora.archives import read_data
-from usergraph.corpora.goal_files import read_goal_file
 from usergraph.corpora.sgd import read_sgd
-from usergraph.runs.world import World
+from usergraph.files.archives import read_data
+from usergraph.inputs.goal_files import read_goal_file
+from usergraph.preparation.goal_resources import GoalResources
 from usergraph.values.comparing import same
 
 
@@ -61,7 +61,7 @@ def changed(goal: Goal, ontology: Ontology, rng: random.Random) -> Goal | None:
 
 def verdicts(folder: Path, reader: str) -> Iterator[tuple[str, str, Dialogue]]:
     labelled, source, rng = read_data(folder), read_goal_file(folder), random.Random(0)
-    ontology = World.of(source, None).ontology([])
+    ontology = GoalResources.of(source, None).ontology([])
     kinds, dialogues = [], []
     for original, (goal, turns, *_) in zip(labelled, read_sgd(labelled), strict=True):
         is_met = was_met(original, goal)

@@ -4,9 +4,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from usergraph.corpora.archives import read_data
+from usergraph.files.archives import read_data
+from usergraph.preparation.settings import make_settings
 from usergraph.runs.rescoring import Rescoring
-from usergraph.runs.settings import make_settings
 from usergraph.support.threads import wait_for
 
 if __name__ == "__main__":

@@ -12,14 +12,14 @@ from typing import Any
 from nlu_f1 import canonical, load
 
 from usergraph import Act
-from usergraph.corpora.transcript import Transcript
-from usergraph.corpora.transcripts import read_transcripts
 from usergraph.evaluation.metrics.belief import Belief
+from usergraph.inputs.transcript_files import read_transcripts
 from usergraph.models.specs import build_model
 from usergraph.multiwoz.names import DOMAINS, from_database
 from usergraph.multiwoz.ontology import ontology
 from usergraph.nodes import Context
 from usergraph.nodes.tracker import track
+from usergraph.transcripts.transcript import Transcript
 from usergraph.values.mentions import spotter_for
 
 TURNS = 100

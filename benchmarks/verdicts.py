@@ -19,8 +19,8 @@ from ruamel.yaml import YAML
 from usergraph import Dialogue
 from usergraph.cli.options import parse_set
 from usergraph.evaluation.metrics.statistics import rate
+from usergraph.preparation.settings import make_settings
 from usergraph.runs.rescoring import Rescoring
-from usergraph.runs.settings import make_settings
 from usergraph.support.threads import wait_for
 
 BOTS = Path(__file__).parent / "bots"

@@ -20,7 +20,7 @@ from usergraph.multiwoz.ontology import ontology
 from usergraph.prompts.goals import phrase
 from usergraph.reading.rules.acts import read
 from usergraph.reading.situation import Situation
-from usergraph.reading.verifier import Brief, problems
+from usergraph.reading.verifier import UtteranceSpec, problems
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.support.detokenise import detokenise
@@ -36,7 +36,7 @@ def planned_acts(turn: dict[str, Any]) -> list[Act]:
     return [act._replace(value=spelt.get(act.value, act.value)) for act in acts]
 
 
-def turns(dialogue: dict[str, Any]) -> Iterator[tuple[str, Brief]]:
+def turns(dialogue: dict[str, Any]) -> Iterator[tuple[str, UtteranceSpec]]:
     """Turns without acts, or about the police or the hospital, have no plan to be held against."""
     earlier: list[list[Act]] = []
     before = ""
@@ -48,7 +48,7 @@ def turns(dialogue: dict[str, Any]) -> Iterator[tuple[str, Brief]]:
             acts = planned_acts(turn)
             known = [act for said in earlier for act in said if act.value and act.intent == "inform"]
             if acts and all(act.domain in (*DOMAINS, "general") for act in acts):
-                yield text, Brief(acts, situation, known, before)
+                yield text, UtteranceSpec(acts, situation, known, before)
         earlier.append(acts)
         before += f" {text}"
 
@@ -59,7 +59,7 @@ def _spelling(act: Act) -> str:
     return rf"(?i)\b(?:{'|'.join(map(re.escape, spellings))})\b"
 
 
-def spoilt(text: str, brief: Brief, rng: random.Random) -> Iterator[tuple[str, str, Brief]]:
+def spoilt(text: str, brief: UtteranceSpec, rng: random.Random) -> Iterator[tuple[str, str, UtteranceSpec]]:
     valued = [act for act in brief.planned if act.value]
     patterns = [_spelling(act) for act in valued]
     if spoken := [pattern for pattern in patterns if re.search(pattern, text)]:
@@ -71,7 +71,7 @@ def spoilt(text: str, brief: Brief, rng: random.Random) -> Iterator[tuple[str, s
         pair = (one.slot, OPPOSITE[one.slot])
         swapped = [a._replace(slot=OPPOSITE[a.slot]) if a.slot in pair and a in valued else a for a in brief.planned]
         if set(swapped) != set(brief.planned):
-            yield "swapped", text, Brief(swapped, brief.situation, brief.known, brief.before)
+            yield "swapped", text, UtteranceSpec(swapped, brief.situation, brief.known, brief.before)
     if slots:
         domain = rng.choice(sorted(slots))
         taken = {act.slot for act in (*brief.planned, *brief.known)}

@@ -29,7 +29,7 @@ from usergraph.agents.agent import own_model
 from usergraph.agents.worksheet.agent import WorksheetBot
 from usergraph.agents.worksheet.work import Memory, Sheet
 from usergraph.evaluation.metrics.statistics import difference, rate
-from usergraph.nodes.context import Context
+from usergraph.nodes.base.context import Context
 from usergraph.schema.dialogue import Turn, Usage
 
 WORKSHEETS = Path(__file__).parent / "sgd_worksheets"
@@ -91,7 +91,7 @@ class CallingAgent:
 
     async def answer(self, _name: str, turns: list[dict]) -> Answer:
         messages = [SystemMessage(self._prompt), *(m for n, turn in enumerate(turns) for m in messages_of(turn, n))]
-        reply = await self._model.gate.call(lambda: self._llm.ainvoke(messages))
+        reply = await self._model.limiter.call(lambda: self._llm.ainvoke(messages))
         counts = reply.usage_metadata or defaultdict(int)
         self.usage.add(Usage(calls=1, input_tokens=counts["input_tokens"], output_tokens=counts["output_tokens"]))
         return Answer([call["args"] for call in reply.tool_calls if call["name"] == self._action])

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from usergraph import Dialogue, simulate
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 FOLDER = Path(__file__).parents[1] / "examples" / "worksheets"
 BRANCHES = {"login trouble": {"account"}, "leave of absence": {"term", "reason"}, "test credit": {"exam", "score"}}
@@ -25,7 +25,9 @@ def soundness(dialogue: Dialogue) -> Iterator[bool]:
     for number, turn in enumerate(dialogue.turns):
         for call in (call for call in turn.tool_calls or [] if call["name"] != "find_student"):
             given, asked = call["arguments"], dialogue.turns[number - 2].text if number > 1 else ""
-            is_read_back = all(holds(asked, str(value)) for value in given.values() if not isinstance(value, bool))
+            is_read_back = all(
+                contains_phrase(asked, str(value)) for value in given.values() if not isinstance(value, bool)
+            )
             is_agreed = asked.endswith("Shall I go ahead?") and dialogue.turns[number - 1].details["move"] == "confirm"
             yield required(call["name"], given) <= given.keys() and is_read_back and is_agreed
 

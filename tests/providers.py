@@ -66,7 +66,7 @@ def isolate(monkeypatch, folder):
         monkeypatch.setenv(name, str(folder / "none"))
     for name in ("AWS_PROFILE", "AWS_BEARER_TOKEN_BEDROCK", "ANTHROPIC_AUTH_TOKEN", "OLLAMA_API_KEY"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr("usergraph.models.gate._FIRST_PAUSE", 0)
+    monkeypatch.setattr("usergraph.models.retries._FIRST_PAUSE", 0)
 
 
 def answer(provider, text="Fine.", ending=None, form=None):

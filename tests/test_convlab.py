@@ -13,13 +13,13 @@ from command import usergraph
 from helpers import TEMPLATES, Scripted, Server, saying, serving, talk, texts
 
 from usergraph import Act, InputError, SetupError, Turn, load_goals, simulate
+from usergraph.experiments.experiment_file import read_cells
 from usergraph.multiwoz.bot import ConvLabBot
 from usergraph.multiwoz.damd_network import DamdDialogue, network
 from usergraph.multiwoz.damd_text import delexicalise, tokenise
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.goals import to_convlab
 from usergraph.multiwoz.runtime import convlab, drawing_from
-from usergraph.runs.experiment import read_cells
 from usergraph.schema.goal import Reference
 from usergraph.systems.bot import BotError, Session
 from usergraph.systems.parts import parts_of

@@ -6,8 +6,8 @@ from command import usergraph
 from helpers import PIZZA
 
 from usergraph import InputError, load_run
+from usergraph.experiments.experiment_file import read_cells
 from usergraph.graph.strategy import build_strategy
-from usergraph.runs.experiment import read_cells
 
 EXPERIMENT = """\
 goals: goals.json

@@ -12,7 +12,7 @@ from openai.types.chat import ChatCompletionMessageParam, ChatCompletionToolPara
 from pydantic import TypeAdapter
 
 from usergraph import load_goals, simulate
-from usergraph.corpora.transcripts import read_recorded
+from usergraph.inputs.transcript_files import read_recorded
 from usergraph.multiwoz.install import convlab_root
 from usergraph.multiwoz.runtime import import_aside
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import Goal, InputError, load_goals
-from usergraph.corpora.goal_files import SUFFIXES, format_goals
+from usergraph.inputs.goal_files import SUFFIXES, format_goals
 
 CLEAN = """\
 - id: one

@@ -19,16 +19,16 @@ from transformers import (
 
 from usergraph import SetupError
 from usergraph.models.local import int8
-from usergraph.models.local.engine import Engine, Request, torch_thread
+from usergraph.models.local.engine import BatchScheduler, Request, torch_thread
 from usergraph.models.local.loading import load_network
 from usergraph.models.local.sampling import Sampler
 from usergraph.models.local.sequence import Sequence
 from usergraph.models.local.stock import StockNetwork
 from usergraph.models.model import Call
 from usergraph.models.specs import LOCAL, build_model
-from usergraph.runs.casting import prepare
+from usergraph.preparation.prepared_run import prepare
+from usergraph.preparation.settings import make_settings
 from usergraph.runs.record import make_record
-from usergraph.runs.settings import make_settings
 
 PROMPTS = ["The capital of France is", "The capital of France is Paris, and the capital of Italy is", "One, two,"]
 
@@ -72,7 +72,7 @@ class Watched:
 def test_batched_and_cached_decoding_writes_what_transformers_writes(tuned, network, reference, tokenizer):
     prompts = [tokenizer.encode(prompt) for prompt in [*PROMPTS, "Count on: " + "1 2 3 4 5 6 7 8 9 " * 32]]
     watched = Watched(network if tuned else StockNetwork(reference))
-    engine = Engine(watched)
+    engine = BatchScheduler(watched)
     # On the engine's own thread, so that all are waiting before the first is served.
     futures = torch_thread.submit(lambda: [engine.submit(greedy(prompt)) for prompt in prompts]).result()
     written = [future.result() for future in futures]
@@ -83,14 +83,14 @@ def test_batched_and_cached_decoding_writes_what_transformers_writes(tuned, netw
 
 def test_the_next_turn_reads_only_what_is_new(network, tokenizer):
     watched = Watched(network)
-    engine, first = Engine(watched), tokenizer.encode(PROMPTS[1])
+    engine, first = BatchScheduler(watched), tokenizer.encode(PROMPTS[1])
     engine.submit(greedy(first, 1)).result()
     engine.submit(greedy([*first, 100, 200], 1)).result()
     assert watched.passes == [[len(first)], [2]]
 
 
 def test_a_failure_reaches_its_caller_and_the_engine_goes_on(network):
-    engine = Engine(network)
+    engine = BatchScheduler(network)
     with pytest.raises(IndexError):
         engine.submit(greedy([10**9])).result()
     assert len(engine.submit(greedy([100])).result()) == 6
@@ -175,8 +175,8 @@ def test_an_end_token_of_the_generation_config_ends_the_answer(tmp_path):
 
 def test_the_record_has_the_models_revision_and_convlabs_version_if_it_is_used():
     def record(**given):
-        production = prepare(make_settings({"strategy": "zero-shot", "model": "local", "n": 1} | given))
-        return make_record(production.settings, production)
+        prepared = prepare(make_settings({"strategy": "zero-shot", "model": "local", "n": 1} | given))
+        return make_record(prepared.settings, prepared)
 
     plain = record(system=echo, goals=[PIZZA])
     assert plain["model"]["revision"] == Path(hf_hub_download(LOCAL, "config.json")).parent.name

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import InputError
-from usergraph.corpora.ontology_files import read_ontology
+from usergraph.inputs.ontology_files import read_ontology
 
 ONTOLOGY = "domains:\n  cabin:\n    database: cabins.csv\n    slots:\n      view: {values: [lake]}\n"
 ROWS = [{"name": "Otter, the Lodge", "view": "lake", "phone": "01555"}, {"name": "Piné", "view": "forest"}]

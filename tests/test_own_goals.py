@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from town import replying
 
 from usergraph import InputError, load_goals, simulate
-from usergraph.corpora.goal_files import format_goals
-from usergraph.corpora.tables import read_table
+from usergraph.files.tables import read_table
+from usergraph.inputs.goal_files import format_goals
 from usergraph.reading.particulars import own_facts, proper_names, shaped_values
 from usergraph.values.shapes import as_amount, as_date, as_number, as_time
 

@@ -10,10 +10,10 @@ from helpers import PIZZA, TEMPLATES, BotServer, chat_with, saying, talk, texts
 from usergraph import load_run, simulate
 from usergraph.corpora.ratings import Item
 from usergraph.environments import Environment
+from usergraph.preparation.settings import make_settings
 from usergraph.reading.plain_text import plain_text
 from usergraph.reading.titles import Titles
 from usergraph.runs.rescoring import Rescoring
-from usergraph.runs.settings import make_settings
 from usergraph.schema.storable import MOST_LEVELS, TOO_DEEP, TOO_LONG
 from usergraph.support.threads import wait_for
 

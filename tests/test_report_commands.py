@@ -14,8 +14,8 @@ from test_report import made, results
 
 from usergraph import load_run
 from usergraph.cli.options import parse_set
+from usergraph.preparation.settings import make_settings
 from usergraph.report.commands import Commands
-from usergraph.runs.settings import make_settings
 
 FAILURE = made("late", "The bot was wrong.")
 

@@ -13,8 +13,8 @@ from helpers import PIZZA, TEMPLATES, BotServer, Scripted, Server, saying, talk,
 from test_tracing import LangSmith, traced
 
 from usergraph import load_run, run_experiment, simulate, to_dataframe
+from usergraph.preparation.settings import make_settings
 from usergraph.runs.rescoring import Rescoring
-from usergraph.runs.settings import make_settings
 from usergraph.schema.errors import InputError
 from usergraph.support import secrets
 from usergraph.support.secret_search import SecretSearch

@@ -12,7 +12,7 @@ from langchain_core.retrievers import BaseRetriever
 from langchain_core.vectorstores import InMemoryVectorStore
 
 from usergraph import Goal, InputError, simulate
-from usergraph.corpora.transcripts import read_transcripts
+from usergraph.inputs.transcript_files import read_transcripts
 from usergraph.retrievers import FaissRetriever, JaccardRetriever, RandomRetriever, shot_documents
 from usergraph.retrievers.jaccard import jaccard, shape_of
 

@@ -19,12 +19,13 @@ from openpyxl.utils.datetime import MAC_EPOCH
 from usergraph import InputError, load_goals, simulate
 from usergraph.agents.worksheet.declaration import Base
 from usergraph.agents.worksheet.knowledge import open_knowledge
-from usergraph.corpora import ontology_files, tables, xlsx
-from usergraph.corpora.human_scores import read_human_scores
-from usergraph.corpora.ontology_files import read_ontology, read_rows
 from usergraph.corpora.ratings import read_items, read_ratings
-from usergraph.corpora.tables import read_table
-from usergraph.corpora.transcripts import read_recorded
+from usergraph.files import tables, xlsx
+from usergraph.files.tables import read_table
+from usergraph.inputs import ontology_files
+from usergraph.inputs.human_scores import read_human_scores
+from usergraph.inputs.ontology_files import read_ontology, read_rows
+from usergraph.inputs.transcript_files import read_recorded
 from usergraph.schema.ontology import Domain, Slot
 from usergraph.values.comparing import compare, tells
 from usergraph.values.phrases import says

@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from usergraph import Dialogue
-from usergraph.corpora.transcripts import read_recorded
 from usergraph.evaluation import lexical_diversity
 from usergraph.evaluation.metrics.likeness import ds_kl
 from usergraph.evaluation.metrics.statistics import difference, holm, mean, pass_k, rate
 from usergraph.evaluation.metrics.summary import summarise
 from usergraph.evaluation.metrics.telling_apart import told_apart, trigram_ratio
+from usergraph.inputs.transcript_files import read_recorded
 
 
 @pytest.mark.parametrize("trials", [1, 4])

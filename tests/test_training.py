@@ -11,9 +11,9 @@ from helpers import TEMPLATES, chat_with
 from usergraph import InputError, simulate
 from usergraph.cli.train import Part, train
 from usergraph.corpora.sgd import sgd_ontology
+from usergraph.experiments.components import score_components
+from usergraph.preparation.settings import make_settings
 from usergraph.reading import Outcome, Question, Reading, Value
-from usergraph.runs.components import score_components
-from usergraph.runs.settings import make_settings
 from usergraph.schema.ontology import Ontology
 from usergraph.support.threads import wait_for
 from usergraph.training import blackboard, loop, user
@@ -83,7 +83,7 @@ def test_a_training_that_is_stopped_resumes_to_the_same_weights(tmp_path, small)
     packs = [pack([[Span("Count:"), Span(f" {n} and {n + 1}", True)]], small) for n in range(4)]
 
     def run(name, stop_at=None):
-        job, recipe, seen = loop.Job(AdapterFolder(tmp_path / name)), Recipe("all-linear"), []
+        job, recipe, seen = loop.TrainingJob(AdapterFolder(tmp_path / name)), Recipe("all-linear"), []
         network = with_adapter(load_causal_model(small), recipe)
 
         def loss_of(packed):

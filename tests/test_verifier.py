@@ -9,7 +9,7 @@ from usergraph import Act
 from usergraph.prompts.moves import neutral_wording
 from usergraph.reading.rules.acts import read
 from usergraph.reading.situation import Situation
-from usergraph.reading.verifier import Brief, problems
+from usergraph.reading.verifier import UtteranceSpec, problems
 from usergraph.schema.move import Move
 
 
@@ -18,7 +18,7 @@ def informs(domain, **values):
 
 
 def faults(text, planned):
-    return problems(text, Brief(planned, Situation((planned[0].domain,))), ONTOLOGY)
+    return problems(text, UtteranceSpec(planned, Situation((planned[0].domain,))), ONTOLOGY)
 
 
 TRIP = informs("coach", origin="aldport", destination="corwick")

@@ -9,9 +9,9 @@ import pytest
 from helpers import PIZZA, TEMPLATES, saying
 from langchain_anthropic import ChatAnthropic
 
-from usergraph.runs.casting import prepare
+from usergraph.preparation.prepared_run import prepare
+from usergraph.preparation.settings import Spec, make_settings
 from usergraph.runs.engines.bundle import Bundle
-from usergraph.runs.settings import Spec, make_settings
 
 AWS = {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_REGION"}
 GOOGLE, OPENAI = {"GOOGLE_API_KEY", "GEMINI_API_KEY"}, {"OPENAI_API_KEY", "OPENAI_API_VERSION"}
@@ -29,9 +29,9 @@ def environment():
 def bundle(strategy="zero-shot", **named):
     """A run's bundle. The parts that are `named` are not built, so their libraries need not be installed."""
     given = {"strategy": strategy, "model": saying("Hi"), "system": "python:helpers:echo", "goals": [PIZZA]}
-    production = prepare(make_settings(given))
+    prepared = prepare(make_settings(given))
     specs = {part: Spec.of(value, part) for part, value in named.items()}
-    return Bundle.of(production.settings.model_copy(update=specs), production)
+    return Bundle.of(prepared.settings.model_copy(update=specs), prepared)
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from usergraph.experiments.cells import run_experiment
+    from usergraph.experiments.comparing import compare
+    from usergraph.exports.dataframe import to_dataframe
     from usergraph.runs.api import asimulate, dialogue_graph, load_goals, simulate
-    from usergraph.runs.cells import run_experiment
-    from usergraph.runs.comparing import compare
-    from usergraph.runs.dataframe import to_dataframe
     from usergraph.runs.run import Experiment, Run, load_run
     from usergraph.schema.act import Act
     from usergraph.schema.dialogue import Dialogue, Turn
@@ -41,7 +41,7 @@ __all__ = [
 # Lightest first. Nothing is imported until it is asked for, which keeps `usergraph --help` quick.
 _HOMES = (
     *("schema.errors", "schema.goal", "schema.dialogue", "schema.ontology"),
-    *("runs.run", "runs.dataframe", "runs.comparing", "runs.api", "runs.cells"),
+    *("runs.run", "exports.dataframe", "experiments.comparing", "runs.api", "experiments.cells"),
 )
 
 

@@ -7,11 +7,11 @@ from pydantic import BaseModel
 
 from usergraph.models.model import Model
 from usergraph.models.specs import build_model
-from usergraph.nodes.context import Context
+from usergraph.nodes.base.context import Context
 from usergraph.schema.dialogue import Turn, Usage
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
-from usergraph.support.callbacks import apart
+from usergraph.support.callbacks import outside_our_graph
 from usergraph.support.seeds import derive_seed
 from usergraph.systems.bot import Bot, Reply, Session, as_reply
 
@@ -49,7 +49,7 @@ class Agent(Bot):
         self._dialogues.pop(session.id, None)
 
     async def _run(self, graph: Any, given: dict[str, Any], seed: int, usage: Usage) -> Any:
-        with apart():
+        with outside_our_graph():
             return await graph.ainvoke(given, context=Context(self._model, self.ontology, seed, usage))
 
 

@@ -31,8 +31,8 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare runs with the first, goal by goal, and say whether simulators and people rank the bots alike."""
+    from usergraph.experiments.comparing import Comparison
     from usergraph.report import tables
-    from usergraph.runs.comparing import Comparison
     from usergraph.support.console import notice
 
     found = Comparison.of(runs, human, needs_all=fail_on_drop)
@@ -57,7 +57,7 @@ def _print(shown: list[Any], entries: list[dict[str, Any]], format_: Format) -> 
     """Sentences go beside CSV and LaTeX, on stderr."""
     from usergraph.cli.display import print_table
     from usergraph.report import formats, tables
-    from usergraph.schema.written import printable
+    from usergraph.schema.lenient import printable
     from usergraph.support.console import notice
 
     writers = {Format.MARKDOWN: formats.markdown, Format.CSV: formats.as_csv, Format.LATEX: formats.latex}

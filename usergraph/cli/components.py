@@ -41,10 +41,10 @@ def components(
 ) -> None:
     """Score a bot's understanding, state and wording on a labelled corpus, turn by turn."""
     from usergraph.cli.display import print_table
+    from usergraph.experiments.components import score_components
+    from usergraph.preparation.settings import make_settings
     from usergraph.report.tables import Table, cells
-    from usergraph.runs.components import score_components
     from usergraph.runs.run import load_run
-    from usergraph.runs.settings import make_settings
     from usergraph.support.console import notice
     from usergraph.support.threads import wait_for
 

@@ -11,8 +11,8 @@ from usergraph.evaluation.metrics.comparison import Results
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.report import tables
 from usergraph.schema.dialogue import Dialogue, with_calls
+from usergraph.schema.lenient import printable
 from usergraph.schema.ontology import Ontology
-from usergraph.schema.written import printable
 from usergraph.support.console import notice, stderr
 
 stdout = Console(markup=False, highlight=False, emoji=False)

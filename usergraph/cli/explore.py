@@ -33,9 +33,9 @@ def explore(
     from functools import partial
 
     from usergraph.cli.display import print_dialogue
-    from usergraph.runs.experiment import read_cells
-    from usergraph.runs.junit import write_junit
-    from usergraph.runs.settings import Settings
+    from usergraph.experiments.experiment_file import read_cells
+    from usergraph.exports.junit import write_junit
+    from usergraph.preparation.settings import Settings
     from usergraph.suites.exploring.exploration import Exploration
     from usergraph.support.console import notice
     from usergraph.support.threads import wait_for
@@ -68,7 +68,7 @@ explore.__signature__ = with_flags_of_run(explore)  # type: ignore[attr-defined]
 
 
 def _account(run: "Run", findings: "list[Finding]", out: Path) -> str:
-    from usergraph.schema.written import printable
+    from usergraph.schema.lenient import printable
 
     played, blame = sum(run.summary["end_reasons"].values()), run.summary["blame"]
     lines = [f"Distinct failures of the bot's in {played} dialogues: {len(findings)}."]

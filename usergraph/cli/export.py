@@ -36,7 +36,7 @@ def export(
     fresh: Annotated[bool, Option("--fresh", help="Overwrite --out.")] = False,
 ) -> None:
     """Write a run's dialogues as training data."""
-    from usergraph.runs.export import Export, check_target
+    from usergraph.exports.training_data import Export, check_target
     from usergraph.runs.run import load_results
     from usergraph.support.console import notice
 

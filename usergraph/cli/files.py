@@ -9,8 +9,8 @@ from usergraph.support.files import check_not_input, write_whole
 
 def check_goal_file(out: Path | None, inputs: Iterable[object], ontology: object, *, may_exist: bool) -> None:
     """Raise `InputError` now, before any slow work, if `out` is not to be written."""
-    from usergraph.corpora.goal_files import SUFFIXES
-    from usergraph.corpora.ontology_files import database_files
+    from usergraph.inputs.goal_files import SUFFIXES
+    from usergraph.inputs.ontology_files import database_files
     from usergraph.runs.store import check_not_of_a_run
 
     if not out:

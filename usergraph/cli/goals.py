@@ -10,7 +10,7 @@ from usergraph.cli.files import check_goal_file, write_goal_file
 from usergraph.schema.errors import InputError, SetupError
 
 if TYPE_CHECKING:
-    from usergraph.runs.settings import Settings
+    from usergraph.preparation.settings import Settings
     from usergraph.schema.goal import Goal
     from usergraph.schema.suite import Suite
 
@@ -35,9 +35,9 @@ def goals(
     as_json: options.Json = False,
 ) -> None:
     """Check a file of goals, generate some, or write some from a policy, tools or transcripts."""
-    from usergraph.corpora.goal_files import format_goals
-    from usergraph.runs.settings import make_settings
-    from usergraph.schema.written import printable
+    from usergraph.inputs.goal_files import format_goals
+    from usergraph.preparation.settings import make_settings
+    from usergraph.schema.lenient import printable
     from usergraph.support.console import notice
     from usergraph.support.secrets import HIDDEN, hide_in_data, without_secrets
 
@@ -80,8 +80,8 @@ def _read(settings: "Settings", *, has_model: bool) -> "tuple[list[Goal], Suite,
     from usergraph.environments.loading import check_goal, load_toolkit
     from usergraph.evaluation.verdict.own_checks import load_check
     from usergraph.models.specs import build_model
+    from usergraph.preparation.goal_resources import GoalResources, build_source
     from usergraph.runs.prose import inferred_goals
-    from usergraph.runs.world import World, build_source
     from usergraph.schema.ontology import Ontology
     from usergraph.support.console import notice
     from usergraph.support.threads import wait_for
@@ -90,7 +90,7 @@ def _read(settings: "Settings", *, has_model: bool) -> "tuple[list[Goal], Suite,
     source = build_source(settings.goals, ontology)
     chosen = source.goals(settings.n, settings.seed)
     known = (
-        World.of(source, ontology).ontology(chosen)
+        GoalResources.of(source, ontology).ontology(chosen)
         if ontology or not getattr(source, "is_corpus", True)
         else Ontology()
     )

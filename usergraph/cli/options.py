@@ -66,7 +66,7 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 def parse_set(pairs: list[str] | None) -> dict[str, Any]:
     """Numbers, true, false, null, [lists] and {mappings} are read as in YAML. Anything else is text as typed."""
-    from usergraph.corpora.documents import parse_yaml
+    from usergraph.files.documents import parse_yaml
 
     options = {}
     for pair in pairs or []:

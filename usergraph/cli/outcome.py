@@ -7,11 +7,11 @@ from pathlib import Path
 from typer import Exit
 
 from usergraph.cli.display import print_cells, print_summary
+from usergraph.evaluation.metrics.seeds import averaged_over_seeds
 from usergraph.evaluation.metrics.summary import gate_rate
+from usergraph.exports.junit import write_junit
 from usergraph.report.files import REPORT, write_report
-from usergraph.runs.junit import write_junit
 from usergraph.runs.run import Run, gaps_in, results_of, with_only_goals
-from usergraph.runs.seeds import averaged_over_seeds
 from usergraph.schema.dialogue import UNFINISHED
 from usergraph.support.console import notice
 

@@ -14,7 +14,7 @@ from usergraph.schema.errors import InputError
 
 if TYPE_CHECKING:
     from usergraph.environments.instance import Instance
-    from usergraph.runs.settings import Settings
+    from usergraph.preparation.settings import Settings
     from usergraph.schema.goal import Goal
     from usergraph.systems.bot import Bot
 
@@ -33,9 +33,9 @@ def ping(
     **others: Any,
 ) -> None:
     """Send a bot one message, and show the request, the answer and what was read. Takes all flags of `run`."""
-    from usergraph.corpora.documents import read_document
-    from usergraph.runs.experiment import read_cells
-    from usergraph.runs.settings import Settings
+    from usergraph.experiments.experiment_file import read_cells
+    from usergraph.files.documents import read_document
+    from usergraph.preparation.settings import Settings
 
     words = list(words or [])
     is_file = words and words[0].lower().endswith((".yaml", ".yml", ".json"))
@@ -100,8 +100,8 @@ def _environment(settings: "Settings", bot: "Bot", goal: "Goal | None") -> "Inst
 
 def _goal(settings: "Settings", bot: "Bot", only: str | None) -> "Goal | None":
     """The goal to ping with, once the bot has learnt its domain. MultiWOZ is not loaded for a bot that needs none."""
-    from usergraph.runs.settings import DEFAULTS
-    from usergraph.runs.world import World, build_source
+    from usergraph.preparation.goal_resources import GoalResources, build_source
+    from usergraph.preparation.settings import DEFAULTS
     from usergraph.support.validation import suggest
     from usergraph.systems.bot import Bot
     from usergraph.systems.hooks import Hooked
@@ -109,8 +109,11 @@ def _goal(settings: "Settings", bot: "Bot", only: str | None) -> "Goal | None":
     if settings.goals.target == DEFAULTS["goals"] and type(bot).learn in (Bot.learn, Hooked.learn):
         return None
     source = build_source(settings.goals, settings.ontology)
-    world, goals = World.of(source, settings.ontology, bot.goal_source), source.goals(settings.n, settings.seed)
-    bot.learn(world.ontology(goals), world.database)
+    resources, goals = (
+        GoalResources.of(source, settings.ontology, bot.goal_source),
+        source.goals(settings.n, settings.seed),
+    )
+    bot.learn(resources.ontology(goals), resources.database)
     if not (wanted := [goal for goal in goals if only in (None, goal.id)]):
         raise InputError(f"--only: no goal has the id `{only}`. {suggest(str(only), (goal.id for goal in goals))}")
     return wanted[0]

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from usergraph.schema.written import printable
+from usergraph.schema.lenient import printable
 
 _MOST_LINES, _LONGEST_LINE = 60, 2000
 

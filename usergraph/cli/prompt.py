@@ -21,20 +21,20 @@ def prompt(
     ] = None,
 ) -> None:
     """Show exactly what the model would get. The model is not called."""
-    from usergraph.runs.casting import prepare
-    from usergraph.runs.preview import first_prompt
-    from usergraph.runs.settings import make_settings
+    from usergraph.graph.preview import first_prompt
+    from usergraph.preparation.prepared_run import prepare
+    from usergraph.preparation.settings import make_settings
     from usergraph.schema.dialogue import Turn
-    from usergraph.schema.written import printable
+    from usergraph.schema.lenient import printable
     from usergraph.support.threads import wait_for
     from usergraph.systems.bot import Bot
 
     flags = {"strategy": strategy, "model": model, "system": Bot(), "goals": goals, "n": n, "seed": seed}
     given = {key: value for key, value in options.parse_set(set_).items() if not key.startswith("system.")}
-    production = prepare(make_settings(flags | {"ontology": ontology, "reader": "rules"}, given))
-    if production.goals[-1].id in production.in_prose:
+    prepared = prepare(make_settings(flags | {"ontology": ontology, "reader": "rules"}, given))
+    if prepared.goals[-1].id in prepared.in_prose:
         raise InputError("This strategy needs the goal's `tasks`. `usergraph goals --model` writes them from prose.")
-    production.load_strategy()
+    prepared.load_strategy()
     said = history or []
     turns = [Turn(speaker="system" if (len(said) - i) % 2 else "user", text=text) for i, text in enumerate(said)]
-    print(printable(wait_for(first_prompt(production.cast, production.goals[-1], turns))))
+    print(printable(wait_for(first_prompt(prepared.context, prepared.goals[-1], turns))))

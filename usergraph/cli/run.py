@@ -56,12 +56,12 @@ def run(
 
     from usergraph.cli.display import print_dialogue
     from usergraph.cli.outcome import conclude
-    from usergraph.runs.cells import run_jobs
-    from usergraph.runs.experiment import read_cells
-    from usergraph.runs.junit import write_junit
+    from usergraph.experiments.cells import run_jobs
+    from usergraph.experiments.experiment_file import read_cells
+    from usergraph.exports.junit import write_junit
     from usergraph.runs.replay import settings_as_in
     from usergraph.runs.run import load_run
-    from usergraph.runs.runner import Job
+    from usergraph.runs.runner import RunJob
     from usergraph.support.console import notice
 
     flags: dict[str, Any] = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer}
@@ -74,7 +74,7 @@ def run(
         cells = {"": settings_as_in(only_failed, flags, options.parse_set(set_))}
     else:
         cells = read_cells(experiment, flags, options.parse_set(set_))
-    jobs = {name: Job.checked(cell, out / name, fresh, only or None, only_failed) for name, cell in cells.items()}
+    jobs = {name: RunJob.checked(cell, out / name, fresh, only or None, only_failed) for name, cell in cells.items()}
     if all(job.only == frozenset() for job in jobs.values()):
         notice(f"None of these goals failed in {only_failed}, so nothing was run.")
         summary = load_run(only_failed or out).summary

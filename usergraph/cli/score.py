@@ -36,8 +36,8 @@ def score(
     """Score dialogues that were had elsewhere, or a stored run's again. No bot is needed."""
     from usergraph.cli.display import print_dialogue, print_disagreements
     from usergraph.cli.outcome import conclude
+    from usergraph.preparation.settings import make_settings
     from usergraph.runs.rescoring import Rescoring
-    from usergraph.runs.settings import make_settings
     from usergraph.support.threads import wait_for
 
     given = options.parse_set(set_)

@@ -25,11 +25,11 @@ def shrink(
     fresh: Annotated[bool, Option("--fresh", help="Overwrite --out.")] = False,
 ) -> None:
     """Cut a failure down to the smallest goal and script that still fail in the same way, as a goal file."""
-    from usergraph.corpora.goal_files import format_goals
-    from usergraph.corpora.run_folder import read_record
-    from usergraph.runs.dotted import dotted_settings
+    from usergraph.inputs.goal_files import format_goals
+    from usergraph.preparation.dotted import dotted_settings
     from usergraph.runs.run import run_folder
-    from usergraph.schema.written import printable
+    from usergraph.schema.lenient import printable
+    from usergraph.stored.run_folder import read_record
     from usergraph.suites.failures import fault_in
     from usergraph.suites.shrinking.job import ShrinkJob
     from usergraph.support.console import notice

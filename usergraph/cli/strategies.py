@@ -16,8 +16,8 @@ def strategies(
 ) -> None:
     """List the strategies with their TELeR-RESPONDeR labels, or draw one's graph."""
     from usergraph.graph.strategy import build_strategy
+    from usergraph.preparation.settings import make_settings
     from usergraph.prompts.taxonomy import label
-    from usergraph.runs.settings import make_settings
     from usergraph.schema.errors import InputError
     from usergraph.support.plugins import find, installed
 

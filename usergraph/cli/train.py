@@ -39,9 +39,9 @@ def train(
         raise InputError(f"{data} does not exist.")
     from usergraph.support.console import notice
     from usergraph.training.folder import AdapterFolder
-    from usergraph.training.loop import Job
+    from usergraph.training.loop import TrainingJob
 
-    job = Job(AdapterFolder(out, fresh=fresh), _repo(model), epochs, minutes, seed)
+    job = TrainingJob(AdapterFolder(out, fresh=fresh), _repo(model), epochs, minutes, seed)
     try:
         if what is Part.USER:
             from usergraph.training.user import train_user

@@ -1,1 +1,1 @@
-"""Readers of goal files, data sets and run folders."""
+"""Readers of public data sets."""

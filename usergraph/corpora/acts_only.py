@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from usergraph.corpora.transcript import Transcript
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
+from usergraph.transcripts.transcript import Transcript
 
 
 def is_acts_only(data: Any) -> bool:

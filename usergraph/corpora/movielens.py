@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from usergraph.corpora.documents import read_text
+from usergraph.files.documents import read_text
 from usergraph.schema.errors import InputError
 
 Rows = Iterator[tuple[int, list[str]]]

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from usergraph.corpora.multiwoz_text import as_described, named_taxi_end
-from usergraph.corpora.transcript import Transcript, alternating
 from usergraph.schema.goal import Goal
 from usergraph.support.detokenise import detokenise
+from usergraph.transcripts.transcript import Transcript, alternating
 
 DATABASE_SLOTS = {"pricerange": "price range", "leaveAt": "leave at", "arriveBy": "arrive by", "trainID": "train id"}
 

@@ -6,11 +6,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from usergraph.corpora.cells import NO_VALUE, numbers
 from usergraph.corpora.movielens import Rows, item_rows, rating_rows, separator_of
-from usergraph.corpora.tables import read_table
+from usergraph.files.cells import NO_VALUE, numbers
+from usergraph.files.tables import read_table
 from usergraph.schema.errors import InputError
-from usergraph.schema.written import letters
+from usergraph.schema.lenient import letters
 
 _ITEM = ("movieid", "itemid", "item", "movie", "id")
 _ITEM_COLUMNS = (_ITEM, ("title", "name"), ("genres", "genre", "attributes", "tags"))

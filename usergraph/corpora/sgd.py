@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from usergraph.corpora.transcript import Transcript, alternating
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
+from usergraph.transcripts.transcript import Transcript, alternating
 
 _TRUTH = {"True": "yes", "False": "no"}
 

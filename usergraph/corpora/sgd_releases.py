@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.archives import MOST_CORPUS_BYTES
+from usergraph.files.archives import MOST_CORPUS_BYTES
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import describe_error
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError, model_validator
 
 from usergraph.corpora.sgd import sgd_ontology
 from usergraph.schema.errors import InputError
-from usergraph.schema.written import Text
+from usergraph.schema.lenient import Text
 from usergraph.support.validation import explain, suggest
 
 _MULTIWOZ_NAMES = {

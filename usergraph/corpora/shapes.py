@@ -8,8 +8,8 @@ from usergraph.corpora.multiwoz import read_original, read_unified
 from usergraph.corpora.sgd import read_sgd
 from usergraph.corpora.tau import read_tau_runs
 from usergraph.corpora.tau2 import read_tau2_results
-from usergraph.corpora.transcript import Transcript
 from usergraph.schema.errors import InputError
+from usergraph.transcripts.transcript import Transcript
 
 Shape = Literal["acts", "multiwoz", "sgd", "tau", "tau2", "tau2 results"]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
-from usergraph.corpora.own_transcripts import read_turns
-from usergraph.corpora.transcript import Transcript
 from usergraph.schema.goal import Goal
+from usergraph.transcripts.own import read_turns
+from usergraph.transcripts.transcript import Transcript
 
 # Both benchmarks score the database that a dialogue leaves, so only the calls that change it count.
 READ_ONLY = ("get_*", "find_*", "search_*", "list_*", "calculate", "think", "transfer_to_human_agents")

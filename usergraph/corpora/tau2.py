@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from usergraph.corpora.own_transcripts import read_turns
 from usergraph.corpora.tau import READ_ONLY, changing_calls, expected_call
-from usergraph.corpora.transcript import Transcript
 from usergraph.schema.dialogue import EndReason
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
+from usergraph.transcripts.own import read_turns
+from usergraph.transcripts.transcript import Transcript
 
 Record = Mapping[str, Any]
 _PARTS = ("reason_for_call", "known_info", "unknown_info", "task_instructions")

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from usergraph.corpora.tool_calls import returned
 from usergraph.environments.environment import Toolkit
 from usergraph.environments.states import Path, differences, merge, snapshot, spelt_out
 from usergraph.environments.tools import Tool
@@ -17,6 +16,7 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.scenario import Scenario
 from usergraph.schema.storable import storable
 from usergraph.support.secrets import describe_error
+from usergraph.transcripts.tool_calls import returned
 
 _MOST_CHANGES_STORED = 20
 

@@ -8,12 +8,12 @@ from langgraph.graph import START
 from langgraph.runtime import Runtime
 
 from usergraph.graph.strategy import Strategy, StrategyGraph, build_strategy, strategy_graph
-from usergraph.nodes.channels import remembering
-from usergraph.nodes.context import Context, branch
-from usergraph.nodes.hooks import Function
+from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.context import Context, branch
+from usergraph.nodes.base.hooks import Function
+from usergraph.nodes.base.state import Node, TurnInput, TurnState
+from usergraph.nodes.base.traits import with_traits
 from usergraph.nodes.selection import EnsembleState, Selection, selecting
-from usergraph.nodes.state import Node, TurnInput, TurnState
-from usergraph.nodes.traits import with_traits
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import describe_error
 

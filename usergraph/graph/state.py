@@ -41,8 +41,8 @@ class Originals:
 
 
 @dataclass(frozen=True)
-class Cast:
-    """The dialogue graph's runtime context: everyone who takes part. One cast serves any number of dialogues."""
+class DialogueContext:
+    """The dialogue graph's runtime context: everyone who takes part. One serves any number of dialogues."""
 
     strategy: Strategy
     model: Model | None

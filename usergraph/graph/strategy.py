@@ -8,9 +8,9 @@ from typing import Any
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from usergraph.nodes.context import Context
-from usergraph.nodes.state import Node, TurnInput, TurnOutput, TurnState
-from usergraph.nodes.traits import Traits, combined
+from usergraph.nodes.base.context import Context
+from usergraph.nodes.base.state import Node, TurnInput, TurnOutput, TurnState
+from usergraph.nodes.base.traits import Traits, combined
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import call_with_options, find
 

@@ -5,7 +5,7 @@ from typing import Any
 from langchain_core.tools import BaseTool
 from langgraph.runtime import get_runtime
 
-from usergraph.graph.state import Cast
+from usergraph.graph.state import DialogueContext
 from usergraph.schema.dialogue import Dialogue, Turn
 from usergraph.support.callbacks import is_unobserved
 from usergraph.support.scheduling import yield_until_idle
@@ -32,10 +32,10 @@ class BotTool(_Tool):
     args_schema: Any = {"type": "object", "properties": {"message": {}, "session_id": {}, "turn": {}}}
 
     async def _arun(self, message: str | None, session_id: str, turn: int) -> Reply:
-        cast = current_cast(self.default)
-        reply = await reply_of(cast.bot, message, cast.sessions[session_id], turn)
+        context = current_dialogue_context(self.default)
+        reply = await reply_of(context.bot, message, context.sessions[session_id], turn)
         said = Turn(speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state)
-        shown = cast.originals[session_id].hide(turn, said.model_copy(update={"tokens": reply.usage}))
+        shown = context.originals[session_id].hide(turn, said.model_copy(update={"tokens": reply.usage}))
         return reply.model_copy(update={"reply": shown.text, "tool_calls": shown.tool_calls, "state": shown.state})
 
 
@@ -45,16 +45,16 @@ class EvaluatorTool(_Tool):
     args_schema: Any = {"type": "object", "properties": {"dialogue": {}, "session_id": {}}}
 
     async def _arun(self, dialogue: Dialogue, session_id: str) -> Dialogue:
-        cast = current_cast(self.default)
-        originals = cast.originals[session_id]
+        context = current_dialogue_context(self.default)
+        originals = context.originals[session_id]
         real = dialogue.model_copy(update={"goal": originals.goal, "turns": originals.restore(dialogue.turns)})
-        if (session := cast.sessions.get(session_id)) is None:
+        if (session := context.sessions.get(session_id)) is None:
             await yield_until_idle()
-            return await cast.scoring(real, {})
-        return await cast.scoring(real, session.given(), session.environment)
+            return await context.scoring(real, {})
+        return await context.scoring(real, session.given(), session.environment)
 
 
-def current_cast(default: Cast) -> Cast:
+def current_dialogue_context(default: DialogueContext) -> DialogueContext:
     """The runtime context, or `default` for a caller that passed none, such as LangGraph Studio."""
     context: Any = get_runtime().context
-    return context if isinstance(context, Cast) else default
+    return context if isinstance(context, DialogueContext) else default

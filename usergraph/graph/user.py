@@ -4,12 +4,12 @@ import time
 from functools import partial
 from typing import Any
 
-from usergraph.graph.state import Cast, DialogueState
+from usergraph.graph.state import DialogueContext, DialogueState
 from usergraph.graph.strategy import by_templates
+from usergraph.graph.user_tools import chosen_calls, notes_on_calls
 from usergraph.models.model import Call
-from usergraph.nodes.acting import chosen_calls, notes_on_calls
-from usergraph.nodes.context import Context
-from usergraph.nodes.state import TurnInput
+from usergraph.nodes.base.context import Context
+from usergraph.nodes.base.state import TurnInput
 from usergraph.reading.reader import with_readings
 from usergraph.schema.dialogue import EndReason, Turn, Usage
 from usergraph.schema.errors import SimulatorError
@@ -20,18 +20,20 @@ from usergraph.support.threads import in_own_thread
 _WORDLESS_GOODBYE = "Goodbye."
 
 
-async def _read(state: DialogueState, cast: Cast) -> list[Turn]:
+async def _read(state: DialogueState, dialogue_context: DialogueContext) -> list[Turn]:
     """The turns so far, each with its reading."""
-    originals = cast.originals[state["session_id"]]
+    originals = dialogue_context.originals[state["session_id"]]
     real = originals.restore(state["turns"])
-    read = await with_readings(real, originals.goal, cast.ontology, cast.scoring.reader)
+    read = await with_readings(real, originals.goal, dialogue_context.ontology, dialogue_context.scoring.reader)
     return [originals.hide(n, turn) if n in originals.turns else turn for n, turn in enumerate(read)]
 
 
-async def _act(state: DialogueState, cast: Cast, context: Context) -> list[dict[str, Any]] | None:
+async def _act(
+    state: DialogueState, dialogue_context: DialogueContext, context: Context
+) -> list[dict[str, Any]] | None:
     """The calls that the user makes before it speaks. None, if it has no tools that it can use."""
-    instance = cast.sessions[state["session_id"]].environment if cast.scoring.toolkit else None
-    if not (instance and instance.tools_of("user") and cast.user_can_act):
+    instance = dialogue_context.sessions[state["session_id"]].environment if dialogue_context.scoring.toolkit else None
+    if not (instance and instance.tools_of("user") and dialogue_context.user_can_act):
         return None
     instance.turn = len(state["turns"])
     if state["turns"]:
@@ -46,7 +48,7 @@ def _script_end(turns: list[Turn]) -> EndReason:
     return "user_gave_up" if len(replies) > 1 and replies[-1] == replies[-2] else "user_done"
 
 
-async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
+async def next_turn(state: DialogueState, dialogue_context: DialogueContext) -> DialogueState:
     """The state's update for one more turn of the user's: the goal's next line, or else the strategy's."""
     goal = state["goal"]
     if lines := goal.lines[sum(turn.speaker == "user" for turn in state["turns"]) :]:
@@ -55,16 +57,18 @@ async def next_turn(state: DialogueState, cast: Cast) -> DialogueState:
             "turn_seconds": [*state["turn_seconds"], 0.0],
             "end_reason": _script_end(state["turns"]) if goal.script and not goal.carry_on and not lines[1:] else None,
         }
-    strategy = by_templates() if goal.script else cast.strategy
-    turns = await _read(state, cast) if strategy.traits.needs_readings and state["turns"] else state["turns"]
+    strategy = by_templates() if goal.script else dialogue_context.strategy
+    turns = (
+        await _read(state, dialogue_context) if strategy.traits.needs_readings and state["turns"] else state["turns"]
+    )
     usage, started = Usage(), time.perf_counter()
     calls: list[Call] = []
     # Only the words: the bot's state and tool calls are its insides.
     unheard = turns[len(state["history"]) :]
     history = [*state["history"], *(Turn(speaker=t.speaker, text=t.text, reading=t.reading) for t in unheard)]
     seed = derive_seed(state["seed"], len(state["turns"]))
-    context = Context(cast.model, cast.ontology, seed, usage, calls, cast.examples)
-    made = None if goal.script else await _act(state, cast, context)
+    context = Context(dialogue_context.model, dialogue_context.ontology, seed, usage, calls, dialogue_context.examples)
+    made = None if goal.script else await _act(state, dialogue_context, context)
     given: TurnInput = {
         "goal": goal.model_copy(update={"variables": {}, "expect": None, "environment": None}),
         "persona": goal.persona,

@@ -10,7 +10,7 @@ from usergraph.interactive.user import SimulatedUser, last_user_turn
 from usergraph.schema.dialogue import EndReason, with_calls
 from usergraph.schema.errors import InputError, SetupError, SimulatorError
 from usergraph.schema.goal import Goal
-from usergraph.schema.written import printable
+from usergraph.schema.lenient import printable
 from usergraph.support.validation import suggest
 from usergraph.systems.bot import Reply
 

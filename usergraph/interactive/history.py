@@ -7,11 +7,11 @@ from typing import Any
 from langchain_core.messages import BaseMessage, convert_to_openai_messages
 from pydantic import ValidationError
 
-from usergraph.corpora.own_transcripts import read_turns
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError
 from usergraph.support.validation import explain
 from usergraph.systems.bot import BotError, Reply, as_reply
+from usergraph.transcripts.own import read_turns
 
 Said = str | Reply
 """A message of the user's, or a reply of the bot's."""

@@ -5,13 +5,13 @@ from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
-from usergraph.corpora.goal_files import as_goals
+from usergraph.inputs.goal_files import as_goals
 from usergraph.interactive.blocking import run_blocking
 from usergraph.interactive.steps import GivenBot, Snapshot, build_step_graph
-from usergraph.runs.casting import prepare
-from usergraph.runs.engines.player import share_rate
+from usergraph.preparation.prepared_run import prepare
+from usergraph.preparation.settings import make_settings
+from usergraph.runs.engines.local import share_rate
 from usergraph.runs.prose import inferred_goals
-from usergraph.runs.settings import make_settings
 from usergraph.schema.errors import InputError, SimulatorError
 from usergraph.schema.goal import Goal
 from usergraph.support.validation import suggest
@@ -29,20 +29,20 @@ class Simulator:
     def __init__(self, flags: Mapping[str, Any], overrides: Mapping[str, Any] | None) -> None:
         if name := next((name for name in _UNSUPPORTED if flags.get(name) is not None), None):
             raise InputError(f"{name}: {_UNSUPPORTED[name]}")
-        production = prepare(make_settings({**flags, "system": flags.get("system") or "human"}, overrides))
-        production = replace(production, cast=replace(production.cast, bot=GivenBot(production.cast.bot)))
-        production.load()
-        share_rate(production.cast, production.settings.rpm)
+        prepared = prepare(make_settings({**flags, "system": flags.get("system") or "human"}, overrides))
+        prepared = replace(prepared, context=replace(prepared.context, bot=GivenBot(prepared.context.bot)))
+        prepared.load()
+        share_rate(prepared.context, prepared.settings.rpm)
         self._failures: dict[str, str] = {}
-        self._in_prose = {goal.id: goal for goal in production.goals if goal.id in production.in_prose}
-        if (in_prose := list(self._in_prose.values())) and (model := production.cast.model):
-            is_closed = bool(production.world.given or production.world.name)
-            inferring = inferred_goals(in_prose, model, production.cast.ontology, is_closed=is_closed)
+        self._in_prose = {goal.id: goal for goal in prepared.goals if goal.id in prepared.in_prose}
+        if (in_prose := list(self._in_prose.values())) and (model := prepared.context.model):
+            is_closed = bool(prepared.resources.given or prepared.resources.name)
+            inferring = inferred_goals(in_prose, model, prepared.context.ontology, is_closed=is_closed)
             written, self._failures = run_blocking(inferring)
-            production = production.with_goals([written.get(goal.id, goal) for goal in production.goals])
-        self._production, self._graph = production, build_step_graph(production.cast)
-        self._goals = {goal.id: goal for goal in production.goals}
-        self.goals, self.bot_opens = production.goals, production.cast.bot.opens
+            prepared = prepared.with_goals([written.get(goal.id, goal) for goal in prepared.goals])
+        self._production, self._graph = prepared, build_step_graph(prepared.context)
+        self._goals = {goal.id: goal for goal in prepared.goals}
+        self.goals, self.bot_opens = prepared.goals, prepared.context.bot.opens
 
     def goal(self, given: Any) -> Goal:
         """The goal that an id, a mapping or a `Goal` stands for."""
@@ -55,17 +55,17 @@ class Simulator:
 
     async def begin(self, goal: Goal, trial: int) -> Snapshot:
         """The dialogue before its first turn. A goal that is not among `goals` is checked first."""
-        production = self._production
+        prepared = self._production
         if goal != self._goals.get(goal.id):
             try:
-                for check in production.goal_checks:
+                for check in prepared.goal_checks:
                     check(goal)
             except InputError as error:
                 raise InputError(f"{error} This goal is not among the user's `goals`: give it there.") from error
-            production = production.with_goals([goal])
+            prepared = prepared.with_goals([goal])
         elif goal.id in self._failures:
             raise SimulatorError(f"Goal `{goal.id}`: {self._failures[goal.id]}")
-        return await Snapshot.begin(self._graph, production.cast, goal, trial)
+        return await Snapshot.begin(self._graph, prepared.context, goal, trial)
 
 
 def checked_trial(trial: Any) -> int:

@@ -9,7 +9,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 
 from usergraph.graph.dialogue import dialogue_nodes
-from usergraph.graph.state import Cast, DialogueState, Originals
+from usergraph.graph.state import DialogueContext, DialogueState, Originals
 from usergraph.graph.strategy import Compiled, by_templates
 from usergraph.reading.reader import with_readings
 from usergraph.schema.dialogue import Dialogue, EndReason, Turn
@@ -35,7 +35,7 @@ class GivenBot(Bot):
         return self._reply
 
 
-def build_step_graph(default: Cast) -> Compiled:
+def build_step_graph(default: DialogueContext) -> Compiled:
     """A graph that runs the one node of a dialogue that its input names, and gives the whole state."""
 
     def alone(node: Callable[..., Awaitable[Any]]) -> Any:
@@ -58,14 +58,14 @@ class Snapshot:
     """A dialogue between two turns. It never changes, so any number of dialogues may go on from it."""
 
     graph: Compiled
-    cast: Cast
+    context: DialogueContext
     state: DialogueState
 
     @classmethod
-    async def begin(cls, graph: Compiled, cast: Cast, goal: Goal, trial: int) -> Self:
+    async def begin(cls, graph: Compiled, context: DialogueContext, goal: Goal, trial: int) -> Self:
         """The dialogue before its first turn."""
         given: DialogueState = {"goal": without_secrets(goal), "trial": trial}
-        return await cls(graph, replace(cast, goal=goal), given)._run("begin")
+        return await cls(graph, replace(context, goal=goal), given)._run("begin")
 
     @property
     def turns(self) -> list[Turn]:
@@ -84,14 +84,14 @@ class Snapshot:
 
     async def after_reply(self, reply: Reply) -> Self:
         """The dialogue with the bot's reply."""
-        return await replace(self, cast=replace(self.cast, bot=GivenBot(self.cast.bot, reply)))._run("system")
+        return await replace(self, context=replace(self.context, bot=GivenBot(self.context.bot, reply)))._run("system")
 
     def after_message(self, text: str, own: Self) -> Self:
         """The dialogue with a message that somebody gave for the user. `own` has what the strategy wrote there."""
         has_spoken = len(own.turns) > len(self.turns)
         if has_spoken and own.turns[-1].text == text:
             return own
-        strategy = by_templates() if self.state["goal"].script else self.cast.strategy
+        strategy = by_templates() if self.state["goal"].script else self.context.strategy
         # A strategy that reads the turns catches up with them when it has no memory. Any other has only its memory of
         # the replies to go by.
         memory = {} if strategy.traits.needs_readings else own.state["memory"]
@@ -109,10 +109,10 @@ class Snapshot:
         said = [number for number, turn in enumerate(self.turns) if turn.speaker == "user"]
         if not said or self.turns[said[-1]].source:
             return "max_turns"
-        originals = self.cast.originals[self.state["session_id"]]
+        originals = self.context.originals[self.state["session_id"]]
         try:
             read = await with_readings(
-                originals.restore(self.turns), originals.goal, self.cast.ontology, self.cast.scoring.reader
+                originals.restore(self.turns), originals.goal, self.context.ontology, self.context.scoring.reader
             )
         except Exception:
             return "max_turns"  # Scoring reads again, and says why the reader failed.
@@ -123,7 +123,7 @@ class Snapshot:
         return replace(self, state=self.state | update)
 
     async def _run(self, node: NodeName) -> Self:
-        originals = {key: Originals(each.goal, dict(each.turns)) for key, each in self.cast.originals.items()}
-        cast = replace(self.cast, sessions=dict(self.cast.sessions), originals=originals)
-        state: Any = await self.graph.ainvoke({**self.state, "node": node}, context=cast)
-        return replace(self, cast=cast, state=state)
+        originals = {key: Originals(each.goal, dict(each.turns)) for key, each in self.context.originals.items()}
+        context = replace(self.context, sessions=dict(self.context.sessions), originals=originals)
+        state: Any = await self.graph.ainvoke({**self.state, "node": node}, context=context)
+        return replace(self, context=context, state=state)

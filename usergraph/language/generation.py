@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-from usergraph.corpora.source import DEFAULT_COUNT, GoalSource
+from usergraph.inputs.goal_source import DEFAULT_COUNT, GoalSource
 from usergraph.language.derivation import derive_ontology
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError

@@ -14,8 +14,8 @@ from pydantic import BaseModel
 
 from usergraph.models.endings import ending_of
 from usergraph.models.forms import form_in, starts_with_object
-from usergraph.models.gate import Gate
 from usergraph.models.options import Sampling
+from usergraph.models.retries import RetryLimiter
 from usergraph.models.thinking import has_thought, without_thoughts
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
@@ -95,7 +95,7 @@ class Model:
     context_window: int | None = None
     about: dict[str, Any] = field(default_factory=dict)
     """For the run's record: the settings and the version that were in force."""
-    gate: Gate | None = field(default=None, kw_only=True)
+    limiter: RetryLimiter | None = field(default=None, kw_only=True)
     """None for a model that runs here."""
     max_tokens: int | None = field(default=None, kw_only=True)
     """The limit on an answer whose call has no cap, if one is known."""
@@ -150,7 +150,7 @@ class Model:
         is_lower = call.max_tokens is not None and self._allows_more_than(call.max_tokens)
         if self.keeps_limit or (self.thinks and is_lower):
             call, is_lower = replace(call, max_tokens=None), False
-        first = await self._through_gate(lambda: self._complete(call))
+        first = await self._with_retries(lambda: self._complete(call))
         # What the model was told, such as the customer's account number, it may say.
         first = replace(first, text=hide_in_text(first.text, unless_in=call.text))
         if not (is_lower and first.truncated_by_thinking):
@@ -167,8 +167,8 @@ class Model:
     def _allows_more_than(self, tokens: int) -> bool:
         return self.max_tokens is None or self.max_tokens > tokens
 
-    async def _through_gate(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        return await (self.gate.call(attempt) if self.gate else attempt())
+    async def _with_retries(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        return await (self.limiter.call(attempt) if self.limiter else attempt())
 
     async def _complete(self, call: Call) -> Completion:
         llm = self.llm_for(call)
@@ -193,21 +193,23 @@ class Model:
             Usage(calls=1, input_tokens=read, output_tokens=wrote),
             truncated=ending == "truncated",
             filtered=ending == "filtered",
-            truncated_by_thinking=ending == "truncated" and has_thought(message, may_hide_it=self.gate is not None),
+            truncated_by_thinking=ending == "truncated" and has_thought(message, may_hide_it=self.limiter is not None),
         )
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
         """The answer as a validated `form`: by structured output where the model has it, or else as JSON in text."""
         self._check_sampling(call)
         structured = self.structured(call, form)
-        if structured is not None and (answer := await self._through_gate(lambda: self._fill(call, structured))):
+        if structured is not None and (answer := await self._with_retries(lambda: self._fill(call, structured))):
             written, parsed = answer
             usage.add(written.usage)
             return self._validated(form, written, parsed)
         written = await self.complete(replace(call.with_schema(form), max_tokens=self._form_cap))
         usage.add(written.usage)
         # These models do not always stop by themselves, so a form that they closed before running on is whole.
-        if (self.gate is None or isinstance(self.llm, BaseLLM)) and starts_with_object(without_thoughts(written.text)):
+        if (self.limiter is None or isinstance(self.llm, BaseLLM)) and starts_with_object(
+            without_thoughts(written.text)
+        ):
             written = replace(written, truncated=False)
         return self._validated(form, written)
 
@@ -226,11 +228,11 @@ class Model:
         return written, None if "{" in written.text and not answer["raw"].tool_calls else answer["parsed"]
 
     def _validated(self, form: type[Form], written: Completion, parsed: Any = None) -> Form:
-        part = self.gate.part if self.gate else "model"
+        part = self.limiter.part if self.limiter else "model"
         if written.filtered:
             raise FormError(f"The {part} refused to answer, or its content filter held the answer back.")
         if written.truncated:
-            limit = f"{part}.max_tokens" if self.gate else f"its max_tokens above {_FORM_TOKENS}"
+            limit = f"{part}.max_tokens" if self.limiter else f"its max_tokens above {_FORM_TOKENS}"
             raise FormError(f"The {part} ran out of tokens before its answer was whole: raise {limit}.")
         try:
             return form_in(written.text, form) if parsed is None else form.model_validate(storable(parsed))

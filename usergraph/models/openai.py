@@ -10,9 +10,9 @@ from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveFloat,
 
 from usergraph.models.chat_client import LeanChatOpenAI
 from usergraph.models.endpoint import endpoint
-from usergraph.models.gate import Gate
 from usergraph.models.model import Call, Model
 from usergraph.models.options import Share, given
+from usergraph.models.retries import RetryLimiter
 from usergraph.models.thinking import thinking_budget
 from usergraph.schema.errors import InputError
 
@@ -90,7 +90,7 @@ def openai_model(
         seeded,
         structured_output,
         has_top_k=not is_openai,
-        gate=Gate(timeout, retries, list(extra_body or {})),
+        limiter=RetryLimiter(timeout, retries, list(extra_body or {})),
         max_tokens=limit or (None if api == "chat" else _COMPLETION_TOKENS),
         keeps_limit=bool(limit),
         thinks=bool(thinking_budget(body, limit)),

@@ -10,9 +10,9 @@ from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveIn
 
 from usergraph.models.complaints import nested_fields
 from usergraph.models.failures import GarbledError
-from usergraph.models.gate import Gate
 from usergraph.models.model import Call, Completion, Model
 from usergraph.models.options import Sampling, Share, given
+from usergraph.models.retries import RetryLimiter
 from usergraph.models.thinking import thinking_budget
 from usergraph.models.variables import provider_of, remember_credentials
 from usergraph.schema.errors import InputError
@@ -24,7 +24,7 @@ _LIMIT_OPTIONS = (*_TOKEN_LIMITS, "max_completion_tokens", "max_tokens_to_sample
 _ROOM_AFTER_THINKING = 4096
 _OLLAMA_NAMES = {"repetition_penalty": "repeat_penalty"}
 
-# It logs a traceback for each failed call, with whatever the server echoed. The gate reports those that last.
+# It logs a traceback for each failed call, with whatever the server echoed. The limiter reports those that last.
 logging.getLogger("langchain_aws.llms.bedrock").addHandler(logging.NullHandler())
 
 
@@ -55,7 +55,7 @@ def given_model(llm: Any, /, timeout: PositiveFloat = 600, retries: NonNegativeI
     remember_credentials(provider_of(llm))
     has_retries = getattr(llm, "max_retries", 0) != 0
     has_limit = any(getattr(llm, name) for name in llm.model_fields_set.intersection(_TOKEN_LIMITS))
-    return _with_limit(llm, None, Gate(timeout, 0 if has_retries else retries), keeps_limit=has_limit)
+    return _with_limit(llm, None, RetryLimiter(timeout, 0 if has_retries else retries), keeps_limit=has_limit)
 
 
 def provider_model(
@@ -90,10 +90,10 @@ def provider_model(
     for name in sorted(sampling.keys() - fields.keys()):
         notice(f"`{spec}` has no {name}, so model.{name} has no effect.")
     llm = llm.model_copy(update={k: v for k, v in sampling.items() if k in fields})
-    return _with_limit(llm, context_window, Gate(timeout, retries), keeps_limit=asked is not None)
+    return _with_limit(llm, context_window, RetryLimiter(timeout, retries), keeps_limit=asked is not None)
 
 
-def _with_limit(llm: Any, context_window: int | None, gate: Gate, *, keeps_limit: bool) -> Model:
+def _with_limit(llm: Any, context_window: int | None, limiter: RetryLimiter, *, keeps_limit: bool) -> Model:
     """A model that knows its limit on tokens. A default that leaves no room after the thinking budget is raised."""
     name = next((name for name in _TOKEN_LIMITS if name in type(llm).model_fields), None)
     # Ollama's limit is negative for none.
@@ -102,5 +102,5 @@ def _with_limit(llm: Any, context_window: int | None, gate: Gate, *, keeps_limit
     if name and budget and limit <= budget:
         llm = llm.model_copy(update={name: (limit := budget + _ROOM_AFTER_THINKING)})
     return ProviderModel(
-        llm, context_window, gate=gate, max_tokens=limit or None, keeps_limit=keeps_limit, thinks=bool(budget)
+        llm, context_window, limiter=limiter, max_tokens=limit or None, keeps_limit=keeps_limit, thinks=bool(budget)
     )

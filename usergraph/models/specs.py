@@ -31,8 +31,8 @@ def build_model(spec: object, options: Mapping[str, Any], part: str = "model") -
         )
     except InputError as error:
         raise InputError(re.sub(r"\bmodel(?=\.[a-z])", part, str(error))) from error
-    if model.gate:
-        model.gate.part = part
+    if model.limiter:
+        model.limiter.part = part
     return model
 
 

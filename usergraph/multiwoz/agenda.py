@@ -12,7 +12,7 @@ from usergraph.multiwoz.nlu.loading import read_turn, reader
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.multiwoz.speech import say
 from usergraph.nodes import Context, TurnState
-from usergraph.nodes.traits import Traits, with_traits
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.schema.act import Act
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from usergraph.corpora.source import DEFAULT_COUNT, GoalSource
+from usergraph.inputs.goal_source import DEFAULT_COUNT, GoalSource
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.examples import examples
 from usergraph.multiwoz.goals import from_convlab

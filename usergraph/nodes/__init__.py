@@ -1,11 +1,11 @@
 """The steps that strategies are made of. The grounded user's are in `usergraph.nodes.grounded`."""
 
-from usergraph.nodes.context import Context
+from usergraph.nodes.base.context import Context
+from usergraph.nodes.base.state import TurnState
 from usergraph.nodes.reasoning import reasoner
 from usergraph.nodes.selection import Selection
 from usergraph.nodes.shots import Retrieval, shot_retriever
 from usergraph.nodes.speaking import clean, generate, prompt_builder
-from usergraph.nodes.state import TurnState
 from usergraph.nodes.subgoals import decompose, reveal_subgoal
 from usergraph.nodes.tracking import TrackedState, check_goodbye, state_tracker
 

@@ -5,9 +5,9 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from usergraph.models.model import Call
-from usergraph.nodes.context import Context, complete
-from usergraph.nodes.state import Node, TurnState
-from usergraph.nodes.traits import Traits, with_traits
+from usergraph.nodes.base.context import Context, complete
+from usergraph.nodes.base.state import Node, TurnState
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.prompts.builder import fill, one_line
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.console import notice

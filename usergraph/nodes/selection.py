@@ -14,11 +14,11 @@ from pydantic import BaseModel, ConfigDict, PositiveInt
 from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, load_embeddings
 from usergraph.models.model import Model
 from usergraph.nodes import selectors
-from usergraph.nodes.channels import remembering
-from usergraph.nodes.context import Context
-from usergraph.nodes.hooks import Function, Hook, load_hook
-from usergraph.nodes.state import Node, TurnState
-from usergraph.nodes.traits import with_traits
+from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.context import Context
+from usergraph.nodes.base.hooks import Function, Hook, load_hook
+from usergraph.nodes.base.state import Node, TurnState
+from usergraph.nodes.base.traits import with_traits
 from usergraph.schema.errors import InputError, SimulatorError
 from usergraph.support.console import notice
 from usergraph.support.validation import suggest

@@ -9,9 +9,9 @@ from pydantic import create_model
 
 from usergraph.evaluation.metrics.consistency import consistency, ngram_similarities
 from usergraph.models.embeddings import embed
-from usergraph.nodes.context import Context, fill_form
-from usergraph.nodes.forms import one_of
-from usergraph.nodes.state import TurnState
+from usergraph.nodes.base.context import Context, fill_form
+from usergraph.nodes.base.forms import one_of
+from usergraph.nodes.base.state import TurnState
 from usergraph.prompts.builder import earlier_turns, fill, one_line, transcript
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.values.text import words

@@ -9,13 +9,13 @@ from langchain_core.vectorstores import VectorStore
 from langgraph.runtime import Runtime
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
-from usergraph.corpora.transcripts import HUB_CORPUS, read_transcripts
+from usergraph.inputs.transcript_files import HUB_CORPUS, read_transcripts
 from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, load_embeddings
-from usergraph.nodes.channels import remembering
-from usergraph.nodes.context import Context
-from usergraph.nodes.hooks import load_object, module_files
-from usergraph.nodes.state import Node, TurnState
-from usergraph.nodes.traits import Traits, with_traits
+from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.context import Context
+from usergraph.nodes.base.hooks import load_object, module_files
+from usergraph.nodes.base.state import Node, TurnState
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.retrievers import FaissRetriever, JaccardRetriever, RandomRetriever
 from usergraph.retrievers.documents import nearest, shot_in

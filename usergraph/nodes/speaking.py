@@ -8,9 +8,9 @@ from langgraph.runtime import Runtime
 
 from usergraph.language.cleaning import clean_output
 from usergraph.models.model import Call
-from usergraph.nodes.context import Context, complete, model_of
-from usergraph.nodes.state import Node, TurnState
-from usergraph.nodes.traits import Traits, with_traits
+from usergraph.nodes.base.context import Context, complete, model_of
+from usergraph.nodes.base.state import Node, TurnState
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.prompts.builder import CUE, SPEAKERS, PromptStyle, features_of, turn_prompt
 from usergraph.prompts.templates import OwnTemplate
 from usergraph.schema.errors import SimulatorError

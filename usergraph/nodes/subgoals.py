@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from usergraph.nodes.channels import remembering
-from usergraph.nodes.state import TurnState
-from usergraph.nodes.traits import Traits, with_traits
+from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.state import TurnState
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.schema.goal import Goal
 
 _PARTS = (("constraints", "fallback"), ("booking", "booking_fallback"), ("requests",))

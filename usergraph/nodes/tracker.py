@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from usergraph.evaluation.metrics.belief import Belief, DomainBelief
-from usergraph.nodes.context import Context, fill_form, model_of
-from usergraph.nodes.forms import as_listed, entry, field_name, make_form, mentioned, one_of
+from usergraph.nodes.base.context import Context, fill_form, model_of
+from usergraph.nodes.base.forms import as_listed, entry, field_name, make_form, mentioned, one_of
 from usergraph.prompts.builder import fill, transcript
 from usergraph.reading import cues
 from usergraph.schema.dialogue import Turn

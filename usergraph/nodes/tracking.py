@@ -7,12 +7,12 @@ from langgraph.runtime import Runtime
 
 from usergraph.evaluation.metrics.belief import Belief, Step, checklist, tracker_scores
 from usergraph.models.model import FormError
-from usergraph.nodes.channels import remembering
-from usergraph.nodes.context import Context
-from usergraph.nodes.state import Node, TurnState
+from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.context import Context
+from usergraph.nodes.base.state import Node, TurnState
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.subgoals import MORE_TO_COME, partial_goal, subgoals_of
 from usergraph.nodes.tracker import track
-from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.goals import listed
 from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal

@@ -9,7 +9,7 @@ from usergraph.reading.briefs import instruction_in
 from usergraph.schema.goal import Goal
 from usergraph.values.phrases import stems
 from usergraph.values.shapes import DATE, MONEY, TIME, as_amount, as_date, as_time
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 _NAME = r"[A-Z][\w'-]*(?: [A-Z][\w'-]*)*"
 _OWN = re.compile(r"\b[Yy]our ((?:\w+ ){1,3})is (.+?)(?=,(?! \d{4})|;| and |\.(?: |$)|$)")
@@ -72,7 +72,11 @@ def inference_gap(goal: Goal) -> str | None:
     """How tasks that a model wrote fall short of the description, as the end of a sentence. None if they do not."""
     prose, values = goal.description or "", [v for task in goal.tasks for _, v in task.values() if isinstance(v, str)]
     wish, facts = without_facts(prose), [*goal.facts.values(), *own_facts(prose).values()]
-    if mixed := [value for value in values if not holds(wish, value) and any(holds(fact, value) for fact in facts)]:
+    if mixed := [
+        value
+        for value in values
+        if not contains_phrase(wish, value) and any(contains_phrase(fact, value) for fact in facts)
+    ]:
         return f'take "{mixed[0]}", which is about the customer, for a wish'
     intents = stems(" ".join(task.intent or "" for task in goal.tasks))
     is_booked = any(task.booking for task in goal.tasks)
@@ -82,7 +86,7 @@ def inference_gap(goal: Goal) -> str | None:
     kept = " . ".join([*facts, *values, *(f"{task.domain} {task.intent or ''}" for task in goal.tasks)])
     typed = {read(value) for value in values for read in (as_time, as_amount, as_date)} - {None}
     for _, value in (*shaped_values(wish), *proper_names(wish)):
-        if not holds(kept, value) and not typed & {as_time(value), as_amount(value), as_date(value)}:
+        if not contains_phrase(kept, value) and not typed & {as_time(value), as_amount(value), as_date(value)}:
             return f'lack "{value}"'
     if re.search(r"(?i)\b(?:ask|find out|know)\b(?! (?:for|to) (?:an?|\w+ (?:my|your)) )", wish) and not any(
         task.requests for task in goal.tasks
@@ -98,7 +102,9 @@ def shaped_values(prose: str) -> Iterator[tuple[str, str]]:
         yield from ((name, re.sub(r"(?<=[$£€]) ", "", match[0])) for match in pattern.finditer(text))
         text = pattern.sub("_", text)
     for noun, code in re.findall(rf"\b{_NO_NOUN}(\w+) #?((?=[A-Z-]*\d{{3}})[A-Z][A-Z\d-]+|\d{{4,}})\b", prose):
-        yield from [(noun if noun in ("number", "id") else f"{noun} number", code)] if holds(text, code) else ()
+        yield from (
+            [(noun if noun in ("number", "id") else f"{noun} number", code)] if contains_phrase(text, code) else ()
+        )
     yield from ((noun, count) for count, noun in re.findall(rf"\b(\d{{1,3}}) {_NO_NOUN}([a-z]+s|people)\b", text))
     yield from (("people", count) for count in re.findall(r"\bfor (\d{1,2})(?! [a-z]+s\b| people)\b", text))
 
@@ -106,5 +112,5 @@ def shaped_values(prose: str) -> Iterator[tuple[str, str]]:
 def proper_names(prose: str) -> Iterator[tuple[str, str]]:
     """ "The Harbour branch" is a branch, and "from Oslo" an origin."""
     for lead, name, noun in re.findall(rf"\b([a-z]+) ({_NAME})(?: {_NO_NOUN}([a-z]+))?", prose):
-        if not name.isupper() and not any(holds(value, name) for _, value in shaped_values(prose)):
+        if not name.isupper() and not any(contains_phrase(value, name) for _, value in shaped_values(prose)):
             yield (noun if lead in ("the", "a", "an") and noun else _BY_PREPOSITION.get(lead, "name")), name

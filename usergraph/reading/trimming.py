@@ -3,7 +3,7 @@
 import re
 
 from usergraph.reading.rules.acts import read
-from usergraph.reading.verifier import Brief
+from usergraph.reading.verifier import UtteranceSpec
 from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
 
@@ -17,7 +17,7 @@ _INTERJECTION = re.compile(
 _PLEA = re.compile(r"(?:can|could) you (?:please )?(?:help|assist)(?: me)?(?: with (?:that|this))?\?", re.IGNORECASE)
 
 
-def trimmed(text: str, brief: Brief, ontology: Ontology) -> str:
+def trimmed(text: str, brief: UtteranceSpec, ontology: Ontology) -> str:
     """Without the sentences that say nothing, or nothing new. One that says something wrong stays, to be caught."""
     intents = {act.intent for act in brief.planned}
     if intents & {"quit", "affirm", "deny", "check", "unknown"}:

@@ -16,7 +16,7 @@ from usergraph.schema.ontology import Ontology, is_key
 from usergraph.values.comparing import same
 from usergraph.values.mentions import is_listed
 from usergraph.values.phrases import says, stems
-from usergraph.values.text import holds, without, words
+from usergraph.values.text import contains_phrase, without, words
 
 _PROPER_NAME = re.compile(r"(?:(?<=\bfrom )|(?<=\bto )|(?<=\bcalled )|(?<=\bnamed )|(?<=\bat the ))[A-Z][a-z]{2,}")
 _DAY_AS_PLACE = re.compile(r"\b(?:depart|leav|travel|go|com)\w* (?:from|to) \w+day\b")
@@ -32,7 +32,7 @@ _SIGNS = {
 
 
 @dataclass(frozen=True)
-class Brief:
+class UtteranceSpec:
     """What is to be said, and what has been: `known` holds the values that may be repeated, `before` the words."""
 
     planned: Sequence[Act]
@@ -41,7 +41,7 @@ class Brief:
     before: str = ""
 
 
-def problems(text: str, brief: Brief, ontology: Ontology) -> list[str]:
+def problems(text: str, brief: UtteranceSpec, ontology: Ontology) -> list[str]:
     """What is wrong with `text`. Nothing, if it may be sent."""
     domains = [act.domain for act in brief.planned if act.domain != "general"]
     situation = Situation(tuple(dict.fromkeys([*domains, *brief.situation.topics])), brief.situation.asked)
@@ -51,11 +51,11 @@ def problems(text: str, brief: Brief, ontology: Ontology) -> list[str]:
         *(f"lacks {_shown(act)}" for act in brief.planned if not _conveyed(act, said, text, brief, ontology)),
         *(f"adds {_shown(act)}" for act in said if _is_extra(act, brief, ontology)),
         *_strays(text, said, brief, ontology),
-        *_off_key(text, brief, ontology),
+        *_role_violations(text, brief, ontology),
     ]
 
 
-def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Ontology) -> bool:
+def _conveyed(act: Act, said: list[Act], text: str, brief: UtteranceSpec, ontology: Ontology) -> bool:
     slot, spoken = ontology.slot(act.domain, act.slot), " ".join(words(text))
     domains = {planned.domain for planned in brief.planned}
     about = [other for other in said if other.slot == act.slot and other.domain in domains]
@@ -66,7 +66,7 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Onto
         is_alone = all(other.intent != "unknown" and other.value != DONT_CARE for other in brief.planned)
         return (
             bool(_SIGNS[act.intent].search(spoken))
-            and (not act.value or holds(text, act.value))
+            and (not act.value or contains_phrase(text, act.value))
             and not (is_denied and is_alone)
         )
     if act.intent in ("shrug", "unsure", "no_reason", "none_fits", "vague", "press", "side_question"):
@@ -97,10 +97,10 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: Brief, ontology: Onto
             return any(earlier.slot == act.slot and same(slot, earlier.value, act.value) for earlier in brief.known)
         if _agrees(other, act, ontology):
             return True
-    return not is_listed(act.domain, act.slot, act.value, ontology) and holds(text, act.value)
+    return not is_listed(act.domain, act.slot, act.value, ontology) and contains_phrase(text, act.value)
 
 
-def _is_plain(domain: str, said: list[Act], brief: Brief, ontology: Ontology) -> bool:
+def _is_plain(domain: str, said: list[Act], brief: UtteranceSpec, ontology: Ontology) -> bool:
     """Whether a listener can tell the domain: "Thai food" gives it away, and "something in the east" does not."""
     own = [act for act in said if act.domain == domain]
     if all(not act.value for act in brief.planned) or Act("inform", domain) in own:
@@ -121,7 +121,7 @@ def _agrees(said: Act, planned: Act, ontology: Ontology) -> bool:
     return said.intent == "inform" and bool(said.value and planned.value) and same(slot, said.value, planned.value)
 
 
-def _is_extra(act: Act, brief: Brief, ontology: Ontology) -> bool:
+def _is_extra(act: Act, brief: UtteranceSpec, ontology: Ontology) -> bool:
     intents = {planned.intent for planned in brief.planned}
     if act.intent == "bye":
         return intents.isdisjoint({"bye", "thank", "quit"})
@@ -152,7 +152,7 @@ def _is_part(said: Act, planned: Act) -> bool:
     return said.value != planned.value and f" {said.value.lower()} " in f" {planned.value.lower()} "
 
 
-def _strays(text: str, said: list[Act], brief: Brief, ontology: Ontology) -> Iterator[str]:
+def _strays(text: str, said: list[Act], brief: UtteranceSpec, ontology: Ontology) -> Iterator[str]:
     """Numbers, days and names that belong to no slot, and that nobody has said."""
     allowed = set(words(" ".join([brief.before, *(act.value for act in (*brief.planned, *brief.known))])))
     values = {act.value for act in (*said, *brief.planned, *brief.known)}
@@ -168,7 +168,7 @@ def _strays(text: str, said: list[Act], brief: Brief, ontology: Ontology) -> Ite
                 yield f"adds {token}"
 
 
-def _off_key(text: str, brief: Brief, ontology: Ontology) -> Iterator[str]:
+def _role_violations(text: str, brief: UtteranceSpec, ontology: Ontology) -> Iterator[str]:
     is_leaving = all(act.intent in ("bye", "quit") for act in brief.planned)
     is_stating = any(act.slot and not ontology.slot(act.domain, act.slot).phrase for act in brief.planned)
     if odds_of("serving", text) > SURE:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from usergraph.corpora.tool_calls import has_failed
+from usergraph.transcripts.tool_calls import has_failed
 
 _DEEPEST = 12
 _json = json.JSONEncoder(ensure_ascii=False, default=str).encode

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-from usergraph.corpora.run_folder import RECORD
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.report.commands import Commands
 from usergraph.report.dialogue_csv import DIALOGUE_COLUMNS, dialogue_line
@@ -14,6 +13,7 @@ from usergraph.report.formats import csv_line
 from usergraph.report.html import report
 from usergraph.report.summary import MARK, markdown_summary
 from usergraph.schema.errors import SetupError
+from usergraph.stored.run_folder import RECORD
 from usergraph.support.files import check_ours, write_whole
 
 REPORT = "report.html"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from usergraph.report.tables import Table
-from usergraph.schema.written import printable
+from usergraph.schema.lenient import printable
 
 _LATEX = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "<": "textless", ">": "textgreater"}
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]")

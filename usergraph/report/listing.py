@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from usergraph.corpora.run_folder import Key, natural_order
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.report.causes import CauseTally
 from usergraph.report.chats import OUTCOMES, chat_view
@@ -16,6 +15,7 @@ from usergraph.report.dialogue_csv import DIALOGUE_COLUMNS, dialogue_line
 from usergraph.report.formats import csv_line
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.ontology import Ontology
+from usergraph.stored.run_folder import Key, natural_order
 
 _BLOCK = 100
 _LABELS = ("domain", "tag", "rule", "tool")

@@ -8,7 +8,7 @@ from usergraph.evaluation.metrics.comparison import Results
 from usergraph.report import rates, tables
 from usergraph.report.causes import PARTIES, CauseTally
 from usergraph.report.coverage import coverage_of
-from usergraph.schema.written import printable
+from usergraph.schema.lenient import printable
 
 MARK = "<!-- usergraph -->"
 _MOST_RUNS, _MOST_CAUSES, _MOST_NAMES = 6, 5, 8

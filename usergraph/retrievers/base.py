@@ -8,11 +8,11 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 from pydantic import Field, PositiveInt, SkipValidation
 
-from usergraph.corpora.transcript import Transcript
-from usergraph.corpora.transcripts import read_transcripts
+from usergraph.inputs.transcript_files import read_transcripts
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
+from usergraph.transcripts.transcript import Transcript
 
 
 class ShotRetriever(BaseRetriever):

@@ -8,7 +8,7 @@ from langchain_core.retrievers import BaseRetriever
 from langchain_core.vectorstores import VectorStore
 from pydantic import BaseModel, ValidationError
 
-from usergraph.corpora.transcripts import read_transcripts
+from usergraph.inputs.transcript_files import read_transcripts
 from usergraph.retrievers.base import ShotRetriever, document_of, is_same_goal
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.transcript import Transcript
 from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, embed
 from usergraph.retrievers.base import ShotRetriever, prose_of
 from usergraph.schema.goal import Goal
 from usergraph.support.cache import cached
 from usergraph.support.console import progress
+from usergraph.transcripts.transcript import Transcript
 
 _BATCH = 64
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Set
 from functools import cached_property
 from typing import NamedTuple
 
-from usergraph.corpora.transcript import Transcript
 from usergraph.retrievers.base import ShotRetriever
 from usergraph.schema.goal import Goal
+from usergraph.transcripts.transcript import Transcript
 
 
 class Shape(NamedTuple):

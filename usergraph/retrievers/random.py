@@ -3,9 +3,9 @@
 import random
 from collections.abc import Iterable
 
-from usergraph.corpora.transcript import Transcript
 from usergraph.retrievers.base import ShotRetriever
 from usergraph.schema.goal import Goal
+from usergraph.transcripts.transcript import Transcript
 
 
 class RandomRetriever(ShotRetriever):

@@ -1,1 +1,1 @@
-"""Many dialogues: settings, the runner and the run folder."""
+"""One run: playing its dialogues, and writing its folder."""

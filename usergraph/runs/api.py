@@ -7,12 +7,12 @@ from typing import Any, TypedDict, Unpack
 
 from usergraph.graph.dialogue import build_dialogue_graph, memory_checkpointer
 from usergraph.graph.strategy import Compiled
-from usergraph.runs.casting import prepare
+from usergraph.preparation.goal_resources import build_source
+from usergraph.preparation.prepared_run import prepare
+from usergraph.preparation.settings import make_settings
 from usergraph.runs.replay import settings_as_in
 from usergraph.runs.run import Run
-from usergraph.runs.runner import Job
-from usergraph.runs.settings import make_settings
-from usergraph.runs.world import build_source
+from usergraph.runs.runner import RunJob
 from usergraph.schema.goal import Goal
 from usergraph.support.threads import wait_for
 from usergraph.systems.human import HumanBot
@@ -60,7 +60,7 @@ async def asimulate(
     folder = None if out is None else Path(out).expanduser()
     failed_in = None if only_failed is None else Path(only_failed)
     settings = settings_as_in(failed_in, flags, set or {}) if failed_in else make_settings(flags, set)
-    return await Job.checked(settings, folder, fresh, only, failed_in).execute()
+    return await RunJob.checked(settings, folder, fresh, only, failed_in).execute()
 
 
 def simulate(
@@ -92,8 +92,8 @@ def dialogue_graph(*, set: Mapping[str, Any] | None = None, **flags: Unpack[Flag
     The same goal gives the same dialogue, unless the input has another `"trial"`. With `system="human"` the graph is
     interrupted at each of the user's messages, and `Command(resume=reply)` carries it on.
     """
-    production = prepare(make_settings(flags, set))
-    production.load()
-    if not isinstance(production.cast.bot, HumanBot):
-        return build_dialogue_graph(production.cast)
-    return build_dialogue_graph(production.cast, memory_checkpointer()).with_config(configurable={"thread_id": "main"})
+    prepared = prepare(make_settings(flags, set))
+    prepared.load()
+    if not isinstance(prepared.context.bot, HumanBot):
+        return build_dialogue_graph(prepared.context)
+    return build_dialogue_graph(prepared.context, memory_checkpointer()).with_config(configurable={"thread_id": "main"})

@@ -9,9 +9,9 @@ from typing import Any
 from langchain_core.runnables import Runnable
 from langgraph.graph.state import CompiledStateGraph, StateGraph
 
-from usergraph.corpora.source import GoalList
-from usergraph.runs.casting import Production
-from usergraph.runs.settings import Spec
+from usergraph.inputs.goal_source import GoalList
+from usergraph.preparation.prepared_run import PreparedRun
+from usergraph.preparation.settings import Spec
 from usergraph.support.own_code import module_hashes, object_hashes
 from usergraph.support.plugins import Group, installed, module_of
 
@@ -24,21 +24,21 @@ _GROUPS: dict[str, Group] = {"strategy": "strategies", "system": "systems", "goa
 _IN_A_FILE = re.compile(r"python:[\w./]+:[\w.]+")
 
 
-def code_of(production: Production) -> Code:
+def code_of(prepared: PreparedRun) -> Code:
     """The hashes of the code behind each part that was given as `python:module:attr`, a plug-in or an object."""
-    settings, cast = production.settings, production.cast
-    files = (Path(name).expanduser() for name in cast.bot.files)
+    settings, context = prepared.settings, prepared.context
+    files = (Path(name).expanduser() for name in context.bot.files)
     named_in_files = [_IN_A_FILE.findall(path.read_text(errors="replace")) for path in files if path.is_file()]
     parts = {
         "strategy": settings.strategy,
-        "model": cast.model and settings.model,
-        "goals": None if isinstance(production.source, GoalList) else settings.goals,
+        "model": context.model and settings.model,
+        "goals": None if isinstance(prepared.source, GoalList) else settings.goals,
         "reader": settings.reader,
         "judge": settings.judge,
         "scorer": settings.scorer,
         "system": [settings.system, named_in_files],
         "environment": _as_spec(settings.environment),
-        "check": list({_as_spec(goal.expect.check) for goal in production.goals if goal.expect}),
+        "check": list({_as_spec(goal.expect.check) for goal in prepared.goals if goal.expect}),
     }
     found = {part: dict(sorted(_hashes(given, _GROUPS.get(part)))) for part, given in parts.items()}
     return {part: hashes for part, hashes in found.items() if hashes}

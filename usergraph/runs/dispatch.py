@@ -6,8 +6,8 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 
-from usergraph.runs.engines.player import Engine
-from usergraph.runs.settings import Settings
+from usergraph.preparation.settings import Settings
+from usergraph.runs.engines.local import Engine
 from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_down
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice

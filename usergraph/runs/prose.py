@@ -3,9 +3,9 @@
 from collections.abc import Sequence, Set
 
 from usergraph.models.model import Model
-from usergraph.nodes.structure import inferred
+from usergraph.preparation.prepared_run import PreparedRun
+from usergraph.preparation.task_inference import inferred
 from usergraph.reading.particulars import inference_gap
-from usergraph.runs.casting import Production
 from usergraph.runs.store import Store
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
@@ -18,24 +18,24 @@ _AT_ONCE = 8
 Failures = dict[str, str]
 
 
-async def with_tasks(production: Production, store: Store, due: Set[str]) -> tuple[Production, Failures]:
+async def with_tasks(prepared: PreparedRun, store: Store, due: Set[str]) -> tuple[PreparedRun, Failures]:
     """The failures are those of the `due` goals for which the model wrote nothing of use."""
-    model, in_prose = production.cast.model, [goal for goal in production.goals if goal.id in production.in_prose]
+    model, in_prose = prepared.context.model, [goal for goal in prepared.goals if goal.id in prepared.in_prose]
     if not (model and in_prose):
-        return production, {}
+        return prepared, {}
     stored = {(goal.id, goal.description): goal for goal in store.inferred() if goal.tasks}
     known = {
         goal.id: goal.model_copy(update={"tasks": kept.tasks, "facts": kept.facts | goal.facts, "inferred": True})
         for goal in in_prose
         if (kept := stored.get((goal.id, goal.description)))
     }
-    is_closed = bool(production.world.given or production.world.name)
+    is_closed = bool(prepared.resources.given or prepared.resources.name)
     missing = [goal for goal in in_prose if goal.id in due and goal.id not in known]
-    written, failures = await inferred_goals(missing, model, production.cast.ontology, is_closed=is_closed)
-    goals = [(known | written).get(goal.id, goal) for goal in production.goals]
+    written, failures = await inferred_goals(missing, model, prepared.context.ontology, is_closed=is_closed)
+    goals = [(known | written).get(goal.id, goal) for goal in prepared.goals]
     if written:
         store.keep_inferred(list(map(without_secrets, goals)))
-    return production.with_goals(goals), failures
+    return prepared.with_goals(goals), failures
 
 
 async def inferred_goals(

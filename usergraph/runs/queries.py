@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from usergraph.runs.dotted import dotted_settings
-from usergraph.runs.settings import Settings, Spec
+from usergraph.preparation.dotted import dotted_settings
+from usergraph.preparation.settings import Settings, Spec
 from usergraph.support.console import notice
 from usergraph.support.secret_names import is_credential_name, is_url, query_values
 from usergraph.support.secret_search import SHORTEST

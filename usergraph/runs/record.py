@@ -8,16 +8,16 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.run_folder import FORMAT_VERSION
-from usergraph.corpora.source import GoalList, GoalSource
 from usergraph.environments.environment import Toolkit
 from usergraph.evaluation.scoring import Scoring
+from usergraph.inputs.goal_source import GoalList, GoalSource
+from usergraph.preparation.prepared_run import PreparedRun
+from usergraph.preparation.settings import Settings
 from usergraph.prompts.taxonomy import label
-from usergraph.runs.casting import Production
 from usergraph.runs.code import code_changes
 from usergraph.runs.queries import query_changes, query_checksums
-from usergraph.runs.settings import Settings
 from usergraph.schema.errors import InputError
+from usergraph.stored.run_folder import FORMAT_VERSION
 from usergraph.support.plugins import installed
 from usergraph.support.secrets import hide_in_data, hide_in_options
 
@@ -35,36 +35,36 @@ _MAY_CHANGE = (
 )
 
 
-def make_record(settings: Settings, production: Production) -> dict[str, Any]:
-    source, model = production.source, production.cast.model
-    described = settings.describe() | {"n": len(production.goals)} | ({} if model else {"model": None})
+def make_record(settings: Settings, prepared: PreparedRun) -> dict[str, Any]:
+    source, model = prepared.source, prepared.context.model
+    described = settings.describe() | {"n": len(prepared.goals)} | ({} if model else {"model": None})
     hashes = {}
     if isinstance(source, GoalList):
         content = "".join(goal.model_dump_json(exclude_defaults=True) for goal in source.goals(None, 0))
         hashes["goals"] = hashlib.sha256(content.encode()).hexdigest()
-    if settings.ontology is not None and (ontology := production.world.given):
+    if settings.ontology is not None and (ontology := prepared.resources.given):
         described["ontology"] = {"name": described["ontology"] if isinstance(described["ontology"], str) else "given"}
-        database = production.world.database
+        database = prepared.resources.database
         hashes["ontology"] = hashlib.sha256(repr((ontology.model_dump(), database)).encode()).hexdigest()
-    traits = production.cast.strategy.traits
-    for part, names in (("the strategy's files", traits.files), ("the system's files", production.cast.bot.files)):
+    traits = prepared.context.strategy.traits
+    for part, names in (("the strategy's files", traits.files), ("the system's files", prepared.context.bot.files)):
         if files := [path for name in names for path in input_files(Path(name).expanduser())]:
             hashes[part] = files_hash(files)
     is_installed = isinstance(settings.goals.target, str) and settings.goals.target.lower() in installed("goals")
-    world = production.world.name or (settings.goals.target if is_installed else None)
-    base = base_record(production.cast.scoring, None if production.world.given else world)
-    bot = production.cast.bot
-    base["versions"] |= _convlab_version([source, production.world.source], [bot.goal_source, traits.goal_source])
+    resources = prepared.resources.name or (settings.goals.target if is_installed else None)
+    base = base_record(prepared.context.scoring, None if prepared.resources.given else resources)
+    bot = prepared.context.bot
+    base["versions"] |= _convlab_version([source, prepared.resources.source], [bot.goal_source, traits.goal_source])
     return base | {
         "settings": described,
-        "requested": len(production.goals) * settings.trials,
+        "requested": len(prepared.goals) * settings.trials,
         "taxonomy": label(traits.features),
         "hashes": hashes,
         **({"queries": queries} if (queries := query_checksums(settings, bot.url)) else {}),
-        "coverable": coverable(source, production.cast.scoring),
+        "coverable": coverable(source, prepared.context.scoring),
         "model": hide_in_options(model.about) if model else None,
-        **({"reachable": production.cast.bot.reachable} if production.cast.bot.reachable else {}),
-        **({"tools": _declared(toolkit)} if (toolkit := production.cast.scoring.toolkit) else {}),
+        **({"reachable": prepared.context.bot.reachable} if prepared.context.bot.reachable else {}),
+        **({"tools": _declared(toolkit)} if (toolkit := prepared.context.scoring.toolkit) else {}),
     }
 
 
@@ -74,17 +74,17 @@ def _declared(toolkit: Toolkit) -> dict[str, list[dict[str, Any]]]:
     return hide_in_data({speaker: [tool.declaration() for tool in own.values()] for speaker, own in tools.items()})
 
 
-def base_record(scoring: Scoring, world: str | None) -> dict[str, Any]:
+def base_record(scoring: Scoring, resources: str | None) -> dict[str, Any]:
     """What it takes to score the dialogues again. `world` is an installed goal source, which has its own database."""
     return {
         "format_version": FORMAT_VERSION,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {package: version(package) for package in _PACKAGES}
-        | _convlab_version(scoring.scorers.values(), [world]),
+        | _convlab_version(scoring.scorers.values(), [resources]),
         "reader": scoring.reader.name,
-        "world": world,
+        "world": resources,
         "ontology": scoring.ontology.model_dump(exclude_defaults=True),
-        "database": {} if world else scoring.database,
+        "database": {} if resources else scoring.database,
     }
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.run_folder import read_record
+from usergraph.preparation.settings import Settings, make_settings
 from usergraph.runs.run import run_folder
-from usergraph.runs.settings import Settings, make_settings
 from usergraph.schema.errors import InputError
+from usergraph.stored.run_folder import read_record
 from usergraph.support.secrets import HIDDEN
 
 # What was asked of the run as a whole, and says nothing of how a dialogue goes.

@@ -10,12 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, Self
 
-from usergraph.corpora.database_file import stored_database
-from usergraph.corpora.goal_files import as_goals, corpus_goals, read_goal_file
-from usergraph.corpora.run_folder import RECORD, natural_order, read_dialogues, read_record
-from usergraph.corpora.source import GoalList
-from usergraph.corpora.transcript import Transcript
-from usergraph.corpora.transcripts import read_recorded
 from usergraph.environments.loading import load_toolkit
 from usergraph.evaluation.disagreements import disagreements
 from usergraph.evaluation.metrics.likeness import Profile
@@ -23,21 +17,27 @@ from usergraph.evaluation.metrics.summary import summarise
 from usergraph.evaluation.scoring import Scoring, with_calls_reported
 from usergraph.evaluation.verdict.own_checks import load_check
 from usergraph.evaluation.verdict.policy import has_acted
+from usergraph.inputs.goal_files import as_goals, corpus_goals, read_goal_file
+from usergraph.inputs.goal_source import GoalList
+from usergraph.inputs.transcript_files import read_recorded
+from usergraph.preparation.goal_resources import GoalResources, build_scorers
+from usergraph.preparation.prepared_run import build_judge
+from usergraph.preparation.readers import default_reader, note_ambiguous_values, speaks_in_templates, with_date_order
+from usergraph.preparation.settings import Settings, Spec
 from usergraph.reading.reader import Reader
 from usergraph.reading.specs import LOCAL, RULES, StoredReader, build_reader, load_reader
-from usergraph.runs.casting import build_judge
-from usergraph.runs.readers import default_reader, note_ambiguous_values, speaks_in_templates, with_date_order
 from usergraph.runs.record import base_record, coverable
 from usergraph.runs.run import Run, run_folder
-from usergraph.runs.settings import Settings, Spec
 from usergraph.runs.store import FolderStore, open_store
-from usergraph.runs.world import World, build_scorers
 from usergraph.schema.dialogue import Dialogue, reports_calls
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
+from usergraph.stored.database_file import stored_database
+from usergraph.stored.run_folder import RECORD, natural_order, read_dialogues, read_record
 from usergraph.support.console import progress
 from usergraph.support.threads import for_each
 from usergraph.support.validation import suggest
+from usergraph.transcripts.transcript import Transcript
 
 Dialogues = Callable[[], Iterable[Dialogue]]
 _MOST_NAMED = 10
@@ -86,11 +86,11 @@ class Rescoring:
                 dialogue = dialogue.model_copy(update={"acts_by_tools": True}) if is_acting else dialogue
                 yield dialogue.model_copy(update={"goal": goal}) if goals else dialogue
 
-        world = World.of(source, settings.ontology, (stored or {}).get("world"))
-        ontology, database, count = world.ontology([]), world.database, 0
-        if stored and settings.ontology is None and not world.name:
+        resources = GoalResources.of(source, settings.ontology, (stored or {}).get("world"))
+        ontology, database, count = resources.ontology([]), resources.database, 0
+        if stored and settings.ontology is None and not resources.name:
             database, kept = stored_database(stored, run_folder(path)), Ontology.model_validate(stored["ontology"])
-            ontology = World(source, None, kept, {}, world.listed).ontology([]) if goals else kept
+            ontology = GoalResources(source, None, kept, {}, resources.listed).ontology([]) if goals else kept
         unmet = dict.fromkeys(by_id if goals else ())
         for dialogue in dialogues():
             count += 1
@@ -99,15 +99,15 @@ class Rescoring:
                 load_check(dialogue.goal)
         earlier = (stored or {}).get("settings", {}).get("date_order")
         order = settings.date_order or earlier
-        note_ambiguous_values(world.listed, ontology := with_date_order(ontology, order, earlier))
+        note_ambiguous_values(resources.listed, ontology := with_date_order(ontology, order, earlier))
         reader, named = _reader(settings.reader, stored)
-        scorers, judge = build_scorers(settings.scorer), build_judge(settings, world.listed)
+        scorers, judge = build_scorers(settings.scorer), build_judge(settings, resources.listed)
         scoring = Scoring(ontology, reader, database, None, scorers, judge, load_toolkit(settings.environment))
         described = {key: settings.describe()[key] for key in ("ontology", "judge", "scorer", "min_success")}
         described |= {"reader": named, "date_order": order}
         described |= {"environment": settings.describe()["environment"]} if settings.environment else {}
         described |= {"transcripts": str(path), "against": against and against.name}
-        record = (stored or {"hashes": {}, "taxonomy": None, "model": None}) | base_record(scoring, world.name)
+        record = (stored or {"hashes": {}, "taxonomy": None, "model": None}) | base_record(scoring, resources.name)
         record |= {"requested": stored["requested"] if stored and not settings.n else count, "people": None}
         record |= {"coverable": coverable(source, scoring)} if goals or not stored else {}
         record["settings"] = (stored or {}).get("settings", {}) | described

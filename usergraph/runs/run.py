@@ -8,12 +8,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.run_folder import DIALOGUES, RECORD, SUMMARY, natural_order, read_dialogues, read_record
 from usergraph.evaluation.metrics.comparison import Results
+from usergraph.evaluation.metrics.seeds import averaged_over_seeds
 from usergraph.evaluation.metrics.summary import gate_rate, summarise
-from usergraph.runs.seeds import averaged_over_seeds
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError
+from usergraph.stored.run_folder import DIALOGUES, RECORD, SUMMARY, natural_order, read_dialogues, read_record
 
 
 @dataclass

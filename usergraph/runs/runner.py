@@ -12,43 +12,43 @@ from typing import Any
 
 from langsmith.utils import tracing_is_enabled
 
-from usergraph.corpora.run_folder import Key, read_dialogues
-from usergraph.corpora.source import GoalList
 from usergraph.evaluation.metrics.statistics import import_scipy
 from usergraph.evaluation.metrics.summary import summarise
-from usergraph.graph.state import Cast
+from usergraph.graph.state import DialogueContext
+from usergraph.inputs.goal_source import GoalList
+from usergraph.preparation.prepared_run import PreparedRun, prepare
+from usergraph.preparation.settings import Settings
 from usergraph.report.html import compile_templates
-from usergraph.runs.casting import Production, prepare
 from usergraph.runs.code import code_of
-from usergraph.runs.dataset import open_experiment
 from usergraph.runs.dispatch import Dispatcher
-from usergraph.runs.engines.player import Engine, Player, share_rate, unplayed
+from usergraph.runs.engines.local import Engine, LocalEngine, share_rate, unplayed
 from usergraph.runs.engines.processes import Processes, worker_count
 from usergraph.runs.prose import with_tasks
 from usergraph.runs.record import make_record
-from usergraph.runs.revisions import Revision, rescored, revise, superseded, traced_feedback
 from usergraph.runs.run import Run
-from usergraph.runs.selection import picked
-from usergraph.runs.settings import Settings
-from usergraph.runs.settling import settle
+from usergraph.runs.selection import selected_goal_ids
+from usergraph.runs.settling import rescore_unsettled
 from usergraph.runs.store import Store, open_store, record_in
-from usergraph.runs.tracing import Tracing
 from usergraph.schema.dialogue import Dialogue, reports_calls
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
+from usergraph.stored.run_folder import Key, read_dialogues
 from usergraph.support.console import notice, progress
 from usergraph.systems.human import HumanBot
+from usergraph.tracing.dataset import open_experiment
+from usergraph.tracing.revisions import Revision, rescored, revise, superseded, traced_feedback
+from usergraph.tracing.tracer import Tracing
 
 Watcher = Callable[[Dialogue, Ontology], None]
 
 
 @dataclass(frozen=True)
-class Job:
+class RunJob:
     """One run. Making it checks all input, so an experiment's last cell is checked before its first starts."""
 
     settings: Settings
-    production: Production
+    prepared: PreparedRun
     out: Path | None
     fresh: bool
     only: frozenset[str] | None
@@ -64,45 +64,45 @@ class Job:
         fresh: bool = False,
         only: str | Sequence[str] | None = None,
         failed_in: Path | None = None,
-    ) -> "Job":
-        production = prepare(settings, None if fresh or out is None else record_in(out))
-        ids = picked(production.goals, only, failed_in)
+    ) -> "RunJob":
+        prepared = prepare(settings, None if fresh or out is None else record_in(out))
+        ids = selected_goal_ids(prepared.goals, only, failed_in)
         if ids is not None and fresh and out and _has_others(out, ids):
             raise InputError("--only keeps the other dialogues, and --fresh discards them. Give one of the two.")
-        if settings.engine == "ray" and isinstance(production.cast.bot, HumanBot):
+        if settings.engine == "ray" and isinstance(prepared.context.bot, HumanBot):
             raise InputError("--engine ray cannot reach a person at this terminal.")
         if settings.engine == "ray" and not find_spec("ray"):
             raise InputError("--engine ray needs Ray: pip install ray.")
         if settings.langsmith_dataset and not tracing_is_enabled():
             raise InputError("--langsmith-dataset needs tracing. Set LANGSMITH_TRACING=true and LANGSMITH_API_KEY.")
-        return cls(production.settings, production, out, fresh, ids)
+        return cls(prepared.settings, prepared, out, fresh, ids)
 
     def check_inputs(self) -> None:
         """Find now what `execute` would refuse: demonstrations that cannot be read, a folder of another run."""
-        self.production.load_strategy()
+        self.prepared.load_strategy()
         if self.out and self.out.exists():
-            with open_store(self.out, self._record(), self.fresh, inputs_of(self.production)):
+            with open_store(self.out, self._record(), self.fresh, inputs_of(self.prepared)):
                 pass
 
     async def execute(self, watcher: Watcher | None = None) -> Run:
-        production, record, started = self.production, self._record(), time.monotonic()
-        with open_store(self.out, record, self.fresh, inputs_of(production)) as store:
+        prepared, record, started = self.prepared, self._record(), time.monotonic()
+        with open_store(self.out, record, self.fresh, inputs_of(prepared)) as store:
             finished = store.finished()
-            wanted = [(goal.id, trial) for trial in range(self.settings.trials) for goal in production.goals]
+            wanted = [(goal.id, trial) for trial in range(self.settings.trials) for goal in prepared.goals]
             due = [key for key in wanted if (key not in finished if self.only is None else key[0] in self.only)]
             # Those that have failed before go last, where they cannot hold up the rest.
             due.sort(key=store.tried().__contains__)
             if finished:
                 notice(f"Resuming {self.out}: {len(finished)} of {len(wanted)} dialogues are already there.")
             gaps = self._gaps(kept=len(finished - set(due)), played=len(due))
-            if due and (self.settings.engine == "local" or production.in_prose):
-                production.load()
-            share_rate(production.cast, self.settings.rpm)
-            production, unplayable = await with_tasks(production, store, {goal_id for goal_id, _ in due})
-            record["ontology"] = production.cast.ontology.model_dump(exclude_defaults=True)
+            if due and (self.settings.engine == "local" or prepared.in_prose):
+                prepared.load()
+            share_rate(prepared.context, self.settings.rpm)
+            prepared, unplayable = await with_tasks(prepared, store, {goal_id for goal_id, _ in due})
+            record["ontology"] = prepared.context.ontology.model_dump(exclude_defaults=True)
             traced, revisions = await self._for_tracing(record, finished, due), list[Revision]()
             replaced = traced_feedback(store.dialogues(), set(due)) if finished and traced["destination"] else {}
-            goals, engine = {goal.id: goal for goal in production.goals}, self._engine(production, traced, len(due))
+            goals, engine = {goal.id: goal for goal in prepared.goals}, self._engine(prepared, traced, len(due))
             try:
                 await engine.start()
                 store.begin()
@@ -111,10 +111,10 @@ class Job:
                 raise
             try:
                 todo = [(goals[goal_id], trial) for goal_id, trial in due]
-                has_calls = await self._play(production.cast, engine, todo, unplayable, store, watcher, started)
+                has_calls = await self._play(prepared.context, engine, todo, unplayable, store, watcher, started)
                 if has_calls or finished:
-                    scoring, at_once = production.cast.scoring, self.settings.concurrency
-                    revisions += rescored(await settle(scoring, store, finished - set(due), at_once))
+                    scoring, at_once = prepared.context.scoring, self.settings.concurrency
+                    revisions += rescored(await rescore_unsettled(scoring, store, finished - set(due), at_once))
             finally:
                 # First the summary: a cluster that is going down may take this process with it.
                 try:
@@ -126,9 +126,9 @@ class Job:
 
     def _gaps(self, kept: int, played: int) -> list[str]:
         """A sentence for each thing that the results leave untested: goals left out, dialogues not played again."""
-        source, gaps = self.production.source, []
-        covered = len(self.production.goals if self.only is None else self.only)
-        total = len(source.goals(None, 0) if isinstance(source, GoalList) else self.production.goals)
+        source, gaps = self.prepared.source, []
+        covered = len(self.prepared.goals if self.only is None else self.only)
+        total = len(source.goals(None, 0) if isinstance(source, GoalList) else self.prepared.goals)
         if covered < total:
             gaps.append(f"These results cover {covered} of the {total} goals.")
         if kept and self.only is None:
@@ -139,8 +139,8 @@ class Job:
         return gaps
 
     def _record(self) -> dict[str, Any]:
-        code = code_of(self.production) if self.out else None
-        return make_record(self.settings, self.production) | ({"code": code} if code else {})
+        code = code_of(self.prepared) if self.out else None
+        return make_record(self.settings, self.prepared) | ({"code": code} if code else {})
 
     async def _for_tracing(self, record: dict[str, Any], finished: Set[Key], due: Sequence[Key]) -> dict[str, Any]:
         """The record as `Tracing` takes it, once any experiment in LangSmith is ready for the dialogues."""
@@ -149,10 +149,10 @@ class Job:
             if record.get("langsmith", {}).get("dataset") != dataset and (left_out := len(finished - set(due))):
                 notice(f"The {left_out} finished dialogues will not be in LangSmith's experiment without --fresh.")
             if due:
-                destination = await open_experiment(record, name, self.production.goals)
+                destination = await open_experiment(record, name, self.prepared.goals)
         return record | {"run": name, "destination": destination}
 
-    def _engine(self, production: Production, record: Mapping[str, Any], dialogues: int) -> Engine:
+    def _engine(self, prepared: PreparedRun, record: Mapping[str, Any], dialogues: int) -> Engine:
         if not dialogues:
             return Engine()
         if self.settings.engine == "ray":
@@ -162,14 +162,14 @@ class Job:
                 os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
             from usergraph.runs.engines.cluster import Cluster
 
-            return Cluster(self.settings, production, record)
-        if (count := worker_count(self.settings, production.cast, production.goals, dialogues)) > 1:
-            return Processes(production.cast, production.goals, record, count)
-        return Player(production.cast, Tracing(record))
+            return Cluster(self.settings, prepared, record)
+        if (count := worker_count(self.settings, prepared.context, prepared.goals, dialogues)) > 1:
+            return Processes(prepared.context, prepared.goals, record, count)
+        return LocalEngine(prepared.context, Tracing(record))
 
     async def _play(
         self,
-        cast: Cast,
+        context: DialogueContext,
         engine: Engine,
         todo: list[tuple[Goal, int]],
         unplayable: Mapping[str, str],
@@ -179,8 +179,8 @@ class Job:
     ) -> bool:
         """Whether the bot reported any call, once the dialogues are played and stored."""
         has_calls = False
-        is_human, loop = isinstance(cast.bot, HumanBot), asyncio.get_running_loop()
-        total = len(todo) if self.only is not None else len(self.production.goals) * self.settings.trials
+        is_human, loop = isinstance(context.bot, HumanBot), asyncio.get_running_loop()
+        total = len(todo) if self.only is not None else len(self.prepared.goals) * self.settings.trials
         dispatcher = Dispatcher(self.settings, 1 if is_human else self.settings.concurrency, started)
         with (
             ThreadPoolExecutor(1) as writer,
@@ -192,7 +192,7 @@ class Job:
                 await asyncio.shield(loop.run_in_executor(writer, store.add, dialogue))
                 has_calls |= reports_calls(dialogue)
                 if watcher:
-                    watcher(dialogue, cast.ontology)
+                    watcher(dialogue, context.ontology)
                 advance(1)
 
             # The summary and the report need these, and the writer is idle until the first dialogue ends.
@@ -206,11 +206,11 @@ class Job:
         return has_calls
 
 
-def inputs_of(production: Production) -> list[object]:
+def inputs_of(prepared: PreparedRun) -> list[object]:
     """The files and folders that a run reads its goals, demonstrations and bot from."""
-    cast = production.cast
-    goals = production.source.file if isinstance(production.source, GoalList) else None
-    return [goals, production.settings.ontology, *cast.strategy.traits.files, *cast.bot.files]
+    context = prepared.context
+    goals = prepared.source.file if isinstance(prepared.source, GoalList) else None
+    return [goals, prepared.settings.ontology, *context.strategy.traits.files, *context.bot.files]
 
 
 def _has_others(folder: Path, ids: Set[str]) -> bool:

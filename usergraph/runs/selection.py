@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from usergraph.corpora.run_folder import read_dialogues, read_record
 from usergraph.runs.run import run_folder
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
+from usergraph.stored.run_folder import read_dialogues, read_record
 from usergraph.support.console import notice
 from usergraph.support.validation import suggest
 
 _TAG = "tag:"
 
 
-def picked(goals: Sequence[Goal], only: str | Sequence[str] | None, failed_in: Path | None) -> frozenset[str] | None:
+def selected_goal_ids(
+    goals: Sequence[Goal], only: str | Sequence[str] | None, failed_in: Path | None
+) -> frozenset[str] | None:
     """The ids of the goals that both flags allow. None if neither is given."""
     if only is None and failed_in is None:
         return None

@@ -2,17 +2,17 @@
 
 from collections.abc import Set
 
-from usergraph.corpora.run_folder import Key
 from usergraph.evaluation.scoring import Scoring, awaits_judge, awaits_reader, with_calls_reported
 from usergraph.evaluation.verdict.calls import UNREPORTED
 from usergraph.evaluation.verdict.completion import SAID_DONE
 from usergraph.evaluation.verdict.policy import has_acted
 from usergraph.runs.store import Store
 from usergraph.schema.dialogue import Dialogue, reports_calls
+from usergraph.stored.run_folder import Key
 from usergraph.support.threads import for_each
 
 
-async def settle(
+async def rescore_unsettled(
     scoring: Scoring, store: Store, earlier: Set[Key], concurrency: int
 ) -> list[tuple[Dialogue, Dialogue]]:
     """Each dialogue that was scored and stored anew, as it was and as it is.

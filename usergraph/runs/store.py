@@ -8,9 +8,16 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from usergraph.corpora.database_file import DATABASE, is_database_file, split_record
-from usergraph.corpora.goal_files import format_goals, read_goals
-from usergraph.corpora.run_folder import (
+from usergraph.evaluation.metrics.comparison import Results
+from usergraph.evaluation.scoring import awaits_reader
+from usergraph.inputs.goal_files import format_goals, read_goals
+from usergraph.report.files import BEGINNING, REPORT, write_report
+from usergraph.runs.record import check_resumable
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered, was_down
+from usergraph.schema.errors import InputError, SetupError
+from usergraph.schema.goal import Goal
+from usergraph.stored.database_file import DATABASE, is_database_file, split_record
+from usergraph.stored.run_folder import (
     DIALOGUES,
     RECORD,
     SUMMARY,
@@ -20,13 +27,6 @@ from usergraph.corpora.run_folder import (
     read_record,
     scan_dialogues,
 )
-from usergraph.evaluation.metrics.comparison import Results
-from usergraph.evaluation.scoring import awaits_reader
-from usergraph.report.files import BEGINNING, REPORT, write_report
-from usergraph.runs.record import check_resumable
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered, was_down
-from usergraph.schema.errors import InputError, SetupError
-from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
 from usergraph.support.files import check_not_input, check_ours, write_whole
 from usergraph.support.secrets import hide_in_data

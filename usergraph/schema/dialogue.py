@@ -16,9 +16,9 @@ from pydantic import (
 
 from usergraph.schema.act import Act
 from usergraph.schema.goal import Goal
+from usergraph.schema.lenient import printable
 from usergraph.schema.reading import Reading
 from usergraph.schema.storable import storable, whole_number
-from usergraph.schema.written import printable
 
 _LONGEST_RESULT_SHOWN = 200
 Speaker = Literal["user", "system"]

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, JsonValue, StringConstraints, TypeAdapter, model_validator
 
-from usergraph.schema.written import Text, Texts, Written, lowered, one_or_more
+from usergraph.schema.lenient import LenientModel, Text, Texts, lowered, one_or_more
 
 
-class ToolCall(Written):
+class ToolCall(LenientModel):
     """Only the arguments that are listed are compared."""
 
     name: Text
@@ -57,7 +57,7 @@ def _orders(value: Any) -> Any:
     return orders
 
 
-class Expect(Written):
+class Expect(LenientModel):
     """With `allowed_tools`, a call that is neither to one of those nor among `tool_calls` is a failure.
 
     `stand_ins` names the keys that take the place of `state_after`, and are checked only without an environment.

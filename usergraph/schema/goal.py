@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from usergraph.schema.expect import Expect
+from usergraph.schema.lenient import LenientModel, Name, Text, Texts, distinct, lowered, one_or_more
 from usergraph.schema.scenario import Scenario
 from usergraph.schema.storable import HIDDEN
-from usergraph.schema.written import Name, Text, Texts, Written, distinct, lowered, one_or_more
 
 Habit = Literal[
     "terse",
@@ -38,7 +38,7 @@ def _as_key(name: Any) -> Any:
     return re.sub("[ -]", "_", lowered(name)) if isinstance(name, str) else name
 
 
-class Reference(Written):
+class Reference(LenientModel):
     """A value that the user learns in an earlier task, written `{from: meal.name}`."""
 
     source: Text = Field(alias="from", pattern=r"^.+\..+$")
@@ -55,7 +55,7 @@ class Reference(Written):
 Values = Annotated[dict[Name, Text | Reference], BeforeValidator(distinct)]
 
 
-class Task(Written):
+class Task(LenientModel):
     """One thing to get done in one domain. The user first gives the values in `changed_from`, and takes them back."""
 
     id: Text | None = None
@@ -87,7 +87,7 @@ class Task(Written):
         return [pair for group in groups for pair in group.items()]
 
 
-class EarlierTurn(Written):
+class EarlierTurn(LenientModel):
     """A turn of a goal's `history`. It may also be written `user: TEXT` or `assistant: TEXT`."""
 
     role: Annotated[Literal["user", "assistant"], BeforeValidator(lambda role: _ROLES.get(str(lowered(role)), role))]
@@ -101,7 +101,7 @@ class EarlierTurn(Written):
         return dict(zip(("role", "content"), *data.items(), strict=True)) if is_short else data
 
 
-class Goal(Written):
+class Goal(LenientModel):
     """Tasks in order, a description in prose, or both. Tasks are `inferred` if a model wrote them from the prose.
 
     `opening` is sent as the first message, after any `history`. What is in `withhold` is given only when asked for.

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from usergraph.schema.lenient import LenientModel, Name, Names, Text, Texts, distinct, lowered
 from usergraph.schema.value_list import ValueList
-from usergraph.schema.written import Name, Names, Text, Texts, Written, distinct, lowered
 
 Kind = Literal["text", "number", "time", "date", "money", "boolean", "phone", "code"]
 DateOrder = Literal["dmy", "mdy"]
@@ -41,7 +41,7 @@ def _described(named: Any) -> Any:
     return {name: {"values": said} if isinstance(said, list) else said or {} for name, said in named.items()}
 
 
-class Slot(Written):
+class Slot(LenientModel):
     """`names` are other words for the slot, `synonyms` other words for its values, `pattern` the shape of the rest.
 
     `cues` stand next to a value and tell its role, as "from" and "nights" do. `questions` ask for the slot without
@@ -63,7 +63,7 @@ class Slot(Written):
     date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = Field(None, exclude_if=lambda order: not order)
 
 
-class Intent(Written):
+class Intent(LenientModel):
     """A call that a domain's service offers. A `transaction` changes something, and waits for a yes."""
 
     required: Names = []
@@ -71,7 +71,7 @@ class Intent(Written):
     transaction: bool = False
 
 
-class Domain(Written):
+class Domain(LenientModel):
     """`names` are other words for the domain. `database` is a file of its entities.
 
     `booking` are the slots that a generated goal books with, rather than searches by.
@@ -85,7 +85,7 @@ class Domain(Written):
     examples: Examples = {}
 
 
-class Ontology(Written):
+class Ontology(LenientModel):
     domains: Annotated[dict[Name, Domain], BeforeValidator(_described)] = {}
 
     def slot(self, domain: str, name: str) -> Slot:

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, JsonValue, PositiveInt, model_validator
 
 from usergraph.schema.expect import State, ToolCalls
-from usergraph.schema.written import Text, Texts, Written, lowered
+from usergraph.schema.lenient import LenientModel, Text, Texts, lowered
 
 
-class Stub(Written):
+class Stub(LenientModel):
     """What a tool gives in place of running: a `result` or an `error`, for its first `times` calls or for all."""
 
     result: JsonValue = None
@@ -26,7 +26,7 @@ def _spelt_out(stub: Any) -> Any:
     return {"error": "The service is unavailable."} if lowered(stub) in ("fail", "fails") else stub
 
 
-class Scenario(Written):
+class Scenario(LenientModel):
     """`state` is merged into the environment's, and then `calls` are made. `user_tools` narrows the user's."""
 
     state: State = {}

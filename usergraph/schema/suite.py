@@ -6,11 +6,11 @@ from pydantic import BeforeValidator
 
 from usergraph.schema.expect import Expect
 from usergraph.schema.goal import Goal
+from usergraph.schema.lenient import LenientModel, Name, Text, Texts, distinct
 from usergraph.schema.ontology import Ontology
-from usergraph.schema.written import Name, Text, Texts, Written, distinct
 
 
-class Suite(Written):
+class Suite(LenientModel):
     """`expect` holds for every goal. `rules`, each with its quote, and `tools` are what the goals should cover."""
 
     ontology: Ontology | None = None

@@ -23,7 +23,7 @@ def is_unobserved() -> bool:
 
 
 @contextmanager
-def apart() -> Iterator[None]:
+def outside_our_graph() -> Iterator[None]:
     """A graph that is run in here shows in our trace, but is no subgraph of ours.
 
     A subgraph would be handed our runtime context, and would keep its checkpoints under a new name each turn.
@@ -35,9 +35,9 @@ def apart() -> Iterator[None]:
         var_child_runnable_config.reset(token)
 
 
-async def call_apart(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+async def call_users_function(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
     """The result of a plain or an async function."""
-    with apart():
+    with outside_our_graph():
         if inspect.iscoroutinefunction(function):
             return await function(*arguments, **keywords)
         result = await in_own_thread(lambda: function(*arguments, **keywords))
@@ -65,4 +65,6 @@ class Callback:
                 self._wanted[name] = offered[0]
 
     async def __call__(self, given: Mapping[str, Any]) -> Any:
-        return await call_apart(self._function, **{name: given[source] for name, source in self._wanted.items()})
+        return await call_users_function(
+            self._function, **{name: given[source] for name, source in self._wanted.items()}
+        )

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from usergraph.schema.written import printable
+from usergraph.schema.lenient import printable
 from usergraph.support.secrets import hide_in_text
 
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, JsonValue, ValidationError
 
-from usergraph.corpora.tool_calls import plain_calls
 from usergraph.environments.instance import Instance
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Usage
@@ -15,6 +14,7 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.storable import storable
 from usergraph.support.validation import explain
+from usergraph.transcripts.tool_calls import plain_calls
 
 LONGEST_REPLY = 100_000
 _LARGEST_ANSWER = 2_000_000

@@ -5,7 +5,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolMessage
 
-from usergraph.corpora.tool_calls import returned
+from usergraph.transcripts.tool_calls import returned
 
 
 def usage_of(messages: Sequence[BaseMessage]) -> dict[str, int]:

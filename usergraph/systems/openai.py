@@ -18,20 +18,20 @@ from langchain_core.messages import (
 )
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat
 
-from usergraph.corpora.documents import read_text
-from usergraph.corpora.tool_calls import has_failed
 from usergraph.environments.instance import Instance
+from usergraph.files.documents import read_text
 from usergraph.language.actions import is_handover_tool
 from usergraph.models.chat_client import LeanChatOpenAI
 from usergraph.models.endpoint import endpoint
 from usergraph.models.failures import failure_of
-from usergraph.models.gate import Gate
 from usergraph.models.options import given
+from usergraph.models.retries import RetryLimiter
 from usergraph.schema.errors import InputError, SetupError, SimulatorError
-from usergraph.support.callbacks import apart
+from usergraph.support.callbacks import outside_our_graph
 from usergraph.support.threads import in_own_thread
 from usergraph.systems.bot import Bot, BotError, Reply, Session, as_reply
 from usergraph.systems.messages import usage_of
+from usergraph.transcripts.tool_calls import has_failed
 
 MOST_STEPS = 25
 # With these, the server says that it has not acted. After any other it may have, since it may be an agent itself.
@@ -67,7 +67,7 @@ class OpenAIBot(Bot):
         self._llm = LeanChatOpenAI(**options, use_responses_api=False)
         self._body = given(temperature=temperature) | (extra_body or {})
         self._opening = [SystemMessage(prompt)] if prompt else []
-        self._timeout, self.opens, self._gate = timeout, opens, Gate(math.inf, retries)
+        self._timeout, self.opens, self._gate = timeout, opens, RetryLimiter(math.inf, retries)
         self._gate.part = "system"
         self._histories: dict[str, list[BaseMessage]] = {}
 
@@ -105,7 +105,7 @@ class OpenAIBot(Bot):
     async def _attempt(self, history: list[BaseMessage], body: dict[str, Any]) -> AIMessage | str:
         """The answer, or why there is none. Only what never arrived is raised, to be tried again."""
         try:
-            with apart():
+            with outside_our_graph():
                 return await asyncio.wait_for(self._llm.ainvoke(history, extra_body=body), self._timeout)
         except TimeoutError:
             return f"No reply within {self._timeout:g} s (system.timeout)."

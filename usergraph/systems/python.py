@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import PositiveFloat
 
 from usergraph.schema.errors import InputError
-from usergraph.support.callbacks import call_apart
+from usergraph.support.callbacks import call_users_function
 from usergraph.systems.bot import Bot, Reply, Session, as_reply, within
 
 _ALWAYS = ("message", "session_id")
@@ -36,7 +36,7 @@ class PythonBot(Bot):
         by_name |= {} if self._is_stateless else {"session_id": session.id}
         in_order = [by_name.pop(name) for name in self._in_order]
         async with within(self._timeout):
-            return as_reply(await call_apart(self._function, *in_order, **by_name))
+            return as_reply(await call_users_function(self._function, *in_order, **by_name))
 
 
 def _is_message_and_history(signature: inspect.Signature) -> bool:

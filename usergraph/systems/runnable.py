@@ -10,7 +10,7 @@ from langchain_core.runnables.history import RunnableWithMessageHistory
 from pydantic import PositiveFloat
 
 from usergraph.schema.errors import InputError
-from usergraph.support.callbacks import apart
+from usergraph.support.callbacks import outside_our_graph
 from usergraph.systems.bot import Bot, Reply, Session, as_reply, within
 from usergraph.systems.messages import calls_in, texts_of, usage_of, with_results
 
@@ -40,7 +40,7 @@ class RunnableBot(Bot):
         config: RunnableConfig = {
             "configurable": session.variables | dict.fromkeys(("thread_id", "session_id"), session.id)
         }
-        with apart():
+        with outside_our_graph():
             async with within(self._timeout):
                 output = await self._runnable.ainvoke(given, config)
         reply = reply_in(output)

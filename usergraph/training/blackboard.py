@@ -9,16 +9,16 @@ from typing import Any
 
 from usergraph.agents.blackboard import notation
 from usergraph.agents.blackboard.board import Symbols, Values
-from usergraph.corpora.archives import shaped_as
 from usergraph.corpora.sgd import domain_of, labelled_sgd, sgd_ontology
 from usergraph.corpora.sgd_releases import read_sgd_release
+from usergraph.files.archives import shaped_as
 from usergraph.language.derivation import derive_ontology
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
 from usergraph.training.adapters import Recipe, prepare_frozen, with_adapter
 from usergraph.training.language_model import Span, load_causal_model, pack, pack_loss
-from usergraph.training.loop import Job, train
+from usergraph.training.loop import TrainingJob, train
 
 BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 RECIPE = Recipe(layers="all-linear", rank=16, learning_rate=1.5e-3)
@@ -28,7 +28,7 @@ _LATER_TURNS_ROUTED = 0.1
 _TURNS_ANSWERED = 0.3
 
 
-def train_blackboard(corpus: Path, job: Job) -> None:
+def train_blackboard(corpus: Path, job: TrainingJob) -> None:
     """Write an adapter for `--system blackboard`, learnt from a corpus in the Schema-Guided format."""
     rng, repo = random.Random(job.seed), job.model or BASE
     schemas, dialogues = read_sgd_release(corpus)

@@ -24,7 +24,7 @@ _BATCHES_SORTED_TOGETHER = 20
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     """What the user asked of a training. It ends after `epochs` or `minutes`, whichever comes first."""
 
     folder: AdapterFolder
@@ -56,7 +56,11 @@ def batched(
 
 
 def train(
-    network: PeftModel, batches: Sequence[Example], loss_of: Callable[[Example], Tensor], recipe: Recipe, job: Job
+    network: PeftModel,
+    batches: Sequence[Example],
+    loss_of: Callable[[Example], Tensor],
+    recipe: Recipe,
+    job: TrainingJob,
 ) -> None:
     """Take one step on each batch, at a rate that warms up and falls to nothing, and write the adapter.
 

@@ -10,14 +10,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from usergraph.corpora.transcript import Transcript
-from usergraph.corpora.transcripts import read_transcripts
+from usergraph.inputs.transcript_files import read_transcripts
 from usergraph.language.derivation import derive_ontology
 from usergraph.models.huggingface import huggingface_model
 from usergraph.models.local.loading import load_tokenizer
 from usergraph.models.model import Call, Model
 from usergraph.models.specs import LOCAL
-from usergraph.nodes.rewording import rewording_call
+from usergraph.nodes.base.rewording import rewording_call
 from usergraph.prompts.builder import CUE, PromptStyle, fill, one_line, turn_prompt
 from usergraph.schema.errors import InputError
 from usergraph.support.console import notice, progress
@@ -26,7 +25,8 @@ from usergraph.support.secrets import hide_in_text
 from usergraph.support.threads import for_each, wait_for
 from usergraph.training.adapters import Recipe, prepare_frozen, with_adapter
 from usergraph.training.language_model import Span, load_causal_model, pack, pack_loss
-from usergraph.training.loop import Job, train
+from usergraph.training.loop import TrainingJob, train
+from usergraph.transcripts.transcript import Transcript
 from usergraph.values.phrases import stems
 
 RECIPE = Recipe(layers="all-linear", rank=8, learning_rate=5e-4)
@@ -35,7 +35,7 @@ _WORDINGS, _TURNS_SHOWN, _AT_ONCE = 3, 12, 16
 _ITEM = re.compile(r'(?m)^\s*\d+[.)]\s*"?(.+?)"?\s*$')
 
 
-def train_user(source: Path, job: Job) -> None:
+def train_user(source: Path, job: TrainingJob) -> None:
     """Write an adapter for `--set model.adapter`, learnt from the user's turns in `source`."""
     repo, transcripts = job.model or LOCAL, _sampled(read_transcripts(str(source)), random.Random(job.seed))
     messages = list(dict.fromkeys(_message(each, place) for each in transcripts for place in _places(each)))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 
-from usergraph.corpora.cells import flag
+from usergraph.files.cells import as_yes_or_no
 from usergraph.schema.ontology import Slot
 from usergraph.support.memo import once_each
 from usergraph.values.names import compare_names
@@ -30,7 +30,7 @@ _YES = {"yes", "true", "y", "1"}
 def plain(slot: Slot, value: str) -> str:
     """`value` without what does not matter: case, spacing, punctuation, "the", and which synonym it is."""
     if slot.kind == "boolean":
-        return "yes" if flag(value).lower() in _YES else "no"
+        return "yes" if as_yes_or_no(value).lower() in _YES else "no"
     if slot.kind == "time" and (time := value if _CLOCK.fullmatch(value) else as_time(value)):
         return time
     if slot.kind == "money" and (money := as_money(value)):
@@ -114,7 +114,7 @@ def _is_ambiguous(slot: Slot, value: str) -> bool:
     return not slot.date_order and is_ambiguous_date(value) if slot.kind == "date" else bool(number_readings(value))
 
 
-def agrees(slot: Slot, heard: str, wanted: str) -> bool:
+def loosely_equal(slot: Slot, heard: str, wanted: str) -> bool:
     """Whether `heard` may be `wanted`: nothing shows that it is another value."""
     return compare(slot, heard, wanted) is not False
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dateutil.parser import parse as parse_date
 from text_to_num import text2num
 
-from usergraph.corpora.cells import flag
+from usergraph.files.cells import as_yes_or_no
 from usergraph.schema.ontology import DateOrder
 from usergraph.values.text import CURRENCY_SIGNS, NUMERIC_DATE, words
 
@@ -90,7 +90,7 @@ class Money(NamedTuple):
 
 def as_boolean(text: str) -> str | None:
     """`yes` or `no`, if `text` is one of those, or TRUE or FALSE as a spreadsheet has them in its language."""
-    return _BOOLEANS.get((flag(text) if text.isupper() and len(text) > 1 else text).lower())
+    return _BOOLEANS.get((as_yes_or_no(text) if text.isupper() and len(text) > 1 else text).lower())
 
 
 def number_readings(text: str) -> tuple[str, str] | None:

@@ -117,7 +117,7 @@ def ngrams(tokens: list[str], n: int) -> list[str]:
     return [" ".join(tokens[index : index + n]) for index in range(len(tokens) - n + 1)]
 
 
-def holds(text: str, phrase: str) -> bool:
+def contains_phrase(text: str, phrase: str) -> bool:
     """Whether `phrase` is in `text`, as whole words."""
     return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
 

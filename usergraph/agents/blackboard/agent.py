@@ -12,7 +12,7 @@ from pydantic import PositiveInt
 from usergraph.agents.agent import Agent, own_model
 from usergraph.agents.blackboard import notation, responding, symbolic, tracking, tuned
 from usergraph.agents.blackboard.board import Board, Symbols
-from usergraph.nodes.context import Context, model_of
+from usergraph.nodes.base.context import Context, model_of
 from usergraph.schema.database import Database, Row
 from usergraph.schema.dialogue import Turn, Usage
 from usergraph.schema.errors import InputError, NeedsTasks

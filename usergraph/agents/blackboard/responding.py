@@ -8,8 +8,8 @@ from usergraph.agents.blackboard.board import Board
 from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
 from usergraph.language.cleaning import clean_output
 from usergraph.models.model import Call, FormError
-from usergraph.nodes.context import Context, complete, fill_form
-from usergraph.nodes.forms import make_form, one_of
+from usergraph.nodes.base.context import Context, complete, fill_form
+from usergraph.nodes.base.forms import make_form, one_of
 from usergraph.prompts.builder import fill, one_line, transcript
 from usergraph.reading.situation import Situation
 from usergraph.reading.utterances import read_utterance, stance_of

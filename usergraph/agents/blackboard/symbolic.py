@@ -17,7 +17,7 @@ from usergraph.support.seeds import derive_seed
 from usergraph.values.comparing import same
 from usergraph.values.index import as_table
 from usergraph.values.mentions import is_listed, is_spottable, values_in
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 _ALIKE = 88
 _MOST_RESULTS = 10
@@ -59,7 +59,7 @@ def _mentions(text: str, service: str, name: str, value: str, ontology: Ontology
         found = values_in(text, service, name, ontology)
         return is_listed(service, name, value, ontology) and any(same(slot, each, value) for each in found)
     wanted = " ".join(words(value))
-    return holds(text, value) or (5 < len(wanted) <= len(said) and fuzz.partial_ratio(wanted, said) >= _ALIKE)
+    return contains_phrase(text, value) or (5 < len(wanted) <= len(said) and fuzz.partial_ratio(wanted, said) >= _ALIKE)
 
 
 def _accepts(answer: Turn | None) -> bool:

@@ -7,8 +7,8 @@ from langgraph.runtime import Runtime
 
 from usergraph.agents.blackboard.board import Board, Symbols, Values
 from usergraph.models.model import FormError
-from usergraph.nodes.context import Context, fill_form, model_of
-from usergraph.nodes.forms import as_listed, entry, field_name, make_form, one_of
+from usergraph.nodes.base.context import Context, fill_form, model_of
+from usergraph.nodes.base.forms import as_listed, entry, field_name, make_form, one_of
 from usergraph.prompts.builder import fill, transcript
 from usergraph.reading.situation import Situation
 from usergraph.reading.utterances import domains_named, read_utterance

@@ -8,7 +8,7 @@ from usergraph.agents.blackboard import notation
 from usergraph.agents.blackboard.board import Board, Values
 from usergraph.agents.speech import ANYTHING_ELSE
 from usergraph.models.model import Call
-from usergraph.nodes.context import Context, complete
+from usergraph.nodes.base.context import Context, complete
 from usergraph.schema.database import Row
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.errors import SetupError

@@ -18,7 +18,7 @@ from usergraph.agents.worksheet.ranking_form import RankingForm
 from usergraph.agents.worksheet.updates import update
 from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Memory, Work
 from usergraph.agents.worksheet.workbook import Workbook
-from usergraph.nodes.context import Context
+from usergraph.nodes.base.context import Context
 from usergraph.reading.forms import FormOutline, read_for_forms
 from usergraph.reading.rankings import read_rankings
 from usergraph.reading.situation import Situation

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, model_validator
 
+from usergraph.schema.lenient import LenientModel, Name, Names, Text, Texts, distinct
 from usergraph.schema.ontology import Slot
-from usergraph.schema.written import Name, Names, Text, Texts, Written, distinct
 
 
 def _typed(fields: Any) -> Any:
@@ -32,7 +32,7 @@ class Field(Slot):
     action: Text | None = None
 
 
-class Worksheet(Written):
+class Worksheet(LenientModel):
     description: Text | None = None
     fields: Annotated[dict[Name, Field], BeforeValidator(_typed)]
     confirm: bool = False
@@ -40,7 +40,7 @@ class Worksheet(Written):
     action: Text | None = None
 
 
-class Base(Written):
+class Base(LenientModel):
     """`search` are the columns that a customer may search by. `order` has a column's words, the lowest first."""
 
     file: Text
@@ -54,7 +54,7 @@ class Base(Written):
         return {"file": data} if isinstance(data, str) else data
 
 
-class Declaration(Written):
+class Declaration(LenientModel):
     worksheets: Annotated[dict[Name, Worksheet], BeforeValidator(distinct)]
     knowledge: Annotated[dict[Name, Base], BeforeValidator(distinct)] = {}
     actions: dict[Text, Text] = {}

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from usergraph.agents.worksheet.declaration import Base, Declaration, Field, Worksheet
-from usergraph.corpora.cells import NO_VALUE, flag
-from usergraph.corpora.documents import read_document
-from usergraph.corpora.tables import TABLES, read_table
+from usergraph.files.cells import NO_VALUE, as_yes_or_no
+from usergraph.files.documents import read_document
+from usergraph.files.tables import TABLES, read_table
 from usergraph.schema.errors import InputError
 from usergraph.support.validation import explain, suggest
 
@@ -64,7 +64,7 @@ def _from_table(path: Path) -> dict[str, Any]:
             row = {key: cell for key, cell in row.items() if cell not in NO_VALUE}
         if not row:
             continue
-        row |= {key: flag(row[key]) for key in ("required", "dont_ask", "confirm") if key in row}
+        row |= {key: as_yes_or_no(row[key]) for key in ("required", "dont_ask", "confirm") if key in row}
         if name := row.pop("ws_name", "").lower():
             is_base = "file" in row or "kb" in (row.get("kind", "").lower(), row.get("type", "").lower())
             if name in bases or (name in sheets and sheets[name] is not sheet):

@@ -7,7 +7,7 @@ from typing import Any
 
 from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, action_name, spaced
 from usergraph.agents.worksheet.workbook import Workbook
-from usergraph.corpora.source import DEFAULT_COUNT
+from usergraph.inputs.goal_source import DEFAULT_COUNT
 from usergraph.language.generation import BY_KIND, Generated
 from usergraph.prompts.intents import is_action
 from usergraph.schema.errors import InputError

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from usergraph.agents.worksheet.declaration import Base
 from usergraph.agents.worksheet.loading import load_once
 from usergraph.agents.worksheet.scales import Scale, declared_scale, find_scale
-from usergraph.corpora.ontology_files import read_rows
+from usergraph.inputs.ontology_files import read_rows
 from usergraph.language.conventions import holds_titles
 from usergraph.schema.database import Row
 from usergraph.schema.errors import InputError

@@ -6,8 +6,8 @@ from typing import Any
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.ranking_form import RankingForm
 from usergraph.models.model import FormError
-from usergraph.nodes.context import Context, fill_form
-from usergraph.nodes.forms import entry, field_name, make_form, one_of
+from usergraph.nodes.base.context import Context, fill_form
+from usergraph.nodes.base.forms import entry, field_name, make_form, one_of
 from usergraph.prompts.builder import fill, one_line, transcript
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn

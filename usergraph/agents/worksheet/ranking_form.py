@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, create_model
 
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.knowledge import Knowledge
-from usergraph.nodes.forms import entry, one_of
+from usergraph.nodes.base.forms import entry, one_of
 from usergraph.prompts.builder import one_line
 from usergraph.reading.rankings import ENDS, TESTS
 from usergraph.schema.act import Act

@@ -16,8 +16,8 @@ from usergraph.language.derivation import derive_ontology
 from usergraph.prompts.intents import is_action
 from usergraph.schema.database import Database
 from usergraph.schema.errors import InputError
+from usergraph.schema.lenient import letters
 from usergraph.schema.ontology import Domain, Kind, Ontology, Slot
-from usergraph.schema.written import letters
 from usergraph.support.validation import suggest
 
 MOST_FIELDS, MOST_DEPTH = 500, 10

@@ -7,7 +7,7 @@ from usergraph.evaluation.loops import is_stuck
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.ledger import Entry
 from usergraph.schema.dialogue import DONT_CARE, Blame, Check, Dialogue
-from usergraph.values.comparing import agrees
+from usergraph.values.comparing import loosely_equal
 
 
 def _system(reason: str, turn: int | None) -> Blame:
@@ -250,7 +250,9 @@ class BlameTracer:
     def _is_read_back_wrongly(self, slot: str, wanted: str, reply: Sequence[Entry]) -> bool:
         recap = [entry.value for entry in reply if entry.intent == "inform" and entry.slot == slot]
         return (
-            bool(recap) and wanted != DONT_CARE and not any(agrees(self._ledger.slot(slot), v, wanted) for v in recap)
+            bool(recap)
+            and wanted != DONT_CARE
+            and not any(loosely_equal(self._ledger.slot(slot), v, wanted) for v in recap)
         )
 
     def _left(self, undone: str, pause: str = "") -> Blame:

@@ -7,7 +7,7 @@ from usergraph.evaluation.loops import REPEATS, is_stuck
 from usergraph.evaluation.verdict.ledger import reading_of
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Blame, Check, Dialogue
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 
 def blame_failed_checks(failed: Sequence[Check], dialogue: Dialogue) -> list[Blame]:
@@ -74,7 +74,7 @@ def withheld(dialogue: Dialogue, failed: Sequence[Check]) -> Iterator[Blame]:
         calls = [call.arguments for call in (goal.expect.tool_calls if goal.expect else []) if call.name == check.about]
         at_issue = [v for call in calls for k, v in call.items() if check.turn is None or k == check.slot]
         for leaf in _leaves(at_issue):
-            if holds(known, leaf) and not holds(said, leaf):
+            if contains_phrase(known, leaf) and not contains_phrase(said, leaf):
                 yield Blame(party="simulator", reason=f'The user never said "{leaf}". {check.reason}', turn=spoken[-1])
 
 

@@ -7,7 +7,7 @@ from usergraph.language.derivation import derive_ontology
 from usergraph.schema.dialogue import Dialogue
 from usergraph.values.mentions import Spotter
 from usergraph.values.shapes import as_amount, as_boolean
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 
 def spoken(dialogue: Dialogue) -> dict[str, Any]:
@@ -17,7 +17,9 @@ def spoken(dialogue: Dialogue) -> dict[str, Any]:
     heard = {value for mention in mentions for value in mention.readings.values()}
     heard |= {as_amount(value) or value for value in heard}
     said = [
-        holds(" ".join(tokens), slot) if as_boolean(value) else value in heard or _is_run_together(value, tokens)
+        contains_phrase(" ".join(tokens), slot)
+        if as_boolean(value)
+        else value in heard or _is_run_together(value, tokens)
         for task in dialogue.goal.tasks
         for slot, value in (task.constraints | task.booking).items()
         if isinstance(value, str)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from usergraph.evaluation.verdict.ledger import Entry, Ledger
 from usergraph.values.fitting import has_shape, may_answer
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 
 def _is_stock_phrase(ledger: Ledger, answer: Entry) -> bool:
@@ -61,12 +61,12 @@ def _news(ledger: Ledger, turn: int, answers: Mapping[str, Entry]) -> Iterator[E
     stated = [entry for entry in ledger.unparsed if entry.speaker == "system" and entry.turn == turn]
     unread = [entry for entry in stated if not any(_covers(ledger, entry, answer) for answer in taken)]
     yield from unread
-    yield from (entry for entry in told if not any(holds(answer.value, entry.value) for answer in taken))
+    yield from (entry for entry in told if not any(contains_phrase(answer.value, entry.value) for answer in taken))
 
 
 def _covers(ledger: Ledger, clause: Entry, answer: Entry) -> bool:
     if ledger.slot(answer.slot).kind == "boolean":
-        return holds(clause.value, answer.value) or holds(clause.value, answer.slot.split()[-1])
+        return contains_phrase(clause.value, answer.value) or contains_phrase(clause.value, answer.slot.split()[-1])
     return "".join(words(answer.value)) in "".join(words(clause.value))
 
 

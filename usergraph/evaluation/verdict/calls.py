@@ -5,12 +5,12 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any, NamedTuple
 
-from usergraph.corpora.tool_calls import has_failed
 from usergraph.evaluation.verdict.matching import is_like, paired, parallel_lists, shown
 from usergraph.language.actions import is_action_tool, is_handover_tool, name_parts
 from usergraph.schema.dialogue import Check, Dialogue, Speaker, WrongCall, reports_calls
 from usergraph.schema.expect import Expect, ToolCall
 from usergraph.schema.goal import Task
+from usergraph.transcripts.tool_calls import has_failed
 from usergraph.values.phrases import stems
 from usergraph.values.text import words
 

@@ -19,7 +19,7 @@ from usergraph.values.comparing import compare, meets, same, tells
 from usergraph.values.index import Selection, Table
 from usergraph.values.mentions import is_listed
 from usergraph.values.pointing import points_to
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 
 class TaskEvidence:
@@ -99,7 +99,11 @@ class TaskEvidence:
         texts = {number: turn.text for number, turn in turns if turn.speaker == "user"}
         pointed = {number: points_to(text, wanted, kinds, definition, rivals) for number, text in texts.items()}
         is_open = False not in pointed.values()
-        return [number for number, text in texts.items() if pointed[number] or (is_open and holds(text, "between"))]
+        return [
+            number
+            for number, text in texts.items()
+            if pointed[number] or (is_open and contains_phrase(text, "between"))
+        ]
 
     @cached_property
     def kinds(self) -> list[str]:

@@ -10,7 +10,7 @@ from usergraph.schema.goal import Task
 from usergraph.schema.ontology import Ontology, Slot
 from usergraph.schema.reading import Item, Outcome, Question, Reading, Signal, Value
 from usergraph.values.comparing import same
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 
 class Entry(NamedTuple):
@@ -151,7 +151,7 @@ def _begins(current: Ledger, following: Ledger, said: Sequence[Act], text: str) 
     task, intent = current.task, following.task.intent
     is_served = all(current.find("system", "inform", "unknown", slot=slot) for slot in task.requests)
     is_done = is_served and bool(current.find("system", "book", "unclear") if task.booking else task.requests)
-    is_named = bool(intent and intent != task.intent and holds(text, intent))
+    is_named = bool(intent and intent != task.intent and contains_phrase(text, intent))
     latest = [entry for entry in current.entries if entry.turn == current.entries[-1].turn]
     is_answer = any(entry.speaker == "system" and entry.intent in ("request", "confirm") for entry in latest)
     is_new = not is_answer and any(_has(following, act) and not _has(current, act) for act in said)

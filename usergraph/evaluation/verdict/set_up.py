@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from usergraph.corpora.tool_calls import has_failed
 from usergraph.environments.environment import Toolkit
 from usergraph.environments.instance import Instance
 from usergraph.evaluation.verdict.calls import UNREPORTED
@@ -12,6 +11,7 @@ from usergraph.schema.dialogue import Check, Dialogue, bot_calls, reports_calls
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.schema.scenario import Scenario
+from usergraph.transcripts.tool_calls import has_failed
 
 USER_TOOLS_NEED = "That takes a large --model, with strategy.planning=model or a prompting strategy."
 

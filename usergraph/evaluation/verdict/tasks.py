@@ -8,11 +8,11 @@ from usergraph.evaluation.verdict.ledger import Entry
 from usergraph.prompts.intents import is_action
 from usergraph.prompts.values import slot_name
 from usergraph.schema.dialogue import DONT_CARE, Check
-from usergraph.values.comparing import agrees, ambiguity, ambiguity_among, compare, same
+from usergraph.values.comparing import ambiguity, ambiguity_among, compare, loosely_equal, same
 from usergraph.values.mentions import is_spottable
 from usergraph.values.phrases import stems
 from usergraph.values.shapes import is_ambiguous_date
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 _SETTLES_AN_ANSWER = "A larger --reader, or a database, would settle it."
 _NO_OFFER = ("nooffer", "nobook", "broke_down", "put_off")
@@ -124,14 +124,14 @@ def _is_sent(case: TaskEvidence, slot: str, wanted: str) -> bool:
 
 def _wrong_argument(case: TaskEvidence, slot: str, wanted: str) -> str | None:
     sent = case.arguments(slot)
-    is_wrong = sent and not any(agrees(case.ledger.slot(slot), each, wanted) for each in sent)
+    is_wrong = sent and not any(loosely_equal(case.ledger.slot(slot), each, wanted) for each in sent)
     return f"Its tool call has the {slot} {sent[0]}; {wanted} was wanted." if is_wrong else None
 
 
 def _is_part(told: Entry, answer: Entry) -> bool:
     """An address may end in "City Centre" wherever the place is, but "in the centre" says where."""
-    is_stated = any(holds(answer.value, f"{lead} {told.value}") for lead in ("in", "in the"))
-    return told.turn == answer.turn and holds(answer.value, told.value) and not is_stated
+    is_stated = any(contains_phrase(answer.value, f"{lead} {told.value}") for lead in ("in", "in the"))
+    return told.turn == answer.turn and contains_phrase(answer.value, told.value) and not is_stated
 
 
 def _request(case: TaskEvidence, slot: str) -> Check:

@@ -13,8 +13,8 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from usergraph.models.local.decoding import Decoding
-from usergraph.models.local.engine import Engine, Request
-from usergraph.models.local.loading import Precision, end_tokens, load_config, load_engine, load_tokenizer
+from usergraph.models.local.engine import BatchScheduler, Request
+from usergraph.models.local.loading import Precision, end_tokens, load_config, load_scheduler, load_tokenizer
 from usergraph.models.local.sampling import Choices, ContrastiveSearch, Penalty, Sampler
 from usergraph.models.options import Sampling
 from usergraph.schema.errors import SimulatorError
@@ -52,8 +52,8 @@ class LocalChatModel(BaseChatModel):
         config = load_config(self.repo).get_text_config()
         return int(getattr(config, "max_position_embeddings", None) or load_tokenizer(self.repo).model_max_length)
 
-    def engine(self) -> Engine:
-        return load_engine(self.repo, self.device, self.precision, self.adapter)
+    def engine(self) -> BatchScheduler:
+        return load_scheduler(self.repo, self.device, self.precision, self.adapter)
 
     def get_token_ids(self, text: str) -> list[int]:
         return list(load_tokenizer(self.repo).encode(text, add_special_tokens=False))

@@ -38,7 +38,7 @@ class Request:
     search: ContrastiveSearch | None = None
 
 
-class Engine:
+class BatchScheduler:
     """Finished sequences are kept while memory allows, so that a dialogue's next turn reads only what is new."""
 
     def __init__(self, network: Network) -> None:

@@ -112,8 +112,8 @@ class PackedLlama:
             heads = layer.query_key_value(self._norm(x, layer.attention_norm)).view(len(x), -1, self._head_size)
             heads[:, :turned] = torch.addcmul(heads[:, :turned] * cos, heads[:, :turned].roll(half, -1), sin)
             x += layer.attention_out(attend(depth, heads))
-            gate, up = layer.gate_up(self._norm(x, layer.mlp_norm)).chunk(2, dim=1)
-            x += layer.down(functional.silu(gate).mul_(up))
+            limiter, up = layer.gate_up(self._norm(x, layer.mlp_norm)).chunk(2, dim=1)
+            x += layer.down(functional.silu(limiter).mul_(up))
         return x
 
     def _attend(self, sequence: Sequence, depth: int, heads: Tensor) -> Tensor:

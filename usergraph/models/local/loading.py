@@ -11,7 +11,7 @@ import torch
 
 from usergraph.models.local import int8
 from usergraph.models.local.adapters import merged
-from usergraph.models.local.engine import Engine, torch_thread
+from usergraph.models.local.engine import BatchScheduler, torch_thread
 from usergraph.models.local.llama import PackedLlama, is_llama
 from usergraph.models.local.sequence import Network
 from usergraph.models.local.stock import StockNetwork
@@ -74,10 +74,10 @@ def end_tokens(repo: str) -> frozenset[int]:
 
 
 @cache
-def load_engine(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> Engine:
+def load_scheduler(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> BatchScheduler:
     """One engine a model, however many strategies, runs and bots use it."""
     with working(f"Loading {repo}"):
-        return Engine(load_network(repo, device, precision, adapter))
+        return BatchScheduler(load_network(repo, device, precision, adapter))
 
 
 def load_network(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> Network:

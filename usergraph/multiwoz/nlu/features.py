@@ -12,7 +12,7 @@ _STEM = 5
 
 
 @dataclass(frozen=True)
-class Sentence:
+class TokenisedUtterance:
     tokens: list[str]
     masked: list[str]
     mentions: dict[int, Mention]
@@ -39,13 +39,13 @@ class Sentence:
         return {mask, *near, *literal, *(f"{mask}|{feature}" for feature in near | far)}
 
 
-def parse(text: str, spotter: Spotter) -> list[Sentence]:
+def parse(text: str, spotter: Spotter) -> list[TokenisedUtterance]:
     tokens = words(text)
     return [_sentence(tokens[span.start : span.stop], spotter) for span in sentences(tokens)]
 
 
-def _sentence(tokens: list[str], spotter: Spotter) -> Sentence:
-    sentence = Sentence(tokens, [], {}, {})
+def _sentence(tokens: list[str], spotter: Spotter) -> TokenisedUtterance:
+    sentence = TokenisedUtterance(tokens, [], {}, {})
     done = 0
     for mention in spotter.find(tokens):
         sentence.masked.extend(tokens[done : mention.start])

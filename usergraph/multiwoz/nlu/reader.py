@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from usergraph.multiwoz.nlu.features import Sentence, parse
+from usergraph.multiwoz.nlu.features import TokenisedUtterance, parse
 from usergraph.multiwoz.nlu.training import NO_SLOT, Heads
 from usergraph.reading import cues
 from usergraph.schema.act import Act
@@ -61,7 +61,7 @@ class Reader:
         return _tidy(acts, speaker)
 
     def _values(
-        self, sentence: Sentence, heads: Heads, asked: set[str], topic: str | None
+        self, sentence: TokenisedUtterance, heads: Heads, asked: set[str], topic: str | None
     ) -> Iterator[tuple[str, Mention]]:
         for place, mention in sentence.mentions.items():
             odds = heads.slot.scores(sentence.features_at(place))
@@ -83,7 +83,7 @@ class Reader:
                 yield slot, mention
 
     def _bare_labels(
-        self, sentence: Sentence, odds: dict[str, float], speaker: Speaker, values: list[tuple[str, Mention]]
+        self, sentence: TokenisedUtterance, odds: dict[str, float], speaker: Speaker, values: list[tuple[str, Mention]]
     ) -> list[list[str]]:
         """The intents and slots of acts without a value. A question that names a slot is likely to ask for it."""
         if speaker == "user" and sentence.tokens[-1] == "?" and not values:
@@ -114,7 +114,7 @@ class Reader:
             domain = next(owner for owner, name in mention.readings if name == slot)
         return Act(intent, domain, slot, mention.readings[domain, slot])
 
-    def _bare(self, sentence: Sentence, domain: str, labels: list[list[str]]) -> Iterator[Act]:
+    def _bare(self, sentence: TokenisedUtterance, domain: str, labels: list[list[str]]) -> Iterator[Act]:
         slots = self._domains[domain].slots
         for intent, slot in labels:
             if intent in _GENERAL:
@@ -125,7 +125,7 @@ class Reader:
                 yield Act(intent, domain, slot, "no" if cues.is_refused(sentence.tokens, slot, slots[slot]) else "yes")
 
     def _with_unspoken_values(
-        self, acts: list[Act], sentence: Sentence, domain: str, asked: set[str], before: list[Act]
+        self, acts: list[Act], sentence: TokenisedUtterance, domain: str, asked: set[str], before: list[Act]
     ) -> list[Act]:
         """Add "I don't mind" and "the same day", in place of whatever else was made of those slots' names."""
         slots = self._domains[domain].slots

@@ -11,7 +11,7 @@ from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Reading
 from usergraph.values.comparing import same
 from usergraph.values.phrases import stems
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 
 def catch_up(progress: Progress, turns: Sequence[Turn], goal: Goal, ontology: Ontology) -> None:
@@ -44,7 +44,7 @@ def _enter(turn: Turn, reply: Reading | None, agenda: Agenda, progress: Progress
         name, acts = "confirm", [Act("affirm")]
     progress.last = Move(name=name, domain=agenda.domain, acts=acts)
     agenda.say(progress.last)
-    is_named = holds(turn.text, agenda.domain) or stems(agenda.task.intent or "") & stems(turn.text)
+    is_named = contains_phrase(turn.text, agenda.domain) or stems(agenda.task.intent or "") & stems(turn.text)
     is_taken_up = reply and any(question.slots for question in reply.questions)
     agenda.state.opened = bool(was_open or acts != agenda.subject or is_named or is_taken_up)
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from usergraph.models.model import Model
+from usergraph.nodes.base.traits import Caveat
 from usergraph.nodes.grounded.manner import Manner
-from usergraph.nodes.traits import Caveat
 from usergraph.reading.briefs import instruction_in, language_of
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal

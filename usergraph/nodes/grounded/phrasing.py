@@ -6,16 +6,16 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from usergraph.language.typos import with_typos
-from usergraph.nodes.context import Context
+from usergraph.nodes.base.context import Context
+from usergraph.nodes.base.hooks import Function, Hook, load_hook
+from usergraph.nodes.base.rewording import reworded
+from usergraph.nodes.base.state import Node
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.state import GroundedState
-from usergraph.nodes.grounded.wording import examples_of, led, template_of
-from usergraph.nodes.hooks import Function, Hook, load_hook
-from usergraph.nodes.rewording import reworded
-from usergraph.nodes.state import Node
-from usergraph.nodes.traits import Traits, with_traits
+from usergraph.nodes.grounded.wording import add_opener, examples_of, template_of
 from usergraph.reading.trimming import trimmed
-from usergraph.reading.verifier import Brief, problems
+from usergraph.reading.verifier import UtteranceSpec, problems
 from usergraph.schema.errors import SimulatorError
 from usergraph.values.text import words
 
@@ -37,7 +37,7 @@ def move_phraser(manner: Manner | None = None, phraser: Function | None = None) 
         text, raw = await reworded(examples, brief.before, about, context, terse=manner.terse)
         # What a persona adds is wanted. What a model adds unasked is mostly beside the point.
         text = text if persona else trimmed(text, replace(brief, planned=move.acts), context.ontology)
-        said = led(text, move, manner, context, state["_anger"])
+        said = add_opener(text, move, manner, context, state["_anger"])
         return {"_copied": words(text) in map(words, examples), "raw": raw, "utterance": said}
 
     return phrase
@@ -47,7 +47,7 @@ def _own_phraser(usual: Manner, own: Hook) -> Node:
     async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
         move, context, manner = state["move"], runtime.context, usual.of(state["goal"])
         bare = examples_of(move, _brief(state), manner, context, _EXAMPLES)
-        examples = [led(example, move, manner, context, state["_anger"]) for example in bare]
+        examples = [add_opener(example, move, manner, context, state["_anger"]) for example in bare]
         text = await own(move.model_copy(deep=True), examples=list(examples), state=state, runtime=runtime)
         if not isinstance(text, str):
             raise SimulatorError(f"The phraser should return a string, not {type(text).__name__}.")
@@ -80,7 +80,7 @@ def template_phraser(manner: Manner | None = None) -> Node:
 
     async def template(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
         move, context, manner = state["move"], runtime.context, usual.of(state["goal"])
-        text = led(template_of(move, _brief(state), manner, context), move, manner, context, state["_anger"])
+        text = add_opener(template_of(move, _brief(state), manner, context), move, manner, context, state["_anger"])
         details: dict[str, Any] = {"rejected": state["rejected"]} if state["rejected"] else {}
         # The templates were made for the built-in planner's moves, and may miss a part of another's.
         is_foreign = "proposed" in state["details"] and move.number is None
@@ -91,7 +91,7 @@ def template_phraser(manner: Manner | None = None) -> Node:
     return with_traits(template, _BY_CODE)
 
 
-def _brief(state: GroundedState) -> Brief:
+def _brief(state: GroundedState) -> UtteranceSpec:
     """What is to be said, even if a node has changed `move` since it was planned."""
     return replace(state["_brief"], planned=state["move"].planned)
 

@@ -6,8 +6,11 @@ from typing import Any, Literal
 
 from langgraph.runtime import Runtime
 
-from usergraph.nodes.channels import remembering
-from usergraph.nodes.context import Context
+from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.context import Context
+from usergraph.nodes.base.hooks import Function, load_hook
+from usergraph.nodes.base.state import Node
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.grounded.catching_up import catch_up
 from usergraph.nodes.grounded.caveats import planned_by_code
 from usergraph.nodes.grounded.exchange import Exchange
@@ -16,11 +19,8 @@ from usergraph.nodes.grounded.own_moves import checked_move, enter_own
 from usergraph.nodes.grounded.planner import enter, proposed_move
 from usergraph.nodes.grounded.progress import Progress, TaskProgress
 from usergraph.nodes.grounded.state import GroundedState
-from usergraph.nodes.hooks import Function, load_hook
-from usergraph.nodes.state import Node
-from usergraph.nodes.traits import Traits, with_traits
 from usergraph.reading.situation import Situation
-from usergraph.reading.verifier import Brief
+from usergraph.reading.verifier import UtteranceSpec
 from usergraph.schema.act import Act
 from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
@@ -64,7 +64,7 @@ def move_planner(
         return {
             "move": move,
             "rejected": [],
-            "_brief": Brief(move.planned, Situation.after([heard], [domain]), known, reply),
+            "_brief": UtteranceSpec(move.planned, Situation.after([heard], [domain]), known, reply),
             "_anger": anger,
             "memory": remembering(memory, progress=progress.model_dump(mode="json")),
             "leaving": move.name == "goodbye",

@@ -14,7 +14,7 @@ from usergraph.schema.goal import Goal, Reference, Values
 from usergraph.schema.move import Move
 from usergraph.schema.ontology import Ontology, is_key
 from usergraph.schema.reading import Reading
-from usergraph.values.comparing import agrees, same
+from usergraph.values.comparing import loosely_equal, same
 
 NOT_KNOWN = "?"
 
@@ -192,7 +192,7 @@ class Agenda:
             if act.slot in self._goal.withhold and act.slot in self.all_wants:
                 mine = self.all_wants[act.slot]
             if mine != DONT_CARE:
-                if not any(other.slot == act.slot and agrees(slot, other.value, mine) for other in stated):
+                if not any(other.slot == act.slot and loosely_equal(slot, other.value, mine) for other in stated):
                     wrong[act.slot] = mine
             elif source := self._is_echo(act):
                 wrong[source] = self.state.said[source]

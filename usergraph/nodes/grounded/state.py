@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from usergraph.nodes.state import TurnState
-from usergraph.reading.verifier import Brief
+from usergraph.nodes.base.state import TurnState
+from usergraph.reading.verifier import UtteranceSpec
 from usergraph.schema.move import Move
 from usergraph.schema.reading import Reading
 
@@ -14,6 +14,6 @@ class GroundedState(TurnState, total=False):
     move: Move
     rejected: list[dict[str, Any]]
     """This turn's refused drafts, each with its `text` and `problems`."""
-    _brief: Brief
+    _brief: UtteranceSpec
     _anger: int
     _copied: bool

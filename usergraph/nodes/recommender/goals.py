@@ -1,6 +1,6 @@
 """`--goals seekers`: people who want a recommendation. Who they are is for the strategy's ratings to say."""
 
-from usergraph.corpora.source import DEFAULT_COUNT, GoalSource
+from usergraph.inputs.goal_source import DEFAULT_COUNT, GoalSource
 from usergraph.schema.goal import Goal
 
 

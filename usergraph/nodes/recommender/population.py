@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from usergraph.corpora.ratings import Item, read_items, read_ratings
-from usergraph.corpora.transcripts import read_recorded
+from usergraph.inputs.transcript_files import read_recorded
 from usergraph.nodes.recommender.interaction import ACTIONS, Interaction, exchanges
 from usergraph.nodes.recommender.replies import Response, read_reply
 from usergraph.nodes.recommender.taste import Taste

@@ -4,13 +4,13 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from usergraph.nodes.context import Context
+from usergraph.nodes.base.context import Context
+from usergraph.nodes.base.rewording import reworded
+from usergraph.nodes.base.state import Node, TurnState
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.recommender.population import Population
 from usergraph.nodes.recommender.replies import Response, read_reply
 from usergraph.nodes.recommender.seeker import Agenda, Line, Seeker
-from usergraph.nodes.rewording import reworded
-from usergraph.nodes.state import Node, TurnState
-from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.wordings import wordings
 from usergraph.reading.utterances import stance_of
 

@@ -14,7 +14,7 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Outcome, Question, Reading, Signal, Value
 from usergraph.values.mentions import values_in
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 _A_NUMBER = re.compile(r"(?i)\W*(?:(?:number|option|no\.?) *)?(\d{1,2})(?:\W+please)?\W*")
 _LISTS = ("outcomes", "values", "questions", "signals")
@@ -44,7 +44,7 @@ def _without_echoes(reading: Reading, before: Sequence[Reading], goal: Goal) -> 
     options = [option for question in asked if not question.slots for option in question.options]
 
     def is_echo(value: Value) -> bool:
-        is_picked = value.slot not in requested and any(holds(option, value.quote) for option in options)
+        is_picked = value.slot not in requested and any(contains_phrase(option, value.quote) for option in options)
         return is_picked or (value.slot in requested - wishes and value.quote in own and value.task is not None)
 
     return reading.model_copy(update={"values": [value for value in reading.values if not is_echo(value)]})
@@ -59,9 +59,9 @@ def _without_record_keeping(reading: Reading, before: Sequence[Reading], goal: G
     wanted = [value for task in goal.tasks for _, value in task.values() if isinstance(value, str)]
 
     def is_clerical(outcome: Outcome) -> bool:
-        is_of_fact = any(holds(outcome.quote, fact) for fact in facts)
+        is_of_fact = any(contains_phrase(outcome.quote, fact) for fact in facts)
         is_deed = outcome.status in ("done", "other_done", "unclear")
-        return is_deed and is_of_fact and not any(holds(outcome.quote, value) for value in wanted)
+        return is_deed and is_of_fact and not any(contains_phrase(outcome.quote, value) for value in wanted)
 
     return reading.model_copy(update={"outcomes": [each for each in reading.outcomes if not is_clerical(each)]})
 
@@ -118,7 +118,9 @@ def _for_task(reading: Reading, passages: list[Passage], index: int | None, goal
 
 def _is_a_recap(question: Question, own: Reading) -> bool:
     """Whether it asks for a yes to the values that it states, as "Please confirm: Monday, two people." does."""
-    stated = {value.slot for value in own.values if value.role == "recap" and holds(question.quote, value.quote)}
+    stated = {
+        value.slot for value in own.values if value.role == "recap" and contains_phrase(question.quote, value.quote)
+    }
     return bool(stated) and "?" not in question.quote and not question.options and stated >= {*question.slots}
 
 
@@ -140,9 +142,11 @@ def _values(own: Reading, questions: list[Question]) -> list[Value]:
 
     def role_of(value: Value) -> str:
         is_stated = value.role in ("result", "recap", "unclear")
-        if is_stated and any(holds(offer, value.quote) for offer in offers):
+        if is_stated and any(contains_phrase(offer, value.quote) for offer in offers):
             return "aside"
-        is_listed = any(holds(option, value.quote) or value.quote.startswith(f"{option} ") for option in options)
+        is_listed = any(
+            contains_phrase(option, value.quote) or value.quote.startswith(f"{option} ") for option in options
+        )
         return "option" if is_stated and is_listed else value.role
 
     return [value.model_copy(update={"role": role_of(value)}) for value in own.values if value.slot not in read_back]
@@ -159,7 +163,7 @@ def _with_choice(reading: Reading, message: str, before: Reading, goal: Goal, on
         for slot, wanted in task.values():
             found = (
                 [wanted]
-                if isinstance(wanted, str) and holds(option, wanted)
+                if isinstance(wanted, str) and contains_phrase(option, wanted)
                 else values_in(option, task.domain, slot, ontology)
             )
             is_clear = ontology.slot(task.domain, slot).kind != "number" or slot in menus[0].slots

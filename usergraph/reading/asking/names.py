@@ -7,7 +7,7 @@ from usergraph.language.conventions import conventions_for
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.ontology import Ontology
 from usergraph.values.phrases import stems
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 _GENERIC = stems("number id code of the my no full your type")
 _TOKEN = re.compile(r"[\w.+-]+@[\w.-]*\w|\+?\(?\d[\d ()-]{5,}\d|\b(?=[A-Z-]*\d)[A-Z\d][A-Z\d-]{3,}\b")
@@ -58,15 +58,15 @@ class Names:
 
     def asked_by(self, question: str) -> list[str]:
         """The slots that `question` asks for without naming them, as "How many?" does."""
-        return [name for name, ways in self._questions.items() if any(holds(question, way) for way in ways)]
+        return [name for name, ways in self._questions.items() if any(contains_phrase(question, way) for way in ways)]
 
     def read_back(self, text: str) -> Iterator[tuple[str, str]]:
         """Each fact that `text` states, with the value that it has there: its own, or another of the same shape."""
         others = [token for token in _TOKEN.findall(text) if not _is_among(token, self.facts | self.wanted)]
         for name, fact in self.facts.items():
             alike = [token for token in others if _shape(token) == _shape(fact) and _TOKEN.fullmatch(fact)]
-            if holds(text, fact) or alike:
-                yield name, fact if holds(text, fact) else alike[0]
+            if contains_phrase(text, fact) or alike:
+                yield name, fact if contains_phrase(text, fact) else alike[0]
 
 
 def _is_narrowed(subject: str, name: str) -> bool:

@@ -8,7 +8,7 @@ from usergraph.reading.asking.names import Names
 from usergraph.schema.goal import Task
 from usergraph.schema.reading import Outcome, Question, Reading, Signal, Value
 from usergraph.values.shapes import as_boolean
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 Found = Question | Outcome | Signal | Value
 
@@ -77,7 +77,9 @@ class Asking:
         """The sentences that ask for one of the passage's items. None if it is no menu."""
         if len(items := self._passages[at].items) < 2:
             return None
-        is_recap = any(holds(item.text, v.quote) for v in self._read.values if v.role == "recap" for item in items)
+        is_recap = any(
+            contains_phrase(item.text, v.quote) for v in self._read.values if v.role == "recap" for item in items
+        )
         after = range(at + 1, min(at + 3, len(self._passages)))
         cues = [
             n for n in (at, *after) if self._forms[n] == "request" or grammar.invites_a_number(self._passages[n].text)
@@ -166,7 +168,7 @@ class Asking:
         context, asked = f"{before.text} {text}", Question(quote=text, kind="yes_no")
         flags = [name for name in names.named_in(text) if as_boolean(names.wanted.get(name, ""))]
         flags += [name for question in self._heard(text) for name in question.slots if name not in names]
-        is_of_task = any(holds(context, value) for value in names.wanted.values() if len(value) > 1) or bool(
+        is_of_task = any(contains_phrase(context, value) for value in names.wanted.values() if len(value) > 1) or bool(
             before.items
         )
         if flags:
@@ -196,10 +198,10 @@ class Asking:
 
     def _is_an_extra(self, text: str, context: str, *, is_of_task: bool) -> bool:
         task = self._task
-        if grammar.is_go_ahead(text) or (task and any(holds(text, name) for name in task.requests)):
+        if grammar.is_go_ahead(text) or (task and any(contains_phrase(text, name) for name in task.requests)):
             return False
         if (
-            any(holds(text, value) for value in self._names.wanted.values() if len(value) > 2)
+            any(contains_phrase(text, value) for value in self._names.wanted.values() if len(value) > 2)
             and "done" not in self._statuses
         ):
             return False

@@ -12,7 +12,7 @@ from usergraph.schema.ontology import Slot
 from usergraph.schema.reading import Role, Value
 from usergraph.support.memo import once_each
 from usergraph.values.comparing import compare
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 # A wrong value that goes unread is a false pass, so one that code has found needs less of the network than free words.
 _FOUND_BY_CODE, _FREE_WORDS = 0.2, 0.5
@@ -78,7 +78,7 @@ class _SlotValues:
         if self._definition.kind != "text" or len(spans) != 1 or not self._definition.values:
             return found
         text = reply.text[spans[0].start : spans[0].end]
-        is_read = any(holds(text, value.quote) for value in found)
+        is_read = any(contains_phrase(text, value.quote) for value in found)
         return found if is_read else [*found, value_at(reply, self._task.domain, self._slot, spans[0], text, role)]
 
     def _is_outweighed(self, value: Value, stated: Sequence[Value], evidence: str) -> bool:

@@ -7,7 +7,7 @@ bad), `pardon`, `handover` and `bye`.
 """
 
 from usergraph.reading.rules.bot import bare_answers, bot_acts
-from usergraph.reading.rules.clauses import apart
+from usergraph.reading.rules.clauses import split_clauses
 from usergraph.reading.rules.customer import customer_acts
 from usergraph.reading.rules.heard import Heard
 from usergraph.reading.rules.outcomes import as_a_whole
@@ -30,7 +30,7 @@ def read_sentences(text: str, speaker: Speaker, ontology: Ontology, situation: S
     """The acts of `text`, in order, each with the sentence that it is from. None for one of the text as a whole."""
     said: list[tuple[Sentence, list[Act]]] = []
     sentences = split(text, ontology)
-    for sentence in sentences if speaker == "user" else (part for whole in sentences for part in apart(whole)):
+    for sentence in sentences if speaker == "user" else (part for whole in sentences for part in split_clauses(whole)):
         known, key = sentence.acts_by_situation, (speaker, situation)
         if (found := known.get(key)) is None:
             if len(known) >= _SITUATIONS_REMEMBERED:

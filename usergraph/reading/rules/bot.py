@@ -50,7 +50,7 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
     wanted = [slot for slot in named if (domain, slot) in heard.situation.asked and not heard.is_boolean(slot)]
     is_asked = any(act[1:3] in heard.situation.asked for act in booleans)
     values = [act._replace(intent="inform") for act in heard.values]
-    refusing = in_earnest(sentence)
+    refusing = strip_disclaimers(sentence)
     is_lacking = any(_lacks(heard, slot) for slot in wanted)
     is_withheld = heard.situation.asked and sentence.has(english.WITHHOLDING) and not sentence.has(english.BOOKING)
     if sentence.has(english.NOT_UNDERSTOOD) or (
@@ -98,7 +98,7 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
         yield Act("bye")
 
 
-def in_earnest(sentence: Sentence) -> Sentence:
+def strip_disclaimers(sentence: Sentence) -> Sentence:
     """Without the small print, whose "no" refuses nothing."""
     return Sentence(english.SMALL_PRINT.sub("", sentence.text).split(), [])
 

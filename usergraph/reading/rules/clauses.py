@@ -64,7 +64,7 @@ def names_something(text: str, ontology: Ontology, domain: str) -> bool:
     return any(not _FILLER.fullmatch(word) and word.removesuffix("s") != domain for word in rest)
 
 
-def apart(sentence: Sentence) -> Iterator[Sentence]:
+def split_clauses(sentence: Sentence) -> Iterator[Sentence]:
     """In "It is booked, but they have no parking", the "no" has nothing to do with the booking."""
     words = sentence.masked
     joints = [at for at, word in enumerate(words[:-1]) if word in (",", "and", "but") and words[at + 1] in _SUBJECTS]

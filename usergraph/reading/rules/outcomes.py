@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from usergraph.reading.rules import english
-from usergraph.reading.rules.bot import FOR_A_DETAIL, in_earnest
+from usergraph.reading.rules.bot import FOR_A_DETAIL, strip_disclaimers
 from usergraph.reading.rules.clauses import statements
 from usergraph.reading.rules.sentences import Sentence
 from usergraph.reading.rules.topics import named_slots
@@ -42,7 +42,7 @@ def as_a_whole(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, s
     if "book" not in intents and (_turns_down(sentences) or _rebuffs(said, ontology, situation)):
         return [*acts, Act("nooffer", domain)]
     if is_plain_after_yes and (any(statements(sentences)) or any(act.value for act in acts)):
-        lead = in_earnest(_point(sentences))
+        lead = strip_disclaimers(_point(sentences))
         return [*acts, Act("nobook" if lead.has(english.NEGATION) or lead.has(english.REGRET) else "news", domain)]
     return acts
 
@@ -90,7 +90,9 @@ def _rebuffs(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, sit
             act[1:3] == given[1:3] and same(ontology.slot(act.domain, act.slot), act.value, given.value)
             for act, given in product(acts, situation.given)
         )
-        is_sour = sentence.has(english.REGRET) or (sentence is said[0][0] and in_earnest(sentence).has(english.DENIAL))
+        is_sour = sentence.has(english.REGRET) or (
+            sentence is said[0][0] and strip_disclaimers(sentence).has(english.DENIAL)
+        )
         others = [
             (domain, slot)
             for domain in situation.topics[:1]

@@ -10,10 +10,10 @@ from usergraph.reading.rules.sentences import Sentence, split
 from usergraph.schema.act import Act
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology, is_key
-from usergraph.values.comparing import agrees, same
+from usergraph.values.comparing import loosely_equal, same
 from usergraph.values.mentions import is_listed
 from usergraph.values.phrases import stems
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 Sources = Mapping[Act, Sentence | None]
 _LONGEST_WORD = 50
@@ -68,7 +68,7 @@ def _is_part_of_a_name(act: Act, text: str, goal: Goal, ontology: Ontology) -> b
     inside = re.compile(rf"(?<=[\w,] )[A-Z][\w']+ {value}|\b{value} [A-Z][a-z]")
     places = re.finditer(re.escape(act.value), text, re.IGNORECASE)
     is_inside = any(inside.search(text, max(at.start() - _LONGEST_WORD, 0), at.end() + 3) for at in places)
-    return is_inside and not any(isinstance(own, str) and agrees(slot, act.value, own) for own in wished)
+    return is_inside and not any(isinstance(own, str) and loosely_equal(slot, act.value, own) for own in wished)
 
 
 def _as_meant(act: Act, goal: Goal, ontology: Ontology) -> Act:
@@ -99,7 +99,7 @@ def _verbatim(text: str, said: list[Act], goal: Goal, topic: str | None, ontolog
             if not isinstance(value, str) or value.lower() == task.domain:
                 continue
             if not is_listed(task.domain, name, value, ontology):
-                is_said = holds(text, value)
+                is_said = contains_phrase(text, value)
             else:
                 placed = sum(same(slot, act.value, value) for act in said if act.value)
                 spotted = sum(same(slot, m.readings.get((task.domain, name), ""), value) for m in mentions)

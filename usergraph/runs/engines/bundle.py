@@ -10,14 +10,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-from usergraph.corpora.source import GoalList
-from usergraph.graph.state import Cast
+from usergraph.graph.state import DialogueContext
+from usergraph.inputs.goal_source import GoalList
 from usergraph.language.generation import Generated
 from usergraph.models.variables import provider_of, provider_variables
-from usergraph.runs.casting import Production, cast_for
+from usergraph.preparation.goal_resources import build_source
+from usergraph.preparation.prepared_run import PreparedRun, worker_context
+from usergraph.preparation.settings import WORKSHEET, Settings, Spec
 from usergraph.runs.record import input_files
-from usergraph.runs.settings import WORKSHEET, Settings, Spec
-from usergraph.runs.world import build_source
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import import_object
 
@@ -41,24 +41,24 @@ class Bundle:
     recipe: bytes = field(repr=False)
 
     @classmethod
-    def of(cls, settings: Settings, production: Production) -> Self:
+    def of(cls, settings: Settings, prepared: PreparedRun) -> Self:
         from ray import cloudpickle
 
-        cast, world = production.cast, production.world
-        names = (*cast.strategy.traits.files, *cast.bot.files)
+        context, resources = prepared.context, prepared.resources
+        names = (*context.strategy.traits.files, *context.bot.files)
         found = {name: input_files(Path(name).expanduser()) for name in names}
         if sum(file.stat().st_size for files in found.values() for file in files) > _MOST_BYTES:
             raise InputError(f"--engine ray: the run's files exceed the limit of {_MOST_BYTES // 10**9} GB.")
         inputs = {name: {_within(file): file.read_bytes() for file in files} for name, files in found.items() if files}
-        is_bare = isinstance(world.source, GoalList | Generated)
-        source = None if is_bare else Spec(world.name) if world.name else settings.goals
-        unused = {"goals": Spec([]), "ontology": None} | ({} if cast.model else {"model": Spec(None)})
+        is_bare = isinstance(resources.source, GoalList | Generated)
+        source = None if is_bare else Spec(resources.name) if resources.name else settings.goals
+        unused = {"goals": Spec([]), "ontology": None} | ({} if context.model else {"model": Spec(None)})
         lean = settings.model_copy(update=unused)
         try:
-            recipe = cloudpickle.dumps((lean, source, cast.ontology, world.database, bool(cast.model)))
+            recipe = cloudpickle.dumps((lean, source, context.ontology, resources.database, bool(context.model)))
         except Exception as error:
             raise InputError(f"--engine ray cannot send an object ({error}). Give it as python:module:attr.") from error
-        connectors = (text.decode(errors="replace") for name in cast.bot.files for text in inputs[name].values())
+        connectors = (text.decode(errors="replace") for name in context.bot.files for text in inputs[name].values())
         modules, providers = dict(_own_modules()), _provider_variables(lean)
         places = {name: _within(Path(name).expanduser()) for name in inputs}
         return cls(
@@ -73,7 +73,7 @@ class Bundle:
             recipe,
         )
 
-    def unpacked(self, folder: Path) -> Cast:
+    def unpacked(self, folder: Path) -> DialogueContext:
         from ray import cloudpickle
 
         # A path that this machine lacks would only hide its own credentials or cache.
@@ -89,7 +89,7 @@ class Bundle:
         settings, source, ontology, database, has_model = cloudpickle.loads(self.recipe)
         specs = {part: _relocated(spec, moved) for part, spec in settings if isinstance(spec, Spec)}
         goals = build_source(source) if source else GoalList([])
-        return cast_for(settings.model_copy(update=specs), goals, ontology, database, has_model=has_model)
+        return worker_context(settings.model_copy(update=specs), goals, ontology, database, has_model=has_model)
 
 
 def _within(path: Path) -> str:

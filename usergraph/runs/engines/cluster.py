@@ -11,18 +11,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from usergraph.preparation.prepared_run import PreparedRun
+from usergraph.preparation.settings import Settings
 from usergraph.reading.specs import LOCAL
-from usergraph.runs.casting import Production
 from usergraph.runs.engines.bundle import Bundle
-from usergraph.runs.engines.player import Engine, HangUp, Player, share_rate, unplayed
-from usergraph.runs.settings import Settings
-from usergraph.runs.tracing import TRACED, Tracing
+from usergraph.runs.engines.local import Engine, HangUp, LocalEngine, share_rate, unplayed
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice, working
 from usergraph.support.secrets import describe_error
 from usergraph.systems.hooks import Accounts, Hooked
+from usergraph.tracing.tracer import TRACED, Tracing
 
 _MOST_DEATHS = 3
 _PARTING_SECONDS = 30
@@ -36,9 +36,9 @@ class Worker:
 
         bundle: Bundle = ray.get(references[0])
         self._folder, self._playing = tempfile.TemporaryDirectory(prefix="usergraph-"), set[asyncio.Task[Dialogue]]()
-        cast = bundle.unpacked(Path(self._folder.name))
-        share_rate(cast, record["settings"]["rpm"], count)
-        self._player = Player(cast, Tracing(record))
+        context = bundle.unpacked(Path(self._folder.name))
+        share_rate(context, record["settings"]["rpm"], count)
+        self._player = LocalEngine(context, Tracing(record))
 
     async def is_ready(self) -> bool:
         return True
@@ -56,8 +56,8 @@ class Worker:
 
 
 class Cluster(Engine):
-    def __init__(self, settings: Settings, production: Production, record: Mapping[str, Any]) -> None:
-        self._settings, self._production, self._record = settings, production, record
+    def __init__(self, settings: Settings, prepared: PreparedRun, record: Mapping[str, Any]) -> None:
+        self._settings, self._production, self._record = settings, prepared, record
         self._load = Counter[Any]()
         self._accounts = Accounts()
         self._gone: list[Any] = []
@@ -87,7 +87,7 @@ class Cluster(Engine):
         """A dialogue whose worker dies starts again, in a new session."""
         from ray.exceptions import ActorUnavailableError, ActorUnschedulableError, RayActorError
 
-        async with self._accounts.lock(goal.variables if isinstance(self._production.cast.bot, Hooked) else {}):
+        async with self._accounts.lock(goal.variables if isinstance(self._production.context.bot, Hooked) else {}):
             failed: list[Any] = []
             while len(failed) < _MOST_DEATHS and (alive := [each for each in self._load if each not in self._gone]):
                 worker, is_ready = min(alive, key=lambda each: (failed.count(each), self._load[each])), False
@@ -137,8 +137,8 @@ class Cluster(Engine):
         nodes = [(n["NodeID"], int(n["Resources"].get("CPU", 0))) for n in ray.nodes() if n["Alive"]]
         if not (nodes := [(node, cores) for node, cores in nodes if cores]):
             raise SetupError("The Ray cluster has no node with a CPU.")
-        model, most = self._production.cast.model, max(cores for _, cores in nodes)
-        is_heavy = (model is not None and model.gate is None) or self._settings.reader.target == LOCAL
+        model, most = self._production.context.model, max(cores for _, cores in nodes)
+        is_heavy = (model is not None and model.limiter is None) or self._settings.reader.target == LOCAL
         places = nodes if is_heavy else [(node, 1) for core in range(most) for node, cores in nodes if core < cores]
         count = min(self._settings.workers or len(places), self._settings.concurrency)
         if count < len(nodes) and not self._settings.workers:

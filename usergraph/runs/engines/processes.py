@@ -15,11 +15,10 @@ from typing import Any
 
 from langsmith.utils import tracing_is_enabled
 
-from usergraph.graph.state import Cast
+from usergraph.graph.state import DialogueContext
+from usergraph.preparation.settings import Settings
 from usergraph.runs.engines.channel import Channel, WorkerLost
-from usergraph.runs.engines.player import Engine, HangUp, Player, close_sessions, share_rate, unplayed
-from usergraph.runs.settings import Settings
-from usergraph.runs.tracing import Tracing
+from usergraph.runs.engines.local import Engine, HangUp, LocalEngine, close_sessions, share_rate, unplayed
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal
 from usergraph.support.console import notice
@@ -28,18 +27,19 @@ from usergraph.support.secrets import remember_secret, remembered_secrets
 from usergraph.support.threads import has_other_threads
 from usergraph.systems.bot import Bot, Reply, Session
 from usergraph.systems.human import HumanBot
+from usergraph.tracing.tracer import Tracing
 
 _FEWEST_DIALOGUES = 128
 # With a hosted model, one core keeps up with about this many dialogues at once.
 _AT_ONCE_A_CORE = 16
 
 
-def worker_count(settings: Settings, cast: Cast, goals: Sequence[Goal], dialogues: int) -> int:
+def worker_count(settings: Settings, context: DialogueContext, goals: Sequence[Goal], dialogues: int) -> int:
     """Unasked, workers are used only where no code of the user's could tell."""
     obstacles = {
         "this system cannot fork safely": sys.platform != "linux",
         "torch is loaded, and uses all cores by itself": "torch" in sys.modules,
-        "a person plays the bot": isinstance(cast.bot, HumanBot),
+        "a person plays the bot": isinstance(context.bot, HumanBot),
         "the run is traced": bool(tracing_is_enabled()),
         "a check must see the bot's own process": any(goal.expect and goal.expect.check for goal in goals),
     }
@@ -50,19 +50,24 @@ def worker_count(settings: Settings, cast: Cast, goals: Sequence[Goal], dialogue
     if settings.workers:
         return min(settings.workers, settings.concurrency, dialogues)
     specs = [
-        spec for spec in (settings.strategy, cast.model and settings.model, settings.reader, settings.judge) if spec
+        spec for spec in (settings.strategy, context.model and settings.model, settings.reader, settings.judge) if spec
     ]
     is_ours = all(isinstance(spec.target, str) and "python:" not in str(spec.describe()) for spec in specs)
     is_ours &= all(isinstance(scorer, str) and scorer in installed("scorers") for scorer in settings.scorer)
     if not is_ours or settings.environment or dialogues < _FEWEST_DIALOGUES or has_other_threads() or settings.rpm:
         return 1
-    wanted = settings.concurrency // (_AT_ONCE_A_CORE if cast.model else 1)
+    wanted = settings.concurrency // (_AT_ONCE_A_CORE if context.model else 1)
     return min(len(os.sched_getaffinity(0)), wanted, dialogues // (_FEWEST_DIALOGUES // 2))
 
 
 class Processes(Engine):
-    def __init__(self, cast: Cast, goals: Sequence[Goal], record: Mapping[str, Any], count: int) -> None:
-        self._cast, self._goals, self._record, self._count = cast, {goal.id: goal for goal in goals}, record, count
+    def __init__(self, context: DialogueContext, goals: Sequence[Goal], record: Mapping[str, Any], count: int) -> None:
+        self._context, self._goals, self._record, self._count = (
+            context,
+            {goal.id: goal for goal in goals},
+            record,
+            count,
+        )
         self._load = Counter[Channel]()
         self._secrets_sent: dict[int, set[str]] = defaultdict(set)
         self._sessions: dict[int, set[str]] = defaultdict(set)
@@ -107,10 +112,10 @@ class Processes(Engine):
 
     async def _watch(self, listening: asyncio.Task[None], number: int) -> None:
         await listening
-        await close_sessions(self._cast, list(self._sessions[number]))
+        await close_sessions(self._context, list(self._sessions[number]))
 
     async def _serve(self, number: int, step: str, session_id: str, given: Any) -> Any:
-        bot, sessions = self._cast.bot, self._cast.sessions
+        bot, sessions = self._context.bot, self._context.sessions
         if step == "reply":
             reply = await bot.reply(given, sessions[session_id])
             # The worker's checks see the real words, so it must learn the secrets that hooks and requests have made.
@@ -141,10 +146,10 @@ class Processes(Engine):
             await (await channel.open())
             os._exit(0)
 
-        channel, cast = Channel(connection, play), self._cast
-        share_rate(cast, self._record["settings"]["rpm"], self._count)
-        bot = cast.bot if cast.bot.may_be_copied else _Relay(channel, cast.bot)
-        player = Player(replace(cast, bot=bot), Tracing(self._record))
+        channel, context = Channel(connection, play), self._context
+        share_rate(context, self._record["settings"]["rpm"], self._count)
+        bot = context.bot if context.bot.may_be_copied else _Relay(channel, context.bot)
+        player = LocalEngine(replace(context, bot=bot), Tracing(self._record))
         import uvloop  # It saves an eighth of the processor's time.
 
         uvloop.run(serve())

@@ -10,7 +10,7 @@ from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.ontology import Ontology
 from usergraph.values.shapes import as_date
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 # A proper name that fewer customers than this gave may be a person's, whatever slot it was read for.
 _COMMON, _LONGEST_CODE = 3, 4
@@ -52,7 +52,7 @@ class Anonymiser:
             return value
         if sort in STAND_INS:
             return STAND_INS[sort]
-        if sort is None and value.istitle() and holds(self._personal, value):
+        if sort is None and value.istitle() and contains_phrase(self._personal, value):
             return STAND_INS["name"]
         if any(map(str.isdigit, value)) and (sort or is_fact) and len(value.split()) <= _LONGEST_CODE:
             return self._numbers.setdefault(value, self._like(value))
@@ -66,7 +66,7 @@ class Anonymiser:
         if value.lower() in map(str.lower, self._ontology.slot(domain, slot).values):
             return True
         is_plain = value.islower() and len(words(value)) == 1
-        return not holds(self._personal, value) and (is_plain or self._counts[slot, value] >= _COMMON)
+        return not contains_phrase(self._personal, value) and (is_plain or self._counts[slot, value] >= _COMMON)
 
     def _like(self, code: str) -> str:
         """Other figures in the same places, so that a bot takes it for a code of that kind. A name in it goes too."""

@@ -9,14 +9,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from usergraph.corpora.goal_errors import explain_goal
 from usergraph.environments.loading import check_goal
-from usergraph.nodes.acting import Action
-from usergraph.nodes.structure import Pair
+from usergraph.graph.user_tools import Action
+from usergraph.preparation.task_inference import Pair
 from usergraph.schema.errors import InputError
 from usergraph.schema.expect import Expect
 from usergraph.schema.goal import Goal
 from usergraph.suites.authoring.materials import Materials
+from usergraph.support.goal_errors import explain_goal
 from usergraph.values.phrases import says
 
 _LONGEST_TERM = 3

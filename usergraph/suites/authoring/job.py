@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from usergraph.corpora.ontology_files import read_ontology
 from usergraph.environments.loading import load_toolkit
+from usergraph.inputs.ontology_files import read_ontology
 from usergraph.language.derivation import derive_ontology
 from usergraph.models.model import FormError, Model
 from usergraph.models.specs import build_model
-from usergraph.nodes.structure import inferred
+from usergraph.preparation.ontologies import load_ontology
+from usergraph.preparation.readers import default_reader
+from usergraph.preparation.settings import Settings
+from usergraph.preparation.task_inference import inferred
 from usergraph.reading.personal import without_contacts
 from usergraph.reading.specs import build_reader, load_reader
-from usergraph.runs.ontologies import load_ontology
-from usergraph.runs.readers import default_reader
-from usergraph.runs.settings import Settings
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError, SimulatorError
 from usergraph.schema.goal import Goal

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from usergraph.corpora.tool_calls import has_failed
 from usergraph.language.actions import is_action_tool, name_parts
 from usergraph.reading.reader import Reader, with_readings
 from usergraph.schema.dialogue import DONT_CARE, Turn
@@ -16,6 +15,7 @@ from usergraph.suites.authoring.subjects import Subjects
 from usergraph.suites.authoring.wishes import Lexicon, ReadTranscript, Wish, lexicon_of
 from usergraph.support.console import progress
 from usergraph.support.threads import for_each
+from usergraph.transcripts.tool_calls import has_failed
 from usergraph.values.text import find_quote
 
 _AT_ONCE, _PHONE_DIGITS = 16, 9

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.archives import read_data
-from usergraph.corpora.documents import read_text
-from usergraph.corpora.run_folder import RECORD, read_dialogues
-from usergraph.corpora.transcripts import read_recorded
 from usergraph.environments.environment import Toolkit
 from usergraph.environments.states import snapshot
+from usergraph.files.archives import read_data
+from usergraph.files.documents import read_text
+from usergraph.inputs.transcript_files import read_recorded
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError
+from usergraph.stored.run_folder import RECORD, read_dialogues
 
 LONGEST_POLICY, MOST_TOOLS = 200_000, 200
 _DATA = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".zip", ".gz")

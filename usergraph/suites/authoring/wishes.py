@@ -13,7 +13,7 @@ from usergraph.schema.reading import Reading, Value
 from usergraph.values.comparing import same
 from usergraph.values.phrases import stems
 from usergraph.values.shapes import as_date, as_time
-from usergraph.values.text import find_quote, holds, proper_names
+from usergraph.values.text import contains_phrase, find_quote, proper_names
 
 # What each sign counts for that some words are the value of a slot. It takes `_ENOUGH` in all.
 _READ, _STATED, _MENTIONED, _ECHOED, _KNOWN, _CUED, _ASKED = 1.2, 1.1, 0.5, 1.5, 1.1, 1.0, 1.0
@@ -72,7 +72,9 @@ class ReadTranscript:
         scores = {}
         for (slot, words), each in signs.items():
             # "New York" is no city in "the Hilton New York".
-            is_part = any(holds(other, words) and words != other for other in [*names, *(each for _, each in signs)])
+            is_part = any(
+                contains_phrase(other, words) and words != other for other in [*names, *(each for _, each in signs)]
+            )
             is_part &= self.slots[slot].kind == "text"
             scores[slot, words] = sum(each.values()) + _ASKED * (slot in asked) - _PART * is_part
         return sorted(scores.items(), key=lambda pair: -pair[1])
@@ -81,9 +83,11 @@ class ReadTranscript:
         """A figure in a phone number is no amount, and a listed value of one slot is no name for another."""
         kind = self.slots[slot].kind
         if kind in ("number", "money", "time", "date"):
-            return not holds(text, quote) or holds(without_contacts(text)[0], quote)
+            return not contains_phrase(text, quote) or contains_phrase(without_contacts(text)[0], quote)
         listed = (value for other in self.slots.values() if other.kind == "text" for value in other.values)
-        is_anothers = not self.slots[slot].values and quote[1:].islower() and any(holds(quote, v) for v in listed)
+        is_anothers = (
+            not self.slots[slot].values and quote[1:].islower() and any(contains_phrase(quote, v) for v in listed)
+        )
         return (
             sign == "read" and bool(stems(slot) & stems(text) - stems("has is"))
             if kind == "boolean"
@@ -107,15 +111,19 @@ class ReadTranscript:
         """What needs no reader: a name from another transcript, one after a slot's own cue, one that was asked for."""
         text, asked = self.turns[number].text, self._asked_before(number)
         for slot, values in lexicon.items():
-            for known in (known for known, count in values.items() if count > 1 and holds(text, known)):
+            for known in (known for known, count in values.items() if count > 1 and contains_phrase(text, known)):
                 yield "known", slot, known, _KNOWN * values[known] / max(other[known] for other in lexicon.values())
         free = {name: slot for name, slot in self.slots.items() if slot.kind == "text" and not slot.values}
         for name in proper_names(text):
             if as_date(name) or as_time(name):
                 continue
-            cued = [key for key, slot in free.items() if slot.phrase and holds(text, slot.phrase.replace("{}", name))]
+            cued = [
+                key
+                for key, slot in free.items()
+                if slot.phrase and contains_phrase(text, slot.phrase.replace("{}", name))
+            ]
             places = [key for key, slot in free.items() if "where" in slot.questions or "to" in slot.cues]
-            cued = cued or places[:1] * holds(text, f"in {name}") * all(
+            cued = cued or places[:1] * contains_phrase(text, f"in {name}") * all(
                 "from" not in each.cues for each in free.values()
             )
             yield from (("cued", slot, name, _CUED) for slot in cued)
@@ -143,14 +151,16 @@ class ReadTranscript:
 
     def _was_offered(self, number: int, slot: str, words: str) -> bool:
         """Whether it is a name that the bot brought up. Another day it may offer another."""
-        first = next((turn for turn in self.turns[:number] if holds(turn.text, words)), None)
+        first = next((turn for turn in self.turns[:number] if contains_phrase(turn.text, words)), None)
         is_free = self.slots[slot].kind == "text" and not self.slots[slot].values
         return is_free and first is not None and first.speaker == "system"
 
     def _spelt(self, number: int, slot: str, words: str) -> str:
         """A listed value as the list has it, a count in figures, and anything else as it was typed."""
         read = [*self._own(self.turns[number].reading), *self._own(self.restated.get(number))]
-        value = next((v.value for v in read if holds(v.quote, words) and (v.slot == slot or v.value.isdigit())), words)
+        value = next(
+            (v.value for v in read if contains_phrase(v.quote, words) and (v.slot == slot or v.value.isdigit())), words
+        )
         is_closed = self.slots[slot].kind in ("number", "boolean") or value in self.slots[slot].values
         if self.slots[slot].kind == "boolean":
             return next((each.value for each in read if each.slot == slot), value)
@@ -162,14 +172,14 @@ def _whole_name(words: str, text: str, others: Iterable[str]) -> str:
     words = re.sub(r"^(?:In|At|To|From) ", "", words)
     for pair in re.finditer(r"((?:[A-Z][a-z]+ )?[A-Z]\w+), ([A-Z]\w+)(?=[.,?!]| [a-z]|$)", text):
         place = re.sub(r"^(?:In|At|To|From) ", "", pair[1])
-        is_region = words == pair[2] and (words.isupper() or holds(" ".join(others), place))
+        is_region = words == pair[2] and (words.isupper() or contains_phrase(" ".join(others), place))
         if is_region or (words == place and (pair[2].isupper() or not as_date(pair[2]))):
             return f"{place}, {pair[2]}"
     return words
 
 
 def _overlap(text: str, one: str, other: str) -> bool:
-    return not (one == other and text.count(one) > 1) and (holds(one, other) or holds(other, one))
+    return not (one == other and text.count(one) > 1) and (contains_phrase(one, other) or contains_phrase(other, one))
 
 
 def lexicon_of(transcripts: Sequence[ReadTranscript]) -> Lexicon:

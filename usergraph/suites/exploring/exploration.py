@@ -6,19 +6,18 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from usergraph.corpora.source import GoalList
 from usergraph.evaluation.metrics.summary import summarise
-from usergraph.runs.casting import Production, prepare
+from usergraph.inputs.goal_source import GoalList
+from usergraph.preparation.prepared_run import PreparedRun, prepare
+from usergraph.preparation.settings import Settings
 from usergraph.runs.dispatch import Dispatcher
-from usergraph.runs.engines.player import Player, share_rate
+from usergraph.runs.engines.local import LocalEngine, share_rate
 from usergraph.runs.prose import with_tasks
 from usergraph.runs.record import make_record
 from usergraph.runs.run import Run
 from usergraph.runs.runner import Watcher, inputs_of
-from usergraph.runs.selection import picked
-from usergraph.runs.settings import Settings
+from usergraph.runs.selection import selected_goal_ids
 from usergraph.runs.store import FINDINGS, Store, open_store
-from usergraph.runs.tracing import Tracing
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.goal import Goal
@@ -27,6 +26,7 @@ from usergraph.suites.exploring.search import Search
 from usergraph.suites.exploring.variation import Variation
 from usergraph.support.console import notice, progress
 from usergraph.support.secrets import hide_in_text
+from usergraph.tracing.tracer import Tracing
 
 DEFAULT_DIALOGUES, MOST_DIALOGUES = 100, 10_000
 _ROUND, _GENERATED = 8, 30
@@ -47,7 +47,7 @@ class Exploration:
         self._budget, self._production = budget, prepare(settings.model_copy(update={"n": None}))
         source = self._production.source
         goals = self._production.goals if isinstance(source, GoalList) else source.goals(_GENERATED, settings.seed)
-        ids = picked(goals, only, None)
+        ids = selected_goal_ids(goals, only, None)
         self._production = replace(
             self._production, goals=[g for g in goals if not g.script and (not ids or g.id in ids)]
         )
@@ -56,17 +56,17 @@ class Exploration:
 
     async def execute(self, out: Path | None, fresh: bool, watcher: Watcher | None = None) -> tuple[Run, list[Finding]]:
         """The dialogues, as a run, and the distinct failures among them."""
-        production = self._production
-        record = make_record(production.settings, production) | {"exploration": True, "requested": self._budget}
-        with open_store(out, record, fresh, inputs_of(production)) as store:
-            production.load()
-            share_rate(production.cast, production.settings.rpm)
-            production, unplayable = await with_tasks(production, store, {goal.id for goal in production.goals})
-            if not (goals := [goal for goal in production.goals if goal.id not in unplayable]):
+        prepared = self._production
+        record = make_record(prepared.settings, prepared) | {"exploration": True, "requested": self._budget}
+        with open_store(out, record, fresh, inputs_of(prepared)) as store:
+            prepared.load()
+            share_rate(prepared.context, prepared.settings.rpm)
+            prepared, unplayable = await with_tasks(prepared, store, {goal.id for goal in prepared.goals})
+            if not (goals := [goal for goal in prepared.goals if goal.id not in unplayable]):
                 raise SetupError(next(iter(unplayable.values())))
-            record["ontology"] = production.cast.ontology.model_dump(exclude_defaults=True)
+            record["ontology"] = prepared.context.ontology.model_dump(exclude_defaults=True)
             store.begin()
-            search, player = self.search_for(goals, production), Player(production.cast, Tracing(record))
+            search, player = self.search_for(goals, prepared), LocalEngine(prepared.context, Tracing(record))
             try:
                 await self._play(search, player, store, watcher)
             finally:
@@ -78,14 +78,14 @@ class Exploration:
                 await player.stop()
         return Run(out, record, summary, store.dialogues), findings
 
-    def search_for(self, goals: list[Goal], production: Production) -> Search:
+    def search_for(self, goals: list[Goal], prepared: PreparedRun) -> Search:
         """The search that chooses the variants of `goals`."""
-        rng, world = random.Random(production.settings.seed), production.world
-        variation = Variation(goals, production.cast.ontology, world.given, world.database, rng)
-        variation.corrects = not production.cast.strategy.traits.reads_notes
+        rng, resources = random.Random(prepared.settings.seed), prepared.resources
+        variation = Variation(goals, prepared.context.ontology, resources.given, resources.database, rng)
+        variation.corrects = not prepared.context.strategy.traits.reads_notes
         return Search(variation, goals, rng)
 
-    async def _play(self, search: Search, player: Player, store: Store, watcher: Watcher | None) -> None:
+    async def _play(self, search: Search, player: LocalEngine, store: Store, watcher: Watcher | None) -> None:
         settings, ended = self._production.settings, dict[str, Dialogue]()
         dispatcher = Dispatcher(settings, settings.concurrency, time.monotonic())
         with progress("Dialogues", self._budget) as advance:
@@ -93,7 +93,7 @@ class Exploration:
             async def keep(dialogue: Dialogue) -> None:
                 store.add(ended.setdefault(dialogue.id, dialogue))
                 if watcher:
-                    watcher(dialogue, self._production.cast.ontology)
+                    watcher(dialogue, self._production.context.ontology)
                 advance(1)
 
             while left := self._budget - len(search.evidence.probes):

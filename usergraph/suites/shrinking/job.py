@@ -7,26 +7,26 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from usergraph.corpora.run_folder import read_dialogues, read_record
-from usergraph.corpora.source import GoalList
-from usergraph.runs.casting import prepare
-from usergraph.runs.engines.player import share_rate
+from usergraph.inputs.goal_source import GoalList
+from usergraph.preparation.goal_resources import build_source
+from usergraph.preparation.prepared_run import prepare
+from usergraph.preparation.settings import Spec
+from usergraph.runs.engines.local import share_rate
 from usergraph.runs.record import make_record
 from usergraph.runs.replay import settings_as_in
 from usergraph.runs.run import run_folder
-from usergraph.runs.settings import Spec
-from usergraph.runs.tracing import Tracing
-from usergraph.runs.world import build_source
 from usergraph.schema.dialogue import Dialogue, was_down
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.suite import Suite
+from usergraph.stored.run_folder import read_dialogues, read_record
 from usergraph.suites.failures import fault_in
 from usergraph.suites.shrinking.shrinker import STEADY_TRIES, Shrunk, shrink
 from usergraph.suites.shrinking.trials import Trials
 from usergraph.support.secrets import HIDDEN, without_secrets
 from usergraph.support.validation import suggest
+from usergraph.tracing.tracer import Tracing
 
 DEFAULT_DIALOGUES = 60
 _BY_TEMPLATES = {"name": "grounded", "phrasing": "template"}
@@ -53,7 +53,7 @@ class ShrinkJob:
     async def execute(self) -> Shrunk:
         """The smallest goal, with no secret in it."""
         self._production.load()
-        share_rate(self._production.cast, self._production.settings.rpm)
+        share_rate(self._production.context, self._production.settings.rpm)
         tracing = Tracing(make_record(self._production.settings, self._production))
         trials = Trials(self._production, tracing, str(fault_in(self.dialogue)), self.budget, was_down(self.dialogue))
         try:

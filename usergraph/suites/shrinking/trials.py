@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from usergraph.runs.casting import Production
-from usergraph.runs.engines.player import Player, close_sessions
-from usergraph.runs.tracing import Tracing
+from usergraph.preparation.prepared_run import PreparedRun
+from usergraph.runs.engines.local import LocalEngine, close_sessions
 from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_down
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
 from usergraph.suites.failures import fault_in
+from usergraph.tracing.tracer import Tracing
 
 _MOST_TRIES, _MISS = 6, 0.1
 
@@ -18,7 +18,7 @@ _MOST_TRIES, _MISS = 6, 0.1
 class Trials:
     """`rate` is how often the failure is thought to come where it can. `left` more dialogues may be run."""
 
-    production: Production
+    prepared: PreparedRun
     tracing: Tracing
     cause: str
     left: int
@@ -40,11 +40,11 @@ class Trials:
         found = []
         for _ in range(min(tries, self.left)):
             self.left, self.played = self.left - 1, self.played + 1
-            cast = self.production.with_goals([goal]).cast
+            context = self.prepared.with_goals([goal]).context
             try:
-                dialogue = await Player(cast, self.tracing).play(goal, self.played)
+                dialogue = await LocalEngine(context, self.tracing).play(goal, self.played)
             finally:
-                await close_sessions(cast, list(cast.sessions))
+                await close_sessions(context, list(context.sessions))
             if dialogue.end_reason in UNFINISHED or (was_down(dialogue) and not self.was_down and self.played == 1):
                 raise SetupError(f"A dialogue could not be run: {dialogue.error}")
             found += [dialogue] if fault_in(dialogue) == self.cause else []

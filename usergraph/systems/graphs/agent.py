@@ -62,7 +62,7 @@ class GraphBot(Bot):
 
     async def reply(self, message: str | None, session: Session) -> Reply:
         thread = self._threads.setdefault(session.id, Thread(convert_to_messages(session.history)))
-        is_yes, waited, seen = interrupts.agrees(message, session.move), thread.waiting, thread.messages
+        is_yes, waited, seen = interrupts.says_yes(message, session.move), thread.waiting, thread.messages
         async with within(self._timeout):
             if thread.step and (thread.step.interrupts or thread.approvals):
                 await self._resumed(thread, message, session, is_yes=is_yes)

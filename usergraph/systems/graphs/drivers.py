@@ -15,7 +15,7 @@ from langgraph.types import Interrupt
 from pydantic import BaseModel
 
 from usergraph.schema.errors import SetupError
-from usergraph.support.callbacks import call_apart
+from usergraph.support.callbacks import call_users_function
 from usergraph.support.secrets import describe_error
 from usergraph.systems.bot import Session
 
@@ -65,13 +65,13 @@ class LocalDriver:
         }
         context, missing = _context(self._graph.context_schema, session.variables)
         try:
-            output = await call_apart(self._graph.ainvoke, given, config, context=context)
+            output = await call_users_function(self._graph.ainvoke, given, config, context=context)
         except (AttributeError, KeyError, TypeError) as error:
             if not missing:
                 raise
             reason = f"The graph's context needs `{missing[0]}`. Give it among the goal's `variables`."
             raise SetupError(f"{reason} {describe_error(error)}") from error
-        snapshot = await call_apart(self._graph.aget_state, config)
+        snapshot = await call_users_function(self._graph.aget_state, config)
         interrupts = list(output.get("__interrupt__", ())) if isinstance(output, dict) else []
         if not (is_paused := bool(snapshot.next or interrupts)):
             await self.forget(session)
@@ -107,7 +107,9 @@ class RemoteDriver:
     async def input_keys(self) -> list[str]:
         if not self._keys:
             try:
-                found = await call_apart(partial(self._client.assistants.get_schemas, self._graph.assistant_id))
+                found = await call_users_function(
+                    partial(self._client.assistants.get_schemas, self._graph.assistant_id)
+                )
             except Exception:
                 # A graph's name is not always taken for an assistant's id. A server that is down fails the run.
                 return ["messages"]
@@ -118,8 +120,8 @@ class RemoteDriver:
         config, graph = {"configurable": {"thread_id": str(UUID(session.id))}}, self._graph
         invoke, get_state = (graph.invoke, graph.get_state) if graph.sync_client else (graph.ainvoke, graph.aget_state)
         try:
-            await call_apart(invoke, given, config, context=session.variables or None)
-            snapshot = await call_apart(get_state, config)
+            await call_users_function(invoke, given, config, context=session.variables or None)
+            snapshot = await call_users_function(get_state, config)
         except Exception as error:
             if getattr(getattr(error, "response", None), "status_code", None) in (401, 403, 404, 422):
                 raise SetupError(f"The graph's server refused the run. {describe_error(error)}") from error

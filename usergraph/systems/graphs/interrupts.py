@@ -40,7 +40,7 @@ def question_in(value: Any) -> str:
     return "\n".join([*_listed(rest), "", *said]).strip()
 
 
-def agrees(message: str | None, move: str | None) -> bool:
+def says_yes(message: str | None, move: str | None) -> bool:
     """Whether the customer has said yes: by its strategy's move, or else by its words."""
     return move == "confirm" or (move not in _NO_YES and stance_of(message or "").accepts)
 

@@ -6,7 +6,7 @@ from urllib.parse import urljoin, urlsplit
 
 from pydantic import BeforeValidator, JsonValue, PositiveFloat
 
-from usergraph.schema.written import Text, Written, lowered, one_or_more
+from usergraph.schema.lenient import LenientModel, Text, lowered, one_or_more
 from usergraph.systems.http.credentials import remember_sent, spoken_parameters
 from usergraph.systems.http.paths import Condition, JsonPath
 from usergraph.systems.http.placeholders import as_text, filled, names_in
@@ -14,7 +14,7 @@ from usergraph.systems.http.placeholders import as_text, filled, names_in
 Method = Annotated[Literal["get", "post", "put", "patch", "delete"], BeforeValidator(lowered)]
 
 
-class Request(Written):
+class Request(LenientModel):
     url: Text
     method: Method = "post"
     headers: dict[str, Text] = {}

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
-from usergraph.corpora.documents import read_document
+from usergraph.files.documents import read_document
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import look_in
 from usergraph.support.validation import explain

@@ -11,7 +11,7 @@ from usergraph.systems.http.bot import HttpBot
 from usergraph.systems.http.connector import Connector
 from usergraph.systems.http.placeholders import as_text
 from usergraph.systems.http.streams import Stream, documents
-from usergraph.values.text import holds, words
+from usergraph.values.text import contains_phrase, words
 
 _MOST_OTHER_WORDS = 8
 _DEEPEST = 12
@@ -94,8 +94,10 @@ def _shown(card: Any, depth: int, key: str = "") -> Iterator[str | _Button]:
 
 
 def _pressed(message: str, buttons: list[_Button]) -> str:
-    named = [button for button in buttons if words(button.title) and holds(message, button.title)]
-    named = [b for b in named if not any(b.title != other.title and holds(other.title, b.title) for other in named)]
+    named = [button for button in buttons if words(button.title) and contains_phrase(message, button.title)]
+    named = [
+        b for b in named if not any(b.title != other.title and contains_phrase(other.title, b.title) for other in named)
+    ]
     if len(named) != 1:
         return message
     others = [word for word in words(message) if word[0].isalnum() and word not in words(named[0].title)]

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import typer
 
-from usergraph.corpora.archives import read_data
 from usergraph.corpora.sgd_releases import read_sgd_release
 from usergraph.corpora.tau import read_tau_runs
+from usergraph.files.archives import read_data
 from usergraph.reading.local.base import BASE
 from usergraph.training.folder import AdapterFolder
-from usergraph.training.loop import Job
+from usergraph.training.loop import TrainingJob
 from usergraph.training.reader.examples import Example, labelled_examples
 from usergraph.training.reader.fitting import fit_reader
 from usergraph.training.reader.labelled import labelled_tasks
@@ -30,7 +30,7 @@ def main(
     seed: int = 0,
 ) -> None:
     """Write the adapter to OUT. With --start, carry on from an earlier one."""
-    rng, job = random.Random(seed), Job(AdapterFolder(out), epochs=epochs, seed=seed)
+    rng, job = random.Random(seed), TrainingJob(AdapterFolder(out), epochs=epochs, seed=seed)
     tasks, dialogues = labelled_tasks(set_aside=False), read_sgd_release(sgd)[1]
     runs = list(read_tau_runs(read_data(airline), str(airline)))
     examples: list[Example] = []

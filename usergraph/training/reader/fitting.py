@@ -9,7 +9,7 @@ from torch import Tensor
 from usergraph.reading.local.encoding import Encoder, Window
 from usergraph.reading.local.network import load_base
 from usergraph.training.adapters import Recipe, prepare_frozen, with_adapter
-from usergraph.training.loop import Job, batched, train
+from usergraph.training.loop import TrainingJob, batched, train
 from usergraph.training.reader.examples import Example
 from usergraph.training.reader.loss import reading_loss
 
@@ -17,7 +17,7 @@ _LAYERS = r".*layer\.(5|6|7|8|9|10|11)\..*(_proj|dense)"
 _BATCH = 12
 
 
-def fit_reader(examples: Sequence[Example], job: Job, start: Path | None, learning_rate: float) -> None:
+def fit_reader(examples: Sequence[Example], job: TrainingJob, start: Path | None, learning_rate: float) -> None:
     """Train once on each example, from the adapter in `start` or else a new one, and write the result."""
     recipe, (base, encoder) = Recipe(_LAYERS, ("heads",), learning_rate=learning_rate), load_base()
     network = prepare_frozen(with_adapter(base, recipe, start, job.seed), base.body.encoder)

@@ -16,7 +16,7 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Item, Outcome, Question, Reading, Value
 from usergraph.support.console import notice
-from usergraph.training.loop import Job
+from usergraph.training.loop import TrainingJob
 from usergraph.training.reader.examples import Example, labelled_examples
 from usergraph.training.reader.fitting import fit_reader
 from usergraph.training.reader.labelled import Span, labelled_tasks
@@ -26,7 +26,7 @@ _EPOCHS, _LEARNING_RATE = 4, 3e-4
 _GENERAL_EXAMPLES_FOR_EACH = 0.5
 
 
-def train_reader(folder: Path, job: Job) -> None:
+def train_reader(folder: Path, job: TrainingJob) -> None:
     """Write an adapter for `--set reader.adapter`, which starts from the one in the package."""
     if job.model:
         raise InputError(f"--model: the reader is always tuned on {BASE}.")

@@ -9,14 +9,14 @@ from typing import Any
 
 from usergraph.corpora.sgd import domain_of, in_words
 from usergraph.corpora.tau import READ_ONLY
-from usergraph.corpora.tool_calls import has_failed
-from usergraph.corpora.transcript import Transcript
 from usergraph.reading.local.encoding import Query, task_text, what_was_asked
 from usergraph.reading.local.labels import OUTCOMES
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.schema.dialogue import Turn
 from usergraph.training.reader.examples import Example
 from usergraph.training.reader.labelled import Span
+from usergraph.transcripts.tool_calls import has_failed
+from usergraph.transcripts.transcript import Transcript
 
 _DONE = ("done", "done*")
 _NOT_DONE = tuple(outcome for outcome in OUTCOMES if outcome not in _DONE)

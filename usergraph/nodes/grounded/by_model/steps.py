@@ -7,16 +7,16 @@ from langgraph.runtime import Runtime
 
 from usergraph.language.typos import with_typos
 from usergraph.models.model import FormError
-from usergraph.nodes.channels import remembering
-from usergraph.nodes.context import Context, fill_form
+from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.context import Context, fill_form
+from usergraph.nodes.base.state import Node, TurnState
+from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.grounded.by_model.forms import Draft, Notebook
 from usergraph.nodes.grounded.by_model.notes import first_notes, with_draft
 from usergraph.nodes.grounded.by_model.review import Review
 from usergraph.nodes.grounded.by_model.vetoes import vetoes
 from usergraph.nodes.grounded.caveats import planned_by_model
 from usergraph.nodes.grounded.manner import Behaviour, Manner
-from usergraph.nodes.state import Node, TurnState
-from usergraph.nodes.traits import Traits, with_traits
 from usergraph.prompts.builder import earlier_turns, fill, one_line, transcript
 from usergraph.prompts.goals import goal_as_json, goal_as_prose
 from usergraph.prompts.wordings import wordings

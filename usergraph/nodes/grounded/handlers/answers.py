@@ -8,7 +8,7 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.move import Move
 from usergraph.schema.reading import Question
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 
 def answer(exchange: Exchange) -> Move | None:
@@ -54,7 +54,7 @@ def _answer(exchange: Exchange, question: Question) -> list[Act]:
     if question.purpose == "offer":
         return [Act("deny")]
     agenda = exchange.agenda
-    is_in_passing = not (agenda.task.intent or question.slots or holds(question.quote, "your"))
+    is_in_passing = not (agenda.task.intent or question.slots or contains_phrase(question.quote, "your"))
     if is_in_passing and _key(question) not in agenda.state.asked_of_me and _has_more_to_say(exchange):
         # In a search, "Will that do?" is best answered by going on.
         return []
@@ -72,7 +72,7 @@ def _if_misread(exchange: Exchange, question: Question) -> list[Act]:
     """What has not been said, where the reader takes a question for one that was answered, and its words name none."""
     agenda, names = exchange.agenda, [name for slot in question.slots for name in (slot, *exchange.slot(slot).names)]
     is_answered = bool(question.slots and agenda.task.intent) and agenda.state.said.keys() >= {*question.slots}
-    is_doubtful = is_answered and not any(holds(question.quote, name) for name in names)
+    is_doubtful = is_answered and not any(contains_phrase(question.quote, name) for name in names)
     unsaid = {slot: agenda.wants[slot] for slot in agenda.unsaid(agenda.wants)} if is_doubtful else {}
     return exchange.move("answer", agenda.give(question.slots) | unsaid).acts if unsaid else []
 

@@ -7,7 +7,7 @@ from usergraph.schema.reading import Question
 from usergraph.values.comparing import meets
 from usergraph.values.mentions import values_in
 from usergraph.values.phrases import stems
-from usergraph.values.text import holds
+from usergraph.values.text import contains_phrase
 
 
 def choose(exchange: Exchange, question: Question) -> tuple[list[Act], int | None]:
@@ -48,9 +48,11 @@ def _fits(exchange: Exchange, option: str, question: Question) -> dict[str, bool
     for name, wanted in exchange.agenda.all_wants.items():
         slot, found = exchange.slot(name), values_in(option, exchange.agenda.domain, name, exchange.ontology)
         is_open = name in question.slots or name not in exchange.agenda.state.said
-        if slot.kind in ("number", "money", "boolean") and not (name in question.slots or holds(option, name)):
+        if slot.kind in ("number", "money", "boolean") and not (
+            name in question.slots or contains_phrase(option, name)
+        ):
             fits |= {name: True} if is_open and option.strip() == wanted else {}
-        elif holds(option, wanted) or any(meets(slot, value, wanted) for value in found):
+        elif contains_phrase(option, wanted) or any(meets(slot, value, wanted) for value in found):
             fits[name] = True
         elif found and (is_open or slot.kind != "text"):
             fits[name] = False

@@ -4,7 +4,7 @@ from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.schema.act import Act
 from usergraph.schema.move import Move
 from usergraph.schema.ontology import is_key
-from usergraph.values.comparing import agrees
+from usergraph.values.comparing import loosely_equal
 
 
 def leave_when_handed_over(exchange: Exchange) -> Move | None:
@@ -50,7 +50,7 @@ def correct(exchange: Exchange) -> Move | None:
     recap = [
         v for v in exchange.reading.values if v.role == "recap" and v.slot in facts.keys() - agenda.all_wants.keys()
     ]
-    right = {value.slot for value in recap if agrees(exchange.slot(value.slot), value.value, facts[value.slot])}
+    right = {value.slot for value in recap if loosely_equal(exchange.slot(value.slot), value.value, facts[value.slot])}
     read_back = {slot for question in exchange.questions if question.purpose == "read_back" for slot in question.slots}
     unheeded = {slot for slot in facts if exchange.progress.facts_given.count(slot) > 1} - read_back
     outdated = {value.slot: facts[value.slot] for value in recap if value.slot not in right | unheeded}

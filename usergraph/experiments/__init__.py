@@ -1,0 +1,1 @@
+"""Studies of several runs or parts: experiment files, comparisons and component scores."""

@@ -1,0 +1,54 @@
+"""Comparing runs, for the command and from Python."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from usergraph.evaluation.metrics import comparison, rankings
+from usergraph.evaluation.metrics.comparison import Results
+from usergraph.inputs.human_scores import read_human_scores
+from usergraph.runs.run import RunOrFolder, averaged, grouped_results
+from usergraph.schema.errors import InputError
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The `runs`, an entry for each after the first, and how far the rankings of their bots agree."""
+
+    runs: list[Results]
+    entries: list[dict[str, Any]]
+    agreements: list[dict[str, Any]]
+
+    @classmethod
+    def of(cls, given: Sequence[RunOrFolder], human: Path | None, *, needs_all: bool = False) -> Self:
+        """Raises `InputError` if no run can be compared with the first or, with `needs_all`, if any cannot."""
+        groups = grouped_results(given)
+        if len(cells := [cell for group in groups for cell in group]) < 2:
+            raise InputError("Give two runs or more, or an experiment's folder.")
+        if searches := [run.name for run in cells if run.record.get("exploration")]:
+            raise InputError(f"{searches[0]} looked for failures on purpose, so it has no success rate to compare.")
+        # Where nothing but the seed varies, the seeds are what there is to compare.
+        runs = pooled if len(pooled := averaged(groups)) > 1 else cells
+        entries = comparison.compare(runs)
+        agreements = rankings.agreement(cells, read_human_scores(human) if human else {})
+        if human and not any("people" in entry["between"] for entry in agreements):
+            raise InputError("--human: no simulator has played two of the bots that it scores, so there is no ranking.")
+        apart = [entry for entry in entries if "p" not in entry]
+        if apart and (needs_all or (apart == entries and not agreements)):
+            raise InputError(f"{apart[0]['run']} and {apart[0]['against']}: {apart[0]['notes'][0]}")
+        return cls(runs, entries, agreements)
+
+    def figures(self) -> dict[str, Any]:
+        """What `usergraph compare --json` prints."""
+        summaries = {run.name: run.summary for run in self.runs}
+        return {"comparisons": self.entries, "rankings": self.agreements, "runs": summaries}
+
+
+def compare(*runs: RunOrFolder, human: str | PathLike[str] | None = None) -> dict[str, Any]:
+    """The `comparisons` of runs with the first, the `rankings` and the `runs`' summaries, as `compare --json` has them.
+
+    Each is a run, an experiment or the folder of either. `human` is a file of people's scores.
+    """
+    return Comparison.of(runs, None if human is None else Path(human).expanduser()).figures()

@@ -1,0 +1,157 @@
+"""`usergraph components`: a bot against the labelled turns of a corpus."""
+
+import inspect
+import uuid
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from usergraph.corpora.sgd import labelled_sgd
+from usergraph.corpora.shapes import shape_of
+from usergraph.evaluation.metrics.actions import action_matches
+from usergraph.evaluation.metrics.components import Marks, Plan
+from usergraph.files.archives import read_data, shaped_as
+from usergraph.inputs.goal_files import read_goal_file
+from usergraph.language.derivation import derive_ontology
+from usergraph.preparation.goal_resources import GoalResources
+from usergraph.preparation.settings import Settings
+from usergraph.schema.act import Act
+from usergraph.schema.database import Database, Row
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.errors import InputError, SetupError
+from usergraph.schema.ontology import Ontology
+from usergraph.support.callbacks import call_users_function
+from usergraph.support.console import notice, progress
+from usergraph.support.plugins import find
+from usergraph.support.secrets import describe_error
+from usergraph.support.threads import for_each
+from usergraph.systems.bot import Bot, BotError, Session
+from usergraph.systems.parts import Parts, parts_of
+from usergraph.systems.specs import build_bot
+
+_ANSWERS: dict[str, tuple[TypeAdapter[Any], str]] = {
+    "understand": (TypeAdapter(list[tuple[str, str, str, str]]), "a list of (intent, domain, slot, value)"),
+    "track": (TypeAdapter(dict[str, dict[str, Any]]), "{domain: {slot: value}}"),
+    "plan": (TypeAdapter(Plan), "{intent, requested, call: {name, arguments}}"),
+    "say": (TypeAdapter(str), "text"),
+    "answer_with_results": (TypeAdapter(Turn), "a Turn"),
+}
+
+
+async def score_components(corpus: Path, settings: Settings, *, generates_history: bool = False) -> dict[str, Any]:
+    """Each measure with its interval."""
+    return (await mark_components(corpus, settings, generates_history=generates_history)).figures()
+
+
+async def mark_components(corpus: Path, settings: Settings, *, generates_history: bool = False) -> Marks:
+    """The marks of each dialogue. With `generates_history`, the bot's own replies take the place of the corpus's.
+
+    A bot that does not show its parts is told the user's turns, and marked by its replies and its `state`.
+    """
+    everything = _labelled(corpus)
+    source = read_goal_file(corpus)
+    resources = GoalResources.of(source, None)
+    # What the bot is told of SGD is its schema, without the values of the dialogues that it is scored on.
+    known = resources.source.ontology() if resources.name else derive_ontology([], resources.given)
+    dialogues, subject = everything[: settings.n], _subject(settings, known, resources.database)
+    states = (turn.state or {} for turns in everything for turn in turns)
+    slots = {(domain, slot) for state in states for domain, held in state.items() for slot in held}
+    marks = Marks(resources.ontology([]), slots)
+
+    if generates_history and isinstance(subject, Parts) and not subject.answer_with_results:
+        raise InputError("--history generated is for a tuned blackboard. Other bots' parts get the corpus's history.")
+
+    async def mark(number: int) -> None:
+        try:
+            way: Any = partial(_by_parts, generates=generates_history) if isinstance(subject, Parts) else _by_replay
+            await way(subject, dialogues[number - 1], str(number), marks)
+        except Exception as error:
+            raise SetupError(f"The bot failed on dialogue {number}: {describe_error(error)}") from error
+        advance(1)
+
+    is_plain = isinstance(subject, Parts) and not all(map(inspect.iscoroutinefunction, filter(None, subject)))
+    with progress("Dialogues", len(dialogues)) as advance:
+        await for_each(range(1, len(dialogues) + 1), mark, 1 if is_plain else settings.concurrency)
+    if marks.figures().get("slot_f1", {}).get("rate") == 0:
+        some = ", ".join(map(".".join, sorted(slots)[:4]))
+        notice(f"No value of the bot's state is right. Is it {{domain: {{slot: value}}}}, with slots such as {some}?")
+    return marks
+
+
+def _labelled(corpus: Path) -> list[list[Turn]]:
+    from usergraph.multiwoz.labels import labelled_multiwoz
+
+    data = read_data(corpus)
+    if (shape := shape_of(data)) not in ("multiwoz", "sgd"):
+        raise InputError(f"{corpus} is neither MultiWOZ nor SGD, whose turns are labelled with acts and states.")
+    with shaped_as(corpus, f"in the format of {shape} throughout"):
+        return list(labelled_sgd(data) if shape == "sgd" else labelled_multiwoz(data))
+
+
+def _subject(settings: Settings, ontology: Ontology, database: Database) -> Any:
+    target = settings.system.target
+    if isinstance(target, str) and target.startswith("python:") and (parts := parts_of(find("systems", target))):
+        return parts
+    bot = build_bot(target, settings.system.options)
+    bot.learn(ontology, database)
+    bot.load()
+    return parts_of(bot) or bot
+
+
+async def _by_parts(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks, *, generates: bool) -> None:
+    bare = [Turn(speaker=turn.speaker, text=turn.text) for turn in turns]
+    for place, turn in enumerate(turns, start=1):
+        if turn.speaker == "user" and turns[place:] and parts.answer_with_results:
+            own = await _asked(parts, "answer_with_results", bare[:place], _recorded_results(turns, place))
+            marks.said(name, own.text, turns[place].text, None)
+            for measure, is_right in action_matches(own.acts or [], turns[place].acts or []).items():
+                marks.count(measure, name, is_right, 1)
+            bare[place] = Turn(speaker="system", text=own.text) if generates else bare[place]
+        if turn.speaker == "user" and parts.understand:
+            heard = await _asked(parts, "understand", bare[:place])
+            marks.understood(name, [Act(*act) for act in heard], turn.acts or [])
+        if turn.state is not None and parts.track:
+            marks.tracked(name, await _asked(parts, "track", bare[:place]), turn.state)
+        if turn.details and parts.plan:
+            calls = [call for answer in turns[place : place + 1] for call in answer.tool_calls or []]
+            marks.planned(name, await _asked(parts, "plan", bare[:place]), turn.details, next(iter(calls), None))
+        if turn.speaker == "system" and turn.acts and parts.say:
+            marks.said(name, await _asked(parts, "say", turn.acts), turn.text, turn.acts)
+
+
+def _recorded_results(turns: Sequence[Turn], place: int) -> dict[str, list[Row]]:
+    """What each method returned in the corpus: at its last call up to `place`, or else at its first after it."""
+    in_rising_rank = [*reversed(turns[place + 1 :]), *turns[: place + 1]]
+    return {call["name"]: call["result"] for turn in in_rising_rank for call in turn.tool_calls or []}
+
+
+async def _asked(parts: Parts, name: str, *given: Any) -> Any:
+    try:
+        answer = await call_users_function(getattr(parts, name), *given)
+    except Exception as error:
+        raise BotError(f"`{name}` raised {describe_error(error)}") from error
+    try:
+        return _ANSWERS[name][0].validate_python(answer)
+    except ValidationError:
+        raise BotError(f"`{name}` should give {_ANSWERS[name][1]}, and gave {answer!r:.200}.") from None
+
+
+async def _by_replay(bot: Bot, turns: Sequence[Turn], name: str, marks: Marks) -> None:
+    session, states = Session(id=uuid.uuid4().hex, seed=int(name)), []
+    try:
+        await bot.open(session)
+        if bot.opens:
+            await bot.reply(None, session)
+        for turn, human in pairwise(turns):
+            if turn.speaker == "user":
+                reply = await bot.reply(turn.text, session)
+                marks.said(name, reply.reply, human.text, None)
+                states.append((reply.state, turn.state or {}))
+    finally:
+        await bot.close(session)
+    for state, labelled in states if any(state is not None for state, _ in states) else ():
+        marks.tracked(name, state or {}, labelled)

@@ -1,0 +1,1 @@
+"""Stored dialogues in the formats of other tools."""

@@ -1,0 +1,50 @@
+"""A run as JUnit XML, which CI services show: one test case a dialogue."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from usergraph.runs.run import Run, gaps_in
+from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.errors import SetupError
+from usergraph.schema.lenient import printable
+from usergraph.support.files import write_whole
+
+_NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
+
+
+def write_junit(runs: Mapping[str, Run], path: Path) -> None:
+    """A failed dialogue is a failure. One that was not scored is an error, and so are those that were not run."""
+    root = Element("testsuites")
+    for name, run in runs.items():
+        suite = SubElement(root, "testsuite", name=_safe(name or "usergraph"))
+        for dialogue in run.dialogues:
+            _case(suite, dialogue)
+        if (missing := run.summary["requested"] - len(run.dialogues)) > 0:
+            case = SubElement(suite, "testcase", name="the rest", classname=suite.attrib["name"])
+            SubElement(case, "error", message=f"{missing} dialogues were not run.")
+        counts = Counter(outcome.tag for case in suite for outcome in case)
+        suite.attrib |= {"tests": str(len(suite)), "failures": str(counts["failure"]), "errors": str(counts["error"])}
+        if gaps := gaps_in(run):
+            SubElement(suite, "system-out").text = _safe("\n".join(gaps))
+    indent(root)
+    try:
+        write_whole(path, [tostring(root, encoding="utf-8", xml_declaration=True)])
+    except OSError as error:
+        raise SetupError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _case(suite: Element, dialogue: Dialogue) -> None:
+    name = f"{dialogue.id}[{dialogue.trial}]" if dialogue.trial else dialogue.id
+    case = SubElement(suite, "testcase", name=_safe(name), classname=suite.attrib["name"], time=str(dialogue.seconds))
+    if blame := dialogue.blame:
+        SubElement(case, "failure", message=_safe(str(blame)), type=blame.party).text = _safe(str(dialogue))
+    elif not dialogue.success:
+        message = _safe(dialogue.unscored_reason or dialogue.error or "Not scored.")
+        SubElement(case, "error", message=message, type=dialogue.end_reason).text = _safe(str(dialogue))
+
+
+def _safe(text: str) -> str:
+    return _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", printable(text))

@@ -1,0 +1,1 @@
+"""The formats that people write: YAML, JSON, tables, workbooks and archives."""

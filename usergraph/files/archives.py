@@ -1,0 +1,56 @@
+"""The data in a file that may be a corpus: large, zipped, or one of a folder's."""
+
+import gzip
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from usergraph.files.documents import MOST_BYTES, read_document
+from usergraph.schema.errors import InputError
+from usergraph.support.secrets import describe_error
+
+MOST_CORPUS_BYTES = 1_000_000_000
+
+
+def read_data(path: Path) -> Any:
+    """A folder gives the dialogues of all its `dialogues_*.json`, as SGD's has them, or tau2's results."""
+    folder = path.parent if path.name == "results.json" else path
+    if (folder / "simulations").is_dir() and isinstance(results := read_document(folder / "results.json"), dict):
+        return results | {"simulations": list(map(read_document, sorted((folder / "simulations").glob("*.json"))))}
+    if path.is_dir():
+        parts = [read_document(file, MOST_CORPUS_BYTES) for file in sorted(path.glob("dialogues_*.json"))]
+        return [item for part in parts for item in (part if isinstance(part, list) else [part])]
+    if path.suffix.lower() not in (".zip", ".gz"):
+        return read_document(path, MOST_CORPUS_BYTES if path.suffix.lower() in (".json", ".jsonl") else MOST_BYTES)
+    try:
+        content = _unpacked(path)
+        if len(content) > MOST_CORPUS_BYTES:
+            raise InputError(f"{path} unpacks to more than the limit of {MOST_CORPUS_BYTES // 1_000_000} MB.")
+        is_lines = path.stem.lower().endswith(".jsonl")
+        return [json.loads(line) for line in content.splitlines() if line.strip()] if is_lines else json.loads(content)
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, ValueError, RuntimeError) as error:
+        raise InputError(f"Cannot read {path} as a {path.suffix[1:]} of JSON: {describe_error(error)}") from error
+
+
+def _unpacked(path: Path) -> bytes:
+    """Of a zip, the largest JSON file, which holds the dialogues in every release of MultiWOZ."""
+    if path.suffix.lower() == ".gz":
+        with gzip.open(path) as file:
+            return file.read(MOST_CORPUS_BYTES + 1)
+    with zipfile.ZipFile(path) as archive:
+        member = max((m for m in archive.infolist() if m.filename.endswith(".json")), key=lambda m: m.file_size)
+        with archive.open(member) as entry:
+            return entry.read(MOST_CORPUS_BYTES + 1)
+
+
+@contextmanager
+def shaped_as(path: Path, what: str) -> Iterator[None]:
+    """For readers that take a corpus's shape on trust."""
+    try:
+        yield
+    except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:
+        raise InputError(f"{path} is not {what}. {describe_error(error)}") from error

@@ -1,0 +1,36 @@
+"""What a cell means where it is no text: a mark for "no value", and a yes or a number in a column of ours."""
+
+import re
+from collections.abc import Collection, Iterable
+
+DASHES = frozenset(("-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"))
+# In these spellings only, since Nan and Null are names. `None` is left out: it is a true answer about a fee or a diet.
+NO_VALUE = DASHES | {
+    *("n/a", "N/A", "N/a", "n.a.", "N.A.", "NA", "#N/A", "#NA", "#NV", "<NA>"),
+    *("NaN", "nan", "NaT", "NULL", "null", "(null)", "(blank)", "\\N"),
+}
+_CODE = re.compile(r"(?!TRUE|YES)[A-Z]{2,4}")
+_FLAGS = {
+    **dict.fromkeys(("x", "✓", "✔", "☑", "1.0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), "yes"),
+    **dict.fromkeys(("✗", "✘", "☐", "0.0", "falsch", "faux", "falso", "onwaar"), "no"),
+}
+_DECIMAL_COMMA = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+),\d\d?")
+
+
+def missing_marks(column: Iterable[str]) -> frozenset[str]:
+    """The cells of `column` that mean "no value". Among codes such as `EU` and `APAC`, `NA` is one of those."""
+    cells = frozenset(column)
+    is_code = "NA" in cells and any(map(_CODE.fullmatch, cells - NO_VALUE))
+    return cells & (NO_VALUE - {"NA"} if is_code else NO_VALUE)
+
+
+def as_yes_or_no(cell: str) -> str:
+    """`yes` or `no` for a tick, and for TRUE and FALSE in a spreadsheet's other languages. Otherwise `cell`."""
+    return _FLAGS.get(cell.lower(), cell)
+
+
+def numbers(column: Collection[str]) -> list[str]:
+    """The cells as Python writes numbers. If one has a decimal comma, points and spaces group thousands in all."""
+    if not any(map(_DECIMAL_COMMA.fullmatch, column)):
+        return list(column)
+    return [re.sub(r"[.\s](?=\d{3}\b)", "", cell).replace(",", ".") for cell in column]

@@ -1,0 +1,67 @@
+"""The user's own tools: a model chooses the calls before each turn, and the strategy is told what came of them."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from usergraph.environments.tools import Tool
+from usergraph.nodes.base.context import Context, fill_form
+from usergraph.prompts.builder import earlier_turns, fill, one_line, transcript
+from usergraph.prompts.goals import goal_as_prose
+from usergraph.schema.dialogue import Turn
+from usergraph.schema.goal import Goal
+from usergraph.transcripts.tool_calls import plain_calls
+
+_MOST_CALLS, _LONGEST_RESULT = 8, 1000
+_ADVICE = (
+    "Speak of your own things only as far as you have done or seen them, in everyday words. "
+    "What you saw may be quoted to settle an aim."
+)
+
+
+class Action(BaseModel):
+    name: str
+    arguments: str
+
+
+class Actions(BaseModel):
+    """What the customer does before it writes."""
+
+    calls: list[Action] = Field(default_factory=list)
+
+
+async def chosen_calls(
+    tools: Mapping[str, Tool], goal: Goal, turns: Sequence[Turn], context: Context
+) -> list[dict[str, Any]]:
+    """The calls that the user makes in answer to the last of `turns`, each with its `name` and `arguments`."""
+    prompt = fill(
+        "act",
+        tools=[json.dumps(tool.declaration(), ensure_ascii=False) for tool in tools.values()],
+        brief=one_line(goal_as_prose(goal, context.ontology)),
+        done=_deeds(turns, []),
+        history=transcript([*earlier_turns(goal), *turns]),
+    )
+    chosen = await fill_form(context, prompt, Actions)
+    calls: list[dict[str, Any]] = plain_calls([call.model_dump() for call in chosen.calls[:_MOST_CALLS]])
+    return calls
+
+
+def notes_on_calls(turns: Sequence[Turn], latest: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The strategy's notes on what the user did before each of `turns`, and just now."""
+    deeds = _deeds(turns, latest)
+    return [*deeds, _ADVICE] if deeds else []
+
+
+def _deeds(turns: Sequence[Turn], latest: Sequence[Mapping[str, Any]]) -> list[str]:
+    own = enumerate((turn for turn in turns if turn.speaker == "user"), start=1)
+    earlier = [(f"Before your message {number}", call) for number, turn in own for call in turn.tool_calls or []]
+    return [f"{when}, {_deed(call)}" for when, call in [*earlier, *(("Just now", call) for call in latest)]]
+
+
+def _deed(call: Mapping[str, Any]) -> str:
+    arguments = f" with {json.dumps(call['arguments'], ensure_ascii=False)}" if call["arguments"] else ""
+    seen = call.get("error") or call["result"]
+    seen = seen if isinstance(seen, str) else json.dumps(seen, ensure_ascii=False)
+    return one_line(f"you used {call['name']}{arguments}, and saw: {seen[:_LONGEST_RESULT]}")

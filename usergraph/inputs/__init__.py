@@ -1,0 +1,1 @@
+"""What a user gives a command: goals, ontologies, transcripts and scores."""

@@ -1,0 +1,122 @@
+"""Ontology files, and the databases that they name."""
+
+import re
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from usergraph.corpora.sgd_schemas import is_schema, schema_ontology
+from usergraph.files.cells import NO_VALUE, missing_marks
+from usergraph.files.documents import MOST_BYTES, read_document
+from usergraph.files.tables import MOST_ROWS, TABLES, read_table
+from usergraph.schema.database import Database, Row
+from usergraph.schema.errors import InputError
+from usergraph.schema.lenient import Text, letters
+from usergraph.schema.ontology import Domain, Ontology, Slot
+from usergraph.support.validation import explain, nearest, suggest
+
+MOST_DATABASE_BYTES = 250_000_000
+_CELL: TypeAdapter[str] = TypeAdapter(Text)
+
+
+def read_ontology(given: Any) -> tuple[Ontology, Database]:
+    """From a file, an `Ontology` or its plain data. A database is looked for beside the file."""
+    path = Path(given).expanduser() if isinstance(given, str | PathLike) else None
+    data = read_document(path) if path else given
+    if is_schema(data):
+        data = schema_ontology(data, str(path or "ontology"))
+    try:
+        ontology = Ontology.model_validate(data or {})
+    except ValidationError as error:
+        depth = next((len(e["loc"]) for e in error.errors() if e["type"] == "extra_forbidden"), 0)
+        keys = (Ontology if depth == 1 else Domain if depth == 3 else Slot).model_fields
+        raise InputError(f"{path or 'ontology'}: {explain(error, keys)}") from error
+    if not ontology.domains:
+        raise InputError(f"{path or 'ontology'} has no `domains`.")
+    for name, domain in ontology.domains.items():
+        blanks = (
+            b.strip().lower() for texts in domain.examples.values() for b in re.findall(r"\{(.*?)\}", " ".join(texts))
+        )
+        taken = (slot for intent in domain.intents.values() for slot in (*intent.required, *intent.optional))
+        if domain.slots and (
+            wrong := next((b for b in (*blanks, *domain.booking, *taken) if b not in domain.slots), None)
+        ):
+            raise InputError(
+                f"{path or 'ontology'}: domains.{name} has no slot `{wrong}`. {suggest(wrong, domain.slots)}"
+            )
+    folder = path.parent if path else Path()
+    return ontology, {
+        name: read_rows(folder / Path(domain.database).expanduser(), domain, name)
+        for name, domain in ontology.domains.items()
+        if domain.database
+    }
+
+
+def database_files(path: str) -> list[Path]:
+    """The databases that an ontology file names, none of which is read. Any other file names none."""
+    try:
+        domains = Ontology.model_validate(read_document(file := Path(path).expanduser())).domains
+    except (InputError, ValidationError):
+        return []
+    return [file.parent / Path(domain.database).expanduser() for domain in domains.values() if domain.database]
+
+
+def read_rows(path: Path, domain: Domain, sheet: str | None = None) -> list[Row]:
+    """A database's rows, without the cells that say "no value". `sheet` is the one to read, if there are several."""
+    is_table = path.suffix.lower() in TABLES
+    records = list(read_table(path, sheet, MOST_DATABASE_BYTES).values()) if is_table else _records(path)
+    spelt = {letters(name): name for name in domain.slots}
+    headings = {heading: " ".join(heading.lower().split()) for heading in set().union(*records)}
+    slots = {heading: spelt.get(letters(name), name) for heading, name in headings.items()}
+    rows = [{slots[heading]: cell for heading, cell in record.items()} for record in records if record]
+    # What a row does not say counts against no wish, so a row of units or totals would match them all.
+    for row in rows if is_table and max(map(len, rows), default=0) > 2 else ():
+        if len(row) == 1 or next(iter(row.values())).lower() in ("total", "totals", "sum"):
+            raise InputError(f"{path}: the row `{', '.join(row.values())}` looks like a note or a total. Remove it.")
+    columns = set(slots.values())
+    if not (rows := _without_marks(rows, domain)):
+        raise InputError(f"{path} has no rows.")
+    for column in sorted(columns - domain.slots.keys()):
+        lacking = domain.slots.keys() - columns
+        alike = (
+            n
+            for n in sorted(lacking)
+            if column in domain.slots[n].names or column in (f"{n} number", f"{n} no", f"{n}s")
+        )
+        if meant := next(alike, None) or nearest(column, lacking, 0.75):
+            raise InputError(
+                f"{path}: the column `{column}` is no slot. Did you mean `{meant}`? If not, list it as one."
+            )
+    listed = {value.lower() for slot in domain.slots.values() for value in slot.values}
+    if columns.isdisjoint(domain.slots) and (columns & listed or any(not re.search(r"[^\W\d]", c) for c in columns)):
+        raise InputError(f"{path}: the first row should name the columns, after the slots: {', '.join(domain.slots)}.")
+    return rows
+
+
+def _records(path: Path) -> list[Row]:
+    records = read_document(path, MOST_DATABASE_BYTES if path.suffix.lower() in (".json", ".jsonl") else MOST_BYTES)
+    if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
+        raise InputError(f"{path} should be a table in CSV or .xlsx, or a list of records in JSON or YAML.")
+    if len(records) > MOST_ROWS:
+        raise InputError(f"{path} has more than the limit of {MOST_ROWS:,} rows.")
+    return list(map(_row, records))
+
+
+def _without_marks(rows: list[Row], domain: Domain) -> list[Row]:
+    """A mark that the ontology lists among a slot's values is a value."""
+    marked = [row for row in rows if not NO_VALUE.isdisjoint(row.values())]
+    for column in {column for row in marked for column, cell in row.items() if cell in NO_VALUE}:
+        listed = domain.slots[column].values if column in domain.slots else []
+        marks = missing_marks(row.get(column, "") for row in rows).difference(listed)
+        for row in marked:
+            if row.get(column) in marks:
+                del row[column]
+    return list(filter(None, rows))
+
+
+def _row(record: dict[Any, Any]) -> Row:
+    """An empty cell is not known. A nested one can be no slot's value."""
+    plain = {key: value for key, value in record.items() if isinstance(value, str | int | float) and str(value).strip()}
+    return {str(key): _CELL.validate_python(value) for key, value in plain.items()}

@@ -1,0 +1,53 @@
+"""Dialogues from any source, told apart by their shape."""
+
+import os
+from pathlib import Path
+
+from usergraph.corpora.shapes import Shape, read_corpus, shape_of
+from usergraph.files.archives import read_data, shaped_as
+from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.errors import InputError, SetupError
+from usergraph.stored.run_folder import DIALOGUES, RECORD, read_dialogues
+from usergraph.transcripts.own import read_own
+from usergraph.transcripts.transcript import Transcript
+
+HUB_CORPUS = "ConvLab/multiwoz21"
+_SOURCES = "MultiWOZ in either format (.json or .zip), an SGD file or folder, a run folder, or transcripts of your own"
+
+
+def read_transcripts(source: str) -> list[Transcript]:
+    path = _from_hub() if source == HUB_CORPUS and not Path(source).exists() else Path(source).expanduser()
+    folder = path.parent if path.name == DIALOGUES else path
+    if (folder / RECORD).exists():
+        found = [Transcript(d.goal, d.turns) for d in read_dialogues(folder) if _succeeded(d)]
+        if not found:
+            raise InputError(f"No dialogue of the run in {folder} succeeded, so it has none to show.")
+        return found
+    return read_recorded(path, "train")[0]
+
+
+def read_recorded(path: Path, split: str) -> tuple[list[Transcript], Shape | None]:
+    data = read_data(path)
+    with shaped_as(path, _SOURCES):
+        found = list(read_corpus(data, str(path), split) if shape_of(data) else read_own(data, str(path)))
+    if not found:
+        raise InputError(f"{path} holds no dialogues. It should be {_SOURCES}.")
+    return found, shape_of(data)
+
+
+def _succeeded(dialogue: Dialogue) -> bool:
+    verdicts = [scores["success"] for scores in dialogue.scores.values() if "success" in scores]
+    return bool(verdicts) and all(verdicts) if dialogue.success is None else dialogue.success
+
+
+def _from_hub() -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(HUB_CORPUS, "data.zip", repo_type="dataset"))
+    except Exception as error:
+        raise SetupError(
+            f"The default demonstrations, {HUB_CORPUS} on the Hugging Face hub, cannot be reached "
+            f"({type(error).__name__}). Give --set strategy.shots=PATH: {_SOURCES}."
+        ) from error

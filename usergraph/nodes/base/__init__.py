@@ -1,0 +1,1 @@
+"""What nodes are built from: the state, the context, traits and hooks."""

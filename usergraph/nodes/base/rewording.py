@@ -1,0 +1,30 @@
+"""Having the model say a thing in other words: it gets a list of ways to say it, and writes the next."""
+
+import re
+from collections.abc import Sequence
+
+from usergraph.language.cleaning import clean_output
+from usergraph.models.model import Call
+from usergraph.nodes.base.context import Context, complete
+from usergraph.prompts.builder import fill, one_line
+
+_LONGEST_REPLY_SHOWN = 400
+_NUMBER = re.compile(r"(?m)^\W*\d+[.)]\s*")
+
+
+async def reworded(
+    examples: Sequence[str], reply: str, persona: str, context: Context, *, terse: bool = False
+) -> tuple[str, str]:
+    """The wording, and the model's raw output. `reply` is what the bot has just said."""
+    written = await complete(context, rewording_call(examples, reply, persona, terse=terse))
+    # A chat model may write the whole list out again.
+    own = _NUMBER.split(written.text)[-1] if written.text.lstrip().startswith("1.") else _NUMBER.sub("", written.text)
+    return clean_output(own, truncated=written.truncated).text, written.text
+
+
+def rewording_call(examples: Sequence[str], reply: str, persona: str = "", *, terse: bool = False) -> Call:
+    """The call whose answer is one more way to say what `examples` say."""
+    count, shown = len(examples) + 1, one_line(reply)[-_LONGEST_REPLY_SHOWN:]
+    prompt = fill("phrase", persona=one_line(persona), reply=shown, count=count, terse=terse)
+    cue = "".join(f"{n}. {one_line(text)}\n" for n, text in enumerate(examples, start=1)) + f"{count}."
+    return Call(prompt, cue, lines=1, stop=(f"\n{count + 1}.",))

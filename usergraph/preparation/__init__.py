@@ -1,0 +1,1 @@
+"""From flags to the checked parts of a run."""

@@ -1,0 +1,125 @@
+"""From settings to goals, and to the ontology, the database and the scorers that go with them."""
+
+import inspect
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+from usergraph.evaluation.scorer import Scorer
+from usergraph.inputs.goal_files import as_goals, read_goal_file
+from usergraph.inputs.goal_source import GoalList, GoalSource
+from usergraph.inputs.spelling import check_against, check_among
+from usergraph.language.derivation import derive_ontology
+from usergraph.language.generation import Generated
+from usergraph.preparation.ontologies import generator, load_ontology
+from usergraph.preparation.settings import FROM_ONTOLOGY, Spec
+from usergraph.schema.database import Database
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+from usergraph.support.console import notice
+from usergraph.support.plugins import call_with_options, find, installed
+from usergraph.support.validation import suggest
+from usergraph.values.index import indexed
+
+
+@dataclass(frozen=True)
+class GoalResources:
+    source: GoalSource
+    """Of the reader, the examples and the scorers, and of the ontology unless one is `given`."""
+    name: str | None
+    """The source's, if it is an installed one that goals from a file have borrowed."""
+    given: Ontology | None
+    database: Database
+    listed: list[Goal]
+    """All the goals of a file, so that the ontology does not depend on `-n`."""
+
+    @classmethod
+    def of(cls, goals: GoalSource, ontology: Any, suited: str | None = None) -> Self:
+        """`suited` is the goal source that the bot or the strategy belongs with. Misspelt slots are refused here."""
+        if isinstance(goals, Generated):
+            return cls(goals, None, goals.given, goals.database(), [])
+        if not isinstance(goals, GoalList):
+            given, database = load_ontology(ontology) if ontology is not None else (None, goals.database())
+            return cls(goals, None, given, indexed(database), [])
+        name = suited or goals.suits
+        source = build_source(Spec(name)) if name else goals
+        given, database = load_ontology(ontology) if ontology is not None else (goals.given, source.database())
+        if given and ontology is not None:
+            check_against(goals, derive_ontology([], given, database))
+            for domain, slot in sorted(
+                {(t.domain, s) for goal in goals.goals(None, 0) for t in goal.tasks for s in t.requests}
+            ):
+                if domain in database and not any(slot in row for row in database[domain]):
+                    notice(f"The database of {domain} has no column `{slot}`, so any answer about it counts as true.")
+        elif not name and not goals.is_corpus:
+            check_among(goals)
+        return cls(source, name, given, indexed(database), goals.goals(None, 0))
+
+    def ontology(self, goals: Sequence[Goal]) -> Ontology:
+        if self.given is None and not isinstance(self.source, GoalList):
+            return self.source.ontology()
+        return derive_ontology([*self.listed, *goals], self.given, self.database)
+
+
+def build_source(spec: Spec, ontology: Any = None) -> GoalSource:
+    """The source that `--goals` names. With `goals.seed`, it draws by that, whatever the run's seed is."""
+    target, options = _source_or_factory(spec.target, ontology), dict(spec.options)
+    seed = options.pop("seed", None) if _draws_by_seed(target) else None
+    if callable(target):
+        target = call_with_options(target, options, "goals")
+    elif options:
+        raise InputError(f"goals.{next(iter(options))}: a file or list of goals takes no options.")
+    if isinstance(target, GoalSource):
+        return target if seed is None else call_with_options(partial(_with_seed, target), {"seed": seed}, "goals")
+    if isinstance(target, str):
+        path = Path(target).expanduser()
+        if not path.exists() and not path.suffix:
+            raise InputError(f"`{target}` is neither a file nor a goal source. {suggest(target, installed('goals'))}")
+        return read_goal_file(path)
+    return as_goals(target if isinstance(target, Iterable) and not isinstance(target, Goal) else [target])
+
+
+def takes_goal_seed(spec: Spec, ontology: Any) -> bool:
+    """Whether the goals may depend on the run's seed, so that `goals.seed` can hold them still."""
+    return _draws_by_seed(_source_or_factory(spec.target, ontology))
+
+
+def _source_or_factory(target: Any, ontology: Any) -> Any:
+    if isinstance(target, str) and target == FROM_ONTOLOGY:
+        if ontology is None:
+            raise InputError("--goals ontology draws goals from an ontology. Give one with --ontology FILE.")
+        return generator(ontology)
+    is_named = isinstance(target, str) and (target.lower() in installed("goals") or target.startswith("python:"))
+    return find("goals", target) if is_named else target
+
+
+def _draws_by_seed(target: Any) -> bool:
+    """Whether it is a generator, or may make one. A function that takes `seed` gets that option itself."""
+    if callable(target):
+        return not any(
+            p.name == "seed" or p.kind is p.VAR_KEYWORD for p in inspect.signature(target).parameters.values()
+        )
+    return isinstance(target, GoalSource) and not isinstance(target, GoalList)
+
+
+def _with_seed(source: GoalSource, /, seed: int) -> GoalSource:
+    """A copy, of the same class, that always draws by `seed`."""
+    fixed, own = copy(source), seed
+    draw = fixed.goals
+    fixed.goals = lambda n, seed: draw(n, own)  # type: ignore[method-assign]
+    return fixed
+
+
+def build_scorers(specs: Iterable[Any]) -> dict[str, Scorer]:
+    scorers: dict[str, Any] = {}
+    for spec in specs:
+        scorer = find("scorers", spec) if isinstance(spec, str) else spec
+        name = spec.rpartition(":")[2] if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
+        scorers[name] = scorer() if inspect.isclass(scorer) else scorer
+        if not callable(scorers[name]):
+            raise InputError(f"The scorer `{name}` should be a function of a dialogue.")
+    return scorers

@@ -1,0 +1,186 @@
+"""What a run is asked to do, from flags or keywords."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike, fspath
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    InstanceOf,
+    PositiveFloat,
+    PositiveInt,
+    StringConstraints,
+    ValidationError,
+)
+
+from usergraph.schema.errors import InputError
+from usergraph.schema.lenient import lowered
+from usergraph.schema.ontology import DateOrder
+from usergraph.schema.storable import storable
+from usergraph.support.secrets import hide_in_options
+from usergraph.support.validation import explain, suggest
+
+DEFAULTS = {"strategy": "grounded", "model": "local", "system": "convlab", "goals": "multiwoz"}
+FROM_ONTOLOGY, WORKSHEET = "ontology", "worksheet:"
+
+
+def _two_prices(given: Any) -> Any:
+    prices = re.split(r"[,/]", given.replace("$", "")) if isinstance(given, str) else given
+    if not isinstance(prices, list | tuple) or len(prices) != 2:
+        raise ValueError("give the prices of a million tokens read and written, as in 0.15,0.60")
+    return prices
+
+
+def _share(given: float) -> float:
+    if not 0 <= given <= 1:
+        raise ValueError("give a share from 0 to 1, such as 0.9 for 90%")
+    return given
+
+
+Price = Annotated[list[Annotated[float, Field(ge=0, allow_inf_nan=False)]], BeforeValidator(_two_prices)]
+
+
+@dataclass
+class Spec:
+    """A name or an object, and its options."""
+
+    target: Any
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, value: Any, part: str) -> Self:
+        if not isinstance(value, Mapping):
+            return cls(fspath(value) if isinstance(value, PathLike) else value)
+        if "name" not in value:
+            raise InputError(f"{part}: options need a `name` beside them.")
+        return cls(cls.of(value["name"], part).target, {k: _copied(v) for k, v in value.items() if k != "name"})
+
+    def describe(self) -> dict[str, Any]:
+        """As it is stored: objects by their names, secrets hidden."""
+        described: dict[str, Any] = hide_in_options(self.plain())
+        return described
+
+    def plain(self) -> dict[str, Any]:
+        """Its `name` and its options, with objects by their names and with its secrets."""
+        target = "a list" if isinstance(self.target, list | tuple) else self.target
+        plain: dict[str, Any] = _plain({"name": target, **self.options})
+        return plain
+
+
+def _copied(value: Any) -> Any:
+    return {key: _copied(item) for key, item in value.items()} if isinstance(value, Mapping) else value
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if value is None or isinstance(value, str | int | float):
+        return value
+    return fspath(value) if isinstance(value, PathLike) else name_of(value)
+
+
+def name_of(thing: Any) -> str:
+    owner = thing if hasattr(thing, "__qualname__") else type(thing)
+    labels = (getattr(thing, key, None) for key in ("model_name", "model", "name"))
+    label = next((f" ({label})" for label in labels if isinstance(label, str)), "")
+    return f"python:{owner.__module__}:{owner.__qualname__}{label}"
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    strategy: InstanceOf[Spec]
+    model: InstanceOf[Spec]
+    system: InstanceOf[Spec]
+    goals: InstanceOf[Spec]
+    reader: InstanceOf[Spec] = Field(default_factory=lambda: Spec(None))
+    """Its target is None until the run has chosen its default."""
+    date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = None
+    ontology: Any = None
+    environment: Any = None
+    judge: InstanceOf[Spec] | None = None
+    scorer: list[Any] = []
+    min_success: Annotated[float, AfterValidator(_share)] | None = None
+    price: Price | None = None
+    bot_price: Price | None = None
+    n: PositiveInt | None = None
+    trials: PositiveInt = 1
+    seed: int = 0
+    concurrency: PositiveInt = 8
+    engine: Annotated[Literal["local", "ray"], BeforeValidator(lowered)] = "local"
+    workers: PositiveInt | None = None
+    rpm: PositiveFloat | None = None
+    budget_tokens: PositiveInt | None = None
+    budget_minutes: PositiveFloat | None = None
+    max_turns: PositiveInt = 20
+    langsmith_dataset: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
+
+    def describe(self) -> dict[str, Any]:
+        return {name: value.describe() if isinstance(value, Spec) else storable(_plain(value)) for name, value in self}
+
+
+def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
+    """`given` holds the flags, None for those left out. `overrides` holds the dotted options of `--set`."""
+    values = {name: value for name, value in given.items() if value is not None}
+    for part in ("strategy", "model", "system", "judge", "reader"):
+        if isinstance(values.get(part), list):
+            raise InputError(f"{part}: give one. An experiment file takes several under `matrix`.")
+    defaults = _defaults(values)
+    specs = {part: Spec.of((defaults | values)[part], part) for part in (*DEFAULTS, *({"judge"} & values.keys()))}
+    specs["reader"] = Spec.of(values.get("reader"), "reader")
+    for key, value in (overrides or {}).items():
+        part, *path = (step.strip() for step in key.split("."))
+        if part.lower() == "judge" and "judge" not in specs:
+            raise InputError(f"--set {key}: name the judge too, with --judge MODEL.")
+        if part.lower() not in specs or not all(path) or not path:
+            if part.lower() in specs:
+                hint = "For example: model.temperature=0.7."
+            elif path:
+                hint = suggest(part, specs)
+            else:
+                hint = f"Say whose it is, as in strategy.{part} or model.{part}."
+            raise InputError(
+                f"--set {key}: a key is strategy, model, system, goals, reader or judge, a dot and an option. {hint}"
+            )
+        _put(specs[part.lower()].options, [path[0].lower().replace("-", "_"), *path[1:]], value)
+    if not isinstance(values.get("scorer", []), list | tuple):
+        values["scorer"] = [values["scorer"]]
+    try:
+        settings = Settings.model_validate(values | specs)
+    except ValidationError as error:
+        raise InputError(explain(error, Settings.model_fields)) from error
+    settings.describe()  # Learns their secrets, before any error can quote one.
+    return settings
+
+
+def _defaults(values: dict[str, Any]) -> dict[str, str]:
+    """A worksheet is its own ontology, which is entered in `values`, and an ontology gives goals."""
+    targets = {part: Spec.of(values.get(part), part).target for part in ("goals", "system", "strategy")}
+    names = {part: target if isinstance(target, str) else "" for part, target in targets.items()}
+    for part in ("goals", "system"):
+        if names[part].startswith(WORKSHEET):
+            values.setdefault("ontology", names[part])
+    if names["goals"].startswith(WORKSHEET):
+        values["goals"] = {"name": FROM_ONTOLOGY} | Spec.of(values["goals"], "goals").options
+    if names["strategy"].lower() == "recommender":
+        return DEFAULTS | {"goals": "seekers"}
+    return DEFAULTS | ({"goals": FROM_ONTOLOGY} if "ontology" in values else {})
+
+
+def _put(options: dict[str, Any], path: list[str], value: Any) -> None:
+    for step in path[:-1]:
+        if not isinstance(options.get(step), dict):
+            options[step] = {"name": options[step]} if step in options else {}
+        options = options[step]
+    if isinstance(options.get(path[-1]), dict) and isinstance(value, str):
+        options[path[-1]]["name"] = value
+    else:
+        options[path[-1]] = value

@@ -1,0 +1,183 @@
+"""A goal in prose as tasks. The model proposes, and only values that the prose holds are kept."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from usergraph.language.conventions import conventions_for
+from usergraph.models.model import Call, FormError, Model
+from usergraph.prompts.builder import fill, one_line
+from usergraph.reading.particulars import own_facts, proper_names, shaped_values, wishes_in, without_facts
+from usergraph.reading.situation import Situation
+from usergraph.reading.utterances import read_utterance
+from usergraph.schema.dialogue import Usage
+from usergraph.schema.goal import Goal
+from usergraph.schema.ontology import Ontology
+from usergraph.support.seeds import derive_seed
+from usergraph.support.validation import nearest
+from usergraph.values.shapes import as_amount, as_time
+from usergraph.values.text import contains_phrase, ngrams, words
+
+_TRIES = 3
+_LINES = ("Topic", "Action", "Details", "Asks for", "About them")
+_MOST_VALUES_SHOWN = 8
+
+
+class Pair(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    name: str
+    value: str
+
+
+class Errand(BaseModel):
+    domain: str
+    intent: str | None = None
+    constraints: list[Pair] = []
+    fallback: list[Pair] = []
+    booking: list[Pair] = []
+    booking_fallback: list[Pair] = []
+    requests: list[str] = []
+
+
+class Plan(BaseModel):
+    """What the customer wants."""
+
+    tasks: list[Errand]
+    facts: list[Pair] = []
+
+
+async def inferred(goal: Goal, model: Model, ontology: Ontology, *, is_closed: bool) -> Goal:
+    """With `is_closed`, only the ontology's domains and slots may be used."""
+    prose = goal.description or ""
+    for attempt in range(_TRIES):
+        call = Call("", seed=derive_seed(prose, attempt))
+        try:
+            plan = await (_by_lines if model.only_chooses else _by_form)(prose, model, ontology, call)
+            if model.only_chooses and is_closed:
+                plan = _by_ontology(prose, plan, ontology)
+            if tasks := [task for errand in plan.tasks if (task := _task(errand, prose, ontology, is_closed))]:
+                facts = {
+                    pair.name: pair.value
+                    for pair in plan.facts
+                    if contains_phrase(prose, pair.value) and pair.name.strip()
+                }
+                facts |= {
+                    name: fact
+                    for name, fact in own_facts(prose).items()
+                    if not contains_phrase(str([tasks, facts]), fact)
+                }
+                made = Goal.model_validate({"tasks": tasks, "facts": facts})
+                return goal.model_copy(update={"tasks": made.tasks, "facts": made.facts | goal.facts, "inferred": True})
+        except (FormError, ValidationError):
+            continue
+    raise FormError("The model found no task in it. Write its `tasks`, or use --strategy zero-shot.")
+
+
+async def _by_form(prose: str, model: Model, ontology: Ontology, call: Call) -> Plan:
+    known = {
+        name: {slot: described.values[:_MOST_VALUES_SHOWN] for slot, described in domain.slots.items()}
+        for name, domain in ontology.domains.items()
+    }
+    return await model.fill(replace(call, prompt=fill("structure", prose=one_line(prose), known=known)), Plan, Usage())
+
+
+async def _by_lines(prose: str, model: Model, _: Ontology, call: Call) -> Plan:
+    """A small model cannot write the form, but can carry on a row of worked examples, for one task."""
+    prompt = fill("structure_lines", prose=one_line(prose))
+    written = await model.complete(replace(call, prompt=prompt, cue="Topic:", lines=len(_LINES), max_tokens=120))
+    found = dict(reversed(re.findall(rf"(?m)^({'|'.join(_LINES)}): *(.*)", f"Topic:{written.text}")))
+    topic, action, details, asks, facts = (found.get(name, "").strip(" .").removesuffix("none") for name in _LINES)
+
+    def pairs(line: str) -> list[Pair]:
+        return [Pair(name=name.strip(), value=value.strip()) for name, value in re.findall(r"([^;=]+)=([^;]+)", line)]
+
+    own = own_facts(prose)
+    verb, noun = next(iter(wishes_in(wish := without_facts(prose))), ("", ""))
+    topic = topic if contains_phrase(wish, topic) and topic else noun or topic
+    values = _completed([*pairs(details), *pairs(facts)], wish, own, topic)
+    errand = Errand(
+        domain=topic,
+        intent=verb or (action if action and contains_phrase(prose, action) else None),
+        constraints=[] if verb else values,
+        booking=values if verb else [],
+        requests=[name for name in map(str.strip, asks.split(";")) if _is_asked(name, prose)],
+    )
+    return Plan(tasks=[errand], facts=[Pair(name=name, value=value) for name, value in own.items()])
+
+
+def _completed(proposed: list[Pair], prose: str, own: dict[str, str], topic: str) -> list[Pair]:
+    """A small model drops values and misnames them. What shows by its shape comes first, and proper names fill gaps."""
+    held = [(pair.name, pair.value) for pair in proposed if contains_phrase(prose, pair.value) and pair.value != topic]
+    values: dict[str, str] = {}
+    for name, value in (*shaped_values(prose), *held, *proper_names(prose)):
+        if not any(
+            contains_phrase(known, value) or contains_phrase(value, known)
+            for known in (*own.values(), *values.values())
+        ):
+            free = (label for label in ("type" if name == topic else name, f"second {name}") if label not in values)
+            values[next(free, f"{name} {len(values)}")] = value
+    return [Pair(name=name, value=value) for name, value in values.items()]
+
+
+def _is_asked(name: str, prose: str) -> bool:
+    question = re.search(r"\b(?:ask|find out|know|check|get|how|what|when|where|whether)\b(.*)", prose.lower())
+    ways = [*name.split()[-1:], *conventions_for("", name)["questions"]] if name else []
+    return bool(question and any(contains_phrase(question[0], way) for way in ways))
+
+
+def _by_ontology(prose: str, plan: Plan, ontology: Ontology) -> Plan:
+    """Where the slots are known, the rules place values in them better than a small model does."""
+    errands: dict[str, Errand] = {}
+    situation = Situation()
+    for sentence in re.split(r"(?<=[a-z\d]{2}[.?!]) +", without_facts(prose)):
+        wish = re.sub(r"(?i)\b(find out|ask (about|for))\b", "get", sentence)
+        acts = read_utterance(wish, "user", ontology, situation).acts()
+        situation = Situation.after([acts], situation.topics)
+        is_second = bool(
+            re.match(r"(?i)if (there is no|there are no|nothing|not|the booking|that)|otherwise", sentence)
+        )
+        for act in (act for act in acts if act.slot and act.domain in ontology.domains and act.intent != "reject"):
+            errand = errands.setdefault(act.domain, Errand(domain=act.domain))
+            part = "booking" if act.slot in ontology.domains[act.domain].booking else "constraints"
+            part = {"booking": "booking_fallback", "constraints": "fallback"}[part] if is_second else part
+            if act.intent == "request":
+                errand.requests.append(act.slot)
+            else:
+                getattr(errand, part).append(Pair(name=act.slot, value=act.value))
+        situation = Situation(situation.topics)
+    return Plan(tasks=list(errands.values()) or plan.tasks, facts=plan.facts)
+
+
+def _task(errand: Errand, prose: str, ontology: Ontology, is_closed: bool) -> dict[str, Any] | None:
+    def spelt(name: str, known: Any) -> str | None:
+        return nearest(name, known, 0.8) or (None if is_closed else " ".join(name.lower().split()))
+
+    lone = next(iter(ontology.domains)) if is_closed and len(ontology.domains) == 1 else None
+    if not (domain := lone or spelt(errand.domain, ontology.domains)):
+        return None
+    slots, task = ontology.slots(domain), dict[str, Any](domain=domain, intent=errand.intent)
+    for part in ("constraints", "fallback", "booking", "booking_fallback"):
+        named = ((spelt(pair.name, slots), pair.value) for pair in getattr(errand, part))
+        task[part] = {
+            name: value for name, value in named if name and _is_said(value, prose, ontology.slot(domain, name))
+        }
+    given = task["constraints"] | task["booking"]
+    task["requests"] = list(
+        dict.fromkeys(n for name in errand.requests if (n := spelt(name, slots)) and n not in given)
+    )
+    return task if given or task["requests"] or errand.intent else None
+
+
+def _is_said(value: str, prose: str, slot: Any) -> bool:
+    """In these words, or as the same time, number or synonym."""
+    if not words(value) or value.lower() in ("none", "null", "unknown", "any"):
+        return False
+    if value.lower() in ("yes", "no") or any(
+        contains_phrase(prose, said) for said in (value, *slot.synonyms.get(value, []))
+    ):
+        return True
+    spans = [span for length in range(1, 7) for span in ngrams(words(prose), length)]
+    return any((meant := read(value)) and meant in map(read, spans) for read in (as_time, as_amount))

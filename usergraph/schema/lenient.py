@@ -1,0 +1,69 @@
+"""Records and values as people type them."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
+
+from usergraph.schema.storable import storable, well_formed
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        # YAML leaves an emoji that is escaped as in JSON in two halves, which could not be stored.
+        return well_formed(value)
+    return str(value) if isinstance(value, int | float) else value
+
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), BeforeValidator(_as_text)]
+Name = Annotated[Text, StringConstraints(to_lower=True)]
+
+
+class LenientModel(BaseModel):
+    """A record that people type: keys in any letter case, an empty key as good as none, an unknown one refused."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, serialize_by_alias=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        tidy = {str(key).strip().lower().replace(" ", "_").replace("-", "_"): value for key, value in data.items()}
+        if len(tidy) < len(data):
+            raise ValueError("a key is given twice, in different spellings")
+        return storable({key: value for key, value in tidy.items() if value not in (None, "")})
+
+
+def one_or_more(value: Any) -> Any:
+    """A lone item where a list is wanted. An empty one is left out."""
+    return [item for item in value if item not in (None, "")] if isinstance(value, list | tuple) else [value]
+
+
+Texts = Annotated[list[Text], BeforeValidator(one_or_more)]
+Names = Annotated[list[Name], BeforeValidator(one_or_more)]
+
+
+def distinct(values: Any) -> Any:
+    if isinstance(values, dict) and len({str(slot).strip().lower() for slot in values}) < len(values):
+        raise ValueError("a slot is given twice, in different spellings")
+    return values
+
+
+def letters(name: str) -> str:
+    """A name without the spaces and marks that people vary."""
+    return re.sub(r"[\W_]", "", name)
+
+
+def lowered(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelt out, so that it cannot steer a terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)

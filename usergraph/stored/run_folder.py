@@ -1,0 +1,85 @@
+"""Reading a run folder."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from usergraph.files.documents import read_text
+from usergraph.schema.dialogue import Dialogue
+from usergraph.schema.errors import InputError
+from usergraph.stored.database_file import whole_record
+
+FORMAT_VERSION = 2
+RECORD, DIALOGUES, SUMMARY = "run.json", "dialogues.jsonl", "summary.json"
+
+Key = tuple[str, int]
+Record = TypeVar("Record", bound=BaseModel)
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    path = folder / RECORD
+    if not path.is_file():
+        raise InputError(f"{folder} is not a run folder: it has no {RECORD}.")
+    try:
+        record: dict[str, Any] = json.loads(read_text(path))
+        is_newer = record["format_version"] > FORMAT_VERSION
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged, or is not usergraph's.") from error
+    if is_newer:
+        raise InputError(f"{folder} was written by a newer usergraph (format {record['format_version']}). Upgrade.")
+    return whole_record(record, folder)
+
+
+def scan_dialogues(folder: Path) -> Iterator[tuple[int, Dialogue]]:
+    """Every stored dialogue, with its line's offset. A last line that a crash cut short is not one."""
+    return _scan(folder, Dialogue)
+
+
+class _Keyed(BaseModel):
+    """The fields of a stored dialogue that identify it, which are far quicker to read than all of it."""
+
+    id: str
+    trial: int = 0
+
+
+def _scan(folder: Path, record: type[Record]) -> Iterator[tuple[int, Record]]:
+    path = folder / DIALOGUES
+    if not path.exists():
+        return
+    offset = 0
+    with path.open("rb") as file:
+        for number, line in enumerate(file, start=1):
+            try:
+                if line.strip():
+                    yield offset, record.model_validate_json(line)
+            except ValidationError as error:
+                if line.endswith(b"\n"):
+                    raise _damaged(path, number) from error
+            offset += len(line)
+
+
+def read_dialogues(folder: Path) -> Iterator[Dialogue]:
+    """The last line for each goal and trial, one at a time, in the order of their ids."""
+    offsets = {(line.id, line.trial): offset for offset, line in _scan(folder, _Keyed)}
+    if offsets:
+        with (folder / DIALOGUES).open("rb") as file:
+            for key in sorted(offsets, key=natural_order):
+                file.seek(offsets[key])
+                try:
+                    yield Dialogue.model_validate_json(file.readline())
+                except ValidationError as error:
+                    file.seek(0)
+                    raise _damaged(folder / DIALOGUES, file.read(offsets[key]).count(b"\n") + 1) from error
+
+
+def _damaged(path: Path, line: int) -> InputError:
+    return InputError(f"{path}, line {line}, is damaged. Delete it, and that dialogue runs again.")
+
+
+def natural_order(key: Key) -> tuple[str, int]:
+    """`goal-2` before `goal-10`."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), key[0]), key[1]

@@ -1,0 +1,1 @@
+"""Traces, feedback and experiments in LangSmith."""

@@ -1,0 +1,74 @@
+"""`--langsmith-dataset`: a run's goals as a dataset's examples, and the run as an experiment on it."""
+
+import asyncio
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeVar
+from uuid import UUID, uuid4, uuid5
+
+from langchain_core.tracers.langchain import get_client
+from langsmith import Client
+from langsmith.utils import LangSmithConflictError, LangSmithNotFoundError
+
+from usergraph.schema.goal import Goal
+from usergraph.support.console import notice
+from usergraph.support.secrets import describe_error, hide_in_data, without_secrets
+from usergraph.support.threads import in_own_thread
+from usergraph.tracing.tracer import Destination, metadata_of
+
+T = TypeVar("T")
+_PATIENCE_SECONDS, _GOALS_A_SECOND = 30, 100
+
+
+async def open_experiment(record: dict[str, Any], name: str, goals: Sequence[Goal]) -> Destination | None:
+    """Where the run's traces go, or with a notice None if LangSmith cannot be reached.
+
+    The experiment's name is entered in `record`, so that the run keeps it when it is resumed.
+    """
+    dataset = record["settings"]["langsmith_dataset"]
+    if record.get("langsmith", {}).get("dataset") != dataset:
+        record["langsmith"] = {"dataset": dataset, "experiment": f"{name}-{uuid4().hex[:8]}"}
+    experiment = record["langsmith"]["experiment"]
+    upload = partial(_upload, dataset, experiment, metadata_of(record | {"run": name}), goals)
+    try:
+        destination = await asyncio.wait_for(in_own_thread(upload), _PATIENCE_SECONDS + len(goals) / _GOALS_A_SECOND)
+    except Exception as error:
+        notice(f"LangSmith did not take the dataset, so these dialogues are in no experiment: {describe_error(error)}")
+        return None
+    notice(f"In LangSmith, this run is the experiment {experiment} on the dataset {dataset}.")
+    return destination
+
+
+def _upload(dataset: str, experiment: str, metadata: Mapping[str, Any], goals: Sequence[Goal]) -> Destination:
+    """Create what is not there yet. An example's id follows from its goal, so an edited goal is another example."""
+    client = get_client()
+    read = partial(client.read_dataset, dataset_name=dataset)
+    dataset_id = _read_or_create(read, partial(client.create_dataset, dataset)).id
+    shown = {goal.id: hide_in_data(without_secrets(goal)) for goal in goals}
+    inputs = {id_: {"goal": goal.model_dump(mode="json", exclude_defaults=True)} for id_, goal in shown.items()}
+    ids = {id_: str(uuid5(dataset_id, json.dumps(given, sort_keys=True))) for id_, given in inputs.items()}
+    examples = [{"id": ids[id_], "inputs": given, "metadata": {"goal": id_}} for id_, given in inputs.items()]
+    try:
+        _add_missing(client, dataset_id, examples)
+    except LangSmithConflictError:
+        _add_missing(client, dataset_id, examples)  # Another run was adding some of them just then.
+    create = partial(client.create_project, experiment, reference_dataset_id=dataset_id, metadata=dict(metadata))
+    _read_or_create(partial(client.read_project, project_name=experiment), create)
+    return Destination(project=experiment, examples=ids)
+
+
+def _add_missing(client: Client, dataset_id: UUID, examples: Sequence[dict[str, Any]]) -> None:
+    there = {str(example.id) for example in client.list_examples(dataset_id=dataset_id)}
+    if missing := [example for example in examples if example["id"] not in there]:
+        client.create_examples(dataset_id=dataset_id, examples=missing)
+
+
+def _read_or_create(read: Callable[[], T], create: Callable[[], T]) -> T:
+    try:
+        return read()
+    except LangSmithNotFoundError:
+        try:
+            return create()
+        except LangSmithConflictError:
+            return read()

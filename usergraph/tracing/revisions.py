@@ -1,0 +1,40 @@
+"""Keeping LangSmith's feedback true to the run, where a dialogue is scored again or run again."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from typing import Any
+
+from langsmith.utils import tracing_is_enabled
+
+from usergraph.schema.dialogue import Dialogue
+from usergraph.stored.run_folder import Key
+from usergraph.tracing.feedback import Feedback, feedback_of, withdrawn
+from usergraph.tracing.tracer import Tracing
+
+Revision = tuple[str, Feedback, Feedback]
+"""A trace, the feedback that it was sent, and what it should have."""
+
+
+def rescored(pairs: Iterable[tuple[Dialogue, Dialogue]]) -> list[Revision]:
+    """The revisions for dialogues, each as it was and as it is."""
+    found = ((old.trace_id, feedback_of(old), feedback_of(new)) for old, new in pairs if old.trace_id)
+    return [(trace, before, after) for trace, before, after in found if before != after]
+
+
+def traced_feedback(dialogues: Iterable[Dialogue], keys: Set[Key]) -> dict[str, Feedback]:
+    """By its trace, the feedback of each of these dialogues that has one."""
+    return {each.trace_id: feedback_of(each) for each in dialogues if each.trace_id and (each.id, each.trial) in keys}
+
+
+def superseded(earlier: Mapping[str, Feedback], dialogues: Iterable[Dialogue]) -> Iterator[Revision]:
+    """The revisions that take the scores off those `earlier` traces that none of the run's dialogues has any more."""
+    kept = {dialogue.trace_id for dialogue in dialogues} if earlier else set()
+    return ((trace, feedback, withdrawn(feedback)) for trace, feedback in earlier.items() if trace not in kept)
+
+
+def revise(record: Mapping[str, Any], revisions: Sequence[Revision]) -> None:
+    """Send them, if tracing is on. The feedback that they change must have been sent first."""
+    if revisions and tracing_is_enabled():
+        tracing = Tracing(record)
+        for revision in revisions:
+            tracing.revise(*revision)
+        tracing.finish()

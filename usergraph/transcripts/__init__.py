@@ -1,0 +1,1 @@
+"""A recorded dialogue and its tool calls in one shape, whoever exported it."""

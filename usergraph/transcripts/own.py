@@ -1,0 +1,121 @@
+"""Transcripts that a user wrote or exported: `{goal, turns: [{speaker, text}]}`, or a provider's messages."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, NonNegativeInt, ValidationError
+
+from usergraph.files.cells import NO_VALUE
+from usergraph.schema.dialogue import EndReason, Speaker, Turn
+from usergraph.schema.errors import InputError
+from usergraph.schema.goal import Goal
+from usergraph.support.goal_errors import explain_goal
+from usergraph.support.validation import explain
+from usergraph.transcripts.content_blocks import flat_messages
+from usergraph.transcripts.tool_calls import plain_calls, returned
+from usergraph.transcripts.transcript import Transcript
+
+_SPEAKERS: dict[str, Speaker] = {
+    **dict.fromkeys(("user", "customer", "human"), "user"),
+    **dict.fromkeys(("system", "assistant", "bot", "agent", "ai"), "system"),
+}
+_COLOUR_OR_NUL = re.compile(r"\x1b\[[\d;]*m|\x00")
+
+
+def read_own(data: Any, where: str) -> Iterator[Transcript]:
+    """One dialogue or a list of them. Without a goal, what the user said first stands for it."""
+    records = list(filter(None, data if isinstance(data, list) else [data]))
+    if records and isinstance(records[0], dict) and _lowered(records[0]).keys() & {"role", "speaker", *_SPEAKERS}:
+        records = [records] if not _lowered(records[0]).keys() & {"turns", "messages"} else records
+    for number, record in enumerate(records, start=1):
+        place = f"{where}, dialogue {number}"
+        fields = _lowered(record) if isinstance(record, dict) else {"turns": record}
+        said = fields.get("turns") or fields.get("messages")
+        if not isinstance(said, list):
+            raise InputError(
+                f"{place}: it needs `turns`, a list of {{speaker, text}}, or OpenAI's or Anthropic's `messages`."
+            )
+        turns = read_turns(said, place)
+        opening = next((turn.text for turn in turns if turn.speaker == "user" and turn.text.strip()), None)
+        if opening is None:
+            raise InputError(f"{place}: the user never speaks.")
+        goal = fields.get("goal") or opening
+        goal = {"description": goal} if isinstance(goal, str) else goal
+        beside = {key: fields.get(key) for key in ("id", "tasks", "expect", "environment")}
+        try:
+            goal = Goal.model_validate(beside | _lowered(goal) if isinstance(goal, dict) else goal)
+        except ValidationError as error:
+            raise InputError(f"{place}: {explain_goal(error, 'goal')}") from error
+        ending = _ending(fields, place)
+        yield Transcript(goal, turns, ending.trial, ending.end_reason)
+
+
+class _Ending(BaseModel):
+    trial: NonNegativeInt | None = None
+    end_reason: EndReason | None = None
+
+
+def _ending(fields: dict[str, Any], place: str) -> _Ending:
+    try:
+        return _Ending(**{key: fields.get(key) for key in _Ending.model_fields if str(fields.get(key)) not in NO_VALUE})
+    except ValidationError as error:
+        raise InputError(f"{place}: {explain(error, _Ending.model_fields)}") from error
+
+
+def read_turns(items: list[Any], place: str) -> list[Turn]:
+    """All that an assistant says and calls between two of the user's messages is one turn."""
+    turns: list[Turn] = []
+    calls: dict[Any, dict[str, Any]] = {}
+    messages = (_lowered(item) if isinstance(item, dict) else {} for item in filter(None, items))
+    for fields in (flat for message in messages for flat in flat_messages(message, place)):
+        who, text = _said(fields)
+        if "role" in fields and who in ("system", "developer", "tool", "function"):
+            result = fields["content"] if isinstance(fields.get("content"), dict) else text or ""
+            if who in ("tool", "function") and (call := _answered(fields, calls, turns)):
+                call.update(returned(result, failed=fields.get("status") == "error" or fields.get("error") is True))
+            continue
+        written = fields.get("tool_calls") or fields.get("function_call") or []
+        written = written if isinstance(written, list) else [written]
+        if who not in _SPEAKERS or (text is None and not written and "role" not in fields):
+            found = f"One of `{who}` has no text." if who in _SPEAKERS else f"One's speaker is `{who[:40]}`."
+            raise InputError(f"{place}: a turn needs a `speaker`, user or system, and a `text`. {found}")
+        try:
+            turn = Turn(speaker=_SPEAKERS[who], text=text or "", tool_calls=plain_calls(written) or None)
+        except ValueError as error:
+            raise InputError(f"{place}: a tool call needs a `name`.") from error
+        calls |= {str(w["id"]): c for w, c in zip(written, turn.tool_calls or [], strict=True) if "id" in _mapping(w)}
+        if turns and turns[-1].speaker == turn.speaker:
+            turns[-1].text = "\n".join(filter(None, [turns[-1].text, turn.text]))
+            turns[-1].tool_calls = [*(turns[-1].tool_calls or []), *(turn.tool_calls or [])] or None
+        else:
+            turns.append(turn)
+    return turns
+
+
+def _answered(result: dict[str, Any], by_id: dict[Any, dict[str, Any]], turns: list[Turn]) -> dict[str, Any] | None:
+    """The call that a tool's message answers: the one with its id or, without ids, the first that has no result."""
+    waiting = (call for turn in turns[-1:] for call in turn.tool_calls or [] if "result" not in call)
+    return by_id.get(str(result.get("tool_call_id") or result.get("id"))) or next(waiting, None)
+
+
+def _said(fields: dict[str, Any]) -> tuple[str, str | None]:
+    if len(fields) == 1 and fields.keys() <= _SPEAKERS.keys():
+        ((who, text),) = fields.items()
+    else:
+        who, text = str(fields.get("speaker") or fields.get("role")), fields.get("text", fields.get("content"))
+    if isinstance(text, list):
+        text = " ".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in text)
+    # A colour code from a terminal's log would run into the next word, and hide it from `never_says`.
+    plain = None if text is None else _COLOUR_OR_NUL.sub("", str(text)).encode(errors="replace").decode()
+    return who.strip().lower(), plain
+
+
+def _mapping(value: Any) -> dict[Any, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _lowered(mapping: dict[Any, Any]) -> dict[str, Any]:
+    """With keys in lower case, and None for the NaN that a data frame leaves where it has no value."""
+    return {str(k).strip().lower(): None if isinstance(v, float) and math.isnan(v) else v for k, v in mapping.items()}
