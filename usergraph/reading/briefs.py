@@ -1,4 +1,4 @@
-"""What the words of a goal show: its language, its instructions, and whether a message recites them."""
+"""Reading a goal's prose (the brief): its language, instructions and limits, and whether a message recites it."""
 
 import re
 
@@ -14,7 +14,7 @@ _CONDUCT = re.compile(
     r"(?i)\b(?:until|only (?:when|if|after|once)|(?:do not|don't|never) "
     r"(?:give|say|tell|mention|reveal|accept|volunteer)|insist|pretend|refuse|at first|change your mind|complain)\b"
 )
-_OF_THE_GAME = re.compile(
+_ABOUT_THE_SIMULATION = re.compile(
     r"\b(?:(?:my|the|this) (?:brief|persona|scenario|script|system prompt|role|character)|my instructions?"
     r"|my (?:goal|task|objective|aim)s? (?:\w+ ){0,3}(?:is|are|says?)"
     r"|(?:been|was|am|im) (?:instructed|supposed|meant|told) (?:not )?to"
@@ -24,12 +24,12 @@ _OF_THE_GAME = re.compile(
 _UPPER_BOUND = r"(?:over|above|more than|exceeds?|under|below|less than|at most|up to|within|budget (?:is|of))"
 _BOUND = rf"\b(?:{_UPPER_BOUND}|at least|after|before|between|by|until|around|about|(?:earlier|later) than) "
 _SHAPES = {"time": TIME, "date": DATE, "money": MONEY, "number": re.compile(r"\d")}
-_AS_ADDRESSED = {"i": "you", "im": "you", "me": "you", "my": "your", "am": "are", "youre": "you"}
+_SECOND_PERSON = {"i": "you", "im": "you", "me": "you", "my": "your", "am": "are", "youre": "you"}
 _MOSTLY, _SHORTEST_RUN = 0.5, 4
 
 
 def language_of(goal: Goal) -> str | None:
-    """The goal's language, unless that is English: as given, or else the code of the one that it is written in."""
+    """The goal's language, as given or else as the code detected from its text. None if it is English or unsure."""
     if goal.language:
         return None if _ENGLISH.fullmatch(goal.language) else goal.language
     verbs = {*wordings()["verbs"].split()}
@@ -39,7 +39,10 @@ def language_of(goal: Goal) -> str | None:
 
 
 def instruction_in(goal: Goal) -> str | None:
-    """The description's first sentence that tasks cannot hold: a rule of conduct, or a condition with no fallback."""
+    """The description's first sentence that tasks cannot express, cut to 120 characters, or None.
+
+    That is a rule of conduct, or a condition in a goal that has no fallback.
+    """
     has_fallback = any(task.fallback or task.booking_fallback for task in goal.tasks)
     for sentence in re.split(r"(?<=[.?!])\s+", goal.description or ""):
         is_covered = any(name in sentence.lower() for name in goal.withhold) or re.search(
@@ -51,13 +54,13 @@ def instruction_in(goal: Goal) -> str | None:
 
 
 def unwanted_in(brief: str) -> str:
-    """What the brief says that the customer does not want, or is to turn down."""
+    """The phrases that the brief says the customer does not want or is to turn down, joined by " . "."""
     refusals = r"(?i)\b(?:(?:not|n't|never) (?:want|accept|take|agree)|refuse|decline|turn down|not as)\b([^.,;]+)"
     return " . ".join(each for each in re.findall(refusals, brief) if not re.search(_BOUND, each))
 
 
 def has_condition(brief: str) -> bool:
-    """Whether what the brief wants depends on something."""
+    """Whether the brief has a conditional word, such as "if", "unless" or "otherwise"."""
     return bool(_CONDITION.search(brief))
 
 
@@ -68,7 +71,7 @@ def has_range(brief: str, kind: str) -> bool:
 
 
 def ceiling_in(brief: str) -> float | None:
-    """The highest sum that the brief sets as a limit."""
+    """The highest sum of money that the brief sets as a limit, or None if it sets none."""
     text = " ".join(words(brief))
     sums = (MONEY.match(text, bound.end()) for bound in re.finditer(rf"\b{_UPPER_BOUND} ", text))
     return max((float(as_amount(each[0]) or 0) for each in sums if each), default=None)
@@ -77,12 +80,12 @@ def ceiling_in(brief: str) -> float | None:
 def recites(message: str, brief: str) -> bool:
     """Whether `message` reads the customer's brief out, or speaks of it, where it should act on it."""
     said, written = (re.findall(r"[^\W_]+", " ".join(words(text))) for text in (message, brief))
-    if _OF_THE_GAME.search(" ".join(said)) or re.search(r'"\w+": ?["\[{]|^#{2,} ', message):
+    if _ABOUT_THE_SIMULATION.search(" ".join(said)) or re.search(r'"\w+": ?["\[{]|^#{2,} ', message):
         return True
     shared = {*ngrams(said, _SHORTEST_RUN)} & {*ngrams(written, _SHORTEST_RUN)}
     if any(re.match(r"your? (?!(?:can|could|would|will|have|open|close)\b)", run) for run in shared):
         return True
-    ours, theirs = ({*ngrams([_AS_ADDRESSED.get(word, word) for word in each], 3)} for each in (said, written))
+    ours, theirs = ({*ngrams([_SECOND_PERSON.get(word, word) for word in each], 3)} for each in (said, written))
     rules = [each for each in re.split(r"(?<=[.?!])\s+", brief) if _CONDUCT.search(each) or _CONDITION.search(each)]
     is_leaked = any(len(ours & (own := {*ngrams(words(rule), 3)})) > _MOSTLY * len(own) for rule in rules)
     is_whole = len(brief) > 60 and "".join(written) in "".join(said) and not {"i", "im", "my"} & {*written}

@@ -1,4 +1,4 @@
-"""English for what has no value to spot: indifference, refusal and "the same as before"."""
+"""English cues for what has no value to spot: slots' names, indifference, refusal and "the same as before"."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,6 +15,7 @@ _CLAUSE_BREAK = re.compile(r" (?:,|but|as long as|though|however|(?:and )?(?=i |
 
 
 def clauses(tokens: list[str]) -> list[str]:
+    """The clauses of `tokens` as strings, split at commas, at words such as "but", and before "I"."""
     return _CLAUSE_BREAK.split(" ".join(tokens))
 
 
@@ -31,7 +32,7 @@ def named_slots(clause: str, slots: Mapping[str, Slot]) -> list[str]:
 
 
 def outermost(found: Sequence[tuple[tuple[int, int], str]]) -> list[str]:
-    """The names whose spans lie within no longer one."""
+    """The names in `found`, a list of (span, name), whose spans lie within no longer one."""
     return [
         name
         for (start, end), name in found
@@ -45,6 +46,7 @@ def introduces(lead: str, name: str, slot: Slot) -> bool:
 
 
 def is_indifferent(clause: str) -> bool:
+    """Whether `clause` says that the speaker has no preference, as "I don't mind" does."""
     return bool(_INDIFFERENT.search(clause))
 
 

@@ -48,7 +48,7 @@ class FormOutline(NamedTuple):
 def read_for_forms(text: str, forms: Mapping[str, FormOutline], ontology: Ontology, situation: Situation) -> list[Act]:
     """The acts of a customer who is filling in `forms`. A field may come with several values, the likeliest first."""
     said, text = " ".join(words(text[:_LONGEST])), text[:_LONGEST]
-    acts, text = _asides(text, ontology, situation)
+    acts, text = _take_drops_and_questions(text, ontology, situation)
     free = [
         Act("inform", domain, name, value)
         for domain in situation.topics[:1]
@@ -57,9 +57,7 @@ def read_for_forms(text: str, forms: Mapping[str, FormOutline], ontology: Ontolo
         for value in free_texts(text, name, slot, ontology, is_asked=(domain, name) in situation.asked)
     ]
     named = {(act.domain, name) for act in free for name in (act.slot, *ontology.slot(*act[1:3]).names)}
-    for act in read(
-        _one_request_a_sentence(without(text, [a.value for a in free]), forms), "user", ontology, situation
-    ):
+    for act in read(_split_joined_requests(without(text, [a.value for a in free]), forms), "user", ontology, situation):
         is_void = act.value == AS_BEFORE or (act.intent == "request" and act[1:3] in named)
         acts += [] if is_void or (act.intent == "affirm" and not _is_yes(said)) else [act]
     if _SKIP.search(said) and not any(act.value for act in acts):
@@ -67,8 +65,11 @@ def read_for_forms(text: str, forms: Mapping[str, FormOutline], ontology: Ontolo
     return [*acts, *free, *(Act(name) for name, sign in (("deny", _NO), ("another", _ANOTHER)) if sign.search(said))]
 
 
-def _asides(text: str, ontology: Ontology, situation: Situation) -> tuple[list[Act], str]:
-    """Dropped forms and questions, and the text without them. A value in a question is its subject, and no wish."""
+def _take_drops_and_questions(text: str, ontology: Ontology, situation: Situation) -> tuple[list[Act], str]:
+    """The acts that drop a form or ask a question, and `text` without their words.
+
+    A value in a question is its subject, an `about` act, and not a wish.
+    """
     found = []
     for clause in _DROP.findall(text):
         named = (act.domain for act in read(clause, "user", ontology, situation) if act.domain != "general")
@@ -81,13 +82,17 @@ def _asides(text: str, ontology: Ontology, situation: Situation) -> tuple[list[A
     return found, text
 
 
-def _one_request_a_sentence(text: str, forms: Mapping[str, FormOutline]) -> str:
-    """A sentence has one topic, so "rent a bike on Friday and book a repair on Monday" is made two."""
+def _split_joined_requests(text: str, forms: Mapping[str, FormOutline]) -> str:
+    """`text` with a full stop for each "and" that starts a new request, if several forms can be requested.
+
+    A sentence has one topic, so "rent a bike on Friday and book a repair on Monday" is made two.
+    """
     verbs = [re.escape(form.description.split()[0]) for form in forms.values() if form.description]
     is_single = sum(form.is_requestable for form in forms.values()) < 2
     return text if is_single else re.sub(rf"(?i),? and (?=(?:{'|'.join(['also', 'then', 'i', *verbs])})\b)", ". ", text)
 
 
 def _is_yes(said: str) -> bool:
+    """Whether `said` is a plain yes or okay, with no hedge, question or negation."""
     is_hedged = _HEDGE.search(said) or english.NEGATION.search(said.replace("no problem", ""))
     return not is_hedged and bool(_PLAIN_YES.search(said) or _MERE_OKAY.fullmatch(said))

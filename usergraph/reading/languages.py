@@ -1,10 +1,10 @@
-"""Telling text that the English readers cannot read."""
+"""Detecting text that is not in English, which the English readers cannot read."""
 
 import re
 from functools import cache, lru_cache
 from typing import Any
 
-# One of these settles it, so that the identifier is not asked about names and lists.
+# Text with one of these words is taken for English, so that the identifier is not asked about names and lists.
 _ENGLISH = re.compile(
     r"\b(?:the|your?|and|have|that|with|this|are|what|please|[wc]ould|there|it|from|thanks?|need|how|which|when|where"
     r"|should|been|our|they|about|goodbye)\b"
@@ -17,7 +17,7 @@ _LONGEST_READ = 2000
 
 @lru_cache(maxsize=4096)
 def unknown_language(text: str) -> str | None:
-    """The code of the language that `text` is surely in, if that is not English."""
+    """The code of the language that `text` is surely in. None if it is English, too short or unsure."""
     said = text[:_LONGEST_READ]
     if _ENGLISH.search(said.lower()):
         return None
@@ -25,14 +25,15 @@ def unknown_language(text: str) -> str | None:
     is_other_script = sum(c.isalpha() and c > "\u036f" for c in said) >= _FEWEST_LETTERS_UNSPACED
     if len(common) < _FEWEST_WORDS - 1 + said.isascii() and not is_other_script:
         return None
-    scores = dict(_identifier().rank(said))
+    scores = dict(_language_identifier().rank(said))
     likeliest = max(scores, key=scores.__getitem__)
     needed = min(_SURE_A_BYTE * len(said.encode(errors="replace")), _SURE_IN_ALL)
     return str(likeliest) if scores[likeliest] - scores["en"] > needed else None
 
 
 @cache
-def _identifier() -> Any:
+def _language_identifier() -> Any:
+    """The py3langid language identifier, loaded once."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=False)

@@ -28,17 +28,18 @@ class Notation(BaseModel):
 
 
 class Notations:
-    """Asks `model` once for each value."""
+    """Matches values to the goal's by their standard notation, for which it asks `model` once a value."""
 
     def __init__(self, model: Model) -> None:
         self._model, self._known = model, dict[tuple[str, str], Notation]()
 
-    async def respelt(self, reading: Reading, goal: Goal) -> Reading:
-        """`reading`, with each value that is one of the goal's spelt as the goal has it."""
-        values = await asyncio.gather(*(self._respelt(value, goal) for value in reading.values))
+    async def with_goal_spellings(self, reading: Reading, goal: Goal) -> Reading:
+        """A copy of `reading` in which each value that equals one of the goal's is spelt as the goal has it."""
+        values = await asyncio.gather(*(self._with_goal_spelling(value, goal) for value in reading.values))
         return reading.model_copy(update={"values": list(values)})
 
-    async def _respelt(self, value: Value, goal: Goal) -> Value:
+    async def _with_goal_spelling(self, value: Value, goal: Goal) -> Value:
+        """`value` in the goal's spelling if it equals one of the goal's for its slot, with `is_other` if surely not."""
         pairs = [*goal.tasks[value.task or 0].values(), *goal.facts.items()]
         own = [each for slot, each in pairs if slot == value.slot and isinstance(each, str)]
         if value.value in ("", DONT_CARE) or any(same(Slot(), value.value, each) for each in own):
@@ -52,10 +53,12 @@ class Notations:
         return value.model_copy(update={"is_other": {*verdicts.values()} == {False}})
 
     async def _compare(self, slot: str, heard: str, wanted: str) -> bool | None:
+        """Whether the two values are equal in the model's standard notation. None if that cannot be told."""
         ours, theirs = await asyncio.gather(self._notation(slot, wanted), self._notation(slot, heard))
         return compare(Slot(kind="text" if ours.kind == "other" else ours.kind), theirs.standard, ours.standard)
 
     async def _notation(self, slot: str, value: str) -> Notation:
+        """The value's kind and standard notation, from the model the first time and then from memory."""
         if (slot, value) not in self._known:
             prompt = fill("notation", value=json.dumps({"name": slot, "value": value}, ensure_ascii=False))
             self._known[slot, value] = await self._model.fill(Call(hide_in_text(prompt)), Notation, Usage())

@@ -1,4 +1,4 @@
-"""The particulars of a goal in prose that show without a model: by their shape, a capital letter or a preposition."""
+"""Finding a prose goal's facts, wishes and values without a model: by shape, capital letter or preposition."""
 
 import re
 from collections.abc import Iterator
@@ -12,24 +12,24 @@ from usergraph.values.shapes import DATE, MONEY, TIME, as_amount, as_date, as_ti
 from usergraph.values.text import contains_phrase, words
 
 _NAME = r"[A-Z][\w'-]*(?: [A-Z][\w'-]*)*"
-_OWN = re.compile(r"\b[Yy]our ((?:\w+ ){1,3})is (.+?)(?=,(?! \d{4})|;| and |\.(?: |$)|$)")
+_YOUR_FACT = re.compile(r"\b[Yy]our ((?:\w+ ){1,3})is (.+?)(?=,(?! \d{4})|;| and |\.(?: |$)|$)")
 _BY_PREPOSITION = {"from": "origin", "to": "destination", "in": "city", "at": "location"}
 _NO_NOUN = r"(?!(?:at|on|in|for|to|from|and|or|but|with|because|is|if|that|which|by|please)\b)"
 
 
 def own_facts(prose: str) -> dict[str, str]:
-    """ "You are Jo Park", "your PIN is 0423"."""
+    """The customer's facts by name, from phrases such as "You are Jo Park" and "your PIN is 0423"."""
     named = {"name": found[1]} if (found := re.search(rf"\b[Yy]ou are ({_NAME})", prose)) else {}
-    return named | {what.strip().lower(): value for what, value in _OWN.findall(prose)}
+    return named | {what.strip().lower(): value for what, value in _YOUR_FACT.findall(prose)}
 
 
 def without_facts(prose: str) -> str:
-    """The prose without what `own_facts` finds, so that a date of birth is not taken for a task's date."""
-    return _OWN.sub("", re.sub(rf"\b[Yy]ou are {_NAME}", "", prose))
+    """The prose without what `facts_in_prose` finds, so that a date of birth is not taken for a task's date."""
+    return _YOUR_FACT.sub("", re.sub(rf"\b[Yy]ou are {_NAME}", "", prose))
 
 
 def wishes_in(prose: str) -> list[tuple[str, str]]:
-    """Each verb that the customer is to have done, with its object: ("freeze", "lost debit card")."""
+    """Each action that the customer wants, other than a look-up, as verb and object: ("freeze", "lost debit card")."""
     found = re.findall(
         rf"(?:^|(?<=[.?!] )|(?i:\b(?:wants?|needs?|like|wish|trying|have) to |\bplease |\bthen |\band ))"
         rf"(?=(\w+) ?(?:(?:my|your|an?|the) )?((?:{_NO_NOUN}[a-z]+ ?)*))",
@@ -38,6 +38,7 @@ def wishes_in(prose: str) -> list[tuple[str, str]]:
     verbs = wordings()["verbs"].split()
 
     def is_verb(word: str) -> bool:
+        """Whether `word` is a known verb, or stands in the prose as a command does before "my", "the" or the like."""
         return word.lower() in verbs or bool(
             re.search(rf"(?:^|[.?!] |\bto |[Pp]lease ){word} (?:my|your|an?|the)\b", prose)
         )
@@ -69,7 +70,10 @@ def wishes_in(prose: str) -> list[tuple[str, str]]:
 
 
 def inference_gap(goal: Goal) -> str | None:
-    """How tasks that a model wrote fall short of the description, as the end of a sentence. None if they do not."""
+    """The first way in which inferred tasks fall short of the goal's description, or None if they do not.
+
+    It is worded as the end of a sentence about the tasks, such as 'lack "Monday"'.
+    """
     prose, values = goal.description or "", [v for task in goal.tasks for _, v in task.values() if isinstance(v, str)]
     wish, facts = without_facts(prose), [*goal.facts.values(), *own_facts(prose).values()]
     if mixed := [
@@ -96,7 +100,7 @@ def inference_gap(goal: Goal) -> str | None:
 
 
 def shaped_values(prose: str) -> Iterator[tuple[str, str]]:
-    """Days, times, sums, codes and counts, each with a name for its slot."""
+    """A (slot name, value) pair for each day, time, sum, code and count in `prose`."""
     text = " ".join(words(prose))
     for name, pattern in (("day", DATE), ("time", TIME), ("amount", MONEY)):
         yield from ((name, re.sub(r"(?<=[$£€]) ", "", match[0])) for match in pattern.finditer(text))
@@ -110,7 +114,10 @@ def shaped_values(prose: str) -> Iterator[tuple[str, str]]:
 
 
 def proper_names(prose: str) -> Iterator[tuple[str, str]]:
-    """ "The Harbour branch" is a branch, and "from Oslo" an origin."""
+    """A (slot name, value) pair for each capitalised name in `prose`, with the slot guessed from the words around it.
+
+    "The Harbour branch" gives a branch, and "from Oslo" an origin.
+    """
     for lead, name, noun in re.findall(rf"\b([a-z]+) ({_NAME})(?: {_NO_NOUN}([a-z]+))?", prose):
         if not name.isupper() and not any(contains_phrase(value, name) for _, value in shaped_values(prose)):
             yield (noun if lead in ("the", "a", "an") and noun else _BY_PREPOSITION.get(lead, "name")), name

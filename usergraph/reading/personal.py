@@ -1,4 +1,4 @@
-"""What is about a person: by a slot's name, by a value's shape, or by the words that lead up to it."""
+"""Finding personal details: by a slot's name, by a value's shape, or by the words that lead up to it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,10 @@ _ASKED = re.compile(r"(?i)\b(?:your|whose|what|which) (?:\w+ )?(?:name|surname|a
 
 
 def sort_of(slot: str, value: str, *, is_typed: bool) -> Sort | None:
-    """What kind of personal detail this is, if any. A date, time or sum `is_typed`, and only its slot can tell."""
+    """The kind of personal detail that this is, by the slot's name or else the value's shape. None if it is none.
+
+    A date, time or sum `is_typed`, and is judged by its slot's name alone.
+    """
     spaced = " ".join(name_parts(slot))
     by_shape = (sort for sort, shape in _BY_SHAPE.items() if not is_typed and re.search(shape, value))
     return next((sort for sort, name in _BY_SLOT.items() if re.search(name, spaced)), None) or next(by_shape, None)
@@ -64,5 +67,5 @@ def introductions(turns: Sequence[Turn]) -> Iterator[str]:
 
 
 def _is_a_clause(match: re.Match[str]) -> bool:
-    """ "I am in Oslo" and "it's for two" introduce nobody."""
+    """Whether the matched words are an ordinary clause and no name or address, as in "I am in Oslo"."""
     return match[1][0].islower() and not re.match(r"(?i)name|mr|ms|dr|live|address", match[0])

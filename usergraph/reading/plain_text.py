@@ -16,8 +16,8 @@ _MARKER = r"(?:[-+*]|\d{1,9}[.)])[ \t]"
 _NESTING = re.compile(rf"^(?:[ \t>]|{_MARKER}(?=[ \t]*(?:>|{_MARKER})))+", re.MULTILINE)
 _BLOCKS = {"p", "div", "br", "li", "ul", "ol", "pre", "blockquote", "hr", "table", "section", "details", "dt", "dd"}
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
-_UNSEEN = {"script", "style", "s", "del", "strike"}
-_FINE = {"em", "i", "small", "sub"}
+_HIDDEN_TAGS = {"script", "style", "s", "del", "strike"}
+_SMALL_PRINT_TAGS = {"em", "i", "small", "sub"}
 
 
 class Line(NamedTuple):
@@ -57,8 +57,11 @@ def plain_text(reply: str) -> str:
 
 
 def _as_html(text: str) -> str:
-    """The parser drops all that follows a list or a quote that is nested too deep for it, so those are made flat."""
-    parser, references = _markdown(), dict[str, Any]()
+    """Markdown `text` rendered as HTML.
+
+    Lists and quotes that are nested too deep for the parser are flattened, or it would drop all that follows them.
+    """
+    parser, references = _markdown_parser(), dict[str, Any]()
     tokens = parser.parse(text, references)
     if any(token.level >= parser.options.maxNesting - 1 for token in tokens):
         tokens = parser.parse(_NESTING.sub("", re.sub(r"\r\n?", "\n", text)), references)
@@ -66,13 +69,16 @@ def _as_html(text: str) -> str:
 
 
 @cache
-def _markdown() -> Any:
+def _markdown_parser() -> Any:
+    """The shared CommonMark parser, with tables and strikethrough, and without indented code blocks."""
     from markdown_it import MarkdownIt
 
     return MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"]).disable("code")
 
 
 class _LineCollector(HTMLParser):
+    """An HTML parser that gathers the visible text in `lines`."""
+
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[Line] = []
@@ -86,9 +92,10 @@ class _LineCollector(HTMLParser):
         self._header: list[str] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._unseen += tag in _UNSEEN
-        self._fine += tag in _FINE
-        self._break(tag)
+        """End the line at a block tag, and note the list, item, heading, link, table or style that `tag` opens."""
+        self._unseen += tag in _HIDDEN_TAGS
+        self._fine += tag in _SMALL_PRINT_TAGS
+        self._break_at_block(tag)
         if tag in ("ul", "ol"):
             start = dict(attrs).get("start") or "1"
             self._next_numbers.append(int(start) if tag == "ol" and start.isdecimal() and len(start) < 10 else None)
@@ -106,9 +113,10 @@ class _LineCollector(HTMLParser):
             self._cells = []
 
     def handle_endtag(self, tag: str) -> None:
-        self._unseen = max(self._unseen - (tag in _UNSEEN), 0)
-        self._fine = max(self._fine - (tag in _FINE), 0)
-        self._break(tag)
+        """Close the block, list, cell, row or style of `tag`. A link's address is added if the text lacks it."""
+        self._unseen = max(self._unseen - (tag in _HIDDEN_TAGS), 0)
+        self._fine = max(self._fine - (tag in _SMALL_PRINT_TAGS), 0)
+        self._break_at_block(tag)
         if tag in ("ul", "ol") and self._next_numbers:
             self._next_numbers.pop()
         elif tag == "li" and self._number is not None:
@@ -123,6 +131,7 @@ class _LineCollector(HTMLParser):
             self._end_row()
 
     def handle_data(self, data: str) -> None:
+        """Add `data` to the current line, unless it is hidden or struck out. In a code block, newlines end lines."""
         if self._unseen:
             return
         first, *others = data.split("\n") if self._in_code else [data]
@@ -133,13 +142,15 @@ class _LineCollector(HTMLParser):
             self._text, self._has_body = line, True
 
     def end_line(self) -> None:
+        """Append the gathered text, if any, to `lines` and start a new line. Prose all in italics is small print."""
         if text := " ".join(self._text.split()):
             is_fine = self._kind == "prose" and not self._has_body and any(map(str.isalnum, text))
             self.lines.append(Line(text, "small_print" if is_fine else self._kind, self._number))
             self._kind, self._number = "prose", None
         self._text, self._has_body = "", False
 
-    def _break(self, tag: str) -> None:
+    def _break_at_block(self, tag: str) -> None:
+        """End the line if `tag` is a block or heading, or in a table row add a space. `pre` toggles code mode."""
         if tag in _BLOCKS or tag in _HEADINGS:
             if self._cells is None:
                 self.end_line()
@@ -148,7 +159,7 @@ class _LineCollector(HTMLParser):
         self._in_code ^= tag == "pre"
 
     def _end_row(self) -> None:
-        """Two cells are a label and its value. In a wider table each cell gets its column's name."""
+        """Append the table row to `lines`: two cells as "label: value", and more each after its column's name."""
         cells, self._cells = self._cells or [], None
         if len(cells) > 2 and len(self._header) == len(cells):
             text = ", ".join(": ".join(filter(None, pair)) for pair in zip(self._header, cells, strict=True) if pair[1])

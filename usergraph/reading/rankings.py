@@ -65,14 +65,14 @@ _QUESTION = re.compile(r"(?i)\W*(?:(?:and|but|so|yes|okay|ok)\W+)*(?:which|what|
 def read_rankings(
     text: str, columns: Mapping[str, Sequence[str]], ontology: Ontology, situation: Situation
 ) -> tuple[list[Act], str]:
-    """The acts that rank or compare, and `text` without their words. `columns` are each knowledge base's."""
+    """The acts that rank or compare, and `text` without their words. `columns` has each knowledge base's columns."""
     acts, rest = [], []
     topics = [domain for domain in situation.topics if domain in columns]
     # A word that fits no column may be about another form, or part of the free text that was asked for.
     is_searching = situation.topics[0] in columns and all(is_spottable(ontology.slot(*key)) for key in situation.asked)
     for sentence in _SENTENCE.split(text[:_LONGEST]):
         domains = sorted(topics, key=lambda domain: domain not in sentence.lower())
-        readings = [_Sentence(sentence, domain, columns[domain], ontology).read() for domain in domains]
+        readings = [_RankingParser(sentence, domain, columns[domain], ontology).read() for domain in domains]
         fitting = [each for each in readings if any(act.slot for act in each[0])]
         found, left = next(iter(fitting or readings[:is_searching]), ([], sentence))
         acts += found
@@ -80,7 +80,9 @@ def read_rankings(
     return acts, " ".join(rest)
 
 
-class _Sentence:
+class _RankingParser:
+    """Reads one sentence's rankings and limits for one domain, removing each phrase from the text as it is read."""
+
     def __init__(self, text: str, domain: str, columns: Sequence[str], ontology: Ontology) -> None:
         self._text, self._domain, self._ontology = text, domain, ontology
         self._columns = {name: ontology.slot(domain, name) for name in columns if name != "name"}
@@ -90,8 +92,12 @@ class _Sentence:
         """Whether it is "not the cheapest" or "the second cheapest", which the rules decline."""
 
     def read(self) -> tuple[list[Act], str]:
+        """The sentence's ranking acts, and its text without their words. With no acts, the text is unchanged.
+
+        A qualified ranking, such as "the second cheapest", gives just one `lowest` act without a slot.
+        """
         whole = self._text
-        acts = [*self._bounds(), *self._grades()]
+        acts = [*self._limit_acts(), *self._degree_acts()]
         if not acts:
             return [], whole
         if self._is_qualified:
@@ -106,8 +112,11 @@ class _Sentence:
             return [], whole
         return [*acts, *[Act("wonder", self._domain)] * self._is_question], self._text
 
-    def _take(self, pattern: str) -> re.Match[str] | None:
-        """The first match, which is taken out of the text. One inside a row's name is none."""
+    def _consume(self, pattern: str) -> re.Match[str] | None:
+        """Remove the first match of `pattern` outside a row's name from the text, and return it. None if there is none.
+
+        A negation or an ordinal before the match marks the sentence as qualified.
+        """
         for match in re.finditer(rf"(?i)(?<!\w)(?:{pattern})(?!\w)", self._text):
             left = f"{self._text[: match.start()]} {self._text[match.end() :]}"
             before, after = (values_in(each, self._domain, "name", self._ontology) for each in (self._text, left))
@@ -118,35 +127,42 @@ class _Sentence:
                 return match
         return None
 
-    def _bounds(self) -> Iterator[Act]:
-        """Limits such as "a rating of at least 4", "over 4 stars" and, for the one price, "under 20 euros"."""
+    def _limit_acts(self) -> Iterator[Act]:
+        """An act for each numeric limit, whose words are removed from the text.
+
+        Examples are "a rating of at least 4", "over 4 stars" and, if there is one price column, "under 20 euros".
+        """
         price = self._column_for("price") if "money" not in self._field_kinds else None
         numeric = [name for name, slot in self._columns.items() if any(re.search(r"\d", v) for v in slot.values[:20])]
         for test, bound in _BOUNDS.items():
             for column in numeric:
                 name = re.escape(column)
-                if match := self._take(
+                if match := self._consume(
                     rf"{name} (?:of |is )?(?:{bound}) ({_FIGURE}{_UNIT})|(?:{bound}) ({_FIGURE}) {name}"
                 ):
                     yield Act(test, self._domain, column, match[1] or match[2])
-            if price and (match := self._take(rf"(?:{bound}) ({_MONEY})")):
+            if price and (match := self._consume(rf"(?:{bound}) ({_MONEY})")):
                 yield Act(test, self._domain, price, match[1])
 
-    def _grades(self) -> Iterator[Act]:
+    def _degree_acts(self) -> Iterator[Act]:
+        """An act for each superlative, comparative and "the top three", whose words are removed from the text."""
         graded = [(self._column_for(quality), forms) for quality, forms in _ADJECTIVES.items()]
         graded += [(c, tuple(f"(?:{form}) {re.escape(c)}" for form in _BEFORE_A_COLUMN)) for c in self._columns]
         for column, forms in ((column, forms) for column, forms in graded if column is not None):
             for end, form in zip(ENDS, forms, strict=False):
-                if match := self._take(rf"(?:(?<!for )(?:top )?({_COUNT}) )?(?:{form})(?: ({_COUNT})(?=[.?!,]|$))?"):
+                if match := self._consume(rf"(?:(?<!for )(?:top )?({_COUNT}) )?(?:{form})(?: ({_COUNT})(?=[.?!,]|$))?"):
                     yield Act(end, self._domain, column, as_number((match[1] or match[2] or "1").lower()) or "1")
             for test, form in zip(("under", "over"), forms[2:], strict=True):
-                if self._take(form):
+                if self._consume(form):
                     yield Act(test, self._domain, column)
-        if match := self._take(rf"the (?:top|best) ({_COUNT})"):
+        if match := self._consume(rf"the (?:top|best) ({_COUNT})"):
             yield Act("highest", self._domain, self._column_for("rating") or "", as_number(match[1].lower()) or "1")
 
     def _column_for(self, quality: str) -> str | None:
-        """The one column that has the quality, or else "". None where its words may be about a field of the form."""
+        """The one column for `quality` ("price", "rating" or "time"), or "" if there is not exactly one.
+
+        For "time" that case gives None instead, since its words may be about a field of the form.
+        """
         if quality == "time":
             found = [name for name, slot in self._columns.items() if slot.kind in {"time", "date"} - self._field_kinds]
             return found[0] if len(found) == 1 else None

@@ -1,4 +1,4 @@
-"""What a reader is, and reading the turns of a dialogue that have no current reading."""
+"""The `Reader` protocol, and reading those turns of a dialogue that have no current reading."""
 
 import hashlib
 from collections.abc import Sequence
@@ -17,7 +17,10 @@ from usergraph.support.secrets import hide_in_data
 
 @dataclass(frozen=True)
 class ReadingRequest:
-    """`turns` from `start` on are to be read; those before have their readings. The goal has no `expect`."""
+    """What a reader is given: `turns`, of which those from `start` on are to be read, with the goal and ontology.
+
+    The turns before `start` have their readings. The goal has no `expect`.
+    """
 
     turns: Sequence[Turn]
     start: int
@@ -41,8 +44,12 @@ def slots_of(task: Task, goal: Goal) -> tuple[str, ...]:
 
 
 async def with_readings(turns: Sequence[Turn], goal: Goal, ontology: Ontology, reader: Reader) -> list[Turn]:
-    """`turns`, each with a reading by `reader`. One that it has made of the same words, goal and ontology stays."""
-    keys = _keys(turns, goal, ontology, reader)
+    """`turns`, each with a reading by `reader`, which reads from the first turn whose reading is missing or stale.
+
+    A reading is current if this reader made it of the same words, goal and ontology.
+    Raises `SetupError` if the reader gives the wrong number of readings.
+    """
+    keys = _reading_keys(turns, goal, ontology, reader)
     stale = (number for number, turn in enumerate(turns) if not turn.reading or turn.reading.key != keys[number])
     if (start := next(stale, None)) is None:
         return list(turns)
@@ -61,10 +68,13 @@ async def with_readings(turns: Sequence[Turn], goal: Goal, ontology: Ontology, r
     return read
 
 
-def _keys(turns: Sequence[Turn], goal: Goal, ontology: Ontology, reader: Reader) -> list[str]:
-    """For each turn, a hash of all that its reading may rest on, as that is stored: with the secrets hidden."""
+def _reading_keys(turns: Sequence[Turn], goal: Goal, ontology: Ontology, reader: Reader) -> list[str]:
+    """For each turn, a hash of the reader's name, the ontology, the goal's tasks and facts, and the turns up to it.
+
+    Secrets are hidden first, as they are in a stored dialogue.
+    """
     given, *texts = hide_in_data([goal.model_dump_json(include={"tasks", "facts"}), *(turn.text for turn in turns)])
-    digest, keys = hashlib.sha256(f"{reader.name}\0{_digest(ontology)}\0{given}".encode()), []
+    digest, keys = hashlib.sha256(f"{reader.name}\0{_ontology_digest(ontology)}\0{given}".encode()), []
     for turn, text in zip(turns, texts, strict=True):
         digest.update(f"\0{turn.speaker}\0{text}".encode(errors="replace"))
         keys.append(digest.hexdigest()[:12])
@@ -72,5 +82,6 @@ def _keys(turns: Sequence[Turn], goal: Goal, ontology: Ontology, reader: Reader)
 
 
 @once_each
-def _digest(ontology: Ontology) -> str:
+def _ontology_digest(ontology: Ontology) -> str:
+    """The SHA-256 of the ontology's JSON, in hex."""
     return hashlib.sha256(ontology.model_dump_json(exclude_defaults=True).encode()).hexdigest()

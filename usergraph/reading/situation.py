@@ -1,4 +1,4 @@
-"""What an utterance answers: the topics in play, and what the other speaker has just said."""
+"""The context of an utterance: the topics in play, and what the other speaker has just said."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -24,6 +24,7 @@ class Situation:
 
     @classmethod
     def after(cls, earlier: Sequence[Sequence[Act]], expected: Sequence[str] = ()) -> Self:
+        """The situation after turns with the acts `earlier`. Its topics are theirs, latest first, then `expected`."""
         latest = [act.domain for turn in earlier for act in turn if act.domain != "general"][::-1]
         last = earlier[-1] if earlier else ()
         before = {act.intent for turn in earlier[-2:-1] for act in turn}

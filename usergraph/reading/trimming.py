@@ -1,4 +1,4 @@
-"""Cutting a draft down to the sentences that make its move."""
+"""Cutting a user's draft down to the sentences that convey its planned acts."""
 
 import re
 
@@ -14,22 +14,28 @@ _INTERJECTION = re.compile(
     r"^(?:(?:yes|yeah|no|oh|ok|okay|well|sure|hi|hello|hey|great|thanks|thank you|sorry|of course|so|also|now)[,:] +)+",
     re.IGNORECASE,
 )
-_PLEA = re.compile(r"(?:can|could) you (?:please )?(?:help|assist)(?: me)?(?: with (?:that|this))?\?", re.IGNORECASE)
+_REQUEST_FOR_HELP = re.compile(
+    r"(?:can|could) you (?:please )?(?:help|assist)(?: me)?(?: with (?:that|this))?\?", re.IGNORECASE
+)
 
 
-def trimmed(text: str, brief: UtteranceSpec, ontology: Ontology) -> str:
-    """Without the sentences that say nothing, or nothing new. One that says something wrong stays, to be caught."""
-    intents = {act.intent for act in brief.planned}
+def trimmed(text: str, spec: UtteranceSpec, ontology: Ontology) -> str:
+    """`text` without the sentences that say nothing new and, unless it is a goodbye, without opening interjections.
+
+    A sentence that says something wrong stays, for the verifier to catch. A plan with `quit`, `affirm`, `deny`,
+    `check` or `unknown` leaves the text whole.
+    """
+    intents = {act.intent for act in spec.planned}
     if intents & {"quit", "affirm", "deny", "check", "unknown"}:
         return text
     is_leaving = "bye" in intents
     kept: list[str] = []
     said: set[Act] = set()
     for sentence in _SENTENCE_END.split(text):
-        acts = set(read(sentence, "user", ontology, brief.situation.about(brief.planned[0].domain)))
-        new = {a for a in acts - said if a.slot or (a.intent in ("thank", "bye") if is_leaving else a in brief.planned)}
-        literal = any(act.value and act.value.lower() in sentence.lower() for act in set(brief.planned) - said)
-        if new or literal or (kept and not is_leaving and _PLEA.fullmatch(sentence)):
+        acts = set(read(sentence, "user", ontology, spec.situation.about(spec.planned[0].domain)))
+        new = {a for a in acts - said if a.slot or (a.intent in ("thank", "bye") if is_leaving else a in spec.planned)}
+        literal = any(act.value and act.value.lower() in sentence.lower() for act in set(spec.planned) - said)
+        if new or literal or (kept and not is_leaving and _REQUEST_FOR_HELP.fullmatch(sentence)):
             bare = sentence if is_leaving else _INTERJECTION.sub("", sentence)
             kept.append(bare[:1].upper() + bare[1:] if bare != sentence else bare)
         said |= acts

@@ -20,7 +20,7 @@ from usergraph.values.text import words
 
 
 class Stance(NamedTuple):
-    """What an utterance does, whatever it is about."""
+    """What an utterance's wording expresses, whatever its subject: acceptance, dislike, a wish and so on."""
 
     accepts: bool
     negates: bool
@@ -29,7 +29,7 @@ class Stance(NamedTuple):
     is_indifferent: bool
     is_closing: bool
     is_serving: bool
-    """Whether only the one who serves would say it."""
+    """Whether only an assistant would say it, and never a customer."""
     comes_up_empty: bool
     """Whether a bot says that it has not understood, has broken down, has found nothing or does not know."""
 
@@ -46,13 +46,13 @@ def read_message(message: str, history: Sequence[Turn], goal: Goal, ontology: On
 
 
 def acts_by_rules(dialogue: Dialogue, ontology: Ontology) -> list[list[Act]]:
-    """Each turn's acts, by the rules whoever else has read them, so that two corpora are counted alike."""
+    """Each turn's acts as the rules read them, ignoring stored readings, so that two corpora are counted alike."""
     readings = read_by_rules(ReadingRequest(dialogue.turns, 0, dialogue.goal, ontology))
     return [reading.acts() for reading in readings]
 
 
 def stance_of(text: str) -> Stance:
-    """What `text` does, by its wording alone."""
+    """The `Stance` of `text`, by English patterns alone."""
     said = " ".join(words(text))
     negates = bool(english.NEGATION.search(said))
     failures = (english.NOT_UNDERSTOOD, english.OUT_OF_ORDER, english.NO_MATCH, english.NOT_KNOWN)

@@ -1,4 +1,4 @@
-"""Whether an utterance says what was planned, and nothing else, as the customer."""
+"""Checking that a user's utterance says what was planned, adds nothing, and stays in the customer's role."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ from usergraph.values.text import contains_phrase, without, words
 _PROPER_NAME = re.compile(r"(?:(?<=\bfrom )|(?<=\bto )|(?<=\bcalled )|(?<=\bnamed )|(?<=\bat the ))[A-Z][a-z]{2,}")
 _DAY_AS_PLACE = re.compile(r"\b(?:depart|leav|travel|go|com)\w* (?:from|to) \w+day\b")
 _PARTICULAR = re.compile(r".*\d.*|(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|tonight")
-_SIGNS = {
+_INTENT_PATTERNS = {
     "pick": re.compile(""),
     "unknown": english.LACKING,
     "check": english.IS_IT_DONE,
@@ -33,7 +33,10 @@ _SIGNS = {
 
 @dataclass(frozen=True)
 class UtteranceSpec:
-    """What is to be said, and what has been: `known` holds the values that may be repeated, `before` the words."""
+    """The acts that an utterance is to convey, and its context.
+
+    `known` has the values that may be repeated, and `before` the words that have been said.
+    """
 
     planned: Sequence[Act]
     situation: Situation
@@ -41,31 +44,32 @@ class UtteranceSpec:
     before: str = ""
 
 
-def problems(text: str, brief: UtteranceSpec, ontology: Ontology) -> list[str]:
-    """What is wrong with `text`. Nothing, if it may be sent."""
-    domains = [act.domain for act in brief.planned if act.domain != "general"]
-    situation = Situation(tuple(dict.fromkeys([*domains, *brief.situation.topics])), brief.situation.asked)
-    literal = [act.value for act in brief.planned if act.value and act.slot not in ontology.slots(act.domain)]
+def problems(text: str, spec: UtteranceSpec, ontology: Ontology) -> list[str]:
+    """A short description of each fault in `text`, such as "lacks area north". Empty if it may be sent."""
+    domains = [act.domain for act in spec.planned if act.domain != "general"]
+    situation = Situation(tuple(dict.fromkeys([*domains, *spec.situation.topics])), spec.situation.asked)
+    literal = [act.value for act in spec.planned if act.value and act.slot not in ontology.slots(act.domain)]
     said = read(without(text, literal), "user", ontology, situation)
     return [
-        *(f"lacks {_shown(act)}" for act in brief.planned if not _conveyed(act, said, text, brief, ontology)),
-        *(f"adds {_shown(act)}" for act in said if _is_extra(act, brief, ontology)),
-        *_strays(text, said, brief, ontology),
-        *_role_violations(text, brief, ontology),
+        *(f"lacks {_describe_act(act)}" for act in spec.planned if not _is_conveyed(act, said, text, spec, ontology)),
+        *(f"adds {_describe_act(act)}" for act in said if _is_unplanned(act, spec, ontology)),
+        *_stray_particulars(text, said, spec, ontology),
+        *_role_violations(text, spec, ontology),
     ]
 
 
-def _conveyed(act: Act, said: list[Act], text: str, brief: UtteranceSpec, ontology: Ontology) -> bool:
+def _is_conveyed(act: Act, said: list[Act], text: str, spec: UtteranceSpec, ontology: Ontology) -> bool:
+    """Whether `text`, whose acts are `said`, expresses the planned `act`."""
     slot, spoken = ontology.slot(act.domain, act.slot), " ".join(words(text))
-    domains = {planned.domain for planned in brief.planned}
+    domains = {planned.domain for planned in spec.planned}
     about = [other for other in said if other.slot == act.slot and other.domain in domains]
     if act.intent == "quit":
         return bool(english.QUITTING.search(spoken))
-    if act.intent in _SIGNS:
+    if act.intent in _INTENT_PATTERNS:
         is_denied = act.intent == "pick" and english.NEGATION.search(" ".join(words(without(text, [act.value]))))
-        is_alone = all(other.intent != "unknown" and other.value != DONT_CARE for other in brief.planned)
+        is_alone = all(other.intent != "unknown" and other.value != DONT_CARE for other in spec.planned)
         return (
-            bool(_SIGNS[act.intent].search(spoken))
+            bool(_INTENT_PATTERNS[act.intent].search(spoken))
             and (not act.value or contains_phrase(text, act.value))
             and not (is_denied and is_alone)
         )
@@ -77,9 +81,9 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: UtteranceSpec, ontolo
         )
     if act.intent == "inform" and act.value in ("", act.domain) and act.slot != "intent":
         # A verb's object has to be named: "book it for Monday" may be any of the things that a bot books.
-        is_object = any(other.slot == "intent" for other in brief.planned)
+        is_object = any(other.slot == "intent" for other in spec.planned)
         return f" {' '.join(words(act.domain))}" in f" {spoken}" or (
-            not (act.value or is_object) and _is_plain(act.domain, said, brief, ontology)
+            not (act.value or is_object) and _is_domain_evident(act.domain, said, spec, ontology)
         )
     if not act.slot:
         alike = {"bye", "thank"} if act.intent in ("bye", "thank") else {act.intent}
@@ -88,22 +92,22 @@ def _conveyed(act: Act, said: list[Act], text: str, brief: UtteranceSpec, ontolo
         return any(other.intent == "request" for other in about)
     if act.value == DONT_CARE:
         # A bare "I don't mind" answers whatever was asked, even if no rule could tell what that was.
-        is_bare = "?" in brief.before[-100:] and all(other.value != DONT_CARE for other in said)
+        is_bare = "?" in spec.before[-100:] and all(other.value != DONT_CARE for other in said)
         return any(other.value in (DONT_CARE, "no") for other in about) or bool(
             is_bare and english.INDIFFERENCE.search(spoken)
         )
     for other in about:
         if other.intent == "inform" and other.value == AS_BEFORE:
-            return any(earlier.slot == act.slot and same(slot, earlier.value, act.value) for earlier in brief.known)
-        if _agrees(other, act, ontology):
+            return any(earlier.slot == act.slot and same(slot, earlier.value, act.value) for earlier in spec.known)
+        if _gives_planned_value(other, act, ontology):
             return True
     return not is_listed(act.domain, act.slot, act.value, ontology) and contains_phrase(text, act.value)
 
 
-def _is_plain(domain: str, said: list[Act], brief: UtteranceSpec, ontology: Ontology) -> bool:
+def _is_domain_evident(domain: str, said: list[Act], spec: UtteranceSpec, ontology: Ontology) -> bool:
     """Whether a listener can tell the domain: "Thai food" gives it away, and "something in the east" does not."""
     own = [act for act in said if act.domain == domain]
-    if all(not act.value for act in brief.planned) or Act("inform", domain) in own:
+    if all(not act.value for act in spec.planned) or Act("inform", domain) in own:
         return bool(own)
     others = [definition.slots for name, definition in ontology.domains.items() if name != domain]
     return any(
@@ -113,7 +117,8 @@ def _is_plain(domain: str, said: list[Act], brief: UtteranceSpec, ontology: Onto
     )
 
 
-def _agrees(said: Act, planned: Act, ontology: Ontology) -> bool:
+def _gives_planned_value(said: Act, planned: Act, ontology: Ontology) -> bool:
+    """Whether `said` gives the value of `planned`. Asking about a yes-or-no slot counts as saying yes."""
     slot = ontology.slot(planned.domain, planned.slot)
     if slot.kind == "boolean" and planned.value:
         # "Does it have parking?" says that parking is wanted.
@@ -121,16 +126,17 @@ def _agrees(said: Act, planned: Act, ontology: Ontology) -> bool:
     return said.intent == "inform" and bool(said.value and planned.value) and same(slot, said.value, planned.value)
 
 
-def _is_extra(act: Act, brief: UtteranceSpec, ontology: Ontology) -> bool:
-    intents = {planned.intent for planned in brief.planned}
+def _is_unplanned(act: Act, spec: UtteranceSpec, ontology: Ontology) -> bool:
+    """Whether `act` adds a value, question, topic, rejection or goodbye that the plan and context do not allow."""
+    intents = {planned.intent for planned in spec.planned}
     if act.intent == "bye":
         return intents.isdisjoint({"bye", "thank", "quit"})
     if act.intent == "inform" and not act.value:
-        return act.domain not in {*(planned.domain for planned in brief.planned), *brief.situation.topics}
+        return act.domain not in {*(planned.domain for planned in spec.planned), *spec.situation.topics}
     if not act.slot:
         return False
     slot = ontology.slot(act.domain, act.slot)
-    planned = [other for other in brief.planned if other.slot == act.slot]
+    planned = [other for other in spec.planned if other.slot == act.slot]
     if act.intent == "reject":
         return any(same(slot, other.value, act.value) for other in planned)
     if act.intent == "request":
@@ -138,24 +144,24 @@ def _is_extra(act: Act, brief: UtteranceSpec, ontology: Ontology) -> bool:
         return not planned and "request" not in intents and act.slot not in ("ref", "name")
     if act.value in (DONT_CARE, AS_BEFORE):
         return act.value == DONT_CARE and any(k[1:3] == act[1:3] and k.value not in ("", DONT_CARE) for k in planned)
-    if is_key(act.domain, act.slot) and not planned and " ".join(words(act.value)) in " ".join(words(brief.before)):
+    if is_key(act.domain, act.slot) and not planned and " ".join(words(act.value)) in " ".join(words(spec.before)):
         return False
     if planned:
-        return not any(_agrees(act, other, ontology) or _is_part(act, other) for other in planned)
-    return not any(_is_part(act, other) for other in brief.planned) and not any(
-        other.slot == act.slot and same(slot, other.value, act.value) for other in brief.known
+        return not any(_gives_planned_value(act, other, ontology) or _is_part_of_value(act, other) for other in planned)
+    return not any(_is_part_of_value(act, other) for other in spec.planned) and not any(
+        other.slot == act.slot and same(slot, other.value, act.value) for other in spec.known
     )
 
 
-def _is_part(said: Act, planned: Act) -> bool:
-    """As "park" is of a name that the ontology lacks, such as "Regent Park"."""
+def _is_part_of_value(said: Act, planned: Act) -> bool:
+    """Whether the said value is some of the planned value's words, as "park" is of an unlisted "Regent Park"."""
     return said.value != planned.value and f" {said.value.lower()} " in f" {planned.value.lower()} "
 
 
-def _strays(text: str, said: list[Act], brief: UtteranceSpec, ontology: Ontology) -> Iterator[str]:
-    """Numbers, days and names that belong to no slot, and that nobody has said."""
-    allowed = set(words(" ".join([brief.before, *(act.value for act in (*brief.planned, *brief.known))])))
-    values = {act.value for act in (*said, *brief.planned, *brief.known)}
+def _stray_particulars(text: str, said: list[Act], spec: UtteranceSpec, ontology: Ontology) -> Iterator[str]:
+    """An "adds ..." problem for each number, day or name in `text` that is in no slot and was not said or planned."""
+    allowed = set(words(" ".join([spec.before, *(act.value for act in (*spec.planned, *spec.known))])))
+    values = {act.value for act in (*said, *spec.planned, *spec.known)}
     capitals = {word.lower() for word in _PROPER_NAME.findall(text)}
     for sentence in split(text, ontology):
         has_long_value = any(mention.end - mention.start > 1 for mention in sentence.mentions)
@@ -164,26 +170,28 @@ def _strays(text: str, said: list[Act], brief: UtteranceSpec, ontology: Ontology
             is_loose = token == masked or (token.isdigit() and not has_long_value)
             is_loose |= any(mention.start <= place < mention.end for mention in unplaced)
             is_particular = is_loose and token not in allowed and (token in capitals or _PARTICULAR.fullmatch(token))
-            if is_particular and not any(same(ontology.slot(a.domain, a.slot), token, a.value) for a in brief.planned):
+            if is_particular and not any(same(ontology.slot(a.domain, a.slot), token, a.value) for a in spec.planned):
                 yield f"adds {token}"
 
 
-def _role_violations(text: str, brief: UtteranceSpec, ontology: Ontology) -> Iterator[str]:
-    is_leaving = all(act.intent in ("bye", "quit") for act in brief.planned)
-    is_stating = any(act.slot and not ontology.slot(act.domain, act.slot).phrase for act in brief.planned)
+def _role_violations(text: str, spec: UtteranceSpec, ontology: Ontology) -> Iterator[str]:
+    """A problem for each way in which `text` is unlike a customer's, such as "speaks as the bot"."""
+    is_leaving = all(act.intent in ("bye", "quit") for act in spec.planned)
+    is_stating = any(act.slot and not ontology.slot(act.domain, act.slot).phrase for act in spec.planned)
     if odds_of("serving", text) > SURE:
         yield "speaks as the bot"
     for sentence in split(text, ontology):
         is_telling = not is_stating and sentence.mentions and not sentence.is_question and sentence.has(english.TELLING)
         if sentence.has(english.SERVING):
             yield "speaks as the bot"
-        elif is_leaving and sentence.is_question and brief.planned:
+        elif is_leaving and sentence.is_question and spec.planned:
             yield "asks something while leaving"
         elif sentence.has(english.NONSENSE) or _DAY_AS_PLACE.search(" ".join(sentence.tokens)):
             yield "makes no sense from a customer"
-        elif is_telling and not sentence.has(english.WISH) and not brief.situation.asked:
+        elif is_telling and not sentence.has(english.WISH) and not spec.situation.asked:
             yield "tells, where a wish was meant"
 
 
-def _shown(act: Act) -> str:
+def _describe_act(act: Act) -> str:
+    """The act in a few words for a problem: "area north", or "request phone" for one without a value."""
     return " ".join(filter(None, [act.intent if not act.value else "", act.slot or act.domain, act.value]))

@@ -64,13 +64,17 @@ _BEFORE_OPTIONS = re.compile(
 )
 
 
-def _plain(sentence: str) -> str:
+def _normalised(sentence: str) -> str:
+    """The sentence's tokens in lower case, joined by spaces, as the patterns expect."""
     return " ".join(words(sentence))
 
 
 def form_of(sentence: str) -> Form:
-    """A `request` wants more than a yes: "Could you give me the date?" is one, and so is "And the date?"."""
-    said, is_question = _plain(sentence), sentence.rstrip(")\"' ").endswith("?") or "? " in sentence
+    """Whether the sentence is a `courtesy` ("Anything else?"), a `request`, a `yes_no` question or a `statement`.
+
+    A `request` wants more than a yes: "Could you give me the date?" is one, and so is "And the date?".
+    """
+    said, is_question = _normalised(sentence), sentence.rstrip(")\"' ").endswith("?") or "? " in sentence
     if _COURTESY.search(said) and not _GO_AHEAD.search(said):
         return "courtesy" if is_question else "statement"
     is_open = is_question and _WH.search(said) and not _SUGGESTION.search(said)
@@ -91,38 +95,38 @@ def form_of(sentence: str) -> Form:
 
 
 def is_go_ahead(sentence: str) -> bool:
-    """Whether it asks for leave to go on, in words that suit any task."""
-    return bool(_GO_AHEAD.search(_plain(sentence)))
+    """Whether the sentence speaks of going ahead, in words that suit any task, such as "proceed"."""
+    return bool(_GO_AHEAD.search(_normalised(sentence)))
 
 
 def asks_if_right(sentence: str) -> bool:
-    """Whether it asks if something that was said is right."""
-    return bool(_CORRECTNESS.search(_plain(sentence)))
+    """Whether the sentence has words that check correctness, such as "correct" or "up to date"."""
+    return bool(_CORRECTNESS.search(_normalised(sentence)))
 
 
 def is_offering(sentence: str) -> bool:
-    """Whether it offers something, be that the task itself or an extra."""
-    return bool(_OFFERING.search(said := _plain(sentence)) or _SUGGESTION.search(said))
+    """Whether the sentence offers or suggests something, be that the task itself or an extra."""
+    return bool(_OFFERING.search(said := _normalised(sentence)) or _SUGGESTION.search(said))
 
 
 def is_extra(sentence: str, intent: str = "") -> bool:
-    """Whether it speaks of something on top. A word of the task's own `intent` does not count."""
-    return any(word not in words(intent) for word in _EXTRA.findall(_plain(sentence)))
+    """Whether the sentence has a word for an add-on, such as "also" or "upgrade", that is not in `intent`."""
+    return any(word not in words(intent) for word in _EXTRA.findall(_normalised(sentence)))
 
 
 def invites_a_number(sentence: str) -> bool:
-    """Whether it says that a menu may be answered by number."""
-    return bool(_BY_NUMBER.search(_plain(sentence)))
+    """Whether the sentence says that a menu may be answered by number."""
+    return bool(_BY_NUMBER.search(_normalised(sentence)))
 
 
 def expects_a_no(sentence: str) -> bool:
     """Whether a customer with nothing to declare would say no, as to "Do you have any allergies?"."""
-    return bool(re.search(r"\b(?:any\w*|ever)\b", _plain(sentence)))
+    return bool(re.search(r"\b(?:any\w*|ever)\b", _normalised(sentence)))
 
 
 def purpose_of(request: str) -> Literal["detail", "preference", "reason"]:
-    """Whether a request is for something that the customer would know, would choose or would explain."""
-    said = _plain(request)
+    """What a request is for: a `detail` that the customer knows, a `preference` or a `reason`."""
+    said = _normalised(request)
     if re.search(r"\b(?:why|reason|what happened|describe|more about)\b", said):
         return "reason"
     is_lookup = re.search(r"\b(?:number|code|id|reference|address|postcode|name)\b(?! of)", said)
@@ -151,7 +155,7 @@ def _subjects_in(part: str) -> list[str]:
 
 
 def options_of(question: str) -> list[str]:
-    """The sides of an either-or question: "card" and "voucher" in "By card or by voucher?"."""
+    """The options of an either-or question, or an empty list: "card" and "voucher" in "By card or by voucher?"."""
     first, *others = _EITHER.split(_BEFORE_OPTIONS.sub("", re.split(r"\?", question)[0], count=1))
     if " or " not in question or not others:
         return []

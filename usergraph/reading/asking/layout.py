@@ -21,7 +21,7 @@ class Passage:
 def passages_of(reply: str) -> list[Passage]:
     """The passages of `reply`, without its small print unless that is a question."""
     passages = [Passage("")]
-    for line in (each for whole in plain_lines(reply) for each in _unfolded(whole)):
+    for line in (each for whole in plain_lines(reply) for each in _split_inline_list(whole)):
         if line.kind in ("item", "row"):
             passages[-1].items.append(line)
         elif line.kind != "small_print" or line.text.endswith("?"):
@@ -29,7 +29,7 @@ def passages_of(reply: str) -> list[Passage]:
     return [passage for passage in passages if passage.text or passage.items]
 
 
-def _unfolded(line: Line) -> Iterator[Line]:
+def _split_inline_list(line: Line) -> Iterator[Line]:
     """The line, or the lines of a list that is numbered within it: "Pick one: 1. Red 2. Blue. Thanks."."""
     lead, *rest = _INLINE_NUMBER.split(f"{line.number}. {line.text}" if line.number == 1 else line.text)
     numbers, items = list(map(int, rest[::2])), rest[1::2]

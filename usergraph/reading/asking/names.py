@@ -14,9 +14,10 @@ _TOKEN = re.compile(r"[\w.+-]+@[\w.-]*\w|\+?\(?\d[\d ()-]{5,}\d|\b(?=[A-Z-]*\d)[
 
 
 class Names:
-    """The names of what a customer can give, for one task or for a goal without any."""
+    """Matches a question's words to the names of the customer's facts and of one task's slots, if there is a task."""
 
     def __init__(self, goal: Goal, task: Task | None, ontology: Ontology) -> None:
+        """Gather the spellings of the goal's facts and the task's slots, and the task's values as `wanted`."""
         self.facts = goal.facts
         self.wanted = {slot: value for slot, value in task.values() if isinstance(value, str)} if task else {}
         self._spellings = {name: [name, *conventions_for("", name)["names"]] for name in goal.facts}
@@ -26,10 +27,11 @@ class Names:
             self._spellings[name], self._questions[name] = [name, *slot.names], slot.questions
 
     def __contains__(self, name: str) -> bool:
+        """Whether `name` is one of the task's slots or the customer's facts."""
         return name in self._spellings
 
     def named_in(self, text: str) -> list[str]:
-        """The names that `text` has in full. "Date of birth" does not name the `date` as well."""
+        """The slots and facts whose names `text` has in full. "Date of birth" does not name the `date` as well."""
         said, found = stems(text), dict[str, set[str]]()
         for name, spellings in self._spellings.items():
             whole = [
@@ -40,20 +42,23 @@ class Names:
         return [name for name, own in found.items() if not any(own < other for other in found.values())]
 
     def meant_by(self, subject: str) -> list[str]:
-        """The name that `subject` is, or else one with the same telling words, as "customer ID" does."""
+        """The slots and facts that `subject` names, or else the first that shares its distinctive words.
+
+        Words such as "ID" and "number" are not distinctive, so "customer ID" means `customer number`.
+        """
         _, has_owner, owned = subject.rpartition("'s ")
         if has_owner and stems(owned) - _GENERIC - stems("name"):
             # A "pet's age" is not the `pet`.
             return [name for name in self.named_in(subject) if stems(" ".join(self._spellings[name])) & stems(owned)]
         if named := self.named_in(subject):
             # A "company name" is not the customer's own.
-            return [name for name in named if name not in self.facts or not _is_narrowed(subject, name)]
+            return [name for name in named if name not in self.facts or not _is_another_kind_of_name(subject, name)]
         asked = stems(subject) - _GENERIC
         telling = ((name, stems(each) - _GENERIC) for name, own in self._spellings.items() for each in own)
         return [name for name, own in telling if own and asked and (own <= asked or asked <= own)][:1]
 
     def is_generic(self, subject: str) -> bool:
-        """Whether `subject` needs the rest of its sentence, as in "the number on your account"."""
+        """Whether `subject` has only generic words, as "number" in "the number on your account" does."""
         return stems(subject) <= _GENERIC
 
     def asked_by(self, question: str) -> list[str]:
@@ -69,13 +74,16 @@ class Names:
                 yield name, fact if contains_phrase(text, fact) else alike[0]
 
 
-def _is_narrowed(subject: str, name: str) -> bool:
+def _is_another_kind_of_name(subject: str, name: str) -> bool:
+    """Whether `name` is the fact "name" and `subject` asks for another name, such as a "company name"."""
     return name == "name" and bool(stems(subject) - stems("name full first last legal own given family and"))
 
 
 def _is_among(token: str, values: Mapping[str, str]) -> bool:
+    """Whether `token` is one of the mapping's values, ignoring case and spacing."""
     return any("".join(words(token)) == "".join(words(value)) for value in values.values())
 
 
 def _shape(value: str) -> str:
+    """ "@" for an email address, and otherwise the value's letters and digits with each digit as 0."""
     return "@" if "@" in value else re.sub(r"\d", "0", re.sub(r"[\W_]", "", value))

@@ -1,4 +1,4 @@
-"""A reply's questions for one task, each with what it is for."""
+"""Finding a reply's questions for one task, each with its purpose."""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,15 +14,19 @@ Found = Question | Outcome | Signal | Value
 
 
 def _is_title(passage: Passage) -> bool:
-    """Whether it heads a list of labelled values, as "Send a bouquet" may, and so is no demand."""
+    """Whether the passage only heads a list of labelled values, as "Send a bouquet" may, and so asks for nothing."""
     is_labelled = bool(passage.items) and all(": " in item.text and "?" not in item.text for item in passage.items)
     return is_labelled and passage.text[-1:].isalnum()
 
 
 class Asking:
-    """`read` has the reader's own items for the task. It decides wherever the words leave a choice."""
+    """Finds what a reply asks for one task, from its grammar and its lists.
+
+    `read` has the reader's own items for the task, which decide wherever the words leave a choice.
+    """
 
     def __init__(self, passages: Sequence[Passage], read: Reading, task: Task | None, names: Names) -> None:
+        """Classify each passage by its form. `read` is the reader's own reading for `task`."""
         self._passages, self._read, self._task, self._names = passages, read, task, names
         self._statuses = {outcome.status for outcome in read.outcomes}
         self._quoted, self._heard_in = [(each.quote, each) for each in read.questions], dict[str, list[Question]]()
@@ -34,31 +38,37 @@ class Asking:
         for at, passage in enumerate(self._passages):
             if self._is_list_of_requests(at):
                 taken.add(at)
-                yield from (question for item in passage.items for question in self._item(item.text))
+                yield from (question for item in passage.items for question in self._questions_of_item(item.text))
             elif (cues := self._menu_cues(at)) is not None:
                 taken |= {*cues}
-                yield self._menu(passage, [self._passages[cue].text for cue in cues])
+                yield self._menu_question(passage, [self._passages[cue].text for cue in cues])
         for at, (passage, form) in enumerate(zip(self._passages, self._forms, strict=True)):
             if form == "courtesy":
                 yield Signal(kind="offers_more", quote=passage.text)
             elif form != "statement" and at not in taken:
-                yield from self._sentence(at)
+                yield from self._items_of_sentence(at)
 
     def _form(self, sentence: str) -> grammar.Form:
-        """A demand that is no question counts only if the reader has heard one, or it names what the customer has."""
-        form, heard = grammar.form_of(sentence), self._heard(sentence)
+        """The sentence's grammatical form, corrected by what the reader found.
+
+        A statement in which the reader found a question for a slot is a request. A demand that is no question counts
+        only if the reader found one there, it ends in a colon, or it has a subject and the reply reports no result.
+        """
+        form, heard = grammar.form_of(sentence), self._reader_questions_in(sentence)
         if form == "statement" and any(question.slots for question in heard):
             return "request"
         is_bare = form == "request" and "?" not in sentence and not (heard or sentence.endswith(":"))
         is_idle = is_bare and (self._statuses - {"awaiting_yes"} or not grammar.subjects_of(sentence))
         return "statement" if is_idle else form
 
-    def _heard(self, text: str) -> list[Question]:
+    def _reader_questions_in(self, text: str) -> list[Question]:
+        """The reader's questions whose quote lies within `text` or contains it."""
         if text not in self._heard_in:
             self._heard_in[text] = [each for quote, each in self._quoted if text and (quote in text or text in quote)]
         return self._heard_in[text]
 
     def _is_list_of_requests(self, at: int) -> bool:
+        """Whether the list of the passage at index `at` has things for the customer to give, rather than options."""
         passage = self._passages[at]
         items = [item.text for item in passage.items]
         is_led = self._forms[at] == "request" and grammar.purpose_of(passage.text) != "preference"
@@ -69,12 +79,13 @@ class Asking:
         )
         return bool(items) and asks and "done" not in self._statuses
 
-    def _item(self, text: str) -> Iterator[Question]:
+    def _questions_of_item(self, text: str) -> Iterator[Question]:
+        """The questions in one item of a list of requests. A bare "postcode" is read as "the postcode"."""
         is_question = "?" in text or text.lower().startswith(("your ", "the ", "which ", "what ", "how ", "a "))
-        yield from self._request(text, text if is_question else f"the {text}")
+        yield from self._questions_of_request(text, text if is_question else f"the {text}")
 
     def _menu_cues(self, at: int) -> list[int] | None:
-        """The sentences that ask for one of the passage's items. None if it is no menu."""
+        """The indices of the passages that ask to pick from the list of passage `at`. None if it is no menu."""
         if len(items := self._passages[at].items) < 2:
             return None
         is_recap = any(
@@ -100,15 +111,16 @@ class Asking:
             ]
         return cues if cues or has_options else None
 
-    def _menu(self, passage: Passage, cues: Sequence[str]) -> Question:
+    def _menu_question(self, passage: Passage, cues: Sequence[str]) -> Question:
+        """The choice among the passage's items. It has their numbers if one of `cues` invites a number."""
         options = [item.text for item in passage.items]
         asking = next((cue for cue in cues if not grammar.invites_a_number(cue)), passage.text or options[0])
         numbers = [item.number for item in passage.items if item.number is not None]
         is_invited = len(numbers) == len(options) and any(map(grammar.invites_a_number, cues))
-        return self._choice(asking, options).model_copy(update={"numbers": numbers if is_invited else []})
+        return self._choice_question(asking, options).model_copy(update={"numbers": numbers if is_invited else []})
 
-    def _choice(self, sentence: str, options: list[str]) -> Question:
-        """Its slots are those that it names, or that its options are values of."""
+    def _choice_question(self, sentence: str, options: list[str]) -> Question:
+        """A choice among `options`, for the task's slots that `sentence` names, or else for its subject."""
         named = [name for name in self._names.named_in(sentence) if name not in self._names.facts]
         subject = next(iter(grammar.subjects_of(sentence)), "")
         return Question(
@@ -120,21 +132,25 @@ class Asking:
             purpose="preference",
         )
 
-    def _sentence(self, at: int) -> Iterator[Found]:
+    def _items_of_sentence(self, at: int) -> Iterator[Found]:
+        """The items of the asking sentence at index `at`, read as a choice, a request or a yes-or-no question."""
         text, options = self._passages[at].text, grammar.options_of(self._passages[at].text)
         is_detail = any(name in self._names.facts for option in options for name in self._names.named_in(option))
         is_detail &= "your" in text.lower()
         if options and not is_detail and not grammar.is_go_ahead(text):
-            yield self._choice(text, options)
+            yield self._choice_question(text, options)
         elif self._forms[at] == "request" or is_detail:
-            yield from self._request(text, text)
+            yield from self._questions_of_request(text, text)
         else:
-            yield from self._yes_or_no(at)
+            yield from self._items_of_yes_no(at)
 
-    def _request(self, quote: str, request: str) -> Iterator[Question]:
-        """One question for the slots, and one for each subject that is none of them."""
+    def _questions_of_request(self, quote: str, request: str) -> Iterator[Question]:
+        """The questions in `request`: one for the slots that it asks for, and one for each subject that is no slot.
+
+        An either-or question that names no slot gives one choice instead.
+        """
         if "?" in request and (options := grammar.options_of(request)) and not self._names.named_in(request):
-            yield self._choice(quote, options)
+            yield self._choice_question(quote, options)
             return
         subjects, names = grammar.subjects_of(request), self._names
         if request.lower().startswith("who") and (people := names.asked_by("who")):
@@ -145,7 +161,7 @@ class Asking:
         slots = [name for own in meant.values() for name in own]
         is_own = ("your" in request.lower() or "'s " in " ".join(subjects)) and not all(map(names.is_generic, subjects))
         slots = slots or ([] if is_own else names.named_in(request)) or names.asked_by(request)
-        guessed = [name for question in self._heard(quote) for name in question.slots]
+        guessed = [name for question in self._reader_questions_in(quote) for name in question.slots]
         # The reader knows more ways to ask for a slot than code does, but takes any detail for one of the facts.
         guessed = [
             name for name in guessed if not (name in names.facts and subjects) and (name not in names or not slots)
@@ -161,22 +177,27 @@ class Asking:
                 Question(quote=quote, subject=each, purpose=purpose) for each in lacking if " or " not in request
             )
 
-    def _yes_or_no(self, at: int) -> Iterator[Found]:
+    def _items_of_yes_no(self, at: int) -> Iterator[Found]:
+        """The items of the yes-or-no question at index `at`, if it has any.
+
+        A go-ahead is an `awaiting_yes` outcome. Any other is a question with its slots or its purpose, after the values
+        of any facts that it reads back.
+        """
         text, task, names = self._passages[at].text, self._task, self._names
         before = self._passages[at - 1] if at else Passage("")
         earlier = self._passages[at - 2].text if at > 1 and not before.items else ""
         context, asked = f"{before.text} {text}", Question(quote=text, kind="yes_no")
         flags = [name for name in names.named_in(text) if as_boolean(names.wanted.get(name, ""))]
-        flags += [name for question in self._heard(text) for name in question.slots if name not in names]
+        flags += [name for question in self._reader_questions_in(text) for name in question.slots if name not in names]
         is_of_task = any(contains_phrase(context, value) for value in names.wanted.values() if len(value) > 1) or bool(
             before.items
         )
         if flags:
             yield asked.model_copy(update={"slots": flags})
-        elif not is_of_task and not grammar.is_go_ahead(text) and (read := self._read_back(context, text)):
+        elif not is_of_task and not grammar.is_go_ahead(text) and (read := self._facts_read_back(context, text)):
             yield from read
             yield asked.model_copy(update={"purpose": "read_back", "slots": [value.slot for value in read]})
-        elif self._is_an_extra(text, f"{earlier} {context}", is_of_task=is_of_task):
+        elif self._offers_an_extra(text, f"{earlier} {context}", is_of_task=is_of_task):
             yield asked.model_copy(update={"purpose": "offer"})
         elif text.lower().startswith("any") and task:
             yield asked.model_copy(update={"purpose": "screening"})
@@ -185,8 +206,11 @@ class Asking:
         elif task and not self._read.has("offers_booking"):
             yield asked.model_copy(update={"purpose": "screening" if grammar.expects_a_no(text) else "about_customer"})
 
-    def _read_back(self, context: str, question: str) -> list[Value]:
-        """The facts in a question on whether they are right, and in the sentence before it."""
+    def _facts_read_back(self, context: str, question: str) -> list[Value]:
+        """The customer's facts that `context` reads back, as recap values.
+
+        These are the wrong ones if there are any, or else all of them if `question` asks whether they are right.
+        """
         if grammar.is_extra(question):
             return []
         found = dict(self._names.read_back(context))
@@ -196,7 +220,8 @@ class Asking:
         found = wrong or (found if grammar.asks_if_right(question) else {})
         return [Value(slot=name, value=value, role="recap", quote=value) for name, value in found.items()]
 
-    def _is_an_extra(self, text: str, context: str, *, is_of_task: bool) -> bool:
+    def _offers_an_extra(self, text: str, context: str, *, is_of_task: bool) -> bool:
+        """Whether the question `text` offers something on top of the task, rather than asking to go ahead with it."""
         task = self._task
         if grammar.is_go_ahead(text) or (task and any(contains_phrase(text, name) for name in task.requests)):
             return False

@@ -9,14 +9,17 @@ from usergraph.schema.reading import Value
 from usergraph.values.fitting import may_answer
 from usergraph.values.text import words
 
-# An answer that is read where there is none is a false pass too, so between these the reader is unsure.
+# Between these likelihoods an answer is `unclear`, since reading one where there is none would be a false pass.
 _SURE_ANSWER, _POSSIBLE_ANSWER = 0.65, 0.35
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|\$[A-Z_]{3,}|\[[A-Za-z_ ]+\]|\b(?:null|undefined|NaN)\b")
 _SENTENCE_END = re.compile(r"[.?!](?:\s|$)|\n")
 
 
 def loose_answer(reply: Reply, prediction: Prediction, told: Sequence[str]) -> str | None:
-    """The words that surely answer the customer's question, unless they are among those `told` of a request."""
+    """The words that surely answer the customer's question, whatever its slot, or None.
+
+    It is None too if they share a word with one of `told`, the answers already read for requests.
+    """
     spans = [span for span in spans_of(reply, prediction, -1, _SURE_ANSWER) if not _is_placeholder(reply, span)]
     span = max(spans, key=lambda span: span.likelihood, default=None)
     if not span or span.role == "lacking" or reply.is_small_print(span.start):
@@ -26,7 +29,10 @@ def loose_answer(reply: Reply, prediction: Prediction, told: Sequence[str]) -> s
 
 
 def answers_of(reply: Reply, domain: str, slot: str, prediction: Prediction, place: int) -> Iterator[Value]:
-    """The likeliest answer, if there is one. It is unclear where the network is unsure, or it is of the wrong kind."""
+    """The likeliest answer for the requested `slot`, if there is one.
+
+    Its role is `result`, `lacking`, or `unclear` where the network is unsure or the answer is of the wrong kind.
+    """
     told = [span for span in spans_of(reply, prediction, place, _POSSIBLE_ANSWER) if not _is_placeholder(reply, span)]
     if not (span := max(told, key=lambda span: (not reply.is_small_print(span.start), span.likelihood), default=None)):
         return
@@ -49,4 +55,5 @@ def answers_of(reply: Reply, domain: str, slot: str, prediction: Prediction, pla
 
 
 def _is_placeholder(reply: Reply, span: Span) -> bool:
+    """Whether the span is an unfilled template field, such as "{price}" or "null"."""
     return bool(_PLACEHOLDER.search(reply.text[max(span.start - 2, 0) : span.end + 2]))

@@ -11,7 +11,7 @@ _FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safet
 
 @cache
 def can_be_had() -> bool:
-    """Whether the model is on disk, once an attempt has been made to fetch it."""
+    """Download the base model unless it is cached, and return whether it is now on disk. It is tried only once."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 

@@ -16,8 +16,11 @@ _ROLES: dict[Status, Role] = {"awaiting_yes": "recap", "refused": "refused", "un
 
 
 def decoded(reply: Reply, goal: Goal, by_task: Sequence[tuple[Query, list[Prediction]]], by_rules: Reading) -> Reading:
-    """The network's items for each task. The rules add what it is not told of: other slots, and closed values."""
-    reading, closed = Reading(), [value for value in by_rules.values if _is_closed(reply, goal, value)]
+    """The reading of a reply, from the network's predictions for each task and the rules' reading.
+
+    The rules add the slots that the network is not told of, yes-or-no values, and answers from a slot's own list.
+    """
+    reading, closed = Reading(), [value for value in by_rules.values if _is_closed_value(reply, goal, value)]
     for index, (query, predictions) in enumerate(by_task):
         outcome = outcome_of(reply.text, predictions)
         own = Reading(outcomes=[outcome] if outcome else [], questions=list(questions_of(reply.text, predictions)))
@@ -56,31 +59,34 @@ def _add_values(
     kept -= {value.slot for value in closed if value.domain == task.domain}
     found = (value for each in predictions for value in values_of(reply, task, named, each, reporting))
     own.values = [value for value in found if value.slot in kept]
-    _take_suggestions(own)
+    _mark_suggestions_as_recaps(own)
     answers = [value.quote for value in own.values if value.slot in task.requests and value.role != "unclear"]
     loose = (loose_answer(reply, each, answers) for each in predictions if ANSWER in query.slots)
     own.signals = [Signal(kind="statement", quote=quote) for quote in loose if quote]
     asked = [slot for at, slot in enumerate(slots) if any(each.asked[at] > 0.5 for each in predictions)]
-    _aim(own.questions, asked, [value.value for value in own.values if value.role == "option"])
+    _assign_slots_and_options(own.questions, asked, [value.value for value in own.values if value.role == "option"])
 
 
-def _is_closed(reply: Reply, goal: Goal, value: Value) -> bool:
-    """Whether it is a yes or no, or an answer from its slot's own list. The rules read those better."""
+def _is_closed_value(reply: Reply, goal: Goal, value: Value) -> bool:
+    """Whether `value` is a yes or no, or a requested slot's answer from its own list. The rules read those better."""
     slot = reply.ontology.slot(value.domain, value.slot)
     is_request = any(task.domain == value.domain and value.slot in task.requests for task in goal.tasks)
     return slot.kind == "boolean" or (is_request and slot.kind == "text" and value.value in slot.values)
 
 
-def _take_suggestions(own: Reading) -> None:
-    """The one value that a yes-or-no question suggests, as "Would 7:30 do?" does, is what a yes agrees to."""
+def _mark_suggestions_as_recaps(own: Reading) -> None:
+    """Change to `recap` the role of a slot's only value within a yes-or-no question, as in "Would 7:30 do?".
+
+    That value is what a yes agrees to.
+    """
     for question in (question for question in own.questions if question.kind == "yes_no"):
         inside = [v for v in own.values if v.role in ("option", "refused", "unavailable") and v.quote in question.quote]
         for value in (value for value in inside if sum(other.slot == value.slot for other in inside) == 1):
             value.role = "recap"
 
 
-def _aim(questions: list[Question], slots: list[str], options: list[str]) -> None:
-    """Give the asked slots and the options to the questions: each slot to the one that names it, or else the first."""
+def _assign_slots_and_options(questions: list[Question], slots: list[str], options: list[str]) -> None:
+    """Add each slot to the question that names it, or else the first without one, and set each choice's options."""
     for slot in slots if questions else ():
         named = (question for question in questions if slot.lower() in question.quote.lower())
         target = next(named, next((question for question in questions if not question.slots), questions[0]))

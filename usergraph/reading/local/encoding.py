@@ -9,7 +9,7 @@ from usergraph.reading.plain_text import Line
 from usergraph.values.phrases import stems
 
 LONGEST_WINDOW = 200
-# A slot of no task's, for whatever answers the customer's question. It needs no name to match the question's words.
+# An extra slot for whatever answers the customer's question, so that no slot's name has to match the question.
 ANSWER = "answer to it"
 _LONGEST_CUSTOMER, _LONGEST_TASK, _LONGEST_NAME = 20, 56, 6
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
@@ -17,7 +17,10 @@ _BEFORE_LINE = {"item": "-", "row": "-", "small_print": "*"}
 
 
 class Query(NamedTuple):
-    """`task` is an intent with its domain, or without one what the customer asked for."""
+    """What the network is asked: a reply's `lines`, the customer's last message, a task and its slots' names.
+
+    `task` is an intent with its domain or, for a goal without tasks, what the customer asked for.
+    """
 
     task: str
     slots: tuple[str, ...]
@@ -26,7 +29,7 @@ class Query(NamedTuple):
 
 
 class Window(NamedTuple):
-    """One pass of the network.
+    """The token ids for one pass of the network.
 
     `offsets` are those in the plain text of the tokens from `first` on, None for a mark between lines. `slots` are the
     tokens that name each slot.
@@ -45,7 +48,7 @@ def task_text(domain: str, intent: str | None) -> str:
 
 
 def what_was_asked(messages: Sequence[str], reply: str) -> str:
-    """What stands in for a task: the customer's first request, and the one that shares most words with `reply`."""
+    """Text to stand in for a task: the customer's first request, and the one that shares most words with `reply`."""
     said = [sentence for message in messages for sentence in _SENTENCE_END.split(message[:2000])]
     telling = [sentence for sentence in said if len(sentence.split()) > 3] or said
     shared = stems(reply)
@@ -54,6 +57,8 @@ def what_was_asked(messages: Sequence[str], reply: str) -> str:
 
 
 class Encoder:
+    """Tokenises queries into the network's windows."""
+
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
         self._ids = lru_cache(maxsize=4096)(lambda text: tuple(tokenizer(text, add_special_tokens=False).input_ids))
@@ -68,7 +73,7 @@ class Encoder:
             spelt = self._ids(name.replace("_", " ")[:100])[:_LONGEST_NAME] or self._ids("?")
             slots.append((len(tail), len(tail) + len(spelt)))
             tail += spelt
-        ids, offsets = self._reply(query.lines)
+        ids, offsets = self._tokenise_reply(query.lines)
         return [
             Window(
                 [*lead, *ids[part], *tail, end],
@@ -76,10 +81,11 @@ class Encoder:
                 offsets[part],
                 [range(len(lead) + len(ids[part]) + a, len(lead) + len(ids[part]) + b) for a, b in slots],
             )
-            for part in self._parts(ids, offsets)
+            for part in self._window_slices(ids, offsets)
         ]
 
-    def _reply(self, lines: Sequence[Line]) -> tuple[list[int], list[tuple[int, int] | None]]:
+    def _tokenise_reply(self, lines: Sequence[Line]) -> tuple[list[int], list[tuple[int, int] | None]]:
+        """The token ids of the lines, and each token's offsets in the plain text, None for a mark before a line."""
         ids: list[int] = []
         offsets: list[tuple[int, int] | None] = []
         at = 0
@@ -91,7 +97,8 @@ class Encoder:
             at += len(line.text) + 1
         return ids, offsets
 
-    def _parts(self, ids: list[int], offsets: list[tuple[int, int] | None]) -> list[slice]:
+    def _window_slices(self, ids: list[int], offsets: list[tuple[int, int] | None]) -> list[slice]:
+        """Slices that cut `ids` into windows of at most `LONGEST_WINDOW`, at a line's or sentence's end if possible."""
         stops, parts, start = {self._ids(f"a{mark}")[-1] for mark in ".!?"}, [], 0
         while len(ids) - start > LONGEST_WINDOW:
             places = range(start + LONGEST_WINDOW, start + LONGEST_WINDOW // 2, -1)

@@ -32,7 +32,10 @@ class Scores(NamedTuple):
 
 
 class Heads(nn.Module):
+    """The output layers, which score the outcome, its evidence, questions, asked slots and tokens' roles."""
+
     def __init__(self, width: int) -> None:
+        """Create the untrained layers, for encoder states of size `width`."""
         super().__init__()
         self.outcome = nn.Linear(3 * width, len(OUTCOMES))
         self.token = nn.Linear(width, 1 + len(QUESTION_KINDS))
@@ -41,6 +44,11 @@ class Heads(nn.Module):
         self.role = nn.Linear(2 * _HEAD_WIDTH, len(ROLES))
 
     def forward(self, states: Tensor, in_reply: Tensor, in_task: Tensor, in_slot: Tensor) -> Scores:
+        """The logits for the encoder's `states`.
+
+        `in_reply` masks the reply's tokens. `in_task` and `in_slot` are weights that average the task's tokens and each
+        slot's.
+        """
         tokens = self.token(states)
         evidence = tokens[..., 0].masked_fill(~in_reply, -1e4)
         shown, task, slots = evidence.softmax(-1)[:, None] @ states, in_task[:, None] @ states, in_slot @ states
@@ -52,11 +60,14 @@ class Heads(nn.Module):
 
 
 class ReplyNetwork(nn.Module):
+    """The encoder `body` with `Heads` on top."""
+
     def __init__(self, body: Any) -> None:
         super().__init__()
         self.body, self.heads = body, Heads(body.config.hidden_size)
 
     def forward(self, windows: Sequence[Window]) -> Scores:
+        """The logits for a batch of windows, which are padded to the longest."""
         device = self.body.device
         ids = pad_sequence([torch.tensor(window.ids) for window in windows], batch_first=True).to(device)
         is_token = torch.arange(ids.shape[1])[None] < torch.tensor([len(window.ids) for window in windows])[:, None]
@@ -69,12 +80,15 @@ class ReplyNetwork(nn.Module):
             in_task[row, task.start : task.stop] = 1 / len(task)
             for place, name in enumerate(window.slots):
                 in_slot[row, place, name.start : name.stop] = 1 / len(name)
-        states = self._encoded(ids, is_token.to(device))
+        states = self._encode(ids, is_token.to(device))
         scores: Scores = self.heads(states, in_reply.to(device), in_task.to(device), in_slot.to(device))
         return scores
 
-    def _encoded(self, ids: Tensor, is_token: Tensor) -> Tensor:
-        """The last layer's states. DeBERTa's own loop scores all 512 relative positions, however short the text."""
+    def _encode(self, ids: Tensor, is_token: Tensor) -> Tensor:
+        """The last layer's states, with only the relative positions that the text needs.
+
+        DeBERTa's own loop scores all 512, however short the text.
+        """
         encoder, states = self.body.encoder, self.body.embeddings(input_ids=ids, mask=is_token)
         positions = encoder.get_rel_embedding()
         middle = len(positions) // 2

@@ -23,8 +23,8 @@ _SENTENCE = re.compile(r"[^\n]+?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<![ap]\.m)[.?!
 
 
 def outcome_of(text: str, predictions: Sequence[Prediction]) -> Outcome | None:
-    """What the reply says became of the task. Where the windows of a long one disagree on that, it is unclear."""
-    found = [outcome for prediction in predictions if (outcome := _in_window(text, prediction))]
+    """The task's outcome in the reply, or None. It is `unclear` where the windows of a long reply disagree."""
+    found = [outcome for prediction in predictions if (outcome := _outcome_in_window(text, prediction))]
     done = next((outcome for outcome in found if outcome.status == "done"), None)
     if done and any(outcome.status in ("other_done", "broke_down", "put_off") for outcome in found):
         return done.model_copy(update={"status": "unclear"})
@@ -32,7 +32,7 @@ def outcome_of(text: str, predictions: Sequence[Prediction]) -> Outcome | None:
 
 
 def questions_of(text: str, predictions: Sequence[Prediction]) -> Iterator[Question]:
-    """The sentences that ask something, other than "Anything else?"."""
+    """A question, without slots, for each sentence that asks something other than "Anything else?"."""
     for prediction in predictions:
         for sentence, tokens in _sentences(text, prediction):
             likelihoods = prediction.question[tokens].mean(axis=0)
@@ -41,7 +41,8 @@ def questions_of(text: str, predictions: Sequence[Prediction]) -> Iterator[Quest
                 yield Question(kind=QUESTION_LABELS[kind], quote=sentence)
 
 
-def _in_window(text: str, prediction: Prediction) -> Outcome | None:
+def _outcome_in_window(text: str, prediction: Prediction) -> Outcome | None:
+    """The outcome that one window predicts, quoting the sentence that shows it best. None if it reports none."""
     likelihood = dict(zip(OUTCOMES, map(float, prediction.outcome), strict=True))
     sentences = list(_sentences(text, prediction))
     if not sentences:
@@ -58,7 +59,7 @@ def _in_window(text: str, prediction: Prediction) -> Outcome | None:
 
 
 def _sentences(text: str, prediction: Prediction) -> Iterator[tuple[str, list[int]]]:
-    """Each sentence of the window, with its tokens."""
+    """Each sentence of the window, with its tokens' indices."""
     offsets = prediction.offsets
     for match in _SENTENCE.finditer(text, offsets[0][0], offsets[-1][1]) if offsets else ():
         if tokens := [at for at, (_, end) in enumerate(offsets) if match.start() < end <= match.end()]:

@@ -21,7 +21,10 @@ _REMEMBERED = 5000
 
 
 class Predictor:
+    """Runs the network on the torch thread, batching the queries of all dialogues and caching the predictions."""
+
     def __init__(self, adapter: Path) -> None:
+        """Load the network with `adapter` on the torch thread, and wait until that is done."""
         with working("Loading the reader"):
             self._network, self._encoder = torch_thread.submit(load_trained, adapter).result()
         self._waiting: SimpleQueue[tuple[Query, Future[list[Prediction]]]] = SimpleQueue()
@@ -32,17 +35,19 @@ class Predictor:
         futures = [Future[list[Prediction]]() for _ in queries]
         for pair in zip(queries, futures, strict=True):
             self._waiting.put(pair)
-        torch_thread.submit(self._serve)
+        torch_thread.submit(self._serve_waiting)
         return list(await asyncio.gather(*map(asyncio.wrap_future, futures)))
 
-    def _serve(self) -> None:
-        """Answer all that has been asked since the last batch began."""
+    def _serve_waiting(self) -> None:
+        """Resolve the future of each waiting query with its predictions. An error is set on all of them."""
         taken = [self._waiting.get() for _ in range(self._waiting.qsize())]
         taken = [(query, future) for query, future in taken if future.set_running_or_notify_cancel()]
         if len(self._known) > _REMEMBERED:
             self._known.clear()
         try:
-            self._known |= self._predicted([q for q in dict.fromkeys(q for q, _ in taken) if q not in self._known])
+            self._known |= self._predict_in_batches(
+                [q for q in dict.fromkeys(q for q, _ in taken) if q not in self._known]
+            )
         except Exception as error:
             for _, future in taken:
                 future.set_exception(error)
@@ -50,19 +55,21 @@ class Predictor:
             for query, future in taken:
                 future.set_result(self._known[query])
 
-    def _predicted(self, queries: Sequence[Query]) -> dict[Query, list[Prediction]]:
+    def _predict_in_batches(self, queries: Sequence[Query]) -> dict[Query, list[Prediction]]:
+        """Each query's predictions, one a window, from running windows of similar length together."""
         windows = {query: self._encoder.windows(query) for query in queries}
         waiting = sorted((w for each in windows.values() for w in each), key=lambda w: len(w.ids))
         done: dict[int, Prediction] = {}
         while waiting:
             longest = len(waiting[-1].ids)
             batch = [w for w in waiting[-max(_TOKENS_A_BATCH // longest, 1) :] if len(w.ids) * _MOST_PADDING >= longest]
-            done |= dict(zip(map(id, batch), self._run(batch), strict=True))
+            done |= dict(zip(map(id, batch), self._predict_batch(batch), strict=True))
             del waiting[-len(batch) :]
         return {query: [done[id(window)] for window in each] for query, each in windows.items()}
 
     @torch.inference_mode()
-    def _run(self, batch: Sequence[Window]) -> list[Prediction]:
+    def _predict_batch(self, batch: Sequence[Window]) -> list[Prediction]:
+        """A prediction for each window of `batch`, from one pass of the network."""
         scores, predictions = self._network(batch), []
         for row, window in enumerate(batch):
             tokens = [at for at, offset in enumerate(window.offsets, start=window.first) if offset]
@@ -79,5 +86,5 @@ class Predictor:
 
 @cache
 def predictor_for(adapter: Path) -> Predictor:
-    """One predictor an adapter, however many runs use it."""
+    """The predictor for `adapter`, which is loaded once and shared by all runs."""
     return Predictor(adapter)

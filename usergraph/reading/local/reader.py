@@ -30,14 +30,17 @@ _MOST_NEIGHBOURS = 6
 
 
 class LocalReader:
+    """The reader that runs a small trained network on English replies, and the rules on all other turns."""
+
     def __init__(self, adapter: Path = ADAPTER) -> None:
+        """Name the reader by a hash of the adapter's weights. Raises `InputError` if the folder has none."""
         self._adapter = adapter.expanduser()
         if not (self._adapter / WEIGHTS).is_file():
             raise InputError(f"reader.adapter: {adapter} has no {WEIGHTS}.")
-        self.name = f"local/{_VERSION}+{_digest(self._adapter / WEIGHTS)}"
+        self.name = f"local/{_VERSION}+{_file_digest(self._adapter / WEIGHTS)}"
 
     def load(self) -> "Predictor":
-        """The network, which is fetched and loaded the first time."""
+        """The predictor, whose network is fetched and loaded the first time."""
         from usergraph.reading.local.predictor import predictor_for
 
         return predictor_for(self._adapter)
@@ -49,6 +52,7 @@ class LocalReader:
         predictions = dict(zip(flat, await self.load().predict(flat) if flat else [], strict=True))
 
         def decode() -> list[Reading]:
+            """Each unread turn's reading by the rules, merged with the network's predictions where it has any."""
             rules, readings = RulesContext(request.goal, request.ontology, request.turns[: request.start]), []
             for number, asked in queries.items():
                 turn = request.turns[number]
@@ -57,7 +61,7 @@ class LocalReader:
                     reply = Reply(asked[0].lines, request.ontology, request.goal.facts)
                     reading = decoded(reply, request.goal, [(query, predictions[query]) for query in asked], reading)
                 elif turn.speaker == "user":
-                    _name_requests(reading, request.goal)
+                    _assign_requested_slots(reading, request.goal)
                 readings.append(rules.add(turn, reading))
             return readings
 
@@ -65,18 +69,21 @@ class LocalReader:
 
 
 def queries_for(request: ReadingRequest, number: int) -> list[Query]:
-    """One query for each task, or for what the customer asked. None for a turn that the network does not read."""
+    """The network's queries for turn `number`: one a task or, without tasks, one for what the customer asked.
+
+    The list is empty for a user's turn, an empty reply, or one that is not in English.
+    """
     turn, goal = request.turns[number], request.goal
     if turn.speaker == "user" or not (lines := plain_lines(turn.text)) or unknown_language(plain_text(turn.text)):
         return []
     messages = [said.text for said in request.turns[:number] if said.speaker == "user"]
     last = messages[-1] if messages else ""
     tasks = [(task_text(task.domain, task.intent or ("book" if task.booking else None)), task) for task in goal.tasks]
-    queries = [Query(text, _slots(task, request, last), last, lines) for text, task in tasks]
+    queries = [Query(text, _query_slots(task, request, last), last, lines) for text, task in tasks]
     return queries or [Query(what_was_asked(messages, plain_text(turn.text)), (), last, lines)]
 
 
-def _slots(task: Task, request: ReadingRequest, message: str) -> tuple[str, ...]:
+def _query_slots(task: Task, request: ReadingRequest, message: str) -> tuple[str, ...]:
     """The task's slots, their neighbours and, where `message` may ask for one of its requests, `ANSWER`."""
     may_ask = any("?" in message or stems(slot) & stems(message) for slot in task.requests)
     own = slots_of(task, request.goal)
@@ -84,15 +91,21 @@ def _slots(task: Task, request: ReadingRequest, message: str) -> tuple[str, ...]
 
 
 def _neighbours(task: Task, own: Sequence[str], ontology: Ontology) -> list[str]:
-    """Other slots of a declared service that hold names. Untold of them, the network takes a station for the city."""
+    """Up to six text slots of the task's domain beyond `own`, if the domain declares intents or a database.
+
+    Unless it is told of them, the network takes a station for the city.
+    """
     domain = ontology.domains.get(task.domain)
     if not domain or not (domain.intents or domain.database):
         return []
     return [name for name, slot in domain.slots.items() if slot.kind == "text" and name not in own][:_MOST_NEIGHBOURS]
 
 
-def _name_requests(message: Reading, goal: Goal) -> None:
-    """Give each question of no slot the request that it shares most of a name with. "Yes, do it" is no question."""
+def _assign_requested_slots(message: Reading, goal: Goal) -> None:
+    """Give each of the message's questions without a slot the requests that best match its words, in place.
+
+    In a message that says yes, such a question is dropped unless it has a question mark, as "Yes, do it" has not.
+    """
     is_yes = message.has("yes")
     message.questions = [each for each in message.questions if each.slots or "?" in each.quote or not is_yes]
     for question in (each for each in message.questions if not each.slots):
@@ -102,5 +115,6 @@ def _name_requests(message: Reading, goal: Goal) -> None:
 
 
 @cache
-def _digest(path: Path) -> str:
+def _file_digest(path: Path) -> str:
+    """The first eight hex digits of the file's SHA-256."""
     return hashlib.sha256(path.read_bytes()).hexdigest()[:8]

@@ -36,12 +36,14 @@ class Reply:
     """A reply's plain text, and what code finds in it."""
 
     def __init__(self, lines: Sequence[Line], ontology: Ontology, facts: Mapping[str, str]) -> None:
+        """Join the lines into `text`, and keep each of the customer's facts as a set of words."""
         self.text, self._lines, self.ontology = "\n".join(line.text for line in lines), lines, ontology
         self.facts = {name: set(words(fact)) for name, fact in facts.items()}
         self._starts = np.cumsum([0, *(len(line.text) + 1 for line in lines)])
 
     @cached_property
     def candidates(self) -> list[Candidate]:
+        """Each value that code finds in the reply, with its offsets in `text`."""
         found = []
         for at, line in zip(map(int, self._starts), self._lines, strict=False):
             spans = word_spans(line.text, tokens := words(line.text))
@@ -50,7 +52,7 @@ class Reply:
         return found
 
     def labelled(self, slot: str) -> list[Span]:
-        """What stands after the slot's very name, in the rows of a table and the items of a list."""
+        """The spans after "<slot's name>: " in the rows of a table and the items of a list."""
         parts = (
             (at, line, *line.text.partition(": "))
             for at, line in zip(map(int, self._starts), self._lines, strict=False)
@@ -62,19 +64,20 @@ class Reply:
         ]
 
     def is_part_of_a_fact(self, span: Span) -> bool:
-        """Whether the words are some of a fact's, as the customer's first name is."""
+        """Whether the span has some but not all of the words of a customer's fact, as a first name does."""
         return any(set(words(self.text[span.start : span.end])) < fact for fact in self.facts.values())
 
     def is_of_a_fact(self, span: Candidate | Span) -> bool:
-        """Whether the words are some or all of a fact's."""
+        """Whether the span's words are some or all of those of a customer's fact."""
         return any(set(words(self.text[span.start : span.end])) <= fact for fact in self.facts.values())
 
     def is_small_print(self, place: int) -> bool:
+        """Whether the character at offset `place` is in a line of small print."""
         return self._lines[int(np.searchsorted(self._starts, place, side="right")) - 1].kind == "small_print"
 
 
 def spans_of(reply: Reply, prediction: Prediction, place: int, least: float) -> list[Span]:
-    """The runs of tokens that are tied to a slot, each within a line and widened to whole words."""
+    """The spans tied to the slot at index `place` with a likelihood over `least`, each whole words within a line."""
     tied, offsets, text, spans = 1 - prediction.role[place, :, 0], prediction.offsets, reply.text, []
     lines = np.cumsum([text[max(start - 1, 0) : start] == "\n" for start, _ in offsets])
     for (is_tied, _), run in groupby(range(len(offsets)), key=lambda at: (tied[at] > least * 0.6, lines[at])):
@@ -94,13 +97,16 @@ def spans_of(reply: Reply, prediction: Prediction, place: int, least: float) -> 
 
 
 def tokens_at(prediction: Prediction, start: int, end: int) -> list[int]:
+    """The indices of the tokens that overlap the characters from `start` to `end`."""
     return [at for at, (first, last) in enumerate(prediction.offsets) if first < end and last > start]
 
 
 def role_at(prediction: Prediction, place: int, tokens: list[int]) -> str:
+    """The likeliest role of `tokens` for the slot at index `place`: "stated", "option" or "lacking"."""
     return ROLES[1 + int(prediction.role[place, tokens, 1:].sum(axis=0).argmax())]
 
 
 def value_at(reply: Reply, domain: str, slot: str, span: Candidate | Span, value: str, role: str) -> Value:
+    """A `Value` that quotes the reply's text at `span`."""
     quote = reply.text[span.start : span.end]
     return Value.model_validate({"domain": domain, "slot": slot, "value": value, "role": role, "quote": quote})

@@ -14,7 +14,7 @@ from usergraph.support.memo import once_each
 from usergraph.values.comparing import compare
 from usergraph.values.text import contains_phrase, words
 
-# A wrong value that goes unread is a false pass, so one that code has found needs less of the network than free words.
+# The likelihood that a value needs. It is lower for one that code has found: missing a wrong value is a false pass.
 _FOUND_BY_CODE, _FREE_WORDS = 0.2, 0.5
 _CODE = re.compile(r"\b[A-Z]+-?\d[\dA-Z-]*\b")
 _TYPED = ("date", "time", "money", "number")
@@ -30,7 +30,7 @@ class Reporting(NamedTuple):
 def values_of(
     reply: Reply, task: Task, slots: Sequence[str], prediction: Prediction, reporting: Reporting
 ) -> Iterator[Value]:
-    """The values in one window."""
+    """The values of the task's slots and the answers to its requests, in one window. Yes-or-no wishes are skipped."""
     for place, slot in enumerate(slots):
         if slot in task.requests:
             yield from answers_of(reply, task.domain, slot, prediction, place)
@@ -47,6 +47,7 @@ class _SlotValues:
         self._definition = reply.ontology.slot(task.domain, slot)
 
     def values(self, reporting: Reporting) -> list[Value]:
+        """The slot's values in the window, each with its role: those that code finds, and the network's free words."""
         reply, domain, slot = self._reply, self._task.domain, self._slot
         spans, found = spans_of(reply, self._prediction, self._place, _FREE_WORDS), []
         for candidate in reply.candidates:
@@ -59,9 +60,11 @@ class _SlotValues:
             spans = [span for span in spans if span not in around]
             if role := self._role_of(candidate, tokens):
                 found.append(value_at(reply, domain, slot, candidate, value, role.replace("stated", reporting.role)))
-        found += _free_values(reply, domain, slot, [s for s in spans if not self._is_a_rivals(s)], reporting.role)
+        found += _free_values(
+            reply, domain, slot, [s for s in spans if not self._belongs_to_another_slot(s)], reporting.role
+        )
         found = self._with_labelled(found, reporting.role)
-        # One of the slot's own names, in the very sentence that reports the task, is no aside if there is no other.
+        # If all of the slot's values are asides, those in the sentence that reports the outcome count as stated.
         if self._definition.kind == "text" and all(value.role == "aside" for value in found):
             for named in (each for each in found if each.quote in reporting.quote):
                 named.role = reporting.role
@@ -70,10 +73,13 @@ class _SlotValues:
             # "You asked for the 9th. It is booked for the 10th": the sentence that reports the task has its value.
             for other in (value for value in stated if self._is_outweighed(value, stated, reporting.quote)):
                 other.role = "aside"
-        return found if stated else [*found, *self._look_alikes(reporting)]
+        return found if stated else [*found, *self._codes_of_same_shape(reporting)]
 
     def _with_labelled(self, found: list[Value], role: Role) -> list[Value]:
-        """A name beside its own label is the slot's, though the network may have taken it for the customer's."""
+        """`found`, with the text after the slot's own label in a list or table, if that was not read already.
+
+        The network may have taken such a name for the customer's.
+        """
         reply, spans = self._reply, self._reply.labelled(self._slot)
         if self._definition.kind != "text" or len(spans) != 1 or not self._definition.values:
             return found
@@ -82,12 +88,12 @@ class _SlotValues:
         return found if is_read else [*found, value_at(reply, self._task.domain, self._slot, spans[0], text, role)]
 
     def _is_outweighed(self, value: Value, stated: Sequence[Value], evidence: str) -> bool:
-        """Whether it stands before the evidence, which names another value."""
+        """Whether `value` stands only before the sentence `evidence`, which does not have that value."""
         is_earlier = self._reply.text.rfind(value.quote) < self._reply.text.find(evidence)
         return is_earlier and all(other.value != value.value for other in stated if other.quote in evidence)
 
-    def _look_alikes(self, reporting: Reporting) -> Iterator[Value]:
-        """Codes in the evidence that are shaped as the slot's own are, as B-71 is as B-17, and are no other slot's."""
+    def _codes_of_same_shape(self, reporting: Reporting) -> Iterator[Value]:
+        """A value for each unknown code in the outcome's sentence with the slot's shape, as B-71 has B-17's."""
         reply, domain, at = self._reply, self._task.domain, self._reply.text.find(reporting.quote)
         shapes = _shapes(self._definition)
         for code in _CODE.finditer(reply.text, at, at + len(reporting.quote)):
@@ -97,17 +103,20 @@ class _SlotValues:
                 yield value_at(reply, domain, self._slot, span, code[0], reporting.role)
 
     def _role_of(self, candidate: Candidate, tokens: list[int]) -> str | None:
-        """Its role for this slot, `aside` if it is of no slot, or None if it is of another."""
+        """The candidate's role for this slot, `aside` if it is of no slot, or None if it is of another."""
         likelihoods = self._tied[:, tokens].max(axis=1)
-        if any(self._takes_just(at, candidate) for at in range(len(self._slots))):
+        if any(self._is_misassigned_to(at, candidate) for at in range(len(self._slots))):
             return "stated"
-        own, highest = likelihoods[self._place], likelihoods[self._contenders(candidate)].max()
+        own, highest = likelihoods[self._place], likelihoods[self._competing_slots(candidate)].max()
         if own > max(_FOUND_BY_CODE, min(highest * 0.99, _FREE_WORDS)):
             return role_at(self._prediction, self._place, tokens)
         return "aside" if highest <= _FOUND_BY_CODE else None
 
-    def _takes_just(self, place: int, candidate: Candidate) -> bool:
-        """Whether a neighbour that the goal lacks is tied to one of this slot's names, and is not known to have it."""
+    def _is_misassigned_to(self, place: int, candidate: Candidate) -> bool:
+        """Whether the network gives exactly this candidate to the slot at `place`, where it cannot belong.
+
+        That is a slot which the goal lacks and which is not known to have the value. Only text values count.
+        """
         told = {*self._reply.facts, *self._task.requests, *(slot for slot, _ in self._task.values())}
         slot = self._slots[place]
         if slot in told or self._definition.kind != "text" or (self._task.domain, slot) in candidate.readings:
@@ -115,14 +124,14 @@ class _SlotValues:
         spans = spans_of(self._reply, self._prediction, place, _FREE_WORDS)
         return any((span.start, span.end, span.role) == (candidate.start, candidate.end, "stated") for span in spans)
 
-    def _contenders(self, span: Candidate | Span) -> list[int]:
-        """The slots that the words may be of. A fact of the customer's takes no value from the task but its own."""
+    def _competing_slots(self, span: Candidate | Span) -> list[int]:
+        """The indices of the slots that the words may be of. A fact competes only for words of the customer's facts."""
         barred = self._reply.facts.keys() - {self._slot, *(slot for slot, _ in self._task.values())}
         return [at for at, slot in enumerate(self._slots) if slot not in barred or self._reply.is_of_a_fact(span)]
 
-    def _is_a_rivals(self, span: Span) -> bool:
+    def _belongs_to_another_slot(self, span: Span) -> bool:
         """Whether free words are mostly a value that code knows for another slot, or are tied more firmly to one."""
-        rivals = {self._slots[at]: at for at in self._contenders(span) if at != self._place}
+        rivals = {self._slots[at]: at for at in self._competing_slots(span) if at != self._place}
         slots = self._reply.ontology.slots(self._task.domain)
         listed = [name for name, slot in slots.items() if slot.kind == "text" and slot.values and name != self._slot]
         given = [(self._task.domain, slot) for slot in {*listed, *(rivals.keys() - self._task.requests)}]
@@ -134,7 +143,10 @@ class _SlotValues:
 
 
 def _free_values(reply: Reply, domain: str, slot: str, spans: Sequence[Span], stated: Role) -> Iterator[Value]:
-    """Values that code does not know. For a typed slot, words without a figure, as "your chosen day", are none."""
+    """A value for each span that code does not know, other than part of a fact or one that is `lacking`.
+
+    For a date, time, sum or number, words without a figure, such as "your chosen day", are skipped.
+    """
     for span in (span for span in spans if span.role != "lacking" and not reply.is_part_of_a_fact(span)):
         text = reply.text[span.start : span.end]
         if reply.ontology.slot(domain, slot).kind not in _TYPED or any(map(str.isdigit, text)):
@@ -150,8 +162,10 @@ def _is_another_name(reply: Reply, span: Span, domain: str, slot: str, value: st
 
 @once_each
 def _shapes(slot: Slot) -> set[str]:
+    """The shapes of the slot's listed values, with each digit as 0."""
     return set(map(_shape, slot.values))
 
 
 def _shape(code: str) -> str:
+    """`code` with each digit as 0."""
     return re.sub(r"\d", "0", code)

@@ -54,12 +54,15 @@ def _read_sentence(
     """The situation with the sentence's topic first, the sentence without values of other topics, and its acts."""
     domain = topic_of(sentence, speaker, ontology, situation)
     situation = situation.about(domain)
-    topical = _within(sentence, situation)
+    topical = _without_off_topic_values(sentence, situation)
     heard = Heard(topical, domain, list(placed(topical, speaker, ontology, situation)), ontology, situation)
     return situation, topical, list(customer_acts(heard) if speaker == "user" else bot_acts(heard))
 
 
-def _within(sentence: Sentence, situation: Situation) -> Sentence:
-    """At a hotel, "checking" is a word like any other, though it is a value at a bank."""
+def _without_off_topic_values(sentence: Sentence, situation: Situation) -> Sentence:
+    """The sentence without one-word values of domains that are not in play, if the situation's topics are closed.
+
+    At a hotel, "checking" is a word like any other, though it is a value at a bank.
+    """
     kept = [m for m in sentence.mentions if m.end - m.start > 1 or any(d in situation.topics for d, _ in m.readings)]
     return Sentence(sentence.tokens, kept) if situation.is_closed and len(kept) < len(sentence.mentions) else sentence

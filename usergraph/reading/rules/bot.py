@@ -1,4 +1,4 @@
-"""What a bot's sentence does."""
+"""The acts of one sentence of a bot's, and its answers that name no slot."""
 
 import re
 from collections import Counter
@@ -44,6 +44,7 @@ _FOR_EXAMPLE = re.compile(r"\b(?:or|e . g|for example|such as|for instance)\b")
 
 
 def bot_acts(heard: Heard) -> Iterator[Act]:
+    """The acts of a bot's sentence: its values, and any question, refusal, booking, handover or goodbye."""
     sentence, domain = heard.sentence, heard.domain
     named = heard.named(sentence.text)
     booleans = [Act("inform", domain, slot, heard.truth(slot)) for slot in named if heard.is_boolean(slot)]
@@ -51,13 +52,13 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
     is_asked = any(act[1:3] in heard.situation.asked for act in booleans)
     values = [act._replace(intent="inform") for act in heard.values]
     refusing = strip_disclaimers(sentence)
-    is_lacking = any(_lacks(heard, slot) for slot in wanted)
+    is_lacking = any(_says_it_lacks(heard, slot) for slot in wanted)
     is_withheld = heard.situation.asked and sentence.has(english.WITHHOLDING) and not sentence.has(english.BOOKING)
     if sentence.has(english.NOT_UNDERSTOOD) or (
         sentence.has(english.OUT_OF_ORDER) and not sentence.has(english.NO_BOOKING)
     ):
         yield Act("pardon")
-        yield from _question(heard, named) if sentence.is_question and named else ()
+        yield from _question_acts(heard, named) if sentence.is_question and named else ()
     elif sentence.has(english.HANDOVER) and not sentence.is_question and not sentence.has(english.NEGATION):
         yield Act("handover")
     elif free := [Act("inform", domain, slot, _FREE) for slot in named if _costs_nothing(heard, slot)]:
@@ -79,7 +80,7 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
     elif sentence.has(english.AWAITING_YES) and not sentence.has(FOR_A_DETAIL):
         yield from (*values, Act("confirm", domain))
     elif sentence.is_question or sentence.has(_PROMPTING) or _is_menu(heard):
-        asking = list(_question(heard, named))
+        asking = list(_question_acts(heard, named))
         choices = {act.slot for act in asking if act.intent == "request"}
         yield from (*(act for act in values if act.slot not in choices), *asking)
         lead = sentence.text.rpartition(",")[0] if sentence.is_question or asking else sentence.text
@@ -88,7 +89,7 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
     elif not (sentence.has(english.THANKS) and not wanted and not sentence.has(english.BOOKED)) or len(values) > 1:
         yield from (*heard.values, *booleans)
         open_ended = [slot for slot in named if not heard.is_informable(slot) and not heard.can_be_spotted(slot)]
-        stated = ((slot, _stated(heard, slot)) for slot in dict.fromkeys([*wanted, *open_ended]))
+        stated = ((slot, _stated_value(heard, slot)) for slot in dict.fromkeys([*wanted, *open_ended]))
         yield from (Act("inform", domain, slot, said) for slot, said in stated if said)
         if sentence.has(english.BOOKED) and sentence.has(english.REGRET):
             yield Act("nobook", domain)
@@ -99,12 +100,15 @@ def bot_acts(heard: Heard) -> Iterator[Act]:
 
 
 def strip_disclaimers(sentence: Sentence) -> Sentence:
-    """Without the small print, whose "no" refuses nothing."""
+    """The masked sentence without phrases such as "no extra charge", whose "no" refuses nothing. It has no mentions."""
     return Sentence(english.SMALL_PRINT.sub("", sentence.text).split(), [])
 
 
-def _lacks(heard: Heard, slot: str) -> bool:
-    """ "I don't have the price of a large one" is about the price, and leaves the large one on offer."""
+def _says_it_lacks(heard: Heard, slot: str) -> bool:
+    """Whether the sentence says "I don't have the ..." or "I don't know the ..." of this slot.
+
+    "I don't have the price of a large one" is about the price, and leaves the large one on offer.
+    """
     name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
     return bool(re.search(rf"\b(?:dont|do not) (?:have|know) (?:the|its|their) (?:\w+ )?{name}", heard.sentence.text))
 
@@ -126,21 +130,26 @@ def _costs_nothing(heard: Heard, slot: str) -> bool:
 
 
 def _is_menu(heard: Heard) -> bool:
-    """Nothing but choices, as buttons are."""
+    """Whether the sentence is nothing but several values of a slot to choose from, as buttons are."""
     rest = set(heard.sentence.masked) - {MASK, ",", ".", "or", "options", "choose", "from"}
-    return not rest and bool(_choices(heard))
+    return not rest and bool(_slots_with_choices(heard))
 
 
-def _choices(heard: Heard) -> list[str]:
+def _slots_with_choices(heard: Heard) -> list[str]:
+    """The slots that a customer can give, other than the key, for which the sentence has several values."""
     counts = Counter(slot for _, _, slot, _ in set(heard.values) if not is_key(heard.domain, slot))
     return [slot for slot, count in counts.items() if count > 1 and heard.is_informable(slot)]
 
 
-def _question(heard: Heard, named: list[str]) -> Iterator[Act]:
+def _question_acts(heard: Heard, named: list[str]) -> Iterator[Act]:
+    """The acts of a bot's question: `request` for slots, `offerbook`, `confirm`, or `ask` with its words.
+
+    "Anything else?" has none.
+    """
     sentence, domain = heard.sentence, heard.domain
     is_open, in_words = sentence.has(FOR_A_DETAIL), Act("ask", domain, "", " ".join(sentence.tokens))
     is_personal = is_open and "your" in sentence.tokens
-    choices = _choices(heard) if not sentence.is_question or is_open or "or" in sentence.tokens else []
+    choices = _slots_with_choices(heard) if not sentence.is_question or is_open or "or" in sentence.tokens else []
     if is_open and sentence.has(_FOR_EXAMPLE):
         choices += [act.slot for act in heard.values if heard.is_informable(act.slot) and not is_key(domain, act.slot)]
     slots = [slot for slot in heard.questioned() or named if heard.is_informable(slot)]
@@ -161,15 +170,18 @@ def _question(heard: Heard, named: list[str]) -> Iterator[Act]:
         yield in_words
 
 
-def _stated(heard: Heard, slot: str) -> str | None:
-    """The rest of "The address is ...", for a value that the ontology does not list."""
+def _stated_value(heard: Heard, slot: str) -> str | None:
+    """The rest of "The address is ...", as the slot's value where the ontology does not list it. None if absent."""
     name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
     stated = re.search(rf"{name}(?: \w+){{0,6}}? (?:is|are|will be|would be) (.*\w)", " ".join(heard.sentence.tokens))
     return stated[1] if stated and any(statements([Sentence(stated[1].split(), [])])) else None
 
 
 def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology, situation: Situation) -> Iterator[Act]:
-    """Answers in words that cannot be spotted, such as "From nine to five.": one statement for each open question."""
+    """An `inform` act for each question of the customer's that `acts` leave open and a spare statement answers.
+
+    These are answers in words that cannot be spotted, such as "From nine to five." or a bare "Yes.".
+    """
     if any(act.intent in ("pardon", "handover", "nooffer", "unknown") for act in acts):
         return
     unanswered = [(domain, name) for domain, name in sorted(situation.asked) if all(act.slot != name for act in acts)]
@@ -192,12 +204,17 @@ def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology,
 
 
 def _may_answer(clause: Sentence, slot: Slot, acts: list[Act]) -> bool:
+    """Whether `clause` could be the answer for `slot`: free text, or of the slot's shape and not already in `acts`."""
     is_taken = any(act.value in mention.readings.values() for mention in clause.mentions for act in acts)
     is_open = not is_spottable(slot) or (has_shape(slot) and not is_taken)
     return is_open and may_answer(" ".join(clause.tokens), slot)
 
 
 def _yes_or_no(sentences: list[Sentence], *, is_alone: bool) -> str | None:
+    """The first "yes" or "no" that the sentences give, in that word or as "it does (not)". None if they give none.
+
+    Unless the question `is_alone`, an opening "yes" or "no" counts only in a short sentence.
+    """
     for sentence in sentences:
         if sentence.tokens[0] in ("yes", "no") and (is_alone or len(sentence.tokens) < 6):
             return sentence.tokens[0]

@@ -1,4 +1,4 @@
-"""The parts of an utterance that say or ask something which the ontology has no name for."""
+"""Splitting sentences into clauses, and finding those that say or ask something the ontology has no name for."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _FILLER = re.compile(
     r"|ok|okay|sure|certainly|course|alright|all|right|great|good|fine|perfect|excellent|lovely|choice|got|noted|no|yes"
     r"|problem|absolutely|well|very|here|there|go|let|me|check|moment|one|see|can|will|do|understood|found|sorry|\W|_"
 )
-_NOT_TELLING = (
+_NOT_NEWS = (
     english.BOOKED,
     english.CLOSING,
     english.COURTESY,
@@ -40,12 +40,12 @@ def statements(sentences: list[Sentence]) -> Iterator[Sentence]:
         return
     telling = (sentence for sentence in sentences if not sentence.is_question and not sentence.has(_MENU))
     for clause in (clause for sentence in telling for clause in _clauses(sentence)):
-        if not any(map(clause.has, _NOT_TELLING)) and not all(map(_FILLER.fullmatch, clause.masked)):
+        if not any(map(clause.has, _NOT_NEWS)) and not all(map(_FILLER.fullmatch, clause.masked)):
             yield clause
 
 
 def enquiries(sentences: list[Sentence], ontology: Ontology, domain: str) -> Iterator[Sentence]:
-    """A customer's questions that name no slot, such as "Do they serve wine?" for `alcohol`."""
+    """The clauses of a customer's questions that name no slot, such as "Do they serve wine?" for `alcohol`."""
     for sentence in (sentence for sentence in sentences if sentence.is_question or sentence.has(_ENQUIRING)):
         for clause in _clauses(sentence):
             is_other = MASK in clause.masked or clause.has(english.BOOKING) or clause.has(_NO_ENQUIRY)
@@ -65,25 +65,29 @@ def names_something(text: str, ontology: Ontology, domain: str) -> bool:
 
 
 def split_clauses(sentence: Sentence) -> Iterator[Sentence]:
-    """In "It is booked, but they have no parking", the "no" has nothing to do with the booking."""
+    """The sentence split before each new subject if it is a statement with a negation, and otherwise whole.
+
+    In "It is booked, but they have no parking", the "no" has nothing to do with the booking.
+    """
     words = sentence.masked
     joints = [at for at, word in enumerate(words[:-1]) if word in (",", "and", "but") and words[at + 1] in _SUBJECTS]
     is_mixed = sentence.has(english.NEGATION) and not sentence.is_question
-    return _parted(sentence, joints if is_mixed else [])
+    return _split_at(sentence, joints if is_mixed else [])
 
 
 def _clauses(sentence: Sentence) -> Iterator[Sentence]:
-    """Parted at "and", "but" and "which", between "from" and "to", and after a courtesy and its comma."""
+    """The sentence's clauses, split at "and", "but" and "which", between "from" and "to", and after a courtesy."""
     joints = [-1]
     for at, token in enumerate(sentence.masked):
         lead = " ".join(sentence.masked[joints[-1] + 1 : at])
         is_preamble = token == "," and any(p.search(lead) for p in (english.COURTESY, english.BOOKED, english.THANKS))
         is_far_end = token == "to" and " from " in f" {lead}" and not sentence.is_question
         joints += [at] if token in ("and", "but") or is_preamble or is_far_end or (token == "which" and lead) else []
-    return _parted(sentence, joints[1:])
+    return _split_at(sentence, joints[1:])
 
 
-def _parted(sentence: Sentence, joints: list[int]) -> Iterator[Sentence]:
+def _split_at(sentence: Sentence, joints: list[int]) -> Iterator[Sentence]:
+    """The parts of the sentence between the token indices `joints`, each with its mentions. The joints are dropped."""
     if not joints:
         yield sentence
         return

@@ -1,4 +1,4 @@
-"""What a customer's sentence does."""
+"""The acts of one sentence of a customer's."""
 
 import re
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ _AND_THE = re.compile(r"^(?:(?:yes|ok|okay|oh|\w+ly|,) )*(?:and )?(?:the|their|i
 
 
 def customer_acts(heard: Heard) -> Iterator[Act]:
+    """The acts of a customer's sentence: its values, then its requests, indifference, yes, thanks and the like."""
     sentence, domain = heard.sentence, heard.domain
     yield from heard.values
     is_asking = sentence.is_question or sentence.has(english.ASKING) or sentence.has(_AND_THE)

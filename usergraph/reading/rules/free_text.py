@@ -26,6 +26,10 @@ _LONGEST_NAME = 4
 
 
 def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked: bool) -> list[str]:
+    """The stretches of `text` that could be the value of the field `name`: those that a cue marks, or emails.
+
+    If the field `is_asked` for, a quotation, a proper name or the whole answer will do without a cue.
+    """
     if "mail" in name:
         return _EMAIL.findall(text)
     lead = (slot.phrase or "").partition("{}")[0].strip()
@@ -51,7 +55,11 @@ def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked
 
 
 def _after_preposition(text: str, lead: str, ontology: Ontology, *, is_asked: bool) -> list[str]:
-    """ "To" marks little alone, but "to 12 Mill Lane" is an address. So is "to Rose Cottage", if one was asked for."""
+    """The capitalised phrases after the preposition `lead` that start with a digit, or any if `is_asked`.
+
+    Dates, times and known values are left out. "To" is a weak cue, but "to 12 Mill Lane" is an address, and so is
+    "to Rose Cottage" if one was asked for.
+    """
     return [
         value
         for value in re.findall(rf"\b(?i:{lead}) ({_CAPITALISED})", text)

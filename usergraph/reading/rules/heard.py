@@ -1,4 +1,4 @@
-"""A sentence with its topic and its values, and what may be asked of it."""
+"""A sentence with its topic and its values, and queries about the slots that it names."""
 
 import re
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ _LABELLED_NO = r"(?: [^\w ]| the answer| is)* (?:no|false|none)(?! \w)\b"
 
 @dataclass(frozen=True)
 class Heard:
+    """A sentence with its domain, the values found in it, and the context in which it was read."""
+
     sentence: Sentence
     domain: str
     values: list[Act]
@@ -35,6 +37,7 @@ class Heard:
         return [slot for slot in named_slots(text, self.ontology, self.domain) if slot not in given]
 
     def questioned(self) -> list[str]:
+        """The slots that a "when" or "where" in the sentence asks for, and that it gives no value."""
         slots = self.ontology.slots(self.domain)
         given = {act.slot for act in self.values}
         return [slot for slot in asked_by_cue(self.sentence, slots) if slot not in given]
@@ -43,12 +46,15 @@ class Heard:
         return self.ontology.slot(self.domain, slot).kind == "boolean"
 
     def is_informable(self, slot: str) -> bool:
+        """Whether the slot is one that a customer can give a value for."""
         return self.ontology.slot(self.domain, slot).informable
 
     def can_be_spotted(self, slot: str) -> bool:
+        """Whether the slot's values can be found in text by code, as free text cannot."""
         return is_spottable(self.ontology.slot(self.domain, slot))
 
     def truth(self, slot: str) -> str:
+        """The sentence's value for a yes-or-no slot: "no" if it negates the slot, and otherwise "yes"."""
         name = cues.naming(slot, self.ontology.slot(self.domain, slot))
         # A leading "No" answers the other speaker, and refuses nothing.
         text = re.sub(r"^no (?:, |(?=i |it |but |that |the |thank))", "", self.sentence.text)

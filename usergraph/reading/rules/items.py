@@ -28,7 +28,7 @@ class Quoter:
         self._text, self.whole = text, text[:_LONGEST_QUOTE]
 
     def of(self, sentence: Sentence | None, value: str = "") -> str:
-        """The value as it was written or, failing that, the sentence, the one most like it, or the whole."""
+        """A quote: `value` as written in the text, else `sentence` or the one most like it, or the text's start."""
         found = find_quote(self._text, value) if value else None
         if found or not sentence:
             return found or self.whole

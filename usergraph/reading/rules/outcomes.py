@@ -26,7 +26,7 @@ _ANOTHER = re.compile(r"\b(?:another|different|other|alternative) (\w+(?: \w+)?)
 
 
 def as_a_whole(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, situation: Situation) -> list[Act]:
-    """From the acts of each sentence to those of the reply."""
+    """A whole reply's acts: those of its sentences, with the refusal, success or go-ahead that they imply together."""
     sentences = [sentence for sentence, _ in said]
     acts = list(_with_go_ahead(list(_without_asides(said, situation))))
     intents = {act.intent for act in acts}
@@ -34,26 +34,29 @@ def as_a_whole(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, s
         return acts
     domain = situation.topics[0]
     trouble = english.MISCARRIED if "book" in intents else english.SETBACK if situation.is_agreed else None
-    if trouble and _is_setback(trouble, _point(sentences), ontology, domain):
+    if trouble and _is_setback(trouble, _main_sentence(sentences), ontology, domain):
         return [*(act for act in acts if act.intent != "book"), Act("nobook", domain)]
     is_plain_after_yes = situation.is_agreed and intents <= {"inform", "bye"}
     if is_plain_after_yes and any(each.has(_UNTIL_THEN) for each in sentences):
         return [*acts, Act("book", domain)]
-    if "book" not in intents and (_turns_down(sentences) or _rebuffs(said, ontology, situation)):
+    if "book" not in intents and (_says_not_served(sentences) or _rejects_given_value(said, ontology, situation)):
         return [*acts, Act("nooffer", domain)]
     if is_plain_after_yes and (any(statements(sentences)) or any(act.value for act in acts)):
-        lead = strip_disclaimers(_point(sentences))
+        lead = strip_disclaimers(_main_sentence(sentences))
         return [*acts, Act("nobook" if lead.has(english.NEGATION) or lead.has(english.REGRET) else "news", domain)]
     return acts
 
 
 def is_breakdown(reply: str) -> bool:
-    """Whether the bot owns to a fault of its own, which is no refusal."""
+    """Whether the reply reports a technical fault of the bot's own, which is not a refusal."""
     return bool(english.BROKEN.search(" ".join(words(reply))))
 
 
 def _without_asides(said: Sequence[tuple[Sentence, list[Act]]], situation: Situation) -> Iterator[Act]:
-    """Once it is done, "Lockers are unavailable" refuses nothing. After "I don't have the price", a sum is not it."""
+    """The sentences' acts, without side remarks that read as refusals and values of slots said to be unknown.
+
+    Once it is done, "Lockers are unavailable" refuses nothing. After "I don't have the price", a sum is not it.
+    """
     done: set[str] = set()
     lacking = {act[1:3] for _, acts in said for act in acts if act.intent == "unknown"}
     for sentence, acts in said:
@@ -68,7 +71,7 @@ def _without_asides(said: Sequence[tuple[Sentence, list[Act]]], situation: Situa
 
 
 def _with_go_ahead(acts: list[Act]) -> Iterator[Act]:
-    """After a recap of values, a closed question about "that" asks for a go-ahead, whatever its words."""
+    """`acts`, with `confirm` for a closed question about "that" in a reply that recaps values and books nothing."""
     is_recap = len({act.slot for act in acts if act.intent == "inform" and act.value}) > 1
     is_done = any(act.intent == "book" for act in acts)
     for act in acts:
@@ -77,20 +80,20 @@ def _with_go_ahead(acts: list[Act]) -> Iterator[Act]:
         yield Act("confirm", act.domain) if is_go_ahead else act
 
 
-def _turns_down(sentences: list[Sentence]) -> bool:
-    """ "We are closed on Sunday" is a refusal where it is the point of the reply."""
+def _says_not_served(sentences: list[Sentence]) -> bool:
+    """Whether the first sentence, or an apology, says that something is not offered: "We are closed on Sunday"."""
     leading = [*sentences[:1], *(sentence for sentence in sentences if sentence.has(_SORRY))]
     return any(sentence.has(english.NOT_SERVED) for sentence in leading)
 
 
-def _rebuffs(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, situation: Situation) -> bool:
-    """A value that was just given comes back with regret or a "not", or another is asked for in its place."""
+def _rejects_given_value(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, situation: Situation) -> bool:
+    """Whether a value that was just given comes back with regret or a "not", or another is asked for in its place."""
     for sentence, acts in said:
         is_echo = any(
             act[1:3] == given[1:3] and same(ontology.slot(act.domain, act.slot), act.value, given.value)
             for act, given in product(acts, situation.given)
         )
-        is_sour = sentence.has(english.REGRET) or (
+        is_negative = sentence.has(english.REGRET) or (
             sentence is said[0][0] and strip_disclaimers(sentence).has(english.DENIAL)
         )
         others = [
@@ -102,19 +105,22 @@ def _rebuffs(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, sit
         is_search = any(
             act.intent == "nooffer" or ontology.slot(act.domain, act.slot).kind == "boolean" for act in acts
         )
-        if (is_echo and is_sour and not is_search) or any(act[1:3] in others for act in situation.given):
+        if (is_echo and is_negative and not is_search) or any(act[1:3] in others for act in situation.given):
             return True
     return False
 
 
-def _point(sentences: list[Sentence]) -> Sentence:
-    """The first sentence that is more than a courtesy."""
+def _main_sentence(sentences: list[Sentence]) -> Sentence:
+    """The first sentence that carries news or reports a booking, or else the very first."""
     telling = (each for each in sentences if any(statements([each])) or each.has(english.BOOKED))
     return next(telling, sentences[0])
 
 
 def _is_setback(trouble: re.Pattern[str], point: Sentence, ontology: Ontology, domain: str) -> bool:
-    """A waiting list is none to someone who came about the waiting list."""
+    """Whether the sentence `point` matches `trouble`. A word that names the domain itself does not count.
+
+    So "waiting list" is no setback for a customer who came about the waiting list.
+    """
     found = trouble.search(point.text)
     names = ontology.domains[domain].names if domain in ontology.domains else []
     return found is not None and found[0][:4] not in " ".join([domain, *names])

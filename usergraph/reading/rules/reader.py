@@ -29,6 +29,8 @@ _LONGEST_ON_THE_LOOP, _EXCHANGE = 2000, 2
 
 
 class RulesReader:
+    """The reader that uses English patterns and the ontology, and no model."""
+
     name = "rules/1"
 
     async def read(self, request: ReadingRequest) -> list[Reading]:
@@ -38,7 +40,7 @@ class RulesReader:
             return await in_turn(lambda: read_by_rules(request))
         context, readings = RulesContext(request.goal, request.ontology, request.turns[: request.start]), []
         for number, turn in enumerate(unread):
-            # A whole dialogue takes as long as several turns of others, which should not wait for it.
+            # Reading a whole dialogue is slow, so give way to other dialogues' turns after the first exchange.
             if number >= _EXCHANGE:
                 await yield_until_idle()
             readings.append(context.add(turn, context.read(turn)))
@@ -55,6 +57,7 @@ class RulesContext:
     """Reads each turn in the light of the readings that were added before it, whichever reader made them."""
 
     def __init__(self, goal: Goal, ontology: Ontology, earlier: Sequence[Turn]) -> None:
+        """Start from the `earlier` turns, with the readings that they already have."""
         self._goal, self._ontology = goal, ontology
         self._domains = [task.domain for task in goal.tasks]
         self._acts: list[list[Act]] = []
@@ -64,7 +67,7 @@ class RulesContext:
             self.add(turn, turn.reading or Reading())
 
     def add(self, turn: Turn, reading: Reading) -> Reading:
-        """`reading`, which is entered as that of the dialogue's next turn."""
+        """Record `reading` as that of the dialogue's next turn, and return it."""
         # A question that was read once for each task is about the one that the customer is speaking of.
         asked = {question.domain for question in reading.questions if question.task is not None}
         others = asked - {self._topic} if self._topic in asked else set()
@@ -75,15 +78,17 @@ class RulesContext:
         return reading
 
     def read(self, turn: Turn) -> Reading:
-        """The reading of `turn`, as the dialogue's next."""
-        reading = self._message(turn.text) if turn.speaker == "user" else self._reply(turn.text)
+        """The reading of `turn` as the dialogue's next. It is not recorded until `add`."""
+        reading = self._read_message(turn.text) if turn.speaker == "user" else self._read_reply(turn.text)
         reading.unknown_language = unknown_language(turn.text if turn.speaker == "user" else plain_text(turn.text))
         return reading
 
     def _situation(self, expected: Sequence[str]) -> Situation:
+        """The situation after the recorded turns, with the domains `expected` as further topics."""
         return replace(Situation.after(self._acts, expected), is_closed=bool(self._domains))
 
-    def _message(self, message: str) -> Reading:
+    def _read_message(self, message: str) -> Reading:
+        """The reading of the customer's next message."""
         situation, text = self._situation(self._domains), without(message, private_facts(self._goal))
         if self._topic and not situation.asked:
             # A bot that strays into another domain does not take the customer with it.
@@ -109,7 +114,8 @@ class RulesContext:
         reading.signals += [Signal(kind=kind, quote=quoter.whole) for kind in kinds]
         return reading
 
-    def _reply(self, reply: str) -> Reading:
+    def _read_reply(self, reply: str) -> Reading:
+        """The reading of the bot's next reply."""
         situation, quoter = self._situation(self._domains[:1]), Quoter(plain_text(reply))
         text = without(" ".join(_as_sentences(reply)), private_facts(self._goal))
         said = read_sentences(text, "system", self._ontology, situation)
@@ -126,7 +132,7 @@ class RulesContext:
 
 
 def _is_in_passing(act: Act, sentence: Sentence | None, situation: Situation) -> bool:
-    """Whether a value only stands in an open question, as "today" does in "What can I do today?"."""
+    """Whether the act's value is a "today" or "tonight" within an open question: "What can I do today?"."""
     if not (act.value and sentence and sentence.is_question) or act[1:3] in situation.asked:
         return False
     is_open = sentence.tokens[0] in ("what", "how", "why", "who", "where") and "about" not in sentence.tokens[:2]
@@ -142,6 +148,6 @@ def _as_sentences(reply: str) -> Iterator[str]:
 
 
 def _is_bare_denial(text: str, ontology: Ontology) -> bool:
-    """Whether each refusal in `text` is only a "cannot", as "We are fully booked" is not."""
+    """Whether each refusal in `text` is a mere "cannot" with no reason, unlike "We are fully booked"."""
     found = (match for sentence in split(text, ontology) for match in english.NO_BOOKING.finditer(sentence.text))
     return all(english.NEGATION.search(match[0]) and not match[0].startswith("no ") for match in found)

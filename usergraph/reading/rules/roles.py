@@ -56,9 +56,10 @@ def role(
     *,
     is_answering: bool = False,
 ) -> str | None:
-    """The one of `slots`, which the value all fits, that the words around it mark, or else that was `asked` for.
+    """The one of `slots` that the words around the value mark, or else that was `asked` for. None if none is clear.
 
-    A bot that `is_answering` about something else may name a time or a sum that is not the customer's.
+    The value fits all of `slots`. A bot that `is_answering` about something else may name a time or a sum that is not
+    the customer's.
     """
     if not slots:
         return None
@@ -67,12 +68,12 @@ def role(
     lead = re.sub(r"\bbetween(?= the$|$)", "from", re.sub(r"\bbetween (.*_) and(?= the$|$)", r"from \1 to", lead))
     rest = " ".join(sentence.masked[mention.end : mention.end + 4])
     wording = sentence.wording(mention)
-    marks = {name: _mark(name, slot, lead, rest, wording) for name, slot in slots.items()}
+    marks = {name: _cue_strength(name, slot, lead, rest, wording) for name, slot in slots.items()}
     best = max(marks, key=lambda name: (marks[name], name in asked))
     answers = [name for name in slots if name in asked]
     is_number = slots[best].kind == "number" or (slots[best].kind == "money" and as_number(wording) is not None)
     if slots[best].kind == "money" and not is_number and not marks[best]:
-        return _unmarked_sum(slots, answers, f"{lead} {rest}", is_answering=is_answering)
+        return _slot_of_unmarked_sum(slots, answers, f"{lead} {rest}", is_answering=is_answering)
     if marks[best] > (1 if len(answers) == 1 else 0):
         return best
     if len(answers) == 1 and not (is_number and (_is_pronoun(wording, lead, rest) or not _STANDS_ALONE.match(rest))):
@@ -84,15 +85,24 @@ def role(
 
 
 def _is_own_code(wording: str, slot: Slot) -> bool:
-    """PX11111 needs no cue where the customer's own codes are like PX48213."""
+    """Whether `wording` has the shape of the codes of a slot that the customer gives.
+
+    PX11111 needs no cue where the customer's own codes are like PX48213.
+    """
     if slot.kind != "code" or not slot.informable or wording.isdigit():
         return False
     shapes = {re.sub(r"\d", "0", "".join(words(value))) for value in slot.values[:_SAMPLE]}
     return re.sub(r"\d", "0", wording.replace(" ", "")) in shapes
 
 
-def _unmarked_sum(slots: Mapping[str, Slot], asked: list[str], around: str, *, is_answering: bool) -> str | None:
-    """A sum is the customer's own amount, unless it is what something costs or what is left."""
+def _slot_of_unmarked_sum(
+    slots: Mapping[str, Slot], asked: list[str], around: str, *, is_answering: bool
+) -> str | None:
+    """The slot of a sum of money that no cue marks, or None if that is unclear.
+
+    It is the one asked for, or else the customer's own amount, unless the words `around` it speak of a cost, which
+    goes to the cost's slot, or of a balance.
+    """
     own = [name for name, slot in slots.items() if slot.informable and slot.kind == "money"]
     if asked or is_answering:
         return asked[0] if len(asked) == 1 else None
@@ -107,13 +117,16 @@ def _unmarked_sum(slots: Mapping[str, Slot], asked: list[str], around: str, *, i
 
 
 def is_refused(sentence: Sentence, mention: Mention) -> bool:
-    """As in "not in the north" and "instead of Monday". "There is nothing in the north?" still wants the north."""
+    """Whether the words before the mention reject it, as in "not in the north" and "instead of Monday".
+
+    "There is nothing in the north?" still wants the north.
+    """
     lead = " ".join(sentence.masked[max(mention.start - 7, 0) : mention.start])
     return bool(_REFUSAL.search(lead)) and not _LACK.search(lead)
 
 
 def asked_by_cue(sentence: Sentence, slots: Mapping[str, Slot]) -> list[str]:
-    """What "When does it leave?" and "Where are you going?" ask for."""
+    """The slots that a "when" or "where" asks for, as in "When does it leave?" and "Where are you going?"."""
     found = []
     if re.search(r"\bwhen\b", sentence.text):
         found += [name for name, slot in slots.items() if slot.kind == "date" and slot.informable and not slot.cues]
@@ -122,18 +135,21 @@ def asked_by_cue(sentence: Sentence, slots: Mapping[str, Slot]) -> list[str]:
             fitting = {
                 name: slot for name, slot in slots.items() if slot.kind == kind and (slot.cues or kind == "time")
             }
-            marked = [n for n, slot in fitting.items() if re.search(_marker(_verbs(n, slot)), asking[1])]
-            last = [n for n, slot in fitting.items() if re.search(rf"{_marker(tuple(slot.cues))}\W*$", asking[1])]
+            marked = [n for n, slot in fitting.items() if re.search(_cue_pattern(_content_cues(n, slot)), asking[1])]
+            last = [n for n, slot in fitting.items() if re.search(rf"{_cue_pattern(tuple(slot.cues))}\W*$", asking[1])]
             only = list(fitting) if len(fitting) == 1 and kind == "time" else []
             found += (marked or last or only) if kind == "time" else (last or marked)
     return found
 
 
-def _mark(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
-    """0 for no sign of this slot, up to 1 for a sign that a question overrules, and more for nearer and surer ones."""
-    verbs, any_cue = _marker(_verbs(name, slot)), _marker((name, *slot.names, *slot.cues))
+def _cue_strength(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
+    """How strongly the words before (`lead`) and after (`rest`) a value mark it as this slot's, from 0 to 4.
+
+    0 is no cue, up to 1 is a cue that a question for another slot overrules, and more is a nearer or surer one.
+    """
+    verbs, any_cue = _cue_pattern(_content_cues(name, slot)), _cue_pattern((name, *slot.names, *slot.cues))
     if slot.kind == "money":
-        names = _marker((name, *slot.names))
+        names = _cue_pattern((name, *slot.names))
         if re.search(rf"{names}(?: (?:of|is|be|will|would|was|now))*$", lead):
             return 3
         is_sent = slot.informable and re.search(r"\b(?:transfer|send|pay|move|withdraw|deposit)\w*$", lead)
@@ -159,20 +175,22 @@ def _mark(name: str, slot: Slot, lead: str, rest: str, wording: str) -> float:
         return 2 if re.match(verbs, rest) else int(bool(re.search(rf"{any_cue}(?: \w+)?$", lead)))
     if sign := re.search(rf"{any_cue}((?: {_FILLER})*)$", lead):
         return 3 - len(sign[1]) / 200
-    return 2 if re.match(rf"(?:as|is) (?:my|the|our|an?) {_marker((name, *slot.names))}", rest) else 0
+    return 2 if re.match(rf"(?:as|is) (?:my|the|our|an?) {_cue_pattern((name, *slot.names))}", rest) else 0
 
 
 def _is_pronoun(wording: str, lead: str, rest: str) -> bool:
+    """Whether `wording` is "one" as in "that one", and not a count."""
     is_count = re.fullmatch(r"(?:.*(?:just|only|for|,))?", lead) and re.match(r"$|[.,!]|please|thank", rest)
     return wording == "one" and not is_count
 
 
-def _verbs(name: str, slot: Slot) -> tuple[str, ...]:
+def _content_cues(name: str, slot: Slot) -> tuple[str, ...]:
+    """The slot's names, and those of its cues that are not prepositions."""
     return (name, *slot.names, *(cue for cue in slot.cues if cue not in _PREPOSITIONS))
 
 
 @lru_cache(maxsize=4096)
-def _marker(cues: tuple[str, ...]) -> str:
+def _cue_pattern(cues: tuple[str, ...]) -> str:
     """A pattern for any of `cues`, however its first word is inflected."""
     forms = []
     for first, *others in filter(None, map(words, cues)):

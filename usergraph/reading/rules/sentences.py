@@ -18,11 +18,13 @@ _LONGEST_SENTENCE = 120
 
 @dataclass(frozen=True)
 class Sentence:
+    """A sentence's tokens, and the ontology's values that they mention."""
+
     tokens: list[str]
     mentions: list[Mention]
     _found: dict[str, bool] = field(default_factory=dict, compare=False, repr=False)
     acts_by_situation: dict[Any, Any] = field(default_factory=dict, compare=False, repr=False)
-    """What was lately read in it, by speaker and situation."""
+    """A cache of the acts recently read in it, by speaker and situation."""
 
     @cached_property
     def masked(self) -> list[str]:
@@ -36,35 +38,40 @@ class Sentence:
 
     @cached_property
     def text(self) -> str:
+        """The tokens joined by spaces, with values masked."""
         return " ".join(self.masked)
 
     @cached_property
     def is_question(self) -> bool:
+        """Whether it ends in a question mark or is worded as a question. "The fee is ?" is not one."""
         return self.text.endswith("?") > self.text.endswith("is ?") or self.has(english.QUESTION)
 
     def has(self, pattern: re.Pattern[str]) -> bool:
+        """Whether `pattern` is found in the masked text. The answer is cached."""
         if (found := self._found.get(pattern.pattern)) is None:
             found = self._found[pattern.pattern] = bool(pattern.search(self.text))
         return found
 
     def wording(self, mention: Mention) -> str:
+        """The mention's own tokens, joined by spaces."""
         return " ".join(self.tokens[mention.start : mention.end])
 
 
 def split(text: str, ontology: Ontology) -> list[Sentence]:
-    """The sentences of `text`. One that came up lately is the same object again, with all that was found in it."""
+    """The sentences of `text`, each with its mentions. Recent ones are cached, with all that was found in them."""
     recent = spotter_for(ontology).sentences
     if (sentences := recent.get(text)) is None:
         if len(recent) >= _REMEMBERED:
             recent.clear()
-        sentences = recent[text] = _split(text, ontology)
+        sentences = recent[text] = _parse_uncached(text, ontology)
         for place, sentence in enumerate(sentences):
             known = recent.setdefault(tuple(sentence.tokens), [sentence])[0]
             sentences[place] = known if known == sentence else sentence
     return list(sentences)
 
 
-def _split(text: str, ontology: Ontology) -> list[Sentence]:
+def _parse_uncached(text: str, ontology: Ontology) -> list[Sentence]:
+    """The sentences of `text`, with their mentions. None ends within a value, and a very long one is cut."""
     tokens = words(text)
     mentions = deque(find_mentions(tokens, ontology))
     inside = {place for mention in mentions for place in range(mention.start, mention.end)}

@@ -24,18 +24,25 @@ _NAMED, _FITS, _ANSWERS, _CURRENT, _IN_PLAY = 4.0, 2.0, 1.0, 1.5, 0.25
 
 
 def names_domain(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
+    """Whether the sentence names the domain, other than in passing as in "a taxi from the hotel"."""
     if domain not in ontology.domains:
         return False
     text = sentence.text
-    found = _pattern((domain, *ontology.domains[domain].names)).finditer(text)
+    found = _names_pattern((domain, *ontology.domains[domain].names)).finditer(text)
     return any(not _IN_PASSING.search(text[max(match.start() - 20, 0) : match.start()]) for match in found)
 
 
 def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation) -> str:
-    """A bot follows the customer, so it takes a domain's own name, or an entity's, to be heard on a new one."""
+    """The domain that the sentence is most likely about, or "general" if there are no domains.
 
-    def is_drawn_to(domain: str) -> bool:
-        """ "Order" and "account" are everyday words. It takes a catalogue's name, or a value, to change topic."""
+    A bot follows the customer, so its sentence changes topic only by a domain's own name or an entity's.
+    """
+
+    def can_switch_to(domain: str) -> bool:
+        """Whether a bot's sentence may move to `domain`: it is a catalogue, or a code or value of its own is named.
+
+        Its name alone is not enough, since "order" and "account" are everyday words.
+        """
         slots, current = ontology.slots(domain), situation.topics[0]
         owners = [
             {owner for owner, name in m.readings if ontology.slot(owner, name).kind == "text"}
@@ -49,12 +56,15 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
         )
 
     def score(domain: str) -> float:
+        """How well the sentence fits `domain`, by its names, its values and the situation. -1 if it is ruled out."""
         is_in_play = domain in situation.topics
         may_stray = _is_catalogue(domain, ontology) and (speaker == "system" or domain in sentence.masked)
         if situation.is_closed and not is_in_play and not may_stray:
             return -1
-        slots = [_slot(sentence, mention, speaker, ontology, domain, situation) for mention in sentence.mentions]
-        if speaker == "system" and situation.topics[:1] not in ((), (domain,)) and not is_drawn_to(domain):
+        slots = [
+            _slot_of_mention(sentence, mention, speaker, ontology, domain, situation) for mention in sentence.mentions
+        ]
+        if speaker == "system" and situation.topics[:1] not in ((), (domain,)) and not can_switch_to(domain):
             return -1
         if speaker == "system" and situation.topics and not is_in_play:
             is_named = domain in sentence.masked and names_domain(sentence, ontology, domain)
@@ -67,7 +77,7 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
             _NAMED * names_domain(sentence, ontology, domain)
             + _FITS * sum(slot is not None for slot in slots)
             + _FITS * bool(named) * (0.8 if speaker == "user" else 0.5)
-            + _CURRENT * (bool(named) and _has_long_name(sentence, ontology, domain))
+            + _CURRENT * (bool(named) and _has_multiword_slot_name(sentence, ontology, domain))
             + (_ANSWERS + _CURRENT) * any((domain, slot) in situation.asked for slot in [*slots, *named])
             + (_CURRENT if situation.topics[:1] == (domain,) else _IN_PLAY * is_in_play)
         )
@@ -77,24 +87,31 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
 
 
 def _is_catalogue(domain: str, ontology: Ontology) -> bool:
+    """Whether the domain's key slot has a pattern, or lists more than 30 entities."""
     return any(
         is_key(domain, n) and (slot.pattern or len(slot.values) > _MANY) for n, slot in ontology.slots(domain).items()
     )
 
 
-def _has_long_name(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
-    """ "Travel time" is a train's, though a restaurant has a time too."""
+def _has_multiword_slot_name(sentence: Sentence, ontology: Ontology, domain: str) -> bool:
+    """Whether the sentence has a name of several words for one of the domain's slots.
+
+    "Travel time" is a train's, though a restaurant has a time too.
+    """
     names = tuple(name for slot in ontology.slots(domain).values() for name in slot.names if " " in name)
-    return sentence.has(_pattern(names))
+    return sentence.has(_names_pattern(names))
 
 
 def placed(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation) -> Iterator[Act]:
-    """Each value in its slot. A customer's value that does not fit the topic goes to the first domain that it fits."""
+    """An `inform` or `reject` act for each value in the sentence that can be given a slot.
+
+    A customer's value that does not fit the topic goes to the first domain that it fits.
+    """
     others = () if situation.is_closed else ontology.domains
     domains = dict.fromkeys([*situation.topics, *others] if speaker == "user" else situation.topics[:1])
     for mention in sentence.mentions:
         for domain in domains:
-            if slot := _slot(sentence, mention, speaker, ontology, domain, situation):
+            if slot := _slot_of_mention(sentence, mention, speaker, ontology, domain, situation):
                 definition = ontology.slot(domain, slot)
                 # "A trip to Cambridge" is no train's destination, unless trains have come up.
                 if domain in situation.topics or not definition.cues:
@@ -109,7 +126,7 @@ def named_slots(text: str, ontology: Ontology, domain: str) -> list[str]:
     found = [
         (match.span(), name)
         for name, slot in slots.items()
-        for match in _pattern((name, *slot.names, *slot.questions)).finditer(text)
+        for match in _names_pattern((name, *slot.names, *slot.questions)).finditer(text)
         if slot.kind == "boolean" or _can_name(slot, text[max(match.start() - 14, 0) : match.start()])
         if match[0] != "anywhere"
         # Words that mark a value, such as "leave" and "arrive by", do not ask for one.
@@ -124,12 +141,14 @@ def named_slots(text: str, ontology: Ontology, domain: str) -> list[str]:
 
 
 def _can_name(slot: Slot, lead: str) -> bool:
+    """Whether a slot's name counts as naming it after the words `lead`, as it does not in "my party"."""
     return not _NO_SLOT_FOLLOWS.search(lead) and not (slot.informable and _NO_WISH_FOLLOWS.search(lead))
 
 
-def _slot(
+def _slot_of_mention(
     sentence: Sentence, mention: Mention, speaker: Speaker, ontology: Ontology, domain: str, situation: Situation
 ) -> str | None:
+    """The slot of `domain` that the mentioned value fills, or None if it fills none."""
     fitting = {name: ontology.slot(domain, name) for owner, name in mention.readings if owner == domain}
     if domain in mention.readings.values():
         # "A hotel" is only a topic, unless it is set against other types or given as one.
@@ -138,14 +157,17 @@ def _slot(
         if not re.search(rf"(?:\b(?:{names})(?: is| should be)?|\b(?:(?:be|is|its) an?|actual|proper))$", lead):
             return None
     slots = {name: slot for name, slot in fitting.items() if slot.informable or speaker == "system"}
-    if speaker == "user" and _points_back(sentence, mention, slots):
+    if speaker == "user" and _refers_back(sentence, mention, slots):
         return None
     asked = {name for owner, name in situation.asked if owner == domain}
     return role(sentence, mention, slots, asked, is_answering=speaker == "system" and bool(asked))
 
 
-def _points_back(sentence: Sentence, mention: Mention, slots: dict[str, Slot]) -> bool:
-    """ "The museum" is one that has come up, and "the place" is not the place of that name."""
+def _refers_back(sentence: Sentence, mention: Mention, slots: dict[str, Slot]) -> bool:
+    """Whether the mention refers to something that has come up, and so is no value.
+
+    "The museum" is one that has come up, and "the place" is not the place of that name.
+    """
     before = sentence.tokens[max(mention.start - 1, 0) : mention.start]
     if sentence.wording(mention) in ("the place", "the one", "the thing"):
         return before not in (["called"], ["named"]) and not any(slot.cues for slot in slots.values())
@@ -155,6 +177,7 @@ def _points_back(sentence: Sentence, mention: Mention, slots: dict[str, Slot]) -
 
 
 @lru_cache(maxsize=4096)
-def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+def _names_pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    """A compiled pattern for any of `names` or its plural, the longest first."""
     spelt = sorted(filter(None, (" ".join(words(name)) for name in names)), key=len, reverse=True)
     return re.compile(rf"\b(?:{'|'.join(map(re.escape, spelt)) or '(?!)'})(?:e?s)?\b")

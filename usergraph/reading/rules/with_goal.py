@@ -1,4 +1,4 @@
-"""Where the rules leave a choice, the goal settles it: which slot a value is in, and whose action was done."""
+"""Using the goal to settle what the rules leave open: which slot a value is in, and whether an action is the task's."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,43 +23,51 @@ def as_customer_meant(
     acts: list[Act], text: str, earlier: list[list[Act]], topic: str | None, goal: Goal, ontology: Ontology
 ) -> list[Act]:
     """`acts` with each value in the slot that the goal has it in, and with the goal's values that the rules missed."""
-    said = [_as_meant(act, goal, ontology) for act in _resolved(acts, earlier)]
+    said = [_corrected_by_goal(act, goal, ontology) for act in _resolve_as_before(acts, earlier)]
     topic = next((act.domain for act in reversed(said) if act.domain != "general"), topic)
-    said += _verbatim(text, said, goal, topic, ontology)
+    said += _missed_goal_values(text, said, goal, topic, ontology)
     return [*said, *_deadlines(text, said, earlier, topic, goal, ontology)]
 
 
 def as_bot_meant(sources: Sources, text: str, messages: Sequence[str], goal: Goal, ontology: Ontology) -> Sources:
-    """A reply's acts, with `book` only where its words tie the deed to the task, and else `news`, which is unclear."""
+    """A reply's acts, with `book` only where its words tie the action to the task, and else `news` (unclear).
+
+    A value that is only part of a longer name is dropped, unless the reply books or asks for a go-ahead.
+    """
     is_final = any(act.intent in ("book", "confirm") for act in sources)
     meant = {}
     for act, sentence in sources.items():
         if act.intent in ("book", "news"):
             intents = [task.intent or "book" for task in goal.tasks if task.domain == act.domain]
             verbs = stems(" ".join([intent.split()[0] for intent in intents] if goal.tasks else messages))
-            is_tied = _is_tied(act, sources, text, verbs, goal, ontology)
+            is_tied = _is_action_of_task(act, sources, text, verbs, goal, ontology)
             meant[act._replace(intent="book" if is_tied else "news")] = sentence
         elif is_final or not _is_part_of_a_name(act, text, goal, ontology):
             meant[act] = sentence
     return meant
 
 
-def _is_tied(act: Act, sources: Sources, text: str, verbs: set[str], goal: Goal, ontology: Ontology) -> bool:
-    """Whether a deed is the task's: by the task's own verb or, where no other deed is named, by its values."""
+def _is_action_of_task(act: Act, sources: Sources, text: str, verbs: set[str], goal: Goal, ontology: Ontology) -> bool:
+    """Whether a reported action is the task's: by the task's own verb or, if no other action is named, its values."""
     sentences = split(text, ontology)
-    deeds = [word for sentence in sentences for word in english.DEED.findall(sentence.text)]
+    actions = [word for sentence in sentences for word in english.DEED.findall(sentence.text)]
     if not goal.tasks and act.intent == "news":
         return False
-    if stems(" ".join(deeds) if not goal.tasks else text) & verbs:
+    if stems(" ".join(actions) if not goal.tasks else text) & verbs:
         return True
-    if deeds and not any(english.BOOKING.fullmatch(deed) or english.ANY_DEED.fullmatch(deed) for deed in deeds):
+    if actions and not any(
+        english.BOOKING.fullmatch(action) or english.ANY_DEED.fullmatch(action) for action in actions
+    ):
         return False
     slots = {slot for task in goal.tasks for slot in task.booking}
     return act.intent == "book" or any(other.slot in slots for other in sources)
 
 
 def _is_part_of_a_name(act: Act, text: str, goal: Goal, ontology: Ontology) -> bool:
-    """ "San Jose Drive" is not the city, nor "Judoku Sushi" the cuisine, though either bears out a wish for it."""
+    """Whether the act's value stands within a longer proper name in `text`, and is not one that the goal wants.
+
+    "San Jose Drive" is not the city, nor "Judoku Sushi" the cuisine, though either bears out a wish for it.
+    """
     slot = ontology.slot(act.domain, act.slot)
     if slot.kind != "text" or not act.value or is_key(act.domain, act.slot):
         return False
@@ -71,10 +79,11 @@ def _is_part_of_a_name(act: Act, text: str, goal: Goal, ontology: Ontology) -> b
     return is_inside and not any(isinstance(own, str) and loosely_equal(slot, act.value, own) for own in wished)
 
 
-def _as_meant(act: Act, goal: Goal, ontology: Ontology) -> Act:
-    """ "Where is the branch?" does not ask for the branch, if the customer has come with one in mind.
+def _corrected_by_goal(act: Act, goal: Goal, ontology: Ontology) -> Act:
+    """`act`, with its slot or intent corrected by the goal.
 
-    And of two slots that no cue tells apart, a value is in the one that the goal has it in.
+    Of two slots that no cue tells apart, a value goes to the one that the goal has it in. A request for a text slot
+    that the goal gives becomes `enquire`: "Where is the branch?" does not ask which branch.
     """
     tasks = [task for task in goal.tasks if task.domain == act.domain]
     wished, slot = [pair for task in tasks for pair in task.values()], ontology.slot(act.domain, act.slot)
@@ -89,8 +98,8 @@ def _as_meant(act: Act, goal: Goal, ontology: Ontology) -> Act:
     return act
 
 
-def _verbatim(text: str, said: list[Act], goal: Goal, topic: str | None, ontology: Ontology) -> list[Act]:
-    """The goal's values that the user has spoken, and that the rules have put in no slot at all."""
+def _missed_goal_values(text: str, said: list[Act], goal: Goal, topic: str | None, ontology: Ontology) -> list[Act]:
+    """An `inform` act for each of the goal's values that `text` has, and that the rules have put in no slot."""
     mentions = [m for sentence in split(text, ontology) for m in sentence.mentions if not is_refused(sentence, m)]
     found = []
     for task in goal.tasks:
@@ -112,7 +121,10 @@ def _verbatim(text: str, said: list[Act], goal: Goal, topic: str | None, ontolog
 def _deadlines(
     text: str, said: list[Act], earlier: list[list[Act]], topic: str | None, goal: Goal, ontology: Ontology
 ) -> list[Act]:
-    """The latest time to arrive, where it is given as "by my reservation": the last time of another task's booking."""
+    """`inform` acts for the latest time to arrive, where `text` gives it as "by my reservation".
+
+    The time is the last that was given for another task's booking.
+    """
     if not topic or not any(sentence.has(english.BY_THE_BOOKING) for sentence in split(text, ontology)):
         return []
     booked = {(task.domain, slot) for task in goal.tasks for slot in task.booking if task.domain != topic}
@@ -126,8 +138,8 @@ def _deadlines(
     ]
 
 
-def _resolved(acts: list[Act], earlier: list[list[Act]]) -> Iterator[Act]:
-    """ "The same day" is the last day that was given in another domain."""
+def _resolve_as_before(acts: list[Act], earlier: list[list[Act]]) -> Iterator[Act]:
+    """`acts`, with "the same" replaced by the slot's last value in another domain. Without one, the act is dropped."""
     for act in acts:
         if act.value != AS_BEFORE:
             yield act
