@@ -13,14 +13,15 @@ from usergraph.support.console import working
 
 
 def cache_root() -> Path:
+    """The absolute path of the cache: `USERGRAPH_CACHE`, or else the platform's cache folder for usergraph."""
     return Path(os.environ.get("USERGRAPH_CACHE") or user_cache_path("usergraph")).absolute()
 
 
 def cached(name: str, doing: str, build: Callable[[Path], None]) -> Path:
-    """The cache's folder `name`, filled by `build` if it is not there yet.
+    """The path of the cache's folder `name`, filled by `build` first if it is not there yet.
 
-    The folder appears by one rename, under a lock that dies with its process, so it is whole or absent whatever
-    else starts or is killed meanwhile.
+    `doing` is shown meanwhile. The folder appears by one rename, under a lock that dies with its process, so it is
+    whole or absent whatever else starts or is killed. Raises `SetupError` if the cache cannot be written.
     """
     folder = cache_root() / name
     if folder.is_dir():

@@ -16,7 +16,7 @@ from usergraph.support.threads import in_own_thread
 def is_unobserved() -> bool:
     """Whether this is inside a graph's run that no tracer, callback or stream of messages listens to.
 
-    LangChain's bookkeeping for a model or a tool, which costs more than the call itself, then has no reader.
+    Callers can then skip LangChain's bookkeeping for a model or a tool, which costs more than the call itself.
     """
     callbacks = (var_child_runnable_config.get() or {}).get("callbacks")
     return isinstance(callbacks, BaseCallbackManager) and not callbacks.handlers
@@ -24,9 +24,10 @@ def is_unobserved() -> bool:
 
 @contextmanager
 def outside_our_graph() -> Iterator[None]:
-    """A graph that is run in here shows in our trace, but is no subgraph of ours.
+    """Within the block, drop all of LangChain's inherited config except the callbacks.
 
-    A subgraph would be handed our runtime context, and would keep its checkpoints under a new name each turn.
+    A graph that is run there shows in our trace, but is not a subgraph of ours. A subgraph would be handed our runtime
+    context, and would keep its checkpoints under a new name each turn.
     """
     token = var_child_runnable_config.set({"callbacks": (var_child_runnable_config.get() or {}).get("callbacks")})
     try:
@@ -36,7 +37,7 @@ def outside_our_graph() -> Iterator[None]:
 
 
 async def call_users_function(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
-    """The result of a plain or an async function."""
+    """The result of a user's function, called outside our graph. An async one is awaited; a plain one gets a thread."""
     with outside_our_graph():
         if inspect.iscoroutinefunction(function):
             return await function(*arguments, **keywords)
@@ -45,12 +46,16 @@ async def call_users_function(function: Callable[..., Any], *arguments: Any, **k
 
 
 class Callback:
-    """A function that declares which of `offered` it wants.
+    """A user's function, to be called with those of the `offered` arguments that its signature names.
 
-    Unless it is called `by_name`, one parameter of another name gets the first of them.
+    Unless `by_name` is set, one required parameter of another name gets the first of them.
     """
 
     def __init__(self, spec: Any, offered: Sequence[str], what: str, *, by_name: bool = False) -> None:
+        """Take `spec`, a function or its import path, and match its parameters to the `offered` names.
+
+        Raises `InputError`, naming it as `what`, if it is not callable or requires a parameter that is not offered.
+        """
         self._function = import_object(spec) if isinstance(spec, str) else spec
         if not callable(self._function):
             raise InputError(f"{what} should be a function, given as python:module:attr.")
@@ -65,6 +70,7 @@ class Callback:
                 self._wanted[name] = offered[0]
 
     async def __call__(self, given: Mapping[str, Any]) -> Any:
+        """The function's result, when called with those values of `given` that it asks for."""
         return await call_users_function(
             self._function, **{name: given[source] for name, source in self._wanted.items()}
         )

@@ -15,12 +15,13 @@ stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_w
 
 
 def notice(message: str) -> None:
+    """Print `message` to stderr, with secrets hidden and control characters escaped."""
     stderr.print(printable(hide_in_text(message)))
 
 
 @contextmanager
 def working(doing: str) -> Iterator[None]:
-    """Show that something slow is going on, and then how long it took."""
+    """Show `doing` on stderr while the block runs, as a spinner on a terminal, and then how long it took."""
     start = time.monotonic()
     if stderr.is_terminal:
         with stderr.status(Text(printable(doing))):
@@ -33,7 +34,10 @@ def working(doing: str) -> Iterator[None]:
 
 @contextmanager
 def progress(what: str, total: int, done: int = 0, *, live: bool = True) -> Iterator[Callable[[int], None]]:
-    """Yields a function that advances a bar. Where stderr is a log, it gets a line at each tenth of the way."""
+    """Show a progress bar on stderr, and yield a function that advances it by a number of steps.
+
+    Where stderr is a log, or without `live`, a line is printed at each tenth of the way instead.
+    """
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
     columns = (what, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
@@ -42,6 +46,7 @@ def progress(what: str, total: int, done: int = 0, *, live: bool = True) -> Iter
         task = bar.add_task("", total=total, completed=done)
 
         def advance(steps: int) -> None:
+            """Add `steps` to the count. Without a live bar, print the count whenever it passes a tenth of the total."""
             nonlocal done
             done += steps
             bar.advance(task, steps)

@@ -10,7 +10,7 @@ _SPACED = (
 
 
 def detokenise(text: str) -> str:
-    """Corpus text (`it 's cheap .`) as people write it."""
+    """Tokenised text (`it 's cheap .`) without the spaces before its punctuation and inside its contractions."""
     for pattern, replacement in _SPACED:
         text = pattern.sub(replacement, text)
     return text.strip()

@@ -12,7 +12,10 @@ _HEAD_BYTES = 65_536
 
 
 def is_foreign(path: Path, beginning: str | None = None) -> bool:
-    """Whether `path` is a file with something in it that does not begin as the pattern says that ours do."""
+    """Whether `path` is a non-blank file that usergraph did not write: its start does not match the regex `beginning`.
+
+    Without `beginning`, every non-blank file is foreign. Raises `InputError` if it cannot be read.
+    """
     try:
         if not path.is_file():
             return False
@@ -24,7 +27,10 @@ def is_foreign(path: Path, beginning: str | None = None) -> bool:
 
 
 def check_ours(path: Path, beginning: str | None, flag: str) -> None:
-    """Raise `InputError` if `path`, which `flag` would have replaced, is somebody else's."""
+    """Raise `InputError` if `path` is a non-blank file whose start does not match the regex `beginning`.
+
+    Such a file is not usergraph's to replace. `flag` is the option that named it, for the message.
+    """
     if is_foreign(path, beginning):
         raise InputError(f"{path} is not usergraph's, so it will not be replaced. Move it, or use another {flag}.")
 
@@ -39,7 +45,7 @@ def check_not_input(outputs: Iterable[Path], inputs: Iterable[object]) -> None:
 
 
 def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
-    """Write the pieces to `path`, which is replaced only once they are all there. A pipe or a device is written to."""
+    """Write the pieces to `path` atomically, creating its folder. A pipe or a device is written to directly."""
     if path.exists() and not path.is_file():
         with path.open("wb") as file:
             file.writelines(pieces)

@@ -1,4 +1,4 @@
-"""Saying what is wrong with a goal."""
+"""Error messages for a goal that fails validation."""
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,7 +15,10 @@ _RECORDS: dict[str, type[BaseModel]] = {
 
 
 def explain_goal(error: ValidationError, prefix: str = "", outermost: type[BaseModel] = Goal) -> str:
-    """An unknown key is held against those of the record that it stands in."""
+    """A message that says what is wrong with a goal that failed validation, and where.
+
+    For an unknown key, it suggests the keys of the record that the key is in, which is `outermost` at the top level.
+    """
     steps = next((problem["loc"] for problem in error.errors() if problem["type"] == "extra_forbidden"), ())[:-1]
     record = next((record for key, record in _RECORDS.items() if key in steps), outermost)
     if any(problem["loc"] == ("domain",) for problem in error.errors()):

@@ -1,4 +1,4 @@
-"""Remembering a result for as long as its argument lives."""
+"""Caching a result for as long as its argument lives."""
 
 import weakref
 from collections.abc import Callable
@@ -9,13 +9,17 @@ Result = TypeVar("Result")
 
 
 def once_each(work: Callable[[Argument], Result]) -> Callable[[Argument], Result]:
-    """`work`, done once for each object. It is for those that hold dicts, and so cannot be a cache's key."""
+    """`work`, with its result cached by the argument's identity until that object is garbage-collected.
+
+    It is for objects that hold dicts, and so cannot be hashed.
+    """
     results: dict[int, Result] = {}
 
-    def remembered(argument: Argument) -> Result:
+    def cached_work(argument: Argument) -> Result:
+        """The result of `work` for this very object, computed on the first call only."""
         if id(argument) not in results:
             results[id(argument)] = work(argument)
             weakref.finalize(argument, results.pop, id(argument), None)
         return results[id(argument)]
 
-    return remembered
+    return cached_work

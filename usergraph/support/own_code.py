@@ -17,6 +17,8 @@ from typing import Any, NamedTuple
 
 
 class _Source(NamedTuple):
+    """A module's hash, and the names that it imports."""
+
     digest: str
     imports: list[str]
 
@@ -26,21 +28,21 @@ _loaded: dict[str, tuple[ModuleSpec, _Source]] = {}
 
 
 def module_hashes(name: str) -> dict[str, str]:
-    """By name, the hash of a loaded module and of all that it imports from beside it, inside functions too.
+    """The source hashes, by module name, of a loaded module and of the local modules that it imports, recursively.
 
-    Installed packages, usergraph and the running script have none.
+    Imports inside functions count. Installed packages, usergraph and the running script have no hashes.
     """
     top = getattr(sys.modules.get(name.partition(".")[0]), "__spec__", None)
     if not top or name.partition(".")[0] in ("usergraph", "__main__"):
         return {}
     places = top.submodule_search_locations or ([top.origin] if top.has_location and top.origin else [])
-    roots = [root for place in places if not (root := str(Path(place).parent)).startswith(_installed())]
+    roots = [root for place in places if not (root := str(Path(place).parent)).startswith(_installed_folders())]
     hashes, due, seen = {}, [name], set()
     while roots and due:
-        for spec in _specs(due.pop(), roots):
+        for spec in _specs_along(due.pop(), roots):
             if spec.name == "usergraph":
                 break
-            if spec.name not in seen and (source := _source(spec)):
+            if spec.name not in seen and (source := _module_source(spec)):
                 hashes[spec.name] = source.digest
                 due += source.imports
             seen.add(spec.name)
@@ -48,25 +50,26 @@ def module_hashes(name: str) -> dict[str, str]:
 
 
 def object_hashes(thing: Any) -> dict[str, str]:
-    """Those of the module that defines a function, a class or an object's class.
+    """The `module_hashes` of the module that defines `thing`: a function, a class or an instance of one.
 
-    Of a script or a notebook, which also holds the run's `n`, only the definition itself counts.
+    In a script or a notebook, which also holds settings such as the run's `n`, only the definition itself is hashed.
     """
     owner = thing if inspect.isroutine(thing) or inspect.isclass(thing) else type(thing)
     if (module := getattr(owner, "__module__", None)) != "__main__":
         return module_hashes(module) if module else {}
     with suppress(OSError, TypeError):
-        return {owner.__qualname__: _parsed(dedent(inspect.getsource(owner)).encode(), "").digest}
+        return {owner.__qualname__: _parse_source(dedent(inspect.getsource(owner)).encode(), "").digest}
     return {}
 
 
 @cache
-def _installed() -> tuple[str, ...]:
+def _installed_folders() -> tuple[str, ...]:
+    """The folders of the standard library and of installed packages."""
     return sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()
 
 
-def _specs(name: str, roots: list[str]) -> Iterator[ModuleSpec]:
-    """The packages that lead to `name` and then its module, as far as they lie in `roots`."""
+def _specs_along(name: str, roots: list[str]) -> Iterator[ModuleSpec]:
+    """The import specs of `name`'s parent packages and then of its module, as far as they are found in `roots`."""
     parts, places = name.split("."), roots
     for depth in range(len(parts)):
         # By its last part alone, so that a namespace package does not look for a parent that is not imported.
@@ -83,7 +86,11 @@ def _is_package(spec: ModuleSpec) -> bool:
     return Path(spec.origin or "").stem == "__init__"
 
 
-def _source(spec: ModuleSpec) -> _Source | None:
+def _module_source(spec: ModuleSpec) -> _Source | None:
+    """The hash and imports of a module, or None if it has no readable `.py` file.
+
+    For a loaded module, they are those that were first seen, until it is reloaded.
+    """
     if not (spec.origin or "").endswith(".py"):
         return None
     running = getattr(sys.modules.get(spec.name), "__spec__", None)
@@ -93,13 +100,17 @@ def _source(spec: ModuleSpec) -> _Source | None:
         text = Path(str(spec.origin)).read_bytes()
     except OSError:
         return None
-    source = _parsed(text, spec.name if _is_package(spec) else spec.name.rpartition(".")[0])
+    source = _parse_source(text, spec.name if _is_package(spec) else spec.name.rpartition(".")[0])
     if running and running.origin == spec.origin:
         _loaded[spec.name] = running, source
     return source
 
 
-def _parsed(text: bytes, package: str) -> _Source:
+def _parse_source(text: bytes, package: str) -> _Source:
+    """The hash of source code, ignoring comments and layout, and its imports, resolved against `package`.
+
+    Code that does not parse is hashed as it is, and has no imports.
+    """
     imports: list[str] = []
     with suppress(SyntaxError, ValueError, RecursionError):
         tree = ast.parse(text)

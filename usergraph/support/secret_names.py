@@ -1,4 +1,4 @@
-"""Telling a secret by its name, by its looks, or by its place in a URL."""
+"""Recognising a secret by its name, by its looks, or by its place in a URL."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -27,7 +27,7 @@ _SHORTEST_CODE = 5
 
 
 def is_secret_name(name: str) -> bool:
-    """Whether a variable or an option of this name holds a secret."""
+    """Whether an environment variable or an option of this name holds a secret, as `API_KEY` does."""
     return bool(_SECRET_NAME.search(name))
 
 
@@ -42,7 +42,7 @@ def is_harmless_name(name: str) -> bool:
 
 
 def is_ordinary(value: str) -> bool:
-    """Whether `value` could well come up in a dialogue by chance: it is short, a date, or words with spaces between."""
+    """Whether `value` could come up in a dialogue by chance: it is under 8 characters, a date, or plain words."""
     is_words = is_wordy(value) and value.replace(" ", "").isalpha()
     return len(value) < SHORTEST or is_words or bool(_DATE.fullmatch(value))
 
@@ -53,25 +53,27 @@ def is_url(text: str) -> bool:
 
 
 def query_values(url: str) -> Iterator[tuple[str, str]]:
-    """The name and the value, as written, of each parameter that may be a secret."""
+    """The name and the undecoded value of each of the URL's query parameters that may be a secret."""
     matches = _PARAMETER.finditer(url, url.find("?")) if "?" in url else ()
     return ((match[1] or "", match[2]) for match in matches if _may_be_secret(match[1] or "", match[2]))
 
 
 def _may_be_secret(name: str, value: str) -> bool:
+    """Whether a URL's parameter could be a secret: it is not harmless by name, already hidden or a placeholder."""
     return not (is_harmless_name(name) or value == HIDDEN or _PLACEHOLDERS.fullmatch(value))
 
 
 def is_telling(name: str, value: str) -> bool:
-    """Whether a parameter is a secret by its name or its looks, and not just for all that is known."""
+    """Whether a URL's parameter has a credential's name, or a value that looks like a code and not ordinary text."""
     is_code = _SHORTEST_CODE <= len(value) < SHORTEST and not is_wordy(value)
     return is_credential_name(name) or is_code or not is_ordinary(unquote(value))
 
 
 def hide_in_url(url: str, is_hidden: Callable[[str, str], bool] = lambda name, value: True) -> str:
-    """`url` without its user and password, or the values of those of its `query_values` that `is_hidden`."""
+    """`url` with `HIDDEN` for its user and password, and for each sensitive query value that `is_hidden` picks."""
 
-    def hidden(match: re.Match[str]) -> str:
+    def mask_parameter(match: re.Match[str]) -> str:
+        """The matched query parameter, with `HIDDEN` for its value if that is to be hidden."""
         name, value = match[1] or "", match[2]
         return (
             match[0].removesuffix(value) + HIDDEN
@@ -80,11 +82,14 @@ def hide_in_url(url: str, is_hidden: Callable[[str, str], bool] = lambda name, v
         )
 
     address, mark, query = url.partition("?")
-    return _USERINFO.sub(HIDDEN, address) + _PARAMETER.sub(hidden, mark + query)
+    return _USERINFO.sub(HIDDEN, address) + _PARAMETER.sub(mask_parameter, mark + query)
 
 
 def secrets_in_url(url: str) -> Iterator[str]:
-    """What to hide wherever a server repeats a part of `url`. A short value is known only with its name before it."""
+    """The decoded credentials and likely secret query values of `url`, to hide wherever a server repeats them.
+
+    A short value is given as `name=value`, since it could not be recognised alone.
+    """
     if userinfo := _USERINFO.search(url.partition("?")[0]):
         user, colon, password = map(unquote, userinfo[0].partition(":"))
         is_telling_password = password.lower() not in ("password", user.lower(), url.partition(":")[0].lower())

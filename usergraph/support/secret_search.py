@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote
 SHORTEST = 8
 Span = tuple[int, int]
 
-_LAYERS, _MOST_PIECES, _FEW = 3, 8, 100
+_MOST_ESCAPE_LAYERS, _MOST_PIECES, _FEW_PREFIXES = 3, 8, 100
 _FOLD = str.maketrans(string.ascii_uppercase + string.punctuation, string.ascii_lowercase + " " * 32)
 _WORD = r"(?:[A-Z]?[a-z]{1,15}|[A-Z]{1,15})"
 _WORDS = re.compile(rf"{_WORD}(?:[\W_]+{_WORD})*+\W*")
@@ -32,10 +32,10 @@ def is_wordy(text: str) -> bool:
 
 
 class SecretSearch:
-    """Secrets, indexed by their first characters.
+    """An index of secrets by their first characters, for finding them in text.
 
-    One of plain words is sought as it is spelt. Any other is sought in any letter case and with any punctuation, since
-    readers tidy both.
+    A secret of plain words is matched as it is spelt. Any other is matched in any letter case and with any punctuation,
+    since readers normalise both.
     """
 
     def __init__(self) -> None:
@@ -45,36 +45,41 @@ class SecretSearch:
 
     @classmethod
     def whole(cls, secret: str) -> Self:
-        """A search for one secret, in which a part of it does not count."""
+        """A search that matches only the whole of `secret`, in any encoding, and no fragment of it."""
         (search := cls()).add(secret, with_parts=False)
         return search
 
     def add(self, secret: str, *, with_parts: bool = True) -> None:
-        """Seek `secret` from now on. Of its forms, those shorter than `SHORTEST` are passed over."""
-        for form in {layer for layer, _ in _layers(secret)}:
-            self._add(form, is_exact=is_wordy(form) or sum(map(str.isalnum, form)) < SHORTEST - 2)
+        """Index `secret` in its unescaped and base64 forms and, `with_parts`, its distinctive fragments.
+
+        Forms shorter than `MIN_SECRET_LENGTH` are skipped.
+        """
+        for form in {layer for layer, _ in _unescaped_layers(secret)}:
+            self._index_form(form, is_exact=is_wordy(form) or sum(map(str.isalnum, form)) < SHORTEST - 2)
         forms = set(_base64_forms(secret))
         if with_parts and not is_wordy(secret):
-            forms |= {*_tidied(secret), *(piece for form in forms for piece in _pieces(form, 12))}
-            forms |= {piece for piece in _pieces(secret, SHORTEST) if _is_telling(piece) and not piece.isdigit()}
+            forms |= {*_normalised_forms(secret), *(piece for form in forms for piece in _fragments(form, 12))}
+            forms |= {piece for piece in _fragments(secret, SHORTEST) if _is_distinctive(piece) and not piece.isdigit()}
         for form in forms:
-            self._add(form, is_exact=False)
+            self._index_form(form, is_exact=False)
 
-    def _add(self, form: str, *, is_exact: bool) -> None:
+    def _index_form(self, form: str, *, is_exact: bool) -> None:
+        """Index one form of a secret, unless it is too short. Without `is_exact`, case and punctuation are ignored."""
         if len(form) >= SHORTEST:
             folded = form.translate(_FOLD)
             (self._exact if is_exact else self._loose).add(form.replace("+", " ") if is_exact else folded)
             self._lengths[folded[:SHORTEST]] = self._lengths.get(folded[:SHORTEST], frozenset()) | {len(form)}
 
     def spans(self, text: str) -> Iterator[Span]:
-        """Each stretch of `text` that is a secret or a telling part of one. They may overlap."""
-        for layer, places in _layers(text) if self._lengths and len(text) >= SHORTEST else ():
-            for start, end in self._spans(layer):
+        """The start and end of each secret or distinctive fragment in `text`, even an escaped one. They may overlap."""
+        for layer, places in _unescaped_layers(text) if self._lengths and len(text) >= SHORTEST else ():
+            for start, end in self._literal_spans(layer):
                 yield places[start], places[end]
 
-    def _spans(self, text: str) -> Iterator[Span]:
+    def _literal_spans(self, text: str) -> Iterator[Span]:
+        """The start and end of each indexed form in `text` as it stands, with no escapes undone."""
         folded, lengths = text.translate(_FOLD), self._lengths
-        if len(lengths) < _FEW and not any(head in folded for head in tuple(lengths)):
+        if len(lengths) < _FEW_PREFIXES and not any(head in folded for head in tuple(lengths)):
             return
         for start in [at for at in range(len(text)) if folded[at : at + SHORTEST] in lengths]:
             for end in (start + length for length in lengths[folded[start : start + SHORTEST]]):
@@ -83,11 +88,14 @@ class SecretSearch:
                     yield start, end
 
 
-def _layers(text: str) -> Iterator[tuple[str, Sequence[int]]]:
-    """`text`, and then with one more layer of escapes undone each time, with where each character came from."""
+def _unescaped_layers(text: str) -> Iterator[tuple[str, Sequence[int]]]:
+    """Yield `text`, and then `text` with one more layer of escapes undone each time, up to three.
+
+    Each comes with the position in the original of each of its characters, and of its end.
+    """
     places: Sequence[int] = range(len(text) + 1)
     yield text, places
-    for _ in range(_LAYERS):
+    for _ in range(_MOST_ESCAPE_LAYERS):
         pieces, inner, at = [], list[int](), 0
         for match in _ESCAPE.finditer(text):
             if (meant := _unescaped(match[0])) != match[0]:
@@ -101,30 +109,35 @@ def _layers(text: str) -> Iterator[tuple[str, Sequence[int]]]:
 
 
 def _unescaped(escape: str) -> str:
+    """The text that one percent, HTML or backslash escape stands for. A line break within base64 gives ""."""
     if escape[0] != "\\":
         return unquote(escape) if escape[0] == "%" else html.unescape(escape.strip())
     return str(json.loads('"' + escape.replace("\\x", "\\u00") + '"')) if escape[1] in "uxbfnrt" else escape[1]
 
 
-def _tidied(secret: str) -> Iterator[str]:
-    """What a reader makes of `secret` when it takes it for words or for sentences."""
+def _normalised_forms(secret: str) -> Iterator[str]:
+    """The distinctive strings that a reader may make of `secret`: split at punctuation, or with its marks removed."""
     joined = [re.sub(r"[\W_]", "", secret), re.sub(r"\b([A-Za-z]{1,3})-(?=\d{3})", r"\1", secret)]
-    return filter(_is_telling, [*re.split(r"[\s.,;:!?]", secret), *joined])
+    return filter(_is_distinctive, [*re.split(r"[\s.,;:!?]", secret), *joined])
 
 
-def _pieces(form: str, shortest: int) -> list[str]:
-    """A long form in pieces, from both ends, so that little shows of one that a quote or an excerpt has cut short."""
+def _fragments(form: str, shortest: int) -> list[str]:
+    """`form` cut into equal pieces of at least `shortest` characters, which cover both ends. A short form gives none.
+
+    Matching these leaves little to see of a secret that a quote or an excerpt has cut short.
+    """
     size = max(shortest, len(form) // _MOST_PIECES)
     starts = [*range(0, len(form) - size, size), len(form) - size] if len(form) >= size + SHORTEST else []
     return [form[start : start + size] for start in starts]
 
 
-def _is_telling(part: str) -> bool:
+def _is_distinctive(part: str) -> bool:
+    """Whether a part of a secret is worth matching alone: it has 7 or more letters and digits, and is not words."""
     return sum(map(str.isalnum, part)) >= SHORTEST - 1 and not is_wordy(part.strip(string.punctuation))
 
 
 def _base64_forms(secret: str) -> Iterator[str]:
-    """`secret` in base64 by itself and, at each alignment within other bytes, the characters that it alone decides."""
+    """The base64 forms of `secret`: alone and, at each alignment in other bytes, the characters that it determines."""
     spellings = (secret, quote(secret, safe="", errors="replace"), json.dumps(secret)[1:-1])
     # Basic authentication is in Latin-1.
     for raw in {secret.encode("latin-1", "replace"), *(each.encode(errors="replace") for each in spellings)}:

@@ -4,5 +4,5 @@ import hashlib
 
 
 def derive_seed(*parts: object) -> int:
-    """A 31-bit seed, which every provider accepts, from strings and numbers."""
+    """A seed that is a stable hash of `parts`, which are strings and numbers. Its 31 bits suit every provider."""
     return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=4).digest()) >> 1

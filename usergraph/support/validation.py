@@ -9,11 +9,12 @@ _MOST_PROBLEMS = 5
 
 
 def nearest(wrong: str, right: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The name in `right` that is most like `wrong` in lower case, or None if none has a similarity of `cutoff`."""
     return next(iter(difflib.get_close_matches(wrong.lower(), sorted(right), n=1, cutoff=cutoff)), None)
 
 
 def suggest(wrong: str, right: Iterable[str]) -> str:
-    """The nearest right name, or else all of them."""
+    """A sentence for an error message, which offers the name in `right` closest to `wrong`, or else lists them all."""
     names = sorted(right)
     if name := nearest(wrong, names):
         return f"Did you mean `{name}`?"
@@ -21,7 +22,11 @@ def suggest(wrong: str, right: Iterable[str]) -> str:
 
 
 def explain(error: ValidationError, keys: Iterable[str], prefix: str = "") -> str:
-    """What is wrong and where. `keys` are offered in place of an unknown one. Values may be secret, so stay out."""
+    """A message with the place and the cause of the first five problems in `error`.
+
+    `keys` are suggested in place of an unknown one, and `prefix` starts each place. Values are left out, since they may
+    be secret.
+    """
     problems: dict[str, str] = {}
     for problem in error.errors():
         # Pydantic names the branch of a union in the path, as in `function-before[...]`.
