@@ -1,4 +1,4 @@
-"""What is true of the things that a bot offers."""
+"""The types of a database: the entities that a bot can offer."""
 
 Row = dict[str, str]
 """One entity, by slot. A slot whose value is not known is left out."""

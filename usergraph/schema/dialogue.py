@@ -55,26 +55,28 @@ CheckKind = Literal[
     "recommendation",
 ]
 
-# These say nothing about the bot, so they get no score and are run again on resume.
+# Dialogues that end so say nothing about the bot, so they get no score and are run again on resume.
 UNFINISHED: frozenset[EndReason] = frozenset({"simulator_error", "setup_error"})
 DONT_CARE = "dontcare"
 
 
-def _storable(value: Any, info: ValidationInfo) -> Any:
+def _make_storable(value: Any, info: ValidationInfo) -> Any:
+    """`value` made `storable`, or unchanged if it is being read from JSON."""
     return value if info.mode == "json" else storable(value)
 
 
-_Stored = AfterValidator(_storable)
+_Stored = AfterValidator(_make_storable)
 
 
 class Usage(BaseModel):
-    """Calls to a model, and their tokens."""
+    """A count of calls to a model, and of their tokens."""
 
     calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
 
     def add(self, other: "Usage") -> None:
+        """Add the calls and tokens of `other` to these, in place."""
         self.calls += other.calls
         self.input_tokens += other.input_tokens
         self.output_tokens += other.output_tokens
@@ -96,11 +98,12 @@ class Turn(BaseModel):
 
     @model_serializer(mode="wrap")
     def _omit_absent(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """The turn's serialised fields, without those that are None."""
         return {key: value for key, value in serialize(self).items() if value is not None}
 
 
 def with_calls(turn: Turn) -> str:
-    """The turn's text, and then each of its tool calls with the start of what came back."""
+    """The turn's text, followed by each of its tool calls in brackets with the start of its result or error."""
     shown = [turn.text]
     for call in turn.tool_calls or []:
         back = call.get("error") or call.get("result")
@@ -123,14 +126,14 @@ class Blame(BaseModel):
 
 
 class WrongCall(BaseModel):
-    """The call nearest to an expected one: its `place` in its turn, and each wrong argument's right value."""
+    """The call nearest to an expected one: its index (`place`) in its turn, and each wrong argument's right value."""
 
     place: int
     expected: dict[str, Any]
 
 
 class Check(BaseModel):
-    """One thing that the goal needs, and whether it came about: None if that could not be told.
+    """One requirement of the goal, and whether it `passed`: None if that could not be decided.
 
     `task` and `turn` are indexes. A check of a task has a `slot`; one of `expect` has what it is `about`, and a judge's
     has the words that it rests on as its `quote`.
@@ -148,10 +151,10 @@ class Check(BaseModel):
 
 
 class Dialogue(BaseModel):
-    """One try at one goal. `error` says what went wrong when `end_reason` is an error.
+    """One trial of one goal: its turns, how it ended, and its verdict.
 
-    `slips` are the simulator's errors, whether or not the dialogue failed of them. A bot that `acts_by_tools` is known
-    to do nothing without a call that it reports.
+    `error` says what went wrong when `end_reason` is an error. `slips` are the simulator's mistakes, whether or not
+    they made the dialogue fail. A bot that `acts_by_tools` is known to do nothing without a call that it reports.
     """
 
     id: str
@@ -173,7 +176,7 @@ class Dialogue(BaseModel):
 
     @classmethod
     def model_validate_json(cls, json_data: str | bytes | bytearray, **options: Any) -> Self:
-        """The stored dialogue, even an old one that is too deep for pydantic's parser or has a huge number."""
+        """The dialogue in the JSON, even an old one that is too deep for pydantic's parser or has a huge number."""
         try:
             return super().model_validate_json(json_data, **options)
         except ValidationError as error:
@@ -201,26 +204,31 @@ class Dialogue(BaseModel):
 
 
 def bot_calls(dialogue: Dialogue) -> list[tuple[int, dict[str, Any]]]:
-    """Each call that the bot reported, after the number of its turn."""
+    """Each tool call that the bot reported, in order, as (index of its turn, call)."""
     replies = ((number, turn) for number, turn in enumerate(dialogue.turns) if turn.speaker == "system")
     return [(number, call) for number, turn in replies for call in turn.tool_calls or []]
 
 
 def reports_calls(dialogue: Dialogue) -> bool:
-    """Whether any reply came with its tool calls, even with none."""
+    """Whether any of the bot's turns has a list of tool calls, even an empty one."""
     return any(turn.speaker == "system" and turn.tool_calls is not None for turn in dialogue.turns)
 
 
 def was_answered(dialogue: Dialogue) -> bool:
+    """Whether the bot replied at least once, with text or a tool call."""
     return any(turn.speaker == "system" and (turn.text.strip() or turn.tool_calls) for turn in dialogue.turns)
 
 
 def is_unsure(dialogue: Dialogue) -> bool:
-    """Whether it is not scored only because its evidence does not settle it, with no judge or check at fault."""
+    """Whether the dialogue is unscored only because its evidence is inconclusive.
+
+    It is not if a judge's criterion, a custom check or the set-up was left undecided.
+    """
     undecided = {check.kind for check in dialogue.checks if check.passed is None}
     is_judged = any(check.passed is None and check.reason == dialogue.unscored_reason for check in dialogue.checks)
     return dialogue.success is None and is_judged and undecided.isdisjoint({"criterion", "check", "set_up"})
 
 
 def was_down(dialogue: Dialogue) -> bool:
+    """Whether the dialogue ended in an error of the bot's before the bot had replied at all."""
     return dialogue.end_reason == "system_error" and not was_answered(dialogue)

@@ -2,7 +2,7 @@
 
 
 class UsergraphError(Exception):
-    """The base of them all."""
+    """The base class of all of usergraph's errors."""
 
 
 class InputError(UsergraphError):
@@ -10,11 +10,11 @@ class InputError(UsergraphError):
 
 
 class NeedsTasks(InputError):
-    """A goal in prose is where only one with tasks will do. A run meets this by having the model write them."""
+    """A goal has only a description where tasks are required. A run handles this by having the model write them."""
 
 
 class SetupError(UsergraphError):
-    """Something that a run needs cannot be had: a download, a key, a place to write."""
+    """Something that a run needs is unavailable: a download, a key, a place to write."""
 
 
 class SimulatorError(UsergraphError):

@@ -9,24 +9,26 @@ from usergraph.schema.lenient import LenientModel, Text, Texts, lowered, one_or_
 
 
 class ToolCall(LenientModel):
-    """Only the arguments that are listed are compared."""
+    """A call of a tool, by name and arguments. As an expectation, only the arguments that are listed are compared."""
 
     name: Text
     arguments: dict[str, JsonValue] = {}
 
     @model_validator(mode="before")
     @classmethod
-    def _by_name(cls, data: Any) -> Any:
+    def _expand_shorthand(cls, data: Any) -> Any:
+        """`{name}` for a call that is written as a bare name. Other data is unchanged."""
         return {"name": data} if isinstance(data, str) else data
 
 
 class Assertion(ToolCall):
-    """A function of the environment's, and what it `returns` at the end."""
+    """A call of one of the environment's functions at the end of a dialogue, and what it must return."""
 
     returns: JsonValue = True
 
 
 def _with_text_keys(value: Any) -> Any:
+    """A copy of nested data in which every key is a stripped string."""
     if isinstance(value, dict):
         return {str(key).strip(): _with_text_keys(item) for key, item in value.items()}
     return list(map(_with_text_keys, value)) if isinstance(value, list) else value
@@ -37,7 +39,8 @@ ToolCalls = Annotated[list[ToolCall], BeforeValidator(one_or_more)]
 _STATE = TypeAdapter[dict[str, JsonValue]](State)
 
 
-def _final_state(value: Any) -> Any:
+def _validate_final_state(value: Any) -> Any:
+    """`expect.state` as a non-empty mapping, "unchanged" or None. Raises `ValueError` for anything else."""
     if isinstance(value, dict) and value:
         return _STATE.validate_python(value)
     if lowered(value) not in ("unchanged", None):
@@ -49,7 +52,11 @@ def _is_none(value: object) -> bool:
     return value is None
 
 
-def _orders(value: Any) -> Any:
+def _validate_order(value: Any) -> Any:
+    """`expect.order` as a list of tool names, or a list of such lists. A string is split at its commas.
+
+    Raises `ValueError` if names and lists are mixed, or a sequence has fewer than two tools.
+    """
     orders = one_or_more(value.split(",") if isinstance(value, str) else value)
     flat = [name for name in orders if not isinstance(name, list)]
     if (flat and flat != orders) or any(len(order) < 2 for order in ([flat] if flat else orders)):
@@ -58,10 +65,11 @@ def _orders(value: Any) -> Any:
 
 
 class Expect(LenientModel):
-    """With `allowed_tools`, a call that is neither to one of those nor among `tool_calls` is a failure.
+    """What must be true of a dialogue, beyond its tasks.
 
-    `stand_ins` names the keys that take the place of `state_after`, and are checked only without an environment.
-    It is `shared` if all of it is what a file expects of every goal. `backed` is whether "done" needs a call.
+    With `allowed_tools`, a call that is neither to one of those nor among `tool_calls` is a failure. `stand_ins` names
+    the keys that take the place of `state_after`, and are checked only without an environment. It is `shared` if all of
+    it is what a file expects of every goal. `backed` is whether "done" needs a call.
     """
 
     outcome: Annotated[Literal["done", "refused", "handover"] | None, BeforeValidator(lowered)] = None
@@ -72,12 +80,14 @@ class Expect(LenientModel):
     allowed_tools: Texts | None = None
     criteria: Texts = []
     check: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
-    state: Annotated[State | Literal["unchanged"] | None, BeforeValidator(_final_state)] = Field(None, exclude_if=not_)
+    state: Annotated[State | Literal["unchanged"] | None, BeforeValidator(_validate_final_state)] = Field(
+        None, exclude_if=not_
+    )
     state_after: ToolCalls | None = Field(None, exclude_if=_is_none)
     assertions: Annotated[list[Assertion], BeforeValidator(one_or_more)] = Field([], exclude_if=not_)
     user_tool_calls: ToolCalls = Field([], exclude_if=not_)
     stand_ins: list[Literal["tool_calls", "allowed_tools"]] = Field([], exclude_if=not_)
-    order: Annotated[list[Text] | list[list[Text]], BeforeValidator(_orders)] = Field([], exclude_if=not_)
+    order: Annotated[list[Text] | list[list[Text]], BeforeValidator(_validate_order)] = Field([], exclude_if=not_)
     backed: bool | None = Field(None, exclude_if=_is_none)
     shared: bool = Field(False, exclude_if=not_)
 
@@ -89,12 +99,18 @@ class Expect(LenientModel):
 
     @property
     def shows_service(self) -> bool:
-        """Whether it asks for something that a bot which did nothing would lack."""
-        deeds = (self.outcome, self.check, self.tool_calls, self.state, self.state_after, self.assertions)
-        return any(deeds) or not self.shared
+        """Whether meeting it can count as success: it is the goal's own, or expects an outcome, check, call or state.
+
+        A file's shared prohibitions cannot, since a bot that did nothing would meet them.
+        """
+        actions = (self.outcome, self.check, self.tool_calls, self.state, self.state_after, self.assertions)
+        return any(actions) or not self.shared
 
     def under(self, shared: "Expect") -> "Expect":
-        """These expectations and those of their file. Lists are joined; of two single values, the goal's holds."""
+        """These expectations merged with the file's `shared` ones.
+
+        Lists are joined, except `state_after`. Of two other values, this one's is kept.
+        """
         merged = shared.model_dump(exclude_defaults=True)
         for key, value in self.model_dump(exclude_defaults=True).items():
             is_joined = isinstance(value, list) and key not in ("order", "state_after") and key in merged

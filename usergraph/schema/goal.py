@@ -30,11 +30,13 @@ Habit = Literal[
 _ROLES = {"user": "user", "customer": "user", "assistant": "assistant", "bot": "assistant"}
 
 
-def _at_commas(names: Any) -> Any:
+def _split_at_commas(names: Any) -> Any:
+    """`names` as a list without empty items. A string is split at its commas."""
     return one_or_more([name.strip() for name in names.split(",")] if isinstance(names, str) else names)
 
 
-def _as_key(name: Any) -> Any:
+def _to_snake_case(name: Any) -> Any:
+    """A string in lower case, with underscores for its spaces and hyphens. Anything else is unchanged."""
     return re.sub("[ -]", "_", lowered(name)) if isinstance(name, str) else name
 
 
@@ -45,10 +47,12 @@ class Reference(LenientModel):
 
     @property
     def task(self) -> str:
+        """The label of the task referred to: `meal` in `meal.name`."""
         return self.source.rpartition(".")[0]
 
     @property
     def slot(self) -> str:
+        """The slot referred to, in lower case: `name` in `meal.name`."""
         return self.source.rpartition(".")[2].lower()
 
 
@@ -69,7 +73,8 @@ class Task(LenientModel):
     changed_from: Annotated[dict[Name, Text], BeforeValidator(distinct)] = Field({}, exclude_if=not_)
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_changed_from(self) -> Self:
+        """The task. Raises `ValueError` if a slot in `changed_from` has no other value in constraints or booking."""
         for slot, first in self.changed_from.items():
             is_same = str((self.constraints | self.booking).get(slot, first)).lower() == first.lower()
             if is_same and HIDDEN not in first:
@@ -78,11 +83,11 @@ class Task(LenientModel):
 
     @property
     def label(self) -> str:
-        """What a `Reference` calls this task."""
+        """The name by which a `Reference` points at this task: its id, or else its domain."""
         return self.id or self.domain
 
     def values(self) -> list[tuple[str, str | Reference]]:
-        """Every slot and value of the task, the fallbacks' too."""
+        """Every (slot, value) of the constraints, their fallback, the booking and its fallback, in that order."""
         groups = (self.constraints, self.fallback, self.booking, self.booking_fallback)
         return [pair for group in groups for pair in group.items()]
 
@@ -95,17 +100,19 @@ class EarlierTurn(LenientModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _by_role(cls, data: Any) -> Any:
+    def _expand_shorthand(cls, data: Any) -> Any:
+        """`{role, content}` for a turn written `user: TEXT`, as a string or a mapping. Other data passes through."""
         data = dict([data.split(":", 1)]) if isinstance(data, str) and ":" in data else data
         is_short = isinstance(data, dict) and len(data) == 1 and lowered(next(iter(data))) in _ROLES
         return dict(zip(("role", "content"), *data.items(), strict=True)) if is_short else data
 
 
 class Goal(LenientModel):
-    """Tasks in order, a description in prose, or both. Tasks are `inferred` if a model wrote them from the prose.
+    """What the user wants: tasks in order, a description in prose, or both.
 
-    `opening` is sent as the first message, after any `history`. What is in `withhold` is given only when asked for.
-    A `script` is all that the user says, unless it is to `carry_on` with the tasks. `rules` names those that it tests.
+    Tasks are `inferred` if a model wrote them from the prose. `opening` is sent as the first message, after any
+    `history`. What is in `withhold` is given only when asked for. A `script` is all that the user says, unless it is to
+    `carry_on` with the tasks. `rules` names the file's rules that the goal tests.
     """
 
     id: Text = ""
@@ -118,19 +125,23 @@ class Goal(LenientModel):
     expect: Expect | None = None
     opening: Text | None = Field(None, exclude_if=not_)
     history: Annotated[list[EarlierTurn], BeforeValidator(one_or_more)] = Field([], exclude_if=not_)
-    withhold: Annotated[list[Name], BeforeValidator(_at_commas)] = Field([], exclude_if=not_)
+    withhold: Annotated[list[Name], BeforeValidator(_split_at_commas)] = Field([], exclude_if=not_)
     language: Text | None = Field(None, exclude_if=not_)
-    tags: Annotated[list[Name], BeforeValidator(_at_commas)] = Field([], exclude_if=not_)
+    tags: Annotated[list[Name], BeforeValidator(_split_at_commas)] = Field([], exclude_if=not_)
     environment: Scenario | None = Field(None, exclude_if=not_)
     script: Texts = Field([], exclude_if=not_)
     carry_on: bool = Field(False, exclude_if=not_)
-    behaviours: Annotated[list[Annotated[Habit, BeforeValidator(_as_key)]], BeforeValidator(_at_commas)] = Field(
-        [], exclude_if=not_
-    )
-    rules: Annotated[list[Name], BeforeValidator(_at_commas)] = Field([], exclude_if=not_)
+    behaviours: Annotated[
+        list[Annotated[Habit, BeforeValidator(_to_snake_case)]], BeforeValidator(_split_at_commas)
+    ] = Field([], exclude_if=not_)
+    rules: Annotated[list[Name], BeforeValidator(_split_at_commas)] = Field([], exclude_if=not_)
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_and_set_id(self) -> Self:
+        """The goal, with a hash of its content as `id` if it had none.
+
+        Raises `ValueError` if it is empty, its fields conflict, or a reference or `withhold` names something unknown.
+        """
         if not (self.tasks or self.description or self.script):
             raise ValueError("a goal needs `tasks` or a `description`, or a `script`")
         if self.script and self.opening:
@@ -153,12 +164,12 @@ class Goal(LenientModel):
 
     @property
     def lines(self) -> list[str]:
-        """The user's first messages, which are sent as they are written."""
+        """The user's first messages, which are sent verbatim: the `script`, or else the `opening`, or none."""
         return self.script or ([self.opening] if self.opening else [])
 
     @property
     def own_expect(self) -> Expect | None:
-        """`expect`, unless all of it is the file's."""
+        """`expect`, or None if all of it came from the file's expectations of every goal."""
         return self.expect if self.expect and not self.expect.shared else None
 
     def task(self, reference: Reference) -> Task:

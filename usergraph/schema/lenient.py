@@ -1,4 +1,4 @@
-"""Records and values as people type them."""
+"""A base model and field types that accept the loose ways in which people type data."""
 
 import re
 from typing import Annotated, Any
@@ -9,6 +9,7 @@ from usergraph.schema.storable import storable, well_formed
 
 
 def _as_text(value: Any) -> Any:
+    """A number as a string, a boolean as "yes" or "no", a string made `well_formed`, and anything else unchanged."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, str):
@@ -22,13 +23,14 @@ Name = Annotated[Text, StringConstraints(to_lower=True)]
 
 
 class LenientModel(BaseModel):
-    """A record that people type: keys in any letter case, an empty key as good as none, an unknown one refused."""
+    """A frozen record that people type: keys match in any case, empty values are dropped, unknown keys are refused."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, serialize_by_alias=True)
 
     @model_validator(mode="before")
     @classmethod
-    def _tidy_keys(cls, data: Any) -> Any:
+    def _normalise_keys(cls, data: Any) -> Any:
+        """A mapping with its keys in snake case and without empty values. Raises `ValueError` if two keys collide."""
         if not isinstance(data, dict):
             return data
         tidy = {str(key).strip().lower().replace(" ", "_").replace("-", "_"): value for key, value in data.items()}
@@ -38,7 +40,7 @@ class LenientModel(BaseModel):
 
 
 def one_or_more(value: Any) -> Any:
-    """A lone item where a list is wanted. An empty one is left out."""
+    """`value` as a list: a lone item is wrapped, and a list or a tuple loses its None and "" items."""
     return [item for item in value if item not in (None, "")] if isinstance(value, list | tuple) else [value]
 
 
@@ -47,17 +49,19 @@ Names = Annotated[list[Name], BeforeValidator(one_or_more)]
 
 
 def distinct(values: Any) -> Any:
+    """`values`, unchanged. Raises `ValueError` if it is a dict with keys that differ only in case or outer spaces."""
     if isinstance(values, dict) and len({str(slot).strip().lower() for slot in values}) < len(values):
         raise ValueError("a slot is given twice, in different spellings")
     return values
 
 
 def letters(name: str) -> str:
-    """A name without the spaces and marks that people vary."""
+    """`name` with only its letters and digits, since people vary the spaces and punctuation."""
     return re.sub(r"[\W_]", "", name)
 
 
 def lowered(value: Any) -> Any:
+    """A string stripped and in lower case. Anything else is unchanged."""
     return value.strip().lower() if isinstance(value, str) else value
 
 
@@ -65,5 +69,5 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def printable(text: str) -> str:
-    """`text` with its control characters spelt out, so that it cannot steer a terminal."""
+    """`text` with its control characters escaped, except tabs and newlines, so that it cannot steer a terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)

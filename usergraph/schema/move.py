@@ -14,12 +14,13 @@ Lead = Literal[
 
 
 class Move(BaseModel):
-    """`lead` is how it ties in with the bot's last reply. With `again`, the move is a rephrasing.
+    """The plan for one user turn: the kind of move, and the dialogue acts that it is to convey.
 
-    With `choose`, the customer first names the offer that it takes, which is `chosen`.
+    `lead` is how it ties in with the bot's last reply. With `again`, the move is a rephrasing. With `choose`, the
+    customer first names the offer that it takes, which is `chosen`.
 
-    Beyond a customer's usual acts there are `pick` (an option), `none_fits`, a plain `yes` or `no`,
-    `unknown` (a detail), `shrug`, `check` (whether it was done), `press`, `side_question`, `vague` and `quit`.
+    Beyond a customer's usual acts there are `pick` (an option), `none_fits`, a plain `yes` or `no`, `unknown` (a
+    detail), `shrug`, `check` (whether it was done), `press`, `side_question`, `vague` and `quit`.
     """
 
     name: Name
@@ -32,4 +33,5 @@ class Move(BaseModel):
 
     @property
     def planned(self) -> list[Act]:
+        """All the acts that the turn is to convey: `chosen`, if there is one, and then `acts`."""
         return [self.chosen, *self.acts] if self.chosen else self.acts

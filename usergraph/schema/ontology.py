@@ -17,7 +17,8 @@ Examples = dict[MoveName, Texts]
 """Ways to make each move, with `{slot}` where a value goes."""
 
 
-def _compiles(pattern: str) -> str:
+def _validate_pattern(pattern: str) -> str:
+    """`pattern`, unchanged. Raises `ValueError` if it is not a regular expression."""
     try:
         re.compile(f"(?:{pattern})")
     except re.error as error:
@@ -25,15 +26,19 @@ def _compiles(pattern: str) -> str:
     return pattern
 
 
-def _with_blank(phrase: str) -> str:
+def _normalise_phrase(phrase: str) -> str:
+    """`phrase` with its placeholder written as `{}`. Raises `ValueError` unless it has exactly one."""
     blanked, blanks = re.subn(r"\{[^{}]*\}", "{}", phrase)
     if blanks != 1:
         raise ValueError('it needs one {} for the value, as in "leaving after {}"')
     return blanked
 
 
-def _described(named: Any) -> Any:
-    """A name alone has nothing said of it, and a name with a list has those values."""
+def _expand_shorthand(named: Any) -> Any:
+    """Slots or domains as a mapping of name to definition. A bare name gets `{}`, and a list becomes its `values`.
+
+    Raises `ValueError` if a name is given twice in different spellings.
+    """
     if isinstance(named, list) and all(isinstance(name, str) for name in named):
         named = dict.fromkeys(named)
     if not isinstance(distinct(named), dict):
@@ -42,11 +47,12 @@ def _described(named: Any) -> Any:
 
 
 class Slot(LenientModel):
-    """`names` are other words for the slot, `synonyms` other words for its values, `pattern` the shape of the rest.
+    """The definition of a slot: its type, its values, and the words used for it.
 
-    `cues` stand next to a value and tell its role, as "from" and "nights" do. `questions` ask for the slot without
-    naming it. `phrase` is how a value goes into a sentence, as in `leaving after {}`. A slot that is not `informable`
-    is only ever told by the bot. `date_order` is how a date such as 03/04/2027 is meant.
+    `names` are other words for the slot, `synonyms` other words for its values, and `pattern` the shape of values that
+    are not listed. `cues` stand next to a value and tell its role, as "from" and "nights" do. `questions` ask for the
+    slot without naming it. `phrase` is how a value goes into a sentence, as in `leaving after {}`. A slot that is not
+    `informable` is only ever told by the bot. `date_order` is how a date such as 03/04/2027 is meant.
     """
 
     kind: Annotated[Kind, BeforeValidator(lowered)] = "text"
@@ -56,8 +62,8 @@ class Slot(LenientModel):
     cues: Names = []
     questions: Names = []
     synonyms: dict[Text, Texts] = {}
-    pattern: Annotated[str, AfterValidator(_compiles)] | None = None
-    phrase: Annotated[str, AfterValidator(_with_blank)] | None = None
+    pattern: Annotated[str, AfterValidator(_validate_pattern)] | None = None
+    phrase: Annotated[str, AfterValidator(_normalise_phrase)] | None = None
     informable: bool = True
     # Left out when unset, so that the hash of an ontology is what the runs of format 1 have stored.
     date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = Field(None, exclude_if=lambda order: not order)
@@ -72,12 +78,13 @@ class Intent(LenientModel):
 
 
 class Domain(LenientModel):
-    """`names` are other words for the domain. `database` is a file of its entities.
+    """The definition of a domain, such as hotels: its slots, intents and example utterances.
 
-    `booking` are the slots that a generated goal books with, rather than searches by.
+    `names` are other words for the domain. `database` is a file of its entities. `booking` are the slots that a
+    generated goal books with, rather than searches by.
     """
 
-    slots: Annotated[dict[Name, Slot], BeforeValidator(_described)] = {}
+    slots: Annotated[dict[Name, Slot], BeforeValidator(_expand_shorthand)] = {}
     names: Names = []
     database: Text | None = None
     booking: Names = []
@@ -86,13 +93,16 @@ class Domain(LenientModel):
 
 
 class Ontology(LenientModel):
-    domains: Annotated[dict[Name, Domain], BeforeValidator(_described)] = {}
+    """The domains that can be talked about, by name."""
+
+    domains: Annotated[dict[Name, Domain], BeforeValidator(_expand_shorthand)] = {}
 
     def slot(self, domain: str, name: str) -> Slot:
-        """The slot's definition, or a plain one if there is none."""
+        """The slot's definition, or a default text slot if the domain or the slot is unknown."""
         return self.domains.get(domain, _NO_DOMAIN).slots.get(name, _PLAIN_SLOT)
 
     def slots(self, domain: str) -> dict[str, Slot]:
+        """The domain's slots by name. An unknown domain has none."""
         return self.domains.get(domain, _NO_DOMAIN).slots
 
 
@@ -100,5 +110,5 @@ _NO_DOMAIN, _PLAIN_SLOT = Domain(), Slot()
 
 
 def is_key(domain: str, slot: str) -> bool:
-    """Whether the slot says which entity is meant: `name` or `id`, alone or after the domain's name."""
+    """Whether the slot identifies an entity: it is `name` or `id`, alone or after the domain's name."""
     return slot.replace("_", " ").removeprefix(f"{domain} ") in ("name", "id")

@@ -53,19 +53,21 @@ class _Compact(BaseModel):
 
     @model_serializer(mode="wrap")
     def _omit_defaults(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """The record's serialised fields, without those that have their default value."""
         defaults = _defaults_of(type(self))
         return {key: value for key, value in serialize(self).items() if value != defaults[key]}
 
 
 @cache
 def _defaults_of(record: type[BaseModel]) -> dict[str, Any]:
+    """The default value of each of the record's fields, by name."""
     return {name: field.get_default(call_default_factory=True) for name, field in record.model_fields.items()}
 
 
 class Item(_Compact):
     """One thing that a turn says. `quote` is its words in the turn's plain text.
 
-    `task` is the index of the task that it was read for. Without one, it is about the domain's task in hand.
+    `task` is the index of the task that it was read for. Without one, it is about the domain's current task.
     """
 
     quote: str
@@ -88,6 +90,7 @@ class Outcome(Item):
     has_reason: bool = True
 
     def acts(self) -> list[Act]:
+        """The status as one dialogue act, followed by `pardon` if the bot `broke_down`."""
         is_general = self.status in ("handed_over", "not_understood")
         act = Act(_INTENTS.get(self.status, self.status), "general" if is_general else self.domain)
         return [act, Act("pardon")] if self.status == "broke_down" else [act]
@@ -97,7 +100,7 @@ class Outcome(Item):
 
 
 class Value(Item):
-    """A slot's value, and what it is given as. One that the bot is `lacking` is empty.
+    """A slot's value, and the `role` that it has in the turn. A value that the bot is `lacking` is empty.
 
     In another language than English, it `is_other` if it is surely none of the goal's values.
     """
@@ -108,6 +111,7 @@ class Value(Item):
     is_other: bool = False
 
     def acts(self) -> list[Act]:
+        """One `inform`, `reject` or similar act with the slot and value. An option, aside or unclear one has none."""
         is_stated = self.role in _INTENTS
         return [Act(_INTENTS[self.role], self.domain, self.slot, self.value)] if is_stated else []
 
@@ -129,6 +133,7 @@ class Question(Item):
     subject: str = ""
 
     def acts(self) -> list[Act]:
+        """A `request` act for each slot or, without slots, one `ask` act with the quote as its value."""
         return [Act("request", self.domain, slot) for slot in self.slots] or [Act("ask", self.domain, "", self.quote)]
 
     def __str__(self) -> str:
@@ -144,6 +149,7 @@ class Signal(Item):
     kind: SignalKind
 
     def acts(self) -> list[Act]:
+        """The signal as one dialogue act, or none if no act corresponds to its kind."""
         return [Act(_INTENTS[self.kind], self.domain)] if self.kind in _INTENTS else []
 
     def __str__(self) -> str:
@@ -151,9 +157,10 @@ class Signal(Item):
 
 
 class Reading(_Compact):
-    """`reader` is the reader's name and version, and `key` a hash of all that it was given.
+    """What a reader found in one turn: outcomes, values, questions and signals.
 
-    `topics` are the domains spoken of, in order. `unknown_language` is the code of one that the reader cannot read.
+    `reader` is the reader's name and version, and `key` a hash of all that it was given. `topics` are the domains
+    spoken of, in order. `unknown_language` is the code of a language that the reader cannot read.
     """
 
     reader: str = ""
@@ -166,12 +173,12 @@ class Reading(_Compact):
     unknown_language: str | None = None
 
     def items(self, task: int | None = None) -> Iterator[Outcome | Value | Question | Signal]:
-        """Every item or, with `task`, those that were not read for another task."""
+        """The values, outcomes, signals and questions, in that order. With `task`, none that is for another task."""
         for items in (self.values, self.outcomes, self.signals, self.questions):
             yield from (item for item in items if task is None or item.task in (None, task))
 
     def acts(self, task: int | None = None) -> list[Act]:
-        """The items as dialogue acts, those of the last topic last."""
+        """The distinct dialogue acts of `items(task)`, sorted by their domain's place in `topics`, others first."""
         acts = dict.fromkeys(act for item in self.items(task) for act in item.acts())
         return sorted(acts, key=lambda act: self.topics.index(act.domain) if act.domain in self.topics else -1)
 

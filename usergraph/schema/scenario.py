@@ -9,27 +9,33 @@ from usergraph.schema.lenient import LenientModel, Text, Texts, lowered
 
 
 class Stub(LenientModel):
-    """What a tool gives in place of running: a `result` or an `error`, for its first `times` calls or for all."""
+    """A tool's canned answer: a `result` or an `error`, for its first `times` calls or for all."""
 
     result: JsonValue = None
     error: Text | None = None
     times: PositiveInt | None = None
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_result_or_error(self) -> Self:
+        """The stub. Raises `ValueError` unless it has exactly one of `result` and `error`."""
         if (self.result is None) == (self.error is None):
             raise ValueError("give the tool either a `result` or an `error`")
         return self
 
 
-def _spelt_out(stub: Any) -> Any:
+def _expand_shorthand(stub: Any) -> Any:
+    """A stub with a stock error for the word `fail` or `fails`. Anything else is unchanged."""
     return {"error": "The service is unavailable."} if lowered(stub) in ("fail", "fails") else stub
 
 
 class Scenario(LenientModel):
-    """`state` is merged into the environment's, and then `calls` are made. `user_tools` narrows the user's."""
+    """How a goal sets up the environment before its dialogue.
+
+    `state` is merged into the environment's, and then `calls` are made. `tools` are canned, and `user_tools` narrows
+    the tools that the user has.
+    """
 
     state: State = {}
     calls: ToolCalls = []
-    tools: dict[Text, Annotated[Stub, BeforeValidator(_spelt_out)]] = {}
+    tools: dict[Text, Annotated[Stub, BeforeValidator(_expand_shorthand)]] = {}
     user_tools: Texts | None = None

@@ -15,10 +15,14 @@ def well_formed(text: str) -> str:
 
 
 def storable(value: Any, *, mends_text: bool = True) -> Any:
-    """A copy of nested data with `well_formed` text, and a note in place of what is too deep or too large."""
+    """A copy of nested data that JSON can hold, with a note in place of what is too deep, circular or a huge number.
+
+    With `mends_text`, its strings are made `well_formed`.
+    """
     within: set[int] = set()
 
-    def mended(part: Any) -> Any:
+    def storable_copy(part: Any) -> Any:
+        """A copy of `part`, made recursively, with `TOO_DEEP` or `TOO_LONG` in place of what cannot be stored."""
         if type(part) is str:
             return well_formed(part) if mends_text else part
         if isinstance(part, int):
@@ -29,15 +33,15 @@ def storable(value: Any, *, mends_text: bool = True) -> Any:
             return TOO_DEEP
         within.add(id(part))
         if isinstance(part, dict):
-            copy: Any = {mended(key): mended(item) for key, item in part.items()}
+            copy: Any = {storable_copy(key): storable_copy(item) for key, item in part.items()}
         else:
-            copy = (list if isinstance(part, list) else tuple)(map(mended, part))
+            copy = (list if isinstance(part, list) else tuple)(map(storable_copy, part))
         within.remove(id(part))
         return copy
 
-    return mended(value)
+    return storable_copy(value)
 
 
 def whole_number(digits: str) -> int | str:
-    """The number that JSON spells so, or `TOO_LONG`. Python refuses to read a very long one."""
+    """`digits` as an integer, or `TOO_LONG` beyond `MOST_DIGITS` digits, since Python refuses very long ones."""
     return int(digits) if len(digits.lstrip("-")) <= MOST_DIGITS else TOO_LONG

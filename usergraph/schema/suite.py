@@ -1,4 +1,4 @@
-"""What a goal file may say of all its goals."""
+"""The settings of a goal file that apply to all its goals."""
 
 from typing import Annotated
 
@@ -11,7 +11,10 @@ from usergraph.schema.ontology import Ontology
 
 
 class Suite(LenientModel):
-    """`expect` holds for every goal. `rules`, each with its quote, and `tools` are what the goals should cover."""
+    """The settings that a goal file has beside its goals.
+
+    `expect` applies to every goal. `rules`, each with its quote, and `tools` are what the goals should cover.
+    """
 
     ontology: Ontology | None = None
     rules: Annotated[dict[Name, Text], BeforeValidator(distinct)] = {}
