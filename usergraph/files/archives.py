@@ -1,4 +1,4 @@
-"""The data in a file that may be a corpus: large, zipped, or one of a folder's."""
+"""Reading data that may be a corpus: a large file, an archive or a folder."""
 
 import gzip
 import json
@@ -17,7 +17,11 @@ MOST_CORPUS_BYTES = 1_000_000_000
 
 
 def read_data(path: Path) -> Any:
-    """A folder gives the dialogues of all its `dialogues_*.json`, as SGD's has them, or tau2's results."""
+    """The parsed data in a YAML, JSON or JSON Lines file, a `.zip` or `.gz` of JSON, or a corpus's folder.
+
+    A folder gives the dialogues of all its `dialogues_*.json`, as in SGD, or tau2's results with their simulations.
+    Raises `InputError` if a file is unreadable, invalid or too large.
+    """
     folder = path.parent if path.name == "results.json" else path
     if (folder / "simulations").is_dir() and isinstance(results := read_document(folder / "results.json"), dict):
         return results | {"simulations": list(map(read_document, sorted((folder / "simulations").glob("*.json"))))}
@@ -27,7 +31,7 @@ def read_data(path: Path) -> Any:
     if path.suffix.lower() not in (".zip", ".gz"):
         return read_document(path, MOST_CORPUS_BYTES if path.suffix.lower() in (".json", ".jsonl") else MOST_BYTES)
     try:
-        content = _unpacked(path)
+        content = _unpack(path)
         if len(content) > MOST_CORPUS_BYTES:
             raise InputError(f"{path} unpacks to more than the limit of {MOST_CORPUS_BYTES // 1_000_000} MB.")
         is_lines = path.stem.lower().endswith(".jsonl")
@@ -36,8 +40,11 @@ def read_data(path: Path) -> Any:
         raise InputError(f"Cannot read {path} as a {path.suffix[1:]} of JSON: {describe_error(error)}") from error
 
 
-def _unpacked(path: Path) -> bytes:
-    """Of a zip, the largest JSON file, which holds the dialogues in every release of MultiWOZ."""
+def _unpack(path: Path) -> bytes:
+    """The bytes in a `.gz`, or in a zip's largest JSON file, up to one byte more than `MOST_CORPUS_BYTES`.
+
+    The largest file holds the dialogues in every release of MultiWOZ.
+    """
     if path.suffix.lower() == ".gz":
         with gzip.open(path) as file:
             return file.read(MOST_CORPUS_BYTES + 1)
@@ -49,7 +56,10 @@ def _unpacked(path: Path) -> bytes:
 
 @contextmanager
 def shaped_as(path: Path, what: str) -> Iterator[None]:
-    """For readers that take a corpus's shape on trust."""
+    """Turn a lookup, type, attribute or value error in the block into an `InputError` that says `path` is not `what`.
+
+    It is for readers that do not validate a corpus's structure.
+    """
     try:
         yield
     except (KeyError, IndexError, TypeError, AttributeError, ValueError) as error:

@@ -1,4 +1,4 @@
-"""What a cell means where it is no text: a mark for "no value", and a yes or a number in a column of ours."""
+"""Interpreting cells that are not plain text: marks for "no value", ticks for yes and no, and decimal commas."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -18,7 +18,7 @@ _DECIMAL_COMMA = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+),\d\d?")
 
 
 def missing_marks(column: Iterable[str]) -> frozenset[str]:
-    """The cells of `column` that mean "no value". Among codes such as `EU` and `APAC`, `NA` is one of those."""
+    """The cells of `column` that mean "no value". Among codes such as `EU` and `APAC`, `NA` counts as a code."""
     cells = frozenset(column)
     is_code = "NA" in cells and any(map(_CODE.fullmatch, cells - NO_VALUE))
     return cells & (NO_VALUE - {"NA"} if is_code else NO_VALUE)
@@ -30,7 +30,11 @@ def as_yes_or_no(cell: str) -> str:
 
 
 def numbers(column: Collection[str]) -> list[str]:
-    """The cells as Python writes numbers. If one has a decimal comma, points and spaces group thousands in all."""
+    """The cells, still as strings, with decimal points for decimal commas.
+
+    If any cell has a decimal comma, the points and spaces that group thousands are removed from all. Otherwise all are
+    unchanged.
+    """
     if not any(map(_DECIMAL_COMMA.fullmatch, column)):
         return list(column)
     return [re.sub(r"[.\s](?=\d{3}\b)", "", cell).replace(",", ".") for cell in column]

@@ -14,7 +14,7 @@ from usergraph.schema.errors import InputError
 MOST_BYTES = 50_000_000
 MOST_DEPTH = 50
 MOST_VALUES = 2_000_000
-_SLIPS = {
+_ADVICE_BY_MISTAKE = {
     r"\A\s*\Z": "The file is empty.",
     r"^```": "Remove the ``` lines around it.",
     r"[:-]\xa0|^ *\xa0": "It has no-break spaces, as text copied from a web page does.",
@@ -24,8 +24,8 @@ _SLIPS = {
 }
 
 
-def _number(text: str) -> int | float | str:
-    """A number only if it reads back the same, so that `01234` and `1.10` stay as they were typed."""
+def _number_or_text(text: str) -> int | float | str:
+    """`text` as a number if that prints back the same, or else unchanged, so that `01234` and `1.10` stay as typed."""
     for kind in (int, float):
         try:
             if str(number := kind(text)) == text and text[-1].isdigit():
@@ -35,16 +35,21 @@ def _number(text: str) -> int | float | str:
     return text
 
 
-class _AsTyped(SafeConstructor):
+class _AsTypedConstructor(SafeConstructor):
+    """A YAML constructor that keeps dates, and numbers that would not print back the same, as strings."""
+
     pass
 
 
 for _tag in ("int", "float", "timestamp"):
-    _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: _number(node.value))
+    _AsTypedConstructor.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: _number_or_text(node.value))
 
 
 def read_text(path: Path, most_bytes: int = MOST_BYTES, *, fallback: str | None = None) -> str:
-    """The file's text, in UTF-8 or else in the encoding `fallback`."""
+    """The file's text, decoded as UTF-8 or else in the encoding `fallback`.
+
+    Raises `InputError` if it is unreadable, larger than `most_bytes`, or not UTF-8 and there is no `fallback`.
+    """
     try:
         if path.stat().st_size > most_bytes:
             raise InputError(f"{path} is larger than the limit of {most_bytes // 1_000_000} MB.")
@@ -58,7 +63,10 @@ def read_text(path: Path, most_bytes: int = MOST_BYTES, *, fallback: str | None 
 
 
 def read_document(path: Path, most_bytes: int = MOST_BYTES) -> Any:
-    """The data in `path`. JSON Lines gives a list."""
+    """The parsed data in a JSON, JSON Lines (a list) or, for any other suffix, YAML file.
+
+    Raises `InputError` if it is unreadable, invalid, too large or nested too deep.
+    """
     text, suffix = read_text(path, most_bytes), path.suffix.lower()
     if suffix in (".jsonl", ".ndjson"):
         data = [_parse_json(line, path, number) for number, line in enumerate(text.split("\n")) if line.strip()]
@@ -69,9 +77,12 @@ def read_document(path: Path, most_bytes: int = MOST_BYTES) -> Any:
 
 
 def parse_yaml(text: str, where: str) -> Any:
-    """Several documents, parted by `---`, give one list."""
+    """The data in YAML `text`, or None if it is empty. Several documents, separated by `---`, give one list.
+
+    Raises `InputError`, naming `where`, if it is invalid.
+    """
     yaml = YAML(typ="safe", pure=True)
-    yaml.Constructor = _AsTyped
+    yaml.Constructor = _AsTypedConstructor
     yaml.max_depth = MOST_DEPTH
     try:
         documents = [document for document in yaml.load_all(text) if document is not None]
@@ -86,14 +97,20 @@ def parse_yaml(text: str, where: str) -> Any:
 
 
 def _parse_json(text: str, path: Path, lines_before: int) -> Any:
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """The data in JSON `text`. Raises `InputError` if it is invalid, too deep or repeats a key.
+
+    `lines_before` is added to the line number in the message.
+    """
+
+    def to_dict(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        """A JSON object's pairs as a dict. Raises `InputError` if a key is repeated."""
         if len(mapping := dict(pairs)) < len(pairs):
             keys = [key for key, _ in pairs]
             raise InputError(f"{path}: the key `{max(keys, key=keys.count)}` is given twice in one object.")
         return mapping
 
     try:
-        return json.loads(text, parse_int=_number, parse_float=_number, object_pairs_hook=unique)
+        return json.loads(text, parse_int=_number_or_text, parse_float=_number_or_text, object_pairs_hook=to_dict)
     except json.JSONDecodeError as error:
         place = f"{path}, line {lines_before + error.lineno}"
         raise InputError(f"{place}: not valid JSON: {error.msg}.{_likely_cause(text)}") from error
@@ -102,12 +119,20 @@ def _parse_json(text: str, path: Path, lines_before: int) -> Any:
 
 
 def _likely_cause(text: str) -> str:
-    """For the slips that a parser's own message hides."""
-    return next((f" {advice}" for slip, advice in _SLIPS.items() if re.search(slip, text, re.MULTILINE)), "")
+    """A sentence of advice on the first common mistake found in `text`, after a space, or "" if there is none.
+
+    It is for mistakes that a parser's own message does not explain.
+    """
+    return next(
+        (f" {advice}" for slip, advice in _ADVICE_BY_MISTAKE.items() if re.search(slip, text, re.MULTILINE)), ""
+    )
 
 
 def _check_size(data: Any, where: str, most_values: int) -> None:
-    """Level by level, so that YAML aliases count each time they are used."""
+    """Raise `InputError` if `data` has more than `most_values` values, or is nested deeper than `MOST_DEPTH`.
+
+    It counts level by level, so that YAML aliases count each time they are used.
+    """
     level, count = [data], 0
     for _ in range(MOST_DEPTH):
         groups = [item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list)]

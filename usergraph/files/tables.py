@@ -1,4 +1,4 @@
-"""Tables as spreadsheets save them. Every cell stays as it was typed."""
+"""Reading tables from CSV files and workbooks. Every cell stays as it was typed."""
 
 import csv
 import re
@@ -17,19 +17,22 @@ TABLES = (*SPREADSHEETS, ".txt")
 MOST_ROWS = 1_000_000
 _SAMPLE_ROWS = 1_000
 _SEPARATORS = ",;\t|"
-_LOST = re.compile(r"(?P<rounded>\d(?:[.,]\d+)?E\+\d\d)|#(?:REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|#{4,})")
+_CORRUPTED_CELL = re.compile(
+    r"(?P<rounded>\d(?:[.,]\d+)?E\+\d\d)|#(?:REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|#{4,})"
+)
 _NO_BREAK_SPACE = re.compile(r"(?<!\d)[\xa0\u202f]|[\xa0\u202f](?!\d{3})")
 _Table = dict[int, list[str]]
 
 
 def read_table(path: Path, sheet: str | None = None, most_bytes: int = MOST_BYTES) -> dict[int, dict[str, str]]:
-    """The filled cells of each row that has any, by the row's number and the column's heading.
+    """The rows below the header of a CSV file or a workbook, as `{row number: {heading: cell}}`, without empty cells.
 
-    Of a workbook with several sheets, the one called `sheet` is read: by default, the one named after the file.
+    Of a workbook with several sheets, the one called `sheet` is read: by default, the one named after the file. Raises
+    `InputError` if the table is unreadable, too large or malformed.
     """
     # Enough to tell that a table is too long, whatever lies above its header.
     table = _read_cells(path, sheet or path.stem, MOST_ROWS + _SAMPLE_ROWS, most_bytes)
-    start, header = _header(table)
+    start, header = _find_header(table)
     if len(table) - sum(number <= start for number in islice(table, _SAMPLE_ROWS - 1)) > MOST_ROWS:
         raise InputError(f"{path} has more than the limit of {MOST_ROWS:,} rows.")
     names = [" ".join(cell.split()) for cell in header]
@@ -41,8 +44,8 @@ def read_table(path: Path, sheet: str | None = None, most_bytes: int = MOST_BYTE
     for number, row in table.items():
         if number <= start or row == header:
             continue
-        if any(map(_LOST.fullmatch, row)):
-            raise InputError(f"{path}, row {number}: {_loss(row)}")
+        if any(map(_CORRUPTED_CELL.fullmatch, row)):
+            raise InputError(f"{path}, row {number}: {_describe_corruption(row)}")
         cells = {
             name: cell if cell.isascii() else _NO_BREAK_SPACE.sub(" ", cell)
             for name, cell in zip(names, row, strict=False)
@@ -58,6 +61,10 @@ def read_table(path: Path, sheet: str | None = None, most_bytes: int = MOST_BYTE
 
 
 def _read_cells(path: Path, sheet: str, most_rows: int, most_bytes: int) -> _Table:
+    """The cells of the first `most_rows` non-empty rows of a CSV file or a sheet, by row number, header included.
+
+    Raises `InputError` if the file is unreadable, invalid or in an unsupported format.
+    """
     if path.suffix.lower() in _OTHER_WORKBOOKS:
         raise InputError(f"{path}: {path.suffix} files cannot be read. Save it as .xlsx, or as CSV in UTF-8.")
     if path.suffix.lower() in _WORKBOOKS:
@@ -69,15 +76,15 @@ def _read_cells(path: Path, sheet: str, most_rows: int, most_bytes: int) -> _Tab
         line = text.count("\n", 0, control.start()) + 1
         raise InputError(f"{path}, line {line}: it has a NUL or a colour code. Save it again as plain CSV in UTF-8.")
     try:
-        return dict(islice(_csv_rows(text, _separator(text)), most_rows))
+        return dict(islice(_csv_rows(text, _detect_separator(text)), most_rows))
     except csv.Error as error:
         raise InputError(
             f"{path} is not valid CSV: a quote is never closed, or a cell is longer than 131,072 characters."
         ) from error
 
 
-def _separator(text: str) -> str:
-    """The separator under which the first rows are the most regular."""
+def _detect_separator(text: str) -> str:
+    """The CSV separator (comma, semicolon, tab or bar) under which the first rows are the most regular."""
     samples, broken = {}, []
     for mark in _SEPARATORS:
         try:
@@ -85,13 +92,13 @@ def _separator(text: str) -> str:
         except csv.Error:
             broken.append(mark)
     best = max(samples, key=lambda mark: _regularity(samples[mark]), default=broken[0] if broken else ",")
-    header = _header(samples.get(best, {}))[1]
-    # One heading with separators in it shows that the right one could not be read.
+    header = _find_header(samples.get(best, {}))[1]
+    # A single heading that contains separators means that the right separator is one that failed to parse.
     return broken[0] if broken and len(header) == 1 and any(mark in header[0] for mark in _SEPARATORS) else best
 
 
 def _csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that have anything, with their numbers."""
+    """The number, from 1, and the stripped cells of each non-empty row. Raises `csv.Error` for an unclosed quote."""
     lines = chain((line[0] for line in re.finditer(r"[^\n]*\n|.+", text)), "\n\n")
     row: list[str] = []
     for number, row in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), start=1):
@@ -102,22 +109,29 @@ def _csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         raise csv.Error
 
 
-def _header(table: _Table) -> tuple[int, list[str]]:
-    """The first row with more than half as many cells as the fullest, which passes over a title, with its number."""
+def _find_header(table: _Table) -> tuple[int, list[str]]:
+    """The number and the cells of the header row, or `(0, [])` for an empty table.
+
+    It is the first row with more than half as many filled cells as the fullest, which skips a title.
+    """
     most = max((len(row) - row.count("") for row in table.values()), default=0)
     return next(((number, row) for number, row in table.items() if len(row) - row.count("") > most / 2), (0, []))
 
 
 def _regularity(table: _Table) -> tuple[bool, bool, int, int]:
-    """The right separator gives a header of short names, and the most rows that are as long as it."""
-    start, header = _header(table)
+    """A sort key for how well a separator split `table`, where higher is better.
+
+    It prefers a header of short plain names, then several columns, then the most rows as long as the header, then the
+    earliest header.
+    """
+    start, header = _find_header(table)
     is_plain = all(re.fullmatch(r"[^,;\t|]{0,60}", name) for name in header)
     return is_plain, len(header) > 1, sum(len(row) == len(header) for n, row in table.items() if n >= start), -start
 
 
-def _loss(row: list[str]) -> str:
-    """What a spreadsheet has put in the place of one of the row's values, and how to get it back."""
-    lost = next(filter(None, map(_LOST.fullmatch, row)))
+def _describe_corruption(row: list[str]) -> str:
+    """A message about the row's first cell that a spreadsheet rounded or replaced by an error, with the fix."""
+    lost = next(filter(None, map(_CORRUPTED_CELL.fullmatch, row)))
     if lost["rounded"]:
         return f"{lost[0]} is a number that was rounded. Format its column as text."
     return f"{lost[0]} is a spreadsheet's error, and no value. Mend the cell, or empty it."

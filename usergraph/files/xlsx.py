@@ -24,32 +24,49 @@ from usergraph.support.console import notice
 
 MOST_UNPACKED_BYTES, MOST_COLUMNS = 500_000_000, 1_000
 _MOST_DIGITS = 15
-_ABOUT_THE_FILE = ("readme", "note", "instruction", "about", "info", "help", "legend", "cover")
+_NON_DATA_SHEETS = ("readme", "note", "instruction", "about", "info", "help", "legend", "cover")
 # An encrypted workbook is no zip: it comes in the container of the old .xls.
 _OLE = bytes.fromhex("d0cf11e0")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, SyntaxError, TypeError, ValueError)
+_DAMAGED_FILE_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    LookupError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+)
 
 
-class _Parser(WorkSheetParser):
-    """openpyxl's own. Its public readers give a formula or its value, and merged cells only with all in memory."""
+class _SheetParser(WorkSheetParser):
+    """openpyxl's internal sheet parser, extended to flag formulas that have no stored value.
+
+    Its public readers give either a formula or its value, and merged cells only with the whole sheet in memory.
+    """
 
     def parse_cell(self, element: Any) -> Any:
+        """The cell as openpyxl's dict, with `is_uncalculated` added if it is a formula without a stored value."""
         cell = super().parse_cell(element)
         is_uncalculated = cell["value"] is None and element.get("t") != "str" and element.find(FORMULA_TAG) is not None
         return {**cell, "is_uncalculated": True} if is_uncalculated else cell
 
 
 def read_sheet(path: Path, name: str, most_rows: int, most_bytes: int) -> dict[int, list[str]]:
-    """The first `most_rows` rows that have anything, by number. Of several sheets, the one called `name` is read."""
+    """The cells, as displayed, of a sheet's first `most_rows` non-empty rows, by row number.
+
+    Of several sheets, the one called `name` is read. Raises `InputError` if the workbook is unreadable, damaged or too
+    large.
+    """
     try:
         _check_file(path, most_bytes)
         # openpyxl warns of styles and extensions that it drops, which hold no values.
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
             sheet = _choose_sheet(load_workbook(file, read_only=True, keep_links=False).worksheets, name, path)
             with sheet._get_source() as source:
-                parser = _Parser(source, sheet._shared_strings, data_only=True)
-                rows = dict(islice(_rows(parser, sheet, f"{path}, sheet `{sheet.title}`"), most_rows))
-    except _DAMAGE as error:
+                parser = _SheetParser(source, sheet._shared_strings, data_only=True)
+                rows = dict(islice(_sheet_rows(parser, sheet, f"{path}, sheet `{sheet.title}`"), most_rows))
+    except _DAMAGED_FILE_ERRORS as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         raise InputError(f"{path} is damaged, or is no Excel workbook. Open it, and save it again as .xlsx.") from error
@@ -58,6 +75,7 @@ def read_sheet(path: Path, name: str, most_rows: int, most_bytes: int) -> dict[i
 
 
 def _check_file(path: Path, most_bytes: int) -> None:
+    """Raise `InputError` if the workbook is too large, packed or unpacked, or is encrypted or an old `.xls`."""
     if path.stat().st_size > most_bytes:
         raise InputError(f"{path} is larger than the limit of {most_bytes // 1_000_000} MB.")
     with path.open("rb") as file:
@@ -70,43 +88,54 @@ def _check_file(path: Path, most_bytes: int) -> None:
 
 
 def _choose_sheet(sheets: list[Any], name: str, path: Path) -> Any:
-    """The only sheet with data, or the one called `name`, for which `Cabins` is as good as `cabin`."""
+    """The sheet to read: the only visible one with data, or the one called `name`, or the only one that is not notes.
+
+    `Cabins` matches `cabin`. A choice among several prints a notice. Raises `InputError` if it is ambiguous.
+    """
     filled = [sheet for sheet in sheets if sheet.sheet_state == "visible" and _has_cells(sheet)] or sheets[:1]
     if len(filled) == 1:
         return filled[0]
-    named = [sheet for sheet in filled if _singular(sheet.title) == _singular(name)]
-    named = named or [sheet for sheet in filled if _singular(sheet.title) not in _ABOUT_THE_FILE]
+    named = [sheet for sheet in filled if _sheet_key(sheet.title) == _sheet_key(name)]
+    named = named or [sheet for sheet in filled if _sheet_key(sheet.title) not in _NON_DATA_SHEETS]
     if len(named) != 1:
-        raise InputError(f"{path} has several sheets: {_titles(filled)}. Name the one to read `{name}`, and no other.")
-    others = _titles([sheet for sheet in filled if sheet is not named[0]])
+        raise InputError(
+            f"{path} has several sheets: {_list_titles(filled)}. Name the one to read `{name}`, and no other."
+        )
+    others = _list_titles([sheet for sheet in filled if sheet is not named[0]])
     notice(f"{path}: reading the sheet `{named[0].title}`, and not {others}.")
     return named[0]
 
 
-def _singular(name: str) -> str:
+def _sheet_key(name: str) -> str:
+    """A sheet's name for comparing: its letters and digits in lower case, without a final "s"."""
     return letters(name.lower()).removesuffix("s")
 
 
-def _titles(sheets: list[Any]) -> str:
+def _list_titles(sheets: list[Any]) -> str:
+    """The sheets' titles in backticks, joined by commas."""
     return ", ".join(f"`{sheet.title}`" for sheet in sheets)
 
 
 def _has_cells(sheet: Any) -> bool:
+    """Whether any cell of the sheet has a value."""
     with sheet._get_source() as source:
         rows = WorkSheetParser(source, sheet._shared_strings).parse()
         return any(cell["value"] is not None for _, cells in rows for cell in cells)
 
 
-def _rows(parser: _Parser, sheet: Any, where: str) -> Iterator[tuple[int, list[str]]]:
+def _sheet_rows(parser: _SheetParser, sheet: Any, where: str) -> Iterator[tuple[int, list[str]]]:
+    """The number and the displayed cells of each non-empty row. Raises `InputError`, naming the cell, for a bad one."""
+
     @cache
     def number_format(style: int) -> str:
+        """The number format of the cell style with this id, such as `0.00`."""
         return str(ReadOnlyCell(sheet, 1, 1, None, style_id=style).number_format)
 
     for number, cells in parser.parse():
         texts: dict[int, str] = {}
         for cell in cells:
             try:
-                if text := _text(cell, number_format(cell["style_id"] or 0), sheet.parent.epoch):
+                if text := _cell_text(cell, number_format(cell["style_id"] or 0), sheet.parent.epoch):
                     texts[cell["column"]] = text
             except InputError as error:
                 raise InputError(f"{where}, cell {get_column_letter(cell['column'])}{number}: {error}") from None
@@ -114,7 +143,12 @@ def _rows(parser: _Parser, sheet: Any, where: str) -> Iterator[tuple[int, list[s
             yield number, [texts.get(column, "") for column in range(1, max(texts) + 1)]
 
 
-def _text(cell: Any, number_format: str, epoch: Any) -> str:
+def _cell_text(cell: Any, number_format: str, epoch: Any) -> str:
+    """The text that a parsed cell displays, or "" if it is empty.
+
+    Raises `InputError` for an uncalculated formula, a cell beyond `MOST_COLUMNS`, a number of more than 15 digits or an
+    impossible date.
+    """
     if "is_uncalculated" in cell:
         raise InputError("its formula has no stored value. Open the file in a spreadsheet program, and save it.")
     if (value := cell["value"]) is None:
@@ -135,7 +169,10 @@ def _text(cell: Any, number_format: str, epoch: Any) -> str:
 
 
 def _fill_merged(rows: dict[int, list[str]], areas: Any) -> None:
-    """A merged cell's value holds for all that it covers, but not in a row that has nothing else, such as a title."""
+    """Copy each merged area's value into all the cells that it covers, in place.
+
+    A row that has nothing outside the area, such as a title, is left alone.
+    """
     numbers = sorted(rows)
     for area in areas:
         start, end = area.min_col - 1, min(area.max_col, MOST_COLUMNS)
