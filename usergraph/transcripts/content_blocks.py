@@ -9,9 +9,10 @@ _CALLS, _RESULTS = ("tool_use", "tool_call"), ("tool_result",)
 
 
 def flat_messages(message: dict[str, Any], place: str) -> Iterator[dict[str, Any]]:
-    """The message with its calls as `tool_calls`, and then a tool's message for each result that it holds.
+    """Yield the message in OpenAI's flat form, with `tool_calls`, and then a tool message for each result block.
 
-    A block of tool use in a form that is not known is refused, since a call that is lost could pass a check.
+    A message of results alone gives only those. Raises `InputError` for a tool block in an unknown form, since a call
+    that is lost could pass a check.
     """
     blocks = message.get("content")
     if not isinstance(blocks, list) or not all(isinstance(block, dict) for block in blocks):

@@ -25,13 +25,21 @@ _COLOUR_OR_NUL = re.compile(r"\x1b\[[\d;]*m|\x00")
 
 
 def read_own(data: Any, where: str) -> Iterator[Transcript]:
-    """One dialogue or a list of them. Without a goal, what the user said first stands for it."""
+    """The transcripts in a user's own `data`, which is one dialogue or a list of them.
+
+    Without a goal, the user's first message is its description. Raises `InputError`, naming `where`, for a malformed
+    dialogue.
+    """
     records = list(filter(None, data if isinstance(data, list) else [data]))
-    if records and isinstance(records[0], dict) and _lowered(records[0]).keys() & {"role", "speaker", *_SPEAKERS}:
-        records = [records] if not _lowered(records[0]).keys() & {"turns", "messages"} else records
+    if (
+        records
+        and isinstance(records[0], dict)
+        and _normalise_fields(records[0]).keys() & {"role", "speaker", *_SPEAKERS}
+    ):
+        records = [records] if not _normalise_fields(records[0]).keys() & {"turns", "messages"} else records
     for number, record in enumerate(records, start=1):
         place = f"{where}, dialogue {number}"
-        fields = _lowered(record) if isinstance(record, dict) else {"turns": record}
+        fields = _normalise_fields(record) if isinstance(record, dict) else {"turns": record}
         said = fields.get("turns") or fields.get("messages")
         if not isinstance(said, list):
             raise InputError(
@@ -45,35 +53,44 @@ def read_own(data: Any, where: str) -> Iterator[Transcript]:
         goal = {"description": goal} if isinstance(goal, str) else goal
         beside = {key: fields.get(key) for key in ("id", "tasks", "expect", "environment")}
         try:
-            goal = Goal.model_validate(beside | _lowered(goal) if isinstance(goal, dict) else goal)
+            goal = Goal.model_validate(beside | _normalise_fields(goal) if isinstance(goal, dict) else goal)
         except ValidationError as error:
             raise InputError(f"{place}: {explain_goal(error, 'goal')}") from error
-        ending = _ending(fields, place)
+        ending = _read_trial_and_end(fields, place)
         yield Transcript(goal, turns, ending.trial, ending.end_reason)
 
 
-class _Ending(BaseModel):
+class _TrialAndEnd(BaseModel):
+    """The trial number and the end reason that a transcript may record."""
+
     trial: NonNegativeInt | None = None
     end_reason: EndReason | None = None
 
 
-def _ending(fields: dict[str, Any], place: str) -> _Ending:
+def _read_trial_and_end(fields: dict[str, Any], place: str) -> _TrialAndEnd:
+    """A dialogue's `trial` and `end_reason`, each None if it is missing. Raises `InputError` if one is invalid."""
     try:
-        return _Ending(**{key: fields.get(key) for key in _Ending.model_fields if str(fields.get(key)) not in NO_VALUE})
+        return _TrialAndEnd(
+            **{key: fields.get(key) for key in _TrialAndEnd.model_fields if str(fields.get(key)) not in NO_VALUE}
+        )
     except ValidationError as error:
-        raise InputError(f"{place}: {explain(error, _Ending.model_fields)}") from error
+        raise InputError(f"{place}: {explain(error, _TrialAndEnd.model_fields)}") from error
 
 
 def read_turns(items: list[Any], place: str) -> list[Turn]:
-    """All that an assistant says and calls between two of the user's messages is one turn."""
+    """The turns in a list of messages. Consecutive messages of one speaker are merged into one turn.
+
+    Tool results are attached to their calls, and system prompts are dropped. Raises `InputError`, naming `place`, for a
+    message without a speaker or text, or a call without a name.
+    """
     turns: list[Turn] = []
     calls: dict[Any, dict[str, Any]] = {}
-    messages = (_lowered(item) if isinstance(item, dict) else {} for item in filter(None, items))
+    messages = (_normalise_fields(item) if isinstance(item, dict) else {} for item in filter(None, items))
     for fields in (flat for message in messages for flat in flat_messages(message, place)):
-        who, text = _said(fields)
+        who, text = _speaker_and_text(fields)
         if "role" in fields and who in ("system", "developer", "tool", "function"):
             result = fields["content"] if isinstance(fields.get("content"), dict) else text or ""
-            if who in ("tool", "function") and (call := _answered(fields, calls, turns)):
+            if who in ("tool", "function") and (call := _call_answered_by(fields, calls, turns)):
                 call.update(returned(result, failed=fields.get("status") == "error" or fields.get("error") is True))
             continue
         written = fields.get("tool_calls") or fields.get("function_call") or []
@@ -85,7 +102,9 @@ def read_turns(items: list[Any], place: str) -> list[Turn]:
             turn = Turn(speaker=_SPEAKERS[who], text=text or "", tool_calls=plain_calls(written) or None)
         except ValueError as error:
             raise InputError(f"{place}: a tool call needs a `name`.") from error
-        calls |= {str(w["id"]): c for w, c in zip(written, turn.tool_calls or [], strict=True) if "id" in _mapping(w)}
+        calls |= {
+            str(w["id"]): c for w, c in zip(written, turn.tool_calls or [], strict=True) if "id" in _dict_or_empty(w)
+        }
         if turns and turns[-1].speaker == turn.speaker:
             turns[-1].text = "\n".join(filter(None, [turns[-1].text, turn.text]))
             turns[-1].tool_calls = [*(turns[-1].tool_calls or []), *(turn.tool_calls or [])] or None
@@ -94,13 +113,16 @@ def read_turns(items: list[Any], place: str) -> list[Turn]:
     return turns
 
 
-def _answered(result: dict[str, Any], by_id: dict[Any, dict[str, Any]], turns: list[Turn]) -> dict[str, Any] | None:
-    """The call that a tool's message answers: the one with its id or, without ids, the first that has no result."""
+def _call_answered_by(
+    result: dict[str, Any], by_id: dict[Any, dict[str, Any]], turns: list[Turn]
+) -> dict[str, Any] | None:
+    """The call that a tool's message answers: by its id, or else the last turn's first without a result, or None."""
     waiting = (call for turn in turns[-1:] for call in turn.tool_calls or [] if "result" not in call)
     return by_id.get(str(result.get("tool_call_id") or result.get("id"))) or next(waiting, None)
 
 
-def _said(fields: dict[str, Any]) -> tuple[str, str | None]:
+def _speaker_and_text(fields: dict[str, Any]) -> tuple[str, str | None]:
+    """A message's speaker in lower case, and its text without colour codes or NULs, or None if it has no text."""
     if len(fields) == 1 and fields.keys() <= _SPEAKERS.keys():
         ((who, text),) = fields.items()
     else:
@@ -112,10 +134,11 @@ def _said(fields: dict[str, Any]) -> tuple[str, str | None]:
     return who.strip().lower(), plain
 
 
-def _mapping(value: Any) -> dict[Any, Any]:
+def _dict_or_empty(value: Any) -> dict[Any, Any]:
+    """`value` if it is a dict, or else an empty one."""
     return value if isinstance(value, dict) else {}
 
 
-def _lowered(mapping: dict[Any, Any]) -> dict[str, Any]:
-    """With keys in lower case, and None for the NaN that a data frame leaves where it has no value."""
+def _normalise_fields(mapping: dict[Any, Any]) -> dict[str, Any]:
+    """A copy with its keys stripped and in lower case, and None for the NaN that a data frame leaves for no value."""
     return {str(k).strip().lower(): None if isinstance(v, float) and math.isnan(v) else v for k, v in mapping.items()}

@@ -1,4 +1,4 @@
-"""Tool calls in one shape, `{name, arguments}`, whoever's they are."""
+"""Normalising any provider's tool calls to `{name, arguments}`, and telling whether they failed."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-_SPELLINGS = ("arguments", "args", "kwargs", "input", "parameters")
+_ARGUMENT_KEYS = ("arguments", "args", "kwargs", "input", "parameters")
 _LONGEST_ERROR, _LONGEST_RESULT = 300, 20_000
 _FAILURES = ("error", "failed", "failure", "exception", "traceback")
 _ERROR_KEYS, _ENVELOPES = ("error", "errors", "ok", "success"), ("data", "result", "response", "body", "output")
@@ -14,23 +14,30 @@ _TIMED_OUT = re.compile(r"\W*(?:\w+ ){0,2}timed out\b", re.IGNORECASE)
 
 
 def plain_calls(calls: Any) -> Any:
-    """OpenAI's, LangChain's and Anthropic's, or bare names. What is none of these is left for validation to refuse."""
+    """A list of `{name, arguments}` for tool calls in OpenAI's, LangChain's or Anthropic's form, or bare names.
+
+    Anything else is returned unchanged, for validation to refuse. Raises `ValueError` if a call has no name.
+    """
     if isinstance(calls, dict):
         calls = [calls]
-    return [_plain(call) for call in calls] if isinstance(calls, list | tuple) else calls
+    return [_normalise_call(call) for call in calls] if isinstance(calls, list | tuple) else calls
 
 
-def _plain(call: Any) -> Any:
+def _normalise_call(call: Any) -> Any:
+    """One call as `{name, arguments}`, with its result and other extra keys. Raises `ValueError` if it has no name.
+
+    Arguments in JSON text are parsed. What is neither a dict nor a string is unchanged.
+    """
     if not isinstance(call, dict):
         return {"name": call, "arguments": {}} if isinstance(call, str) else call
     inner = call["function"] if isinstance(call.get("function"), dict) else call
     if not isinstance(inner.get("name"), str):
         raise ValueError("a tool call needs a `name`")
-    arguments: Any = next((inner[key] for key in _SPELLINGS if inner.get(key)), {})
+    arguments: Any = next((inner[key] for key in _ARGUMENT_KEYS if inner.get(key)), {})
     if isinstance(arguments, str):
         with suppress(ValueError, RecursionError):
             arguments = json.loads(arguments)
-    rest = {key: value for key, value in call.items() if key not in ("function", "type", "id", *_SPELLINGS)}
+    rest = {key: value for key, value in call.items() if key not in ("function", "type", "id", *_ARGUMENT_KEYS)}
     return {
         **rest,
         "name": inner["name"],
@@ -40,19 +47,19 @@ def _plain(call: Any) -> Any:
 
 
 def returned(result: Any, *, failed: bool = False) -> dict[str, Any]:
-    """What to add to a call that gave `result`: that, cut short if it is long, and an `error` if it holds one."""
+    """The fields to add to a call that gave `result`: `result`, cut short if it is long, and `error` if it failed."""
     text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=str)
     kept = {"result": result if len(text) <= _LONGEST_RESULT else text[:_LONGEST_RESULT]}
     return kept | ({"error": text[:_LONGEST_ERROR] or "failed"} if failed or holds_error(result) else {})
 
 
 def has_failed(call: Mapping[str, Any]) -> bool:
-    """Whether a call had no effect."""
+    """Whether a tool call failed: it has an `error`, or its result reports one."""
     return bool(call.get("error")) or holds_error(call.get("result"), str(call.get("name")))
 
 
 def holds_error(result: Any, tool: str = "") -> bool:
-    """Whether a result reports a failure: as text that starts with one, or by the usual keys of an object.
+    """Whether a tool's result reports a failure: as text that starts with one, or by the usual keys of an object.
 
     `{"booked": false}` is one too, from a `tool` that is named for booking.
     """

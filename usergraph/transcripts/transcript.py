@@ -8,6 +8,8 @@ from usergraph.schema.goal import Goal
 
 
 class Transcript(NamedTuple):
+    """A recorded dialogue: its goal, its turns and, where known, its trial, end reason and verdict."""
+
     goal: Goal
     turns: list[Turn]
     trial: int | None = None
@@ -17,5 +19,6 @@ class Transcript(NamedTuple):
 
 
 def alternating(texts: Sequence[str], first: str = "user") -> list[Turn]:
+    """A turn for each of `texts`, with the user and the system alternating, starting with `first`."""
     order: tuple[Speaker, Speaker] = ("user", "system") if first.lower() == "user" else ("system", "user")
     return [Turn(speaker=order[index % 2], text=text) for index, text in enumerate(texts)]
