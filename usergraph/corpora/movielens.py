@@ -19,7 +19,7 @@ _FIRST_LINES = {"::": r"\d+::", "\t": r"\d+\t\d+\t[\d.]+\t\d+\s*$", "|": r"\d+\|
 
 
 def separator_of(path: Path) -> str | None:
-    """What parts the fields, if the file starts as one of these does."""
+    """The field separator of a headerless MovieLens file, by its first line. None for any other or unreadable file."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             first = file.readline(1000)
@@ -29,26 +29,31 @@ def separator_of(path: Path) -> str | None:
 
 
 def item_rows(path: Path, separator: str) -> Rows:
-    """Each line's number, with its id, its title and its genres."""
+    """The line number and `[id, title, genres]` of each film in a MovieLens file. Genres are joined by `|`."""
     if separator != "|":
-        return _rows(path, separator, 3, "an id, a title and genres")
-    rows = _rows(path, separator, _FIRST_GENRE + len(_GENRES), "an id, a title, two dates, an address and 19 genres")
+        return _split_lines(path, separator, 3, "an id, a title and genres")
+    rows = _split_lines(
+        path, separator, _FIRST_GENRE + len(_GENRES), "an id, a title, two dates, an address and 19 genres"
+    )
     # One line of `u.item` stands for no film.
     return ((number, [*fields[:2], _genres(fields)]) for number, fields in rows if fields[1] != "unknown")
 
 
 def rating_rows(path: Path, separator: str) -> Rows:
-    """Each line's number, with its user, its item and its rating."""
+    """The line number and `[user, item, rating]` of each rating in a MovieLens file."""
     return (
-        (number, fields[:3]) for number, fields in _rows(path, separator, 4, "a user, an item, a rating and a time")
+        (number, fields[:3])
+        for number, fields in _split_lines(path, separator, 4, "a user, an item, a rating and a time")
     )
 
 
 def _genres(fields: list[str]) -> str:
+    """The genres that are flagged in a line of `u.item`, joined by `|`."""
     return "|".join(genre for genre, flag in zip(_GENRES, fields[_FIRST_GENRE:], strict=True) if flag == "1")
 
 
-def _rows(path: Path, separator: str, width: int, described: str) -> Rows:
+def _split_lines(path: Path, separator: str, width: int, described: str) -> Rows:
+    """The number and the fields of each non-empty line. Raises `InputError` if one has not exactly `width` fields."""
     for number, line in enumerate(read_text(path, fallback="latin-1").split("\n"), start=1):
         fields = [field.strip() for field in line.split(separator)]
         if len(fields) == width:

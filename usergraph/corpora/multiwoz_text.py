@@ -27,57 +27,67 @@ _TAXI_ENDS = {"departure": r"leave the (\w+) by", "destination": r"arrives the (
 def as_described(tasks: list[dict[str, Any]], description: str) -> list[dict[str, Any]]:
     """The tasks in the order of `description`, each with the choices and fallbacks that its passage has."""
     passages = _passages(description.lower())
-    described = [_as_worded(task, passages[task["domain"]]) if task["domain"] in passages else task for task in tasks]
+    described = [
+        _align_with_passage(task, passages[task["domain"]]) if task["domain"] in passages else task for task in tasks
+    ]
     places = {domain: place for place, domain in enumerate(passages)}
     return sorted(described, key=lambda task: places.get(task["domain"], len(places)))
 
 
 def named_taxi_end(description: str) -> tuple[str, str] | None:
-    """The end of the ride that the text names, and the domain of the place there: `("departure", "hotel")`."""
+    """The end of the taxi ride that the text names and the domain there, as in `("departure", "hotel")`, or None."""
     found = ((end, re.search(pattern, description.lower())) for end, pattern in _TAXI_ENDS.items())
     return next(((end, match[1]) for end, match in found if match), None)
 
 
 def _passages(text: str) -> dict[str, str]:
-    """Each domain's part of the text, in order."""
+    """Each domain's part of a goal's lower-case text, by domain, in the text's order."""
     starts = sorted((match.start(), d) for d, opening in _OPENINGS.items() if (match := re.search(opening, text)))
     ends = [*(start for start, _ in starts[1:]), len(text)]
     return {domain: text[start:end] for (start, domain), end in zip(starts, ends, strict=False)}
 
 
-def _as_worded(task: dict[str, Any], passage: str) -> dict[str, Any]:
-    constraints, fallback = _search(task["constraints"], task["fallback"], passage)
+def _align_with_passage(task: dict[str, Any], passage: str) -> dict[str, Any]:
+    """A copy of the task with its constraints, booking and their fallbacks corrected to what `passage` says."""
+    constraints, fallback = _align_constraints(task["constraints"], task["fallback"], passage)
     refused = " ".join(_IF_REFUSED.findall(passage))
-    instead = {slot: value for slot, value in _found(_BOOKING_VALUES, refused).items() if slot in task["booking"]}
+    instead = {
+        slot: value for slot, value in _extract_values(_BOOKING_VALUES, refused).items() if slot in task["booking"]
+    }
     booking = task["booking"] | {
         slot: last
         for slot, last in task["booking_fallback"].items()
-        if slot not in instead and not _names(passage, slot, task["booking"].get(slot, ""))
+        if slot not in instead and not _asks_for(passage, slot, task["booking"].get(slot, ""))
     }
     return task | {
-        "constraints": constraints | _found(_TRAVEL_TIMES, passage),
+        "constraints": constraints | _extract_values(_TRAVEL_TIMES, passage),
         "fallback": fallback,
         "booking": booking,
         "booking_fallback": {slot: value for slot, value in instead.items() if value != booking[slot]},
     }
 
 
-def _search(first: dict[str, str], changes: dict[str, str], passage: str) -> tuple[dict[str, str], dict[str, str]]:
-    """The constraints and their fallback. A stored first choice that the text never has gives way to the last."""
+def _align_constraints(
+    first: dict[str, str], changes: dict[str, str], passage: str
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The constraints and their fallback as `passage` states them, given the stored first choices and `changes`.
+
+    A stored first choice that the text never mentions is replaced by the last.
+    """
     wishes, alternative = _IF_NO_MATCH.sub("", passage), " ".join(_IF_NO_MATCH.findall(passage))
-    fallback = {slot: last for slot, last in changes.items() if _names(alternative, slot, last)}
+    fallback = {slot: last for slot, last in changes.items() if _asks_for(alternative, slot, last)}
     constraints = first | {
         slot: last
         for slot, last in changes.items()
-        if slot not in fallback and (_names(wishes, slot, last) or not _names(wishes, slot, first.get(slot, "")))
+        if slot not in fallback and (_asks_for(wishes, slot, last) or not _asks_for(wishes, slot, first.get(slot, "")))
     }
     # "It doesn't need to have free parking" is stored as `no`, but a hotel that has it will do.
     waived = {slot for slot, name in _AMENITIES.items() if re.search(rf"doesn't need to \w+ (?:free )?{name}", wishes)}
     return {slot: DONT_CARE if slot in waived else value for slot, value in constraints.items()}, fallback
 
 
-def _names(text: str, slot: str, value: str) -> bool:
-    """Whether `text` asks for the value."""
+def _asks_for(text: str, slot: str, value: str) -> bool:
+    """Whether `text` asks for `value` of `slot`."""
     if amenity := _AMENITIES.get(slot):
         is_denied = bool(re.search(rf"doesn't (?:need to )?\w+ (?:free )?{amenity}", text))
         return is_denied if value == "no" else not is_denied and bool(re.search(amenity, text))
@@ -86,5 +96,6 @@ def _names(text: str, slot: str, value: str) -> bool:
     return bool(value and re.search(rf"(?<!\w){before}{re.escape(value.lower())}{after}", text))
 
 
-def _found(patterns: dict[str, str], text: str) -> dict[str, str]:
+def _extract_values(patterns: dict[str, str], text: str) -> dict[str, str]:
+    """By slot, the first value that the slot's pattern captures in `text`. Slots without a match are left out."""
     return {slot: match[1] for slot, pattern in patterns.items() if (match := re.search(pattern, text))}

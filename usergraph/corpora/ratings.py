@@ -20,19 +20,26 @@ _FEWEST_RATINGS = 3
 
 
 class Item(NamedTuple):
+    """Something that can be rated and recommended, such as a film with its genres."""
+
     title: str
     attributes: tuple[str, ...]
 
 
 def items_beside(ratings: Path) -> Path:
-    """Where the release of MovieLens that `ratings` is from has its items."""
+    """The path of the items file beside a MovieLens `ratings` file: `movies.dat`, `u.item` or else `movies.csv`."""
     return ratings.with_name(_ITEM_FILES.get(separator_of(ratings.expanduser()) or "", "movies.csv"))
 
 
 def read_items(path: Path) -> dict[str, Item]:
-    """By id. "Matrix, The (1999)" becomes "The Matrix (1999)", and other titles in brackets go."""
+    """The items in a MovieLens file or a table, by id, with their attributes in lower case.
+
+    "Matrix, The (1999)" becomes "The Matrix (1999)", and alternative titles in brackets are dropped.
+    """
     items, separator = {}, separator_of(path)
-    for _, (id_, title, listed) in item_rows(path, separator) if separator else _columns(path, "items", *_ITEM_COLUMNS):
+    for _, (id_, title, listed) in (
+        item_rows(path, separator) if separator else _select_columns(path, "items", *_ITEM_COLUMNS)
+    ):
         name, year = re.sub(r"(?<=\S)\s*\(.*\)$", "", title), re.search(r" \(\d{4}\)$", title)
         name = re.sub(r"^(.*), (The|An?)$", r"\2 \1", name)
         listed = "" if listed in NO_VALUE else listed
@@ -43,9 +50,12 @@ def read_items(path: Path) -> dict[str, Item]:
 
 
 def read_ratings(path: Path, items: dict[str, Item]) -> dict[str, dict[Item, float]]:
-    """By person. One with too few ratings to show a taste is left out."""
+    """Each person's ratings of `items`, by person. A person with fewer than three is left out.
+
+    Raises `InputError` for a malformed row, or if nobody is left.
+    """
     people: dict[str, dict[Item, float]] = defaultdict(dict)
-    rows = rating_rows(path, separator) if (separator := separator_of(path)) else _rating_rows(path)
+    rows = rating_rows(path, separator) if (separator := separator_of(path)) else _table_rating_rows(path)
     for number, (person, id_, rating) in rows:
         if not re.fullmatch(r"-?\d+(?:\.\d+)?", rating) or not math.isfinite(float(rating)) or not person:
             raise InputError(f"{path}, row {number}: it needs a user, and a rating that is a number.")
@@ -56,14 +66,18 @@ def read_ratings(path: Path, items: dict[str, Item]) -> dict[str, dict[Item, flo
     return kept
 
 
-def _rating_rows(path: Path) -> Rows:
-    """A row with a mark such as `n/a` for its rating is left out."""
-    rows = {number: row for number, row in _columns(path, "ratings", *_RATING_COLUMNS) if row[2] not in NO_VALUE}
+def _table_rating_rows(path: Path) -> Rows:
+    """The row number and `[user, item, rating]` of each row of a table, except those rated `n/a` or the like."""
+    rows = {number: row for number, row in _select_columns(path, "ratings", *_RATING_COLUMNS) if row[2] not in NO_VALUE}
     ratings = numbers([row[2] for row in rows.values()])
     return ((number, [*row[:2], rating]) for (number, row), rating in zip(rows.items(), ratings, strict=True))
 
 
-def _columns(path: Path, sheet: str, *wanted: tuple[str, ...]) -> Rows:
+def _select_columns(path: Path, sheet: str, *wanted: tuple[str, ...]) -> Rows:
+    """The row number and the cells of the `wanted` columns, each given as its possible headings, for each row.
+
+    A final ".0" is dropped from each cell. Raises `InputError` if a column is missing.
+    """
     rows = read_table(path, sheet)
     headings = {letters(name.lower()): name for name in {name for row in rows.values() for name in row}}
     names = [next((headings[name] for name in spellings if name in headings), "") for spellings in wanted]

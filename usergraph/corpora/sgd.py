@@ -9,11 +9,11 @@ from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
 from usergraph.transcripts.transcript import Transcript, alternating
 
-_TRUTH = {"True": "yes", "False": "no"}
+_YES_OR_NO = {"True": "yes", "False": "no"}
 
 
 def sgd_ontology(services: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Services of one kind, such as Hotels_1 and Hotels_4, are one domain."""
+    """The plain data of an `Ontology` for SGD's services. Those of one kind (Hotels_1, Hotels_4) are one domain."""
     domains: dict[str, Any] = {}
     for service in services:
         domain = domains.setdefault(domain_of(service["service_name"]), {"slots": {}, "booking": [], "intents": {}})
@@ -33,22 +33,24 @@ def sgd_ontology(services: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         ]
         for slot in service["slots"]:
             known = domain["slots"].setdefault(in_words(slot["name"]), {"values": [], "informable": False})
-            known["values"] += [_TRUTH.get(value, value) for value in slot["possible_values"]]
+            known["values"] += [_YES_OR_NO.get(value, value) for value in slot["possible_values"]]
             known["informable"] |= slot["name"] in taken
     return {"domains": domains}
 
 
 def read_sgd(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
+    """A transcript for each SGD dialogue: its text without labels, and a goal derived from what the user asked for."""
     for dialogue in dialogues:
-        goal = Goal.model_validate({"id": dialogue["dialogue_id"], "tasks": _tasks(dialogue["turns"])})
+        goal = Goal.model_validate({"id": dialogue["dialogue_id"], "tasks": _derive_tasks(dialogue["turns"])})
         texts = [turn["utterance"] for turn in dialogue["turns"]]
         yield Transcript(goal, alternating(texts, dialogue["turns"][0]["speaker"]))
 
 
 def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
-    """A user's turn has the state after it, of every service so far, with each spelling of a value.
+    """The turns of each SGD dialogue, with the corpus's labels: acts, state and service calls.
 
-    Its `details` hold its intent and the slots that it asks for. The system's turn has its service call and result.
+    A user's turn has the state after it, of every service so far, with each spelling of a value. Its `details` hold its
+    intent and the slots that it asks for. The system's turn has its service call and result.
     """
     for dialogue in dialogues:
         turns, state = [], dict[str, Any]()
@@ -57,21 +59,21 @@ def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
             for frame in turn["frames"]:
                 domain = domain_of(frame["service"])
                 acts += [
-                    Act(act["act"].lower(), domain, in_words(act["slot"]), _TRUTH.get(value, value))
+                    Act(act["act"].lower(), domain, in_words(act["slot"]), _YES_OR_NO.get(value, value))
                     for act in frame["actions"]
                     for value in act["values"] or [""]
                 ]
                 if "state" in frame:
                     held = frame["state"]["slot_values"]
-                    state = state | {domain: {in_words(s): [_TRUTH.get(v, v) for v in held[s]] for s in held}}
+                    state = state | {domain: {in_words(s): [_YES_OR_NO.get(v, v) for v in held[s]] for s in held}}
                     intent, asked = frame["state"]["active_intent"], frame["state"]["requested_slots"]
                     details = {"intent": in_words(intent), "requested": list(map(in_words, asked))}
                 if call := frame.get("service_call"):
                     spelt = state.get(domain, {})
-                    given = {in_words(slot): _TRUTH.get(value, value) for slot, value in call["parameters"].items()}
+                    given = {in_words(slot): _YES_OR_NO.get(value, value) for slot, value in call["parameters"].items()}
                     arguments = {slot: [value, *spelt.get(slot, [])] for slot, value in given.items()}
                     rows = frame.get("service_results", [])
-                    result = [{in_words(s): _TRUTH.get(value, value) for s, value in row.items()} for row in rows]
+                    result = [{in_words(s): _YES_OR_NO.get(value, value) for s, value in row.items()} for row in rows]
                     name = in_words(call["method"])
                     calls.append({"name": name, "domain": domain, "arguments": arguments, "result": result})
             is_user = turn["speaker"] == "USER"
@@ -80,8 +82,11 @@ def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
         yield turns
 
 
-def _tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """A search and the transaction that follows it are one task. Of the values that the user gave, the last count."""
+def _derive_tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """The plain data of the tasks that the user pursued in an SGD dialogue, in order.
+
+    A search and the transaction that follows it are one task. Of the values that the user gave, the last count.
+    """
     tasks: list[dict[str, Any]] = []
     for turn in turns:
         for frame in turn["frames"]:
@@ -95,13 +100,14 @@ def _tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
                     tasks.append(task := {"domain": domain, "intent": intent, "said": {}, "requests": []})
                 task["last"] = intent
             if task is not None:
-                _note(task, turn["speaker"], frame)
-    return [_task(task) for task in tasks]
+                _record_frame(task, turn["speaker"], frame)
+    return [_task_from_notes(task) for task in tasks]
 
 
-def _note(task: dict[str, Any], speaker: str, frame: Mapping[str, Any]) -> None:
+def _record_frame(task: dict[str, Any], speaker: str, frame: Mapping[str, Any]) -> None:
+    """Add a frame's acts to `task`, in place: values given, slots requested, confirmations, counter-offers, success."""
     for act in frame["actions"]:
-        slot, value = in_words(act["slot"]), next((_TRUTH.get(value, value) for value in act["values"]), "")
+        slot, value = in_words(act["slot"]), next((_YES_OR_NO.get(value, value) for value in act["values"]), "")
         if speaker == "USER" and act["act"] == "INFORM":
             task["said"][slot] = value
         elif speaker == "USER" and act["act"] == "REQUEST":
@@ -118,8 +124,11 @@ def _note(task: dict[str, Any], speaker: str, frame: Mapping[str, Any]) -> None:
             task.setdefault("instead", {}).update({slot: value} if is_other else {})
 
 
-def _task(noted: Mapping[str, Any]) -> dict[str, Any]:
-    """What the system had the user confirm is the transaction, and its counter-offer the fallback."""
+def _task_from_notes(noted: Mapping[str, Any]) -> dict[str, Any]:
+    """A task's plain data, from what `_record_frame` gathered.
+
+    The values that the system had the user confirm are the booking, and its counter-offer is the booking's fallback.
+    """
     said, confirmed = {s: v for s, v in noted["said"].items() if v != "dontcare"}, noted.get("confirmed", {})
     booking = {slot: value for slot, value in said.items() if slot in confirmed} or dict(list(confirmed.items())[:1])
     return {
@@ -133,9 +142,11 @@ def _task(noted: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def domain_of(service: str) -> str:
+    """The domain of an SGD service, in the singular: `RentalCars_1` gives `rental car`."""
     name = in_words(service.partition("_")[0])
     return re.sub(r"(?<=us)es$|(?<!s)s$", "", name)
 
 
 def in_words(name: str) -> str:
+    """A CamelCase or snake_case name as words in lower case: `FindBus` gives `find bus`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()

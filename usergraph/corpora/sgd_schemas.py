@@ -46,7 +46,8 @@ class _Service(BaseModel):
     intents: list[_Intent] = []
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_intent_slots(self) -> Self:
+        """The service. Raises `ValueError` if an intent takes a slot that the service does not have."""
         names = [slot.name for slot in self.slots]
         for intent in self.intents:
             if wrong := next((s for s in (*intent.required_slots, *intent.optional_slots) if s not in names), None):
@@ -58,12 +59,12 @@ _SERVICES = TypeAdapter(list[_Service])
 
 
 def is_schema(data: Any) -> bool:
-    """Whether `data` is meant as a list of services, however faulty."""
+    """Whether `data` is meant as an SGD schema, valid or not: a list in which some record has a service's key."""
     return isinstance(data, list) and any(isinstance(s, dict) and s.keys() & _Service.model_fields.keys() for s in data)
 
 
 def schema_ontology(data: Any, where: str) -> dict[str, Any]:
-    """The plain data of an `Ontology`."""
+    """The plain data of an `Ontology` for an SGD or MultiWOZ 2.2 schema. Raises `InputError` if it is invalid."""
     try:
         services = _SERVICES.validate_python(data)
     except ValidationError as error:
@@ -74,7 +75,10 @@ def schema_ontology(data: Any, where: str) -> dict[str, Any]:
 
 
 def _multiwoz_domain(service: _Service) -> dict[str, Any]:
-    """With the slots named as MultiWOZ's goals name them: `hotel-bookday` is `day`, and is for booking."""
+    """The plain data of a `Domain` for a MultiWOZ 2.2 service, with its slots named as in MultiWOZ's goals.
+
+    `hotel-bookday` becomes `day`, and is a booking slot.
+    """
     names = {slot.name: _multiwoz_name(slot.name, service.service_name) for slot in service.slots}
     renamed = service.model_dump()
     for slot in renamed["slots"]:
@@ -89,5 +93,6 @@ def _multiwoz_domain(service: _Service) -> dict[str, Any]:
 
 
 def _multiwoz_name(slot: str, domain: str) -> str:
+    """The name that goals use for a MultiWOZ 2.2 slot: `hotel-pricerange` gives `price range`."""
     name = slot.removeprefix(f"{domain}-")
     return "car type" if slot == "taxi-type" else _MULTIWOZ_NAMES.get(name, name.removeprefix("book") or name)

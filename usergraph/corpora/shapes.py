@@ -1,4 +1,4 @@
-"""Telling the public corpora apart by their shape."""
+"""Detecting which public corpus some data is from, and reading it."""
 
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -15,6 +15,7 @@ Shape = Literal["acts", "multiwoz", "sgd", "tau", "tau2", "tau2 results"]
 
 
 def shape_of(data: Any) -> Shape | None:
+    """The public corpus format that `data` is in, judging by its keys or its first record, or None if it is in none."""
     if is_acts_only(data):
         return "acts"
     if isinstance(data, dict) and {"tasks", "simulations"} <= data.keys():
@@ -33,7 +34,10 @@ def shape_of(data: Any) -> Shape | None:
 
 
 def read_corpus(data: Any, where: str, split: str) -> Iterable[Transcript]:
-    """`split` is the one to take of a file that has several."""
+    """The transcripts in a public corpus's `data`, of `split` if it has several.
+
+    Raises `InputError` for tau2's tasks, which have no dialogues.
+    """
     if (shape := shape_of(data)) == "multiwoz":
         return read_original(data) if isinstance(data, dict) else read_unified(data, split)
     if shape == "tau2":

@@ -13,6 +13,7 @@ READ_ONLY = ("get_*", "find_*", "search_*", "list_*", "calculate", "think", "tra
 
 
 def read_tau_runs(runs: Sequence[Mapping[str, Any]], where: str) -> Iterator[Transcript]:
+    """A transcript for each tau-bench run, with its task as the goal and a full reward as success."""
     for run in runs:
         task = run["info"]["task"]
         expect = {
