@@ -27,9 +27,14 @@ SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 
 
 def read_goal_file(path: Path) -> GoalList:
+    """The goals in a YAML, JSON or JSON Lines file, a spreadsheet or a corpus, with the file's shared settings.
+
+    The file's folder becomes a place to import the user's modules from. Raises `InputError` if the file is invalid or
+    has no goals.
+    """
     look_in(path.parent)
     if path.suffix.lower() in SPREADSHEETS:
-        return _checked(read_goal_table(path), path)
+        return _validate_goals(read_goal_table(path), path)
     data = read_data(path)
     if shape := shape_of(data):
         with shaped_as(path, f"in the format of {shape} throughout"):
@@ -38,7 +43,7 @@ def read_goal_file(path: Path) -> GoalList:
     suite = Suite()
     if isinstance(data, dict):
         key = next((key for key in data if str(key).strip().lower() == "goals"), None)
-        data, suite = ([data], suite) if key is None else (data.pop(key), _suite(data, path))
+        data, suite = ([data], suite) if key is None else (data.pop(key), _validate_suite(data, path))
     if data is not None and not isinstance(data, list):
         raise InputError(f"{path} should hold a list of goals, in YAML, JSON, JSON Lines, CSV or .xlsx.")
     source = as_goals(data or [], path)
@@ -50,7 +55,8 @@ def read_goal_file(path: Path) -> GoalList:
     return source
 
 
-def _suite(data: Any, path: Path) -> Suite:
+def _validate_suite(data: Any, path: Path) -> Suite:
+    """The keys beside a file's `goals` as a `Suite`. Raises `InputError` if they are invalid."""
     try:
         return Suite.model_validate(data)
     except ValidationError as error:
@@ -58,7 +64,10 @@ def _suite(data: Any, path: Path) -> Suite:
 
 
 def corpus_goals(goals: Sequence[Goal], path: Path, shape: Shape | None) -> GoalList:
-    """The goals of recorded dialogues, each once, with what their corpus brings."""
+    """A `GoalList` of recorded dialogues' goals, one for each id, with the ontology that their corpus implies.
+
+    MultiWOZ's goals use the `multiwoz` source's, and SGD's use the `schema.json` beside them, if there is one.
+    """
     source = as_goals({goal.id: goal for goal in goals}.values(), path)
     source.suits, source.is_corpus = "multiwoz" if shape == "multiwoz" else None, shape is not None
     if shape == "sgd" and (schema := (path if path.is_dir() else path.parent) / "schema.json").exists():
@@ -67,16 +76,21 @@ def corpus_goals(goals: Sequence[Goal], path: Path, shape: Shape | None) -> Goal
 
 
 def read_goals(path: Path) -> list[Goal]:
+    """All the goals in a goal file, as a plain list. Raises `InputError` if it is invalid or has none."""
     return read_goal_file(path).goals(None, 0)
 
 
 def as_goals(items: Iterable[Any], file: Path | None = None) -> GoalList:
-    """A bare string is a goal's description."""
+    """A `GoalList` of `items`, which are goals, their plain data or descriptions. None is skipped.
+
+    Raises `InputError` if one is invalid, an id is repeated, or there are none.
+    """
     given = (item for item in items if item is not None)
-    return _checked({f"goal {number}": item for number, item in enumerate(given, start=1)}, file)
+    return _validate_goals({f"goal {number}": item for number, item in enumerate(given, start=1)}, file)
 
 
-def _checked(items: Mapping[str, Any], file: Path | None) -> GoalList:
+def _validate_goals(items: Mapping[str, Any], file: Path | None) -> GoalList:
+    """A `GoalList` of `items`, given by place. Raises `InputError` for a bad goal, a repeated id or no goals."""
     goals, places, where = [], dict[str, str](), file or "goals"
     for place, item in items.items():
         try:
@@ -93,7 +107,10 @@ def _checked(items: Mapping[str, Any], file: Path | None) -> GoalList:
 
 
 def format_goals(goals: Sequence[Goal], suffix: str, suite: Suite | None = None) -> str:
-    """The text of a goal file. JSON Lines has no place for a `suite`, so there each goal gets its expectations."""
+    """The text of a goal file: JSON Lines or JSON if `suffix` says so, or else YAML.
+
+    JSON Lines has no place for a `suite`, so there each goal gets the suite's expectations.
+    """
     suite = suite or Suite()
     if suffix == ".jsonl":
         lines = (suite.applied_to(goal).model_dump(mode="json", exclude_defaults=True) for goal in goals)

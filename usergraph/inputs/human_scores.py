@@ -14,7 +14,11 @@ _SCORES = TypeAdapter(list[tuple[Text, FiniteFloat]], config={"coerce_numbers_to
 
 
 def read_human_scores(path: Path) -> dict[str, float]:
-    """A name with several rows gets their mean. A score such as `n/a` is left out."""
+    """The human score of each bot or run, by name, from a table or a YAML or JSON mapping.
+
+    A name with several rows gets their mean, and a row with a score such as `n/a` is left out. Raises `InputError` for
+    a malformed row, or fewer than two names.
+    """
     if path.suffix.lower() in TABLES:
         table = list(read_table(path, "scores").values())
         column = next(

@@ -22,7 +22,10 @@ _CELL: TypeAdapter[str] = TypeAdapter(Text)
 
 
 def read_ontology(given: Any) -> tuple[Ontology, Database]:
-    """From a file, an `Ontology` or its plain data. A database is looked for beside the file."""
+    """The ontology and the rows of the databases that it names, from a path, an `Ontology` or its plain data.
+
+    An SGD schema is accepted too. A database's path is relative to the file. Raises `InputError` if either is invalid.
+    """
     path = Path(given).expanduser() if isinstance(given, str | PathLike) else None
     data = read_document(path) if path else given
     if is_schema(data):
@@ -55,7 +58,7 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
 
 
 def database_files(path: str) -> list[Path]:
-    """The databases that an ontology file names, none of which is read. Any other file names none."""
+    """The paths of the databases that an ontology file names, without reading them. Any other file gives none."""
     try:
         domains = Ontology.model_validate(read_document(file := Path(path).expanduser())).domains
     except (InputError, ValidationError):
@@ -64,19 +67,23 @@ def database_files(path: str) -> list[Path]:
 
 
 def read_rows(path: Path, domain: Domain, sheet: str | None = None) -> list[Row]:
-    """A database's rows, without the cells that say "no value". `sheet` is the one to read, if there are several."""
+    """The rows of a domain's database file, keyed by slot, without the cells that mean "no value".
+
+    `sheet` is the one to read, if there are several. Raises `InputError` if there are no rows, a row looks like a note
+    or a total, a column looks like a misspelt slot, or the header is missing.
+    """
     is_table = path.suffix.lower() in TABLES
-    records = list(read_table(path, sheet, MOST_DATABASE_BYTES).values()) if is_table else _records(path)
+    records = list(read_table(path, sheet, MOST_DATABASE_BYTES).values()) if is_table else _read_records(path)
     spelt = {letters(name): name for name in domain.slots}
     headings = {heading: " ".join(heading.lower().split()) for heading in set().union(*records)}
     slots = {heading: spelt.get(letters(name), name) for heading, name in headings.items()}
     rows = [{slots[heading]: cell for heading, cell in record.items()} for record in records if record]
-    # What a row does not say counts against no wish, so a row of units or totals would match them all.
+    # A missing cell fails no constraint, so a row of units or totals would match every search.
     for row in rows if is_table and max(map(len, rows), default=0) > 2 else ():
         if len(row) == 1 or next(iter(row.values())).lower() in ("total", "totals", "sum"):
             raise InputError(f"{path}: the row `{', '.join(row.values())}` looks like a note or a total. Remove it.")
     columns = set(slots.values())
-    if not (rows := _without_marks(rows, domain)):
+    if not (rows := _drop_no_value_cells(rows, domain)):
         raise InputError(f"{path} has no rows.")
     for column in sorted(columns - domain.slots.keys()):
         lacking = domain.slots.keys() - columns
@@ -95,17 +102,21 @@ def read_rows(path: Path, domain: Domain, sheet: str | None = None) -> list[Row]
     return rows
 
 
-def _records(path: Path) -> list[Row]:
+def _read_records(path: Path) -> list[Row]:
+    """The rows in a JSON or YAML list of records. Raises `InputError` if it is no such list, or is too long."""
     records = read_document(path, MOST_DATABASE_BYTES if path.suffix.lower() in (".json", ".jsonl") else MOST_BYTES)
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise InputError(f"{path} should be a table in CSV or .xlsx, or a list of records in JSON or YAML.")
     if len(records) > MOST_ROWS:
         raise InputError(f"{path} has more than the limit of {MOST_ROWS:,} rows.")
-    return list(map(_row, records))
+    return list(map(_row_from_record, records))
 
 
-def _without_marks(rows: list[Row], domain: Domain) -> list[Row]:
-    """A mark that the ontology lists among a slot's values is a value."""
+def _drop_no_value_cells(rows: list[Row], domain: Domain) -> list[Row]:
+    """The rows that are not empty after their "no value" cells have been deleted, in place.
+
+    A mark such as `NA` is kept if the ontology lists it among the slot's values.
+    """
     marked = [row for row in rows if not NO_VALUE.isdisjoint(row.values())]
     for column in {column for row in marked for column, cell in row.items() if cell in NO_VALUE}:
         listed = domain.slots[column].values if column in domain.slots else []
@@ -116,7 +127,7 @@ def _without_marks(rows: list[Row], domain: Domain) -> list[Row]:
     return list(filter(None, rows))
 
 
-def _row(record: dict[Any, Any]) -> Row:
-    """An empty cell is not known. A nested one can be no slot's value."""
+def _row_from_record(record: dict[Any, Any]) -> Row:
+    """A record with its keys and values as text. Empty and nested values are dropped, as they are no slot's value."""
     plain = {key: value for key, value in record.items() if isinstance(value, str | int | float) and str(value).strip()}
     return {str(key): _CELL.validate_python(value) for key, value in plain.items()}

@@ -1,4 +1,4 @@
-"""Dialogues from any source, told apart by their shape."""
+"""Reading transcripts from a corpus, a run folder or a user's own file."""
 
 import os
 from pathlib import Path
@@ -16,7 +16,11 @@ _SOURCES = "MultiWOZ in either format (.json or .zip), an SGD file or folder, a 
 
 
 def read_transcripts(source: str) -> list[Transcript]:
-    path = _from_hub() if source == HUB_CORPUS and not Path(source).exists() else Path(source).expanduser()
+    """The transcripts to use as demonstrations: a file's, a corpus's training split, or a run's successful dialogues.
+
+    `HUB_CORPUS` is downloaded, and raises `SetupError` if it cannot be. Raises `InputError` if there are none.
+    """
+    path = _download_hub_corpus() if source == HUB_CORPUS and not Path(source).exists() else Path(source).expanduser()
     folder = path.parent if path.name == DIALOGUES else path
     if (folder / RECORD).exists():
         found = [Transcript(d.goal, d.turns) for d in read_dialogues(folder) if _succeeded(d)]
@@ -27,6 +31,10 @@ def read_transcripts(source: str) -> list[Transcript]:
 
 
 def read_recorded(path: Path, split: str) -> tuple[list[Transcript], Shape | None]:
+    """The transcripts at `path`, and their corpus's format, or None if they are a user's own.
+
+    Of a file with several splits, `split` is read. Raises `InputError` if it is malformed or has no dialogues.
+    """
     data = read_data(path)
     with shaped_as(path, _SOURCES):
         found = list(read_corpus(data, str(path), split) if shape_of(data) else read_own(data, str(path)))
@@ -36,11 +44,13 @@ def read_recorded(path: Path, split: str) -> tuple[list[Transcript], Shape | Non
 
 
 def _succeeded(dialogue: Dialogue) -> bool:
+    """Whether the dialogue succeeded: by its verdict or, without one, by all the `success` scores, if it has any."""
     verdicts = [scores["success"] for scores in dialogue.scores.values() if "success" in scores]
     return bool(verdicts) and all(verdicts) if dialogue.success is None else dialogue.success
 
 
-def _from_hub() -> Path:
+def _download_hub_corpus() -> Path:
+    """The local path of MultiWOZ's zip, fetched from the Hugging Face hub. Raises `SetupError` if that fails."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download
 
