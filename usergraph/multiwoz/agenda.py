@@ -1,4 +1,4 @@
-"""understand -> decide -> phrase"""
+"""`--strategy agenda`: ConvLab's agenda-based user simulator, as the graph understand -> decide -> phrase."""
 
 from copy import deepcopy
 from typing import Any
@@ -17,6 +17,8 @@ from usergraph.schema.act import Act
 
 
 class AgendaState(TurnState, total=False):
+    """A turn's state, with the acts `heard` in the bot's reply and those that the user has `decided` on."""
+
     heard: list[Act]
     decided: list[Act]
 
@@ -28,6 +30,7 @@ def agenda() -> Builder:
 
 
 async def understand(state: AgendaState) -> dict[str, Any]:
+    """A state update with `heard`: the acts in the bot's last reply, or none before the first reply."""
     if not state["history"]:
         return {"heard": []}
     earlier = [[Act(*act) for act in state["memory"].get("said", [])]]
@@ -35,8 +38,9 @@ async def understand(state: AgendaState) -> dict[str, Any]:
 
 
 async def decide(state: AgendaState, runtime: Runtime[Context]) -> dict[str, Any]:
+    """A state update with the user's next acts by ConvLab's policy, whether they leave or give up, and the agenda."""
     with drawing_from(runtime.context.rng):
-        user = _restored(state)
+        user = _restore_user(state)
         decided = [from_corpus(*act) for act in user.predict([to_corpus(act) for act in state["heard"]])]
     leaving = user.is_terminated()
     return {
@@ -48,13 +52,17 @@ async def decide(state: AgendaState, runtime: Runtime[Context]) -> dict[str, Any
 
 
 async def phrase(state: AgendaState, runtime: Runtime[Context]) -> dict[str, Any]:
+    """A state update with the `utterance`: the decided acts, put into words by ConvLab's templates."""
     with drawing_from(runtime.context.rng):
         text = say(map(to_corpus, state["decided"]), "user")
     return {"utterance": text, "source": "template", "details": {"planned": state["decided"]}}
 
 
-def _restored(state: AgendaState) -> Any:
-    """ConvLab's user, rebuilt from plain data. Its constructors are skipped because they would draw a goal."""
+def _restore_user(state: AgendaState) -> Any:
+    """ConvLab's agenda user, rebuilt from the state's `memory`, or from its goal on the first turn.
+
+    Its constructors are skipped because they would draw a goal.
+    """
     module, memory = convlab().agenda, deepcopy(state["memory"])
     user = object.__new__(module.UserPolicyAgendaMultiWoz)
     user.max_initiative, user.max_turn = 4, float("inf")

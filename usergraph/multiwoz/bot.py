@@ -30,25 +30,33 @@ class Listener:
         self._nlu, self._dst = pipeline.nlu and pipeline.nlu(), pipeline.dst()
 
     def understand(self, message: str) -> list[Act]:
+        """The NLU's acts for the user's `message`, or none without an NLU. The history is not changed."""
         return self._nlu.understand(message, self.history) if self._nlu else []
 
     def hear_user(self, message: str) -> None:
+        """Read the user's `message`, update the tracked state, and append the turn to the history."""
         said = Utterance("user", message, self.understand(message))
         self.tracked = self._dst.track([*self.history, said])
         self.history.append(said._replace(acts=self.tracked.user_acts))
 
     def hear_system(self, text: str) -> None:
-        """For a reply whose acts are not known."""
+        """Append a reply whose acts are not known to the history, reading them from its text."""
         self.history.append(Utterance("system", text, read_turn(text, "system", [u.acts for u in self.history])))
 
 
 class Conversation(Listener):
+    """All four modules of the bot, for one dialogue."""
+
     def __init__(self, session: Session, pipeline: Pipeline = _DEFAULT) -> None:
         super().__init__(pipeline)
         self._rng = random.Random(session.seed)
         self._policy, self._nlg = pipeline.policy(), pipeline.nlg and pipeline.nlg()
 
     def answer(self, message: str) -> Reply:
+        """The bot's reply to `message`, with the tracked state. Both turns are appended to the history.
+
+        Raises `BotError` if the policy gives acts and there is no NLG.
+        """
         with drawing_from(self._rng):
             self.hear_user(message)
             decided = self._policy.decide(self.history, self.tracked)
@@ -63,50 +71,63 @@ class Conversation(Listener):
 
 
 class ConvLabBot(Bot):
-    """`understand`, `track` and `say` are for `usergraph components`. A module that is left out has None."""
+    """ConvLab's pipeline bot.
+
+    `understand`, `track` and `say` are for `usergraph components`. One whose module is left out is None.
+    """
 
     goal_source = "multiwoz"
 
     def __init__(
         self, opens: bool = False, nlu: Any = None, dst: Any = None, policy: Any = None, nlg: Any = None
     ) -> None:
+        """Choose the modules, as `choose_pipeline` does. With `opens`, the bot speaks first."""
         self.opens = opens
         self._pipeline = pipeline = choose_pipeline(nlu, dst, policy, nlg)
         self.may_be_copied = pipeline.is_quick
         self.conversation: Callable[[Session], Conversation] = partial(Conversation, pipeline=pipeline)
         self.understand = self._understand if pipeline.nlu else None
-        self.say = partial(_say, cache(pipeline.nlg)) if pipeline.nlg else None
+        self.say = partial(_say_acts, cache(pipeline.nlg)) if pipeline.nlg else None
         self._conversations: dict[str, Conversation] = {}
         self._listener: Listener | None = None
 
     def load(self) -> None:
+        """Load the NLU. With a neural or custom module, also build each module once, so that it fails early."""
         reader()
         if not self._pipeline.is_quick:
             for make in filter(None, self._pipeline):
                 make()
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """The reply to `message`, or a greeting for None."""
         if message is None:
             return Reply(reply=_GREETING)
         answer = partial(self._answer, message, session)
         return answer() if self._pipeline.is_quick else await in_turn(answer)
 
     def _answer(self, message: str, session: Session) -> Reply:
+        """The reply of the session's conversation, which is started on its first message."""
         if session.id not in self._conversations:
             self._conversations[session.id] = self.conversation(session)
         return self._conversations[session.id].answer(message)
 
     async def close(self, session: Session) -> None:
+        """Forget the session's conversation."""
         self._conversations.pop(session.id, None)
 
     def track(self, turns: Sequence[Turn]) -> State:
-        return self._having_heard(turns).tracked.state
+        """The tracker's state after `turns`."""
+        return self._listener_after(turns).tracked.state
 
     def _understand(self, turns: Sequence[Turn]) -> list[Act]:
-        return self._having_heard(turns).history[-1].acts
+        """The acts that the bot reads in the last of `turns`."""
+        return self._listener_after(turns).history[-1].acts
 
-    def _having_heard(self, turns: Sequence[Turn]) -> Listener:
-        """A corpus's dialogue comes a turn longer each time, so the last listener carries on where it can."""
+    def _listener_after(self, turns: Sequence[Turn]) -> Listener:
+        """A listener that has processed `turns`. The last one is reused if `turns` continue its history.
+
+        A corpus's dialogue arrives one turn longer each time, so this saves reading it again.
+        """
         said, listener = [(turn.speaker, turn.text) for turn in turns], self._listener
         if not listener or [utterance[:2] for utterance in listener.history] != said[: len(listener.history)]:
             listener = self._listener = Listener(self._pipeline)
@@ -116,6 +137,7 @@ class ConvLabBot(Bot):
         return listener
 
 
-def _say(nlg: Callable[[], Nlg], acts: Sequence[Act]) -> str:
+def _say_acts(nlg: Callable[[], Nlg], acts: Sequence[Act]) -> str:
+    """The NLG's text for `acts`. It is seeded by the acts, so the same acts give the same text."""
     with drawing_from(random.Random(derive_seed(*acts))):
         return nlg().say(Decision(list(acts), list(map(to_corpus, acts))), ())

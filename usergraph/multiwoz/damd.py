@@ -10,7 +10,7 @@ from usergraph.systems.bot import Bot, Reply, Session
 
 
 class DamdBot(Bot):
-    """It volunteers its state."""
+    """DAMD as a bot under test. It reports its dialogue state with each reply."""
 
     goal_source = "multiwoz"
 
@@ -18,9 +18,11 @@ class DamdBot(Bot):
         self._dialogues: dict[str, tuple[DamdDialogue, random.Random]] = {}
 
     def load(self) -> None:
+        """Load DAMD's network, preparing its files on first use."""
         network()
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """DAMD's reply to the message, with its state in ConvLab's unified slot names."""
         if session.id not in self._dialogues:
             self._dialogues[session.id] = DamdDialogue(), random.Random(session.seed)
         dialogue, rng = self._dialogues[session.id]
@@ -33,4 +35,5 @@ class DamdBot(Bot):
         return Reply.model_validate({"reply": text, "state": state})
 
     async def close(self, session: Session) -> None:
+        """Forget the session's dialogue."""
         self._dialogues.pop(session.id, None)

@@ -9,20 +9,26 @@ from usergraph.multiwoz.tracker import State
 
 
 class DamdDst:
+    """DAMD's belief decoder as a state tracker, for one dialogue."""
+
     def __init__(self) -> None:
         self._damd = DamdDialogue()
 
     def track(self, history: Sequence[Utterance]) -> Tracked:
+        """The state that DAMD decodes from the user's last turn and the reply before it, with the turn's acts."""
         last_reply = "".join(delexicalise(reply.text, reply.acts) for reply in history[-2:-1])
         return Tracked(self._damd.track(history[-1].text, last_reply), history[-1].acts)
 
 
 class DamdPolicy:
+    """DAMD's action and response decoders as a policy, for one dialogue."""
+
     def __init__(self) -> None:
         self._damd = DamdDialogue()
         self._state: State = {}
 
     def decide(self, history: Sequence[Utterance], tracked: Tracked) -> str:
+        """The text of DAMD's reply to the user's last turn, given the tracked state."""
         # DAMD learnt from states whose domains and slots stand in the order that they came up.
         self._state = {
             domain: {slot: slots[slot] for slot in self._state.get(domain, {}) | slots if slot in slots}

@@ -1,4 +1,4 @@
-"""DAMD's network (Zhang et al. 2020), whose weights are in ConvLab's release. One serves all dialogues, in turn."""
+"""DAMD's network (Zhang et al. 2020), with the weights in ConvLab's release. All dialogues share it, under a lock."""
 
 import shutil
 import threading
@@ -23,19 +23,21 @@ _STAND_INS: dict[str, dict[str, Any]] = {
     "convlab.util.file_util": {"cached_path": None},
 }
 _LONGEST_SPAN = 30
-_answering = threading.Lock()
+_network_lock = threading.Lock()
 
 
 class DamdDialogue:
-    """What DAMD remembers of one dialogue. Call it within `drawing_from`."""
+    """DAMD's context for one dialogue. Call its methods within `drawing_from`."""
 
     def __init__(self) -> None:
+        """Start a dialogue on a shallow copy of the shared agent, loading the network if need be."""
         self._agent = copy(network().agent)
         self._agent.reader = copy(self._agent.reader)
         self._agent.init_session()
 
     @property
     def state(self) -> State:
+        """DAMD's current belief state, in our slot names and the database's values."""
         return from_constraints(self._agent.reader.constraint_dict)
 
     def respond(self, message: str, state: State | None = None) -> str:
@@ -51,10 +53,11 @@ class DamdDialogue:
         return self.state
 
     def _decode(self, message: str, given: dict[str, list[str]]) -> str:
+        """DAMD's reply to `message`, which advances the dialogue. Decoders named in `given` output those words."""
         import torch
 
         agent = self._agent
-        with _answering, torch.inference_mode():
+        with _network_lock, torch.inference_mode():
             agent.m.reader = agent.reader
             network().settings.max_span_length = max(_LONGEST_SPAN, len(given.get("bspn", ())))
             for name, decoder in agent.m.decoders.items():
@@ -62,46 +65,49 @@ class DamdDialogue:
             return str(agent.response(tokenise(message)))
 
 
-class _Decoder:
-    """One of DAMD's decoders, which can be `given` its words, and rests once its sequence has ended.
+class _ForcibleDecoder:
+    """A wrapper of a DAMD decoder that can be forced to output `given`, and skips the steps after its end token.
 
-    DAMD runs each for a fixed number of steps, and masks those after the end. They are over half of its work.
+    DAMD runs each decoder for a fixed number of steps, and masks those after the end. They are over half of its work.
     """
 
     def __init__(self, decoder: Any, end: int) -> None:
         self.given: Sequence[int] = ()
         self._decoder, self._end = decoder, end
-        self._step, self._has_ended = 0, False
+        self._position, self._has_ended = 0, False
 
     def __call__(self, inputs: Any, states: Any, word: Any, hidden: Any, *flags: bool, mode: str) -> Any:
+        """The hidden state after one decoding step. It is returned unchanged once `word` is the end token."""
         _, is_first_step = flags
-        self._step = 0 if is_first_step else self._step + 1
+        self._position = 0 if is_first_step else self._position + 1
         self._has_ended = int(word) == self._end
         return hidden if self._has_ended else self._decoder(inputs, states, word, hidden, *flags, mode=mode)
 
     def get_probs(self, *arguments: Any) -> Any:
-        """A score for each word. DAMD takes the highest."""
+        """A score for each word, of which DAMD takes the highest. One-hot after the end, or if words are `given`."""
         import torch
 
         if not self._has_ended and not self.given:
             return self._decoder.get_probs(*arguments)
         scores = torch.zeros(1, 1, self._decoder.vsize_oov)
-        scores[0, 0, self._end if self._has_ended else self.given[self._step]] = 1
+        scores[0, 0, self._end if self._has_ended else self.given[self._position]] = 1
         return scores
 
 
 @cache
 def network() -> SimpleNamespace:
-    """ConvLab's `agent` and its `settings`, pointed at files of ours in place of those that it would download."""
-    data = cached(f"damd-{VERSION}-1", "Preparing DAMD", _lay_out) / "multiwoz"
+    """DAMD's `agent` and its `settings`, loaded once for the CPU from local files, so that nothing is downloaded."""
+    data = cached(f"damd-{VERSION}-1", "Preparing DAMD", _write_data_files) / "multiwoz"
     loaded = import_aside(_MODULES, _STAND_INS)
     settings = loaded.config.global_config
-    settings.cuda, settings.eval_load_path = False, str(_checkpoint())
-    settings.vocab_path_eval = str(_checkpoint() / "vocab")
+    settings.cuda, settings.eval_load_path = False, str(_checkpoint_folder())
+    settings.vocab_path_eval = str(_checkpoint_folder() / "vocab")
     loaded.damd.DEFAULT_DIRECTORY, loaded.clean_dataset.DEFAULT_DIRECTORY = str(data.parent), str(data)
     loaded.reader.default_path = str(data / "data")
     agent = loaded.damd.Damd()
-    agent.m.decoders = {name: _Decoder(decoder, agent.m.eos_idx[name]) for name, decoder in agent.m.decoders.items()}
+    agent.m.decoders = {
+        name: _ForcibleDecoder(decoder, agent.m.eos_idx[name]) for name, decoder in agent.m.decoders.items()
+    }
     _add_references(agent.reader.db.dbs)
     return SimpleNamespace(agent=agent, settings=settings)
 
@@ -117,12 +123,16 @@ def _add_references(tables: dict[str, Any]) -> None:
             row["reference"] = f"{index:08}"
 
 
-def _checkpoint() -> Path:
+def _checkpoint_folder() -> Path:
+    """The folder in ConvLab's release that holds DAMD's weights and vocabulary."""
     return next((convlab_root() / "convlab" / "e2e" / "damd" / "multiwoz").glob("all_aug_*"))
 
 
-def _lay_out(folder: Path) -> None:
-    """The three lists of values are read, and what is made with them is never used."""
+def _write_data_files(folder: Path) -> None:
+    """Create the data files that DAMD opens at start-up, under `folder`.
+
+    The three lists of values are left empty: DAMD reads them, but never uses what it makes of them.
+    """
     data = folder / "multiwoz" / "data"
     (data / "multi-woz").mkdir(parents=True)
     shutil.copy(convlab_root() / "convlab/policy/lava/multiwoz/utils/mapping.pair", data / "multi-woz")

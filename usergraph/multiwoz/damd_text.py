@@ -45,7 +45,7 @@ def delexicalise(text: str, acts: Iterable[Act]) -> str:
     text = tokenise(text).lower()
     told = (act for act in acts if act.value not in ("", "yes", "no"))
     for act in sorted(told, key=lambda act: -len(act.value)):
-        spellings = {tokenise(act.value).lower(), _spellings().get(act.value, act.value)}
+        spellings = {tokenise(act.value).lower(), _damd_spellings().get(act.value, act.value)}
         anywhere = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
         text = re.sub(rf"(?<!\S)(?:{anywhere})(?!\S)", f"[value_{_PLACEHOLDERS.get(act.slot, act.slot)}]", text)
     return text
@@ -57,13 +57,13 @@ def belief_span(state: State) -> list[str]:
     for domain, slots in state.items():
         words.append(f"[{domain}]")
         for slot, value in slots.items():
-            words += [_TO_DAMD.get(slot, slot), *(_spellings().get(value) or tokenise(value).lower()).split()]
+            words += [_TO_DAMD.get(slot, slot), *(_damd_spellings().get(value) or tokenise(value).lower()).split()]
     return words
 
 
 def from_constraints(constraints: Mapping[str, Mapping[str, str]]) -> State:
-    """DAMD's state, with the slots that goals use and the database's values."""
-    ours = {theirs: ours for ours, theirs in _spellings().items()}
+    """DAMD's constraint dict as our state, with the slot names that goals use and the database's values."""
+    ours = {theirs: ours for ours, theirs in _damd_spellings().items()}
     return {
         domain: {_FROM_DAMD.get(slot, slot): ours.get(value) or detokenise(value) for slot, value in slots.items()}
         for domain, slots in constraints.items()
@@ -71,8 +71,11 @@ def from_constraints(constraints: Mapping[str, Mapping[str, str]]) -> State:
 
 
 @cache
-def _spellings() -> dict[str, str]:
-    """DAMD's spelling of each value that it spells otherwise. Its own database has ConvLab's rows, in their order."""
+def _damd_spellings() -> dict[str, str]:
+    """A map from our spelling of a value to DAMD's, where they differ.
+
+    DAMD's own database has ConvLab's rows in the same order, so the two are compared row by row.
+    """
     found = {DONT_CARE: "do n't care"}
     for domain in ("attraction", "hotel", "restaurant"):
         file = convlab_root() / "convlab" / "e2e" / "damd" / "multiwoz" / "db" / f"{domain}_db_processed.json"

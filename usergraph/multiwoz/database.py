@@ -11,7 +11,10 @@ from usergraph.schema.database import Database
 
 @cache
 def database() -> Database:
-    """A booking's reference is its row's index, as ConvLab has it. Taxis are made up on the spot, so have no rows."""
+    """The rows of each domain, under our slot names and without unknown values. It is read once.
+
+    A row's `ref` is its index, as in ConvLab. ConvLab makes taxis up at random, so they have no rows.
+    """
     folder = convlab_root() / "data" / "multiwoz" / "db"
     return {
         domain: [

@@ -13,10 +13,18 @@ from usergraph.schema.goal import Goal
 
 
 class ConvLabScorer:
+    """The scorer `convlab`: it replays a dialogue's acts through ConvLab's `MultiWozEvaluator`."""
+
     def check_goal(self, goal: Goal) -> None:
+        """Raise `InputError` if ConvLab cannot represent the goal."""
         check_goal(goal)
 
     def __call__(self, dialogue: Dialogue) -> dict[str, Any]:
+        """ConvLab's `complete`, `success`, `book`, `precision`, `recall` and `f1` for the dialogue.
+
+        Turns without acts are read by the NLU. The state is the bot's if it reports one, and else the rule
+        tracker's: `state_from` says which.
+        """
         turns = dialogue.turns
         acts = [turn.acts or [] for turn in turns] if turns and turns[0].acts is not None else read_dialogue(turns)
         goal = to_convlab(dialogue.goal)
@@ -26,14 +34,14 @@ class ConvLabScorer:
                 wanted["book"] = wanted["fail_book"]
         evaluator, tracker = convlab().evaluator.MultiWozEvaluator(), Tracker()
         evaluator.add_goal(goal)
-        volunteered = None
+        reported_state = None
         for turn, said in zip(turns, acts, strict=True):
             if turn.speaker == "user":
                 tracker.hear(said)
                 evaluator.add_usr_da(list(map(to_corpus, said)))
             else:
-                volunteered = volunteered if turn.state is None else turn.state
-                state = tracker.state if volunteered is None else volunteered
+                reported_state = reported_state if turn.state is None else turn.state
+                state = tracker.state if reported_state is None else reported_state
                 evaluator.add_sys_da(list(map(to_corpus, said)), as_unified(state))
         # Looking up a taxi draws a car at random, which no score depends on.
         with drawing_from(random.Random(0)):
@@ -45,5 +53,5 @@ class ConvLabScorer:
             "complete": int(evaluator.complete),
             "success": int(success),
             **{name: None if value is None else float(value) for name, value in figures},
-            "state_from": "rule_dst" if volunteered is None else "system",
+            "state_from": "rule_dst" if reported_state is None else "system",
         }

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def unified_ontology(dialogues: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Every domain, slot, categorical value, intent and act that the dialogues use, and their empty state."""
+    """The ontology of these dialogues: each domain, slot, categorical value, intent and act, and the empty state."""
     values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     speakers: dict[tuple[str, str, str, str], set[str]] = defaultdict(set)
     state: dict[str, dict[str, str]] = defaultdict(dict)
@@ -29,7 +29,10 @@ def unified_ontology(dialogues: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         acts[kind].append(str(entry))
     return {
         "domains": {
-            domain: {"description": domain, "slots": {slot: _slot(slot, seen) for slot, seen in slots.items() if slot}}
+            domain: {
+                "description": domain,
+                "slots": {slot: _slot_entry(slot, seen) for slot, seen in slots.items() if slot},
+            }
             for domain, slots in values.items()
         },
         "intents": {intent: {"description": intent} for _, intent, _, _ in sorted(speakers)},
@@ -38,5 +41,6 @@ def unified_ontology(dialogues: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _slot(name: str, values: set[str]) -> dict[str, Any]:
+def _slot_entry(name: str, values: set[str]) -> dict[str, Any]:
+    """The slot's entry in the ontology. It is categorical if it has any `values`."""
     return {"description": name, "is_categorical": bool(values), "possible_values": sorted(values)}

@@ -1,4 +1,4 @@
-"""Between our goals and ConvLab's, which are `{domain: {info, fail_info, reqt, book, ...}}`."""
+"""Conversion between our goals and ConvLab's, which are `{domain: {info, fail_info, reqt, book, ...}}`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,21 +13,24 @@ from usergraph.support.validation import suggest
 
 
 def from_convlab(goal_id: str, theirs: Mapping[str, Any]) -> Goal:
-    """Where ConvLab leaves out the ends of a taxi ride, they are the places visited before it."""
+    """Our `Goal` for one from ConvLab's generator. The missing ends of a taxi ride are the places before it."""
     tasks: list[dict[str, Any]] = []
     for domain in theirs["domain_ordering"]:
         wanted = theirs[domain]
-        first, final = _ours(wanted.get("fail_info") or wanted["info"]), _ours(wanted["info"])
-        booking = _ours(wanted.get("book", {}))
+        first, final = (
+            _from_convlab_values(wanted.get("fail_info") or wanted["info"]),
+            _from_convlab_values(wanted["info"]),
+        )
+        booking = _from_convlab_values(wanted.get("book", {}))
         if domain == "taxi":
             first |= taxi_ends(tasks, first)
         tasks.append(
             {
                 "domain": domain,
                 "constraints": first,
-                "fallback": _changes(first, final),
+                "fallback": _changed_values(first, final),
                 "booking": booking,
-                "booking_fallback": _changes(booking, _ours(wanted.get("book_again", {}))),
+                "booking_fallback": _changed_values(booking, _from_convlab_values(wanted.get("book_again", {}))),
                 "requests": [from_database(slot) for slot in wanted.get("reqt", [])],
             }
         )
@@ -35,12 +38,16 @@ def from_convlab(goal_id: str, theirs: Mapping[str, Any]) -> Goal:
 
 
 def to_convlab(goal: Goal) -> dict[str, dict[str, Any]]:
-    """The domains come in order. `info` and `book` are the last resort; `fail_info` and `fail_book` come first."""
+    """The goal in ConvLab's form, with its domains in order. Raises `InputError` if ConvLab cannot represent it.
+
+    `fail_info` and `fail_book` are the first choices, and `info` and `book` the fallbacks.
+    """
     check_goal(goal)
-    return {task.domain: _theirs(task) for task in goal.tasks}
+    return {task.domain: _to_convlab_task(task) for task in goal.tasks}
 
 
 def check_goal(goal: Goal) -> None:
+    """Raise `InputError` if the goal has no tasks, repeats a domain, or has a domain or slot that ConvLab lacks."""
     domains = ontology().domains
     where = f"Goal `{goal.id}`: ConvLab"
     if not goal.tasks:
@@ -60,17 +67,22 @@ def check_goal(goal: Goal) -> None:
                 raise InputError(f"{where}'s {task.domain} has no {part} `{unknown}`. {suggest(unknown, known)}")
 
 
-def _ours(values: Mapping[str, str]) -> dict[str, Any]:
+def _from_convlab_values(values: Mapping[str, str]) -> dict[str, Any]:
+    """ConvLab's values under our slot names, with times padded to `HH:MM`."""
     return {from_database(slot): value.zfill(5) if ":" in value else value for slot, value in values.items()}
 
 
-def _changes(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+def _changed_values(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    """The entries of `second` that `first` lacks or has another value for."""
     return {slot: value for slot, value in second.items() if first.get(slot) != value}
 
 
-def _theirs(task: Task) -> dict[str, Any]:
+def _to_convlab_task(task: Task) -> dict[str, Any]:
+    """The task as ConvLab's goal for one domain: `info`, and any of `fail_info`, `book`, `fail_book` and `reqt`."""
+
     def spelt(values: Values) -> dict[str, str]:
-        # ConvLab's evaluator would hold `dontcare` against the entity's own value.
+        """The literal values other than `dontcare`, in lower case, by database slot, with times as `HH:MM`."""
+        # ConvLab's evaluator would count `dontcare` as a mismatch with the entity's own value.
         wished = {slot: value for slot, value in values.items() if isinstance(value, str) and value != DONT_CARE}
         known = {to_database(slot): value.lower() for slot, value in wished.items()}
         return {slot: value.zfill(5) if ":" in value else value for slot, value in known.items()}

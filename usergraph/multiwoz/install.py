@@ -23,11 +23,15 @@ _DOMAINS = ("attraction", "hospital", "hotel", "police", "restaurant", "train")
 
 
 def convlab_root() -> Path:
-    """The folder that holds the `convlab` package and its `data`."""
+    """The cache folder that holds the `convlab` package and its `data`.
+
+    The first call installs them, and raises `SetupError` if that fails.
+    """
     return cached(_FOLDER, f"Installing ConvLab {VERSION}", _install)
 
 
 def _install(target: Path) -> None:
+    """Install the pinned ConvLab release and its data files into `target`. Raises `SetupError` if uv fails."""
     requirements = target / "requirements.txt"
     requirements.write_text(f"convlab=={VERSION} --hash=sha256:{_SHA256}\n", encoding="utf-8")
     options = [
@@ -51,6 +55,7 @@ def _install(target: Path) -> None:
 
 
 def _add_data(root: Path) -> None:
+    """Create `data/multiwoz` under `root`, with the databases and the lists of each column's values."""
     data = root / "data" / "multiwoz"
     shutil.copytree(root / "convlab" / "human_eval" / "db", data / "db")
     values: dict[str, dict[str, list[str]]] = {"taxi": {}}

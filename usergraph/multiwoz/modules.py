@@ -13,6 +13,8 @@ from usergraph.schema.dialogue import DONT_CARE, Speaker
 
 
 class Utterance(NamedTuple):
+    """One turn of the dialogue, as the bot's modules see it."""
+
     speaker: Speaker
     text: str
     acts: list[Act]
@@ -36,44 +38,61 @@ class Decision(NamedTuple):
 
 
 class Nlu(Protocol):
-    def understand(self, message: str, earlier: Sequence[Utterance]) -> list[Act]: ...
+    """The interface of the module that reads the user's acts."""
+
+    def understand(self, message: str, earlier: Sequence[Utterance]) -> list[Act]:
+        """The acts in the user's `message`, given the `earlier` turns."""
 
 
 class Dst(Protocol):
+    """The interface of the dialogue state tracker."""
+
     def track(self, history: Sequence[Utterance]) -> Tracked:
-        """The state after the user's turn, which is the last. It is called for each of them, in order."""
+        """The state after the user's turn that ends `history`. It is called once for each user turn, in order."""
 
 
 class Policy(Protocol):
+    """The interface of the module that decides on the reply."""
+
     def decide(self, history: Sequence[Utterance], tracked: Tracked) -> Decision | str:
         """The acts of the reply, or its text."""
 
 
 class Nlg(Protocol):
-    def say(self, decision: Decision, history: Sequence[Utterance]) -> str: ...
+    """The interface of the module that puts acts into words."""
+
+    def say(self, decision: Decision, history: Sequence[Utterance]) -> str:
+        """The text of the reply that expresses the decision's acts."""
 
 
 class LinearNlu:
+    """The default NLU: linear classifiers, trained on ConvLab's templates."""
+
     def understand(self, message: str, earlier: Sequence[Utterance]) -> list[Act]:
+        """The acts in the user's `message`, with the acts of the `earlier` turns as context."""
         return read_turn(message, "user", [utterance.acts for utterance in earlier])
 
 
 class RuleDst:
+    """The default tracker: ConvLab's `RuleDST`."""
+
     def __init__(self) -> None:
         self._tracker = Tracker()
 
     def track(self, history: Sequence[Utterance]) -> Tracked:
+        """Enter the acts of the last turn into the tracker, and return the new state with those acts."""
         self._tracker.hear(history[-1].acts)
         return Tracked(self._tracker.state, history[-1].acts)
 
 
 class RulePolicy:
-    """Given no acts, it answers whatever has changed in the state."""
+    """The default policy: ConvLab's rule-based bot. Given no acts, it answers whatever has changed in the state."""
 
     def __init__(self) -> None:
         self._rules = convlab().policy.RuleBasedMultiwozBot()
 
     def decide(self, history: Sequence[Utterance], tracked: Tracked) -> Decision:
+        """The acts of the reply by ConvLab's rules. Those with the value `dontcare` are dropped if others remain."""
         situation = {
             "user_action": list(map(to_corpus, tracked.user_acts)),
             "belief_state": as_convlab2(tracked.state),
@@ -86,8 +105,11 @@ class RulePolicy:
 
 
 class TemplateNlg:
+    """The default NLG: ConvLab's templates."""
+
     def __init__(self, mode: Mode = "manual") -> None:
         self._mode = mode
 
     def say(self, decision: Decision, history: Sequence[Utterance]) -> str:
+        """The text that ConvLab's system templates give for the decision. Call it within `drawing_from`."""
         return say(decision.for_templates, "system", self._mode)

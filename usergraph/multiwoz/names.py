@@ -35,23 +35,27 @@ _INTENTS = {"nooffer": "NoOffer", "nobook": "NoBook", "offerbook": "OfferBook", 
 
 
 def to_database(slot: str) -> str:
+    """The database's name for our slot: `price range` becomes `pricerange`."""
     return _TO_DATABASE.get(slot, slot)
 
 
 def from_database(slot: str) -> str:
+    """Our name for the database's slot: `pricerange` becomes `price range`."""
     return DATABASE_SLOTS.get(slot, slot)
 
 
 def to_unified(domain: str, slot: str) -> str:
+    """The unified format's name for our slot: a booking slot such as `people` becomes `book people`."""
     return f"book {slot}" if slot in BOOKING_SLOTS.get(domain, ()) else slot
 
 
 def from_unified(domain: str, slot: str) -> str:
+    """Our name for the unified format's slot: `book people` becomes `people`, and a taxi's `type` `car type`."""
     return "car type" if (domain, slot) == ("taxi", "type") else slot.removeprefix("book ")
 
 
 def to_corpus(act: Act) -> list[str]:
-    """`act` as `["Inform", "Hotel", "Price", "cheap"]`."""
+    """`act` in the corpus's spelling, such as `["Inform", "Hotel", "Price", "cheap"]`."""
     if act.domain == "general":
         return [act.intent, "general", "none", "none"]
     value = act.value or ("?" if act.intent == "request" else "none")
@@ -60,7 +64,10 @@ def to_corpus(act: Act) -> list[str]:
 
 
 def from_corpus(intent: str, domain: str, slot: str, value: str) -> Act:
-    """The reverse of `to_corpus`. The corpus's domain `Booking` stands for whichever is being booked."""
+    """Our `Act` for one in the corpus's spelling: the reverse of `to_corpus`.
+
+    The corpus's domain `Booking`, which stands for whichever is being booked, stays as `booking`.
+    """
     intent, domain, slot = intent.lower(), domain.lower(), slot.lower()
     slot = "duration" if (domain, slot) == ("train", "time") else _FROM_CORPUS.get(slot, slot)
     if (domain, intent) == ("booking", "inform"):
@@ -73,7 +80,10 @@ def from_corpus(intent: str, domain: str, slot: str, value: str) -> Act:
 
 
 def group_by_act(acts: Mapping[str, Iterable[Mapping[str, Any]]]) -> dict[str, list[list[str]]]:
-    """ConvLab's `reverse_da`, which its release lacks. We hand ConvLab corpus spellings, so this only groups them."""
+    """The `categorical` acts as `{"Domain-Intent": [[slot, value], ...]}`.
+
+    It replaces ConvLab's `reverse_da`, which the release lacks. We hand ConvLab corpus spellings, so none is converted.
+    """
     grouped: dict[str, list[list[str]]] = {}
     for act in acts["categorical"]:
         grouped.setdefault(f"{act['domain']}-{act['intent']}", []).append([act["slot"], act["value"]])

@@ -148,6 +148,7 @@ _TOO_COMMON = {"a and b", "ask", "bridge", "j", "place"}
 
 @cache
 def ontology() -> Ontology:
+    """The ontology of the five domains, built once. It installs ConvLab if need be, for the database's values."""
     data = convlab_root() / "data" / "multiwoz"
     columns = json.loads((data / "value_set.json").read_bytes())
     cars = json.loads((data / "db" / "taxi_db.json").read_bytes())
@@ -167,7 +168,7 @@ def ontology() -> Ontology:
                 names=_DOMAIN_NAMES.get(domain, []),
                 booking=list(BOOKING_SLOTS.get(domain, ())),
                 slots={
-                    name: _slot(name, columns[domain].get(to_database(name), []))
+                    name: _build_slot(name, columns[domain].get(to_database(name), []))
                     for name in (*names, *BOOKING_SLOTS.get(domain, ()))
                 },
             )
@@ -176,7 +177,11 @@ def ontology() -> Ontology:
     )
 
 
-def _slot(name: str, column: list[str]) -> Slot:
+def _build_slot(name: str, column: list[str]) -> Slot:
+    """The definition of the slot `name`: its wording from this file's tables, and its values from `column`.
+
+    A code, phone number, time, duration or price lists no values, since it is recognised by its form.
+    """
     definition = _DEFINITIONS.get(name, {})
     is_shaped = definition.get("kind") in ("code", "phone", "time") or name in ("duration", "price")
     values = [] if is_shaped else [value for value in column if value != "?"]

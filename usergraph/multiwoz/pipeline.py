@@ -1,4 +1,4 @@
-"""From the options of `--system convlab` to its four modules."""
+"""Choosing the four modules of `--system convlab` from its options."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -18,7 +18,7 @@ _NLGS = {"manual": TemplateNlg, "auto_manual": partial(TemplateNlg, "auto_manual
 
 
 class Pipeline(NamedTuple):
-    """What makes each module, for each dialogue."""
+    """A factory for each of the bot's modules, called once for each dialogue. None means no such module."""
 
     nlu: Callable[[], Nlu] | None = LinearNlu
     dst: Callable[[], Dst] = RuleDst
@@ -27,18 +27,21 @@ class Pipeline(NamedTuple):
 
     @property
     def is_quick(self) -> bool:
-        """Whether it runs neither a network nor code of the user's."""
+        """Whether all four modules are built-in and light: it runs neither a neural network nor custom code."""
         return (self.nlu, self.dst, self.policy) == (LinearNlu, RuleDst, RulePolicy) and self.nlg in _NLGS.values()
 
 
 def choose_pipeline(nlu: Any, dst: Any, policy: Any, nlg: Any) -> Pipeline:
-    """Each is a name, `python:module:attr`, the object itself, or None for the default."""
+    """The pipeline for these options, each a name, `python:module:attr`, an object, or None for the default.
+
+    Raises `InputError` for an unknown module, or for modules that do not work together.
+    """
     if nlg == "auto":
         raise InputError('system.nlg: `auto` replies "None" when it has no template for the acts. Use `auto_manual`.')
-    understander = _module("nlu", nlu, _NLUS, OwnNlu)
-    tracker = _module("dst", dst, _DSTS, partial(OwnDst, reads_words=understander is None))
-    decider = _module("policy", policy, _POLICIES, OwnPolicy)
-    speaker = None if decider is DamdPolicy and nlg is None else _module("nlg", nlg, _NLGS, OwnNlg)
+    understander = _module_factory("nlu", nlu, _NLUS, OwnNlu)
+    tracker = _module_factory("dst", dst, _DSTS, partial(OwnDst, reads_words=understander is None))
+    decider = _module_factory("policy", policy, _POLICIES, OwnPolicy)
+    speaker = None if decider is DamdPolicy and nlg is None else _module_factory("nlg", nlg, _NLGS, OwnNlg)
     if understander is None and tracker is RuleDst:
         raise InputError("system.nlu: `none` needs a tracker that reads words. Set system.dst to `damd` or your own.")
     if speaker is None and decider is RulePolicy:
@@ -50,8 +53,11 @@ def choose_pipeline(nlu: Any, dst: Any, policy: Any, nlg: Any) -> Pipeline:
     return Pipeline(understander, tracker, decider, speaker)
 
 
-def _module(option: str, given: Any, built_in: Mapping[str, Any], own: Callable[[Any], object]) -> Any:
-    """The first of `built_in` is the default."""
+def _module_factory(option: str, given: Any, built_in: Mapping[str, Any], own: Callable[[Any], object]) -> Any:
+    """The factory that an option's value names, or None for `none`. Raises `InputError` for an unknown value.
+
+    None gives the first of `built_in`. A custom module is wrapped in the adapter `own`.
+    """
     if given is None:
         return next(iter(built_in.values()))
     if isinstance(given, str) and given.lower() in built_in:

@@ -1,4 +1,4 @@
-"""Importing ConvLab's unmodified source beside a current stack, so that it is quiet, quick and repeatable."""
+"""Importing ConvLab's unmodified source beside current libraries, patched to be quiet, quick and repeatable."""
 
 import importlib
 import logging
@@ -31,7 +31,7 @@ _MODULES = {
     "values": "dst.rule.multiwoz.dst_util",
 }
 _generator: ContextVar[random.Random] = ContextVar("convlab_generator")
-_importing = threading.Lock()
+_import_lock = threading.Lock()
 
 
 @contextmanager
@@ -45,35 +45,42 @@ def drawing_from(generator: random.Random) -> Iterator[None]:
 
 
 def convlab() -> SimpleNamespace:
-    """ConvLab's modules, by the short names in `_MODULES`."""
-    with _importing:
-        return _import()
+    """ConvLab's modules, by the short names in `_MODULES`. The first call installs and imports them."""
+    with _import_lock:
+        return _import_once()
 
 
-class _Random:
-    """Stands in for the `random` module."""
+class _ContextRandom:
+    """A stand-in for the `random` module that uses the generator set by `drawing_from`."""
 
     def __getattr__(self, name: str) -> Any:
+        """That attribute of the current generator. Raises `LookupError` outside `drawing_from`."""
         return getattr(_generator.get(), name)
 
     def sample(self, population: Iterable[Any], k: int) -> list[Any]:
+        """`k` items drawn without replacement by the current generator, from any iterable."""
         # ConvLab samples from a dict's keys, which Python has refused since 3.11.
         return _generator.get().sample(list(population), k)
 
 
 @cache
-def _import() -> SimpleNamespace:
+def _import_once() -> SimpleNamespace:
+    """The modules in `_MODULES`, imported and patched once."""
     loaded = import_aside(_MODULES, {})
-    _tame(loaded)
+    _patch_globals(loaded)
     return loaded
 
 
 def import_aside(names: Mapping[str, str], stand_ins: Mapping[str, Mapping[str, Any]]) -> SimpleNamespace:
-    """ConvLab's modules by short names: silent, and drawing from the dialogue's generator."""
+    """The ConvLab modules in `names`, by their short names, imported without being left in `sys.modules`.
+
+    They print nothing, and draw from the generator set by `drawing_from`. `stand_ins` gives the members of further
+    modules to fake during the import.
+    """
     contents = {**_stand_ins(), **stand_ins}
     root = str(convlab_root())
     # A ConvLab that the user has imported is set aside meanwhile, and ours is never left where they would find it.
-    theirs = _take_modules(contents)
+    theirs = _pop_modules(contents)
     sys.path.insert(0, root)
     try:
         for name, members in contents.items():
@@ -83,35 +90,42 @@ def import_aside(names: Mapping[str, str], stand_ins: Mapping[str, Mapping[str, 
             modules = {short: importlib.import_module(f"convlab.{name}") for short, name in names.items()}
     finally:
         sys.path.remove(root)
-        _take_modules(contents)
+        _pop_modules(contents)
         sys.modules.update(theirs)
     for module in modules.values():
-        vars(module).update(print=_silent, pprint=_silent, _log=_silent, logging=logging.getLogger("usergraph.convlab"))
-        vars(module).update(random=_Random())
+        vars(module).update(
+            print=_do_nothing, pprint=_do_nothing, _log=_do_nothing, logging=logging.getLogger("usergraph.convlab")
+        )
+        vars(module).update(random=_ContextRandom())
     return SimpleNamespace(**modules)
 
 
-def _silent(*_: object) -> None:
+def _do_nothing(*_: object) -> None:
+    """Do nothing. It replaces ConvLab's printing functions."""
     return None
 
 
-def _take_modules(others: Collection[str]) -> dict[str, ModuleType]:
+def _pop_modules(others: Collection[str]) -> dict[str, ModuleType]:
+    """Remove ConvLab's modules and `others` from `sys.modules`, and return them by name."""
     return {
         name: sys.modules.pop(name) for name in list(sys.modules) if name.split(".")[0] == "convlab" or name in others
     }
 
 
 def _stand_ins() -> dict[str, dict[str, Any]]:
-    """Modules that would import torch or download code, and the code that they would have downloaded."""
+    """The members of each fake module, by its name. The real ones would import torch or download code."""
 
-    def as_it_is(*act: str) -> tuple[str, ...]:
+    def unchanged(*act: str) -> tuple[str, ...]:
+        """The arguments, unchanged. It replaces ConvLab's `normalize_domain_slot_value`."""
         return act
 
     def downloaded(_dataset: str, _file: str, names: str | list[str]) -> Any:
-        code = {"reverse_da": group_by_act, "reverse_da_slot_name_map": {}, "normalize_domain_slot_value": as_it_is}
+        """Our replacement for the named object that ConvLab would download, or a list for a list of names."""
+        code = {"reverse_da": group_by_act, "reverse_da_slot_name_map": {}, "normalize_domain_slot_value": unchanged}
         return code[names] if isinstance(names, str) else [code[name] for name in names]
 
     def load_ontology(_dataset: str) -> dict[str, Any]:
+        """An ontology that holds only MultiWOZ's empty `state`."""
         state = convlab().state.default_state()["belief_state"]
         return {"state": {domain: dict.fromkeys(slots, "") for domain, slots in state.items()}}
 
@@ -125,10 +139,11 @@ def _stand_ins() -> dict[str, dict[str, Any]]:
     }
 
 
-def _tame(loaded: SimpleNamespace) -> None:
-    """Replace the globals through which ConvLab reloads its database and draws from numpy."""
+def _patch_globals(loaded: SimpleNamespace) -> None:
+    """Patch ConvLab's modules to share one database, and to seed numpy's draws from the dialogue's generator."""
 
     def multinomial(n: int, weights: list[float]) -> Any:
+        """The counts of `n` draws with these weights, seeded from the dialogue's generator."""
         return np.random.default_rng(_generator.get().getrandbits(64)).multinomial(n, weights)
 
     database = _shared_database(loaded.database)
@@ -138,7 +153,10 @@ def _tame(loaded: SimpleNamespace) -> None:
 
 
 def _shared_database(module: Any) -> Any:
-    """One database for all dialogues. Nothing changes its rows, so answers are kept and copied shallowly."""
+    """A ConvLab `Database` for all dialogues, which caches its queries except those for taxis.
+
+    Nothing changes its rows, so `module` is patched to copy them shallowly.
+    """
     module.deepcopy = copy
     database = module.Database()
     query = database.query

@@ -17,28 +17,31 @@ from usergraph.support.validation import suggest
 
 # The rewards of ConvLab's own user.
 _SUCCESS, _FAILURE, _TURN = 80.0, -40.0, -1.0
-_LAST_WORDS = "Goodbye."
+_GOODBYE = "Goodbye."
 
 
 class StepwiseUser(Protocol):
-    """What this needs of `usergraph.interactive.SimulatedUser`."""
+    """The part of `usergraph.interactive.SimulatedUser` that `ConvLabUser` needs."""
 
     @property
     def goals(self) -> list[Goal]: ...
 
-    def next_turn(self, goal: Goal, history: Sequence[Turn], *, trial: int) -> Any: ...
+    def next_turn(self, goal: Goal, history: Sequence[Turn], *, trial: int) -> Any:
+        """The user's next turn after `history`, or None if the dialogue has ended."""
 
-    def score(self, goal: Goal, history: Sequence[Turn], *, trial: int) -> Dialogue: ...
+    def score(self, goal: Goal, history: Sequence[Turn], *, trial: int) -> Dialogue:
+        """The dialogue of `history`, with its verdict and blame."""
 
 
 class ConvLabUser:
-    """`user` as the `user_agent` of ConvLab's `BiSession`, `Analyzer` or `Environment`. It hears and speaks text."""
+    """A simulated user as the `user_agent` of ConvLab's `BiSession`, `Analyzer` or `Environment`, in text."""
 
     name = "user"
     nlu = True
     """ConvLab tests this to tell whether the user takes text."""
 
     def __init__(self, user: StepwiseUser) -> None:
+        """Wrap `user`, and start a dialogue on its first goal. Raises `InputError` if it is no `SimulatedUser`."""
         if not hasattr(user, "next_turn"):
             raise InputError(f"ConvLabUser takes a SimulatedUser, not a {type(user).__name__}.")
         self._user = user
@@ -50,7 +53,10 @@ class ConvLabUser:
         self._start(chosen, random.getrandbits(31) if trial is None else trial)
 
     def response(self, observation: Any) -> str:
-        """The user's next message. ConvLab asks for the first with an empty `observation`."""
+        """The user's reply to `observation`, which is empty for the first message. Both join the dialogue.
+
+        Raises `InputError` if `observation` is acts and not text.
+        """
         if observation and not isinstance(observation, str):
             raise InputError("The simulated user hears text, not dialogue acts. Give the system's agent an NLG.")
         heard = [Turn(speaker="system", text=observation or "")] if observation or self._turns else []
@@ -58,9 +64,9 @@ class ConvLabUser:
         self._turns += [*heard, *([turn] if turn else [])]
         self._is_over = turn is None or turn.leaving
         # ConvLab wants a message even where a loop or `max_turns` has ended the dialogue.
-        text: str = turn.text if turn else _LAST_WORDS
-        self._in_acts = self._read(heard[0].text, "system") if heard else []
-        self._out_acts = self._read(text, "user")
+        text: str = turn.text if turn else _GOODBYE
+        self._in_acts = self._record_acts(heard[0].text, "system") if heard else []
+        self._out_acts = self._record_acts(text, "user")
         return text
 
     def is_terminated(self) -> bool:
@@ -69,16 +75,16 @@ class ConvLabUser:
 
     def get_in_da(self) -> list[list[str]]:
         """The acts that were read in the system's last message, in ConvLab's unified format."""
-        return list(map(_unified, self._in_acts))
+        return list(map(_to_unified_act, self._in_acts))
 
     get_in_da_eval = get_in_da
 
     def get_out_da(self) -> list[list[str]]:
         """The acts that were read in the user's last message, in ConvLab's unified format."""
-        return list(map(_unified, self._out_acts))
+        return list(map(_to_unified_act, self._out_acts))
 
     def get_reward(self) -> float:
-        """-1 for a turn. At the end, 80 if our verdict is success, and else -40."""
+        """The reward: -1 for a turn, and at the end 80 if our verdict is success, or else -40."""
         return _TURN if not self._is_over else _SUCCESS if self.score().success else _FAILURE
 
     def score(self) -> Dialogue:
@@ -86,7 +92,8 @@ class ConvLabUser:
         return self._user.score(self.goal, self._turns, trial=self._trial)
 
     def _start(self, goal: Goal, trial: int) -> None:
-        wanted = _for_evaluator(goal)
+        """Reset the dialogue for this goal and trial, and put the goal in `policy`, where ConvLab looks for it."""
+        wanted = _to_evaluator_form(goal)
         self.goal, self._trial, self._is_over = goal, trial, False
         self._turns: list[Turn] = []
         self._acts: list[list[Act]] = []
@@ -97,13 +104,16 @@ class ConvLabUser:
         self.policy = SimpleNamespace(get_goal=wanted.copy, policy=SimpleNamespace(goal=theirs))
 
     def _is_complete(self) -> bool:
+        """Whether ConvLab's evaluator counts the dialogue so far as complete."""
         return bool(ConvLabScorer()(self.score())["complete"])
 
-    def _read(self, text: str, speaker: Speaker) -> list[Act]:
+    def _record_acts(self, text: str, speaker: Speaker) -> list[Act]:
+        """Read the acts in `text`, append them to the dialogue's acts, and return them."""
         self._acts.append(read_turn(text, speaker, self._acts))
         return self._acts[-1]
 
     def _as_goal(self, given: Any) -> Goal:
+        """The `Goal` for one of ours, its id, or ConvLab's. Raises `InputError` for an unknown id or form."""
         if isinstance(given, Goal):
             return given
         if isinstance(given, str):
@@ -114,15 +124,20 @@ class ConvLabUser:
         wanted = getattr(given, "domain_goals", given)
         try:
             order = getattr(given, "domains", None) or wanted.get("domain_ordering") or list(wanted)
-            return from_convlab("", {"domain_ordering": order, **{name: _as_generated(wanted[name]) for name in order}})
+            return from_convlab(
+                "", {"domain_ordering": order, **{name: _to_generator_form(wanted[name]) for name in order}}
+            )
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise InputError(
                 "init_session: a goal is a usergraph Goal, its id, or ConvLab's {domain: {info, reqt, book}}."
             ) from error
 
 
-def _as_generated(wanted: Mapping[str, Any]) -> dict[str, Any]:
-    """A domain's goal with its first booking as `book`. A corpus has that as `fail_book`, and flags among its slots."""
+def _to_generator_form(wanted: Mapping[str, Any]) -> dict[str, Any]:
+    """A domain's goal as ConvLab's generator writes it: the first booking as `book`, the second as `book_again`.
+
+    A corpus has the first as `fail_book`, and has flags among its slots, which are dropped.
+    """
     final, first = (
         {slot: value for slot, value in wanted.get(key, {}).items() if isinstance(value, str)}
         for key in ("book", "fail_book")
@@ -130,8 +145,8 @@ def _as_generated(wanted: Mapping[str, Any]) -> dict[str, Any]:
     return {**wanted, "book": final | first, **({"book_again": final} if first else {})}
 
 
-def _for_evaluator(goal: Goal) -> dict[str, dict[str, Any]]:
-    """The goal as ConvLab's own user hands it over: its `book` is the first choice."""
+def _to_evaluator_form(goal: Goal) -> dict[str, dict[str, Any]]:
+    """The goal as ConvLab's own user gives it to the evaluator: `book` is the first choice, then `book_again`."""
     wanted = to_convlab(goal)
     for domain in wanted.values():
         if "fail_book" in domain:
@@ -139,6 +154,7 @@ def _for_evaluator(goal: Goal) -> dict[str, dict[str, Any]]:
     return wanted
 
 
-def _unified(act: Act) -> list[str]:
+def _to_unified_act(act: Act) -> list[str]:
+    """The act as `[intent, domain, slot, value]`, with the unified format's slot name."""
     slot = "type" if act.slot == "car type" else to_unified(act.domain, act.slot)
     return [act.intent, act.domain, slot, act.value]

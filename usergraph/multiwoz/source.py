@@ -26,7 +26,10 @@ from usergraph.support.seeds import derive_seed
 
 
 class MultiWoz(GoalSource):
-    """Goals have one to `max_domains` domains. The release's data lacks the hospital and the police."""
+    """The goal source for MultiWOZ. Each goal has one to `max_domains` domains.
+
+    The hospital and the police are left out, since the release's data lacks them.
+    """
 
     scorers = ("convlab",)
 
@@ -34,7 +37,8 @@ class MultiWoz(GoalSource):
         self._max_domains = max_domains
 
     def goals(self, n: int | None, seed: int) -> list[Goal]:
-        return [self._goal(seed, number) for number in range(1, (n or DEFAULT_COUNT) + 1)]
+        """`n` generated goals, or the default number for None. Each depends only on `seed` and its position."""
+        return [self._draw_goal(seed, number) for number in range(1, (n or DEFAULT_COUNT) + 1)]
 
     def ontology(self) -> Ontology:
         return ontology()
@@ -43,27 +47,34 @@ class MultiWoz(GoalSource):
         return database()
 
     def examples(self) -> dict[str, Examples]:
+        """What MultiWOZ's users wrote, by domain and move."""
         return examples()
 
     def load(self) -> None:
+        """Load the NLU, training it on first use."""
         reader()
 
     def read_acts(self, turns: Sequence[Turn]) -> list[list[Act]]:
+        """Each turn's acts, as the NLU reads them from its text."""
         return read_dialogue(turns)
 
-    def _goal(self, seed: int, number: int) -> Goal:
+    def _draw_goal(self, seed: int, number: int) -> Goal:
+        """The goal that ConvLab's generator draws for this seed and number."""
         with drawing_from(random.Random(derive_seed("multiwoz", seed, number))):
             while True:
                 try:
                     return from_convlab(f"multiwoz-{seed}-{number}", self._generator.get_user_goal())
                 except TypeError as error:
-                    # ConvLab trips when moving a train to the day of the hotel leaves no train. Draw again.
+                    # ConvLab fails when moving a train to the day of the hotel leaves no train. Draw again.
                     if "NoneType" not in str(error):
                         raise
 
     @cached_property
     def _generator(self) -> Any:
-        """Built by hand, because its constructor wants a newer goal model than the one in the release."""
+        """ConvLab's `GoalGenerator`, limited to our domains and to `max_domains` of them a goal.
+
+        Its constructor is skipped, because that needs a newer goal model than the one in the release.
+        """
         module = convlab().goals
         generator = object.__new__(module.GoalGenerator)
         # This file is part of the release, whose hash was checked when it was installed.

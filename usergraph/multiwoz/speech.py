@@ -12,10 +12,11 @@ Mode = Literal["manual", "auto_manual"]
 
 
 @cache
-def _templates(speaker: Speaker, mode: Mode) -> Any:
+def _template_nlg(speaker: Speaker, mode: Mode) -> Any:
+    """ConvLab's `TemplateNLG` for the speaker and mode, built once."""
     return convlab().templates.TemplateNLG(is_user=speaker == "user", mode=mode)
 
 
 def say(acts: Iterable[list[str]], speaker: Speaker, mode: Mode = "manual") -> str:
-    """`acts` are in the corpus's spelling. Call this within `drawing_from`."""
-    return detokenise(_templates(speaker, mode).generate(list(acts))).replace("!.", "!")
+    """The text that ConvLab's templates give for `acts`, in the corpus's spelling. Call it within `drawing_from`."""
+    return detokenise(_template_nlg(speaker, mode).generate(list(acts))).replace("!.", "!")

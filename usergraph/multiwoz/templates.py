@@ -22,10 +22,10 @@ _EDITED_REPEATS = 6
 _BOOKED = ("hotel", "restaurant")
 _COMMONEST = {("attraction", "entrance fee"): "free", ("hotel", "type"): "guesthouse"}
 _JOINED_SHARE = 0.15
-# Of n templates with the same acts, this many times the root of n teach as much, and training is twice as quick.
-_ENOUGH = 7
+# Of n templates with the same acts, this many times sqrt(n) are kept. That is as accurate, and trains twice as fast.
+_SAMPLE_FACTOR = 7
 # The release has next to no utterance that asks for nothing, so the reader would find a wish in every one.
-_IDLE = (
+_UTTERANCES_WITHOUT_ACTS = (
     "I do not need to book .",
     "I am not looking to make a booking right now .",
     "No booking for the moment .",
@@ -39,6 +39,8 @@ _IDLE = (
 
 
 class Template(NamedTuple):
+    """One of ConvLab's NLG templates. It is `edited` if it is from the manual set, and not from the corpus."""
+
     text: str
     acts: list[Act]
     """Without the values, which `PLACEHOLDER` marks in the text."""
@@ -46,6 +48,7 @@ class Template(NamedTuple):
 
 
 def templates(speaker: Speaker) -> list[Template]:
+    """The speaker's automatic and manual templates for our domains, read from ConvLab's files."""
     folder = convlab_root() / "convlab" / "nlg" / "template" / "multiwoz"
     found = []
     for kind in ("auto", "manual"):
@@ -58,17 +61,19 @@ def templates(speaker: Speaker) -> list[Template]:
     return found
 
 
-def _letters(text: str) -> str:
+def _alphanumeric(text: str) -> str:
+    """Only the ASCII letters and digits of `text`, in lower case."""
     return re.sub(r"[^a-z0-9]", "", text.lower())
 
 
 def without_overlap(source: list[Template], utterances: list[str]) -> list[Template]:
-    """The templates that no values turn into one of `utterances`, whatever the case, spacing and punctuation."""
-    turns = set(map(_letters, utterances))
+    """The templates that cannot produce any of `utterances`, ignoring case, spacing and punctuation."""
+    turns = set(map(_alphanumeric, utterances))
     corpus = "\n".join(turns)
 
     def overlaps(template: Template) -> bool:
-        pieces = [_letters(piece) for piece in PLACEHOLDER.sub("\0", template.text).split("\0")]
+        """Whether the template, with some values filled in, equals one of the utterances."""
+        pieces = [_alphanumeric(piece) for piece in PLACEHOLDER.sub("\0", template.text).split("\0")]
         longest = max(pieces, key=len)
         if len(pieces) == 1 or longest not in corpus:
             return longest in turns
@@ -79,36 +84,41 @@ def without_overlap(source: list[Template], utterances: list[str]) -> list[Templ
 
 
 def examples(source: list[Template], speaker: Speaker) -> Iterator[tuple[str, list[Act]]]:
-    """Each template with values filled in, and some pairs as one sentence, since a template has only one intent."""
+    """Yield training pairs of text and acts: a fixed sample of the templates, with random values filled in.
+
+    Some are joined in pairs, since a template has only one intent. The user also gets utterances without acts.
+    """
     rng = random.Random(0)
     alike: dict[tuple[object, ...], list[Template]] = defaultdict(list)
     for template in source:
         alike[template.edited, *template.acts].append(template)
     groups: dict[str, list[Template]] = defaultdict(list)
     for same in alike.values():
-        groups[same[0].acts[0].domain] += rng.sample(same, min(len(same), round(_ENOUGH * len(same) ** 0.5)))
+        groups[same[0].acts[0].domain] += rng.sample(same, min(len(same), round(_SAMPLE_FACTOR * len(same) ** 0.5)))
     for name, group in groups.items():
         for template in group:
             for _ in range(_EDITED_REPEATS if template.edited else 1):
-                text, acts = _filled(template, rng)
+                text, acts = _fill_template(template, rng)
                 yield text, [a._replace(domain=d) for a in acts for d in _BOOKED] if name == "booking" else acts
             if name in DOMAINS and rng.random() < _JOINED_SHARE:
-                (first, acts), (second, more) = _filled(template, rng), _filled(rng.choice(group), rng)
+                (first, acts), (second, more) = _fill_template(template, rng), _fill_template(rng.choice(group), rng)
                 yield f"{first.rstrip(' .?!')} {rng.choice((',', 'and', ', and'))} {second}", acts + more
     if speaker == "user":
-        yield from ((text, []) for text in _IDLE * _EDITED_REPEATS)
+        yield from ((text, []) for text in _UTTERANCES_WITHOUT_ACTS * _EDITED_REPEATS)
 
 
-def _filled(template: Template, rng: random.Random) -> tuple[str, list[Act]]:
+def _fill_template(template: Template, rng: random.Random) -> tuple[str, list[Act]]:
+    """The template's text with a random value in each placeholder, and its acts with those values."""
     acts: list[Act] = []
 
     def fill(match: re.Match[str]) -> str:
+        """The words of a random value for the placeholder, preferably an unused one. Its act is added to `acts`."""
         act = from_corpus(match[2], match[1], match[3], "")
-        value, said = _value(act, rng)
+        value, said = _draw_value(act, rng)
         for _ in range(5):
             if all(value != other.value for other in acts):
                 break
-            value, said = _value(act, rng)
+            value, said = _draw_value(act, rng)
         acts.append(act._replace(value=value))
         return said
 
@@ -120,8 +130,8 @@ def _filled(template: Template, rng: random.Random) -> tuple[str, list[Act]]:
     ]
 
 
-def _value(act: Act, rng: random.Random) -> tuple[str, str]:
-    """A value for the act's slot, and a way to say it."""
+def _draw_value(act: Act, rng: random.Random) -> tuple[str, str]:
+    """A random value for the act's slot, and a way to say it. Both are "that" for an unknown slot."""
     domains = ontology().domains
     owners = [act.domain] if act.domain in domains else _BOOKED
     slots = [domains[owner].slots[act.slot] for owner in owners if act.slot in domains[owner].slots]

@@ -14,15 +14,19 @@ State = dict[str, dict[str, str]]
 
 @cache
 def _prototype() -> Any:
+    """The one `RuleDST`, which each tracker copies."""
     return convlab().tracker.RuleDST()
 
 
 class Tracker:
+    """ConvLab's `RuleDST` for one dialogue, taking and giving our slot names."""
+
     def __init__(self) -> None:
         self._rules = copy(_prototype())
         self._rules.init_session()
 
     def hear(self, acts: Iterable[Act]) -> None:
+        """Enter the values of the `inform` acts into the state. Slots that are not tracked are ignored."""
         slots = self._rules.state["belief_state"]
         informs = [a._replace(slot=to_unified(a.domain, a.slot)) for a in acts if a.intent == "inform" and a.value]
         # Given a slot that it does not track, RuleDST writes a log file into the working directory.
@@ -39,7 +43,7 @@ class Tracker:
 
 
 def as_unified(state: Mapping[str, Any]) -> State:
-    """A bot's state as ConvLab's evaluator takes it. Its slots may be named our way or ConvLab's."""
+    """ConvLab's full belief state, filled in from `state`, whose slots may be named our way or ConvLab's."""
     unified: State = {domain: dict(slots) for domain, slots in _prototype().default_belief_state.items()}
     for domain, slots in state.items():
         if domain in unified and isinstance(slots, Mapping):
@@ -48,7 +52,10 @@ def as_unified(state: Mapping[str, Any]) -> State:
 
 
 def as_convlab2(state: State) -> dict[str, Any]:
-    """The older form, which the rule policy still takes. It fails on a slot that it does not know, so gets none."""
+    """`state` as ConvLab 2's belief state, with `semi` and `book`, which the rule policy still takes.
+
+    Unknown slots are left out, since the policy fails on them.
+    """
     old: dict[str, Any] = convlab().state.default_state_old()["belief_state"]
     for domain, slots in state.items():
         for slot, value in slots.items():

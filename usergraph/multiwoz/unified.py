@@ -16,7 +16,10 @@ _TEMPLATE_NAMES = {("book", "train"): ["OfferBooked", "Train"], ("nobook", "trai
 
 
 def unified_acts(acts: Iterable[Act], earlier: Sequence[Utterance]) -> list[list[str]]:
-    """`acts` as `["inform", "hotel", "book day", "monday"]`. A booking is `book`, and its reference an `inform`."""
+    """`acts` in the unified format, each once, such as `["inform", "hotel", "book day", "monday"]`.
+
+    A booking is `book`, and its reference an `inform`. The domain `booking` becomes the last bookable one in `earlier`.
+    """
     topics = [act.domain for utterance in earlier for act in utterance.acts if act.domain in BOOKING_SLOTS]
     found = []
     for intent, named, slot, value in acts:
@@ -29,6 +32,7 @@ def unified_acts(acts: Iterable[Act], earlier: Sequence[Utterance]) -> list[list
 
 
 def from_unified_acts(acts: Iterable[Sequence[str]]) -> list[Act]:
+    """Our acts for the unified format's `[intent, domain, slot, value]`. `none` and `?` become empty."""
     found = []
     for *names, value in acts:
         intent, domain, slot = (name.lower() for name in names)
@@ -38,11 +42,15 @@ def from_unified_acts(acts: Iterable[Sequence[str]]) -> list[Act]:
 
 
 def for_templates(acts: Iterable[Act]) -> list[list[str]]:
+    """The acts in the corpus's spelling, with bookings under the names that ConvLab's templates use."""
     return [[*_TEMPLATE_NAMES.get(act[:2], to_corpus(act)[:2]), *to_corpus(act)[2:]] for act in acts]
 
 
 def history_state(history: Sequence[Utterance]) -> dict[str, Any]:
-    """The keys of the state that ConvLab's `PipelineAgent` fills in, and not its tracker. The user spoke last."""
+    """The state's `history`, `user_action`, `system_action` and `booked`, for a history that ends with the user.
+
+    In ConvLab these are filled in by `PipelineAgent`, and not by the tracker.
+    """
     acts = [unified_acts(utterance.acts, history[:place]) for place, utterance in enumerate(history)]
     replies = [said for utterance, said in zip(history, acts, strict=True) if utterance.speaker == "system"]
     return {
@@ -54,7 +62,7 @@ def history_state(history: Sequence[Utterance]) -> dict[str, Any]:
 
 
 def request_state(history: Sequence[Utterance]) -> dict[str, dict[str, int]]:
-    """All that the user has asked for, as `RuleDST` keeps it."""
+    """Every slot that the user has requested, as `RuleDST` keeps them: `{domain: {slot: 0}}`."""
     asked: dict[str, dict[str, int]] = {}
     for intent, domain, slot, _ in unified_acts((a for u in history if u.speaker == "user" for a in u.acts), ()):
         if intent == "request":

@@ -1,4 +1,4 @@
-"""The reader for MultiWOZ, trained on first use from ConvLab's templates."""
+"""Loading and running the NLU for MultiWOZ, which is trained on first use from ConvLab's templates."""
 
 import hashlib
 from collections.abc import Sequence
@@ -17,22 +17,29 @@ SPEAKERS: tuple[Speaker, ...] = ("user", "system")
 
 
 def train_speaker(source: list[Template], speaker: Speaker) -> Heads:
+    """The classifiers for one speaker, trained on examples made from the templates in `source`."""
     return train(examples(source, speaker), ontology())
 
 
 @cache
 def reader() -> Reader:
+    """The `ActReader` for both speakers, loaded once. If the cache lacks its weights, they are trained and saved."""
+
     def build(folder: Path) -> None:
+        """Train each speaker's classifiers, and save them under `folder`."""
         for speaker in SPEAKERS:
             train_speaker(templates(speaker), speaker).save(folder / speaker)
 
     words = ontology()
-    folder = cached(f"nlu-{_recipe()}", "Training the language understanding", build)
+    folder = cached(f"nlu-{_training_code_hash()}", "Training the language understanding", build)
     return Reader(words, {speaker: Heads.load(folder / speaker) for speaker in SPEAKERS})
 
 
 def read_turn(text: str, speaker: Speaker, earlier: Sequence[Sequence[Act]]) -> list[Act]:
-    """The acts of one turn. A booking is put as ConvLab puts it: `book`, and the reference as an `inform`."""
+    """The acts of one turn, each once. `earlier` holds the acts of the turns before it.
+
+    A reference from the bot is put as ConvLab puts it: a `book` act, and the reference as an `inform`.
+    """
     acts = []
     for act in reader().read(text, speaker, earlier):
         if speaker == "system" and act.slot == "ref" and act.value:
@@ -43,14 +50,15 @@ def read_turn(text: str, speaker: Speaker, earlier: Sequence[Sequence[Act]]) -> 
 
 
 def read_dialogue(turns: Sequence[Turn]) -> list[list[Act]]:
+    """The acts of each turn, read from its text with the earlier turns as context."""
     acts: list[list[Act]] = []
     for turn in turns:
         acts.append(read_turn(turn.text, turn.speaker, acts))
     return acts
 
 
-def _recipe() -> str:
-    """A hash of the code that shapes the weights, so that an upgrade never reads stale ones."""
+def _training_code_hash() -> str:
+    """A hash of the source files that determine the weights, so that an upgrade never reads stale ones."""
     package = Path(__file__).parents[2]
     names = [
         *(f"multiwoz/nlu/{name}" for name in ("classifier", "features", "training")),

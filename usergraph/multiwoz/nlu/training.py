@@ -1,4 +1,4 @@
-"""Teaching the reader one speaker's language from utterances and their acts."""
+"""Training the NLU's classifiers for one speaker, from utterances and their acts."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,10 +14,10 @@ NO_SLOT = "-"
 
 
 class Heads(NamedTuple):
-    """The four questions that the reader asks of a sentence."""
+    """The four classifiers that the NLU applies to one speaker's sentences."""
 
     domain: Classifier
-    """What is it about?"""
+    """Which domain is the sentence about?"""
     slot: Classifier
     """Which slot does this mention fill, if any?"""
     intent: Classifier
@@ -26,17 +26,22 @@ class Heads(NamedTuple):
     """Which acts without a spoken value does it hold? The labels are `intent:slot`."""
 
     def save(self, folder: Path) -> None:
+        """Create `folder`, which must not exist, and write the four classifiers into it."""
         folder.mkdir()
         for name, head in self._asdict().items():
             head.save(folder / name)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        """The classifiers that `save` wrote into `folder`."""
         return cls(*(Classifier.load(folder / name) for name in cls._fields))
 
 
 def train(examples: Iterable[tuple[str, list[Act]]], ontology: Ontology) -> Heads:
-    """Values are matched to mentions by what they say, so the examples need no spans."""
+    """The four classifiers, trained on pairs of an utterance and its acts.
+
+    An act is matched to a mention by its slot and value, so the examples need no spans.
+    """
     spotter = Spotter(ontology)
     booleans = {n for d in ontology.domains.values() for n, slot in d.slots.items() if slot.kind == "boolean"}
     domains, slots, intents, bare = [], [], [], []
