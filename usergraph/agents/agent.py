@@ -17,44 +17,54 @@ from usergraph.systems.bot import Bot, Reply, Session, as_reply
 
 
 class Agent(Bot):
-    """The graph gets `history` and `memory`, and leaves `reply`, `memory`, `calls` and `state`."""
+    """The base of the reference bots, which runs `graph` once a turn.
+
+    The graph takes `history` and `memory`, and returns `reply`, `memory`, `calls` and `state`.
+    """
 
     graph: Any
     ontology: Ontology
 
     def __init__(self, model: Model | None, memory: BaseModel) -> None:
-        """`memory` is that of a new dialogue. A graph copies it before it changes it."""
+        """Keep the model, and the `memory` that each dialogue starts with. A graph must copy it before changing it."""
         self._model = model
-        self._blank: dict[str, Any] = {"history": [], "memory": memory}
+        self._new_dialogue: dict[str, Any] = {"history": [], "memory": memory}
         self._dialogues: dict[str, dict[str, Any]] = {}
 
     def load(self) -> None:
+        """Load the model, if there is one."""
         if self._model:
             self._model.load()
 
     async def reply(self, message: str | None, session: Session) -> Reply:
-        before, usage = self._dialogues.get(session.id, self._blank), Usage()
+        """The graph's reply to `message`, with its calls, state and usage. It updates the session's memory."""
+        before, usage = self._dialogues.get(session.id, self._new_dialogue), Usage()
         history = [*before["history"], Turn(speaker="user", text=message or "")]
-        left = await self._run(
+        output = await self._run(
             self.graph, before | {"history": history}, derive_seed(session.seed, len(history)), usage
         )
-        history = [*history, Turn(speaker="system", text=left["reply"])]
-        self._dialogues[session.id] = {"history": history, "memory": left["memory"]}
+        history = [*history, Turn(speaker="system", text=output["reply"])]
+        self._dialogues[session.id] = {"history": history, "memory": output["memory"]}
         spent = usage.model_dump() if usage.calls else None
         return as_reply(
-            {"reply": left["reply"], "tool_calls": left["calls"] or None, "state": left["state"], "usage": spent}
+            {"reply": output["reply"], "tool_calls": output["calls"] or None, "state": output["state"], "usage": spent}
         )
 
     async def close(self, session: Session) -> None:
+        """Forget the session's history and memory."""
         self._dialogues.pop(session.id, None)
 
     async def _run(self, graph: Any, given: dict[str, Any], seed: int, usage: Usage) -> Any:
+        """The final state of `graph` for `given`, run apart from the simulator's graph. It adds to `usage`."""
         with outside_our_graph():
             return await graph.ainvoke(given, context=Context(self._model, self.ontology, seed, usage))
 
 
 def own_model(spec: Any) -> Model:
-    """From `system.model`: a name, an object, or `{name, ...options}`. A named one is greedy unless told otherwise."""
+    """The bot's model for `system.model`: a name, an object, or `{name, ...options}`.
+
+    A named one has temperature 0 unless told otherwise. Raises `InputError` if the name is None.
+    """
     options = dict(spec) if isinstance(spec, Mapping) else {"name": spec}
     target = options.pop("name", "local")
     if target is None:

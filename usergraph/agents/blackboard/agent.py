@@ -1,4 +1,4 @@
-"""forget -> track (model) -> validate -> execute -> choose (model) -> respond (model)"""
+"""`--system blackboard`, as the graph forget -> track -> validate -> execute -> choose -> respond."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -19,11 +19,14 @@ from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 
-_REMEMBERED, _PROMPTED_WINDOW = 1000, 200
+_MOST_CACHED_BOARDS, _PROMPTED_WINDOW = 1000, 200
 
 
 class BlackboardBot(Agent):
-    """`window` is how many tokens of the dialogue's words are kept. `adapter` is from `usergraph train blackboard`."""
+    """The blackboard bot: a prompted or tuned model, with symbolic modules between its steps.
+
+    `window` is how many tokens of the dialogue's words are kept. `adapter` is from `usergraph train blackboard`.
+    """
 
     def __init__(
         self,
@@ -32,19 +35,23 @@ class BlackboardBot(Agent):
         window: PositiveInt | None = None,
         adapter: Path | None = None,
     ) -> None:
-        super().__init__(own_model(_tuned_model(model, adapter) if adapter else model), Symbols())
+        """Build the model, the graph of a whole turn, and a shorter graph that only tracks the state."""
+        super().__init__(own_model(_tuned_model_options(model, adapter) if adapter else model), Symbols())
         self._database: Database = {}
-        self._followed: dict[tuple[str, ...], Board] = {}
+        self._boards: dict[tuple[str, ...], Board] = {}
         tokens = window or (notation.HISTORY_TOKENS if adapter else _PROMPTED_WINDOW)
 
         async def forget(board: Board, runtime: Runtime[Context]) -> Board:
+            """A board update with the `window`: the latest turns that fit the token limit."""
             return {"window": symbolic.forget(board["history"], model_of(runtime.context), tokens)}
 
         async def validate(board: Board) -> Board:
+            """A board update that keeps only the `proposed` values that the dialogue supports."""
             said = board["proposed"], board["service"], board["history"]
             return {"proposed": symbolic.validated(*said, self.ontology, accepts=board.get("accepts", False))}
 
         async def execute(board: Board, runtime: Runtime[Context]) -> Board:
+            """A board update with the new state and calls: chosen by code, or by the model if it is tuned."""
             if not adapter:
                 return symbolic.execute(board, self.ontology, self._database)
             if "recorded" in board:
@@ -53,6 +60,7 @@ class BlackboardBot(Agent):
             return await tuned.execute(board, runtime.context, serve)
 
         async def choose(board: Board, runtime: Runtime[Context]) -> Board:
+            """A board update with the `draft` of the action that the model picks."""
             return await responding.choose(board, runtime.context, self._database)
 
         listening: list[Any] = [forget, (tuned if adapter else tracking).track, *[validate] * validator, execute]
@@ -65,43 +73,51 @@ class BlackboardBot(Agent):
         self.answer_with_results = self._answer_with_results if adapter else None
 
     def learn(self, ontology: Ontology, database: Database) -> None:
+        """Keep the ontology and the database that the bot is to serve."""
         self.ontology, self._database = ontology, database
 
     def check_goal(self, goal: Goal) -> None:
-        """Goals in prose give no ontology to serve."""
+        """Raise `NeedsTasks` if the goal has no tasks, since prose gives no ontology to serve."""
         if not goal.tasks:
             raise NeedsTasks(f"Goal `{goal.id}`: the blackboard needs `tasks`, to know its domains from.")
 
     async def track(self, turns: Sequence[Turn]) -> dict[str, Any]:
-        return (await self._follow(turns))["state"]
+        """The bot's state, by service, after `turns`, which end with the user's."""
+        return (await self._board_after(turns))["state"]
 
     async def plan(self, turns: Sequence[Turn]) -> dict[str, Any]:
-        board = await self._follow(turns)
+        """The `intent`, the `requested` slots and the first `call`, or None, for the user's turn that ends `turns`."""
+        board = await self._board_after(turns)
         return {"intent": board["intent"], "requested": board["requested"], "call": next(iter(board["calls"]), None)}
 
     async def _answer_with_results(self, turns: Sequence[Turn], results: Mapping[str, list[Row]]) -> Turn:
-        before = (await self._follow(turns[:-2]))["memory"] if turns[2:] else Symbols()
+        """The bot's reply to `turns`, with its acts. A corpus's `results` by method replace the database."""
+        before = (await self._board_after(turns[:-2]))["memory"] if turns[2:] else Symbols()
         board = await self._run(self.graph, {"history": list(turns), "memory": before, "recorded": results}, 0, Usage())
-        self._remember(turns, board)
+        self._cache_board(turns, board)
         return Turn(speaker="system", text=board["reply"], acts=board["acts"])
 
-    async def _follow(self, turns: Sequence[Turn]) -> Board:
-        """The blackboard after a dialogue whose replies were somebody else's."""
-        if (key := tuple(turn.text for turn in turns)) not in self._followed:
-            before = (await self._follow(turns[:-2]))["memory"] if turns[2:] else Symbols()
-            self._remember(
+    async def _board_after(self, turns: Sequence[Turn]) -> Board:
+        """The board after tracking each user turn of `turns`, whose replies may be another bot's. It is cached."""
+        if (key := tuple(turn.text for turn in turns)) not in self._boards:
+            before = (await self._board_after(turns[:-2]))["memory"] if turns[2:] else Symbols()
+            self._cache_board(
                 turns, await self._run(self._tracker, {"history": list(turns), "memory": before}, 0, Usage())
             )
-        return self._followed[key]
+        return self._boards[key]
 
-    def _remember(self, turns: Sequence[Turn], board: Board) -> None:
-        self._followed[tuple(turn.text for turn in turns)] = board
-        if len(self._followed) > _REMEMBERED:
-            del self._followed[next(iter(self._followed))]
+    def _cache_board(self, turns: Sequence[Turn], board: Board) -> None:
+        """Cache the board under the texts of `turns`, and drop the oldest entry if the cache is over its limit."""
+        self._boards[tuple(turn.text for turn in turns)] = board
+        if len(self._boards) > _MOST_CACHED_BOARDS:
+            del self._boards[next(iter(self._boards))]
 
 
-def _tuned_model(model: Any, adapter: Path) -> dict[str, Any]:
-    """The options of the model that the adapter was trained on, unless `system.model` names another copy of it."""
+def _tuned_model_options(model: Any, adapter: Path) -> dict[str, Any]:
+    """The options that load `adapter` on the model that it was trained on, or on the copy that `model` names.
+
+    Raises `InputError` if that is not a local `hf:` model.
+    """
     from usergraph.models.local.adapters import base_model_of
 
     options = dict(model) if isinstance(model, Mapping) else {"name": model}

@@ -13,7 +13,7 @@ Values = dict[str, str]
 
 
 class Symbols(BaseModel):
-    """What lasts from turn to turn, and is never forgotten."""
+    """The symbolic memory that lasts from turn to turn, even when old turns are dropped from the window."""
 
     service: str = ""
     intent: str = ""
@@ -23,15 +23,17 @@ class Symbols(BaseModel):
     """The arguments of each method's last call."""
     results: dict[str, list[Row]] = {}
     offered: dict[str, int] = {}
-    """Which row of each service's results is in hand."""
+    """For each service, the index of the result that is on offer."""
     references: Values = {}
 
 
 class Board(TypedDict, total=False):
+    """The state of the blackboard's graph during one turn."""
+
     history: list[Turn]
     memory: Symbols
     window: list[Turn]
-    """What is left of the history after forgetting."""
+    """The latest turns of the history, which fit the token limit."""
     service: str
     intent: str
     proposed: Values
@@ -40,7 +42,7 @@ class Board(TypedDict, total=False):
     missing: list[str]
     """The slots that the intent still needs."""
     is_due: bool
-    """Whether a transaction waits for nothing but a yes."""
+    """Whether a transaction has all its arguments, and waits for the user's confirmation."""
     draft: str
     sequence: str
     """What a tuned model has read and written in this turn."""

@@ -21,25 +21,25 @@ _MOST_VALUES_SHOWN = 6
 
 
 def line(label: str, value: str) -> str:
-    """One line of the sequence. The model is given `label:`, and writes the rest."""
+    """The line `label: value`, with `none` for an empty value. The model is given `label:`, and writes the rest."""
     return f"{label}: {one_line(value) or NONE}\n"
 
 
 def routing_lines(service_before: str, utterance: str) -> str:
-    """The short sequence that comes before the line `service`, which decides whose schema is shown."""
+    """The prompt from which the model picks the `service`: the previous service, and the user's utterance."""
     return line("so far", service_before) + line("user", utterance)
 
 
 def context_lines(service: str, ontology: Ontology, window: Sequence[Turn]) -> str:
-    """All that comes before the model's first line: the schema and the words."""
-    slots = ", ".join(_described(name, slot) for name, slot in ontology.slots(service).items())
+    """The lines before the model's first one: the service, its slots and methods, and the turns in `window`."""
+    slots = ", ".join(_describe_slot(name, slot) for name, slot in ontology.slots(service).items())
     intents = [line("method", _signature(name, intent)) for name, intent in intents_of(service, ontology).items()]
     words = [line(turn.speaker, turn.text) for turn in window]
     return "".join([line("service", service), line("slots", slots), *intents, *words])
 
 
 def intents_of(service: str, ontology: Ontology) -> dict[str, Intent]:
-    """The service's methods. One that declares none can be searched, and booked if it has `booking` slots."""
+    """The service's intents by name. If it declares none: `find SERVICE`, and `book SERVICE` if it has `booking`."""
     domain = ontology.domains[service]
     searched = [name for name, slot in domain.slots.items() if slot.informable and name not in domain.booking]
     booking = {f"book {service}": Intent(required=domain.booking, optional=searched, transaction=True)}
@@ -47,7 +47,10 @@ def intents_of(service: str, ontology: Ontology) -> dict[str, Intent]:
 
 
 def results_of(symbols: Symbols, call: str) -> str:
-    """What the model is shown of the results: the row in hand after a call, and otherwise only what was asked of it."""
+    """The text of the `results` line: after a call, how many rows are left and the current one.
+
+    If `call` is `none`, it has only the current row's requested slots.
+    """
     rows, place = symbols.results.get(symbols.service, []), symbols.offered.get(symbols.service, 0)
     row = rows[place] if place < len(rows) else {}
     if call == NONE:
@@ -56,7 +59,7 @@ def results_of(symbols: Symbols, call: str) -> str:
 
 
 def write_values(values: Mapping[str, str]) -> str:
-    """Slots with their values, as in `city=Paris; travelers=2`."""
+    """The slots and values as text, such as `city=Paris; travelers=2`. A semicolon in a value becomes a comma."""
     return "; ".join(f"{slot}={value.replace(';', ',')}" for slot, value in values.items())
 
 
@@ -67,7 +70,7 @@ def read_values(text: str) -> Values:
 
 
 def write_acts(acts: Iterable[Act]) -> str:
-    """Acts as in `offer fare=$20; request travelers; goodbye`."""
+    """The acts as text, such as `offer fare=$20; request travelers; goodbye`."""
     return "; ".join(
         f"{act.intent} {act.slot}".strip() + (f"={act.value.replace(';', ',')}" if act.value else "") for act in acts
     )
@@ -82,10 +85,12 @@ def read_acts(text: str, service: str) -> list[Act]:
     return list(dict.fromkeys(acts))
 
 
-def _described(name: str, slot: Slot) -> str:
+def _describe_slot(name: str, slot: Slot) -> str:
+    """The slot's name, followed by its values as `(a|b)` if it has at most six and not all are numbers."""
     is_shown = 0 < len(slot.values) <= _MOST_VALUES_SHOWN and not all(map(str.isdigit, slot.values))
     return f"{name} ({'|'.join(slot.values)})" if is_shown else name
 
 
 def _signature(name: str, intent: Intent) -> str:
+    """The intent as `name(required, slots)`, followed by `transaction` if it is one."""
     return f"{name}({', '.join(intent.required)}){' transaction' if intent.transaction else ''}"

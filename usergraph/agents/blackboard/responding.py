@@ -1,4 +1,4 @@
-"""The model's other two jobs: choosing the next action, and putting it into words."""
+"""The prompted blackboard's policy and response: the model chooses the next action, and rewords its draft."""
 
 import re
 
@@ -19,8 +19,11 @@ from usergraph.schema.ontology import Ontology, is_key
 
 
 async def choose(board: Board, context: Context, database: Database) -> Board:
-    """The model picks among the actions that the blackboard has the facts for."""
-    actions = _possible(board, context.ontology, database)
+    """A board update with the `draft` of the action that the model picks among those possible.
+
+    The first action is taken if it is the only one, or if the model's answer is unusable.
+    """
+    actions = _possible_actions(board, context.ontology, database)
     picked = next(iter(actions))
     if len(actions) > 1:
         shown = {name: one_line(draft) for name, draft in actions.items()}
@@ -34,7 +37,7 @@ async def choose(board: Board, context: Context, database: Database) -> Board:
 
 
 async def respond(board: Board, runtime: Runtime[Context]) -> Board:
-    """The draft stands if the model's wording says anything else."""
+    """A board update with the `reply`: the model's rewording, or the draft if that changes its acts or numbers."""
     context, draft = runtime.context, board["draft"]
     prompt = fill("board_response", customer=one_line(board["window"][-1].text), draft=one_line(draft))
     written = await complete(context, Call(prompt, "REWORDED:", max_tokens=len(draft) // 2 + 16, lines=1))
@@ -45,7 +48,11 @@ async def respond(board: Board, runtime: Runtime[Context]) -> Board:
     return {"reply": text if text and is_faithful else draft}
 
 
-def _possible(board: Board, ontology: Ontology, database: Database) -> dict[str, str]:
+def _possible_actions(board: Board, ontology: Ontology, database: Database) -> dict[str, str]:
+    """The draft reply of each action that the board has the facts for, by name. The first is the default.
+
+    A booking that was just made is the only action. If there is no other, it offers more help.
+    """
     symbols, actions = board["memory"], {}
     service, speech = symbols.service, Speech(ontology, symbols.service)
     held, slots = symbols.state[service], ontology.slots(service)

@@ -19,12 +19,15 @@ from usergraph.values.index import as_table
 from usergraph.values.mentions import is_listed, is_spottable, values_in
 from usergraph.values.text import contains_phrase, words
 
-_ALIKE = 88
+_MIN_FUZZY_RATIO = 88
 _MOST_RESULTS = 10
 
 
 def forget(history: Sequence[Turn], model: Model, tokens: int) -> list[Turn]:
-    """The oldest words go first. The last exchange stays, cut short if it alone is too long."""
+    """The latest turns of `history` that fit in `tokens`. The last two are always kept.
+
+    Each turn is first cut to four characters a token, in case it alone is too long.
+    """
     kept = [Turn(speaker=turn.speaker, text=turn.text[: 4 * tokens]) for turn in history]
     while kept[2:] and model.count_tokens(Call(" ".join(turn.text for turn in kept))) > tokens:
         kept.pop(0)
@@ -40,16 +43,21 @@ def validated(
     """
 
     def is_grounded(slot: str, value: str) -> bool:
+        """Whether the user mentioned the value, or the assistant did and the user accepted it."""
         return any(
-            _mentions(turn.text, service, slot, value, ontology)
-            and (turn.speaker == "user" or accepts or _accepts(answer))
+            _is_mentioned(turn.text, service, slot, value, ontology)
+            and (turn.speaker == "user" or accepts or _is_acceptance(answer))
             for turn, answer in zip_longest(history, history[1:])
         )
 
     return {slot: value for slot, value in proposed.items() if is_grounded(slot, value)}
 
 
-def _mentions(text: str, service: str, name: str, value: str, ontology: Ontology) -> bool:
+def _is_mentioned(text: str, service: str, name: str, value: str, ontology: Ontology) -> bool:
+    """Whether `text` states `value` for the slot `name`.
+
+    Any indifference counts for `dontcare`, and naming the slot counts for a boolean. Free text may match fuzzily.
+    """
     slot, said = ontology.slot(service, name), " ".join(words(text))
     if value == DONT_CARE:
         return stance_of(text).is_indifferent
@@ -59,17 +67,21 @@ def _mentions(text: str, service: str, name: str, value: str, ontology: Ontology
         found = values_in(text, service, name, ontology)
         return is_listed(service, name, value, ontology) and any(same(slot, each, value) for each in found)
     wanted = " ".join(words(value))
-    return contains_phrase(text, value) or (5 < len(wanted) <= len(said) and fuzz.partial_ratio(wanted, said) >= _ALIKE)
+    return contains_phrase(text, value) or (
+        5 < len(wanted) <= len(said) and fuzz.partial_ratio(wanted, said) >= _MIN_FUZZY_RATIO
+    )
 
 
-def _accepts(answer: Turn | None) -> bool:
+def _is_acceptance(answer: Turn | None) -> bool:
+    """Whether the turn accepts what was offered. False for None."""
     return answer is not None and stance_of(answer.text).accepts
 
 
 def execute(board: Board, ontology: Ontology, database: Database) -> Board:
-    """Enter the turn's values, and call the intent's method once it has all that it needs and something is new.
+    """A board update after entering the turn's values, and calling each method that is ready and has new arguments.
 
-    Without declared intents, a service is searched, and booked as soon as its `booking` slots are known.
+    A declared transaction first needs the user's confirmation, and sets `is_due` until then. Without declared
+    intents, a service is searched, and booked as soon as its `booking` slots are known.
     """
     service, symbols = board["service"], board["memory"].model_copy(deep=True)
     symbols.service, symbols.intent, symbols.requested = service, board["intent"], board["requested"]
@@ -90,25 +102,30 @@ def execute(board: Board, ontology: Ontology, database: Database) -> Board:
             continue
         symbols.called[method] = arguments
         calls.append({"name": method, "arguments": arguments})
-        _call(symbols, intent, arguments, ontology, database)
+        _record_call(symbols, intent, arguments, ontology, database)
     return {"memory": symbols, "state": symbols.state, "calls": calls, "missing": missing, "is_due": is_due}
 
 
 def rows_for(service: str, method: str, arguments: Values, ontology: Ontology, database: Database) -> list[Row]:
-    """What a method returns: the matching rows. A transaction without a database succeeds, and gives its arguments."""
+    """The first ten rows that match a method's arguments.
+
+    For a service without a database, a transaction gives its arguments as the one row, and a search gives none.
+    """
     if service not in database:
         return [arguments] * intents_of(service, ontology)[method].transaction
-    return _results(service, arguments, ontology, database)
+    return _matching_rows(service, arguments, ontology, database)
 
 
-def _results(service: str, arguments: Values, ontology: Ontology, database: Database) -> list[Row]:
+def _matching_rows(service: str, arguments: Values, ontology: Ontology, database: Database) -> list[Row]:
+    """The first ten rows of the service's table that match `arguments`."""
     found = as_table(database.get(service, [])).matching(arguments, ontology.slots(service))
     return list(islice(found, _MOST_RESULTS))
 
 
-def _call(symbols: Symbols, intent: Intent, arguments: Values, ontology: Ontology, database: Database) -> None:
+def _record_call(symbols: Symbols, intent: Intent, arguments: Values, ontology: Ontology, database: Database) -> None:
+    """Store the call's results in `symbols`, drop the old reference, and set one if a transaction succeeds."""
     service = symbols.service
-    rows = symbols.results[service] = _results(service, arguments, ontology, database)
+    rows = symbols.results[service] = _matching_rows(service, arguments, ontology, database)
     symbols.references.pop(service, None)
     if intent.transaction and (rows or service not in database):
         made_up = f"{derive_seed(service, *arguments.items()) % 10**8:08}"
@@ -116,7 +133,8 @@ def _call(symbols: Symbols, intent: Intent, arguments: Values, ontology: Ontolog
 
 
 def _is_go_ahead(board: Board, ontology: Ontology) -> bool:
+    """Whether the bot's last reply asked for confirmation or offered to book, and the user has accepted."""
     if len(history := board["history"]) < 2:
         return False
     asked = read_utterance(history[-2].text, "system", ontology, Situation((board["service"],))).acts()
-    return any(act.intent in ("confirm", "offerbook") for act in asked) and _accepts(history[-1])
+    return any(act.intent in ("confirm", "offerbook") for act in asked) and _is_acceptance(history[-1])

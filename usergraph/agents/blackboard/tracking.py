@@ -1,4 +1,4 @@
-"""The model's first job: the service, the intent, and the values that the latest exchange gives or asks for."""
+"""The prompted blackboard's tracker: it finds the service, the intent, and the values given or asked for."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -20,20 +20,27 @@ from usergraph.values.text import proper_names, words
 
 _ABOUT = "What the latest lines of the conversation say."
 _MOST_SPANS = 12
-Found = tuple[Values, list[str]]
+TrackedSlots = tuple[Values, list[str]]
 
 
 async def track(board: Board, runtime: Runtime[Context]) -> Board:
+    """A board update with the service, intent, and proposed and requested slots of the latest exchange.
+
+    If the model's form is unusable, no slots are proposed or requested.
+    """
     context, window = runtime.context, board["window"]
-    service, intent = await _intent(window, board["memory"], context)
+    service, intent = await _choose_intent(window, board["memory"], context)
     try:
-        proposed, requested = await (_sorted if model_of(context).only_chooses else _written)(service, window, context)
+        proposed, requested = await (_track_by_choosing if model_of(context).only_chooses else _track_by_writing)(
+            service, window, context
+        )
     except FormError:
         proposed, requested = {}, []
     return {"service": service, "intent": intent, "proposed": proposed, "requested": requested}
 
 
-async def _written(service: str, window: Sequence[Turn], context: Context) -> Found:
+async def _track_by_writing(service: str, window: Sequence[Turn], context: Context) -> TrackedSlots:
+    """The proposed values and the requested slots, from a form that the model fills in freely."""
     ontology, slots = context.ontology, context.ontology.slots(service)
     wishes = {field_name(name, "value"): name for name, slot in slots.items() if slot.informable}
     types: dict[str, Any] = dict.fromkeys(wishes, str | None)
@@ -45,10 +52,15 @@ async def _written(service: str, window: Sequence[Turn], context: Context) -> Fo
     return proposed, [slot for slot in form["asks"] or [] if slot]
 
 
-async def _sorted(service: str, window: Sequence[Turn], context: Context) -> Found:
-    """A local model cannot write a state. It picks a slot for each stretch of the exchange that could be a value."""
+async def _track_by_choosing(service: str, window: Sequence[Turn], context: Context) -> TrackedSlots:
+    """The proposed values and the requested slots, for a local model, which can only choose among options.
+
+    Code finds the requests and the spans that could be values. The model picks a slot where a span fits several.
+    """
     ontology, slots = context.ontology, context.ontology.slots(service)
-    spans = list({text: fits for turn in window[-2:] for text, fits in _spans(turn, service, ontology)}.items())
+    spans = list(
+        {text: fits for turn in window[-2:] for text, fits in _candidate_spans(turn, service, ontology)}.items()
+    )
     spans = spans[-_MOST_SPANS:]
     heard = read_utterance(window[-1].text, "user", ontology, Situation((service,), is_closed=True)).acts()
     plain = {act.slot: act.value for act in heard if act.intent == "inform" and act.value in (DONT_CARE, "yes", "no")}
@@ -63,8 +75,8 @@ async def _sorted(service: str, window: Sequence[Turn], context: Context) -> Fou
     return proposed, [act.slot for act in heard if act.intent == "request" and act.slot in slots]
 
 
-def _spans(turn: Turn, service: str, ontology: Ontology) -> Iterator[tuple[str, Values]]:
-    """Each with the value that it would be in each slot that it fits."""
+def _candidate_spans(turn: Turn, service: str, ontology: Ontology) -> Iterator[tuple[str, Values]]:
+    """Yield each span of the turn that could be a value, with its value in each informable slot that it fits."""
     slots = {name: slot for name, slot in ontology.slots(service).items() if slot.informable}
     for mention in find_mentions(tokens := words(turn.text), ontology):
         fits = {name: value for (domain, name), value in mention.readings.items() if domain == service != value}
@@ -76,8 +88,12 @@ def _spans(turn: Turn, service: str, ontology: Ontology) -> Iterator[tuple[str, 
             yield name, dict.fromkeys(free, name)
 
 
-async def _intent(window: Sequence[Turn], before: Symbols, context: Context) -> tuple[str, str]:
-    """A local model chooses only among the service in hand and those that the customer's last line points to."""
+async def _choose_intent(window: Sequence[Turn], before: Symbols, context: Context) -> tuple[str, str]:
+    """The `(service, intent)` that the model picks. Raises `SetupError` if the ontology has no domain.
+
+    A local model chooses among the services that the user's last line names, or else keeps the current one. If the
+    model's form is unusable, the previous pair stays.
+    """
     ontology, services = context.ontology, list(context.ontology.domains)
     if not services:
         raise SetupError("The blackboard has no domain to serve. Give --ontology, or keep schema.json beside SGD.")

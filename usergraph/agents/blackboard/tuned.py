@@ -20,7 +20,10 @@ _LONGEST_LINE = 128
 
 
 async def track(board: Board, runtime: Runtime[Context]) -> Board:
-    """The service, the intent, and the values that the user's turn gives or asks for."""
+    """A board update with the service, intent, and proposed and requested slots that the model writes for the turn.
+
+    Raises `SetupError` if the ontology has no domain.
+    """
     context, ontology = runtime.context, runtime.context.ontology
     if not ontology.domains:
         raise SetupError("The blackboard has no domain to serve. Give --ontology, or keep schema.json beside SGD.")
@@ -44,9 +47,9 @@ async def track(board: Board, runtime: Runtime[Context]) -> Board:
 
 
 async def execute(board: Board, context: Context, serve: Service) -> Board:
-    """The state with the turn's values, and the results of the call that the model then chooses.
+    """A board update after entering the turn's values, and making the call, if any, that the model then chooses.
 
-    The call's arguments are the state's, and a method that lacks a required one cannot be chosen.
+    The call's arguments come from the state, and a method that lacks a required one cannot be chosen.
     """
     service, symbols = board["service"], board["memory"].model_copy(deep=True)
     symbols.service, symbols.intent, symbols.requested = service, board["intent"], board["requested"]
@@ -68,7 +71,7 @@ async def execute(board: Board, context: Context, serve: Service) -> Board:
 
 
 async def respond(board: Board, runtime: Runtime[Context]) -> Board:
-    """The system's action, and its words."""
+    """A board update with the `acts` and `reply` that the model writes. An empty reply offers more help."""
     sequence = _Sequence(runtime.context, board["sequence"])
     acts, reply = notation.read_acts(await sequence.write("action"), board["service"]), await sequence.write("response")
     return {"acts": acts, "reply": ANYTHING_ELSE if reply in ("", notation.NONE) else reply}
@@ -81,7 +84,10 @@ class _Sequence:
         self._context, self.text = context, text
 
     async def write(self, label: str, choices: Sequence[str] = ()) -> str:
-        """The value of the next line, which is one of `choices` if there are any."""
+        """Have the model write the line `label`, append it to `text`, and return its value.
+
+        The value is one of `choices` if there are any. A single choice needs no call.
+        """
         allowed = tuple(f" {choice}\n" for choice in choices)
         call = Call(f"{self.text}{label}:", max_tokens=_LONGEST_LINE, stop=("\n",), choices=allowed)
         value = choices[0] if len(choices) == 1 else (await complete(self._context, call)).text.strip()

@@ -1,4 +1,4 @@
-"""parse -> decide"""
+"""`--system worksheet:FILE`, as the graph parse -> decide."""
 
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +31,8 @@ from usergraph.support.validation import suggest
 
 
 class State(TypedDict, total=False):
+    """The state of the agent's graph during one turn."""
+
     history: list[Turn]
     memory: Memory
     heard: list[Act]
@@ -40,7 +42,10 @@ class State(TypedDict, total=False):
 
 
 class WorksheetBot(Agent):
-    """`actions` registers functions by name, over those that the file registers."""
+    """A bot that fills in the forms of a worksheet file, searches its knowledge bases and calls its actions.
+
+    `actions` registers functions by name, and overrides those that the file registers.
+    """
 
     def __init__(
         self,
@@ -51,10 +56,11 @@ class WorksheetBot(Agent):
         actions: dict[str, Any] | None = None,
         timeout: PositiveFloat = 120,
     ) -> None:
+        """Load the worksheet file and its actions, and build the graph. Raises `InputError` if either is invalid."""
         super().__init__(own_model(model) if reading == "model" else None, Memory())
         workbook = Workbook(Path(file).expanduser())
         self._forms, self._timeout = workbook.forms, timeout
-        self._actions = _registered(workbook, workbook.actions | (actions or {}))
+        self._actions = _resolve_actions(workbook, workbook.actions | (actions or {}))
         self.ontology = workbook.ontology(with_examples=False)
         self.files = (file, *(str(base.path) for base in workbook.bases.values()))
         self.reachable = {
@@ -69,6 +75,10 @@ class WorksheetBot(Agent):
         return RankingForm(self._forms)
 
     async def _parse(self, state: State, runtime: Runtime[Context]) -> State:
+        """A state update with `heard`: the acts of the customer's last turn.
+
+        A hosted model reads them. Otherwise rules do, and a local model, if any, picks among a slot's several values.
+        """
         history, memory = state["history"], state["memory"]
         if self._model and not self._model.only_chooses:
             return {"heard": await read_by_model(history, self._forms, self._ranking_form, runtime.context)}
@@ -83,6 +93,7 @@ class WorksheetBot(Agent):
         return {"heard": await chosen(heard, history, runtime.context) if self._model else heard}
 
     async def _decide(self, state: State) -> State:
+        """A state update with the reply, calls, state and new memory, after applying `heard` and running actions."""
         memory, before = state["memory"].model_copy(deep=True), state["history"][-2:][0].text
         work = Work(self._forms, self.ontology, memory, [*state["heard"]], before.endswith(WHAT_TO_CHANGE))
         compare(work)
@@ -98,8 +109,11 @@ class WorksheetBot(Agent):
         }
 
 
-def _registered(workbook: Workbook, functions: dict[str, Any]) -> dict[str, Callback]:
-    """A module may lie beside the worksheet."""
+def _resolve_actions(workbook: Workbook, functions: dict[str, Any]) -> dict[str, Callback]:
+    """A callback for each action that the forms use, by name. Raises `InputError` if one is not registered.
+
+    The worksheet's folder is searched for modules too.
+    """
     look_in(workbook.path.parent)
     keys: dict[str, set[str]] = {}
     for form in workbook.forms.values():

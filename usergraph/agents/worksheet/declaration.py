@@ -1,4 +1,4 @@
-"""A worksheet file as it is written."""
+"""The schema of a worksheet file."""
 
 from typing import Annotated, Any
 
@@ -8,8 +8,11 @@ from usergraph.schema.lenient import LenientModel, Name, Names, Text, Texts, dis
 from usergraph.schema.ontology import Slot
 
 
-def _typed(fields: Any) -> Any:
-    """A field's name alone is text, with a word it has that type, and with a list those values."""
+def _expand_shorthand(fields: Any) -> Any:
+    """`fields` with each shorthand expanded to a field's dict. Other input is passed on for pydantic to judge.
+
+    A name alone is a text field, a name with a word has that type, and a name with a list has those values.
+    """
     if isinstance(fields, list) and all(isinstance(name, str) for name in fields):
         fields = dict.fromkeys(fields)
     if not isinstance(distinct(fields), dict):
@@ -19,7 +22,10 @@ def _typed(fields: Any) -> Any:
 
 
 class Field(Slot):
-    """`type` is a kind of value, a worksheet or a knowledge base. `examples` are for generated goals alone."""
+    """One field of a worksheet.
+
+    `type` is a kind of value, a worksheet or a knowledge base. `examples` are only for generated goals.
+    """
 
     type: Name | None = None
     description: Text | None = None
@@ -33,15 +39,20 @@ class Field(Slot):
 
 
 class Worksheet(LenientModel):
+    """A task's fields, with its condition, its action and whether it is confirmed first."""
+
     description: Text | None = None
-    fields: Annotated[dict[Name, Field], BeforeValidator(_typed)]
+    fields: Annotated[dict[Name, Field], BeforeValidator(_expand_shorthand)]
     confirm: bool = False
     predicate: Text | None = None
     action: Text | None = None
 
 
 class Base(LenientModel):
-    """`search` are the columns that a customer may search by. `order` has a column's words, the lowest first."""
+    """The declaration of a knowledge base.
+
+    `search` are the columns that a customer may search by. `order` has a column's words, the lowest first.
+    """
 
     file: Text
     table: Text | None = None
@@ -50,11 +61,14 @@ class Base(LenientModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _by_file(cls, data: Any) -> Any:
+    def _accept_file_name(cls, data: Any) -> Any:
+        """`{"file": data}` if `data` is a string, and otherwise `data` unchanged."""
         return {"file": data} if isinstance(data, str) else data
 
 
 class Declaration(LenientModel):
+    """A whole worksheet file: its worksheets, knowledge bases and registered actions, each by name."""
+
     worksheets: Annotated[dict[Name, Worksheet], BeforeValidator(distinct)]
     knowledge: Annotated[dict[Name, Base], BeforeValidator(distinct)] = {}
     actions: dict[Text, Text] = {}

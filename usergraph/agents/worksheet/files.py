@@ -13,9 +13,9 @@ from usergraph.files.tables import TABLES, read_table
 from usergraph.schema.errors import InputError
 from usergraph.support.validation import explain, suggest
 
-_OF_A_FIELD = ("type", "description", "question", "required", "dont_ask", "confirm", "predicate", "action", "phrase")
+_FIELD_COLUMNS = ("type", "description", "question", "required", "dont_ask", "confirm", "predicate", "action", "phrase")
 _LISTS = ("values", "examples", "names")
-_OTHER_NAMES = {
+_COLUMN_ALIASES = {
     "enum_values": "values",
     "confirmation": "confirm",
     "actions": "action",
@@ -24,9 +24,9 @@ _OTHER_NAMES = {
     "worksheet": "ws_name",
 }
 _COLUMNS = {
-    *_OF_A_FIELD,
+    *_FIELD_COLUMNS,
     *_LISTS,
-    *_OTHER_NAMES,
+    *_COLUMN_ALIASES,
     "ws_name",
     "ws_predicate",
     "ws_action",
@@ -36,10 +36,11 @@ _COLUMNS = {
     "table",
 }
 _NOTES = ("note", "notes", "remark", "remarks", "comment", "comments")
-_BETWEEN_VALUES = re.compile(r"\s*[;|\n]\s*|,\s+")
+_VALUE_SEPARATOR = re.compile(r"\s*[;|\n]\s*|,\s+")
 
 
 def read_declaration(path: Path) -> Declaration:
+    """The validated contents of a worksheet file. Raises `InputError` if it cannot be read or is invalid."""
     data = _from_table(path) if path.suffix.lower() in TABLES else read_document(path)
     if not isinstance(data, dict):
         raise InputError(f"{path} should hold `worksheets:`, and under it each worksheet by its name.")
@@ -52,12 +53,16 @@ def read_declaration(path: Path) -> Declaration:
 
 
 def _from_table(path: Path) -> dict[str, Any]:
+    """The `worksheets` and `knowledge` that a table declares, in the shape of a YAML file's.
+
+    Raises `InputError` for an unknown column, a name declared twice, a misplaced row, or a table without worksheets.
+    """
     sheets: dict[str, Any] = {}
     bases: dict[str, Any] = {}
     sheet: dict[str, Any] | None = None
     field: dict[str, Any] | None = None
     for number, cells in read_table(path, "worksheets").items():
-        row, where = {_column(heading, path): cell for heading, cell in cells.items()}, f"{path}, row {number}"
+        row, where = {_column_key(heading, path): cell for heading, cell in cells.items()}, f"{path}, row {number}"
         row = {key: cell for key, cell in row.items() if key not in _NOTES}
         # Alone in its row, `n/a` is one more of a field's values.
         if row.keys() != {"values"}:
@@ -82,19 +87,20 @@ def _from_table(path: Path) -> dict[str, Any]:
         if name := row.get("name", "").lower():
             if name in sheet["fields"]:
                 raise InputError(f"{where}: the field `{name}` is declared twice.")
-            field = sheet["fields"][name] = {key: row[key] for key in _OF_A_FIELD if key in row}
+            field = sheet["fields"][name] = {key: row[key] for key in _FIELD_COLUMNS if key in row}
             field |= {"dont_ask": "yes"} if row.get("kind", "").lower() == "internal" else {}
         elif row and (field is None or row.keys() - set(_LISTS)):
             raise InputError(f"{where}: a field needs a `Name`. Only further values may go in a row without one.")
         if field is not None:
-            field |= {key: [*field.get(key, []), *_BETWEEN_VALUES.split(row[key])] for key in _LISTS if key in row}
+            field |= {key: [*field.get(key, []), *_VALUE_SEPARATOR.split(row[key])] for key in _LISTS if key in row}
     if not sheets:
         raise InputError(f"{path} has no worksheet. Start one with a row that has a `WS Name`.")
     return {"worksheets": sheets, "knowledge": bases}
 
 
-def _column(heading: str, path: Path) -> str:
+def _column_key(heading: str, path: Path) -> str:
+    """The canonical key of a column's heading. Raises `InputError` if the heading is unknown."""
     key = "_".join(re.findall(r"[^\W_]+", re.sub("['\N{RIGHT SINGLE QUOTATION MARK}]", "", heading.lower())))
     if key not in (*_COLUMNS, *_NOTES):
         raise InputError(f"{path}: unknown column `{heading}`. {suggest(key, _COLUMNS)}")
-    return _OTHER_NAMES.get(key, key)
+    return _COLUMN_ALIASES.get(key, key)

@@ -12,7 +12,10 @@ from usergraph.schema.dialogue import DONT_CARE
 
 @dataclass(frozen=True)
 class Blank:
-    """`definition` has its `kind` and `values` settled. `conditions` are its own and its worksheets'."""
+    """A field to fill. `definition` has its `kind` and `values` resolved.
+
+    `conditions` are its own predicate and those of the worksheets around it.
+    """
 
     slot: str
     definition: Field
@@ -21,7 +24,10 @@ class Blank:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """Where `slots` are read back if need be, and `action` is called. That of a field waits for its value."""
+    """A step at which `slots` are confirmed if need be, and `action` is called.
+
+    One that `is_of_a_field` waits until that field has a value.
+    """
 
     slots: tuple[str, ...]
     action: str | None
@@ -32,7 +38,10 @@ class Checkpoint:
 
 @dataclass
 class Form:
-    """One domain. With `knowledge`, its slot `name` is a row of that. One without steps only answers questions."""
+    """The flattened worksheet of one domain. One without steps only answers questions.
+
+    With `knowledge`, its slot `name` names a row of that knowledge base.
+    """
 
     domain: str
     description: str | None = None
@@ -43,10 +52,14 @@ class Form:
 
     @property
     def blanks(self) -> dict[str, Blank]:
+        """The form's fields by slot, in order."""
         return {step.slot: step for step in self.steps if isinstance(step, Blank)}
 
     def active(self, values: Mapping[str, str]) -> tuple[list[Blank | Checkpoint], dict[str, str]]:
-        """The steps that are switched on, and the values of those. A field that is off switches nothing else on."""
+        """The steps whose conditions hold, and the values of those steps' fields, without `dontcare`.
+
+        The value of an inactive field counts for no later condition.
+        """
         steps, held = [], dict[str, str]()
         for step in self.steps:
             is_idle = isinstance(step, Checkpoint) and step.is_of_a_field and step.slots[0] not in held
@@ -58,12 +71,15 @@ class Form:
 
 
 def spaced(name: str) -> str:
+    """The name as lower-case words with spaces: `Start_Date` becomes `start date`. Unchanged if it has no words."""
     return " ".join(re.findall(r"[^\W_]+", name.lower())) or name
 
 
 def identifier(name: str) -> str:
+    """The name as lower-case words with underscores: `Start Date` becomes `start_date`."""
     return spaced(name).replace(" ", "_")
 
 
 def action_name(action: str) -> str:
+    """The part of `action` after its last colon: `python:module:book` becomes `book`."""
     return action.rpartition(":")[2]

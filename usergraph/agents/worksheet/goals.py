@@ -17,40 +17,53 @@ from usergraph.support.seeds import derive_seed
 
 _DRAWS = 300
 _MOST_OPTIONS = 12
-Mark = tuple[str, int, str]
+CoveredBranch = tuple[str, int, str]
 
 
 class Branches(Generated):
-    """The first goals between them reach every field and action, each value that a predicate names, and each choice."""
+    """A goal source that covers a workbook's branches.
+
+    Its first goals between them reach every field and action, each value that a predicate names, and each choice.
+    """
 
     def __init__(self, workbook: Workbook, no_match: float) -> None:
+        """Take the workbook's forms. Raises `InputError` if a required field has no values to draw from."""
         super().__init__(workbook.ontology(with_examples=True), workbook.database, no_match)
         self._forms = list(workbook.forms.values())
         for form in self._forms:
             for slot, blank in form.blanks.items():
-                if blank.definition.required and not self._options(form, blank):
+                if blank.definition.required and not self._candidate_values(form, blank):
                     raise InputError(f"{workbook.path}: to draw goals, `{slot}` needs `examples` of its value.")
 
     def goals(self, n: int | None, seed: int) -> list[Goal]:
+        """`n` goals: those that cover the branches, then random ones. It prints a notice if `n` cannot cover them.
+
+        For None, it gives all the covering goals, and at least the default number.
+        """
         rng = random.Random(derive_seed("branches", seed))
-        cover = [(form, values) for form in self._forms for values in self._cover(form, rng)]
+        cover = [(form, values) for form in self._forms for values in self._covering_values(form, rng)]
         if n and n < len(cover):
             notice(f"It takes {len(cover)} goals to go down every branch, and -n is {n}.")
         weights = [len(form.steps) + 1 for form in self._forms]
-        more = ((form := rng.choices(self._forms, weights)[0], self._drawn(form, rng)) for _ in count())
+        more = ((form := rng.choices(self._forms, weights)[0], self._draw_values(form, rng)) for _ in count())
         chosen = [*cover, *islice(more, max((n or DEFAULT_COUNT) - len(cover), 0))][:n]
-        return [self._goal(f"goal-{seed}-{number}", *pair) for number, pair in enumerate(chosen, start=1)]
+        return [self._build_goal(f"goal-{seed}-{number}", *pair) for number, pair in enumerate(chosen, start=1)]
 
-    def _cover(self, form: Form, rng: random.Random) -> Iterator[dict[str, str]]:
-        """Each is grown by changing one value at a time, so that a branch behind many conditions is found too."""
-        reached: set[Mark] = set()
-        values = self._drawn(form, rng)
+    def _covering_values(self, form: Form, rng: random.Random) -> Iterator[dict[str, str]]:
+        """Yield sets of field values until no new branch is found, then print a notice for each field not reached.
+
+        Each set is grown by changing a few values at a time, so that a branch behind many conditions is found too.
+        """
+        reached: set[CoveredBranch] = set()
+        values = self._draw_values(form, rng)
         while True:
             for _ in range(_DRAWS if form.steps else 0):
                 change = rng.choice(list(form.blanks) or [""])
-                tried = values | {s: v for s, v in self._drawn(form, rng).items() if s == change or rng.random() < 0.1}
-                values = max(tried, values, key=lambda each: len(_marks(form, each) - reached))
-            if not (new := _marks(form, values) - reached):
+                tried = values | {
+                    s: v for s, v in self._draw_values(form, rng).items() if s == change or rng.random() < 0.1
+                }
+                values = max(tried, values, key=lambda each: len(_covered_branches(form, each) - reached))
+            if not (new := _covered_branches(form, values) - reached):
                 break
             reached |= new
             yield values
@@ -58,15 +71,20 @@ class Branches(Generated):
             if (form.domain, place, "") not in reached and isinstance(step, Blank):
                 notice(f"No goal reaches `{step.slot}`. Give it `examples`, or see whether its predicate can hold.")
 
-    def _drawn(self, form: Form, rng: random.Random) -> dict[str, str]:
+    def _draw_values(self, form: Form, rng: random.Random) -> dict[str, str]:
+        """Random values for the form's required fields, and for each optional one with a chance of a half."""
         return {
             slot: rng.choice(options)
             for slot, blank in form.blanks.items()
-            if (options := self._options(form, blank)) and (blank.definition.required or rng.random() < 0.5)
+            if (options := self._candidate_values(form, blank)) and (blank.definition.required or rng.random() < 0.5)
         }
 
-    def _options(self, form: Form, blank: Blank) -> list[str]:
-        slot, named = self.ontology().slot(form.domain, blank.slot), _named(form, blank.slot)
+    def _candidate_values(self, form: Form, blank: Blank) -> list[str]:
+        """The values to draw a field from: its own or its kind's.
+
+        An open field also gets those that predicates compare it with, and the neighbours of such whole numbers.
+        """
+        slot, named = self.ontology().slot(form.domain, blank.slot), _compared_values(form, blank.slot)
         if slot.kind == "boolean" or blank.definition.values:
             return slot.values or BY_KIND[slot.kind]
         near = [
@@ -74,12 +92,13 @@ class Branches(Generated):
         ]
         return [*(slot.values or BY_KIND.get(slot.kind, [])), *named, *(near if slot.kind != "text" else [])]
 
-    def _goal(self, name: str, form: Form, values: dict[str, str]) -> Goal:
+    def _build_goal(self, name: str, form: Form, values: dict[str, str]) -> Goal:
+        """The goal with the id `name` that fills the form with the active `values`, and expects its actions' calls."""
         steps, held = form.active(values)
         task: dict[str, Any] = {"domain": form.domain}
         if form.knowledge:
             task = self._task(form.domain, random.Random(derive_seed(name)))
-            if "name" in held and _named(form, "name"):
+            if "name" in held and _compared_values(form, "name"):
                 task |= {"constraints": {"name": held["name"]}, "fallback": {}}
             held.pop("name", None)
         elif form.description and is_action(form.description):
@@ -93,12 +112,13 @@ class Branches(Generated):
         return Goal.model_validate({"id": name, "tasks": [task | {"booking": held}], "expect": expect})
 
 
-def _named(form: Form, slot: str) -> list[str]:
+def _compared_values(form: Form, slot: str) -> list[str]:
+    """The values that the form's predicates compare the slot with."""
     return [value for step in form.steps for each in step.conditions for name, value in each.compared if name == slot]
 
 
-def _marks(form: Form, values: dict[str, str]) -> set[Mark]:
-    """What a dialogue with these values goes through: steps that are on, steps that are off, and choices."""
+def _covered_branches(form: Form, values: dict[str, str]) -> set[CoveredBranch]:
+    """The branches that these values cover, as `(domain, step index, mark)`: steps on, steps off, and choices."""
     steps, held = form.active(values)
     marks, on = {(form.domain, -1, "")}, set(map(id, steps))
     for place, step in enumerate(form.steps):
@@ -108,6 +128,6 @@ def _marks(form: Form, values: dict[str, str]) -> set[Mark]:
             marks.add((form.domain, place, ""))
         if isinstance(step, Blank) and step.slot in held:
             is_choice = 0 < len(step.definition.values) <= _MOST_OPTIONS and step.slot != "name"
-            if is_choice or spaced(held[step.slot]) in map(spaced, _named(form, step.slot)):
+            if is_choice or spaced(held[step.slot]) in map(spaced, _compared_values(form, step.slot)):
                 marks.add((form.domain, place, f"={held[step.slot]}"))
     return marks

@@ -18,10 +18,11 @@ def load_once(load: Callable[..., Loaded], path: Path, *options: Hashable) -> Lo
         if path.is_file():
             with path.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256").digest()
-    loaded: Loaded = _remembered(load, path, options, digest) if digest else load(path, *options)
+    loaded: Loaded = _load_cached(load, path, options, digest) if digest else load(path, *options)
     return loaded
 
 
 @lru_cache(maxsize=16)
-def _remembered(load: Callable[..., Any], path: Path, options: tuple[Hashable, ...], _digest: bytes) -> Any:
+def _load_cached(load: Callable[..., Any], path: Path, options: tuple[Hashable, ...], _digest: bytes) -> Any:
+    """`load(path, *options)`, cached. The digest of the file's bytes is only part of the cache key."""
     return load(path, *options)

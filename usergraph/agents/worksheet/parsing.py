@@ -1,4 +1,4 @@
-"""An utterance as updates and queries, by a model."""
+"""Reading the customer's utterance as acts, with a model."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -18,7 +18,10 @@ _REPLIES = {"yes": "affirm", "no": "deny", "wants another offer": "another", "go
 
 
 async def chosen(acts: list[Act], history: Sequence[Turn], context: Context) -> list[Act]:
-    """A local model is too small to fill in a form. It settles what the rules leave open: which of several values."""
+    """`acts` with one value for each slot: where the rules found several, the model picks one.
+
+    This is for a local model, which is too small to fill in a whole form.
+    """
     options: dict[tuple[str, str], list[str]] = {}
     for act in (act for act in acts if act.intent == "inform" and act.value):
         options.setdefault((act.domain, act.slot), []).append(act.value)
@@ -34,6 +37,7 @@ async def chosen(acts: list[Act], history: Sequence[Turn], context: Context) -> 
 async def read_by_model(
     history: Sequence[Turn], forms: Mapping[str, Form], ranking: RankingForm, context: Context
 ) -> list[Act]:
+    """The acts of the customer's last turn, from a form that the model fills in. Empty if its form is unusable."""
     slots = {(domain, name): slot for domain in forms for name, slot in context.ontology.slots(domain).items()}
     wishes = {field_name(*key): key for key, slot in slots.items() if slot.informable}
     questions, notes = {f"{domain}: {name}": (domain, name) for domain, name in slots}, []

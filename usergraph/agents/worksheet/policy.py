@@ -1,4 +1,4 @@
-"""Going through the open forms: asking, reading back and acting. No model has a say in it."""
+"""The worksheet agent's policy, which uses no model: it asks for fields, confirms them and calls actions."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +13,10 @@ from usergraph.systems.bot import within
 
 
 async def act(work: Work, actions: Mapping[str, Callback], timeout: float) -> None:
+    """Advance the open forms, the most recent first, and end the reply with the next question or a closing line.
+
+    If `work.is_stuck`, it only clears what was last asked. A plain goodbye advances no form.
+    """
     work.memory.asked = None
     if work.is_stuck:
         return
@@ -27,7 +31,7 @@ async def act(work: Work, actions: Mapping[str, Callback], timeout: float) -> No
 
 
 async def _advance(work: Work, form: Form, sheet: Sheet, actions: Mapping[str, Callback], timeout: float) -> str | None:
-    """Do what is due, up to the next question."""
+    """Run the form's due actions, and return the next question for the customer, or None if there is none."""
     speech, (steps, held) = Speech(work.ontology, form.domain), form.active(sheet.values)
     if not sheet.is_started and form.steps and form.knowledge and "name" in held:
         work.memory.pending = (form.domain, -1, {})
@@ -35,24 +39,24 @@ async def _advance(work: Work, form: Form, sheet: Sheet, actions: Mapping[str, C
     for step in steps if sheet.is_started or (form.knowledge and "name" not in held) else ():
         if isinstance(step, Blank):
             if step.slot not in sheet.values and not step.definition.dont_ask:
-                return _question(work, form, step, speech)
+                return _ask_for(work, form, step, speech)
             continue
         place, values = form.steps.index(step), {slot: held[slot] for slot in step.slots if slot in held}
         if sheet.done.get(place) == values:
             continue
         if sheet.refused.get(place) == values:
             return WHAT_TO_CHANGE
-        if _needs_a_yes(work, form, sheet, step, place, values):
+        if _needs_confirmation(work, form, sheet, step, place, values):
             work.memory.pending = (form.domain, place, values)
             again = "That went through already, so this would be a second one. " * (
                 sheet.is_finished and place in sheet.done
             )
             is_among_others = form.description and sum(each.is_started for each in work.memory.sheets.values()) > 1
             return again + (f"To {form.description}: " if is_among_others else "") + speech.confirmation(values)
-        if not await _perform(work, form, step, held, actions, timeout):
+        if not await _run_action(work, form, step, held, actions, timeout):
             if step.is_of_a_field:
                 del sheet.values[step.slots[0]]
-                return _question(work, form, form.blanks[step.slots[0]], speech)
+                return _ask_for(work, form, form.blanks[step.slots[0]], speech)
             sheet.refused[place] = values
             return WHAT_TO_CHANGE
         sheet.done[place] = values
@@ -60,7 +64,8 @@ async def _advance(work: Work, form: Form, sheet: Sheet, actions: Mapping[str, C
     return None
 
 
-def _question(work: Work, form: Form, blank: Blank, speech: Speech) -> str:
+def _ask_for(work: Work, form: Form, blank: Blank, speech: Speech) -> str:
+    """The question that asks for the field. It records the slot in `work.memory.asked`."""
     if blank.slot == "name" and form.knowledge:
         searched = " or ".join(map(speech.name, form.knowledge.search))
         work.memory.asked = (form.domain, next(iter(form.knowledge.search), "name"))
@@ -69,20 +74,27 @@ def _question(work: Work, form: Form, blank: Blank, speech: Speech) -> str:
     return blank.definition.question or speech.question(blank.slot, blank.definition.values)
 
 
-def _needs_a_yes(work: Work, form: Form, sheet: Sheet, step: Checkpoint, place: int, values: Values) -> bool:
+def _needs_confirmation(work: Work, form: Form, sheet: Sheet, step: Checkpoint, place: int, values: Values) -> bool:
+    """Whether the checkpoint needs a confirmation of `values` that it has not had.
+
+    It does if it or an unconfirmed field has `confirm`, or if it would repeat an action of a finished form.
+    """
     agreed = {pair for each in sheet.agreed.values() for pair in each.items()}
     is_open = any(form.blanks[slot].definition.confirm and (slot, values[slot]) not in agreed for slot in values)
     is_second = sheet.is_finished and place in sheet.done and bool(step.action)
     return sheet.agreed.get(place) != values and (step.confirm or is_open or is_second)
 
 
-async def _perform(
+async def _run_action(
     work: Work, form: Form, step: Checkpoint, held: Values, actions: Mapping[str, Callback], timeout: float
 ) -> bool:
-    """A `ValueError` from the action is its refusal, in words for the customer."""
+    """Call the checkpoint's action, if any, record the call, and add the outcome to the reply. False if it refused.
+
+    An action refuses by raising `ValueError`, whose text is told to the customer.
+    """
     result = None
     if step.action:
-        arguments = {form.keys[s]: _typed(work.ontology.slot(form.domain, s), value) for s, value in held.items()}
+        arguments = {form.keys[s]: _as_argument(work.ontology.slot(form.domain, s), value) for s, value in held.items()}
         work.calls.append(call := {"name": action_name(step.action), "arguments": arguments})
         try:
             async with within(timeout):
@@ -99,7 +111,8 @@ async def _perform(
     return True
 
 
-def _typed(slot: Slot, value: str) -> Any:
+def _as_argument(slot: Slot, value: str) -> Any:
+    """The value as an action's argument: an int or float for a number or sum, a bool for a boolean, or else text."""
     if slot.kind in ("number", "money") and value.replace(".", "", 1).isdigit():
         return int(value) if value.isdigit() else float(value)
     return value == "yes" if slot.kind == "boolean" else value

@@ -27,12 +27,15 @@ Lookup = Callable[[Sequence[str]], Mapping[str, Slot]]
 
 @dataclass(frozen=True)
 class Predicate:
+    """A parsed condition. `holds` tests it on the fields' values."""
+
     holds: Test
     compared: list[tuple[str, str]]
-    """Each slot that it reads, with each value that it is held against."""
+    """Each slot that it reads, with each value that it is compared with."""
 
 
 def parse(text: str, lookup: Lookup) -> Predicate:
+    """The predicate that `text` states, with names resolved by `lookup`. Raises `InputError` if it is invalid."""
     if len(text) > LONGEST:
         raise InputError(f"it is longer than the limit of {LONGEST:,} characters.")
     try:
@@ -45,10 +48,16 @@ def parse(text: str, lookup: Lookup) -> Predicate:
 
 
 class _Parser:
+    """A translator of Python syntax trees into tests. It collects the slots and values that are `compared`."""
+
     def __init__(self, lookup: Lookup) -> None:
         self._lookup, self.compared = lookup, list[tuple[str, str]]()
 
     def test(self, node: ast.expr, room: int) -> Test:
+        """The test of field values that `node` states. A bare field is true if it has a value, but for a boolean's no.
+
+        `room` is how many levels of nesting are left. Raises `InputError` if they run out, or for unsupported syntax.
+        """
         if not room:
             raise InputError(f"it is nested deeper than the limit of {_DEEPEST}.")
         if isinstance(node, ast.BoolOp):
@@ -65,19 +74,24 @@ class _Parser:
         slots = self._slots(node)
         self.compared += [(name, "yes") for name, slot in slots.items() if slot.kind == "boolean"]
         return lambda values: any(
-            _given(values, name) not in (None, "no" if slot.kind == "boolean" else None) for name, slot in slots.items()
+            _stated_value(values, name) not in (None, "no" if slot.kind == "boolean" else None)
+            for name, slot in slots.items()
         )
 
     def _comparison(self, left: ast.expr, sign: ast.cmpop, right: ast.expr) -> Test:
-        is_turned = isinstance(left, ast.Constant) and not isinstance(sign, ast.In | ast.NotIn)
-        left, right = (right, left) if is_turned else (left, right)
-        slots, is_denied = self._slots(left), isinstance(sign, ast.NotEq | ast.IsNot | ast.NotIn)
+        """The test that compares a field with a constant, a list or None. Raises `InputError` if it is invalid.
+
+        The slot and its constants are added to `compared`.
+        """
+        is_swapped = isinstance(left, ast.Constant) and not isinstance(sign, ast.In | ast.NotIn)
+        left, right = (right, left) if is_swapped else (left, right)
+        slots, is_negated = self._slots(left), isinstance(sign, ast.NotEq | ast.IsNot | ast.NotIn)
         is_listing = isinstance(sign, ast.In | ast.NotIn)
         if is_listing != isinstance(right, ast.List | ast.Tuple | ast.Set):
             raise InputError('a list goes with `in`, as in `topic in ["leave", "credit"]`.')
-        wanted = [_constant(each) for each in getattr(right, "elts", [right])]
+        wanted = [_literal_text(each) for each in getattr(right, "elts", [right])]
         if wanted == [None] and type(sign) not in _ORDERS:
-            return lambda values: all(_given(values, name) is None for name in slots) != is_denied
+            return lambda values: all(_stated_value(values, name) is None for name in slots) != is_negated
         constants = [value for value in wanted if value is not None]
         if len(slots) != 1 or len(constants) < len(wanted):
             raise InputError(f"`{ast.unparse(left)}` cannot be compared in that way.")
@@ -88,19 +102,20 @@ class _Parser:
                 raise InputError(f"`{name}` is never {value}. {suggest(value, known)}")
             self.compared.append((name, plain(slot, value) if slot.kind in ("number", "money", "time") else value))
         if order := _ORDERS.get(type(sign)):
-            if (bound := _size(slot, constants[0])) is None:
+            if (bound := _as_comparable(slot, constants[0])) is None:
                 raise InputError(f"only a number, a sum or a time is more or less than another, and not `{name}`.")
             return lambda values: (
-                (size := _size(slot, values.get(name, ""))) is not None
-                and bool(order(bound, size) if is_turned else order(size, bound))
+                (size := _as_comparable(slot, values.get(name, ""))) is not None
+                and bool(order(bound, size) if is_swapped else order(size, bound))
             )
         # A field without a value is neither equal nor unequal to anything, so it switches nothing on.
         return lambda values: (
-            (held := _given(values, name)) is not None
-            and (any(same(slot, held, value) for value in constants) != is_denied)
+            (held := _stated_value(values, name)) is not None
+            and (any(same(slot, held, value) for value in constants) != is_negated)
         )
 
     def _slots(self, node: ast.expr) -> Mapping[str, Slot]:
+        """The slots that a field's dotted name stands for. Raises `InputError` if `node` is no known field."""
         path: list[str] = []
         while isinstance(node, ast.Attribute):
             path, node = [node.attr, *path], node.value
@@ -109,7 +124,8 @@ class _Parser:
         return self._lookup(path if node.id == "self" and path else [node.id, *path])
 
 
-def _constant(node: Any) -> str | None:
+def _literal_text(node: Any) -> str | None:
+    """A literal as text: "yes" or "no" for a boolean, and None for null. Raises `InputError` for a non-literal."""
     if isinstance(node, ast.Name) and node.id.lower() in _WORDS:
         return _WORDS[node.id.lower()]
     if not isinstance(node, ast.Constant) or not isinstance(node.value, str | int | float | None):
@@ -117,11 +133,13 @@ def _constant(node: Any) -> str | None:
     return _WORDS[str(node.value).lower()] if isinstance(node.value, bool | None) else str(node.value)
 
 
-def _given(values: Values, name: str) -> str | None:
+def _stated_value(values: Values, name: str) -> str | None:
+    """The field's value, or None if it has none or is `dontcare`."""
     return None if values.get(name) == DONT_CARE else values.get(name)
 
 
-def _size(slot: Slot, value: str) -> float | None:
+def _as_comparable(slot: Slot, value: str) -> float | None:
+    """A number, sum or time as a float to compare by, or None for another kind of slot or an unreadable value."""
     try:
         return float(plain(slot, value).replace(":", ".")) if slot.kind in ("number", "money", "time") else None
     except ValueError:

@@ -10,6 +10,10 @@ from usergraph.schema.dialogue import DONT_CARE
 
 
 def query(work: Work) -> None:
+    """Run the turn's searches and answer its questions, adding the sentences to `work.said`.
+
+    If the bot had asked what to change, naming a filled field clears it.
+    """
     for domain, sheet in work.memory.sheets.items():
         form, speech = work.forms[domain], Speech(work.ontology, domain)
         asked = [act.slot for act in work.heard if act.intent == "request" and act.domain == domain]
@@ -18,10 +22,10 @@ def query(work: Work) -> None:
         if subjects := [act for act in work.heard if act.intent == "about" and act.domain == domain]:
             names = [act for act in subjects if act.slot == "name"]
             if sheet.is_started or names[1:] or any(act.slot in form.blanks and act.slot != "name" for act in subjects):
-                _answer_aside(work, form, subjects, facts)
+                _answer_side_question(work, form, subjects, facts)
                 asked = facts = []
         if form.knowledge and (facts or domain in work.searched or (wants_another and "name" in sheet.values)):
-            _look_up(work, form, sheet, facts, wants_another=wants_another and domain not in work.searched)
+            _search_and_offer(work, form, sheet, facts, wants_another=wants_another and domain not in work.searched)
         for slot in (slot for slot in asked if slot not in facts and work.memory.asked != (domain, slot)):
             if work.is_changing and slot in sheet.values:
                 del sheet.values[slot]
@@ -31,8 +35,8 @@ def query(work: Work) -> None:
                 work.said.append(speech.options(slot, options))
 
 
-def _answer_aside(work: Work, form: Form, subjects: list[Act], facts: list[str]) -> None:
-    """A question about something other than what has been chosen leaves the choice as it is."""
+def _answer_side_question(work: Work, form: Form, subjects: list[Act], facts: list[str]) -> None:
+    """Add the `facts` about the rows that `subjects` describe to the reply, and leave the chosen row as it is."""
     speech, base = Speech(work.ontology, form.domain), form.knowledge
     names = [{"name": act.value} for act in subjects if act.slot == "name"]
     is_known = base and facts and all(act.slot in base.columns for act in subjects)
@@ -43,7 +47,12 @@ def _answer_aside(work: Work, form: Form, subjects: list[Act], facts: list[str])
     work.said += [] if is_known else ["I don't know that."]
 
 
-def _look_up(work: Work, form: Form, sheet: Sheet, facts: list[str], *, wants_another: bool) -> None:
+def _search_and_offer(work: Work, form: Form, sheet: Sheet, facts: list[str], *, wants_another: bool) -> None:
+    """Search the knowledge base, store the chosen row's name in `sheet`, and add the offer and `facts` to the reply.
+
+    The earlier choice stays if it still matches and the turn ranks nothing; `wants_another` takes the next row. If
+    no row can be chosen, it says why and sets `work.is_stuck`.
+    """
     assert form.knowledge
     base, speech, before = form.knowledge, Speech(work.ontology, form.domain), sheet.values.pop("name", None)
     wishes = {slot: value for slot, value in sheet.wishes.items() if value != DONT_CARE}
@@ -77,7 +86,10 @@ def _look_up(work: Work, form: Form, sheet: Sheet, facts: list[str], *, wants_an
 
 
 def _drop_limits(work: Work, base: Knowledge, sheet: Sheet, wishes: dict[str, str], chosen: str | None) -> None:
-    """Limits that nothing keeps would block every later search. The latest go, and a choice that still fits stays."""
+    """Drop the limits that this turn added, or all if it added none, and say so. Restore `chosen` if it still fits.
+
+    Limits that no row meets would block every later search.
+    """
     if sheet.limits:
         sheet.limits = [limit for limit in sheet.limits if work.new_limits and limit not in work.new_limits]
         work.said.append("I have dropped that limit.")

@@ -16,9 +16,13 @@ _OTHER = "something else"
 
 
 class RankingForm:
-    """`types` are the fields to add to the form, and `notes` show the model how each column is written."""
+    """The form fields by which a model reports rankings and limits.
+
+    `types` are the fields to add to the form, and `notes` show the model how each column is written.
+    """
 
     def __init__(self, forms: Mapping[str, Form]) -> None:
+        """Build `types` and `notes` from the forms' knowledge bases. Both are empty if there is none."""
         bases = {domain: form.knowledge for domain, form in forms.items() if form.knowledge}
         # The model may name a column that has no order, or none at all, so that the customer is told so.
         self._columns = {
@@ -28,18 +32,23 @@ class RankingForm:
             if column != "name"
         }
         self.notes = [
-            one_line(f"{label} ({_example(bases[domain], column)})")
+            one_line(f"{label} ({_column_hint(bases[domain], column)})")
             for label, (domain, column) in self._columns.items()
             if bases[domain].can_rank(column)
         ]
         self.types: dict[str, Any] = {}
         if bases:
             named, among = one_of(list(self._columns)), list[str] | None
-            ranking = _part("Ranking", {"column": named, "first": one_of([*ENDS])}, count=int | None, among=among)
-            limit = _part("Limit", {"column": named, "test": one_of([*TESTS])}, value=str | None, than=str | None)
+            ranking = _make_subform(
+                "Ranking", {"column": named, "first": one_of([*ENDS])}, count=int | None, among=among
+            )
+            limit = _make_subform(
+                "Limit", {"column": named, "test": one_of([*TESTS])}, value=str | None, than=str | None
+            )
             self.types = {"ranking": ranking | None, "limits": list[limit] | None, "browsing": bool | None}  # type: ignore[valid-type]
 
     def acts(self, filled: Mapping[str, Any]) -> list[Act]:
+        """The acts for the ranking and limits in a `filled` form, with `wonder` if the customer is only browsing."""
         acts = []
         if ranking := filled.get("ranking"):
             domain, column = self._columns[ranking.column]
@@ -53,14 +62,18 @@ class RankingForm:
         return [*acts, *(Act("wonder", domain) for domain in domains if filled.get("browsing"))]
 
 
-def _example(base: Knowledge, column: str) -> str:
+def _column_hint(base: Knowledge, column: str) -> str:
+    """A hint at the column's values for the prompt: its declared order, or "such as" and one value."""
     if order := base.orders.get(column):
         return " < ".join(order)
     return f"such as {next(cell for cell in base.cells(column) if base.size(column, cell) is not None)}"
 
 
-def _part(name: str, required: Mapping[str, Any], **optional: Any) -> type[BaseModel]:
-    """A strict schema must list every key as required, and a model without one may still leave some out."""
+def _make_subform(name: str, required: Mapping[str, Any], **optional: Any) -> type[BaseModel]:
+    """A pydantic model with the `required` fields, and the `optional` ones defaulting to None.
+
+    Its JSON schema lists all as required, as a strict schema must. A model without one may still leave some out.
+    """
     fields: dict[str, Any] = {key: (kind, ...) for key, kind in required.items()}
     fields |= {key: (kind, None) for key, kind in optional.items()}
     config = ConfigDict(coerce_numbers_to_str=True, json_schema_extra={"required": [*fields]})

@@ -15,7 +15,7 @@ _DECIMAL = re.compile(r"[-+]?\d+(?:\.\d+)?")
 
 
 def declared_scale(order: Sequence[str]) -> Scale:
-    """The scale of these words, the lowest first."""
+    """A scale that gives each word its position in `order`, lowest first, ignoring case."""
     places = {word.casefold(): float(place) for place, word in enumerate(order)}
     return lambda value: places.get(value.strip().casefold())
 
@@ -32,29 +32,35 @@ def find_scale(column: str, cells: Collection[str]) -> Scale | None:
         return _minutes
     if all(map(_is_date, figures)):
         return _date_scale(figures)
-    measures = [_measure(cell) for cell in figures]
+    measures = [_parse_measure(cell) for cell in figures]
     units = {measure[1] for measure in measures if measure} - {""}
     if None in measures or len(units) > 1:
         return None
-    return partial(_amount, units.pop() if units else "", column)
+    return partial(_amount_in_unit, units.pop() if units else "", column)
 
 
 def _minutes(value: str) -> float | None:
+    """The minutes since midnight of a time of day, or None if `value` is not one."""
     time = as_time(value)
     return 60 * int(time[:2]) + int(time[3:]) if time else None
 
 
 def _weekday(value: str) -> float | None:
+    """The number of the weekday that `value` names, or None if it names none or has a day of the month."""
     date = as_date(value)
     return date.weekday if date and not date.day else None
 
 
 def _is_date(value: str) -> bool:
+    """Whether `value` is a date with a month."""
     return bool((date := as_date(value)) and date.month)
 
 
 def _date_scale(cells: Sequence[str]) -> Scale | None:
-    """None if some dates lack the year that others have, or if no cell shows whether the day or the month is first."""
+    """A scale that orders these dates, or None if they are ambiguous.
+
+    They are if some lack the year that others have, or if the cells do not settle whether the day or month is first.
+    """
     read: dict[DateOrder, list[tuple[int | None, int | None]]] = {"dmy": [], "mdy": []}
     for order, found in read.items():
         found += [(date.day, date.month) for cell in cells if (date := as_date(cell, order))]
@@ -66,10 +72,14 @@ def _date_scale(cells: Sequence[str]) -> Scale | None:
             return None
         order = "dmy" if has_days[0] else "mdy"
     years = {date.year for cell in cells if (date := as_date(cell, order))}
-    return None if None in years and len(years) > 1 else partial(_day, order, years)
+    return None if None in years and len(years) > 1 else partial(_date_number, order, years)
 
 
-def _day(order: DateOrder, years: Collection[int | None], value: str) -> float | None:
+def _date_number(order: DateOrder, years: Collection[int | None], value: str) -> float | None:
+    """The date as the number YYYYMMDD, or None if it is incomplete. `years` are those in the column.
+
+    A date without a year takes the column's, if that has only one. In a column without years, the year is 0.
+    """
     date = as_date(value, order)
     if not (date and date.day and date.month) or (not date.year and len(years) > 1):
         return None
@@ -77,8 +87,8 @@ def _day(order: DateOrder, years: Collection[int | None], value: str) -> float |
     return 10_000 * year + 100 * date.month + date.day
 
 
-def _measure(value: str) -> tuple[float, str] | None:
-    """The figure and its unit, which is a currency's sign, a word in the singular, or empty.
+def _parse_measure(value: str) -> tuple[float, str] | None:
+    """The figure and its unit, or None if `value` is no measure. The unit is a currency, a singular word, or empty.
 
     Only in money can one point group thousands: "€1.200", but "0.125 kg".
     """
@@ -93,9 +103,12 @@ def _measure(value: str) -> tuple[float, str] | None:
     return (float(grouped.amount), unit) if (grouped := as_money(match[1])) else None
 
 
-def _amount(unit: str, column: str, value: str) -> float | None:
-    """A column of bare figures takes any currency, and the unit that its name has: "4 stars" for `stars`."""
-    if not (measure := _measure(value)):
+def _amount_in_unit(unit: str, column: str, value: str) -> float | None:
+    """The figure in `value`, or None if it has none or its unit is not the column's `unit`.
+
+    A column of bare figures takes any currency, and the unit that its name has: "4 stars" for `stars`.
+    """
+    if not (measure := _parse_measure(value)):
         return None
     is_implied = not unit and (as_money(value) or measure[1] in (word.removesuffix("s") for word in column.split()))
     return measure[0] if measure[1] in ("", unit) or is_implied else None

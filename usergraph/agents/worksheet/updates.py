@@ -13,25 +13,26 @@ from usergraph.values.shapes import as_amount, as_date
 
 
 def update(work: Work) -> None:
+    """Apply the turn's acts to the sheets: drop forms, withdraw and enter values, and record a yes or a no."""
     seen = set[tuple[str, str]]()
     for act in (act for act in work.heard if act.intent == "drop" and act.domain in work.memory.sheets):
         is_finished, work.has_changed = work.memory.sheets.pop(act.domain).is_finished, True
         work.said.append("That went through already, and stands." if is_finished else f"Okay, no {act.domain}.")
     for act in (act for act in work.heard if act.domain in work.forms and act.intent != "drop"):
-        sheet, form = _touched(work, act.domain), work.forms[act.domain]
+        sheet, form = _activate_sheet(work, act.domain), work.forms[act.domain]
         sheet.is_started |= act.intent == "book" or (not form.knowledge and act.intent == "inform")
         if act.intent == "reject":
             _withdraw(work, sheet, act)
         elif act.intent == "about":
             # Until the form is started, to ask about a thing is to pick it.
             if form.knowledge and act.slot in form.knowledge.columns and not sheet.is_started:
-                _enter(work, form, sheet, act.slot, act.value)
+                _enter_value(work, form, sheet, act.slot, act.value)
         elif act.intent == "inform" and act.value and (act.domain, act.slot) not in seen:
             seen.add((act.domain, act.slot))
-            _enter(work, form, sheet, act.slot, act.value)
+            _enter_value(work, form, sheet, act.slot, act.value)
     pending, work.memory.pending = work.memory.pending, None
     # A yes counts for exactly what was read back, and not beside a change. Beside a question, it takes a model to tell
-    # that it does not hang on the answer.
+    # that the yes does not depend on the answer.
     if pending and "affirm" in work.intents and not work.has_changed and work.intents.isdisjoint({"deny"}):
         sheet = work.memory.sheets[pending[0]]
         if pending[1] < 0:
@@ -45,19 +46,25 @@ def update(work: Work) -> None:
         ] * work.is_stuck
 
 
-def _touched(work: Work, domain: str) -> Sheet:
+def _activate_sheet(work: Work, domain: str) -> Sheet:
+    """The domain's sheet, created if need be, and moved to the end of the sheets as the most recent."""
     work.memory.sheets[domain] = work.memory.sheets.pop(domain, Sheet())
     return work.memory.sheets[domain]
 
 
 def _withdraw(work: Work, sheet: Sheet, act: Act) -> None:
+    """Remove the rejected value from the sheet's values and wishes, and note the change in `work`."""
     for held in (sheet.values, sheet.wishes):
         if act.slot in held and same(work.ontology.slot(act.domain, act.slot), held[act.slot], act.value):
             work.has_changed = bool(held.pop(act.slot))
             work.searched |= {act.domain} if held is sheet.wishes else set()
 
 
-def _enter(work: Work, form: Form, sheet: Sheet, slot: str, given: str) -> None:
+def _enter_value(work: Work, form: Form, sheet: Sheet, slot: str, given: str) -> None:
+    """Store `given` in the sheet, as a wish if the slot is a column of the knowledge base and else as a field's value.
+
+    An invalid value, or `dontcare` for a required field, is refused in the reply. An unknown slot is ignored.
+    """
     definition, speech = work.ontology.slot(form.domain, slot), Speech(work.ontology, form.domain)
     is_wish = form.knowledge is not None and slot in form.knowledge.columns
     if not (is_wish or slot in form.blanks):
@@ -65,7 +72,11 @@ def _enter(work: Work, form: Form, sheet: Sheet, slot: str, given: str) -> None:
     if given == DONT_CARE and not is_wish and form.blanks[slot].definition.required:
         work.said += [f"Sorry, the {speech.name(slot)} is needed."] * (slot not in sheet.values)
         return
-    value = given if given == DONT_CARE else _valid(work, form.domain, slot, definition, given) or (is_wish and given)
+    value = (
+        given
+        if given == DONT_CARE
+        else _canonical_value(work, form.domain, slot, definition, given) or (is_wish and given)
+    )
     held = sheet.wishes if is_wish else sheet.values
     if not is_wish and form.blanks[slot].definition.type in ("int", "integer") and "." in (value or ""):
         value = False
@@ -77,8 +88,8 @@ def _enter(work: Work, form: Form, sheet: Sheet, slot: str, given: str) -> None:
         if slot in held and not is_wish and value != DONT_CARE:
             work.said.append(f"Okay, {speech.details({slot: value})}.")
         if is_wish:
-            # A name stands for itself, and a search that is changed is no longer for that name.
-            held = sheet.wishes = {s: v for s, v in held.items() if "name" not in (s, slot) or _is_said(work, s)}
+            # A name replaces the earlier wishes, and another wish replaces an earlier name.
+            held = sheet.wishes = {s: v for s, v in held.items() if "name" not in (s, slot) or _is_informed(work, s)}
             work.searched.add(form.domain)
             sheet.limits = [] if slot == "name" else [limit for limit in sheet.limits if limit.column != slot]
             sheet.ranking = None if slot == "name" else sheet.ranking
@@ -88,11 +99,13 @@ def _enter(work: Work, form: Form, sheet: Sheet, slot: str, given: str) -> None:
         work.searched.add(form.domain)
 
 
-def _is_said(work: Work, slot: str) -> bool:
+def _is_informed(work: Work, slot: str) -> bool:
+    """Whether this turn has an `inform` for the slot."""
     return any(act.slot == slot and act.intent == "inform" for act in work.heard)
 
 
-def _valid(work: Work, domain: str, name: str, slot: Slot, value: str) -> str | None:
+def _canonical_value(work: Work, domain: str, name: str, slot: Slot, value: str) -> str | None:
+    """`value` in the slot's canonical spelling, or None if it is not a valid value of the slot."""
     if slot.kind == "boolean":
         return {"yes": "yes", "true": "yes", "no": "no", "false": "no"}.get(value.lower())
     if not is_spottable(slot):

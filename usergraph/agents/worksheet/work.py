@@ -16,7 +16,11 @@ Values = dict[str, str]
 
 
 class Sheet(BaseModel):
-    """How far one form has got. The last three hold, by checkpoint, the values that it was passed or failed with."""
+    """The progress of one form in a dialogue.
+
+    `values` are its fields', and `wishes` its search constraints. `agreed`, `done` and `refused` hold, by checkpoint
+    index, the values that the customer confirmed, that it was passed with, and that its action refused.
+    """
 
     values: Values = {}
     wishes: Values = {}
@@ -30,16 +34,21 @@ class Sheet(BaseModel):
 
 
 class Memory(BaseModel):
+    """What the agent keeps between turns. `asked` is the domain and slot that the last reply asked for."""
+
     sheets: dict[str, Sheet] = {}
-    """The one that was spoken of last comes last."""
+    """By domain, with the one that was spoken of most recently last."""
     asked: tuple[str, str] | None = None
     pending: tuple[str, int, Values] | None = None
-    """What the last reply read back, or at -1, the form that it offered to start."""
+    """The domain, checkpoint index and values that await a yes. The index -1 is an offer to start the form."""
 
 
 @dataclass
 class Work:
-    """`searched` are the domains whose wishes have changed. When it `is_stuck`, the reply is complete as it is."""
+    """The working state of one turn: the acts `heard`, the sentences `said` so far, and the `calls` made.
+
+    `searched` are the domains whose wishes have changed. If it `is_stuck`, the policy adds nothing to the reply.
+    """
 
     forms: Mapping[str, Form]
     ontology: Ontology
@@ -58,4 +67,5 @@ class Work:
 
     @property
     def intents(self) -> set[str]:
+        """The intents of the acts in `heard`."""
         return {act.intent for act in self.heard}

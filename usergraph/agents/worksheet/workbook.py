@@ -24,11 +24,17 @@ MOST_FIELDS, MOST_DEPTH = 500, 10
 _KINDS = {kind: kind for kind in get_args(Kind)} | {"str": "text", "string": "text", "enum": "text"}
 _KINDS |= {"int": "number", "integer": "number", "float": "number", "bool": "boolean"}
 
-Place = tuple[str, ...]
+FieldPath = tuple[str, ...]
 
 
 class Workbook:
+    """A loaded worksheet file: its forms by domain, its knowledge bases and its registered actions."""
+
     def __init__(self, path: Path) -> None:
+        """Read the file and its knowledge bases, and build the forms. Raises `InputError` if the file is invalid.
+
+        Each outermost worksheet gets a form, and so does each knowledge base that no form searches.
+        """
         self.path, declared = path, load_once(read_declaration, path)
         self.actions = declared.actions
         self._sheets = {letters(name): (name, sheet) for name, sheet in declared.worksheets.items()}
@@ -36,7 +42,7 @@ class Workbook:
         nested = {letters(f.type or "") for sheet in declared.worksheets.values() for f in sheet.fields.values()}
         nested -= _KINDS.keys()
         try:
-            forms = [self._form(name, sheet) for key, (name, sheet) in self._sheets.items() if key not in nested]
+            forms = [self._build_form(name, sheet) for key, (name, sheet) in self._sheets.items() if key not in nested]
             if not forms:
                 raise InputError("every worksheet is inside another, so there is none to start with.")
         except InputError as error:
@@ -51,22 +57,30 @@ class Workbook:
 
     @property
     def database(self) -> Database:
+        """The rows of each form's knowledge base, by domain."""
         return {domain: form.knowledge.rows for domain, form in self.forms.items() if form.knowledge}
 
     def ontology(self, *, with_examples: bool) -> Ontology:
-        """The agent itself never knows the examples: it has to read a free text like any other."""
+        """The ontology of the forms, one domain each. `with_examples` uses a field's examples if it lists no values.
+
+        The agent itself is never given the examples: it has to read a free text like any other.
+        """
         domains = {}
         for domain, form in self.forms.items():
             base, blanks = form.knowledge, form.blanks
             slots = {name: Slot(informable=name in ("name", *base.search)) for name in base.columns} if base else {}
             own = [name for name in blanks if not (base and name == "name")]
-            slots |= {name: _slot(blanks[name].definition, with_examples=with_examples) for name in own}
+            slots |= {name: _as_slot(blanks[name].definition, with_examples=with_examples) for name in own}
             names = [form.description.lower()] if form.description and is_action(form.description) else []
             domains[domain] = Domain(slots=slots, booking=own, names=names)
         return derive_ontology([], Ontology(domains=domains), self.database)
 
-    def _form(self, name: str, sheet: Worksheet) -> Form:
-        form, places = Form(spaced(name), sheet.description), list(self._places(sheet, ()))
+    def _build_form(self, name: str, sheet: Worksheet) -> Form:
+        """The form for an outermost worksheet, with nested ones flattened and a distinct slot for each field.
+
+        The first field whose type is a knowledge base becomes the slot `name`.
+        """
+        form, places = Form(spaced(name), sheet.description), list(self._walk_fields(sheet, ()))
         form.knowledge = next((base for _, f in places if (base := self.bases.get(letters(f.type or "")))), None)
         first = next((p for p, f in places if self.bases.get(letters(f.type or ""), f) is form.knowledge), None)
         counts = Counter(
@@ -77,53 +91,66 @@ class Workbook:
         form.keys = {slot: identifier(slot) for slot in slots.values()}
         if first:
             form.keys["name"], slots[first] = identifier(first[-1]), "name"
-        self._lay(form, sheet, (), slots, ())
+        self._add_steps(form, sheet, (), slots, ())
         form.keys = {slot: form.keys[slot] for slot in form.blanks}
         return form
 
-    def _places(self, sheet: Worksheet, above: Place) -> Iterator[tuple[Place, Field]]:
+    def _walk_fields(self, sheet: Worksheet, above: FieldPath) -> Iterator[tuple[FieldPath, Field]]:
+        """Yield the path and definition of each field that takes a value, those of nested worksheets included.
+
+        Raises `InputError` if there are too many, or if they are nested too deeply.
+        """
         if len(above) > MOST_DEPTH:
             raise InputError(f"`{above[-1]}` is a worksheet inside itself, or more than {MOST_DEPTH} deep.")
         count = 0
         for name, field in sheet.fields.items():
-            inner, place = self._inner(field), (*above, spaced(name))
-            for found in self._places(inner, place) if inner else [(place, field)] * (field.type != "confirm"):
+            inner, place = self._nested_worksheet(field), (*above, spaced(name))
+            for found in self._walk_fields(inner, place) if inner else [(place, field)] * (field.type != "confirm"):
                 if (count := count + 1) > MOST_FIELDS:
                     raise InputError(f"a worksheet has more than the limit of {MOST_FIELDS} fields.")
                 yield found
 
-    def _lay(
-        self, form: Form, sheet: Worksheet, above: Place, slots: dict[Place, str], outer: tuple[Predicate, ...]
+    def _add_steps(
+        self, form: Form, sheet: Worksheet, above: FieldPath, slots: dict[FieldPath, str], outer: tuple[Predicate, ...]
     ) -> None:
+        """Append the worksheet's fields and checkpoints to `form.steps`, in order, those of nested worksheets included.
+
+        `above` is its path, and `outer` the conditions around it. Raises `InputError` for a bad field or predicate.
+        """
         start = len(form.steps)
-        outer = (*outer, *_parsed(sheet.predicate, form, above, slots, above[-1] if above else form.domain))
+        outer = (*outer, *_parse_conditions(sheet.predicate, form, above, slots, above[-1] if above else form.domain))
         for name, field in sheet.fields.items():
             place = (*above, spaced(name))
-            conditions = (*outer, *_parsed(field.predicate, form, above, slots, name))
-            if inner := self._inner(field):
-                # What a worksheet does only after a yes, one inside it does not do without.
+            conditions = (*outer, *_parse_conditions(field.predicate, form, above, slots, name))
+            if inner := self._nested_worksheet(field):
+                # If a worksheet needs confirmation, so do the actions of those nested in it.
                 is_guarded = sheet.confirm or any(other.type == "confirm" for other in sheet.fields.values())
-                acts = inner.action or any(map(self._inner, inner.fields.values()))
+                acts = inner.action or any(map(self._nested_worksheet, inner.fields.values()))
                 inner = inner.model_copy(
                     update={"confirm": inner.confirm or field.confirm or bool(is_guarded and acts)}
                 )
                 if field.action:
                     raise InputError(f"`{name}` is a worksheet, so its action belongs to that worksheet.")
-                self._lay(form, inner, place, slots, conditions)
+                self._add_steps(form, inner, place, slots, conditions)
             elif field.type == "confirm":
                 form.steps.append(Checkpoint(_slots_of(form.steps[start:]), field.action, True, conditions))
             else:
-                form.steps.append(Blank(slots[place], self._settled(name, field), conditions))
+                form.steps.append(Blank(slots[place], self._resolve_type(name, field), conditions))
                 if field.action:
                     form.steps.append(Checkpoint((slots[place],), field.action, False, conditions, is_of_a_field=True))
         if sheet.action or sheet.confirm or not above:
             form.steps.append(Checkpoint(_slots_of(form.steps[start:]), sheet.action, sheet.confirm, outer))
 
-    def _inner(self, field: Field) -> Worksheet | None:
+    def _nested_worksheet(self, field: Field) -> Worksheet | None:
+        """The worksheet that the field's type names, or None. Kinds of value and knowledge bases take precedence."""
         key = letters(field.type or "")
         return self._sheets[key][1] if key in self._sheets and key not in (*_KINDS, *self.bases) else None
 
-    def _settled(self, name: str, field: Field) -> Field:
+    def _resolve_type(self, name: str, field: Field) -> Field:
+        """A copy of the field with the `kind` or `values` that its type implies.
+
+        Raises `InputError` for an unknown type, an enum without values, or a required field that is never asked for.
+        """
         update: dict[str, Any] = {}
         if base := self.bases.get(letters(field.type or "")):
             update["values"] = list(dict.fromkeys(row["name"] for row in base.rows))
@@ -139,15 +166,23 @@ class Workbook:
         return field.model_copy(update=update)
 
 
-def _parsed(text: str | None, form: Form, above: Place, slots: dict[Place, str], owner: str) -> list[Predicate]:
+def _parse_conditions(
+    text: str | None, form: Form, above: FieldPath, slots: dict[FieldPath, str], owner: str
+) -> list[Predicate]:
+    """A list of the one predicate in `text`, or an empty one without text. Its `InputError` names `owner`."""
     try:
-        return [parse(text, partial(_earlier, form, above, slots))] if text else []
+        return [parse(text, partial(_find_earlier_slots, form, above, slots))] if text else []
     except InputError as error:
         raise InputError(f"the predicate of `{owner}`: {error}") from error
 
 
-def _earlier(form: Form, above: Place, slots: dict[Place, str], path: Sequence[str]) -> dict[str, Slot]:
-    """A name is looked for in the predicate's own worksheet, and then in those around it."""
+def _find_earlier_slots(
+    form: Form, above: FieldPath, slots: dict[FieldPath, str], path: Sequence[str]
+) -> dict[str, Slot]:
+    """The earlier slots, with their definitions, that a dotted name in a predicate stands for.
+
+    The name is looked for in the predicate's own worksheet, then in those around it. Raises `InputError` if not found.
+    """
     blanks, named = form.blanks, tuple(map(spaced, path))
     for depth in range(len(above), -1, -1):
         wanted = (*above[:depth], *named)
@@ -158,9 +193,11 @@ def _earlier(form: Form, above: Place, slots: dict[Place, str], path: Sequence[s
 
 
 def _slots_of(steps: Sequence[Blank | Checkpoint]) -> tuple[str, ...]:
+    """The slots of the fields among `steps`, in order."""
     return tuple(step.slot for step in steps if isinstance(step, Blank))
 
 
-def _slot(field: Field, *, with_examples: bool) -> Slot:
+def _as_slot(field: Field, *, with_examples: bool) -> Slot:
+    """The field as a plain `Slot`. `with_examples` uses its examples if it lists no values."""
     given = {key: getattr(field, key) for key in field.model_fields_set & Slot.model_fields.keys()}
     return Slot(**given | ({"values": field.values or field.examples} if with_examples else {}))
