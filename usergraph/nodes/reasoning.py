@@ -20,6 +20,10 @@ def reasoner(max_tokens: int = 256) -> Node:
     has_warned = False
 
     async def reason(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return `prompt` with the model's reasoning added, and that reasoning in `details`.
+
+        Raises SimulatorError if the model ran out of tokens before giving any. Other empty reasoning is warned of once.
+        """
         nonlocal has_warned
         call = Call(fill("reason", prompt=state["prompt"]), _CUE, max_tokens=max_tokens)
         thoughts = await complete(runtime.context, call)

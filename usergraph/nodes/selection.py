@@ -39,30 +39,37 @@ class Selection(BaseModel):
 
 
 class EnsembleState(TurnState, total=False):
+    """A turn's state, with `failures`: the error message of each member that failed, by its name."""
+
     failures: Annotated[dict[str, str], operator.or_]
 
 
 def selecting(names: list[str], selection: Selection, *, must_sample: bool, share_memory: bool) -> Node:
-    """A node that passes on the turn with the highest score. A tie goes to the first of `names`."""
-    selector = _selector(selection)
+    """A node that passes on the highest-scoring turn of the nested strategies `names`. A tie goes to the first.
+
+    With `share_memory`, every member gets a copy of the winner's memory. `must_sample` warns at temperature 0.
+    """
+    selector = _load_selector(selection)
 
     async def select(state: EnsembleState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the best candidate's turn, with all scores in `details`. Raises SimulatorError if there is none."""
         turns = {name: state["nested_turns"][name] for name in names if name in state["nested_turns"]}
         if not turns:
             raise SimulatorError(state["failures"][names[0]])
         candidates = [{"member": name, "utterance": "", "details": {}, **turn} for name, turn in turns.items()]
-        scores = _checked(await selector(deepcopy(candidates), state=state, runtime=runtime), len(candidates))
+        scores = _validated_scores(await selector(deepcopy(candidates), state=state, runtime=runtime), len(candidates))
         chosen = list(turns)[scores.index(max(scores))]
-        shown = [
+        scored = [
             {"member": each["member"], "utterance": each["utterance"], "score": score, **each["details"]}
             for each, score in zip(candidates, scores, strict=True)
         ]
         failures = {"failures": state["failures"]} if state["failures"] else {}
         shared = {name: deepcopy(state["memory"][chosen]) for name in names} if share_memory else {}
-        details = {"chosen": chosen, "candidates": shown} | failures
+        details = {"chosen": chosen, "candidates": scored} | failures
         return {**turns[chosen], "memory": remembering(state["memory"], **shared), "details": details}
 
     def load(model: Model | None) -> None:
+        """Load the embeddings if they are needed, and warn if members that must differ run at temperature 0."""
         if must_sample and model and model.temperature == 0:
             notice(
                 "Warning: at temperature 0, or with penalty_alpha, every chain comes out the same. "
@@ -74,7 +81,11 @@ def selecting(names: list[str], selection: Selection, *, must_sample: bool, shar
     return with_traits(select, replace(selector.traits, features={"ensemble": 1}, loaders=(load,)))
 
 
-def _selector(selection: Selection) -> Hook:
+def _load_selector(selection: Selection) -> Hook:
+    """The built-in or user's scoring function that `selection` names.
+
+    Raises InputError for an unknown selector, or for options that it does not take.
+    """
     built_in: Mapping[str, Callable[..., Any]] = {
         "consistency": partial(selectors.by_ngrams, longest=selection.ngrams)
         if selection.similarity == "ngrams"
@@ -93,7 +104,8 @@ def _selector(selection: Selection) -> Hook:
     return load_hook(given, "selector", "candidates", "state", "runtime")
 
 
-def _checked(scores: Any, count: int) -> list[float]:
+def _validated_scores(scores: Any, count: int) -> list[float]:
+    """A selector's `scores` as floats. Raises SimulatorError unless they are `count` finite numbers."""
     try:
         numbers = [] if isinstance(scores, str | Mapping) else [float(score) for score in scores]
     except (TypeError, ValueError):

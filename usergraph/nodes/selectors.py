@@ -31,7 +31,7 @@ def by_embeddings(candidates: Candidates, *, embeddings: str) -> list[float]:
 
 
 def by_majority(candidates: Candidates) -> list[float]:
-    """For each candidate, the share of all that have its words, and leave or stay as it does."""
+    """For each candidate, the share of all candidates with the same words and the same `leaving`."""
     votes = [(*(word for word in words(c["utterance"]) if word[0].isalnum()), c["leaving"]) for c in candidates]
     counts = Counter(votes)
     return [round(counts[vote] / len(votes), 6) for vote in votes]

@@ -49,10 +49,14 @@ def shot_retriever(
     `retriever` is `jaccard`, `faiss` or `random`, which choose from `shots`; or a LangChain retriever or vector store,
     or the `python:module:attr` of one.
     """
-    own = None if retriever in _METHODS else _own_source(retriever)
+    own = None if retriever in _METHODS else _load_custom_retriever(retriever)
 
     @cache
-    def ready() -> BaseRetriever | VectorStore:
+    def load_retriever() -> BaseRetriever | VectorStore:
+        """The retriever or vector store to search, built once.
+
+        Raises InputError for an empty store, or for `jaccard` over demonstrations without tasks.
+        """
         if isinstance(own, VectorStore) and not list(map(shot_in, own.similarity_search("goal", k=1))):
             raise InputError("strategy.retriever: the vector store is empty. Add the `shot_documents` of a source.")
         if own is not None:
@@ -66,24 +70,26 @@ def shot_retriever(
         return (JaccardRetriever if retriever == "jaccard" else RandomRetriever)(shots=transcripts, k=k)
 
     async def retrieve_shots(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the goal's demonstrations as `shots`, reusing those in the memory if the goal is unchanged."""
         prose, memory = goal_as_prose(state["goal"], runtime.context.ontology), state["memory"]
         if memory.get("shots_for") == prose:
             return {"shots": memory["shots"]}
-        documents = await nearest(ready(), prose, state["goal"], k, runtime.context.seed)
+        documents = await nearest(load_retriever(), prose, state["goal"], k, runtime.context.seed)
         found = list(map(shot_in, documents))
         ids = [shot["goal"].get("id") or document.id for shot, document in zip(found, documents, strict=True)]
         return {"shots": found, "memory": remembering(memory, shots=found, shots_for=prose), "details": {"shots": ids}}
 
     traits = Traits(
         features={"demonstrations": k, "retrieval": 1},
-        goal_checks=(_needs_tasks,) if retriever == "jaccard" else (),
-        loaders=(lambda _: ready(),),
+        goal_checks=(_require_tasks,) if retriever == "jaccard" else (),
+        loaders=(lambda _: load_retriever(),),
         files=(str(shots),) if own is None else module_files(retriever),
     )
     return with_traits(retrieve_shots, traits)
 
 
-def _own_source(given: Any) -> BaseRetriever | VectorStore:
+def _load_custom_retriever(given: Any) -> BaseRetriever | VectorStore:
+    """The user's retriever or vector store, imported if `given` is a string. Raises InputError for anything else."""
     if isinstance(given, str) and not given.startswith("python:"):
         hint = suggest(given, [*_METHODS, "python:module:attr"])
         raise InputError(f"strategy.retriever: there is no `{given}`. {hint}")
@@ -93,6 +99,7 @@ def _own_source(given: Any) -> BaseRetriever | VectorStore:
     return source
 
 
-def _needs_tasks(goal: Goal) -> None:
+def _require_tasks(goal: Goal) -> None:
+    """Raise NeedsTasks if the goal has no tasks, which the Jaccard retriever needs."""
     if not goal.tasks:
         raise NeedsTasks(f"Goal `{goal.id}` has no tasks for the Jaccard score. {_USE_FAISS}")

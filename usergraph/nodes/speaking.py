@@ -30,6 +30,10 @@ def prompt_builder(style: PromptStyle | None = None, *, reserve: int = 0) -> Nod
     left_out = {"shots", "notes"} - own.variables if own else set()
 
     async def build_prompt(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the fullest `prompt` that fits the model's context, dropping shots and then old turns.
+
+        Raises SimulatorError if none fits. Warns once of shots or notes that the user's template does not show.
+        """
         shots, history, context = state.get("shots", []), state["history"], runtime.context
         for name in sorted(name for name in left_out if state.get(name)):
             left_out.remove(name)
@@ -49,7 +53,10 @@ def prompt_builder(style: PromptStyle | None = None, *, reserve: int = 0) -> Nod
 
 
 async def generate(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
-    """Answer `prompt` as the customer, into `raw`. An answer with no words of the customer's is asked for again."""
+    """Return the model's answer to `prompt` as `raw`, asking up to three times for one with the customer's words.
+
+    Raises SimulatorError if no answer has any.
+    """
     call = Call(state["prompt"], CUE, lines=state.get("lines", 1), stop=(f"\n{SPEAKERS['system']}:",))
     for attempt in range(_TRIES):
         completion = await complete(runtime.context, call)
@@ -67,7 +74,7 @@ async def generate(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any
 
 
 async def clean(state: TurnState) -> dict[str, Any]:
-    """Turn `raw` into `utterance` and `leaving`."""
+    """Return `utterance`, which is the model's `raw` output cleaned, and whether the user is `leaving`."""
     prompt = Call(state.get("prompt", ""), CUE).text
     cleaned = clean_output(state["raw"], prompt, truncated=state.get("truncated", False))
     return {"utterance": cleaned.text, "leaving": cleaned.leaving}
@@ -78,17 +85,19 @@ def speaker(style: PromptStyle) -> Node:
     build_prompt = prompt_builder(style)
 
     async def speak(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
-        update: Any = await _traced(build_prompt, state, runtime)
-        update |= await _traced(generate, state | update, runtime)
-        return {**update, **await _traced(clean, state | update)}
+        """Build the prompt, generate and clean, and return the three updates merged."""
+        update: Any = await _run_traced(build_prompt, state, runtime)
+        update |= await _run_traced(generate, state | update, runtime)
+        return {**update, **await _run_traced(clean, state | update)}
 
     return with_traits(speak, build_prompt.traits)  # type: ignore[attr-defined]
 
 
-async def _traced(node: Node, state: TurnState, *arguments: Any) -> dict[str, Any]:
-    """The node's update, made as a run of its own if anybody is listening."""
+async def _run_traced(node: Node, state: TurnState, *arguments: Any) -> dict[str, Any]:
+    """Run `node` and return its update. If callbacks are listening, it shows in the trace as a run of its own."""
 
     async def run(given: TurnState) -> dict[str, Any]:
+        """Call the node on `given`, with the other arguments, and return its update."""
         return await node(given, *arguments)
 
     return await (run(state) if is_unobserved() else RunnableLambda(run, name=node.__name__).ainvoke(state))

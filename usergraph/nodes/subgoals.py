@@ -14,7 +14,10 @@ MORE_TO_COME = "More requirements will follow, so do not say goodbye yet."
 
 
 def subgoals_of(goal: Goal) -> list[Any]:
-    """From tasks: finding, booking and asking, for each in turn. From prose: its sentences."""
+    """The goal's subgoals in order: `[task index, field names]` pairs or, without tasks, its description's sentences.
+
+    Each task has one for finding, and one each for booking and asking if it has those parts.
+    """
     subgoals: list[Any] = [
         [index, list(fields)]
         for index, task in enumerate(goal.tasks)
@@ -47,7 +50,7 @@ with_traits(decompose, Traits(features={"planning": 1}, needs_model=False))
 
 
 def partial_goal(goal: Goal, subgoals: list[Any]) -> Goal:
-    """The goal with nothing but `subgoals`, which are its first."""
+    """A copy of the goal cut down to `subgoals`, which must be a leading part of `subgoals_of(goal)`."""
     if not goal.tasks:
         return goal.model_copy(update={"description": " ".join(subgoals)})
     tasks = []

@@ -23,6 +23,8 @@ _MOST_GOODBYES_STOPPED = 3
 
 
 class TrackedState(TurnState, total=False):
+    """A turn's state, with what `state_tracker` and `check_goodbye` pass between them."""
+
     again: bool
     """Whether `check_goodbye` wants the turn written once more."""
     _remaining: list[Step]
@@ -36,6 +38,11 @@ def state_tracker(*, reveal: bool = False) -> Node:
     """
 
     async def track_state(state: TrackedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the updated belief in the memory, and `notes` on what is done and what remains.
+
+        With `reveal`, `goal` is cut down to the subgoals so far. A form that the model fails to fill in leaves the
+        belief as it was, and the error goes into `details`.
+        """
         goal, memory, ontology = state["goal"], state["memory"], runtime.context.ontology
         belief, record = Belief(domains=memory.get("belief", {})), {}
         if len(state["history"]) > 1:
@@ -44,9 +51,9 @@ def state_tracker(*, reveal: bool = False) -> Node:
             except FormError as error:
                 record["error"] = str(error)
         steps, domains = checklist(goal, belief, ontology), belief.model_dump()["domains"]
-        done, remaining = _summaries(steps)
+        done, remaining = _done_and_remaining(steps)
         update: dict[str, Any] = {
-            "notes": [*state["notes"], *_notes(steps, may_leave=True)],
+            "notes": [*state["notes"], *_progress_notes(steps, may_leave=True)],
             "again": False,
             "_remaining": [step for step in steps if not step.done],
             "_memory_before": memory,
@@ -55,25 +62,27 @@ def state_tracker(*, reveal: bool = False) -> Node:
         }
         if reveal:
             subgoals, before = subgoals_of(goal), memory.get("revealed", 0)
-            shown = _to_show(own_steps := _steps_by_subgoal(goal, belief, ontology), before)
+            shown = _subgoals_to_show(own_steps := _steps_by_subgoal(goal, belief, ontology), before)
             update["goal"] = partial_goal(goal, subgoals[:shown])
             may_leave = shown == len(subgoals) and bool(own_steps[-1] or shown == before)
-            notes = _notes([step for steps in own_steps[:shown] for step in steps], may_leave=may_leave)
+            notes = _progress_notes([step for steps in own_steps[:shown] for step in steps], may_leave=may_leave)
             update["notes"] = [*state["notes"], *notes, *([MORE_TO_COME] if shown < len(subgoals) else [])]
             update["memory"] = remembering(update["memory"], revealed=shown)
             update["details"] |= {"subgoals_shown": shown, "subgoals": len(subgoals)}
         return update
 
     features = {"planning": 1} if reveal else {}
-    return with_traits(track_state, Traits(features, goal_checks=(_needs_tasks,), scorers={"dst": tracker_scores}))
+    return with_traits(track_state, Traits(features, goal_checks=(_require_tasks,), scorers={"dst": tracker_scores}))
 
 
-def _summaries(steps: list[Step]) -> tuple[list[str], list[str]]:
+def _done_and_remaining(steps: list[Step]) -> tuple[list[str], list[str]]:
+    """The summaries of the steps that are done, and of those that remain."""
     return [step.summary for step in steps if step.done], [step.summary for step in steps if not step.done]
 
 
-def _notes(steps: list[Step], *, may_leave: bool) -> list[str]:
-    done, remaining = _summaries(steps)
+def _progress_notes(steps: list[Step], *, may_leave: bool) -> list[str]:
+    """Notes for the prompt on what is done and still to do. With `may_leave` and nothing left, one says to leave."""
+    done, remaining = _done_and_remaining(steps)
     notes = [f"Done: {listed(done)}."] if done else []
     if remaining:
         return [*notes, f"Still to do: {listed(remaining)}."]
@@ -81,13 +90,17 @@ def _notes(steps: list[Step], *, may_leave: bool) -> list[str]:
 
 
 def _steps_by_subgoal(goal: Goal, belief: Belief, ontology: Ontology) -> list[list[Step]]:
+    """For each subgoal in order, the checklist steps that it adds to those before it."""
     subgoals = subgoals_of(goal)
     so_far = [checklist(partial_goal(goal, subgoals[: n + 1]), belief, ontology) for n in range(len(subgoals))]
     return [steps[len(earlier) :] for earlier, steps in pairwise([[], *so_far])]
 
 
-def _to_show(steps: list[list[Step]], before: int) -> int:
-    """How many subgoals to show, after `before`. One with no steps to track is given a turn of its own."""
+def _subgoals_to_show(steps: list[list[Step]], before: int) -> int:
+    """How many subgoals to show now, given that `before` were shown: one more for each that is met, and at least 1.
+
+    A subgoal with no steps to track is given a turn of its own.
+    """
     shown = max(before, 1)
     while shown < len(steps) and all(step.done for step in steps[shown - 1]) and (steps[shown - 1] or shown == before):
         shown += 1
@@ -95,7 +108,11 @@ def _to_show(steps: list[list[Step]], before: int) -> int:
 
 
 async def check_goodbye(state: TrackedState) -> dict[str, Any]:
-    """Set `again` after an early goodbye, once. If it is still a goodbye, a template brings up what remains."""
+    """Stop a goodbye that comes while steps remain, by setting `again` so that the turn is written once more.
+
+    If the second try is a goodbye too, a template brings up what remains. After three stopped goodbyes in a dialogue,
+    the next sets `gave_up`.
+    """
     if not state.get("leaving") or state.get("gave_up") or not state["_remaining"]:
         return {"again": False}
     stopped, first = state["memory"].get("goodbyes_stopped", 0), state["_remaining"][0]
@@ -112,6 +129,7 @@ async def check_goodbye(state: TrackedState) -> dict[str, Any]:
     }
 
 
-def _needs_tasks(goal: Goal) -> None:
+def _require_tasks(goal: Goal) -> None:
+    """Raise NeedsTasks if the goal has no tasks, which the state tracker needs."""
     if not goal.tasks:
         raise NeedsTasks(f"Goal `{goal.id}` has no tasks, which the state tracker needs to know what remains.")

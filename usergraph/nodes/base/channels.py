@@ -9,17 +9,19 @@ _KEPT = "_kept"
 
 
 def remembering(memory: Mapping[str, Any], /, **entries: Any) -> dict[str, Any]:
-    """`memory` with `entries`, which from now on stay when another node returns a memory without them."""
+    """A copy of `memory` with `entries`, marked so that they stay when another node returns a memory without them."""
     return {**memory, **entries, _KEPT: sorted({*memory.get(_KEPT, ()), *entries})}
 
 
 class Memory(LastValue[Any]):
-    """A node's memory replaces the old one, but for what `remembering` put there.
+    """The state's channel for `memory`: a node's memory replaces the old one, except for the kept keys.
 
-    When several nodes return one in the same step, what each has changed counts, and a key that one has stays.
+    Those are set by `with_kept_entries`. When several nodes return one in the same step, each one's changes count, and
+    a key that any of them has stays.
     """
 
     def update(self, values: Sequence[Any]) -> bool:
+        """Store the merge of this step's memories and the old one's kept keys. Returns whether anything was written."""
         old = self.value
         if not all(isinstance(each, dict) for each in (old, *values)) or not values:
             return super().update(values)
@@ -31,9 +33,10 @@ class Memory(LastValue[Any]):
 
 
 class LastWritten(LastValue[Any]):
-    """Of several values in one step, the last. LangGraph orders them by their nodes' names."""
+    """A channel that keeps the last of several values written in one step. LangGraph orders them by node name."""
 
     def update(self, values: Sequence[Any]) -> bool:
+        """Store the last of `values`, and return whether there was one."""
         return super().update(values[-1:])
 
 
@@ -41,6 +44,7 @@ class LastWrittenOrUnset(LastWritten):
     """As `LastWritten`, and None unsets the key."""
 
     def update(self, values: Sequence[Any]) -> bool:
+        """Store the last of `values`, or unset the key if that is None. Returns whether there was one."""
         if values and values[-1] is None:
             self.value = LastValue(self.typ).value
             return True

@@ -22,7 +22,10 @@ from usergraph.support.validation import explain
 
 @dataclass
 class Context:
-    """Made anew for each turn. It holds nothing of the bot."""
+    """What a strategy's nodes get at run time: the ontology, the turn's seed and `ask`, for the model.
+
+    It is made anew for each turn, and holds nothing of the bot.
+    """
 
     _model: Model | None
     ontology: Ontology
@@ -34,6 +37,7 @@ class Context:
 
     @cached_property
     def rng(self) -> random.Random:
+        """This turn's random generator, seeded with `seed`."""
         return random.Random(self.seed)
 
     @overload
@@ -67,17 +71,18 @@ class Context:
         repetition_penalty and penalty_alpha. Raises SimulatorError if the model lacks one, or misses the schema.
         """
         call = Call(prompt) if isinstance(prompt, str) else call_of(prompt)
-        call = replace(call, cue=call.cue + cue, max_tokens=max_tokens, lines=lines, sampling=_sampling(sampling))
+        call = replace(call, cue=call.cue + cue, max_tokens=max_tokens, lines=lines, sampling=_parse_sampling(sampling))
         if schema is None:
             return (await complete(self, call)).text
         if not (isinstance(schema, type) and issubclass(schema, BaseModel)):
             raise SimulatorError("ask(): `schema` should be a subclass of pydantic's BaseModel.")
         if call.cue or max_tokens or lines:
             raise SimulatorError("ask(): an answer to a `schema` is whole, so it takes no cue, max_tokens or lines.")
-        return await model_of(self).fill_any(_seeded(self, call), schema, self._usage)
+        return await model_of(self).fill_any(_seed_and_log(self, call), schema, self._usage)
 
 
-def _sampling(options: dict[str, float | None]) -> Sampling:
+def _parse_sampling(options: dict[str, float | None]) -> Sampling:
+    """The sampling keywords of `ask`, validated. Raises SimulatorError for an unknown name or a bad value."""
     try:
         return Sampling.model_validate(options)
     except ValidationError as error:
@@ -86,33 +91,40 @@ def _sampling(options: dict[str, float | None]) -> Sampling:
 
 
 def model_of(context: Context) -> Model:
+    """The run's model. Raises SimulatorError if it has none."""
     if context._model is None:
         raise SimulatorError("This strategy asked for a model, and the run has none.")
     return context._model
 
 
 def bank_of(context: Context) -> ExampleBank:
+    """The context's bank of example wordings, or else a new one with only the ontology's examples."""
     return context._bank or ExampleBank(context.ontology, dict)
 
 
 def branch(context: Context, name: str) -> Context:
-    """For a nested strategy: randomness of its own, and the same accounts."""
+    """A context for the nested strategy `name`, with a new seed on each call. Usage and the call log stay shared."""
     context._asked[name] += 1
     return replace(context, seed=derive_seed(context.seed, name, context._asked[name]), _asked=Counter())
 
 
 async def complete(context: Context, call: Call, model: Model | None = None) -> Completion:
-    completion = await (model or model_of(context)).complete(_seeded(context, call))
+    """The completion of `call` by `model`, or else the run's. The call is seeded and logged, and its tokens counted."""
+    completion = await (model or model_of(context)).complete(_seed_and_log(context, call))
     context._usage.add(completion.usage)
     return completion
 
 
 async def fill_form(context: Context, prompt: str, form: type[Form]) -> Form:
-    return await model_of(context).fill(_seeded(context, Call(prompt)), form, context._usage)
+    """The model's answer to `prompt` as an instance of `form`, seeded and counted. Raises FormError if invalid."""
+    return await model_of(context).fill(_seed_and_log(context, Call(prompt)), form, context._usage)
 
 
-def _seeded(context: Context, call: Call) -> Call:
-    """The seed follows from the prompt and how often it was sent this turn, so parallel nodes cannot race for it."""
+def _seed_and_log(context: Context, call: Call) -> Call:
+    """A copy of `call` with its seed. Also logs the call in the context, and counts its prompt.
+
+    The seed follows from the prompt and how often it was sent this turn, so parallel nodes cannot race for it.
+    """
     prompt = call.whole_prompt
     context._asked[prompt] += 1
     context._calls.append(call)

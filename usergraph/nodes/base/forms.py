@@ -11,16 +11,19 @@ from usergraph.values.text import words
 
 
 def make_form(types: dict[str, Any], about: str) -> type[BaseModel]:
+    """A new pydantic model with a field of each of `types`, all None by default, and `about` as its description."""
     fields: dict[str, Any] = {name: (kind, Field(None)) for name, kind in types.items()}
     config = ConfigDict(coerce_numbers_to_str=True, protected_namespaces=())
     return create_model("Form", __config__=config, __doc__=about, **fields)
 
 
 def field_name(*parts: str) -> str:
+    """`parts` joined into one name, with an underscore for each run of spaces or punctuation."""
     return re.sub(r"\W+", "_", " ".join(parts).strip())
 
 
 def one_of(values: list[str]) -> Any:
+    """A `Literal` type that allows only `values`."""
     return Literal[tuple(values)]
 
 
@@ -31,9 +34,10 @@ def mentioned(domain: str, slot: str, text: str, ontology: Ontology) -> list[str
 
 
 def entry(written: str | None) -> str:
-    """What a model put in a field. Some spell out that they have nothing."""
+    """The text that a model put in a field, stripped. Empty for None, and for the words "null" and "none"."""
     return "" if (text := (written or "").strip()).lower() in ("null", "none") else text
 
 
 def as_listed(domain: str, slot: str, value: str, ontology: Ontology) -> str:
+    """The ontology's spelling of the first of the slot's values that `value` mentions, or else `value` itself."""
     return next(iter(mentioned(domain, slot, value, ontology)), value)

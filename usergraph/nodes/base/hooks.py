@@ -16,18 +16,24 @@ Function = str | Callable[..., Any]
 
 @dataclass(frozen=True)
 class Hook:
+    """A plain or async function, with the keyword arguments that it takes and the traits that it gives its node."""
+
     function: Callable[..., Any]
     wanted: tuple[str, ...]
     """The arguments that it takes by name, after its first."""
     traits: Traits
 
     async def __call__(self, first: Any, /, **offered: Any) -> Any:
+        """The function's result, awaited if need be, for `first` and those of `offered` that it takes."""
         result = self.function(first, **{name: offered[name] for name in self.wanted})
         return await result if inspect.isawaitable(result) else result
 
 
 def load_hook(given: Function, option: str, first: str, *offered: str) -> Hook:
-    """The function, checked to take `first` and any of `offered`. It needs a model only if it takes `runtime`."""
+    """The function `given` as a Hook, imported if it is a string. It needs a model only if it takes `runtime`.
+
+    Raises InputError, naming `strategy.OPTION`, unless it can be called with `first` and any of `offered`.
+    """
     function = load_object(given, option)
     if not callable(function):
         raise InputError(f"strategy.{option}: should be a function, not {type(function).__name__}.")
@@ -44,7 +50,7 @@ def load_hook(given: Function, option: str, first: str, *offered: str) -> Hook:
 
 
 def load_object(given: Any, option: str) -> Any:
-    """`given`, or what it names if it is a string."""
+    """`given` itself or, for a string, the object at that `python:module:attr`. Raises InputError for a bad string."""
     if not isinstance(given, str):
         return given
     if not given.startswith("python:"):
@@ -56,7 +62,7 @@ def load_object(given: Any, option: str) -> Any:
 
 
 def module_files(given: Any) -> tuple[str, ...]:
-    """The file of the module that a loaded `python:module:attr` names."""
+    """The file of the imported module that a `python:module:attr` names, as a tuple. Empty for anything else."""
     name = given.removeprefix("python:").rpartition(":")[0] if isinstance(given, str) else ""
     file = getattr(sys.modules.get(name.removesuffix(".py").replace("/", ".")), "__file__", None)
     return (file,) if file else ()

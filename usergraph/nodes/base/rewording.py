@@ -15,7 +15,7 @@ _NUMBER = re.compile(r"(?m)^\W*\d+[.)]\s*")
 async def reworded(
     examples: Sequence[str], reply: str, persona: str, context: Context, *, terse: bool = False
 ) -> tuple[str, str]:
-    """The wording, and the model's raw output. `reply` is what the bot has just said."""
+    """The model's new way to say what `examples` say, cleaned, and its raw output. `reply` is the bot's last reply."""
     written = await complete(context, rewording_call(examples, reply, persona, terse=terse))
     # A chat model may write the whole list out again.
     own = _NUMBER.split(written.text)[-1] if written.text.lstrip().startswith("1.") else _NUMBER.sub("", written.text)

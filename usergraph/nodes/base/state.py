@@ -13,6 +13,8 @@ Details = Annotated[dict[str, Any], operator.or_]
 
 
 class TurnInput(TypedDict):
+    """What a strategy is given for one turn."""
+
     goal: Goal
     persona: str | None
     history: list[Turn]
@@ -23,6 +25,8 @@ class TurnInput(TypedDict):
 
 
 class TurnOutput(TypedDict, total=False):
+    """What a strategy returns for one turn."""
+
     utterance: str
     leaving: bool
     gave_up: bool
@@ -35,6 +39,8 @@ class TurnOutput(TypedDict, total=False):
 
 
 class TurnState(TurnInput, total=False):
+    """What a strategy's nodes read and write during one turn."""
+
     shots: list[dict[str, Any]]
     prompt: str
     lines: int

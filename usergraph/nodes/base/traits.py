@@ -16,6 +16,8 @@ Caveat = Callable[[Goal, Model | None], Iterable[str]]
 
 @dataclass(frozen=True)
 class Traits:
+    """What a node needs and contributes: its part of the label, its checks, loaders, files and scorers."""
+
     features: Features = field(default_factory=dict)
     needs_model: bool = True
     needs_readings: bool = False
@@ -35,11 +37,13 @@ class Traits:
 
 
 def with_traits(node: F, traits: Traits) -> F:
+    """Set `node.traits`, and return the same node."""
     node.traits = traits  # type: ignore[attr-defined]
     return node
 
 
 def combined(parts: Iterable[Traits]) -> Traits:
+    """The traits of a strategy made of `parts`: whatever any needs or has. It reads notes only if all of them do."""
     parts = list(parts)
     return Traits(
         features=merged(part.features for part in parts),

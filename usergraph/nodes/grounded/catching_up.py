@@ -15,7 +15,10 @@ from usergraph.values.text import contains_phrase
 
 
 def catch_up(progress: Progress, turns: Sequence[Turn], goal: Goal, ontology: Ontology) -> None:
-    """Enter each message in `progress`, with the reply before it. The last reply is the planner's to hear."""
+    """Record in `progress` each message of the user's in `turns`, and the reply before it.
+
+    It moves on to the next task when one is finished. The last reply is left for the planner to record.
+    """
     reply = Reading()
     for number, turn in enumerate(turns):
         if turn.speaker == "system":
@@ -28,13 +31,21 @@ def catch_up(progress: Progress, turns: Sequence[Turn], goal: Goal, ontology: On
         if is_settled and progress.current + 1 < len(goal.tasks):
             progress.current += 1
             agenda = Agenda(goal, progress, ontology)
-        _enter(turn, turns[number + 1].reading if turns[number + 1 :] else None, agenda, progress, ontology)
+        _record_scripted_turn(
+            turn, turns[number + 1].reading if turns[number + 1 :] else None, agenda, progress, ontology
+        )
 
 
-def _enter(turn: Turn, reply: Reading | None, agenda: Agenda, progress: Progress, ontology: Ontology) -> None:
+def _record_scripted_turn(
+    turn: Turn, reply: Reading | None, agenda: Agenda, progress: Progress, ontology: Ontology
+) -> None:
+    """Record a scripted `turn` of the user's in `progress` as its last move, built from the turn's reading.
+
+    `reply` is the reading of the bot's answer. If that asks for a slot, the task counts as opened.
+    """
     said, was_open = turn.reading or Reading(), agenda.state.opened
     acts = [act for act in said.acts(progress.current) if act.domain == agenda.domain and act.slot]
-    acts = [act._replace(value=_as_in_goal(act, agenda, ontology)) for act in acts]
+    acts = [act._replace(value=_goal_spelling(act, agenda, ontology)) for act in acts]
     told = {act.slot: act.value for act in acts if act.intent == "inform"}
     agenda.state.changed += [slot for slot, first in agenda.task.changed_from.items() if told.get(slot, first) != first]
     name: Name = "request" if any(act.intent == "request" for act in acts) else "inform"
@@ -49,7 +60,8 @@ def _enter(turn: Turn, reply: Reading | None, agenda: Agenda, progress: Progress
     agenda.state.opened = bool(was_open or acts != agenda.subject or is_named or is_taken_up)
 
 
-def _as_in_goal(act: Act, agenda: Agenda, ontology: Ontology) -> str:
+def _goal_spelling(act: Act, agenda: Agenda, ontology: Ontology) -> str:
+    """The act's value as the task spells it, if the task has an equal one for the slot, and else unchanged."""
     known = (value for slot, value in [*agenda.task.values(), *agenda.task.changed_from.items()] if slot == act.slot)
     slot = ontology.slot(act.domain, act.slot)
     return next((value for value in known if isinstance(value, str) and same(slot, value, act.value)), act.value)

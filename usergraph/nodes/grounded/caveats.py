@@ -13,9 +13,13 @@ _BY_MODEL = "Give a large --model, and --set strategy.planning=model."
 
 
 def planned_by_code(manner: Manner, phrasing: str, *, has_planner: bool = False) -> Caveat:
-    """The caveats of a customer whose moves are planned by code. The user's planner may heed what ours does not."""
+    """A function that yields warnings of what planning by code will ignore in a goal.
+
+    With `has_planner` only the language is warned of, since the user's planner may heed the rest.
+    """
 
     def caveats(goal: Goal, model: Model | None) -> Iterator[str]:
+        """Yield a warning for the goal's language, persona and prose instruction, where code will not honour them."""
         if language := language_of(goal):
             yield f"the user will not speak {language}: code plans in English. {_BY_MODEL}"
         if has_planner:
@@ -32,9 +36,10 @@ def planned_by_code(manner: Manner, phrasing: str, *, has_planner: bool = False)
 
 
 def planned_by_model(manner: Manner) -> Caveat:
-    """The caveats of a customer whose moves a model chooses."""
+    """A function that yields warnings of what planning by a model will not honour in a goal."""
 
     def caveats(goal: Goal, model: Model | None) -> Iterator[str]:
+        """Yield warnings for another language and for changes of mind. Raises InputError for a local model."""
         if model and model.only_chooses:
             raise InputError(
                 "strategy.planning=model needs a large --model, such as openai:NAME. A local one cannot plan."

@@ -16,7 +16,7 @@ from usergraph.schema.reading import Item, Outcome, Question, Reading
 
 @dataclass
 class Exchange:
-    """The customer's last move, which is in `progress`, and the reply to it."""
+    """A handler's input: the goal, the progress with the customer's last move, and the reading of the reply to it."""
 
     goal: Goal
     progress: Progress
@@ -27,10 +27,12 @@ class Exchange:
 
     @property
     def agenda(self) -> Agenda:
+        """A new `Agenda` for the task that is current now."""
         return Agenda(self.goal, self.progress, self.ontology)
 
     @property
     def last(self) -> Move:
+        """The customer's last move, or an `open` move with no acts if it has made none."""
         return self.progress.last or Move(name="open", acts=[])
 
     @cached_property
@@ -40,26 +42,29 @@ class Exchange:
 
     @cached_property
     def acts(self) -> list[Act]:
-        """The reply's acts that bear on the task in hand."""
+        """The reply's acts in the current task's domain, or in `general`."""
         return [act for act in self.heard if act.domain in (self.agenda.domain, "general")]
 
     @cached_property
     def questions(self) -> list[Question]:
-        return [question for question in self.reading.questions if self._is_own(question)]
+        """The reply's questions that concern the current task."""
+        return [question for question in self.reading.questions if self._concerns_current_task(question)]
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
-        return [outcome for outcome in self.reading.outcomes if self._is_own(outcome)]
+        """The outcomes that the reply reports for the current task."""
+        return [outcome for outcome in self.reading.outcomes if self._concerns_current_task(outcome)]
 
     def says(self, *intents: str) -> bool:
-        """Whether the reply has an act of one of `intents`."""
+        """Whether the reply has an act of one of `intents` for the current task."""
         return any(act.intent in intents for act in self.acts)
 
     def slot(self, name: str) -> Slot:
+        """The ontology's definition of the slot `name` in the current task's domain."""
         return self.ontology.slot(self.agenda.domain, name)
 
     def shows(self, behaviour: Behaviour) -> bool:
-        """Whether the behaviour was still to be shown. From now on it is not."""
+        """Remove `behaviour` from those that are still to be shown, and return whether it was among them."""
         is_due = behaviour in self.progress.behaviours
         self.progress.behaviours = [other for other in self.progress.behaviours if other != behaviour]
         return is_due
@@ -72,7 +77,7 @@ class Exchange:
         return Move(name=name, domain=domain, acts=acts, lead=lead)
 
     def booking(self, lead: Lead) -> Move:
-        """The move that asks for the task to be done."""
+        """The move that asks for the task to be done, with its booking values. Without any, it restates the task."""
         agenda = self.agenda
         if not agenda.booking:
             return self.restating(lead)
@@ -82,16 +87,17 @@ class Exchange:
         )
 
     def restating(self, lead: Lead = "again") -> Move:
-        """The move that brings the task up once more."""
+        """An `open` move that brings the task up once more, with its constraints."""
         return self.move("open", self.agenda.constraints, lead, self.agenda.subject)
 
     def despite_setback(self, move: Move) -> Move:
-        """`move`, or giving up if this setback is one too many."""
+        """Count a setback for the task, and return `move`, or a `give_up` move if the customer's patience is spent."""
         self.agenda.state.setbacks += 1
         is_spent = self.agenda.state.setbacks > self.manner.setbacks
         return Move(name="give_up", acts=[Act("quit")]) if is_spent else move
 
-    def _is_own(self, item: Item) -> bool:
+    def _concerns_current_task(self, item: Item) -> bool:
+        """Whether a reading's item is of the current task or of none, and in its domain or in `general`."""
         return item.task in (None, self.progress.current) and item.domain in (self.agenda.domain, "general")
 
 

@@ -12,9 +12,10 @@ Chance = Annotated[float, Field(ge=0, le=1), BeforeValidator(lambda v: {"true": 
 
 
 class Manner(BaseModel):
-    """`patience` is how many setbacks the customer puts up with in one task. The options combine.
+    """The options for how the grounded customer behaves, which may be combined.
 
-    A behaviour is true, or the share of dialogues that have it.
+    `patience` is how many setbacks it puts up with in one task. A behaviour is true, or the share of dialogues that
+    have it.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -33,13 +34,14 @@ class Manner(BaseModel):
 
     @property
     def setbacks(self) -> int:
+        """How many setbacks the customer puts up with in a task: `patience`, or else 1 if impatient and 4 if not."""
         return self.patience if self.patience is not None else 1 if self.impatient else 4
 
     def of(self, goal: Goal) -> "Manner":
-        """This manner, with the goal's own behaviours."""
+        """This manner, with the options that the goal's `behaviours` name switched on."""
         own = [name for name in goal.behaviours if name in Manner.model_fields]
         return self.model_copy(update=dict.fromkeys(own, True)) if own else self
 
     def draw(self, rng: random.Random) -> list[Behaviour]:
-        """The behaviours of one dialogue."""
+        """The behaviours for one dialogue, each drawn at random with its own chance."""
         return [name for name in get_args(Behaviour) if getattr(self, name) and rng.random() < getattr(self, name)]

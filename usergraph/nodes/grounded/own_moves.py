@@ -13,7 +13,11 @@ from usergraph.support.validation import explain, suggest
 
 
 def checked_move(made: Any, proposed: Move) -> Move:
-    """`made`, validated, since `model_copy` checks nothing. Raises SimulatorError unless its acts can be worded."""
+    """The move that a user's planner `made` in place of `proposed`, validated, since `model_copy` checks nothing.
+
+    Raises SimulatorError unless it is a Move with acts that can be worded. A `general` domain is replaced by that of
+    its acts, and a menu's number is dropped if the acts have changed.
+    """
     if not isinstance(made, Move):
         raise SimulatorError(f"The planner should return a Move, not {type(made).__name__}.")
     if made == proposed:
@@ -35,7 +39,11 @@ def checked_move(made: Any, proposed: Move) -> Move:
 
 
 def enter_own(move: Move, exchange: Exchange) -> None:
-    """Enter the move in the task of its domain: the one in hand, or else the last before it, or else the next."""
+    """Record a move of the user's planner in the task of its domain, which becomes the current task.
+
+    That is the current task, or else the nearest before it, or else the nearest after. If no task has the domain, the
+    move is only kept as the last one.
+    """
     progress, tasks = exchange.progress, exchange.goal.tasks
     order = [*range(progress.current, -1, -1), *range(progress.current + 1, len(tasks))]
     place = next((place for place in order if tasks[place].domain == move.domain), None)
@@ -45,5 +53,5 @@ def enter_own(move: Move, exchange: Exchange) -> None:
     progress.current = place
     was_open = exchange.agenda.state.opened
     enter(move, exchange)
-    # A task that was not brought up is still to be.
+    # Only an `open` move counts as opening a task.
     exchange.agenda.state.opened &= was_open or move.name == "open"

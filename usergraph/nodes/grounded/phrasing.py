@@ -1,4 +1,4 @@
-"""phrase, verify and template, as nodes."""
+"""The grounded user's nodes that put a move into words and verify them."""
 
 from dataclasses import replace
 from typing import Any
@@ -27,26 +27,33 @@ def move_phraser(manner: Manner | None = None, phraser: Function | None = None) 
     """A node that drafts the `utterance` for `move`: by the model, or by `phraser`, which gets the move."""
     usual = manner or Manner()
     if phraser is not None:
-        return _own_phraser(usual, load_hook(phraser, "phraser", "move", "examples", "state", "runtime"))
+        return _custom_phraser(usual, load_hook(phraser, "phraser", "move", "examples", "state", "runtime"))
 
     async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
-        manner, brief = usual.of(state["goal"]), _brief(state)
+        """Return the model's rewording of the move's examples as `utterance`, with an opener before it.
+
+        Without a persona, what the model adds beyond the move is trimmed off.
+        """
+        manner, spec = usual.of(state["goal"]), _current_spec(state)
         move, context, persona = state["move"], runtime.context, state["persona"] or manner.persona
-        examples = examples_of(move, brief, manner, context, _EXAMPLES)
+        examples = examples_of(move, spec, manner, context, _EXAMPLES)
         about = " ".join([persona or "", *state["notes"]])
-        text, raw = await reworded(examples, brief.before, about, context, terse=manner.terse)
+        text, raw = await reworded(examples, spec.before, about, context, terse=manner.terse)
         # What a persona adds is wanted. What a model adds unasked is mostly beside the point.
-        text = text if persona else trimmed(text, replace(brief, planned=move.acts), context.ontology)
+        text = text if persona else trimmed(text, replace(spec, planned=move.acts), context.ontology)
         said = add_opener(text, move, manner, context, state["_anger"])
         return {"_copied": words(text) in map(words, examples), "raw": raw, "utterance": said}
 
     return phrase
 
 
-def _own_phraser(usual: Manner, own: Hook) -> Node:
+def _custom_phraser(usual: Manner, own: Hook) -> Node:
+    """A node that drafts the `utterance` by calling the user's function `own` with the move and examples of it."""
+
     async def phrase(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the text of the user's phraser as `utterance`. Raises SimulatorError if it is not a string."""
         move, context, manner = state["move"], runtime.context, usual.of(state["goal"])
-        bare = examples_of(move, _brief(state), manner, context, _EXAMPLES)
+        bare = examples_of(move, _current_spec(state), manner, context, _EXAMPLES)
         examples = [add_opener(example, move, manner, context, state["_anger"]) for example in bare]
         text = await own(move.model_copy(deep=True), examples=list(examples), state=state, runtime=runtime)
         if not isinstance(text, str):
@@ -57,18 +64,22 @@ def _own_phraser(usual: Manner, own: Hook) -> Node:
 
 
 def verifier(manner: Manner | None = None) -> Node:
-    """A node that reads `utterance` back. One that does not say `move`, or says more, is moved to `rejected`."""
+    """A node that checks `utterance` against `move`. One that misses a part, or says more, is moved to `rejected`."""
     usual = manner or Manner()
 
     async def verify(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the `utterance` if it passes, with any typos added. If not, empty it and add the draft to `rejected`.
+
+        It fails if it is empty, does not say just the move, or repeats the user's last turn.
+        """
         text, rejected = state["utterance"], state["rejected"]
-        found = problems(text, _brief(state), runtime.context.ontology) if text else ["says nothing"]
+        found = problems(text, _current_spec(state), runtime.context.ontology) if text else ["says nothing"]
         if any(turn.speaker == "user" and words(turn.text) == words(text) for turn in state["history"][-2:]):
             found.append("repeats the last turn")
         if found:
             return {"utterance": "", "rejected": [*rejected, {"text": text, "problems": found}]}
         details = {"copied": state.get("_copied", False), **({"rejected": rejected} if rejected else {})}
-        said = _typed(text, state, usual, runtime.context)
+        said = _add_typos(text, state, usual, runtime.context)
         return {"utterance": said, "source": "retry" if rejected else "model", "details": details}
 
     return with_traits(verify, _BY_CODE)
@@ -79,27 +90,33 @@ def template_phraser(manner: Manner | None = None) -> Node:
     usual = manner or Manner()
 
     async def template(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the move's template as `utterance`, with an opener and any typos.
+
+        For a move of the user's planner, what the verifier finds wrong goes into `details` as `unverified`.
+        """
         move, context, manner = state["move"], runtime.context, usual.of(state["goal"])
-        text = add_opener(template_of(move, _brief(state), manner, context), move, manner, context, state["_anger"])
+        text = add_opener(
+            template_of(move, _current_spec(state), manner, context), move, manner, context, state["_anger"]
+        )
         details: dict[str, Any] = {"rejected": state["rejected"]} if state["rejected"] else {}
         # The templates were made for the built-in planner's moves, and may miss a part of another's.
         is_foreign = "proposed" in state["details"] and move.number is None
-        if is_foreign and (found := problems(text, _brief(state), context.ontology)):
+        if is_foreign and (found := problems(text, _current_spec(state), context.ontology)):
             details["unverified"] = found
-        return {"utterance": _typed(text, state, usual, context), "source": "template", "details": details}
+        return {"utterance": _add_typos(text, state, usual, context), "source": "template", "details": details}
 
     return with_traits(template, _BY_CODE)
 
 
-def _brief(state: GroundedState) -> UtteranceSpec:
-    """What is to be said, even if a node has changed `move` since it was planned."""
+def _current_spec(state: GroundedState) -> UtteranceSpec:
+    """The spec of what is to be said, with the acts of `move` as it is now, since a node may have changed it."""
     return replace(state["_brief"], planned=state["move"].planned)
 
 
-def _typed(text: str, state: GroundedState, usual: Manner, context: Context) -> str:
-    """A typo stays only if the move can still be read."""
+def _add_typos(text: str, state: GroundedState, usual: Manner, context: Context) -> str:
+    """`text` with typos if the manner asks for them, and else as it is. No typo changes what the verifier finds."""
     if not usual.of(state["goal"]).typos:
         return text
-    brief = _brief(state)
-    faults = problems(text, brief, context.ontology)
-    return with_typos(text, context.rng, lambda tried: problems(tried, brief, context.ontology) == faults)
+    spec = _current_spec(state)
+    faults = problems(text, spec, context.ontology)
+    return with_typos(text, context.rng, lambda tried: problems(tried, spec, context.ontology) == faults)

@@ -23,7 +23,7 @@ HANDLERS: tuple[Handler, ...] = (
 
 
 def proposed_move(exchange: Exchange) -> Move:
-    """The move of the first handler that has one, or else the goal's next step. The progress takes in the reply."""
+    """Record the bot's reply in the progress, and return the first handler's move, or else the goal's next step."""
     move = None
     if exchange.progress.last:
         exchange = side_questions.resumed(exchange)
@@ -34,7 +34,7 @@ def proposed_move(exchange: Exchange) -> Move:
 
 
 def enter(move: Move, exchange: Exchange) -> None:
-    """Enter in the progress that `move` is made."""
+    """Record `move` in the progress. It becomes the last move, unless it is a side question."""
     exchange.agenda.say(move)
     if move.name != "side_question":
         exchange.progress.last = move

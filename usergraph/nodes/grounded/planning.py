@@ -1,4 +1,4 @@
-"""understand and plan, as nodes."""
+"""The grounded user's nodes that take in the bot's reply and plan the next move."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -32,7 +32,7 @@ _STYLES = ("terse", "typos", "changes_mind", "all_at_once", "impatient")
 
 
 async def understand(state: GroundedState) -> dict[str, Any]:
-    """Put the reading of the bot's last reply into `heard`."""
+    """Return the reading of the bot's last reply as `heard`. It is empty if there is none."""
     return {"heard": (state["history"][-1].reading if state["history"] else None) or Reading()}
 
 
@@ -47,8 +47,12 @@ def move_planner(
     own = None if planner is None else load_hook(planner, "planner", "move", "state", "runtime")
 
     async def plan(state: GroundedState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the next `move`, the updated progress in `memory`, and whether the user leaves or gives up.
+
+        The user's own planner, if there is one, may replace the built-in move.
+        """
         manner, context, memory = usual.of(state["goal"]), runtime.context, dict(state["memory"])
-        progress = _progress(state, manner, context)
+        progress = _load_progress(state, manner, context)
         heard, setbacks = state["heard"].acts(progress.current), sum(task.setbacks for task in progress.tasks)
         exchange = Exchange(state["goal"], progress, state["heard"], context.ontology, manner, context.rng)
         move = proposed = proposed_move(exchange)
@@ -59,7 +63,7 @@ def move_planner(
         domain, task = state["goal"].tasks[progress.current].domain, progress.tasks[progress.current]
         known = [Act("inform", domain, slot, value) for slot, value in task.said.items()]
         reply = state["history"][-1].text if state["history"] else ""
-        anger = _anger(move, progress, setbacks)
+        anger = _anger_level(move, progress, setbacks)
         replaced = {} if move == proposed else {"proposed": {"move": proposed.name, "planned": proposed.planned}}
         return {
             "move": move,
@@ -69,7 +73,7 @@ def move_planner(
             "memory": remembering(memory, progress=progress.model_dump(mode="json")),
             "leaving": move.name == "goodbye",
             "gave_up": move.name == "give_up",
-            "details": {**_details(move, manner, anger), **replaced},
+            "details": {**_turn_details(move, manner, anger), **replaced},
         }
 
     caveats = (planned_by_code(usual, phrasing, has_planner=bool(own)),)
@@ -77,14 +81,16 @@ def move_planner(
     return with_traits(plan, replace(traits, reads_notes=False, caveats=caveats))
 
 
-def _anger(move: Move, progress: Progress, setbacks_before: int) -> int:
+def _anger_level(move: Move, progress: Progress, setbacks_before: int) -> int:
+    """This turn's anger from 0 to 3: the number of upsets so far, if an angry customer is upset now, and else 0."""
     upsets = sum(task.setbacks + task.checked + task.dropped for task in progress.tasks)
     has_setback = sum(task.setbacks for task in progress.tasks) > setbacks_before
     is_upset = has_setback or move.name == "check" or progress.tasks[progress.current].dropped
     return min(upsets, _MOST_ANGER) if "angry" in progress.behaviours and is_upset else 0
 
 
-def _details(move: Move, manner: Manner, anger: int) -> Mapping[str, Any]:
+def _turn_details(move: Move, manner: Manner, anger: int) -> Mapping[str, Any]:
+    """The turn's `details`: the move, its acts, the anger and the behaviours that it shows. Empty ones are left out."""
     shown = {"side_question": move.name == "side_question", "presses": move.name == "press", "angry": anger}
     shown |= {"vague": any(act.intent == "vague" for act in move.acts)}
     shown |= {style: getattr(manner, style) for style in _STYLES} | {"changes_mind": move.name == "change"}
@@ -93,8 +99,11 @@ def _details(move: Move, manner: Manner, anger: int) -> Mapping[str, Any]:
     return {name: value for name, value in {**details, "behaviours": behaviours}.items() if value}
 
 
-def _progress(state: GroundedState, manner: Manner, context: Context) -> Progress:
-    """The stored progress. At first there is none, but a goal's `opening` or `script` may have been sent."""
+def _load_progress(state: GroundedState, manner: Manner, context: Context) -> Progress:
+    """The progress from the memory or, if there is none, a new one with its behaviours drawn.
+
+    A new one takes in the history, since a goal's `opening` or `script` may have been sent already.
+    """
     goal = state["goal"]
     if stored := state["memory"].get("progress"):
         progress = Progress.model_validate(stored)
@@ -106,9 +115,10 @@ def _progress(state: GroundedState, manner: Manner, context: Context) -> Progres
     return progress
 
 
-def _has_tasks(goal: Goal) -> None:
+def _require_tasks(goal: Goal) -> None:
+    """Raise NeedsTasks if the goal has no tasks."""
     if not goal.tasks:
         raise NeedsTasks(f"Goal `{goal.id}`: grounded needs `tasks`. `usergraph goals --model` writes them from prose.")
 
 
-with_traits(understand, Traits(needs_model=False, needs_readings=True, goal_checks=(_has_tasks,)))
+with_traits(understand, Traits(needs_model=False, needs_readings=True, goal_checks=(_require_tasks,)))

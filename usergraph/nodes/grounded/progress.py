@@ -20,6 +20,8 @@ NOT_KNOWN = "?"
 
 
 class TaskProgress(BaseModel):
+    """What has been said, told, asked and done in one of the goal's tasks."""
+
     said: dict[str, str] = {}
     confirmed: list[str] = []
     told: dict[str, str] = {}
@@ -42,7 +44,7 @@ class TaskProgress(BaseModel):
 
 
 class Progress(BaseModel):
-    """The strategy's memory."""
+    """The grounded user's memory: each task's progress, the current task and the last move."""
 
     tasks: list[TaskProgress]
     current: int = 0
@@ -59,20 +61,23 @@ class Progress(BaseModel):
 
 
 class Agenda:
-    """The goal held against the progress, for the task in hand."""
+    """A view of the current task and its progress, which says what is left to do and records what is said."""
 
     def __init__(self, goal: Goal, progress: Progress, ontology: Ontology) -> None:
+        """Bind to the task that is current now. Changes are made in `progress` itself."""
         self._goal, self._progress, self._ontology = goal, progress, ontology
         self.task, self.state = goal.tasks[progress.current], progress.tasks[progress.current]
         self.domain = self.task.domain
 
     @property
     def constraints(self) -> dict[str, str]:
-        return self._told(self._constraints)
+        """The task's current search constraints, without those that are still withheld."""
+        return self._without_withheld(self._all_constraints)
 
     @property
     def booking(self) -> dict[str, str]:
-        return self._told(self._booking)
+        """The task's current booking values, without those that are still withheld."""
+        return self._without_withheld(self._all_booking)
 
     @property
     def wants(self) -> dict[str, str]:
@@ -81,44 +86,48 @@ class Agenda:
 
     @property
     def all_wants(self) -> dict[str, str]:
-        """`wants`, and those that are withheld."""
-        return self._constraints | self._booking
+        """All the current constraints and booking values, including those that are withheld."""
+        return self._all_constraints | self._all_booking
 
     @property
-    def _constraints(self) -> dict[str, str]:
-        return self._resolved(self.task.constraints | (self.task.fallback if self.state.fell_back else {}))
+    def _all_constraints(self) -> dict[str, str]:
+        """All the task's constraints, withheld ones too, with the fallback applied once it has been taken."""
+        return self._resolve_values(self.task.constraints | (self.task.fallback if self.state.fell_back else {}))
 
     @property
-    def _booking(self) -> dict[str, str]:
-        return self._resolved(self.task.booking | (self.task.booking_fallback if self.state.rebooked else {}))
+    def _all_booking(self) -> dict[str, str]:
+        """All the task's booking values, withheld ones too, with their fallback applied once it has been taken."""
+        return self._resolve_values(self.task.booking | (self.task.booking_fallback if self.state.rebooked else {}))
 
-    def _told(self, values: dict[str, str]) -> dict[str, str]:
+    def _without_withheld(self, values: dict[str, str]) -> dict[str, str]:
+        """`values` without the slots that the goal withholds and that have not been released."""
         kept = {*self._goal.withhold} - {*self.state.released}
         return {slot: value for slot, value in values.items() if slot not in kept}
 
     @property
     def to_take_back(self) -> dict[str, str]:
-        """The values of `changed_from` that the customer still stands by."""
+        """The first values, from `changed_from`, that the customer has not yet taken back."""
         return {slot: first for slot, first in self.task.changed_from.items() if slot not in self.state.changed}
 
     def give(self, slots: Iterable[str]) -> dict[str, str]:
-        """The values of those of `slots` that the task has. None of them is withheld from now on."""
+        """The task's values for those of `slots` that it has. Marks any that were withheld as released."""
         values = {slot: self.all_wants[slot] for slot in slots if slot in self.all_wants}
         self.state.released += [slot for slot in values if slot in self._goal.withhold]
         return values
 
     @property
     def is_pending(self) -> bool:
-        """Whether the bot has still to do something."""
+        """Whether the task has a booking or another action for the bot that is neither done nor dropped."""
         return bool(self.task.booking or self.is_errand) and not (self.state.booked or self.state.dropped)
 
     @property
     def is_all_said(self) -> bool:
+        """Whether the task has been opened, and every value that is not withheld has been said."""
         return self.state.opened and not self.unsaid(self.wants)
 
     @property
     def subject(self) -> list[Act]:
-        """How the task is brought up: by its domain, its intent, or a verb with the domain as its object."""
+        """The acts that bring the task up: its domain, its intent, or both where the domain is the verb's object."""
         intent, named = self.task.intent, [Act("inform", self.domain)]
         if not intent:
             return named
@@ -130,7 +139,7 @@ class Agenda:
 
     @property
     def is_errand(self) -> bool:
-        """Whether the intent is itself something for the bot to do, though the task has no `booking`."""
+        """Whether the task's intent is an action for the bot, and not a look-up. Its `booking` does not count."""
         intent, domain = self.task.intent or "", self._ontology.domains.get(self.domain)
         if declared := domain and domain.intents.get(intent.lower()):
             return declared.transaction
@@ -138,24 +147,34 @@ class Agenda:
 
     @property
     def is_reservation(self) -> bool:
-        """Whether "book" is the word for it. It is not for a payment."""
+        """Whether the task is a reservation, so that "book" is the word for it. A payment is not.
+
+        The intent decides. Without one, a booking slot for a date, a time or a number of people does.
+        """
         if self.task.intent:
             return is_reservation(self.task.intent)
         slots = [self._ontology.slot(self.domain, name) for name in self.task.booking]
         return any(slot.kind in ("date", "time") or "people" in slot.cues or slot.phrase == "on {}" for slot in slots)
 
     def unsaid(self, values: dict[str, str]) -> list[str]:
+        """The slots of `values` that the customer has not said, or last said with another value."""
         return [slot for slot, value in values.items() if self.state.said.get(slot) != value]
 
     def unanswered(self) -> list[str]:
-        """The goal's requests, and then what a later task needs to know, which is asked for once."""
+        """The slots that the bot has yet to tell: the task's requests, and then those that a later task refers to.
+
+        One that only a later task needs is asked for once.
+        """
         later = [v for task in self._goal.tasks[self._progress.current + 1 :] for _, v in task.values()]
         needed = [v.slot for v in later if isinstance(v, Reference) and self._goal.task(v) is self.task]
         wanted = [*self.task.requests, *(s for s in needed if s not in self.wants and s not in self.state.asked)]
         return [slot for slot in dict.fromkeys(wanted) if slot not in self.state.told]
 
     def say(self, move: Move) -> None:
-        """A new wish makes whatever was offered or booked before it void."""
+        """Record the customer's `move` in the progress: the task as opened, and the slots asked for and given.
+
+        A new wish voids whatever was offered or booked before it.
+        """
         self.state.opened |= Act("vague", self.domain) not in move.acts
         for act in move.acts:
             if act.intent == "request":
@@ -170,7 +189,13 @@ class Agenda:
                 self.state.said[act.slot] = act.value
 
     def hear(self, acts: list[Act]) -> None:
-        told = {act.slot: act.value for act in acts if act.intent == "inform" and act.value and not self._is_echo(act)}
+        """Record the bot's `acts` in the progress: the values that it told or confirmed, and whether it booked.
+
+        An offer of another entity clears what was told of the one before.
+        """
+        told = {
+            act.slot: act.value for act in acts if act.intent == "inform" and act.value and not self._confused_slot(act)
+        }
         if any(is_key(self.domain, s) and self.state.told.get(s, value) != value for s, value in told.items()):
             self.state.told = {}
         self.state.told |= {act.slot: NOT_KNOWN for act in acts if act.intent == "unknown"} | told
@@ -181,7 +206,10 @@ class Agenda:
             self.state.booked = True
 
     def misheard(self, acts: list[Act]) -> dict[str, str]:
-        """What the customer must say again, or take out of the bot's head, going by what the bot has just said."""
+        """The right value of each slot that the bot's `acts` get wrong.
+
+        It is DONT_CARE for a constraint that the bot blames for finding nothing, and that the customer never had.
+        """
         wrong: dict[str, str] = {}
         stated = [act for act in acts if act.value and act.intent in ("inform", "nooffer", "nobook")]
         if any(act.intent == "nooffer" for act in acts):
@@ -194,14 +222,17 @@ class Agenda:
             if mine != DONT_CARE:
                 if not any(other.slot == act.slot and loosely_equal(slot, other.value, mine) for other in stated):
                     wrong[act.slot] = mine
-            elif source := self._is_echo(act):
+            elif source := self._confused_slot(act):
                 wrong[source] = self.state.said[source]
             if mine == DONT_CARE and act.intent == "nooffer" and slot.informable and act.slot not in self.wants:
                 wrong[act.slot] = DONT_CARE
         return wrong
 
-    def _is_echo(self, act: Act) -> str | None:
-        """The slot whose value the bot has put in another role, as when "leave at 9" comes back as "arrive at 9"."""
+    def _confused_slot(self, act: Act) -> str | None:
+        """The slot for which the customer said the value that `act` gives to another slot, or None.
+
+        For example, "leave at 9" comes back as "arrive at 9".
+        """
         slot = self._ontology.slot(self.domain, act.slot)
         for name, value in self.state.said.items():
             other = self._ontology.slot(self.domain, name)
@@ -210,11 +241,15 @@ class Agenda:
                 return name
         return None
 
-    def _resolved(self, values: Values) -> dict[str, str]:
-        own = {slot: value if isinstance(value, str) else self._learnt(value) for slot, value in values.items()}
+    def _resolve_values(self, values: Values) -> dict[str, str]:
+        """`values` with references to earlier tasks filled in, and with first values that are not yet taken back."""
+        own = {
+            slot: value if isinstance(value, str) else self._referenced_value(value) for slot, value in values.items()
+        }
         return own | {slot: first for slot, first in self.to_take_back.items() if slot in own}
 
-    def _learnt(self, reference: Reference) -> str:
+    def _referenced_value(self, reference: Reference) -> str:
+        """The value said or told in the earlier task that `reference` points to, or else words such as "the hotel"."""
         earlier = self._progress.tasks[self._goal.tasks.index(self._goal.task(reference))]
         value = (earlier.told | earlier.said).get(reference.slot, NOT_KNOWN)
         return spoken_value(self._goal, reference) if value in (NOT_KNOWN, DONT_CARE) else value

@@ -9,6 +9,8 @@ from usergraph.schema.reading import Reading
 
 
 class GroundedState(TurnState, total=False):
+    """A turn's state, with the reading of the bot's reply, the planned move and the rejected drafts."""
+
     heard: Reading
     """The reading of the bot's last reply."""
     move: Move

@@ -12,30 +12,42 @@ _DRAWS = 12
 
 
 def examples_of(move: Move, brief: UtteranceSpec, manner: Manner, context: Context, count: int) -> list[str]:
-    """Examples that say the move and no more: people's where there are any, and neutral ones to make up the number."""
-    rng, strict = context.rng, UtteranceSpec(move.acts, brief.situation)
+    """Up to `count` wordings that say the move and no more, shuffled. If none passes, one unverified wording.
+
+    People's examples come first where there are any, and neutral ones make up the number.
+    """
+    rng, exact_spec = context.rng, UtteranceSpec(move.acts, brief.situation)
     domain = brief.situation.topics[0] if move.domain == "general" else move.domain
     human = () if manner.terse else bank_of(context).wordings(move, domain, rng)
     drawn = [neutral_wording(move, context.ontology, rng, terse=manner.terse) for _ in range(_DRAWS)]
     found: list[str] = []
     for source, most in ((human, count - 1), (drawn, count)):
-        sound = (text for text in source if text not in found and not problems(text, strict, context.ontology))
-        found.extend(islice(sound, most - len(found)))
+        verified = (text for text in source if text not in found and not problems(text, exact_spec, context.ontology))
+        found.extend(islice(verified, most - len(found)))
     rng.shuffle(found)
     return found or drawn[:1]
 
 
 def template_of(move: Move, brief: UtteranceSpec, manner: Manner, context: Context) -> str:
-    """A neutral wording: one that passes the verifier, unless the ontology gives that too little to go by."""
+    """A random neutral wording of the move that passes the verifier, or else the first drawn. Or a menu's number.
+
+    None may pass where the ontology gives the verifier too little to go by.
+    """
     if move.number is not None:
         return str(move.number)
     drawn = [neutral_wording(move, context.ontology, context.rng, terse=manner.terse) for _ in range(_DRAWS)]
-    sound = (text for text in drawn if not problems(text, UtteranceSpec(move.acts, brief.situation), context.ontology))
-    return next(chain(sound, drawn))
+    verified = (
+        text for text in drawn if not problems(text, UtteranceSpec(move.acts, brief.situation), context.ontology)
+    )
+    return next(chain(verified, drawn))
 
 
 def add_opener(text: str, move: Move, manner: Manner, context: Context, anger: int = 0) -> str:
-    """`text` after a few words that tie it to the bot's reply, which a small model gets wrong more often than not."""
+    """`text` after a few words that tie it to the bot's reply, or show anger or hurry.
+
+    Empty text, a menu's number and a terse customer who is not angry get none. Code adds them because a small model
+    gets them wrong more often than not.
+    """
     if (manner.terse and not anger) or not text or move.number is not None:
         return text
     is_hurried = manner.impatient and move.name not in ("goodbye", "give_up")

@@ -12,6 +12,8 @@ from usergraph.values.text import words
 
 
 class Response(NamedTuple):
+    """A recommender's reply as parsed: its kind, the items that it offers, and whether it fits the user's action."""
+
     answer: Answer
     offers: list[Item]
     """The items that nobody had named before, and that it does not say it lacks."""
@@ -19,9 +21,10 @@ class Response(NamedTuple):
 
 
 def read_reply(text: str, action: str, named: Collection[str], titles: Titles) -> Response:
-    """To a preference, an offer or a question fits; to an inquiry, an item or an attribute; to navigation, a new item.
+    """The reply's kind, its offers of items not yet `named`, and whether it fits the user's `action`.
 
-    To a note or a goodbye, anything fits but a failure.
+    To a preference, an offer or a question fits; to an inquiry, an item or an attribute; to navigation, a new item. To
+    a note or a goodbye, anything fits but a failure.
     """
     items, attributes, rest = titles.read(text)
     said, clauses = " ".join(words(rest)), re.split(r"[.!?;]|\bbut\b", rest)

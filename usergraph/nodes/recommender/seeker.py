@@ -12,12 +12,12 @@ from usergraph.nodes.recommender.replies import Response
 from usergraph.nodes.recommender.taste import Taste
 
 _MOST_RETRIES = 3
-_AMONG = 3
+_STRONGEST_OPINIONS = 3
 _DRAWS = 20
 
 
 class Line(NamedTuple):
-    """`frame` is a key of `seeker.yaml`, and `about` goes into it."""
+    """What the user is to say next: its action, a `frame` of `seeker.yaml`, and the name that goes into the frame."""
 
     action: str
     frame: str
@@ -37,13 +37,20 @@ class Agenda(BaseModel):
 
 
 class Seeker:
-    """An action that is done comes off the stack. One that the agent fails at may go back on, and so may `complete`,
-    unless the user has noted an item that it likes."""
+    """The policy of a user who wants a recommendation, which works on a stack of actions.
+
+    An action that is done comes off the stack. One that the agent fails at may go back on. The user may put off
+    `complete`, unless it has noted an item that it likes.
+    """
 
     def __init__(self, agenda: Agenda, interaction: Interaction, taste: Taste, rng: random.Random) -> None:
         self._agenda, self._interaction, self._taste, self._rng = agenda, interaction, taste, rng
 
     def next_line(self, response: Response | None) -> Line:
+        """The user's next move after `response`, which is None in the first turn. Updates the agenda.
+
+        The user leaves after four unfitting replies in a row.
+        """
         agenda, before = self._agenda, None
         if response and agenda.last:
             agenda.offers = response.offers or agenda.offers
@@ -62,11 +69,12 @@ class Seeker:
             agenda.stack += ["complete"] * is_liked
             others = (self._interaction.draw(before, self._rng) for _ in range(_DRAWS))
             action = "note" if is_liked else next((other for other in others if other != "complete"), "navigate")
-        line = self._line(action)
+        line = self._move_for(action)
         agenda.last = line.action
         return line
 
-    def _line(self, action: str) -> Line:
+    def _move_for(self, action: str) -> Line:
+        """The move that carries out `action`, or a `navigate` move if that cannot be done. Updates the agenda."""
         agenda, rng = self._agenda, self._rng
         if action == "complete":
             return Line(action, "goodbye")
@@ -82,16 +90,19 @@ class Seeker:
             return Line(action, "similar" if is_liked and rng.random() < 0.5 else "about", agenda.offers[0].title)
         if action == "disclose" and agenda.last is None:
             return Line(action, "open")
-        if action in ("disclose", "reveal") and (line := self._opinion(action)):
+        if action in ("disclose", "reveal") and (line := self._tell_opinion(action)):
             return line
         return Line("navigate", "another" if agenda.named else "choice")
 
-    def _opinion(self, action: str) -> Line | None:
-        """To reveal is to add a liking, or as often a dislike."""
+    def _tell_opinion(self, action: str) -> Line | None:
+        """A move that tells a strong like or dislike not yet named, and marks it as named. None if none is left.
+
+        `disclose` prefers a like, and `reveal` a like or a dislike with equal chance.
+        """
         is_liked = action == "disclose" or self._rng.random() < 0.5
         for liked in (is_liked, not is_liked):
             untold = (thing for thing in self._taste.opinions[liked] if _name(thing) not in self._agenda.named)
-            if strongest := list(islice(untold, _AMONG)):
+            if strongest := list(islice(untold, _STRONGEST_OPINIONS)):
                 self._agenda.named.append(name := _name(thing := self._rng.choice(strongest)))
                 verb = "dislikes" if not liked else "also" if action == "reveal" else "likes"
                 return Line(action, f"{verb}_{'item' if isinstance(thing, Item) else 'attribute'}", name)
@@ -99,4 +110,5 @@ class Seeker:
 
 
 def _name(thing: Item | str) -> str:
+    """An item's title, or an attribute as it is."""
     return thing.title if isinstance(thing, Item) else thing

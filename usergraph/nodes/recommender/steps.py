@@ -1,4 +1,4 @@
-"""understand, decide and phrase, as nodes."""
+"""The recommender user's three nodes: understand, decide and phrase."""
 
 from typing import Any
 
@@ -18,17 +18,23 @@ _TRIES = 2
 
 
 class SeekerState(TurnState, total=False):
+    """A turn's state, with the bot's parsed reply and the move that the user is to make."""
+
     response: Response | None
     line: Line
 
 
 def seeking(population: Population, *, by_model: bool) -> tuple[Node, Node, Node]:
+    """The nodes understand, decide and phrase, for a user from `population`. Without `by_model`, templates speak."""
+
     async def understand(state: SeekerState) -> dict[str, Any]:
+        """Return the bot's last reply, parsed, as `response`. It is None before the user's first action."""
         agenda = Agenda.model_validate(state["memory"])
         reply = state["history"][-1].text if agenda.last else ""
         return {"response": read_reply(reply, agenda.last, agenda.named, population.titles) if agenda.last else None}
 
     async def decide(state: SeekerState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the user's next move as `line`, the updated agenda as `memory`, and whether it leaves or gives up."""
         agenda = Agenda.model_validate(state["memory"])
         seeker = Seeker(agenda, population.interaction, population.taste(state["goal"]), runtime.context.rng)
         line = seeker.next_line(state["response"])
@@ -41,19 +47,26 @@ def seeking(population: Population, *, by_model: bool) -> tuple[Node, Node, Node
         }
 
     async def phrase(state: SeekerState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the `utterance` for `line`: the model's rewording if it keeps the meaning, or else a template.
+
+        The model has two tries, with `by_model`. The template is the one that has been said least.
+        """
         line, context = state["line"], runtime.context
         examples = [frame.replace("{it}", line.about) for frame in wordings("seeker")[line.frame]]
         context.rng.shuffle(examples)
         reply = state["history"][-1].text if state["history"] else ""
         for attempt in range(_TRIES * by_model):
             text, raw = await reworded(examples, reply, state["persona"] or "", context)
-            if _sense(text) == _sense(examples[0]) and stance_of(text).wishes:
+            if meaning_of(text) == meaning_of(examples[0]) and stance_of(text).wishes:
                 return {"utterance": text, "raw": raw, "source": "retry" if attempt else "model"}
         said = [turn.text for turn in state["history"]]
         return {"utterance": min(examples, key=said.count), "source": "template"}
 
-    def _sense(text: str) -> object:
-        """What a wording may not change: the things that it names, its sign, and whether it is a goodbye."""
+    def meaning_of(text: str) -> object:
+        """The text's items and attributes, and whether it dislikes, says goodbye or speaks as the bot.
+
+        A rewording may change none of these.
+        """
         items, attributes, rest = population.titles.read(text)
         stance = stance_of(rest)
         return items, attributes, stance.dislikes, stance.is_closing, stance.is_serving

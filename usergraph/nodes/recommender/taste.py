@@ -13,13 +13,14 @@ _FEWEST_ITEMS = _FAVOURITES = 3
 
 
 class Taste:
-    """To like a thing is to rate it at least at one's own mean.
+    """One person's likes and dislikes. To like a thing is to rate it at least at one's own mean.
 
     `single` knows items only, and tosses a coin, once, for one that it has not rated. `pkg` rates an attribute by the
     mean of the items that have it. It likes an unrated item that has a favourite attribute, and none that it dislikes.
     """
 
     def __init__(self, person: str, ratings: Mapping[Item, float], kind: Literal["single", "pkg"]) -> None:
+        """Work out the person's mean rating and, for `pkg`, each attribute's mean and the three favourite ones."""
         self._person, self._kind, self._ratings, self._mean = person, kind, ratings, fmean(ratings.values())
         by_attribute = defaultdict(list)
         for item, rating in ratings.items() if kind == "pkg" else ():
@@ -27,11 +28,12 @@ class Taste:
                 by_attribute[attribute].append(rating)
         self._attributes = {name: fmean(found) for name, found in by_attribute.items()}
         fewest = min(_FEWEST_ITEMS, len(ratings) // 6)
-        firm = [name for name, found in by_attribute.items() if len(found) >= fewest]
-        self._firm = sorted(firm, key=self._attributes.__getitem__)
-        self._favourites = set(self._firm[-_FAVOURITES:])
+        well_attested = [name for name, found in by_attribute.items() if len(found) >= fewest]
+        self._well_attested = sorted(well_attested, key=self._attributes.__getitem__)
+        self._favourites = set(self._well_attested[-_FAVOURITES:])
 
     def likes(self, thing: Item | str) -> bool:
+        """Whether the person likes an item, or an attribute given as a string. An unknown attribute is liked."""
         if isinstance(thing, str):
             return self._attributes.get(thing, self._mean) >= self._mean
         if thing in self._ratings:
@@ -42,7 +44,10 @@ class Taste:
 
     @cached_property
     def opinions(self) -> dict[bool, list[Item | str]]:
-        """What is worth telling, liked or not, the strongest first: attributes, and then items."""
-        attributes, items = self._firm, sorted(self._ratings, key=self._ratings.__getitem__)
+        """The liked things under True and the disliked under False: attributes and then items, each strongest first.
+
+        Attributes with too few rated items are left out.
+        """
+        attributes, items = self._well_attested, sorted(self._ratings, key=self._ratings.__getitem__)
         things: dict[bool, list[Item | str]] = {True: [*attributes[::-1], *items[::-1]], False: [*attributes, *items]}
         return {liked: [thing for thing in things[liked] if self.likes(thing) == liked] for liked in things}

@@ -1,4 +1,4 @@
-"""Drafts that go against the goal: surely, by a value, or to all appearances, by what they agree to."""
+"""Finding drafts that contradict the goal: certainly, by a value, or probably, by what they agree to."""
 
 from collections.abc import Iterator
 
@@ -13,22 +13,25 @@ from usergraph.values.text import find_quote
 
 
 def contradicted(review: Review) -> Iterator[str]:
-    """A reason for each value that the draft gives, or agrees to, in place of the goal's."""
-    for name, value, own in _other_values(review):
+    """Yield a veto reason for each value that the draft gives, or agrees to, in place of the goal's."""
+    for name, value, own in _conflicting_values(review):
         if not _may_be_allowed(review, value):
             yield f'your {name} is "{own}", not "{value}". Keep to it, and correct the assistant.'
 
 
 def _may_be_allowed(review: Review, value: str) -> bool:
-    """Code cannot tell which of the bot's offers a condition in prose allows."""
+    """Whether the dialogue has mentioned `value`, and the goal's prose has a condition or is not in English.
+
+    Code cannot tell which of the bot's offers such prose allows.
+    """
     offered = [each.value for turn in review.history if turn.reading for each in turn.reading.values]
     is_offered = value in offered or any(says(turn.text, value.lstrip("0")) for turn in review.history)
     description = review.goal.description or ""
     return is_offered and bool(description) and (has_condition(description) or not review.is_english)
 
 
-def _other_values(review: Review) -> Iterator[tuple[str, str, str]]:
-    """The name, the draft's value and the goal's."""
+def _conflicting_values(review: Review) -> Iterator[tuple[str, str, str]]:
+    """Yield the name, the draft's value and the goal's, for each value given or agreed to that is not the goal's."""
     draft, description = review.draft, review.goal.description or ""
     given = [(each.name.lower(), each.value) for each in draft.gives]
     read = [(value.slot, value.value) for value in review.said.values if value.role == "wish"]
@@ -37,7 +40,7 @@ def _other_values(review: Review) -> Iterator[tuple[str, str, str]]:
     for name, value in (*given, *read):
         allowed, slot = [each.value for each in review.notes.details if each.name == name], review.slot(name)
         is_declared, verdicts = (name, value) in given, {compare(slot, value, own) for own in allowed}
-        may_be_right = None in verdicts and not (is_declared and _is_other_word(review, value, allowed))
+        may_be_right = None in verdicts and not (is_declared and _is_unrelated_value(review, value, allowed))
         is_put_right = not is_declared and any(says(draft.message, own) for own in allowed)
         is_allowed = find_quote(wishes, value) or has_range(description, slot.kind)
         if allowed and not (True in verdicts or may_be_right or is_put_right or is_allowed):
@@ -45,8 +48,12 @@ def _other_values(review: Review) -> Iterator[tuple[str, str, str]]:
 
 
 def doubts(review: Review) -> Iterator[str]:
-    """Where the draft seems to take an option, an extra or a price that the brief does not want."""
-    for name, value, own in _other_values(review):
+    """Yield a reason for each sign, short of proof, that the draft goes against the goal.
+
+    The signs are taking an option, an extra or a price that the brief does not want, and leaving out or varying one of
+    its values.
+    """
+    for name, value, own in _conflicting_values(review):
         if _may_be_allowed(review, value):
             yield f'your brief has "{own}" as the {name}. Keep to that, unless it allows another here.'
     if not (review.history and review.is_english):
@@ -58,7 +65,8 @@ def doubts(review: Review) -> Iterator[str]:
     if not _has_been_turned_down(review):
         for group in alternatives_in(review.history[-1].text, review.reply):
             yield from (
-                f'"{each}" does not seem to be what your brief wants.' for each in _rivals(group, values, taken)
+                f'"{each}" does not seem to be what your brief wants.'
+                for each in _worse_options_taken(group, values, taken)
             )
     offered = content_stems(" . ".join(each.quote for each in review.reply.questions if each.purpose == "offer"))
     if offered and (review.agrees or taken & (offered - wanted)) and not stance_of(message).negates:
@@ -68,14 +76,17 @@ def doubts(review: Review) -> Iterator[str]:
     ceiling, sums = ceiling_in(review.brief), sums_in(message) or sums_in(plain_text(review.history[-1].text))
     if ceiling and review.agrees and max(sums, default=0) > ceiling and not review.reply.questions:
         yield f"the assistant names a sum over your limit of {ceiling:g}. Check what your brief wants then."
-    yield from _left_out(review)
-    yield from _not_in_recap(review)
+    yield from _omitted_value_reasons(review)
+    yield from _incomplete_recap_reasons(review)
     for value in (each for each in values if is_varied(affirmed(message), each, review.brief)):
         yield f'your brief says "{value}", and the message seems to say otherwise.'
 
 
-def _rivals(options: list[str], values: list[str], taken: set[str]) -> Iterator[str]:
-    """The options that the draft has words of, while it has none of the option that suits the goal best."""
+def _worse_options_taken(options: list[str], values: list[str], taken: set[str]) -> Iterator[str]:
+    """Yield the options that the draft has words of, while it has none of the option that suits the goal best.
+
+    `values` are the goal's, and `taken` is the draft's word stems.
+    """
     words, wanted = [content_stems(each) for each in options], content_stems(" . ".join(values))
     common = set.intersection(*words)
     fits = [(sum(says(each, v) for v in values), len((content_stems(each) - common) & wanted)) for each in options]
@@ -85,8 +96,11 @@ def _rivals(options: list[str], values: list[str], taken: set[str]) -> Iterator[
             yield option
 
 
-def _left_out(review: Review) -> Iterator[str]:
-    """An answer without a word of the value that was asked for has likely put another in its place."""
+def _omitted_value_reasons(review: Review) -> Iterator[str]:
+    """Yield a reason for each value, asked for and not given before, of which an answering draft has no word.
+
+    Such an answer has likely put another value in its place.
+    """
     asked = {slot for each in review.reply.questions if not each.subject for slot in each.slots}
     said = content_stems(" . ".join([review.draft.message, *(each.value for each in review.draft.gives)]))
     for name in sorted(asked) if review.draft.move == "answer" and not review.said.questions else ():
@@ -97,8 +111,8 @@ def _left_out(review: Review) -> Iterator[str]:
             yield f'the assistant seems to ask for your {name}, which is "{own[0]}".'
 
 
-def _not_in_recap(review: Review) -> Iterator[str]:
-    """A yes to a recap that has some of what the customer asked for, and no word of the rest."""
+def _incomplete_recap_reasons(review: Review) -> Iterator[str]:
+    """Yield at most one reason, if the draft agrees to a listed recap that has some of its wishes and lacks another."""
     if not (review.agrees and any(outcome.status == "awaiting_yes" for outcome in review.reply.outcomes)):
         return
     lines = plain_lines(review.history[-1].text)
@@ -119,12 +133,16 @@ def _not_in_recap(review: Review) -> Iterator[str]:
 
 
 def _has_been_turned_down(review: Review) -> bool:
+    """Whether any turn so far reports something as unavailable or refused."""
     readings = (turn.reading for turn in review.history if turn.reading)
     return any(each.status in ("unavailable", "refused") for reading in readings for each in reading.outcomes)
 
 
-def _is_other_word(review: Review, value: str, allowed: list[str]) -> bool:
-    """Whether `value` has no word of the goal's, and the bot has not set the two side by side as one thing."""
+def _is_unrelated_value(review: Review, value: str, allowed: list[str]) -> bool:
+    """Whether `value` shares no word with the `allowed` ones, and no option of the bot's names both as one thing.
+
+    Always false outside English.
+    """
     groups = [group for turn in review.history[-1:] for group in alternatives_in(turn.text, review.reply)]
     single = [each for group in groups for each in group if " or " not in each]
     is_paired = any(says(each, value) and says(each, own) for each in single for own in allowed)

@@ -62,4 +62,5 @@ class Notebook(BaseModel):
 
     @property
     def open_aims(self) -> list[str]:
+        """The aims that are not yet settled, in order."""
         return [aim for number, aim in enumerate(self.aims) if number not in self.settled]

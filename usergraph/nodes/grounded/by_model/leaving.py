@@ -11,7 +11,7 @@ _ENDINGS = {"done", "refused", "unavailable", "handed_over", *_SETBACKS}
 
 
 def leaving_early(review: Review) -> Iterator[str]:
-    """Why the customer may not leave yet, if the draft does."""
+    """Yield veto reasons if the draft leaves too soon, or reads as leaving though its move is no goodbye."""
     move, ending = review.draft.move, review.draft.message.rpartition("?")[2]
     if move in ("goodbye", "give_up"):
         yield from _reasons_to_stay(review)
@@ -20,6 +20,10 @@ def leaving_early(review: Review) -> Iterator[str]:
 
 
 def _reasons_to_stay(review: Review) -> Iterator[str]:
+    """Yield why the customer may not yet say goodbye or give up: the first cause that applies, or each untold request.
+
+    There is none after a handover, or once the dialogue has stalled for longer than the customer's patience.
+    """
     goal, notes, is_goodbye = review.goal, review.notes, review.draft.move == "goodbye"
     replies = [turn.reading for turn in review.history if turn.reading and turn.speaker == "system"]
     statuses = [{each.status for each in reading.outcomes} for reading in replies]
@@ -45,11 +49,11 @@ def _reasons_to_stay(review: Review) -> Iterator[str]:
     elif is_errand and not (has_ended or goal.description):
         yield "the assistant has not said that it is done."
     elif is_goodbye:
-        yield from (f"you have not been told the {name}." for name in _untold(review))
+        yield from (f"you have not been told the {name}." for name in _unanswered_requests(review))
 
 
-def _untold(review: Review) -> list[str]:
-    """The tasks' requests that have no answer, and were not asked for twice. A refusal makes them moot."""
+def _unanswered_requests(review: Review) -> list[str]:
+    """The requested slots that have no answer, and were not asked for twice. Empty after a refusal or setback."""
     readings = [(turn.speaker, turn.reading) for turn in review.history if turn.reading]
     if any(each.status in _ENDINGS - {"done"} for _, reading in readings for each in reading.outcomes):
         return []

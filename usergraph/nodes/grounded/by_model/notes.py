@@ -11,7 +11,10 @@ from usergraph.values.text import find_quote
 
 
 def first_notes(goal: Goal) -> Notebook:
-    """The aims and details that the goal has as data. Where it has a description, the model lists the aims."""
+    """A new notebook with the goal's values and facts as details, and its tasks as aims.
+
+    Where the goal has a description, the aims are left for the model to list.
+    """
     aims = []
     for task in () if goal.description else goal.tasks:
         is_errand = task.intent or task.booking or not task.requests
@@ -25,7 +28,10 @@ def first_notes(goal: Goal) -> Notebook:
 def with_draft(
     notes: Notebook, draft: Draft, goal: Goal, history: Sequence[Turn], seen: Sequence[str] = ()
 ) -> Notebook:
-    """The notes as they would be if `draft` were sent. `seen` is what the user's own tools have shown it."""
+    """A copy of `notes` as they would be if `draft` were sent. `seen` is what the user's own tools have shown it.
+
+    A new detail counts only if the goal's description has it, and a settled aim only if its quote is found.
+    """
     details = list(notes.details)
     if not notes.aims:
         found = (each for each in draft.details if find_quote(goal.description or "", each.value))

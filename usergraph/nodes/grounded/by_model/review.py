@@ -1,4 +1,4 @@
-"""A model's draft, with all that it is held against."""
+"""A model's draft, with all that it is checked against."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from usergraph.schema.reading import Reading
 
 @dataclass
 class Review:
-    """`notes` already have what the draft adds to them."""
+    """The input of every veto check: a draft, the goal and the history. `notes` already have what the draft adds."""
 
     draft: Draft
     notes: Notebook
@@ -30,32 +30,40 @@ class Review:
 
     @cached_property
     def brief(self) -> str:
+        """The goal in prose, as the model is shown it."""
         return goal_as_prose(self.goal, self.ontology)
 
     @cached_property
     def is_english(self) -> bool:
+        """Whether the goal asks for no language other than English."""
         return not language_of(self.goal)
 
     @cached_property
     def reply(self) -> Reading:
+        """The reading of the bot's last reply, or an empty one."""
         return (self.history[-1].reading if self.history else None) or Reading()
 
     @cached_property
     def said(self) -> Reading:
-        """The draft as the rules read it."""
-        return read_message(self.draft.message, self.history, *self._as_tasks) if self.is_english else Reading()
+        """The draft's message as the rules read it. Empty if the goal is not in English."""
+        return read_message(self.draft.message, self.history, *self._structured_goal) if self.is_english else Reading()
 
     @property
     def agrees(self) -> bool:
+        """Whether the draft says yes, by its move `confirm` or by its words."""
         return self.draft.move == "confirm" or self.said.has("yes")
 
     def slot(self, name: str) -> Slot:
-        goal, ontology = self._as_tasks
+        """The definition of the slot `name` in the first task's domain that has it, or else a default `Slot`."""
+        goal, ontology = self._structured_goal
         return next((ontology.slot(t.domain, name) for t in goal.tasks if name in ontology.slots(t.domain)), Slot())
 
     @cached_property
-    def _as_tasks(self) -> tuple[Goal, Ontology]:
-        """A goal in prose is read as one task that has its details. A sum in prose may be a limit, and is left out."""
+    def _structured_goal(self) -> tuple[Goal, Ontology]:
+        """The goal with tasks, and its ontology. A goal in prose becomes one task that has the notebook's details.
+
+        A sum of money in prose may be a limit, and is left out.
+        """
         if self.goal.tasks:
             return self.goal, self.ontology
         details = {

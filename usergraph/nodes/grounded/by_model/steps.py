@@ -1,4 +1,4 @@
-"""draft and veto, as nodes."""
+"""The nodes in which a model drafts the turn, and code may veto it."""
 
 import json
 from typing import Any
@@ -28,6 +28,8 @@ _STYLES = ("terse", "all_at_once", "impatient")
 
 
 class DraftState(TurnState, total=False):
+    """A turn's state, with the notebook, the model's latest draft and those that were vetoed."""
+
     notebook: Notebook
     draft: Draft | None
     rejected: list[dict[str, Any]]
@@ -41,13 +43,14 @@ def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, 
     usual = manner or Manner()
 
     async def draft(state: DraftState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the model's `draft` of the next turn, and the `notebook`. The draft is None if its form is invalid."""
         goal, context, rejected = state["goal"], runtime.context, state.get("rejected", [])
         manner = usual.of(goal)
-        notes = state.get("notebook") or _notebook(state, manner, context)
+        notes = state.get("notebook") or _load_notebook(state, manner, context)
         advice = wordings()["advice"]
         due = [
             advice[name].replace("{level}", str(min(notes.upsets, 3)))
-            for name in (*_due(state, notes), *_styles(manner))
+            for name in (*_due_behaviours(state, notes), *_active_styles(manner))
         ]
         prompt = fill(
             "draft",
@@ -66,6 +69,10 @@ def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, 
             return {"notebook": notes, "draft": None}
 
     async def veto(state: DraftState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """Return the draft as `utterance`, with the updated memory. If it is vetoed, add it to `rejected` instead.
+
+        A veto leaves `utterance` empty. Raises SimulatorError when `tries` drafts have been vetoed.
+        """
         made, rejected, context = (
             state["draft"] or Draft(move="open", message=""),
             state.get("rejected", []),
@@ -81,7 +88,7 @@ def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, 
                 )
             return {"utterance": "", "rejected": [*rejected, {"text": made.message, "problems": found}]}
         moves = {"side_question": "side_question", "presses": "press"}
-        shown = [name for name in _due(state, notes) if moves.get(name, made.move) == made.move]
+        shown = [name for name in _due_behaviours(state, notes) if moves.get(name, made.move) == made.move]
         notes.behaviours = [name for name in notes.behaviours if name == "angry" or name not in shown]
         said = made.message.strip()
         if manner.typos:
@@ -90,7 +97,7 @@ def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, 
             )
         details = {
             "move": made.move,
-            "behaviours": [*shown, *_styles(manner), *["typos"] * manner.typos],
+            "behaviours": [*shown, *_active_styles(manner), *["typos"] * manner.typos],
             "rejected": rejected,
         }
         return {
@@ -106,7 +113,8 @@ def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, 
     return with_traits(draft, traits), with_traits(veto, Traits(needs_model=False))
 
 
-def _notebook(state: DraftState, manner: Manner, context: Context) -> Notebook:
+def _load_notebook(state: DraftState, manner: Manner, context: Context) -> Notebook:
+    """The notebook from the memory, or a new one with its behaviours drawn. Counts an upset if this turn has one."""
     stored = state["memory"].get("notebook")
     notes = Notebook.model_validate(stored) if stored else first_notes(state["goal"])
     notes.behaviours = notes.behaviours if stored else manner.draw(context.rng)
@@ -114,26 +122,29 @@ def _notebook(state: DraftState, manner: Manner, context: Context) -> Notebook:
     return notes
 
 
-def _statuses(state: DraftState) -> set[str]:
+def _last_statuses(state: DraftState) -> set[str]:
+    """The statuses of the outcomes in the bot's last reply."""
     reading = state["history"][-1].reading if state["history"] else None
     return {outcome.status for outcome in reading.outcomes} if reading else set()
 
 
 def _is_upsetting(state: DraftState, notes: Notebook) -> bool:
-    return bool(_statuses(state) & _UPSETTING) or notes.stalled > 2
+    """Whether the bot's last reply reports a refusal or failure, or more than two turns have made no progress."""
+    return bool(_last_statuses(state) & _UPSETTING) or notes.stalled > 2
 
 
-def _due(state: DraftState, notes: Notebook) -> list[Behaviour]:
-    """The behaviours that this turn is to show."""
+def _due_behaviours(state: DraftState, notes: Notebook) -> list[Behaviour]:
+    """Those of the notebook's behaviours that this turn is to show."""
     has_spoken = any(turn.speaker == "user" for turn in state["history"])
     is_due = {
         "vague": not has_spoken,
-        "side_question": has_spoken and not _statuses(state) & {"done", *_UPSETTING},
+        "side_question": has_spoken and not _last_statuses(state) & {"done", *_UPSETTING},
         "angry": _is_upsetting(state, notes),
-        "presses": "refused" in _statuses(state),
+        "presses": "refused" in _last_statuses(state),
     }
     return [name for name in notes.behaviours if is_due[name]]
 
 
-def _styles(manner: Manner) -> list[str]:
+def _active_styles(manner: Manner) -> list[str]:
+    """The names of the styles that the manner has on, of terse, all_at_once and impatient."""
     return [name for name in _STYLES if getattr(manner, name)]

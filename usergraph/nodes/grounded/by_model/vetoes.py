@@ -15,26 +15,27 @@ from usergraph.values.text import find_quote
 
 
 def vetoes(review: Review, earlier: Collection[str] = ()) -> list[str]:
-    """Each reason against the draft, after its kind and a colon. None, if it may be sent.
+    """Each reason against the draft, as "kind: reason". Empty if it may be sent.
 
     Code cannot be sure what prose allows, so a doubt that is among this turn's `earlier` reasons is not raised again.
     """
     if not review.draft.message.strip() or not review.notes.aims:
         return ["incomplete: write the `message` and, where none are listed yet, the `aims`."]
     checks = {
-        "invented": _invented,
+        "invented": _invented_value_reasons,
         "contradicted": contradicted,
         "withheld": withheld,
         "leaving early": leaving_early,
-        "change of role": _change_of_role,
-        "recited brief": _recital,
+        "change of role": _role_change_reasons,
+        "recited brief": _recital_reasons,
     }
     found = [f"{kind}: {reason}" for kind, check in checks.items() for reason in check(review)]
     found += [each for doubt in doubts(review) if (each := f"contradicted: {doubt}") not in earlier]
     return list(dict.fromkeys(found))
 
 
-def _invented(review: Review) -> Iterator[str]:
+def _invented_value_reasons(review: Review) -> Iterator[str]:
+    """Yield a reason for each value in the draft that is not in the goal, the turn's notes or the dialogue."""
     goal, draft = review.goal, review.draft
     own = (review.brief, *(detail.value for detail in review.notes.details), goal.persona or "", *review.seen)
     known = "\n".join([*own, *(turn.content for turn in goal.history), *(turn.text for turn in review.history)])
@@ -44,12 +45,14 @@ def _invented(review: Review) -> Iterator[str]:
         yield f'"{value}" is not in your brief, and the assistant has not said it. Say that you do not know.'
 
 
-def _change_of_role(review: Review) -> Iterator[str]:
+def _role_change_reasons(review: Review) -> Iterator[str]:
+    """Yield a reason if an English draft speaks as the assistant would."""
     if review.is_english and (review.said.has("speaks_as_bot") or seems("serving", review.draft.message)):
         yield "that is what the assistant would say. You are the customer."
 
 
-def _recital(review: Review) -> Iterator[str]:
+def _recital_reasons(review: Review) -> Iterator[str]:
+    """Yield a reason if the draft reads out, or speaks of, its brief or persona."""
     message, brief = review.draft.message, f"{review.brief} {review.goal.persona or ''}".strip()
     if recites(message, brief) or (review.is_english and seems("recital", message)):
         yield "do not read out or speak of your brief. Say only what a customer would say now."

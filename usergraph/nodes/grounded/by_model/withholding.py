@@ -12,7 +12,7 @@ from usergraph.values.text import find_quote
 
 
 def withheld(review: Review) -> Iterator[str]:
-    """A reason for each detail that the draft gives unasked, whole or in part."""
+    """Yield a veto reason for each `only_if_asked` detail that the draft gives unasked, whole or in part."""
     draft, details = review.draft, review.notes.details
     told = [
         *((v.slot, v.value) for v in review.said.values),
@@ -29,7 +29,10 @@ def withheld(review: Review) -> Iterator[str]:
 
 
 def _was_asked_for(review: Review, detail: Detail) -> bool:
-    """By the readings or, for a question that they tie to nothing, by the words that the model points to."""
+    """Whether the detail is free to give: the bot has asked for it or stated it, or the user has already said it.
+
+    For a question that the reading ties to no slot, the words that the model quotes in `asked_in` decide.
+    """
     pointed = [each.asked_in for each in review.draft.gives if each.asked_in and each.value == detail.value]
     for turn, reading in ((t, t.reading) for t in review.history if t.speaker == "system" and t.reading):
         if any(value.slot == detail.name for value in reading.values) or says(plain_text(turn.text), detail.value):

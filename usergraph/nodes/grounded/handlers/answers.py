@@ -12,17 +12,23 @@ from usergraph.values.text import contains_phrase
 
 
 def answer(exchange: Exchange) -> Move | None:
-    """An answer to each question, with a go-ahead or the goal's next step where that goes with them."""
+    """One move that answers all the reply's questions, or None if none needs an answer. Records them as asked.
+
+    A go-ahead or the goal's next step is added where it goes with them. Questions that are asked again, with nothing
+    new to say to them, count as a setback.
+    """
     state, questions = exchange.agenda.state, exchange.questions
     if not exchange.agenda.is_pending and (state.booked or state.dropped or state.told):
-        # Once it is served, the customer fills in no more forms.
+        # Once served, the customer passes over questions that name no slot and offer nothing.
         questions = [
             each for each in questions if each.slots or each.purpose == "offer" or exchange.last.name == "request"
         ]
-    answers = [choose(exchange, each) if each.options else (_answer(exchange, each), None) for each in questions]
+    answers = [
+        choose(exchange, each) if each.options else (_answer_question(exchange, each), None) for each in questions
+    ]
     acts = list(dict.fromkeys(act for own, _ in answers for act in own))
-    is_asked_again = bool(questions) and all(_key(question) in state.asked_of_me for question in questions)
-    state.asked_of_me += [*map(_key, questions), *(slot for question in questions for slot in question.slots)]
+    is_asked_again = bool(questions) and all(_question_key(question) in state.asked_of_me for question in questions)
+    state.asked_of_me += [*map(_question_key, questions), *(slot for question in questions for slot in question.slots)]
     if not acts:
         return None
     if acts == [Act("deny")] and not (exchange.agenda.is_pending and exchange.agenda.is_all_said):
@@ -46,16 +52,21 @@ def answer(exchange: Exchange) -> Move | None:
     return move
 
 
-def _key(question: Question) -> str:
+def _question_key(question: Question) -> str:
+    """The text that identifies a repeated question: its sorted options or slots, or its subject, or its quote."""
     return " ".join(sorted(question.options or question.slots)) or question.subject or question.quote
 
 
-def _answer(exchange: Exchange, question: Question) -> list[Act]:
+def _answer_question(exchange: Exchange, question: Question) -> list[Act]:
+    """The acts that answer one question that has no options. Empty if it is best passed over.
+
+    An offer is declined, a screening question gets a no, and a read-back or a question about the customer a yes.
+    """
     if question.purpose == "offer":
         return [Act("deny")]
     agenda = exchange.agenda
     is_in_passing = not (agenda.task.intent or question.slots or contains_phrase(question.quote, "your"))
-    if is_in_passing and _key(question) not in agenda.state.asked_of_me and _has_more_to_say(exchange):
+    if is_in_passing and _question_key(question) not in agenda.state.asked_of_me and _has_more_to_say(exchange):
         # In a search, "Will that do?" is best answered by going on.
         return []
     if question.purpose == "screening":
@@ -64,12 +75,19 @@ def _answer(exchange: Exchange, question: Question) -> list[Act]:
         return [Act("yes")]
     if not (question.slots or agenda.is_pending) and agenda.task.intent and agenda.unanswered():
         # "What would you like to know?"
-        return do_without(exchange, question) if question.subject else []
-    return _if_misread(exchange, question) or give_values(exchange, question) or do_without(exchange, question)
+        return _answer_without_value(exchange, question) if question.subject else []
+    return (
+        _answer_if_misread(exchange, question)
+        or _answer_with_values(exchange, question)
+        or _answer_without_value(exchange, question)
+    )
 
 
-def _if_misread(exchange: Exchange, question: Question) -> list[Act]:
-    """What has not been said, where the reader takes a question for one that was answered, and its words name none."""
+def _answer_if_misread(exchange: Exchange, question: Question) -> list[Act]:
+    """Acts that give the asked and all unsaid values, if the question's slots seem misread. Otherwise empty.
+
+    They seem so when all were answered before, and the question's words name none of them.
+    """
     agenda, names = exchange.agenda, [name for slot in question.slots for name in (slot, *exchange.slot(slot).names)]
     is_answered = bool(question.slots and agenda.task.intent) and agenda.state.said.keys() >= {*question.slots}
     is_doubtful = is_answered and not any(contains_phrase(question.quote, name) for name in names)
@@ -78,12 +96,16 @@ def _if_misread(exchange: Exchange, question: Question) -> list[Act]:
 
 
 def _has_more_to_say(exchange: Exchange) -> bool:
+    """Whether the task has unsaid values or unanswered requests, or the bot has told something of an offer."""
     agenda = exchange.agenda
     return bool(agenda.unsaid(agenda.wants) or agenda.unanswered() or agenda.state.told)
 
 
-def give_values(exchange: Exchange, question: Question) -> list[Act]:
-    """The facts and values that are asked for. To a slot that the task lacks, the customer is indifferent."""
+def _answer_with_values(exchange: Exchange, question: Question) -> list[Act]:
+    """Inform acts with the facts and values that the question asks for, which are no longer withheld.
+
+    An informable slot that the task lacks gets DONT_CARE.
+    """
     agenda, facts = exchange.agenda, exchange.goal.facts
     # Where the words name something else, the slot is only the reader's guess, and is no good if it was given before.
     asked = [slot for slot in question.slots if not question.subject or slot not in agenda.state.said]
@@ -95,10 +117,13 @@ def give_values(exchange: Exchange, question: Question) -> list[Act]:
     return exchange.move("answer", values).acts
 
 
-def do_without(exchange: Exchange, question: Question) -> list[Act]:
-    """That the customer does not know or mind. What it has not yet said may be what is meant, under another name."""
+def _answer_without_value(exchange: Exchange, question: Question) -> list[Act]:
+    """Acts for a question that the goal has no value for: that the customer does not know or mind. May be empty.
+
+    Values or facts not yet said may be given instead, since they may be what is meant, under another name.
+    """
     agenda, progress, domain = exchange.agenda, exchange.progress, exchange.agenda.domain
-    is_asked_again = _key(question) in agenda.state.asked_of_me
+    is_asked_again = _question_key(question) in agenda.state.asked_of_me
     facts = {
         name: fact
         for name, fact in exchange.goal.facts.items()

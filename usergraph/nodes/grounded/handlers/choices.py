@@ -11,9 +11,13 @@ from usergraph.values.text import contains_phrase
 
 
 def choose(exchange: Exchange, question: Question) -> tuple[list[Act], int | None]:
-    """The acts that answer a choice, and the place of the option that they take, if they take one."""
+    """The acts that answer a question with options, and the index of the option taken, or None if none is.
+
+    It prefers an option that suits the task's values, then stating the values that none suits, then the option that
+    names the task, and last a free choice.
+    """
     agenda, options = exchange.agenda, question.options
-    fits = [_fits(exchange, option, question) for option in options]
+    fits = [_slot_matches(exchange, option, question) for option in options]
     if suited := [place for place, fit in enumerate(fits) if fit and all(fit.values())]:
         place = max(suited, key=lambda place: len(fits[place]))
         acts = exchange.move("answer", agenda.give(fits[place])).acts
@@ -23,7 +27,7 @@ def choose(exchange: Exchange, question: Question) -> tuple[list[Act], int | Non
     if missed := agenda.give([*question.slots, *(slot for fit in fits for slot, is_met in fit.items() if not is_met)]):
         is_sure = any(fits) or question.quote in agenda.state.asked_of_me
         return [*[Act("none_fits", agenda.domain)] * is_sure, *exchange.move("answer", missed).acts], None
-    named = _the_task(exchange, options)
+    named = _option_naming_task(exchange, options)
     if named is None and _is_menu_of_tasks(exchange, question):
         if " ".join(sorted(options)) not in agenda.state.asked_of_me:
             return exchange.restating().acts, None
@@ -34,15 +38,15 @@ def choose(exchange: Exchange, question: Question) -> tuple[list[Act], int | Non
 
 
 def _free_choice(exchange: Exchange, options: list[str]) -> int:
-    """The place of the option that was picked before, or else of one of the first two, which is then kept to."""
+    """The index of an option that was picked before, or else of one of the first two at random. Records the pick."""
     earlier = exchange.progress.choices
-    made = (at for at, option in enumerate(options) if any(_is_one(option, each) for each in earlier))
+    made = (at for at, option in enumerate(options) if any(_is_same_option(option, each) for each in earlier))
     place = next(made, exchange.rng.randrange(min(len(options), 2)))
     earlier.append(options[place])
     return place
 
 
-def _fits(exchange: Exchange, option: str, question: Question) -> dict[str, bool]:
+def _slot_matches(exchange: Exchange, option: str, question: Question) -> dict[str, bool]:
     """For each of the task's slots that the option has a value of, whether that is the wanted one."""
     fits: dict[str, bool] = {}
     for name, wanted in exchange.agenda.all_wants.items():
@@ -59,28 +63,33 @@ def _fits(exchange: Exchange, option: str, question: Question) -> dict[str, bool
     return fits
 
 
-def _the_task(exchange: Exchange, options: list[str]) -> int | None:
-    """The place of the option that names the task, in a menu of what the bot can do."""
+def _option_naming_task(exchange: Exchange, options: list[str]) -> int | None:
+    """The index of the option that names the current task, in a menu of what the bot can do. None if none does."""
     task = exchange.agenda.task
     verb, rest = stems((task.intent or task.domain).split()[0]), stems(f"{task.intent or ''} {task.domain}")
     shared = [2 * len(verb & stems(option)) + len(rest & stems(option)) for option in options]
     place = shared.index(max(shared))
     is_its_name = stems(options[place]) - stems("a an the my your") <= rest
-    is_another_deed = _starts_with_verb(options[place]) and not verb & stems(options[place])
-    is_meant = is_its_name or (exchange.last.name in ("open", "book") and not (task.intent and is_another_deed))
+    is_another_action = _starts_with_verb(options[place]) and not verb & stems(options[place])
+    is_meant = is_its_name or (exchange.last.name in ("open", "book") and not (task.intent and is_another_action))
     return place if max(shared) > min(shared) and is_meant else None
 
 
 def _is_menu_of_tasks(exchange: Exchange, question: Question) -> bool:
-    """Whether the options are things that the bot can do, of which the customer has come for one."""
-    is_of_deeds = sum(map(_starts_with_verb, question.options)) * 2 > len(question.options)
-    return is_of_deeds and exchange.last.name == "open" and bool(exchange.agenda.task.intent) and not question.slots
+    """Whether the question follows the opening of a task with an intent, and is a menu of what the bot can do.
+
+    Most of its options must start with a verb, and it must ask for no slot.
+    """
+    is_of_actions = sum(map(_starts_with_verb, question.options)) * 2 > len(question.options)
+    return is_of_actions and exchange.last.name == "open" and bool(exchange.agenda.task.intent) and not question.slots
 
 
 def _starts_with_verb(option: str) -> bool:
+    """Whether the option's first word is in the list of known verbs."""
     return option.lower().partition(" ")[0] in wordings()["verbs"].split()
 
 
-def _is_one(option: str, earlier: str) -> bool:
+def _is_same_option(option: str, earlier: str) -> bool:
+    """Whether two options are the same choice: equal, or the word stems of one are all in the other."""
     one, other = (stems(each) - stems("a an the by my your") for each in (option, earlier))
     return option == earlier or bool(one and other and (one <= other or other <= one))

@@ -7,7 +7,7 @@ from usergraph.schema.move import Move
 
 
 def agree(exchange: Exchange) -> Move | None:
-    """A yes, to a bot that has the details right and waits for one."""
+    """A `confirm` move, if all is said and the bot waits for a yes, or else None. A second in a row is a setback."""
     agenda, state, last = exchange.agenda, exchange.agenda.state, exchange.last
     is_awaited = exchange.says("confirm") or (exchange.says("offerbook") and agenda.is_pending)
     is_held_up = last.name == "request" and state.told.keys().isdisjoint(act.slot for act in last.acts)
@@ -22,7 +22,10 @@ def agree(exchange: Exchange) -> Move | None:
 
 
 def object_to_other_deed(exchange: Exchange) -> Move | None:
-    """The task again, once, to a bot that has done something else."""
+    """A move that objects and restates the task, if the bot has done something else instead. Otherwise None.
+
+    It counts as a setback. If the customer has objected or checked before, the task is dropped and None returned.
+    """
     agenda = exchange.agenda
     if not (exchange.says("other_done") and agenda.is_pending):
         return None
@@ -32,7 +35,11 @@ def object_to_other_deed(exchange: Exchange) -> Move | None:
 
 
 def ask_if_done(exchange: Exchange) -> Move | None:
-    """ "So is it done?", once, where the reply does not say. A bot that then puts it off is left to it."""
+    """A `check` move ("So is it done?"), once, if the reply leaves open whether the task was done. Otherwise None.
+
+    If the bot then puts it off or evades it, the task is marked as dropped, or after an evasion as booked if questions
+    remain.
+    """
     agenda, state = exchange.agenda, exchange.agenda.state
     if not (agenda.is_pending and agenda.is_all_said):
         return None
@@ -48,7 +55,10 @@ def ask_if_done(exchange: Exchange) -> Move | None:
 
 
 def ask_again(exchange: Exchange) -> Move | None:
-    """A question that was dodged, once more. Several are asked one at a time."""
+    """A move that repeats the customer's last request, if the bot answered none of it. Otherwise None.
+
+    Of several slots, the first is asked for alone. A plain repeat counts as a setback.
+    """
     agenda, last = exchange.agenda, exchange.last
     requested = [act.slot for act in last.acts if act.intent == "request" and act.slot in agenda.task.requests]
     if last.name != "request" or not requested or not agenda.state.told.keys().isdisjoint(requested):
@@ -59,7 +69,10 @@ def ask_again(exchange: Exchange) -> Move | None:
 
 
 def say_again(exchange: Exchange) -> Move | None:
-    """The last move in other words, if the bot did not take it up."""
+    """A move that repeats the last one, or asks again for the task to be done, if the bot did not take it up.
+
+    It counts as a setback. None if there is nothing to repeat.
+    """
     agenda, last = exchange.agenda, exchange.last
     if last.name == "request" or agenda.state.dropped:
         return None

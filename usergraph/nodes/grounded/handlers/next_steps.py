@@ -9,55 +9,63 @@ from usergraph.schema.ontology import Slot, is_key
 from usergraph.support.memo import once_each
 from usergraph.values.options import Options
 
-_AT_A_TIME = (2, 3, 3)
-_NAMING = 0.25
+_SLOTS_PER_TURN = (2, 3, 3)
+_CHANCE_TO_NAME_OFFER = 0.25
 
 
 def advance(exchange: Exchange) -> Move:
-    """The task's opening, more of its wishes, its booking or its questions; and then the next task, or a goodbye."""
+    """The goal's next move: the task's opening, more constraints, its booking or its requests.
+
+    When the task is finished or dropped, it makes the next task current and opens it, or says goodbye after the last.
+    """
     agenda, state, progress = exchange.agenda, exchange.agenda.state, exchange.progress
     if not state.opened:
-        return _open(exchange, "none" if progress.last else "greet")
-    if not state.dropped and (move := _within_task(exchange)):
+        return _opening_move(exchange, "none" if progress.last else "greet")
+    if not state.dropped and (move := _next_move_in_task(exchange)):
         return move
     is_invited = exchange.reading.has("offers_more")
     if progress.current + 1 == len(exchange.goal.tasks):
         lead: Lead = "regret" if state.dropped else "decline" if is_invited else "none"
         return Move(name="goodbye", domain=agenda.domain, acts=[Act("bye")], lead=lead)
     progress.current += 1
-    return _open(exchange, "regret" if state.dropped else "agree" if is_invited else "next")
+    return _opening_move(exchange, "regret" if state.dropped else "agree" if is_invited else "next")
 
 
-def _within_task(exchange: Exchange) -> Move | None:
+def _next_move_in_task(exchange: Exchange) -> Move | None:
+    """The open task's next move: unsaid constraints, then the booking, then up to three requests. None if done."""
     agenda = exchange.agenda
     if unsaid := agenda.unsaid(agenda.constraints):
-        return exchange.move("inform", _some(exchange, unsaid))
+        return exchange.move("inform", _sample_constraints(exchange, unsaid))
     is_offer = exchange.says("offerbook") or any(act.value and is_key(act.domain, act.slot) for act in exchange.acts)
     if agenda.is_pending:
         lead: Lead = "agree" if exchange.says("offerbook", "confirm") else "accept" if is_offer else "none"
-        return _choosing(exchange, exchange.booking(lead))
+        return _maybe_name_offer(exchange, exchange.booking(lead))
     if not (slots := agenda.unanswered()):
         return None
     lead = "thanks" if exchange.says("book") else "accept" if is_offer else "none"
     lead = "decline" if exchange.says("offerbook") and not agenda.booking else lead
     lead = "agree" if lead == "none" and exchange.reading.has("offers_more") else lead
     requests = [Act("request", agenda.domain, slot) for slot in slots[:3]]
-    return _choosing(exchange, exchange.move("request", {}, lead, requests))
+    return _maybe_name_offer(exchange, exchange.move("request", {}, lead, requests))
 
 
-def _open(exchange: Exchange, lead: Lead) -> Move:
+def _opening_move(exchange: Exchange, lead: Lead) -> Move:
+    """The move that opens the current task, with some of its values or, for `all_at_once`, everything.
+
+    A vague customer first gives nothing. One who changes its mind opens with a value that it will take back.
+    """
     agenda, task, manner = exchange.agenda, exchange.agenda.task, exchange.manner
     if exchange.shows("vague"):
         return exchange.move("open", {}, lead, [Act("vague", agenda.domain)])
     if Act("vague", agenda.domain) in exchange.last.acts:
         return exchange.move("open", {}, lead, agenda.subject)
-    values, more = _some(exchange, list(agenda.constraints)), agenda.subject
+    values, more = _sample_constraints(exchange, list(agenda.constraints)), agenda.subject
     if task.intent and not values and not manner.all_at_once:
-        values = dict(list(agenda.booking.items())[: exchange.rng.choice(_AT_A_TIME)])
+        values = dict(list(agenda.booking.items())[: exchange.rng.choice(_SLOTS_PER_TURN)])
     if manner.all_at_once:
         values = agenda.constraints
     if manner.changes_mind and not task.changed_from:
-        values |= _decoy(exchange, values)
+        values |= _draw_decoy(exchange, values)
     if is_fickle := bool(agenda.to_take_back) and "late" not in exchange.goal.behaviours:
         values = {slot: value for slot, value in agenda.wants.items() if slot in agenda.to_take_back} | {
             slot: value for slot, value in values.items() if slot not in agenda.booking
@@ -69,19 +77,26 @@ def _open(exchange: Exchange, lead: Lead) -> Move:
     return exchange.move("open", values, lead, more)
 
 
-def _choosing(exchange: Exchange, move: Move) -> Move:
-    """People name the offer that they take now and then, and when they have only part of its details."""
+def _maybe_name_offer(exchange: Exchange, move: Move) -> Move:
+    """`move`, changed at times to name the offer that it accepts.
+
+    People do so now and then (a quarter of the time), and when they have been told part of what they want to know.
+    """
     agenda, told = exchange.agenda, exchange.agenda.state.told
     own = {*agenda.wants, *exchange.goal.facts}
     name = next((slot for slot in told if is_key(agenda.domain, slot) and slot not in own), None)
     if move.lead != "accept" or exchange.manner.terse or not name or not exchange.slot(name).informable:
         return move
-    if told.keys().isdisjoint(agenda.task.requests) and exchange.rng.random() > _NAMING:
+    if told.keys().isdisjoint(agenda.task.requests) and exchange.rng.random() > _CHANCE_TO_NAME_OFFER:
         return move
     return move.model_copy(update={"lead": "choose", "chosen": Act("inform", agenda.domain, name, told[name])})
 
 
-def _decoy(exchange: Exchange, values: Mapping[str, str]) -> dict[str, str]:
+def _draw_decoy(exchange: Exchange, values: Mapping[str, str]) -> dict[str, str]:
+    """One slot of `values` with a random wrong value, to be taken back later. Empty if no slot has another value.
+
+    The slot is recorded as `progress.decoy`.
+    """
     agenda = exchange.agenda
     taken = {value.lower() for _, value in agenda.task.values() if isinstance(value, str)}
     others = {
@@ -97,9 +112,11 @@ def _decoy(exchange: Exchange, values: Mapping[str, str]) -> dict[str, str]:
 
 @once_each
 def _options_of(slot: Slot) -> Options:
+    """The slot's listed values as `Options`, built once for each slot."""
     return Options.of(slot.values)
 
 
-def _some(exchange: Exchange, slots: list[str]) -> dict[str, str]:
-    chosen = exchange.rng.sample(slots, min(len(slots), exchange.rng.choice(_AT_A_TIME)))
+def _sample_constraints(exchange: Exchange, slots: list[str]) -> dict[str, str]:
+    """Two or three of `slots` at random, or all if there are fewer, each with the task's constraint."""
+    chosen = exchange.rng.sample(slots, min(len(slots), exchange.rng.choice(_SLOTS_PER_TURN)))
     return {slot: exchange.agenda.constraints[slot] for slot in chosen}

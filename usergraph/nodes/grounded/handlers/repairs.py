@@ -8,18 +8,21 @@ from usergraph.values.comparing import loosely_equal
 
 
 def leave_when_handed_over(exchange: Exchange) -> Move | None:
-    """A goodbye, once a person has taken over."""
+    """A goodbye if the bot has handed over to a person, or else None."""
     return Move(name="goodbye", acts=[Act("bye")]) if Act("handover") in exchange.heard else None
 
 
 def take_back(exchange: Exchange) -> Move | None:
-    """The goal's value, in place of the one that a fickle customer opened with."""
+    """A `change` move with the goal's value for the decoy that the customer opened with, or None. Clears the decoy."""
     slot, exchange.progress.decoy = exchange.progress.decoy, None
     return exchange.move("change", {slot: exchange.agenda.wants[slot]}, "retract") if slot else None
 
 
 def change_mind(exchange: Exchange) -> Move | None:
-    """The goal's values, in place of those of `changed_from`: at once or, if `late`, when all else has been said."""
+    """A `change` move with the goal's values for those of `changed_from` that were said, or else None.
+
+    It comes at once or, if `late`, when all else has been said. The slots are marked as changed.
+    """
     agenda = exchange.agenda
     said = [slot for slot, first in agenda.to_take_back.items() if agenda.state.said.get(slot) == first]
     is_open = agenda.unsaid(agenda.all_wants) or any(question.slots for question in exchange.questions)
@@ -30,19 +33,23 @@ def change_mind(exchange: Exchange) -> Move | None:
 
 
 def is_astray(exchange: Exchange) -> bool:
-    """Whether the bot has offered, or answered about, something of another kind altogether."""
+    """Whether the reply offers, asks or answers about a domain other than the current task's."""
     asked = {act.slot for act in exchange.last.acts if act.intent == "request"}
     foreign = (act for act in exchange.heard if act not in exchange.acts)
     return any(a.intent in ("nooffer", "request") or a.slot in asked or is_key(a.domain, a.slot) for a in foreign)
 
 
 def bring_back(exchange: Exchange) -> Move | None:
-    """The task again, to a bot that has strayed from it."""
+    """A move that restates the task if the reply is about another domain, or else None. It counts as a setback."""
     return exchange.despite_setback(exchange.restating()) if is_astray(exchange) else None
 
 
 def correct(exchange: Exchange) -> Move | None:
-    """The right values, where the bot has stated others. A fact is put right only while the bot waits for a yes."""
+    """A `correct` move with the right values, where the bot has stated others, or else None.
+
+    It counts as a setback, unless it only gives a fact for the first time. A `strict` customer gives up if the wrong
+    value was booked. A fact is put right only where the bot recaps it.
+    """
     agenda, facts = exchange.agenda, exchange.goal.facts
     wrong = agenda.misheard(exchange.acts)
     agenda.give(wrong)
@@ -64,7 +71,7 @@ def correct(exchange: Exchange) -> Move | None:
 
 
 def fall_back(exchange: Exchange) -> Move | None:
-    """The task's second choice, where the first cannot be had."""
+    """A move with the task's fallback values, if the first choice cannot be had, or else None. Marks them as taken."""
     agenda, task, state = exchange.agenda, exchange.agenda.task, exchange.agenda.state
     if not exchange.says("nooffer", "nobook"):
         return None
@@ -79,7 +86,11 @@ def fall_back(exchange: Exchange) -> Move | None:
 
 
 def meet_refusal(exchange: Exchange) -> Move | None:
-    """Pressing for an exception, or one more try. A reason that answers the whole request is accepted."""
+    """The move after a refusal or no match: pressing for an exception, or one more try. Either is a setback.
+
+    None if there is no refusal, or the bot asks on, or the refusal is accepted, which drops the task. A reason that
+    answers the whole request is accepted.
+    """
     agenda, state = exchange.agenda, exchange.agenda.state
     if not exchange.says("nooffer", "nobook") or (state.booked and exchange.last.name == "request"):
         return None

@@ -10,7 +10,10 @@ from usergraph.schema.reading import Reading
 
 
 def digress(exchange: Exchange) -> Move | None:
-    """The side question, which comes while the bot waits for something or has more to give."""
+    """A random side question, if that behaviour is due and the task is unfinished, or else None.
+
+    The bot's reply is put aside, to be answered afterwards.
+    """
     agenda = exchange.agenda
     if not (agenda.is_pending or agenda.unanswered()) or not exchange.shows("side_question"):
         return None
@@ -20,7 +23,11 @@ def digress(exchange: Exchange) -> Move | None:
 
 
 def resumed(exchange: Exchange) -> Exchange:
-    """The exchange to go on from. The answer to a side question counts only for what it asks in turn."""
+    """The exchange to plan from: after a side question, one with the reply that was put aside, which is cleared.
+
+    The answer to the side question counts only if it books or hands over, or for what it asks when the earlier reply
+    asked nothing.
+    """
     earlier, exchange.progress.put_aside = exchange.progress.put_aside, None
     if earlier is None or exchange.says("handover", "book"):
         return exchange
