@@ -38,7 +38,7 @@ class PromptStyle(BaseModel):
 
 
 def features_of(style: PromptStyle) -> dict[str, int]:
-    """Its part of the taxonomy's label. Nothing is known of a template of the user's."""
+    """The style's features for the taxonomy's label. Empty for a user's template, of which nothing is known."""
     if style.template is not None:
         return {}
     return {
@@ -59,18 +59,24 @@ def turn_prompt(
     notes: Sequence[str] = (),
     template: OwnTemplate | None = None,
 ) -> str:
-    def shown(wanted: Goal) -> str:
+    """The prompt for the user's next turn, in the built-in layout or by `template`. `persona` overrides the style's."""
+
+    def format_goal(wanted: Goal) -> str:
+        """A goal on one line, as JSON or prose according to the style."""
         return one_line((goal_as_json if style.goal_format == "json" else goal_as_prose)(wanted, ontology))
 
     persona = persona or style.persona
     values = {
-        "persona": f"You are the CUSTOMER. About you: {one_line(persona)}" if persona else _role(style.role),
+        "persona": f"You are the CUSTOMER. About you: {one_line(persona)}" if persona else _role_text(style.role),
         "instruction": _instruction(style.level),
         "shots": [
-            {"goal": shown(Goal.model_validate(shot["goal"])), "lines": transcript([Turn(**t) for t in shot["turns"]])}
+            {
+                "goal": format_goal(Goal.model_validate(shot["goal"])),
+                "lines": transcript([Turn(**t) for t in shot["turns"]]),
+            }
             for shot in shots
         ],
-        "goal": shown(goal),
+        "goal": format_goal(goal),
         "history": transcript([*earlier_turns(goal), *history]),
         "notes": list(map(one_line, notes)),
     }
@@ -83,23 +89,30 @@ def earlier_turns(goal: Goal) -> list[Turn]:
 
 
 def fill(template: str, **values: Any) -> str:
+    """The built-in template `text/TEMPLATE.jinja` rendered with `values`, and stripped."""
     return _templates.get_template(f"{template}.jinja").render(values).strip()
 
 
 def one_line(text: str) -> str:
-    """Text on one line cannot pass for another speaker's turn or for a heading of the prompt."""
+    """`text` with each run of whitespace, line breaks included, made one space.
+
+    Text on one line cannot pass for another speaker's turn or for a heading of the prompt.
+    """
     return " ".join(text.split())
 
 
 def transcript(turns: Sequence[Turn]) -> list[str]:
+    """One line for each turn, starting "CUSTOMER: " or "ASSISTANT: "."""
     return [f"{SPEAKERS[turn.speaker]}: {one_line(turn.text)}" for turn in turns]
 
 
 @cache
 def _instruction(level: int) -> str:
+    """The prompt's instruction at a level of detail from 1 to 5."""
     return fill("instruction", level=level, end=END)
 
 
 @cache
-def _role(name: str) -> str:
+def _role_text(name: str) -> str:
+    """The text of the built-in role `name`, from its file. Empty for "none"."""
     return "" if name == "none" else (_TEXT / "roles" / f"{name}.txt").read_text(encoding="utf-8").strip()

@@ -11,10 +11,12 @@ from usergraph.values.shapes import as_boolean
 
 
 def listed(items: list[str]) -> str:
+    """The items as an English list: "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def spoken_value(goal: Goal, value: str | Reference) -> str:
+    """A string as it is, or a reference to another task in words: "the hotel", "the area of the hotel"."""
     if isinstance(value, str):
         return value
     domain = goal.task(value).domain
@@ -22,7 +24,10 @@ def spoken_value(goal: Goal, value: str | Reference) -> str:
 
 
 def private_facts(goal: Goal) -> list[str]:
-    """The facts' values that are no slot's, and long enough not to turn up by chance."""
+    """The values of the goal's facts that no task has, and that are over three characters long.
+
+    Shorter ones could turn up by chance.
+    """
     values = {value.lower() for task in goal.tasks for _, value in task.values() if isinstance(value, str)}
     return [fact for fact in goal.facts.values() if fact.lower() not in values and len(fact) > 3]
 
@@ -44,10 +49,12 @@ def phrase(ontology: Ontology, domain: str, slot: str, value: str) -> str:
 
 
 def goal_as_json(goal: Goal, ontology: Ontology) -> str:
+    """The goal as a JSON list: an object for each task, then its facts and rules. Prose if it has no tasks."""
     if not goal.tasks:
         return goal_as_prose(goal, ontology)
 
-    def entry(task: Task) -> dict[str, Any]:
+    def task_as_dict(task: Task) -> dict[str, Any]:
+        """The task as a dict with keys in plain words, without its empty fields."""
         groups = {
             "wanted": task.constraints,
             "if nothing matches": task.fallback,
@@ -61,7 +68,7 @@ def goal_as_json(goal: Goal, ontology: Ontology) -> str:
     facts = [{"say if asked": goal.facts}] if goal.facts else []
     rules = {"say only if asked": goal.withhold, "language": goal.language}
     more = [{name: rule} for name, rule in rules.items() if rule]
-    return json.dumps([*map(entry, goal.tasks), *facts, *more], ensure_ascii=False)
+    return json.dumps([*map(task_as_dict, goal.tasks), *facts, *more], ensure_ascii=False)
 
 
 def goal_as_prose(goal: Goal, ontology: Ontology | None = None) -> str:
@@ -85,7 +92,8 @@ def goal_as_prose(goal: Goal, ontology: Ontology | None = None) -> str:
 def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:
     """One sentence each for finding, booking and asking, of those that the task has."""
 
-    def pairs(values: Values) -> str:
+    def phrases_for(values: Values) -> str:
+        """The slots and their values as phrases joined by commas: "in the north, with parking"."""
         return ", ".join(phrase(ontology, task.domain, slot, spoken_value(goal, v)) for slot, v in values.items())
 
     thing = f"{'an' if task.domain[0] in 'aeiou' else 'a'} {task.domain}"
@@ -93,13 +101,13 @@ def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:
     intent = re.sub(r"\bmy\b", "your", task.intent or "")
     wish = f"You want to {intent}{'' if names_thing else f' {thing}'}"
     find = wish if task.intent else f"You are looking for {thing}"
-    sentences = [f"{find} {pairs(task.constraints)}." if task.constraints else f"{find}."]
+    sentences = [f"{find} {phrases_for(task.constraints)}." if task.constraints else f"{find}."]
     if task.fallback:
-        sentences[-1] += f" If nothing matches, try one {pairs(task.fallback)}."
+        sentences[-1] += f" If nothing matches, try one {phrases_for(task.fallback)}."
     if task.booking:
-        sentences.append(f"{'Have it done' if task.intent else f'Book the {task.domain}'} {pairs(task.booking)}.")
+        sentences.append(f"{'Have it done' if task.intent else f'Book the {task.domain}'} {phrases_for(task.booking)}.")
     if task.booking and task.booking_fallback:
-        sentences[-1] += f" If that fails, try it {pairs(task.booking_fallback)}."
+        sentences[-1] += f" If that fails, try it {phrases_for(task.booking_fallback)}."
     if task.requests:
         sentences.append(f"Ask about the {listed(task.requests)} of the {task.domain}.")
     return sentences

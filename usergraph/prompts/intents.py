@@ -26,7 +26,7 @@ def is_action(intent: str) -> bool:
 
 
 def lacks_object(intent: str) -> bool:
-    """Whether it is a verb that the task's domain completes, as "cancel" and "ask about" are."""
+    """Whether the intent is a verb with no object, which the task's domain supplies: "cancel", "ask about"."""
     _, *rest = words(intent) or [""]
     return is_action(intent) and rest in ([], ["about"], ["for"])
 
@@ -57,7 +57,7 @@ def wish(intent: str, thing: str, acts: Sequence[Act], ontology: Ontology) -> tu
 
 
 def _determiner(verb: str, noun: str) -> str:
-    """What is not yet the customer's is "a" or "some", and the rest is "my"."""
+    """The word before `noun`: "a" or "some" if it is money or the verb acquires it, and else "my"."""
     if verb.lower() not in wordings()["acquiring"].split() and noun not in _MONEY:
         return "my"
     return "some" if noun.split()[-1] in wordings()["uncounted"].split() or re.search(r"[^sui]s$", noun) else "a"

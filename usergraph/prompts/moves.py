@@ -20,9 +20,9 @@ _BEFORE_A_GOODBYE = {"decline": "nothing more"}
 
 
 def neutral_wording(move: Move, ontology: Ontology, rng: random.Random, *, terse: bool = False) -> str:
-    """One sentence or two for each part of the move."""
+    """The move in words, from random frames that suit any domain: a sentence or two for each of its parts."""
     frames = wordings()["frames"] | (wordings()["terse"] if terse else {})
-    parts = (each for part in parts_of(move, ontology) for each in _sentences(part, move, ontology))
+    parts = (each for part in parts_of(move, ontology) for each in _frames_for_part(part, move, ontology))
     sentences = [fill_in(rng.choice(frames[frame]), values) for frame, values in parts]
     if terse:
         return ". ".join(sentences).replace("?.", "?").replace("..", ".")
@@ -47,42 +47,56 @@ def with_lead(body: str, move: Move, rng: random.Random, mood: str | None = None
 
 
 def fill_in(frame: str, values: dict[str, str]) -> str:
-    """The values go in as text, braces and all. The grammar around them is put right."""
+    """`frame` with its `{blanks}` filled from `values`, and with a/an, "1 nights" and spacing put right.
+
+    A blank with no value stays. Values go in as plain text, so braces in them are not filled.
+    """
     text = re.sub(r"\{([^{}]+)\}", lambda blank: values.get(blank[1].strip().lower(), blank[0]), frame)
     text = re.sub(
-        r"\b([Aa])n? (?=(\w+))", lambda m: m[1] + ("n " if _is_vowel(m[2]) else " ") if m[2] != "and" else m[0], text
+        r"\b([Aa])n? (?=(\w+))",
+        lambda m: m[1] + ("n " if _starts_with_vowel_sound(m[2]) else " ") if m[2] != "and" else m[0],
+        text,
     )
     text = re.sub(r"\b1 (night|ticket|star|day|seat)s\b", r"1 \1", text.replace("the the ", "the "))
     return re.sub(r",? +(?=[.,?])|, *$", "", " ".join(re.sub(r"\b1 people\b", "1 person", text).split()))
 
 
-def _is_vowel(word: str) -> bool:
+def _starts_with_vowel_sound(word: str) -> bool:
+    """Whether the word starts with a vowel sound, and so takes "an". "8" and "11" do, and "unit" does not."""
     return bool(re.match(r"(?i)(?!eu|uni|one\b)[aeiou]|8|1[18]\b", word))
 
 
-def _sentences(part: Part, move: Move, ontology: Ontology) -> Iterator[Sentence]:
-    def names(acts: Iterable[Act]) -> dict[str, str]:
+def _frames_for_part(part: Part, move: Move, ontology: Ontology) -> Iterator[Sentence]:
+    """Yield a frame's name and the values for its blanks, for each sentence that says this part of the move."""
+
+    def slot_names_blank(acts: Iterable[Act]) -> dict[str, str]:
+        """The value for a frame's `slots` blank: the names of the acts' slots as an English list."""
         return {"slots": listed([slot_name(act.slot, ontology.slot(act.domain, act.slot)) for act in acts])}
 
     if part.kind in ("find", "do", "about", "add", "answer", "correct", "instead", "book"):
-        yield from _wishes(part, move, ontology)
+        yield from _frames_for_values(part, move, ontology)
     elif part.kind == "my":
         frame = "fact alone" if move.lead == "none" and len(part.acts) == len(move.acts) else "fact"
         yield frame, {"details": " and my ".join(f"{act.slot.replace('_', ' ')} is {act.value}" for act in part.acts)}
     elif part.kind == "any":
-        yield "indifferent", names(part.acts)
+        yield "indifferent", slot_names_blank(part.acts)
     elif part.kind == "ask":
         flags = [act for act in part.acts if ontology.slot(act.domain, act.slot).kind == "boolean"]
         others = [act for act in part.acts if act not in flags]
-        yield from ((frame, names(acts)) for frame, acts in (("request", others), ("whether", flags)) if acts)
+        yield from (
+            (frame, slot_names_blank(acts)) for frame, acts in (("request", others), ("whether", flags)) if acts
+        )
     elif part.kind == "bye" and move.lead == "regret":
         yield "resigned", {}
     else:
         yield part.kind, {"value": " or the ".join(act.value for act in part.acts)}
 
 
-def _wishes(part: Part, move: Move, ontology: Ontology) -> Iterator[Sentence]:
-    """Values go in by their slots' phrases. Those of a slot without one get a sentence of their own."""
+def _frames_for_values(part: Part, move: Move, ontology: Ontology) -> Iterator[Sentence]:
+    """Yield the frames, with their blanks' values, for a part that opens a task or gives its values.
+
+    Values go in by their slots' phrases. Those of slots without one get a sentence of their own.
+    """
     acts, frame = list(part.acts), _WISHES.get(part.kind, part.kind)
     frame = {"fallback": "fallback", "book": "proceed"}.get(move.name, frame) if frame in _WISHES.values() else frame
     values = {"thing": move.domain.replace("_", " "), "intent": part.head}
@@ -92,7 +106,7 @@ def _wishes(part: Part, move: Move, ontology: Ontology) -> Iterator[Sentence]:
     if (
         frame == "answer"
         and len(acts) == len(move.acts) == 1
-        and _stands_alone(ontology.slot(move.domain, acts[0].slot))
+        and _allows_bare_answer(ontology.slot(move.domain, acts[0].slot))
     ):
         yield "bare", {"value": acts[0].value}
         return
@@ -108,13 +122,13 @@ def _wishes(part: Part, move: Move, ontology: Ontology) -> Iterator[Sentence]:
         yield "stated", {"clauses": listed(clauses), "pairs": ", ".join(f"{act.slot} {act.value}" for act in others)}
 
 
-def _stands_alone(slot: Slot) -> bool:
-    """Asked which size, nobody says "the size is large"."""
+def _allows_bare_answer(slot: Slot) -> bool:
+    """Whether the slot's bare value will do as an answer: asked which size, one says "large"."""
     return slot.kind != "boolean" and slot.phrase in (None, "for {}", "called {}")
 
 
 def details(acts: list[Act], ontology: Ontology) -> str:
-    """ "in the north with 4 stars, parking and internet" """
+    """The acts' values as one phrase: "in the north with 4 stars, parking and internet"."""
     phrases = [phrase(ontology, a.domain, a.slot, spoken(ontology.slot(a.domain, a.slot), a.value)) for a in acts]
     had = [wording.removeprefix("with ") for wording in phrases if wording.startswith("with ")]
     lacked = [wording for wording in phrases if wording.startswith("without ")]

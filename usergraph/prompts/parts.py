@@ -18,7 +18,7 @@ INTENTS = ("inform", "request", "book", "pick", "yes", "no", "deny", "unknown", 
 
 
 class Part(NamedTuple):
-    """`head` is the intent of a part that opens a task."""
+    """A piece of a move that takes about one sentence. `head` is the intent of a part that opens a task."""
 
     kind: str
     acts: tuple[Act, ...] = ()
@@ -35,24 +35,25 @@ def parts_of(move: Move, ontology: Ontology) -> list[Part]:
     booked = tuple(act for act in acts[split:] if act in valued and act.slot in known)
     wishes = tuple(act for act in valued if act.slot in known and act not in booked)
 
-    def having(kind: str, *intents: str) -> Iterator[Part]:
+    def part_if_any(kind: str, *intents: str) -> Iterator[Part]:
+        """Yield one part of `kind` with the move's acts of `intents`, which default to `kind`, if it has any."""
         if own := tuple(act for act in acts if act.intent in (intents or (kind,))):
             yield Part(kind, own)
 
-    opening = [_opening(move, wishes)] if move.name == "open" and Act("vague", move.domain) not in acts else []
+    opening = [_opening_part(move, wishes)] if move.name == "open" and Act("vague", move.domain) not in acts else []
     return [
-        *(part for kind in _SET_BEFORE for part in having(kind)),
-        *having("plain_yes", "yes"),
-        *having("plain_no", "no"),
-        *having("decline", "deny"),
+        *(part for kind in _SET_BEFORE for part in part_if_any(kind)),
+        *part_if_any("plain_yes", "yes"),
+        *part_if_any("plain_no", "no"),
+        *part_if_any("decline", "deny"),
         *opening,
         *(Part("pick", (act,)) for act in acts if act.intent == "pick"),
         *[Part("any", waived := tuple(act for act in informs if act.value == DONT_CARE))] * bool(waived),
         *[Part(_WISHES.get(move.name, "add"), wishes)] * bool(wishes and not opening),
         *[Part("my", facts := tuple(act for act in valued if act.slot not in known))] * bool(facts),
         *[Part("book", booked)] * (split < len(acts)),
-        *(part for kind in ("unknown", *_SET_AFTER) for part in having(kind)),
-        *having("ask", "request"),
+        *(part for kind in ("unknown", *_SET_AFTER) for part in part_if_any(kind)),
+        *part_if_any("ask", "request"),
         *(Part(_BARE[act.intent]) for act in acts if act.intent in _BARE),
     ]
 
@@ -64,6 +65,7 @@ def is_set_phrase(move: Move) -> bool:
     return is_set or is_resigned or move.number is not None
 
 
-def _opening(move: Move, wishes: tuple[Act, ...]) -> Part:
+def _opening_part(move: Move, wishes: tuple[Act, ...]) -> Part:
+    """The part that opens a task, with `wishes`: `do` for an action, `about` for another intent, and else `find`."""
     intent = next((act.value for act in move.acts if act.slot == "intent"), "").replace("_", " ")
     return Part("do" if is_action(intent) else "about", wishes, intent) if intent else Part("find", wishes)

@@ -11,13 +11,15 @@ _FORM = (
 )
 
 
-class _Zeros(dict[str, object]):
+class _ZeroDefaultDict(dict[str, object]):
+    """A dict that gives 0 for a missing key."""
+
     def __missing__(self, key: str) -> int:
         return 0
 
 
 def merged(parts: Iterable[Features]) -> dict[str, int]:
-    """A strategy has each feature to the highest degree that any of its parts has it."""
+    """Each feature at the highest value that any of `parts` gives it."""
     features: dict[str, int] = {}
     for part in parts:
         features |= {name: max(value, features.get(name, 0)) for name, value in part.items()}
@@ -25,7 +27,10 @@ def merged(parts: Iterable[Features]) -> dict[str, int]:
 
 
 def label(features: Features) -> str | None:
-    """None for a strategy whose prompt does not come from the builder, since nothing is known of it."""
+    """The TELeR-RESPONDeR label for `features`, in which a missing one is 0. None if they have no `level`.
+
+    That is so for a strategy whose prompt does not come from the builder, of which nothing is known.
+    """
     if "level" not in features:
         return None
-    return _FORM.format_map(_Zeros(features, expression="I" if features["level"] else 0))
+    return _FORM.format_map(_ZeroDefaultDict(features, expression="I" if features["level"] else 0))

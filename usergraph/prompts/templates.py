@@ -28,6 +28,10 @@ class OwnTemplate:
     """The template in a file, which is read and tried once, so that a mistake shows before the first dialogue."""
 
     def __init__(self, path: str | Path) -> None:
+        """Read the file, compile it in the sandbox and render it once with sample values.
+
+        Raises InputError if any of that fails, or if it reads another file or uses an unknown variable.
+        """
         self._place = f"strategy.template: {path}"
         sandbox = ImmutableSandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True)
         try:
@@ -47,6 +51,7 @@ class OwnTemplate:
             raise InputError(str(error)) from error
 
     def render(self, values: Mapping[str, Any]) -> str:
+        """The prompt for `values`, stripped. Raises SimulatorError if the template fails or comes out empty."""
         try:
             prompt = self._template.render(values).strip()
         except Exception as error:
@@ -59,6 +64,7 @@ class OwnTemplate:
         return prompt
 
     def _read(self, path: Path) -> str:
+        """The file's text. Raises InputError if it cannot be read, is over 1 MB or is not UTF-8."""
         try:
             if path.stat().st_size > _MOST_BYTES:
                 raise InputError(f"{self._place} is larger than 1 MB, which is too much for a prompt.")

@@ -30,9 +30,10 @@ def slot_name(name: str, slot: Slot) -> str:
 
 
 def has_phrase(slot: Slot, value: str, *, is_continued: bool = False) -> bool:
-    """Whether the value can go into another sentence. A "no" may be a word like any other, as it is for a country.
+    """Whether the value can be worded as a phrase inside another sentence, by its slot's phrase or as a yes or no.
 
-    One looks for a shop "for bicycle", at a pinch, but nobody goes on with "I want it for bicycle".
+    A "no" may be an ordinary value, as it is for a country. With `is_continued`, a text slot's "for {}" does not count:
+    one may look for a shop "for bicycle", but nobody goes on with "I want it for bicycle".
     """
     if is_continued and slot.phrase == "for {}" and slot.kind == "text":
         return False
