@@ -16,9 +16,10 @@ from usergraph.transcripts.transcript import Transcript
 
 
 class ShotRetriever(BaseRetriever):
-    """`invoke(prose, goal=goal, seed=0)` gives the `k` best demonstrations, never the goal's own dialogue.
+    """The base of the built-in retrievers of demonstrations.
 
-    A document's text is its goal in prose. Its metadata holds the `goal` and the `turns` as plain data.
+    `invoke(prose, goal=goal, seed=0)` gives the `k` best, never the goal's own dialogue. A document's text is its goal
+    in prose. Its metadata holds the `goal` and the `turns` as plain data.
     """
 
     shots: SkipValidation[list[Transcript]] = Field(repr=False)
@@ -26,34 +27,42 @@ class ShotRetriever(BaseRetriever):
 
     @classmethod
     def from_source(cls, source: Any, k: int = 2) -> Self:
-        """From anything that `strategy.shots` takes."""
+        """A retriever over the demonstrations read from `source`, which is anything that `strategy.shots` takes."""
         return cls(shots=read_transcripts(str(source)), k=k)
 
     def _ranked(self, query: str, goal: Goal, seed: int) -> Iterable[Transcript]:
+        """All the demonstrations, the best first. Each subclass implements it."""
         raise NotImplementedError
 
     def _get_relevant_documents(
         self, query: str, *, run_manager: Any = None, goal: Goal | None = None, seed: int = 0
     ) -> list[Document]:
+        """The `k` best demonstrations as documents, without the goal's own. `query` stands in for a missing `goal`."""
         wanted = goal or Goal(description=query)
         others = (shot for shot in self._ranked(query, wanted, seed) if not is_same_goal(shot.goal, wanted))
         return [document_of(shot) for shot in islice(others, self.k)]
 
     async def _aget_relevant_documents(self, query: str, *, run_manager: Any = None, **kwargs: Any) -> list[Document]:
+        """The same documents as `_get_relevant_documents`, found without a thread."""
         return self._get_relevant_documents(query, **kwargs)
 
 
 def prose_of(shot: Transcript) -> str:
+    """The demonstration's goal in prose, worded without an ontology."""
     return goal_as_prose(shot.goal, Ontology())
 
 
 def is_same_goal(one: Goal, other: Goal) -> bool:
-    """By id or by content, since the same goal may have another id in another file."""
+    """Whether two goals have the same id, the same tasks in any order, or the same description.
+
+    Content counts because the same goal may have another id in another file.
+    """
     same_tasks = bool(one.tasks) and len(one.tasks) == len(other.tasks) and all(t in other.tasks for t in one.tasks)
     return one.id == other.id or same_tasks or (one.description is not None and one.description == other.description)
 
 
 def document_of(shot: Transcript) -> Document:
+    """The demonstration as a document: its goal in prose as the text, and its `goal` and `turns` as metadata."""
     goal = shot.goal.model_dump(exclude_defaults=True, exclude={"variables"})
     turns = [{"speaker": turn.speaker, "text": turn.text} for turn in shot.turns]
     return Document(prose_of(shot), id=shot.goal.id, metadata={"goal": goal, "turns": turns})

@@ -17,6 +17,8 @@ from usergraph.support.validation import explain
 
 
 class _Shot(BaseModel):
+    """What a demonstration's metadata must hold, for validating it."""
+
     goal: Goal
     turns: list[Turn]
 
@@ -31,7 +33,10 @@ def shot_documents(source: Any) -> list[Document]:
 
 
 def shot_in(document: Document) -> dict[str, Any]:
-    """The document's metadata, with its `goal` and `turns` as plain data. Its text stands in for a missing goal."""
+    """The document's metadata, with its `goal` and `turns` as plain data. Its text stands in for a missing goal.
+
+    Raises InputError if they are not a valid goal and turns.
+    """
     shot = {"goal": {"description": document.page_content}, "turns": [], **document.metadata}
     try:
         shot |= {key: json.loads(shot[key]) for key in ("goal", "turns") if isinstance(shot[key], str)}
@@ -48,7 +53,8 @@ def shot_in(document: Document) -> dict[str, Any]:
 async def nearest(source: BaseRetriever | VectorStore, prose: str, goal: Goal, k: int, seed: int) -> list[Document]:
     """The best `k` demonstrations for the goal, without its own dialogue."""
 
-    def others(documents: list[Document]) -> list[Document]:
+    def without_own_goal(documents: list[Document]) -> list[Document]:
+        """The documents without those of the goal itself, known by id, tasks or prose."""
         goals = [Goal.model_validate(shot_in(document)["goal"]) for document in documents]
         pairs = zip(documents, goals, strict=True)
         return [document for document, its in pairs if not (is_same_goal(its, goal) or its.description == prose)]
@@ -56,8 +62,11 @@ async def nearest(source: BaseRetriever | VectorStore, prose: str, goal: Goal, k
     if isinstance(source, ShotRetriever):
         return (await source.ainvoke(prose, goal=goal, seed=seed))[:k]
     if isinstance(source, BaseRetriever):
-        return others(await source.ainvoke(prose))[:k]
+        return without_own_goal(await source.ainvoke(prose))[:k]
     asked = k + 1
-    while len(kept := others(found := await source.asimilarity_search(prose, k=asked))) < k and len(found) == asked:
+    while (
+        len(kept := without_own_goal(found := await source.asimilarity_search(prose, k=asked))) < k
+        and len(found) == asked
+    ):
         asked *= 2
     return kept[:k]

@@ -10,12 +10,14 @@ from usergraph.transcripts.transcript import Transcript
 
 
 class Shape(NamedTuple):
+    """A goal's domains and slot names."""
+
     domains: Set[str]
     slots: Set[str]
 
 
 def shape_of(goal: Goal) -> Shape:
-    """A slot counts by its name alone, whether it is given or asked for."""
+    """The domains and slot names of the goal's tasks. A slot counts by name alone, whether given or asked for."""
     slots = {slot for task in goal.tasks for slot in [*dict(task.values()), *task.requests]}
     return Shape({task.domain for task in goal.tasks}, slots)
 
@@ -27,13 +29,18 @@ def jaccard(one: Shape, other: Shape) -> float:
 
 
 class JaccardRetriever(ShotRetriever):
-    """Needs `goal=`, with tasks. Ties go to the earlier demonstration."""
+    """Retrieves the demonstrations whose goals share the most domains and slots. It needs `goal=`, with tasks.
+
+    Ties go to the earlier demonstration.
+    """
 
     @cached_property
     def _shapes(self) -> list[Shape]:
+        """The domains and slots of each demonstration's goal, in the order of `shots`."""
         return [shape_of(shot.goal) for shot in self.shots]
 
     def _ranked(self, query: str, goal: Goal, seed: int) -> Iterable[Transcript]:
+        """All the demonstrations, the highest Jaccard score with `goal` first. Raises ValueError if it has no tasks."""
         if not goal.tasks:
             raise ValueError("The Jaccard score needs a goal with tasks: pass `goal=`.")
         wanted = shape_of(goal)

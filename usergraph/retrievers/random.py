@@ -9,7 +9,8 @@ from usergraph.transcripts.transcript import Transcript
 
 
 class RandomRetriever(ShotRetriever):
-    """The draw follows from `seed` alone."""
+    """Retrieves demonstrations at random. The draw follows from `seed` alone."""
 
     def _ranked(self, query: str, goal: Goal, seed: int) -> Iterable[Transcript]:
+        """All the demonstrations, shuffled by `seed`."""
         return random.Random(seed).sample(self.shots, len(self.shots))
