@@ -11,11 +11,14 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 # By process id: a forked process may neither run nor close its parent's loops.
-_idle: defaultdict[int, list[asyncio.Runner]] = defaultdict(list)
+_idle_runners: defaultdict[int, list[asyncio.Runner]] = defaultdict(list)
 
 
 def run_blocking(coroutine: Coroutine[Any, Any, T]) -> T:
-    """The coroutine's result. Unlike `wait_for` it keeps its loop, to which a model's open connections belong."""
+    """Run the coroutine to its end and return its result, in another thread if this one has a running loop.
+
+    Unlike `wait_for` it keeps its loop for the next call, since a model's open connections belong to that loop.
+    """
     context = contextvars.copy_context()
     try:
         asyncio.get_running_loop()
@@ -23,12 +26,16 @@ def run_blocking(coroutine: Coroutine[Any, Any, T]) -> T:
         pass
     else:
         with ThreadPoolExecutor(1) as beside:
-            return beside.submit(_run, coroutine, context).result()
-    return _run(coroutine, context)
+            return beside.submit(_run_on_idle_loop, coroutine, context).result()
+    return _run_on_idle_loop(coroutine, context)
 
 
-def _run(coroutine: Coroutine[Any, Any, T], context: contextvars.Context) -> T:
-    idle = _idle[os.getpid()]
+def _run_on_idle_loop(coroutine: Coroutine[Any, Any, T], context: contextvars.Context) -> T:
+    """Run the coroutine in `context` on an idle event loop of this process, or a new one, and return its result.
+
+    The loop is then kept for reuse.
+    """
+    idle = _idle_runners[os.getpid()]
     try:
         runner = idle.pop()
     except IndexError:
@@ -43,7 +50,8 @@ def _run(coroutine: Coroutine[Any, Any, T], context: contextvars.Context) -> T:
 
 
 @atexit.register
-def _close() -> None:
-    for loop in (runner.get_loop() for runner in _idle.pop(os.getpid(), [])):
+def _close_idle_loops() -> None:
+    """Close this process's idle event loops, at exit."""
+    for loop in (runner.get_loop() for runner in _idle_runners.pop(os.getpid(), [])):
         loop.run_until_complete(loop.shutdown_asyncgens())
         loop.close()

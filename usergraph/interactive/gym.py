@@ -29,7 +29,7 @@ Step = tuple[str, float, bool, bool, dict[str, Any]]
 
 
 class DialogueEnv(gymnasium.Env[str, Any]):
-    """An episode is a dialogue. An observation is the user's message, and an action is the bot's reply.
+    """A Gymnasium environment: an episode is a dialogue, an observation the user's message, an action the bot's reply.
 
     The reward is 1 at the end of a dialogue that succeeded, and else 0. Give a `user`, or the keywords to make one.
     """
@@ -37,6 +37,7 @@ class DialogueEnv(gymnasium.Env[str, Any]):
     metadata = {"render_modes": ["ansi"], "render_fps": 1}
 
     def __init__(self, user: SimulatedUser | None = None, *, render_mode: str | None = None, **flags: Any) -> None:
+        """Take `user`, or make one from `flags`. Raises InputError if both are given, or for a bad `render_mode`."""
         if user is not None and (flags or not isinstance(user, SimulatedUser)):
             raise InputError("Give DialogueEnv either a SimulatedUser or the keywords to make one.")
         if render_mode not in (None, "ansi"):
@@ -48,7 +49,10 @@ class DialogueEnv(gymnasium.Env[str, Any]):
         self._is_running = False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
-        """The user's first message, and the info. The goal and the trial are drawn, unless `options` names them."""
+        """Start a new dialogue, and return the user's first message, empty if the bot opens, and the info.
+
+        The `goal` and the `trial` are drawn, unless `options` names them. Any other option raises InputError.
+        """
         super().reset(seed=seed)
         goals, self._is_running = self._simulator.goals, False
         drawn = {"goal": goals[self.np_random.integers(len(goals))], "trial": self.np_random.integers(2**31)}
@@ -57,21 +61,26 @@ class DialogueEnv(gymnasium.Env[str, Any]):
         chosen = drawn | (options or {})
         self._latest = run_blocking(self._begin(self._simulator.goal(chosen["goal"]), checked_trial(chosen["trial"])))
         self._is_running = True
-        return _observed(self._latest)
+        return _observation_and_info(self._latest)
 
     def step(self, action: Any) -> Step:
-        """The user's next message, which is empty at the end; the reward; terminated; truncated; and the info."""
+        """Play the bot's reply, and return the user's next message, the reward, terminated, truncated and the info.
+
+        The message is empty at the end. Raises ResetNeeded if no dialogue is going on, and InputError for a malformed
+        reply.
+        """
         if not (self._latest and self._is_running):
             raise gymnasium.error.ResetNeeded("No dialogue is going on. Call reset first.")
         return run_blocking(self._step(self._latest, read_reply(action, "action")))
 
     def render(self) -> Any:
-        """The turns so far as text, if `render_mode` is `ansi`."""
+        """The turns so far as text, one a line, if `render_mode` is `ansi`. Otherwise None."""
         turns = self._latest.turns if self._latest else []
         lines = (f"{'user' if turn.speaker == 'user' else 'bot':<4}  {with_calls(turn)}" for turn in turns)
         return "\n".join(printable(" ".join(line.splitlines())) for line in lines) if self.render_mode else None
 
     async def _begin(self, goal: Goal, trial: int) -> Snapshot:
+        """A new dialogue, with the user's first turn unless the bot opens. Raises SimulatorError if that turn fails."""
         begun = await self._simulator.begin(goal, trial)
         first = begun if self._simulator.bot_opens else await begun.after_user()
         if first.end_reason == "simulator_error":
@@ -79,15 +88,19 @@ class DialogueEnv(gymnasium.Env[str, Any]):
         return first
 
     async def _step(self, before: Snapshot, reply: Reply) -> Step:
+        """Add the bot's reply and the user's next turn, keep the new snapshot, and return what `step` returns.
+
+        If the dialogue has ended, it is scored, and the info has the verdict.
+        """
         replied = await before.after_reply(reply)
         after = replied if replied.end_reason else await replied.after_user()
         if not replied.end_reason and after.end_reason != "simulator_error":
-            self._latest, (message, info) = after, _observed(after)
+            self._latest, (message, info) = after, _observation_and_info(after)
             reading = after.turns[-2].reading
             return message, 0.0, False, False, info | {"reading": reading and reading.model_copy(deep=True)}
         dialogue = await after.scored()
         self._latest, self._is_running = after, False
-        info = _named(after) | {
+        info = _episode_ids(after) | {
             "reading": dialogue.turns[-1].reading,
             "dialogue": dialogue,
             "end_reason": dialogue.end_reason,
@@ -99,14 +112,15 @@ class DialogueEnv(gymnasium.Env[str, Any]):
         return "", float(dialogue.success is True), not is_truncated, is_truncated, info
 
 
-def _named(snapshot: Snapshot) -> dict[str, Any]:
+def _episode_ids(snapshot: Snapshot) -> dict[str, Any]:
+    """The `goal_id` and `trial` of the dialogue, for the info."""
     return {"goal_id": snapshot.state["goal"].id, "trial": snapshot.state["trial"]}
 
 
-def _observed(snapshot: Snapshot) -> tuple[str, dict[str, Any]]:
+def _observation_and_info(snapshot: Snapshot) -> tuple[str, dict[str, Any]]:
     """The user's message and the info. Where the bot opens, there is no message yet."""
     turn = last_user_turn(snapshot) if snapshot.turns else None
-    return turn.text if turn else "", _named(snapshot) | {"turn": turn}
+    return turn.text if turn else "", _episode_ids(snapshot) | {"turn": turn}
 
 
 gymnasium.register("usergraph/Dialogue-v0", entry_point=f"{__name__}:DialogueEnv")

@@ -18,32 +18,42 @@ Said = str | Reply
 
 
 def read_history(history: Sequence[Any], *, bot_opens: bool) -> list[Said]:
-    """Messages and replies in turn. A bare string is of whoever speaks next. Turns of one speaker in a row are one."""
+    """The history as the user's messages (strings) and the bot's replies, alternating.
+
+    A bare string is of whoever speaks next. Turns of one speaker in a row are joined. Raises InputError for a history
+    that is no list, or a malformed item.
+    """
     if isinstance(history, str) or not isinstance(history, Sequence):
         raise InputError(f"history should be a list of turns, not a {type(history).__name__}.")
     read: list[Said] = []
-    for place, item in _items(history):
+    for place, item in _located_items(history):
         is_users_turn = isinstance(read[-1], Reply) if read else not bot_opens
-        said = _said(item, place, is_users_turn=is_users_turn)
+        said = _parse_item(item, place, is_users_turn=is_users_turn)
         if read and isinstance(said, str) and isinstance(read[-1], str):
             read[-1] += f"\n{said}"
         elif read and isinstance(said, Reply) and isinstance(read[-1], Reply):
-            read[-1] = _joined(read[-1], said)
+            read[-1] = _join_replies(read[-1], said)
         else:
             read.append(said)
     return read
 
 
 def read_reply(answer: object, place: str) -> Reply:
-    """What a bot may answer, as a reply. Anything else is the caller's mistake, and not a fault of the bot's."""
+    """A bot's `answer` as a `Reply`. Raises InputError, naming `place`, if it is malformed.
+
+    That is the caller's mistake, and not a fault of the bot's.
+    """
     try:
         return as_reply(answer)
     except BotError as error:
         raise InputError(f"{place}: {error}") from error
 
 
-def _items(history: Sequence[Any]) -> Iterator[tuple[str, Any]]:
-    """Each item after its place. A provider's messages are read together, since a tool's result follows its call."""
+def _located_items(history: Sequence[Any]) -> Iterator[tuple[str, Any]]:
+    """Yield each item's place, for error messages, and the item. Chat messages with a `role` come as turns.
+
+    Those in a row are read together, since a tool's result follows its call.
+    """
     plain = (convert_to_openai_messages(item) if isinstance(item, BaseMessage) else item for item in history)
     for is_message, group in groupby(enumerate(plain), lambda pair: isinstance(pair[1], Mapping) and "role" in pair[1]):
         items = [(f"history[{number}]", item) for number, item in group]
@@ -53,7 +63,11 @@ def _items(history: Sequence[Any]) -> Iterator[tuple[str, Any]]:
         yield from items
 
 
-def _said(item: Any, place: str, *, is_users_turn: bool) -> Said:
+def _parse_item(item: Any, place: str, *, is_users_turn: bool) -> Said:
+    """One item of a history as a user's message (a string) or a bot's `Reply`. Raises InputError if it is malformed.
+
+    A bare string is the user's if `is_users_turn`.
+    """
     if isinstance(item, Mapping) and "speaker" in item:
         try:
             item = Turn.model_validate(item)
@@ -71,7 +85,8 @@ def _said(item: Any, place: str, *, is_users_turn: bool) -> Said:
     return read_reply(item, place)
 
 
-def _joined(first: Reply, second: Reply) -> Reply:
+def _join_replies(first: Reply, second: Reply) -> Reply:
+    """Two replies in a row as one: texts and tool calls joined, the later state if any, and the rest from `second`."""
     calls = (
         None if first.tool_calls is second.tool_calls is None else (first.tool_calls or []) + (second.tool_calls or [])
     )

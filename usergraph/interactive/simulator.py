@@ -24,9 +24,16 @@ _UNSUPPORTED = {
 
 
 class Simulator:
-    """The parts of a run and its goals. A `system` among the flags lends its settings, and is never called."""
+    """A prepared run without a bot, and its goals.
+
+    A `system` among the flags lends its settings, and is never called.
+    """
 
     def __init__(self, flags: Mapping[str, Any], overrides: Mapping[str, Any] | None) -> None:
+        """Prepare and load the run, and have the model, if there is one, write tasks for goals in prose that need them.
+
+        Raises InputError for an environment or a budget, which only a run can use.
+        """
         if name := next((name for name in _UNSUPPORTED if flags.get(name) is not None), None):
             raise InputError(f"{name}: {_UNSUPPORTED[name]}")
         prepared = prepare(make_settings({**flags, "system": flags.get("system") or "human"}, overrides))
@@ -40,12 +47,15 @@ class Simulator:
             inferring = inferred_goals(in_prose, model, prepared.context.ontology, is_closed=is_closed)
             written, self._failures = run_blocking(inferring)
             prepared = prepared.with_goals([written.get(goal.id, goal) for goal in prepared.goals])
-        self._production, self._graph = prepared, build_step_graph(prepared.context)
+        self._prepared, self._graph = prepared, build_step_graph(prepared.context)
         self._goals = {goal.id: goal for goal in prepared.goals}
         self.goals, self.bot_opens = prepared.goals, prepared.context.bot.opens
 
     def goal(self, given: Any) -> Goal:
-        """The goal that an id, a mapping or a `Goal` stands for."""
+        """The goal that an id, a mapping or a `Goal` stands for. Raises InputError for an unknown id.
+
+        One of the run's goals in prose comes back with the tasks that were written for it.
+        """
         if isinstance(given, str):
             if given not in self._goals:
                 raise InputError(f"There is no goal with the id `{given}`. {suggest(given, self._goals)}")
@@ -54,8 +64,12 @@ class Simulator:
         return self._goals[goal.id] if goal == self._in_prose.get(goal.id) else goal
 
     async def begin(self, goal: Goal, trial: int) -> Snapshot:
-        """The dialogue before its first turn. A goal that is not among `goals` is checked first."""
-        prepared = self._production
+        """The dialogue before its first turn.
+
+        Raises InputError if a goal that is not among `goals` fails the run's checks, and SimulatorError for one whose
+        tasks could not be written from its prose.
+        """
+        prepared = self._prepared
         if goal != self._goals.get(goal.id):
             try:
                 for check in prepared.goal_checks:
@@ -69,7 +83,10 @@ class Simulator:
 
 
 def checked_trial(trial: Any) -> int:
-    """`trial` as Python's own int, since a seed is derived from how it is written."""
+    """`trial` as a plain int. Raises InputError unless it is a whole number from 0 up.
+
+    A NumPy integer will not do, since a seed is derived from how the number is written.
+    """
     if not isinstance(trial, Integral) or int(trial) < 0:
         raise InputError(f"trial should be a whole number from 0 up, not {trial!r}.")
     return int(trial)

@@ -11,19 +11,23 @@ _SAMPLED_CHARACTERS, _SAMPLED_LENGTH = list(string.ascii_lowercase + " " * 6), 4
 
 
 class MessageSpace(Space[Any]):
-    """Any string. A sample is random letters."""
+    """The space of the user's messages, which is any string."""
 
     @property
     def is_np_flattenable(self) -> bool:
+        """Always false: text cannot be flattened into an array."""
         return False
 
     def sample(self, mask: Any = None, probability: Any = None) -> str:
+        """Forty random lower-case letters and spaces. `mask` and `probability` are ignored."""
         return "".join(self.np_random.choice(_SAMPLED_CHARACTERS, _SAMPLED_LENGTH))
 
     def contains(self, x: Any) -> bool:
+        """Whether `x` is a string."""
         return isinstance(x, str)
 
     def __eq__(self, other: object) -> bool:
+        """Whether `other` is a space of exactly the same class."""
         return type(other) is type(self)
 
     def __repr__(self) -> str:
@@ -34,6 +38,7 @@ class ReplySpace(MessageSpace):
     """Whatever a Python bot may return: a string, or `{reply, tool_calls, state, ended, handover}`."""
 
     def contains(self, x: Any) -> bool:
+        """Whether `x` is a well-formed answer of a bot's."""
         try:
             as_reply(x)
         except BotError:

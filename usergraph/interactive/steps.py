@@ -21,6 +21,8 @@ NodeName = Literal["begin", "user", "system", "evaluate"]
 
 
 class StepState(DialogueState, total=False):
+    """A dialogue's state, with the name of the one node to run."""
+
     node: NodeName
 
 
@@ -28,9 +30,11 @@ class GivenBot(Bot):
     """Stands for the caller's bot. It has the settings of the bot that it is `like`, and one reply."""
 
     def __init__(self, like: Bot, reply: Reply | None = None) -> None:
+        """Copy `opens` and `acts_by_tools` from `like`, and keep the `reply` to give."""
         self.opens, self.acts_by_tools, self._reply = like.opens, like.acts_by_tools, reply
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """The reply that this bot was made with, whatever the message."""
         assert self._reply
         return self._reply
 
@@ -38,18 +42,22 @@ class GivenBot(Bot):
 def build_step_graph(default: DialogueContext) -> Compiled:
     """A graph that runs the one node of a dialogue that its input names, and gives the whole state."""
 
-    def alone(node: Callable[..., Awaitable[Any]]) -> Any:
+    def without_routing(node: Callable[..., Awaitable[Any]]) -> Any:
+        """`node` wrapped so that it only updates the state, and routes to no other node."""
+
         async def run(state: StepState) -> Any:
+            """Run the node and return its update, without the routing if it returns a `Command`."""
             return result.update if isinstance(result := await node(state), Command) else result
 
         return run
 
     async def named(state: StepState) -> NodeName:
+        """Route to the node that the state's `node` names."""
         return state["node"]
 
     graph = StateGraph(StepState)
     for node in dialogue_nodes(default):
-        graph.add_node(node.__name__, alone(node))
+        graph.add_node(node.__name__, without_routing(node))
     return graph.add_conditional_edges(START, named).compile(checkpointer=False, name="dialogue_step")
 
 
@@ -65,7 +73,7 @@ class Snapshot:
     async def begin(cls, graph: Compiled, context: DialogueContext, goal: Goal, trial: int) -> Self:
         """The dialogue before its first turn."""
         given: DialogueState = {"goal": without_secrets(goal), "trial": trial}
-        return await cls(graph, replace(context, goal=goal), given)._run("begin")
+        return await cls(graph, replace(context, goal=goal), given)._run_node("begin")
 
     @property
     def turns(self) -> list[Turn]:
@@ -77,17 +85,22 @@ class Snapshot:
         return self.state["end_reason"]
 
     async def after_user(self) -> Self:
-        """The dialogue with the strategy's next turn, or with the `end_reason` that it failed."""
-        after = await self._with({"memory": deepcopy(self.state["memory"])})._run("user")
+        """A new snapshot with the strategy's next turn or, if the strategy failed, with that as its `end_reason`."""
+        after = await self._with_state({"memory": deepcopy(self.state["memory"])})._run_node("user")
         # A history may go on after a goodbye, and no strategy is written to speak once it has left.
-        return after._with({"memory": self.state["memory"]}) if after.end_reason else after
+        return after._with_state({"memory": self.state["memory"]}) if after.end_reason else after
 
     async def after_reply(self, reply: Reply) -> Self:
-        """The dialogue with the bot's reply."""
-        return await replace(self, context=replace(self.context, bot=GivenBot(self.context.bot, reply)))._run("system")
+        """A new snapshot with `reply` added as the bot's turn."""
+        return await replace(self, context=replace(self.context, bot=GivenBot(self.context.bot, reply)))._run_node(
+            "system"
+        )
 
     def after_message(self, text: str, own: Self) -> Self:
-        """The dialogue with a message that somebody gave for the user. `own` has what the strategy wrote there."""
+        """The snapshot with `text` as the user's next turn. `own` is the snapshot after the strategy's own turn there.
+
+        If the strategy wrote the same text, that is `own` itself.
+        """
         has_spoken = len(own.turns) > len(self.turns)
         if has_spoken and own.turns[-1].text == text:
             return own
@@ -96,16 +109,21 @@ class Snapshot:
         # the replies to go by.
         memory = {} if strategy.traits.needs_readings else own.state["memory"]
         turns = [*(own.turns[:-1] if has_spoken else self.turns), Turn(speaker="user", text=text)]
-        return own._with({"turns": turns, "memory": memory, "end_reason": None, "error": None})
+        return own._with_state({"turns": turns, "memory": memory, "end_reason": None, "error": None})
 
     async def scored(self) -> Dialogue:
         """The dialogue with its verdict. It has no timings, since the bot's are not known."""
-        ended = await self._with({"end_reason": self.end_reason or await self._open_ending()})._run("evaluate")
+        ended = await self._with_state({"end_reason": self.end_reason or await self._infer_end_reason()})._run_node(
+            "evaluate"
+        )
         assert ended.state["dialogue"]
         return ended.state["dialogue"].model_copy(update={"seconds": 0.0, "turn_seconds": []}, deep=True)
 
-    async def _open_ending(self) -> EndReason:
-        """`user_done` after a goodbye that the strategy did not write. Any other dialogue is cut off here."""
+    async def _infer_end_reason(self) -> EndReason:
+        """The end reason for a dialogue that has none: `user_done` or `max_turns`.
+
+        It is `user_done` if the user's last turn was given by the caller, and reads as a goodbye.
+        """
         said = [number for number, turn in enumerate(self.turns) if turn.speaker == "user"]
         if not said or self.turns[said[-1]].source:
             return "max_turns"
@@ -119,10 +137,12 @@ class Snapshot:
         reading = read[said[-1]].reading
         return "user_done" if reading and reading.has("leaving") else "max_turns"
 
-    def _with(self, update: DialogueState) -> Self:
+    def _with_state(self, update: DialogueState) -> Self:
+        """A copy of the snapshot with `update` merged into its state."""
         return replace(self, state=self.state | update)
 
-    async def _run(self, node: NodeName) -> Self:
+    async def _run_node(self, node: NodeName) -> Self:
+        """A new snapshot after running the one `node`, on a copy of the context so that this one is not changed."""
         originals = {key: Originals(each.goal, dict(each.turns)) for key, each in self.context.originals.items()}
         context = replace(self.context, sessions=dict(self.context.sessions), originals=originals)
         state: Any = await self.graph.ainvoke({**self.state, "node": node}, context=context)

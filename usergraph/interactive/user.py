@@ -33,11 +33,12 @@ class SimulatedUser:
     """
 
     def __init__(self, *, set: Mapping[str, Any] | None = None, **flags: Unpack[Flags]) -> None:
+        """Load the strategy, model and goals from `simulate`'s keywords. `set` overrides settings, as `--set` does."""
         self._simulator = Simulator(flags, set)
         self._replayer = Replayer(self._simulator)
 
     def __deepcopy__(self, memo: object) -> Self:
-        """Itself: it holds a model, and no call changes what a later one gives."""
+        """This same object, not a copy: it holds a model, and no call changes what a later one gives."""
         return self
 
     @property
@@ -46,12 +47,15 @@ class SimulatedUser:
         return list(self._simulator.goals)
 
     def next_turn(self, goal: GoalLike, history: Sequence[Any] = (), *, trial: int = 0) -> UserTurn | None:
-        """The user's turn after `history`, or None if the dialogue is over. Another `trial` is another sample."""
+        """The user's turn after `history`, or None if the dialogue is over. Another `trial` is another sample.
+
+        Raises InputError if it is the bot's turn, and SimulatorError if the strategy fails.
+        """
         return run_blocking(self.anext_turn(goal, history, trial=trial))
 
     async def anext_turn(self, goal: GoalLike, history: Sequence[Any] = (), *, trial: int = 0) -> UserTurn | None:
-        """`next_turn`, to be awaited."""
-        said = self._read(history)
+        """The user's turn after `history`, or None if the dialogue is over: `next_turn`, to be awaited."""
+        said = self._read_history(history)
         if isinstance(said[-1], str) if said else self._simulator.bot_opens:
             raise InputError("It is the bot's turn. Add its reply to the history.")
         after = await self._replayer.next_turn(self._simulator.goal(goal), checked_trial(trial), said)
@@ -62,14 +66,17 @@ class SimulatedUser:
         return run_blocking(self.ascore(goal, history, trial=trial))
 
     async def ascore(self, goal: GoalLike, history: Sequence[Any], *, trial: int = 0) -> Dialogue:
-        """`score`, to be awaited."""
-        after = await self._replayer.after(self._simulator.goal(goal), checked_trial(trial), self._read(history))
+        """The dialogue so far, with its verdict: `score`, to be awaited."""
+        after = await self._replayer.after(
+            self._simulator.goal(goal), checked_trial(trial), self._read_history(history)
+        )
         return await after.scored()
 
-    def _read(self, history: Sequence[Any]) -> list[Said]:
+    def _read_history(self, history: Sequence[Any]) -> list[Said]:
+        """The caller's history as alternating messages and replies. Raises InputError if it is malformed."""
         return read_history(history, bot_opens=self._simulator.bot_opens)
 
 
 def last_user_turn(snapshot: Snapshot) -> UserTurn:
-    """A copy of the turn that the user has just made."""
+    """A copy of the snapshot's last turn, which must be the user's. It is `leaving` if there is an end reason."""
     return UserTurn(**dict(snapshot.turns[-1].model_copy(deep=True)), leaving=bool(snapshot.end_reason))
