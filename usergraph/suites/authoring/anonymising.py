@@ -1,4 +1,4 @@
-"""Goals from transcripts with their names, numbers and addresses replaced."""
+"""Replacing the names, numbers and addresses in goals that came from transcripts."""
 
 import random
 import re
@@ -13,7 +13,7 @@ from usergraph.values.shapes import as_date
 from usergraph.values.text import contains_phrase, words
 
 # A proper name that fewer customers than this gave may be a person's, whatever slot it was read for.
-_COMMON, _LONGEST_CODE = 3, 4
+_MIN_PUBLIC_COUNT, _LONGEST_CODE = 3, 4
 STAND_INS: dict[Sort, str] = {
     "name": "Alex Example",
     "address": "1 Example Street",
@@ -23,9 +23,13 @@ STAND_INS: dict[Sort, str] = {
 
 
 class Anonymiser:
-    """`ontology` has the values that are the business's own. `goals` and `transcripts` are all that were read."""
+    """Replaces the personal details in a goal with stand-ins."""
 
     def __init__(self, goals: Sequence[Goal], transcripts: Sequence[Sequence[Turn]], ontology: Ontology) -> None:
+        """Count the values in all the `goals`, and gather the personal details in them and in the `transcripts`.
+
+        `ontology` lists the values that are the business's own, which are kept.
+        """
         self._ontology, self._numbers, self._rng = ontology, dict[str, str](), random.Random(0)
         own = [{(slot, str(value)) for task in goal.tasks for slot, value in task.values()} for goal in goals]
         self._counts = Counter(pair for pairs in own for pair in sorted(pairs))
@@ -34,18 +38,25 @@ class Anonymiser:
         self._personal = " . ".join([*personal, *(each for turns in transcripts for each in introductions(turns))])
 
     def __call__(self, goal: Goal) -> Goal:
-        facts = {name: self._replaced("", name, fact, is_fact=True) for name, fact in goal.facts.items()}
-        return goal.model_copy(update={"tasks": list(map(self._task, goal.tasks)), "facts": facts})
+        """A copy of the goal with all its facts, and the personal values of its tasks, replaced by stand-ins."""
+        facts = {name: self._anonymise_value("", name, fact, is_fact=True) for name, fact in goal.facts.items()}
+        return goal.model_copy(update={"tasks": list(map(self._anonymise_task, goal.tasks)), "facts": facts})
 
-    def _task(self, task: Task) -> Task:
+    def _anonymise_task(self, task: Task) -> Task:
+        """A copy of the task with the personal values in its constraints, booking and fallbacks replaced."""
         groups = {key: getattr(task, key) for key in ("constraints", "fallback", "booking", "booking_fallback")}
         replaced = {
-            key: {slot: self._replaced(task.domain, slot, str(value)) for slot, value in values.items()}
+            key: {slot: self._anonymise_value(task.domain, slot, str(value)) for slot, value in values.items()}
             for key, values in groups.items()
         }
         return task.model_copy(update=replaced)
 
-    def _replaced(self, domain: str, slot: str, value: str, *, is_fact: bool = False) -> str:
+    def _anonymise_value(self, domain: str, slot: str, value: str, *, is_fact: bool = False) -> str:
+        """`value` itself if it is public, or typed and not personal; otherwise a stand-in. A fact is always replaced.
+
+        The stand-in is a fixed example, a code of the same shape (the same each time for one code), the slot's
+        commonest public value, or "Example <Slot>".
+        """
         is_typed = self._ontology.slot(domain, slot).kind in ("date", "time", "money", "number", "boolean")
         sort = sort_of(slot, value, is_typed=is_typed)
         if not (sort or is_fact) and (is_typed or self._is_public(domain, slot, value)):
@@ -55,26 +66,36 @@ class Anonymiser:
         if sort is None and value.istitle() and contains_phrase(self._personal, value):
             return STAND_INS["name"]
         if any(map(str.isdigit, value)) and (sort or is_fact) and len(value.split()) <= _LONGEST_CODE:
-            return self._numbers.setdefault(value, self._like(value))
+            return self._numbers.setdefault(value, self._fake_code(value))
         others = (other for (name, other), _ in self._counts.most_common() if name == slot and not (sort or is_fact))
         public = (other for other in others if self._is_public(domain, slot, other))
         return next(public, f"Example {slot.replace('_', ' ').title()}")
 
     def _is_public(self, domain: str, slot: str, value: str) -> bool:
+        """Whether the value is safe to keep: it is no personal detail, and is listed, common or one lower-case word.
+
+        Common means that three goals have it. An unlisted value must not occur in anyone's personal details.
+        """
         if sort_of(slot, value, is_typed=False):
             return False
         if value.lower() in map(str.lower, self._ontology.slot(domain, slot).values):
             return True
         is_plain = value.islower() and len(words(value)) == 1
-        return not contains_phrase(self._personal, value) and (is_plain or self._counts[slot, value] >= _COMMON)
+        return not contains_phrase(self._personal, value) and (
+            is_plain or self._counts[slot, value] >= _MIN_PUBLIC_COUNT
+        )
 
-    def _like(self, code: str) -> str:
-        """Other figures in the same places, so that a bot takes it for a code of that kind. A name in it goes too."""
+    def _fake_code(self, code: str) -> str:
+        """`code` with random other digits, and its words replaced by "example". A date becomes 1 January 1990.
+
+        It keeps its shape, so that a bot takes it for a code of that kind.
+        """
         if as_date(code) and not code.isdigit():
             return "1 January 1990"
         figures = re.sub(r"\d", lambda _: self._rng.choice("123456789"), code)
-        return self._like(code) if figures == code else re.sub(r"[^\W\d_]{3,}", _masked, figures)
+        return self._fake_code(code) if figures == code else re.sub(r"[^\W\d_]{3,}", _mask_letters, figures)
 
 
-def _masked(letters: re.Match[str]) -> str:
+def _mask_letters(letters: re.Match[str]) -> str:
+    """The word "example" in place of the matched letters. Three capitals, as in a code's prefix, are kept."""
     return letters[0] if letters[0].isupper() and len(letters[0]) == 3 else "example"

@@ -49,10 +49,13 @@ class Cases(BaseModel):
 
 
 def as_goal(case: Case, labels: dict[str, Any], materials: Materials) -> Goal:
-    """The case's goal, with `labels` such as its id. An `InputError` says why it could not be scored rightly."""
+    """The goal that a model-written case becomes, with the fields in `labels`, such as its id.
+
+    Raises `InputError` if the goal is invalid, could not be scored rightly, or has identifiers that the data lacks.
+    """
     expect = case.model_dump(include={"outcome", "says", "never_says", "forbidden_tools", "criteria"})
     expect["tool_calls"] = [
-        {"name": call.name, "arguments": _parsed(call.arguments or "{}")} for call in case.tool_calls
+        {"name": call.name, "arguments": _json_or_text(call.arguments or "{}")} for call in case.tool_calls
     ]
     expect |= {"order": case.order} if len(case.order) > 1 else {}
     details, facts = (
@@ -61,7 +64,7 @@ def as_goal(case: Case, labels: dict[str, Any], materials: Materials) -> Goal:
     task = {"domain": case.domain, "intent": case.intent, "booking" if case.outcome else "constraints": details}
     data = {"description": case.description, "opening": case.opening, "tasks": [task], "inferred": True}
     data |= {"facts": {name: fact for name, fact in facts.items() if name not in details}, "expect": expect}
-    records = {pair.name: _parsed(pair.value) if materials.toolkit else pair.value for pair in case.records}
+    records = {pair.name: _json_or_text(pair.value) if materials.toolkit else pair.value for pair in case.records}
     data |= {"environment": {"state": records}} if records and materials.toolkit else {"variables": records}
     try:
         goal = Goal.model_validate(labels | data)
@@ -69,18 +72,27 @@ def as_goal(case: Case, labels: dict[str, Any], materials: Materials) -> Goal:
         raise InputError(explain_goal(error)) from error
     if materials.toolkit:
         check_goal(goal, materials.toolkit)
-    if faults := [*_unscorable(goal.expect or Expect(), materials), *_unknown_values(goal, case, materials)]:
+    if faults := [
+        *_expectation_problems(goal.expect or Expect(), materials),
+        *_unknown_identifier_problems(goal, case, materials),
+    ]:
         raise InputError(" ".join(faults))
     return goal
 
 
-def _parsed(text: str) -> Any:
+def _json_or_text(text: str) -> Any:
+    """`text` parsed as JSON, or `text` itself if it is not JSON."""
     with suppress(ValueError, RecursionError):
         return json.loads(text)
     return text
 
 
-def _unscorable(expect: Expect, materials: Materials) -> Iterator[str]:
+def _expectation_problems(expect: Expect, materials: Materials) -> Iterator[str]:
+    """Yield a sentence for each reason that `expect` could not be scored rightly.
+
+    The reasons: it expects nothing, names an unknown tool or argument, both expects and forbids a tool, or requires
+    words that a right reply need not have.
+    """
     if not (expect.outcome or expect.says or expect.tool_calls or expect.criteria):
         yield "A bot that did nothing would pass it: it needs an `outcome`, `says`, `tool_calls` or `criteria`."
     for name in chain((call.name for call in expect.tool_calls), expect.forbidden_tools, *expect.orders):
@@ -96,7 +108,11 @@ def _unscorable(expect: Expect, materials: Materials) -> Iterator[str]:
             yield f'A right reply need not have the words "{phrase}": the instructions do not.'
 
 
-def _unknown_values(goal: Goal, case: Case, materials: Materials) -> Iterator[str]:
+def _unknown_identifier_problems(goal: Goal, case: Case, materials: Materials) -> Iterator[str]:
+    """Yield a sentence for each identifier in the goal that is in neither the data nor the case's own new values.
+
+    An identifier is a word with three digits in a row or an @. With no data, nothing is checked.
+    """
     if materials.data is None:
         return
     known = json.dumps([materials.data, [pair.value for pair in case.records], case.new_values], ensure_ascii=False)

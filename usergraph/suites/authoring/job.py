@@ -1,4 +1,4 @@
-"""One `usergraph goals --from`: from its files to the goals, and what their file says of them all."""
+"""One `usergraph goals --from`: reading its files, and making goals from their policy, tools and transcripts."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,9 +32,13 @@ MOST_TRANSCRIPTS = 20_000
 
 
 class AuthoringJob:
-    """Making one checks all input. Of `settings`, `n` limits the transcripts that are read."""
+    """The making of goals from a policy, tool schemas and transcripts. `failures` says what got no goal, and why."""
 
     def __init__(self, paths: Sequence[Path], settings: Settings) -> None:
+        """Read the files and the ontology, and build the model. `settings.n` limits the transcripts that are used.
+
+        Raises `InputError` for a bad file, too many transcripts, or a model too small for a policy or tools.
+        """
         self._settings, schemas = settings, [path / "schema.json" for path in paths if (path / "schema.json").exists()]
         given, database = load_ontology(settings.ontology) if settings.ontology else (None, {})
         given = given or (read_ontology(schemas[0])[0] if schemas else None)
@@ -52,13 +56,17 @@ class AuthoringJob:
             )
 
     async def execute(self) -> tuple[list[Goal], Suite]:
-        """The goals, and the rules and tools that they are to cover."""
+        """The goals for the rules, tools and transcripts, and a `Suite` that lists the rules and tools to cover.
+
+        Secrets are hidden in both. A rule or tool on which the model fails is added to `failures`.
+        """
         materials, writer = self._materials, Writer(self._materials, self._model, self._settings.seed)
         rules = await writer.rules()
         subjects = [*rules.items(), *((tool, None) for tool in materials.tools if materials.wants_tool_goals)]
         written = dict[tuple[str, str | None], list[Goal]]()
 
         async def write(subject: tuple[str, str | None]) -> None:
+            """Write the goals of a (rule, quote) or a (tool, None) into `written`, or add the error to `failures`."""
             name, quote = subject
             try:
                 written[subject] = await (writer.goals_for_rule(name, quote) if quote else writer.goals_for_tool(name))
@@ -70,19 +78,22 @@ class AuthoringJob:
             with progress("Rules and tools", len(subjects)) as advance:
                 await for_each(subjects, write, self._settings.concurrency)
         goals = [goal for subject in subjects for goal in written.get(subject, [])]
-        _note_needs(goals)
+        _notify_requirements(goals)
         goals += await self.suite_of(materials.transcripts) if materials.transcripts else []
         return hide_in_data((goals, Suite(rules=rules, tools=list(materials.tools))))
 
     async def suite_of(self, transcripts: list[list[Turn]]) -> list[Goal]:
-        """The transcripts' goals, merged, and with their people's details replaced."""
+        """The transcripts' goals, with like ones merged and personal details replaced, the commonest first.
+
+        Each id ends in the number of its transcripts. Those that show no task are left out, with a notice.
+        """
         found = await self.goals_of(transcripts)
         if lacking := [str(number) for number, goal in enumerate(found, start=1) if goal is None]:
             notice(
                 f"No task shows in {len(lacking)} of the transcripts, which are left out: {', '.join(lacking[:10])}."
             )
         kept, goals = list(filter(None, found)), dict[str, Goal]()
-        known = self._ontology or _kinds_alone(derive_ontology(kept))
+        known = self._ontology or _without_slot_values(derive_ontology(kept))
         anonymised = Anonymiser(kept, transcripts, known)
         for goal, count in merged(kept):
             first = goal.tasks[0]
@@ -96,30 +107,37 @@ class AuthoringJob:
         return list(goals.values())
 
     async def goals_of(self, transcripts: list[list[Turn]]) -> list[Goal | None]:
-        """Each transcript's goal, before any is merged or anything is replaced."""
+        """Each transcript's goal, in order, neither merged nor anonymised. None for one that shows no task.
+
+        With an ontology, a reader finds them. Without one they come from the tool calls, or else from the model.
+        """
         if self._ontology:
             named = self._settings.reader if self._settings.reader.target else default_reader(self._settings.reader)
             load_reader(reader := build_reader(named.target, named.options))
             return await goals_by_reader(transcripts, self._ontology, reader)
         goals = list(map(goal_by_calls, transcripts))
-        due = [number for number, goal in enumerate(goals) if goal is None]
-        # Beside goals from calls, a small model's guesses are not worth their minutes.
-        if due and not (any(goals) and self._model.only_chooses):
+        without_goal = [number for number, goal in enumerate(goals) if goal is None]
+        # If tool calls gave some goals, a small model is not asked for the rest: it is slow and often wrong.
+        if without_goal and not (any(goals) and self._model.only_chooses):
             if self._model.only_chooses:
                 notice("With no tool calls to go by, a small model misreads much. Give --ontology, or a large --model.")
             self._model.load()
 
             async def infer(number: int) -> None:
-                goals[number] = await _by_model(transcripts[number], self._model)
+                """Have the model infer the goal of transcript `number`, and put it in `goals`."""
+                goals[number] = await _infer_goal(transcripts[number], self._model)
                 advance(1)
 
-            with progress("Transcripts", len(due)) as advance:
-                await for_each(due, infer, self._settings.concurrency)
+            with progress("Transcripts", len(without_goal)) as advance:
+                await for_each(without_goal, infer, self._settings.concurrency)
         return goals
 
 
-async def _by_model(turns: Sequence[Turn], model: Model) -> Goal | None:
-    """What the model makes of the customer's messages. It sees no contact details, and the goal gets stand-ins."""
+async def _infer_goal(turns: Sequence[Turn], model: Model) -> Goal | None:
+    """The goal that the model infers from the customer's messages. None if there are none, or its answer is invalid.
+
+    The model sees no contact details, and the goal gets stand-ins for them as facts.
+    """
     said, sorts = without_contacts(hide_in_text(" ".join(turn.text for turn in turns if turn.speaker == "user")))
     try:
         goal = await inferred(Goal(description=said), model, Ontology(), is_closed=False) if said.strip() else None
@@ -128,15 +146,19 @@ async def _by_model(turns: Sequence[Turn], model: Model) -> Goal | None:
     return goal and goal.model_copy(update={"facts": goal.facts | {sort: STAND_INS[sort] for sort in sorts}})
 
 
-def _kinds_alone(derived: Ontology) -> Ontology:
-    """An ontology that came from customers' own words lists no value that is known to be the business's."""
+def _without_slot_values(derived: Ontology) -> Ontology:
+    """A copy of the ontology with every slot's list of values emptied.
+
+    Values that came from customers' own words are not known to be the business's.
+    """
     emptied = derived.model_copy(deep=True)
     for slot in (slot for domain in emptied.domains.values() for slot in domain.slots.values()):
         slot.values.clear()
     return emptied
 
 
-def _note_needs(goals: Sequence[Goal]) -> None:
+def _notify_requirements(goals: Sequence[Goal]) -> None:
+    """Print notices of how many goals need records on the bot's side, and how many need a judge."""
     if count := sum(bool(goal.variables) for goal in goals):
         notice(f"{count} goals need records on the bot's side. Their `variables` say which, for a set-up hook.")
     if count := sum(bool(goal.expect and goal.expect.criteria) for goal in goals):

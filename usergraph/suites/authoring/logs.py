@@ -1,4 +1,4 @@
-"""A goal for each transcript: from its tool calls, or by an ontology and a reader, or else by a model."""
+"""A goal for each transcript: from its tool calls, or by an ontology and a reader."""
 
 import re
 from collections import defaultdict
@@ -22,11 +22,14 @@ _AT_ONCE, _PHONE_DIGITS = 16, 9
 
 
 def goal_by_calls(turns: Sequence[Turn]) -> Goal | None:
-    """A task for each action that the bot called, with the arguments that the customer gave. Others are facts."""
+    """A goal with a task for each action tool that the bot called, or None if it called none.
+
+    A task's booking is the arguments that the customer said. Those said for other calls become facts.
+    """
     said = " . ".join(turn.text for turn in turns if turn.speaker == "user")
     tasks, facts = dict[str, dict[str, Any]](), dict[str, str]()
     for call in (call for turn in turns if turn.speaker == "system" for call in turn.tool_calls or []):
-        given = {" ".join(name_parts(name)): words for name, words in _spoken(call.get("arguments"), said)}
+        given = {" ".join(name_parts(name)): words for name, words in _arguments_said(call.get("arguments"), said)}
         verb, *rest = name_parts(name := str(call.get("name")))
         if is_action_tool(name) and verb and (name not in tasks or not has_failed(call)):
             tasks[name] = {"domain": " ".join(rest) or "request", "intent": verb, "booking": given}
@@ -37,7 +40,11 @@ def goal_by_calls(turns: Sequence[Turn]) -> Goal | None:
     return Goal.model_validate({"tasks": list(tasks.values()), "facts": facts}) if tasks else None
 
 
-def _spoken(arguments: Any, said: str) -> Iterator[tuple[str, str]]:
+def _arguments_said(arguments: Any, said: str) -> Iterator[tuple[str, str]]:
+    """Yield (name, the customer's words) for each text or number argument whose value occurs in `said`.
+
+    A phone number matches by its last nine digits, and may come back as the bot wrote it.
+    """
     for name, value in arguments.items() if isinstance(arguments, dict) else ():
         is_plain = isinstance(value, str | int | float) and not isinstance(value, bool)
         # A bot writes a phone number its own way, with or without the country's code.
@@ -50,13 +57,14 @@ def _spoken(arguments: Any, said: str) -> Iterator[tuple[str, str]]:
 async def goals_by_reader(
     transcripts: Sequence[Sequence[Turn]], ontology: Ontology, reader: Reader
 ) -> list[Goal | None]:
-    """Each transcript's goal, with the values as its customer gave them. None where no task shows."""
+    """Each transcript's goal, in order, with the values as its customer gave them. None where no task shows."""
     subjects, parts = Subjects(ontology, transcripts), defaultdict[int, list[ReadTranscript]](list)
 
     async def read(number: int) -> None:
+        """Split transcript `number` by domain, read each part, and add them to `parts`."""
         turns, found = transcripts[number], subjects.domains_in(transcripts[number])
         for (domain, start), (_, end) in zip(found, [*found[1:], ("", len(turns))], strict=False):
-            parts[number].append(await _read(turns[start:end], domain, subjects, ontology, reader))
+            parts[number].append(await _read_part(turns[start:end], domain, subjects, ontology, reader))
         advance(1)
 
     with progress("Transcripts", len(transcripts)) as advance:
@@ -64,16 +72,19 @@ async def goals_by_reader(
     every = [part for number in sorted(parts) for part in parts[number]]
     lexicons = {name: lexicon_of([part for part in every if part.domain == name]) for name in ontology.domains}
     tasks = [
-        [task for part in parts[number] for task in _tasks(part, lexicons[part.domain], subjects, ontology)]
+        [task for part in parts[number] for task in _tasks_in_part(part, lexicons[part.domain], subjects, ontology)]
         for number in range(len(transcripts))
     ]
     return [Goal.model_validate({"tasks": each}) if each else None for each in tasks]
 
 
-async def _read(
+async def _read_part(
     turns: Sequence[Turn], domain: str, subjects: Subjects, ontology: Ontology, reader: Reader
 ) -> ReadTranscript:
-    """The reader is told every slot that a customer may give. `local` reads values only in a reply, so it gets both."""
+    """One domain's turns with their readings, for which the reader is told every slot that a customer may give.
+
+    `local` reads values only in a reply, so it also reads the customer's turns as if they were the bot's.
+    """
     slots = {name: slot for name, slot in ontology.slots(domain).items() if slot.informable}
     intent = subjects.intent_in(domain, turns, is_transaction=True)
     told = Goal.model_validate(
@@ -85,13 +96,21 @@ async def _read(
     return ReadTranscript(domain, await with_readings(turns, told, ontology, reader), restated, slots)
 
 
-def _tasks(part: ReadTranscript, lexicon: Lexicon, subjects: Subjects, ontology: Ontology) -> Iterator[dict[str, Any]]:
-    """A task ends where it is done. Of the values that were given for it, the last count."""
+def _tasks_in_part(
+    part: ReadTranscript, lexicon: Lexicon, subjects: Subjects, ontology: Ontology
+) -> Iterator[dict[str, Any]]:
+    """Yield the fields of each task in one domain's part of a transcript, if it has a value or a request.
+
+    A task ends where the bot reports it done, if more values follow. The last value given for a slot counts.
+    """
     readings, wishes = [turn.reading or Reading() for turn in part.turns], list(part.wishes(lexicon))
     done = [n + 1 for n, reading in enumerate(readings) if any(each.status == "done" for each in reading.outcomes)]
-    starts = [0, *(n for n, end in zip(done, [*done[1:], len(readings)], strict=False) if _within(wishes, n, end))]
+    starts = [
+        0,
+        *(n for n, end in zip(done, [*done[1:], len(readings)], strict=False) if _wishes_between(wishes, n, end)),
+    ]
     for start, end in zip(starts, [*starts[1:], len(readings)], strict=True):
-        values, own = {wish.slot: wish.value for wish in _within(wishes, start, end)}, readings[start:end]
+        values, own = {wish.slot: wish.value for wish in _wishes_between(wishes, start, end)}, readings[start:end]
         is_transaction = any(each.status in ("done", "awaiting_yes") for reading in own for each in reading.outcomes)
         recap = {value.slot for reading in own for value in reading.values if value.role == "recap"}
         recap = set(ontology.domains[part.domain].booking) | recap if is_transaction else set()
@@ -111,5 +130,6 @@ def _tasks(part: ReadTranscript, lexicon: Lexicon, subjects: Subjects, ontology:
         yield from [task] if values or task["requests"] else []
 
 
-def _within(wishes: Sequence[Wish], start: int, end: int) -> list[Wish]:
+def _wishes_between(wishes: Sequence[Wish], start: int, end: int) -> list[Wish]:
+    """The wishes that were given from turn `start` up to, but not including, turn `end`."""
     return [wish for wish in wishes if start <= wish.turn < end]

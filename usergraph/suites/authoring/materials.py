@@ -1,4 +1,4 @@
-"""What goals are written from: each file, told apart by its shape, and the data that values must come from."""
+"""Reading what goals are written from: a policy, tool schemas, transcripts, and the data that values come from."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,14 +16,17 @@ from usergraph.schema.errors import InputError
 from usergraph.stored.run_folder import RECORD, read_dialogues
 
 LONGEST_POLICY, MOST_TOOLS = 200_000, 200
-_DATA = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".zip", ".gz")
-_NOT_TEXT = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".xlsx", ".xls")
-_SCHEMAS = ("parameters", "input_schema", "inputSchema")
+_DATA_SUFFIXES = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".zip", ".gz")
+_OFFICE_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".xlsx", ".xls")
+_SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
 
 
 @dataclass
 class Materials:
-    """`tools` are by name, each with its `description` and `parameters`. `data` is a state or a database."""
+    """What goals are written from: a policy, tools, transcripts and data.
+
+    `tools` are by name, each with its `description` and `parameters`. `data` is a state or a database.
+    """
 
     policy: str = ""
     tools: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -34,18 +37,22 @@ class Materials:
 
 
 def read_materials(paths: Sequence[Path], toolkit: Toolkit | None, database: Database) -> Materials:
-    """The contents of the files. An environment adds its tools and its state."""
+    """The files' contents, each taken as a policy, tools or transcripts by its suffix and shape.
+
+    `toolkit` adds its tools, and its state in place of `database`. Raises `InputError` for a file that cannot be used,
+    too long a policy or too many tools.
+    """
     found = Materials(toolkit=toolkit, data=snapshot(toolkit.new_state()) if toolkit else database or None)
     found.tools = {name: tool.declaration() for name, tool in (toolkit.of_bot if toolkit else {}).items()}
     for path in (path.expanduser() for path in paths):
         if (path / RECORD).exists():
             found.transcripts += [dialogue.turns for dialogue in read_dialogues(path)]
-        elif not path.is_dir() and path.suffix.lower() not in _DATA:
-            found.policy = f"{found.policy}\n\n{_policy(path)}".strip()
+        elif not path.is_dir() and path.suffix.lower() not in _DATA_SUFFIXES:
+            found.policy = f"{found.policy}\n\n{_read_policy(path)}".strip()
         elif tools := dict(_tools_in(read_data(path))):
             found.tools, found.wants_tool_goals = found.tools | tools, True
         else:
-            found.transcripts += _transcripts(path)
+            found.transcripts += _read_transcript_turns(path)
     found.wants_tool_goals |= not paths
     if len(found.policy) > LONGEST_POLICY:
         raise InputError(f"The policy has {len(found.policy):,} characters; the limit is {LONGEST_POLICY:,}.")
@@ -54,8 +61,9 @@ def read_materials(paths: Sequence[Path], toolkit: Toolkit | None, database: Dat
     return found
 
 
-def _policy(path: Path) -> str:
-    if path.suffix.lower() in _NOT_TEXT:
+def _read_policy(path: Path) -> str:
+    """The text of a policy file, stripped. Raises `InputError` if it is empty, a PDF, an office file or a table."""
+    if path.suffix.lower() in _OFFICE_SUFFIXES:
         raise InputError(f"{path}: save it as plain text or Markdown.")
     if path.suffix.lower() in (".csv", ".tsv"):
         raise InputError(f"{path}: give transcripts as JSON, JSON Lines or YAML, and a policy as .md or .txt.")
@@ -64,7 +72,8 @@ def _policy(path: Path) -> str:
     return text
 
 
-def _transcripts(path: Path) -> list[list[Turn]]:
+def _read_transcript_turns(path: Path) -> list[list[Turn]]:
+    """The turns of each transcript at `path`. Raises `InputError`, with a hint on the other kinds of file."""
     try:
         return [transcript.turns for transcript in read_recorded(path, "train")[0]]
     except InputError as error:
@@ -74,12 +83,15 @@ def _transcripts(path: Path) -> list[list[Turn]]:
 
 
 def _tools_in(data: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The tools of a list in OpenAI's, Anthropic's, Gemini's or MCP's form, or of an object that holds one."""
+    """Yield (name, declaration) for each tool schema in `data`, and nothing if it holds none.
+
+    `data` is a tool or a list of tools in OpenAI's, Anthropic's, Gemini's or MCP's form, or an object that holds one.
+    """
     if isinstance(data, dict):
         inner = next((data[key] for key in ("tools", "functions", "function_declarations") if key in data), None)
         data = [data] if inner is None or "messages" in data else inner
     for item in (each for each in data if isinstance(each, dict)) if isinstance(data, list) else ():
         tool = item["function"] if isinstance(item.get("function"), dict) else item
-        schema = next((tool[key] for key in _SCHEMAS if isinstance(tool.get(key), dict)), None)
+        schema = next((tool[key] for key in _SCHEMA_KEYS if isinstance(tool.get(key), dict)), None)
         if isinstance(name := tool.get("name"), str) and (schema is not None or item.get("type") == "function"):
             yield name, {"name": name, "description": tool.get("description") or "", "parameters": schema or {}}

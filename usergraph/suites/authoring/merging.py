@@ -1,4 +1,4 @@
-"""Like goals as one, the commonest first."""
+"""Merging goals that have the same tasks and slots."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -7,19 +7,21 @@ from usergraph.schema.goal import Goal
 
 
 def merged(goals: Sequence[Goal]) -> list[tuple[Goal, int]]:
-    """Of the goals with the same tasks and slots, the one whose values are the most usual, and their number."""
+    """For each group of goals with the same tasks and slots, its most typical goal and its size, the largest first."""
     groups = defaultdict[object, list[Goal]](list)
     for goal in goals:
         shape = ((task.domain, task.intent, frozenset(dict(task.values()))) for task in goal.tasks)
         groups[tuple(shape)].append(goal)
-    return [(_most_usual(group), len(group)) for group in sorted(groups.values(), key=len, reverse=True)]
+    return [(_most_typical(group), len(group)) for group in sorted(groups.values(), key=len, reverse=True)]
 
 
-def _most_usual(goals: Sequence[Goal]) -> Goal:
-    counts = Counter(part for goal in goals for part in _parts(goal))
-    return max(goals, key=lambda goal: sum(counts[part] for part in _parts(goal)))
+def _most_typical(goals: Sequence[Goal]) -> Goal:
+    """The goal whose values and requests are the most frequent among `goals`."""
+    counts = Counter(part for goal in goals for part in _values_and_requests(goal))
+    return max(goals, key=lambda goal: sum(counts[part] for part in _values_and_requests(goal)))
 
 
-def _parts(goal: Goal) -> set[tuple[str, str]]:
+def _values_and_requests(goal: Goal) -> set[tuple[str, str]]:
+    """The goal's (slot, value in lower case) pairs, and (slot, "") for each request."""
     values = {(slot, str(value).lower()) for task in goal.tasks for slot, value in task.values()}
     return values | {(slot, "") for task in goal.tasks for slot in task.requests}

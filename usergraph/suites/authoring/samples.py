@@ -8,15 +8,21 @@ _LONGEST = 16_000
 
 
 def sample_of(data: Any) -> str:
-    """`data` as JSON, with each collection cut to as many records as fit."""
+    """`data` as compact JSON of at most 16,000 characters, with each collection cut to as many records as fit.
+
+    If even one record of each is too long, the text itself is cut off.
+    """
     for most in (None, 40, 20, 10, 5, 3, 2, 1):
-        if len(text := _as_json(data if most is None else _cut(data, most))) <= _LONGEST:
+        if len(text := _as_json(data if most is None else _limit_records(data, most))) <= _LONGEST:
             break
     return text[:_LONGEST]
 
 
-def _cut(data: dict[str, Any], most: int) -> dict[str, Any]:
-    """Records that are named in those of an earlier collection come first, so that an order keeps its customer."""
+def _limit_records(data: dict[str, Any], most: int) -> dict[str, Any]:
+    """A copy of `data` with at most `most` records in each collection.
+
+    Records whose keys are named in an earlier collection come first, so that an order keeps its customer.
+    """
     kept: dict[str, Any] = {}
     for name, records in data.items():
         earlier = _as_json(kept)
@@ -29,4 +35,5 @@ def _cut(data: dict[str, Any], most: int) -> dict[str, Any]:
 
 
 def _as_json(data: Any) -> str:
+    """`data` as compact JSON, with no spaces and with non-ASCII characters as they are."""
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))

@@ -1,4 +1,4 @@
-"""The values that a customer gave in a transcript, from several readings of it that each see a part."""
+"""Finding the slot values that a customer gave in a transcript, by weighing several kinds of evidence."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,17 +15,19 @@ from usergraph.values.phrases import stems
 from usergraph.values.shapes import as_date, as_time
 from usergraph.values.text import contains_phrase, find_quote, proper_names
 
-# What each sign counts for that some words are the value of a slot. It takes `_ENOUGH` in all.
+# The weight of each kind of evidence that some words are a slot's value. The sum must reach `_MIN_SCORE`.
 _READ, _STATED, _MENTIONED, _ECHOED, _KNOWN, _CUED, _ASKED = 1.2, 1.1, 0.5, 1.5, 1.1, 1.0, 1.0
-_PART, _ENOUGH = 0.9, 1.0
+_PART_PENALTY, _MIN_SCORE = 0.9, 1.0
 
 Sign = tuple[str, str, str, float]
-"""Its name, the slot, the words and its weight."""
+"""A piece of evidence that some words are a slot's value: its kind, the slot, the words and its weight."""
 Lexicon = Mapping[str, Counter[str]]
 """By slot, the values that were read for it, and in how many transcripts."""
 
 
 class Wish(NamedTuple):
+    """A value that the customer gave for a slot, and the number of the turn in which it did."""
+
     turn: int
     slot: str
     value: str
@@ -33,7 +35,10 @@ class Wish(NamedTuple):
 
 @dataclass
 class ReadTranscript:
-    """One domain's part of a transcript. `restated` has the customer's turns by number, read as if the bot's."""
+    """One domain's part of a transcript, with its readings.
+
+    `restated` has readings of the customer's turns, by their numbers, made as if the bot had said them.
+    """
 
     domain: str
     turns: Sequence[Turn]
@@ -41,34 +46,40 @@ class ReadTranscript:
     slots: Mapping[str, Slot]
 
     def names(self) -> set[tuple[str, str]]:
-        """Each slot of free text, with each value that either side was read to state for it."""
+        """The (text slot, quoted value) pairs that either side was read to state, less asides and very short ones."""
         readings = [*(turn.reading for turn in self.turns if turn.reading), *self.restated.values()]
-        values = (value for reading in readings for value in self._own(reading) if value.role != "aside")
+        values = (value for reading in readings for value in self._domain_values(reading) if value.role != "aside")
         return {(v.slot, v.quote) for v in values if self.slots[v.slot].kind == "text" and len(v.quote) > 2}
 
     def wishes(self, lexicon: Lexicon) -> Iterator[Wish]:
-        """In their order. Within a turn, a slot has one value, and the same words are of one slot."""
+        """Yield the values that the customer gave, in turn order: those with enough evidence.
+
+        Within a turn, a slot has one value, and the same words belong to one slot. Closing turns are skipped, and so
+        are names that the bot brought up.
+        """
         for number, turn in enumerate(self.turns):
             is_last = number > 1 and number >= len(self.turns) - 2 and turn.reading and turn.reading.has("thanks", "no")
             if turn.speaker == "system" or is_last or (turn.reading and turn.reading.has("leaving")):
                 continue
             taken: dict[str, str] = {}
-            for (slot, words), score in self._scores(number, lexicon):
+            for (slot, words), score in self._scored_candidates(number, lexicon):
                 is_taken = slot in taken or any(_overlap(turn.text, words, other) for other in taken.values())
-                if score >= _ENOUGH and not is_taken and not self._was_offered(number, slot, words):
+                if score >= _MIN_SCORE and not is_taken and not self._was_offered(number, slot, words):
                     taken[slot] = words
-            yield from (Wish(number, slot, self._spelt(number, slot, words)) for slot, words in taken.items())
+            yield from (
+                Wish(number, slot, self._normalised_value(number, slot, words)) for slot, words in taken.items()
+            )
 
-    def _scores(self, number: int, lexicon: Lexicon) -> list[tuple[tuple[str, str], float]]:
-        """How much speaks for each pair of a slot and some words of the turn, the likeliest first."""
+    def _scored_candidates(self, number: int, lexicon: Lexicon) -> list[tuple[tuple[str, str], float]]:
+        """Each candidate (slot, words) of turn `number` with the total weight of its evidence, the highest first."""
         text, signs = self.turns[number].text, defaultdict[tuple[str, str], dict[str, float]](dict)
-        found = [*self._by_readers(number), *self._by_names(number, lexicon)]
+        found = [*self._signs_from_readings(number), *self._signs_from_names(number, lexicon)]
         for sign, slot, quote, weight in found:
-            if self._may_be(slot, quote, sign, text) and (words := find_quote(text, quote)):
+            if self._is_plausible_value(slot, quote, sign, text) and (words := find_quote(text, quote)):
                 words, is_free = words.rstrip(".,?!"), self.slots[slot].kind == "text" and not self.slots[slot].values
                 own = signs[slot, _whole_name(words, text, (each[2] for each in found)) if is_free else words]
                 own[sign] = max(weight, own.get(sign, weight))
-        asked, names = self._asked_before(number), proper_names(text)
+        asked, names = self._slots_asked_before(number), proper_names(text)
         scores = {}
         for (slot, words), each in signs.items():
             # "New York" is no city in "the Hilton New York".
@@ -76,11 +87,15 @@ class ReadTranscript:
                 contains_phrase(other, words) and words != other for other in [*names, *(each for _, each in signs)]
             )
             is_part &= self.slots[slot].kind == "text"
-            scores[slot, words] = sum(each.values()) + _ASKED * (slot in asked) - _PART * is_part
+            scores[slot, words] = sum(each.values()) + _ASKED * (slot in asked) - _PART_PENALTY * is_part
         return sorted(scores.items(), key=lambda pair: -pair[1])
 
-    def _may_be(self, slot: str, quote: str, sign: str, text: str) -> bool:
-        """A figure in a phone number is no amount, and a listed value of one slot is no name for another."""
+    def _is_plausible_value(self, slot: str, quote: str, sign: str, text: str) -> bool:
+        """Whether `quote`, found in `text` by the evidence named `sign`, could be a value of the slot.
+
+        A figure in a phone number is no amount, a listed value of one slot is no name for another, and a yes or no
+        counts only if it was read as a wish and the text names its slot.
+        """
         kind = self.slots[slot].kind
         if kind in ("number", "money", "time", "date"):
             return not contains_phrase(text, quote) or contains_phrase(without_contacts(text)[0], quote)
@@ -94,22 +109,28 @@ class ReadTranscript:
             else not is_anothers
         )
 
-    def _by_readers(self, number: int) -> Iterator[Sign]:
+    def _signs_from_readings(self, number: int) -> Iterator[Sign]:
+        """Yield evidence for the values in turn `number` from its own readings, and from later replies' repeats."""
         text = self.turns[number].text
-        own = [*self._own(self.turns[number].reading), *self._own(self.restated.get(number))]
+        own = [*self._domain_values(self.turns[number].reading), *self._domain_values(self.restated.get(number))]
         for value in own:
             sign, weight = ("read", _READ) if value.role == "wish" else ("stated", _STATED)
             weight = {"aside": _MENTIONED, "rejected": -_ECHOED}.get(value.role, weight)
-            yield sign, value.slot, self._words_of(value, text), weight
+            yield sign, value.slot, self._shortest_quote(value, text), weight
         later = (turn.reading for turn in self.turns[number + 1 :] if turn.speaker == "system")
-        for value in (each for reading in later for each in self._own(reading) if each.role in ("recap", "result")):
+        for value in (
+            each for reading in later for each in self._domain_values(reading) if each.role in ("recap", "result")
+        ):
             slot = self.slots[value.slot]
-            alike = [self._words_of(each, text) for each in own if same(slot, each.value, value.value)]
+            alike = [self._shortest_quote(each, text) for each in own if same(slot, each.value, value.value)]
             yield from (("echoed", value.slot, q, _ECHOED) for q in alike or [value.quote] * (slot.kind == "text"))
 
-    def _by_names(self, number: int, lexicon: Lexicon) -> Iterator[Sign]:
-        """What needs no reader: a name from another transcript, one after a slot's own cue, one that was asked for."""
-        text, asked = self.turns[number].text, self._asked_before(number)
+    def _signs_from_names(self, number: int, lexicon: Lexicon) -> Iterator[Sign]:
+        """Yield evidence for the names in turn `number` that needs no reader.
+
+        A name is known from other transcripts, follows a slot's cue, or answers a question about a free-text slot.
+        """
+        text, asked = self.turns[number].text, self._slots_asked_before(number)
         for slot, values in lexicon.items():
             for known in (known for known, count in values.items() if count > 1 and contains_phrase(text, known)):
                 yield "known", slot, known, _KNOWN * values[known] / max(other[known] for other in lexicon.values())
@@ -129,8 +150,8 @@ class ReadTranscript:
             yield from (("cued", slot, name, _CUED) for slot in cued)
             yield from (("named", slot, name, 0) for slot in asked if slot in free)
 
-    def _words_of(self, value: Value, text: str) -> str:
-        """The fewest of the words that give the value, where a reader has quoted more."""
+    def _shortest_quote(self, value: Value, text: str) -> str:
+        """The value's quote or, if that is a whole sentence and the slot is typed, the fewest words that give it."""
         slot, tokens = self.slots[value.slot], value.quote.split()
         if slot.kind in ("text", "boolean") or len(tokens) < 2:
             return value.quote
@@ -140,24 +161,29 @@ class ReadTranscript:
             (span for span in spans if is_sentence and same(slot, span.strip(".,?!"), value.value)), value.quote
         )
 
-    def _own(self, reading: Reading | None) -> list[Value]:
+    def _domain_values(self, reading: Reading | None) -> list[Value]:
+        """The reading's values for this domain's slots, less empty ones, "don't care" and unclear yes-or-no ones."""
         values = reading.values if reading else []
         own = (v for v in values if v.domain == self.domain and v.slot in self.slots and v.value not in ("", DONT_CARE))
         return [v for v in own if self.slots[v.slot].kind != "boolean" or v.value in ("yes", "no")]
 
-    def _asked_before(self, number: int) -> list[str]:
+    def _slots_asked_before(self, number: int) -> list[str]:
+        """The slots of this domain that the turn just before turn `number` asked for."""
         reading = self.turns[number - 1].reading if number else None
         return [slot for each in (reading.questions if reading else ()) for slot in each.slots if slot in self.slots]
 
     def _was_offered(self, number: int, slot: str, words: str) -> bool:
-        """Whether it is a name that the bot brought up. Another day it may offer another."""
+        """Whether the slot is of free text and the bot, not the customer, said `words` first, before turn `number`.
+
+        Such a name is no wish, since another day the bot may offer another.
+        """
         first = next((turn for turn in self.turns[:number] if contains_phrase(turn.text, words)), None)
         is_free = self.slots[slot].kind == "text" and not self.slots[slot].values
         return is_free and first is not None and first.speaker == "system"
 
-    def _spelt(self, number: int, slot: str, words: str) -> str:
-        """A listed value as the list has it, a count in figures, and anything else as it was typed."""
-        read = [*self._own(self.turns[number].reading), *self._own(self.restated.get(number))]
+    def _normalised_value(self, number: int, slot: str, words: str) -> str:
+        """The value to store for `words`: as its slot lists it, a count in figures, yes or no, or else as typed."""
+        read = [*self._domain_values(self.turns[number].reading), *self._domain_values(self.restated.get(number))]
         value = next(
             (v.value for v in read if contains_phrase(v.quote, words) and (v.slot == slot or v.value.isdigit())), words
         )
@@ -168,7 +194,10 @@ class ReadTranscript:
 
 
 def _whole_name(words: str, text: str, others: Iterable[str]) -> str:
-    """The name that the words are of: "Oslo" for "In Oslo", and "Anaheim, CA" for either of its parts."""
+    """The full place name in `text` that `words` are part of, or else `words` less a leading preposition.
+
+    "Oslo" for "In Oslo", and "Anaheim, CA" for either of its parts. `others` are the turn's other candidates.
+    """
     words = re.sub(r"^(?:In|At|To|From) ", "", words)
     for pair in re.finditer(r"((?:[A-Z][a-z]+ )?[A-Z]\w+), ([A-Z]\w+)(?=[.,?!]| [a-z]|$)", text):
         place = re.sub(r"^(?:In|At|To|From) ", "", pair[1])
@@ -179,11 +208,12 @@ def _whole_name(words: str, text: str, others: Iterable[str]) -> str:
 
 
 def _overlap(text: str, one: str, other: str) -> bool:
+    """Whether one phrase contains the other. Equal phrases do not overlap if `text` has them more than once."""
     return not (one == other and text.count(one) > 1) and (contains_phrase(one, other) or contains_phrase(other, one))
 
 
 def lexicon_of(transcripts: Sequence[ReadTranscript]) -> Lexicon:
-    """What each transcript's readings teach of the names in the others."""
+    """By text slot, each value that was read for it, and in how many of the transcripts."""
     lexicon = defaultdict[str, Counter[str]](Counter)
     for transcript in transcripts:
         for slot, value in sorted(transcript.names()):

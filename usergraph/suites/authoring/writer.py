@@ -24,8 +24,8 @@ from usergraph.support.seeds import derive_seed
 from usergraph.values.text import find_quote
 
 _TRIES, _MOST_CASES = 2, 4
-# Rules are listed for this much of a policy at a time, so that no answer is too long to be whole.
-_PART = 12_000
+# Rules are listed for this much of a policy at a time, so that no answer is cut off.
+_POLICY_PART_LENGTH = 12_000
 
 
 class Rule(BaseModel):
@@ -41,7 +41,10 @@ class Rules(BaseModel):
 
 @dataclass
 class Writer:
-    """What is refused goes back to the model once, with the reason. After that it is left out, with a notice."""
+    """Has a model write goals from a policy and tools, and checks them.
+
+    What fails a check goes back to the model once, with the reason. After that it is left out, with a notice.
+    """
 
     materials: Materials
     model: Model
@@ -49,13 +52,16 @@ class Writer:
     usage: Usage = field(default_factory=Usage)
 
     async def rules(self) -> dict[str, str]:
-        """The policy's rules: by name, the words that state each."""
+        """The policy's rules as the model lists them: by a unique name, the policy's words that state each.
+
+        A rule whose quote is not in the policy after a second try is left out, with a notice.
+        """
         found: dict[str, str] = {}
-        for part in _parts(self.materials.policy):
+        for part in _split_policy(self.materials.policy):
             faults: list[str] = []
             for _ in range(_TRIES):
-                listed = await self.model.fill(self._call("rules", policy=part, faults=faults), Rules, self.usage)
-                quotes = [(rule, _quoted(rule.quote, part)) for rule in listed.rules]
+                listed = await self.model.fill(self._build_call("rules", policy=part, faults=faults), Rules, self.usage)
+                quotes = [(rule, _find_rule_quote(rule.quote, part)) for rule in listed.rules]
                 faults = [
                     f'The quote of `{r.name}` is not in the text: "{r.quote}"' for r, quote in quotes if not quote
                 ]
@@ -68,16 +74,19 @@ class Writer:
         return found
 
     async def goals_for_rule(self, name: str, quote: str) -> list[Goal]:
-        """Goals on both sides of the rule."""
-        goals = await self._goals(name, {"rules": [name]}, rule=f'{name}: "{quote}"', tool=None)
+        """Up to four model-written goals, within the rule and beyond it. A notice says if all are on one side."""
+        goals = await self._write_goals(name, {"rules": [name]}, rule=f'{name}: "{quote}"', tool=None)
         if len({tag for goal in goals for tag in goal.tags}) == 1:
             notice(f"Rule `{name}` has goals on one side only.")
         return goals
 
     async def goals_for_tool(self, name: str) -> list[Goal]:
-        """A goal that leads to a call of the tool, and one for each required argument, which it holds back."""
+        """A model-written goal that leads to a call of the tool, and copies that each withhold a required argument.
+
+        Only arguments that the goal has a value for get a copy. Empty if no valid goal was written.
+        """
         declared = self.materials.tools[name]
-        written = await self._goals(name, {"tags": ["tool"]}, rule=None, tool=name)
+        written = await self._write_goals(name, {"tags": ["tool"]}, rule=None, tool=name)
         goals = [goal.model_copy(update={"id": name}) for goal in written[:1]]
         for goal in list(goals):
             known = {*goal.facts, *dict(goal.tasks[0].values())}
@@ -87,10 +96,17 @@ class Writer:
                     goals.append(goal.model_copy(update=update))
         return goals
 
-    async def _goals(self, name: str, labels: dict[str, Any], *, rule: str | None, tool: str | None) -> list[Goal]:
+    async def _write_goals(
+        self, name: str, labels: dict[str, Any], *, rule: str | None, tool: str | None
+    ) -> list[Goal]:
+        """Up to four valid goals that the model writes for the `rule` or the `tool`, each with `labels` as fields.
+
+        If any case is invalid, the model tries once more. If that fails too, the attempt with more valid goals comes
+        back, with a notice.
+        """
         faults, goals = list[str](), list[Goal]()
         for _ in range(_TRIES):
-            call = self._call("cases", **self._context, rule=rule, tool=tool, faults=faults)
+            call = self._build_call("cases", **self._prompt_context, rule=rule, tool=tool, faults=faults)
             faults, latest = [], list[Goal]()
             try:
                 cases = (await self.model.fill(call, Cases, self.usage)).cases[:_MOST_CASES]
@@ -111,33 +127,39 @@ class Writer:
         return goals
 
     @cached_property
-    def _context(self) -> dict[str, Any]:
-        """What every case is written with. It comes first in the prompt, so that a provider can cache it."""
+    def _prompt_context(self) -> dict[str, Any]:
+        """The prompt values that all cases share: the policy, the tools, sample data, and whether there is a state.
+
+        They come first in the prompt, so that a provider can cache them.
+        """
         materials = self.materials
         tools = [json.dumps(tool, ensure_ascii=False) for tool in materials.tools.values()]
         data = None if materials.data is None else sample_of(materials.data)
         return {"policy": materials.policy, "tools": tools, "data": data, "state": bool(materials.toolkit)}
 
-    def _call(self, template: str, **values: Any) -> Call:
+    def _build_call(self, template: str, **values: Any) -> Call:
+        """An unsent `Call` of the filled template, with secrets hidden and a seed derived from the prompt."""
         prompt = hide_in_text(fill(template, **values))
         return Call(prompt, seed=derive_seed(self.seed, prompt))
 
 
-def _parts(policy: str) -> Iterator[str]:
+def _split_policy(policy: str) -> Iterator[str]:
+    """Yield the policy in parts of whole paragraphs, of at most 12,000 characters unless one paragraph is longer."""
     part = ""
     for paragraph in re.split(r"(?<=\n\n)", policy):
-        if part and len(part) + len(paragraph) > _PART:
+        if part and len(part) + len(paragraph) > _POLICY_PART_LENGTH:
             yield part
             part = ""
         part += paragraph
     yield from filter(None, [part])
 
 
-def _quoted(quote: str, text: str) -> str | None:
+def _find_rule_quote(quote: str, text: str) -> str | None:
+    """The words of `text` that match `quote`, as written or else with markup removed from both. None if none do."""
     return find_quote(text, quote) or find_quote(plain_text(text), plain_text(quote))
 
 
 def free_name(wanted: str, taken: Collection[str]) -> str:
-    """`wanted` in lower case with hyphens, and with a number if it is taken."""
+    """`wanted` in lower case with hyphens, and with a number from 2 up if that is among `taken`."""
     name = re.sub(r"[\W_]+", "-", wanted.lower()).strip("-") or "rule"
     return next(each for each in (name, *(f"{name}-{n}" for n in range(2, len(taken) + 3))) if each not in taken)

@@ -1,1 +1,1 @@
-"""`usergraph explore`: a search for failures, and for what brings each on."""
+"""`usergraph explore`: a search for failures, and for the conditions that cause each."""

@@ -1,4 +1,4 @@
-"""The circumstances of a dialogue, of which a few may bring a failure on."""
+"""Conditions: the facts about a dialogue, such as a value or a behaviour, by which a failure is explained."""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations, permutations
@@ -9,7 +9,7 @@ from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal, Task
 from usergraph.suites.failures import messages_of
 
-# Of two explanations that fit alike, that with the earlier kinds is given.
+# In order of preference: of two explanations that fit equally well, the one with earlier kinds is reported.
 Kind = Literal["task", "behaviour", "value", "corrected", "late", "requests", "follows", "asked", "unasked", "before"]
 _BEHAVIOURS = {
     "terse": "the customer is terse",
@@ -25,7 +25,11 @@ VARIED_BEHAVIOURS = tuple(_BEHAVIOURS)
 
 
 class Condition(NamedTuple):
-    """`task` is the task that it is about, and `detail` a value, a second slot or another task."""
+    """One fact about a dialogue, such as "the date is corrected".
+
+    `task` is the task that it is about, `name` a slot or a behaviour, and `detail` a value, a second slot or another
+    task.
+    """
 
     kind: Kind
     task: str = ""
@@ -33,6 +37,7 @@ class Condition(NamedTuple):
     detail: str = ""
 
     def __str__(self) -> str:
+        """The condition as an English clause, for a finding."""
         name = self.name.replace("_", " ")
         return {
             "task": f'the task is "{self.task}"',
@@ -52,7 +57,7 @@ Conditions = frozenset[Condition]
 
 
 def name_of(task: Task) -> str:
-    """What the task is called in a finding, such as "book table"."""
+    """The task's name in a finding: its intent and domain, such as "book table". The default intent is book or find."""
     intent = task.intent or ("book" if task.booking else "find")
     return intent if task.domain in intent.lower() else f"{intent} {task.domain}"
 
@@ -62,16 +67,19 @@ def planned(goal: Goal) -> Conditions:
     found = [Condition("behaviour", name=name) for name in goal.behaviours if name in _BEHAVIOURS]
     found += [Condition("task", goal.description or goal.id)] * (not goal.tasks)
     for place, task in enumerate(goal.tasks):
-        found += _of_task(task, goal.tasks[:place], task.changed_from, is_late="late" in goal.behaviours)
+        found += _task_conditions(task, goal.tasks[:place], task.changed_from, is_late="late" in goal.behaviours)
         turns = {slot: int(slot in goal.withhold) for slot in task.constraints | task.booking}
-        found += _of_order(task, turns, asked=goal.withhold)
+        found += _order_conditions(task, turns, asked=goal.withhold)
     return frozenset(found)
 
 
 def observed(dialogue: Dialogue) -> Conditions:
-    """The conditions that it had. Where the strategy keeps no plan, the goal's stand in."""
+    """The conditions that the dialogue actually had, in the behaviours and tasks reached before its failure.
+
+    Where the strategy records no plan, the goal's planned conditions stand in, less any corrections.
+    """
     goal, details = dialogue.goal, [turn.details or {} for turn in dialogue.turns if turn.speaker == "user"]
-    # What came after the failure, such as anger, cannot have brought it on.
+    # What came after the failure, such as anger, cannot have caused it.
     before = len(messages_of(dialogue))
     shown = {name for each in details[:before] for name in each.get("behaviours", ())} & _BEHAVIOURS.keys()
     found = [Condition("behaviour", name=name) for name in shown]
@@ -80,23 +88,26 @@ def observed(dialogue: Dialogue) -> Conditions:
         return frozenset(found) | {
             each for each in planned(goal) if each.kind not in ("behaviour", "corrected", "late")
         }
-    reached = len(_by_task(moves[: before - len(details) + len(moves)], goal))
-    for place, own in enumerate(_by_task(moves, goal)[:reached]):
+    reached = len(_split_moves_by_task(moves[: before - len(details) + len(moves)], goal))
+    for place, own in enumerate(_split_moves_by_task(moves, goal)[:reached]):
         task, said = goal.tasks[place], [(n, move, act) for n, (move, acts) in enumerate(own) for act in acts]
         given = [(n, move, act.slot) for n, move, act in said if act.slot in task.constraints | task.booking]
         turns = {slot: n for n, _, slot in reversed(given)}
         changed = {slot: n for n, move, slot in given if move == "change"}
         is_late = bool(changed) and min(changed.values()) > max(turns.values())
-        found += _of_task(task, goal.tasks[:place], changed, is_late=is_late)
-        found += _of_order(task, turns, asked=[slot for slot, n in turns.items() if own[n][0] == "answer"])
+        found += _task_conditions(task, goal.tasks[:place], changed, is_late=is_late)
+        found += _order_conditions(task, turns, asked=[slot for slot, n in turns.items() if own[n][0] == "answer"])
     return frozenset(found)
 
 
 Moves = list[tuple[str | None, list[Act]]]
 
 
-def _by_task(moves: Moves, goal: Goal) -> list[Moves]:
-    """The moves of each task that was reached. One begins where it is opened by its own domain and intent."""
+def _split_moves_by_task(moves: Moves, goal: Goal) -> list[Moves]:
+    """The user's moves in one list for each task that was reached, in order.
+
+    The next task begins at an `open` move that names its domain and intent.
+    """
     tasks: list[Moves] = [[]]
     for move, acts in moves:
         if move == "open" and tasks[-1] and (coming := next(iter(goal.tasks[len(tasks) :]), None)):
@@ -106,7 +117,13 @@ def _by_task(moves: Moves, goal: Goal) -> list[Moves]:
     return tasks
 
 
-def _of_task(task: Task, earlier: list[Task], corrected: Collection[str], *, is_late: bool) -> Iterator[Condition]:
+def _task_conditions(
+    task: Task, earlier: list[Task], corrected: Collection[str], *, is_late: bool
+) -> Iterator[Condition]:
+    """Yield the task's conditions: itself, its values and requests, the tasks it follows, and its corrections.
+
+    `corrected` are the slots that were corrected, and `is_late` says that this came after all else was said.
+    """
     name = name_of(task)
     yield Condition("task", name)
     yield from (Condition("value", name, slot, str(value)) for slot, value in (task.constraints | task.booking).items())
@@ -117,7 +134,11 @@ def _of_task(task: Task, earlier: list[Task], corrected: Collection[str], *, is_
         yield from [Condition("late", name, slot)] * is_late
 
 
-def _of_order(task: Task, turns: dict[str, int], asked: list[str]) -> Iterator[Condition]:
+def _order_conditions(task: Task, turns: dict[str, int], asked: list[str]) -> Iterator[Condition]:
+    """Yield conditions for whether each slot was `asked` for or given unasked, and for which came before which.
+
+    `turns` has the number of the turn in which each slot was given.
+    """
     name = name_of(task)
     yield from (Condition("asked" if slot in asked else "unasked", name, slot) for slot in turns)
     yield from (
@@ -126,6 +147,6 @@ def _of_order(task: Task, turns: dict[str, int], asked: list[str]) -> Iterator[C
 
 
 def subsets(conditions: Iterable[Condition], most: int) -> Iterator[tuple[Condition, ...]]:
-    """Every choice of one to `most` of the conditions, in an order that does not depend on hashing."""
+    """Every combination of one to `most` of the conditions, the smallest first, in sorted order."""
     ordered = sorted(conditions)
     return (chosen for size in range(1, most + 1) for chosen in combinations(ordered, size))

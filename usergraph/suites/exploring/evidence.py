@@ -1,4 +1,4 @@
-"""What the dialogues so far show of which conditions pass, and which bring a failure on."""
+"""The outcomes of a search's dialogues by their conditions, and the likely explanations of each failure."""
 
 import math
 from collections import defaultdict
@@ -13,8 +13,8 @@ from usergraph.suites.exploring.conditions import Condition, Conditions, Kind, o
 from usergraph.suites.failures import fault_in
 
 MOST_CONDITIONS = 3
-# The share of bugs that show every time, and the passes that are taken for granted where an explanation does not hold.
-_ALWAYS, _SELDOM = 0.8, 10
+# Priors: the share of bugs that show every time, and the passes assumed where an explanation does not hold.
+_DETERMINISTIC_SHARE, _PRIOR_PASSES = 0.8, 10
 _RANK = {kind: place for place, kind in enumerate(get_args(Kind))}
 
 Explanation = tuple[Condition, ...]
@@ -22,7 +22,10 @@ Explanation = tuple[Condition, ...]
 
 @dataclass(frozen=True)
 class Probe:
-    """A dialogue that was played. `fault` is the cause of a failure that is the bot's alone."""
+    """One dialogue of a search, with its conditions and outcome.
+
+    `fault` is the cause of a failure that is the bot's alone: None for a pass, or if the user slipped.
+    """
 
     number: int
     goal: Goal
@@ -33,35 +36,42 @@ class Probe:
 
 @dataclass
 class Evidence:
-    """Sets of probes are held as bits, by their numbers."""
+    """The probes so far: which passed, which failed of each cause, and which had each condition.
+
+    A set of probes is an integer, in which bit n stands for the probe with number n.
+    """
 
     probes: list[Probe] = field(default_factory=list)
     passed: int = 0
     failed: dict[str, int] = field(default_factory=lambda: defaultdict(int))
-    _having: dict[Condition, int] = field(default_factory=lambda: defaultdict(int))
+    _probes_by_condition: dict[Condition, int] = field(default_factory=lambda: defaultdict(int))
 
     def add(self, goal: Goal, dialogue: Dialogue) -> Probe:
+        """Record the dialogue as the next probe, with its conditions and outcome, and return that probe."""
         fault = None if dialogue.slips else fault_in(dialogue)
         self.probes.append(probe := Probe(len(self.probes), goal, observed(dialogue), bool(dialogue.success), fault))
         for condition in probe.conditions:
-            self._having[condition] |= 1 << probe.number
+            self._probes_by_condition[condition] |= 1 << probe.number
         self.passed |= probe.has_passed << probe.number
         if fault:
             self.failed[fault] |= 1 << probe.number
         return probe
 
     def having(self, conditions: Iterable[Condition]) -> int:
-        """The probes in which all of the conditions held."""
+        """The probes in which all of the conditions held, as a bit set. With no condition, every probe."""
         found = (1 << len(self.probes)) - 1
         for condition in conditions:
-            found &= self._having[condition]
+            found &= self._probes_by_condition[condition]
         return found
 
     def explanations(self, probe: Probe, alike: int) -> dict[Explanation, float]:
-        """The likely explanations of a failure, each with its chance. `alike` are the failures to be explained."""
-        conditions = [each for each in probe.conditions if not self._is_restated(each, probe.conditions)]
+        """The likely explanations of the probe's failure, each with its probability. They add up to 1.
+
+        An explanation is one to three of the probe's conditions. `alike` is the bit set of the failures to explain.
+        """
+        conditions = [each for each in probe.conditions if not self._is_redundant(each, probe.conditions)]
         failures, passes, scores = alike.bit_count(), self.passed.bit_count(), {}
-        for chosen in filter(_has_no_spare, subsets(conditions, MOST_CONDITIONS)):
+        for chosen in filter(_has_no_redundant_task, subsets(conditions, MOST_CONDITIONS)):
             held, size = self.having(chosen), len(chosen)
             prior = 0.9 ** sum(_RANK[each.kind] for each in chosen) / math.comb(len(conditions), size) / size**2
             fit = _log_likelihood((held & alike).bit_count(), (held & self.passed).bit_count(), failures, passes)
@@ -71,26 +81,35 @@ class Evidence:
         total = sum(weights.values())
         return {chosen: weight / total for chosen, weight in weights.items()}
 
-    def _is_restated(self, condition: Condition, conditions: Conditions) -> bool:
-        """Whether it is a general one, such as "a value is corrected", that has held just when a particular one did."""
+    def _is_redundant(self, condition: Condition, conditions: Conditions) -> bool:
+        """Whether `condition` is a general one that has held in just the same probes as a specific one of its kind.
+
+        "A value is corrected" is redundant if only the date ever was. The specific one is sought in `conditions`.
+        """
         others = (each for each in conditions if each[:2] == condition[:2] and each != condition)
         is_general = condition.kind != "task" and not (condition.name or condition.detail)
-        return is_general and any(self._having[each] == self._having[condition] for each in others)
+        return is_general and any(
+            self._probes_by_condition[each] == self._probes_by_condition[condition] for each in others
+        )
 
 
-def _has_no_spare(chosen: Explanation) -> bool:
-    """Whether no task is named beside something that is said of it."""
+def _has_no_redundant_task(chosen: Explanation) -> bool:
+    """Whether the explanation has no `task` condition for a task that another of its conditions is about."""
     named = {each.task for each in chosen if each.kind == "task"}
     return not any(each.task in named for each in chosen if each.kind != "task")
 
 
 @lru_cache(maxsize=10_000)
 def _log_likelihood(failed: int, passed: int, all_failed: int, all_passed: int) -> float:
-    """Of the counts, if the bot fails always or at some rate where the explanation holds, and seldom elsewhere."""
-    sometimes = math.log(1 - _ALWAYS) + _log_beta(failed + 1, passed + 1)
-    within = sometimes if passed else math.log(_ALWAYS + math.exp(sometimes))
-    return within + _log_beta(all_failed - failed + 0.5, all_passed - passed + _SELDOM)
+    """The log likelihood of an explanation under which `failed` probes failed and `passed` passed, of the totals.
+
+    The bot is taken to fail always or at some rate where the explanation holds, and seldom elsewhere.
+    """
+    sometimes = math.log(1 - _DETERMINISTIC_SHARE) + _log_beta(failed + 1, passed + 1)
+    within = sometimes if passed else math.log(_DETERMINISTIC_SHARE + math.exp(sometimes))
+    return within + _log_beta(all_failed - failed + 0.5, all_passed - passed + _PRIOR_PASSES)
 
 
 def _log_beta(one: float, other: float) -> float:
+    """The natural logarithm of the beta function B(one, other)."""
     return math.lgamma(one) + math.lgamma(other) - math.lgamma(one + other)

@@ -1,4 +1,4 @@
-"""One search, from its settings to its folder."""
+"""One `usergraph explore`: checking its settings, playing the search's rounds, and writing the run folder."""
 
 import json
 import random
@@ -29,13 +29,17 @@ from usergraph.support.secrets import hide_in_text
 from usergraph.tracing.tracer import Tracing
 
 DEFAULT_DIALOGUES, MOST_DIALOGUES = 100, 10_000
-_ROUND, _GENERATED = 8, 30
+_ROUND_SIZE, _GENERATED_GOALS = 8, 30
 
 
 class Exploration:
-    """Making one checks all input. `settings.n` is the most dialogues that it plays."""
+    """A search for the bot's failures, which plays at most `settings.n` variants of the goals."""
 
     def __init__(self, settings: Settings, only: list[str] | None = None) -> None:
+        """Prepare the run and choose the goals to vary: those without a script, limited to `only` if given.
+
+        Raises `InputError` for settings that a search cannot use, or if no goal is left.
+        """
         if settings.min_success is not None:
             raise InputError("A search has no success rate for --min-success. It exits with 1 if it finds a failure.")
         if settings.trials > 1 or settings.engine != "local" or (settings.workers or 1) > 1:
@@ -44,19 +48,20 @@ class Exploration:
             )
         if (budget := settings.n or DEFAULT_DIALOGUES) > MOST_DIALOGUES:
             raise InputError(f"-n is {budget:,}, and a search plays at most {MOST_DIALOGUES:,} dialogues.")
-        self._budget, self._production = budget, prepare(settings.model_copy(update={"n": None}))
-        source = self._production.source
-        goals = self._production.goals if isinstance(source, GoalList) else source.goals(_GENERATED, settings.seed)
+        self._budget, self._prepared = budget, prepare(settings.model_copy(update={"n": None}))
+        source = self._prepared.source
+        goals = self._prepared.goals if isinstance(source, GoalList) else source.goals(_GENERATED_GOALS, settings.seed)
         ids = selected_goal_ids(goals, only, None)
-        self._production = replace(
-            self._production, goals=[g for g in goals if not g.script and (not ids or g.id in ids)]
-        )
-        if not self._production.goals:
+        self._prepared = replace(self._prepared, goals=[g for g in goals if not g.script and (not ids or g.id in ids)])
+        if not self._prepared.goals:
             raise InputError("Every goal has a `script`, so there is nothing to vary.")
 
     async def execute(self, out: Path | None, fresh: bool, watcher: Watcher | None = None) -> tuple[Run, list[Finding]]:
-        """The dialogues, as a run, and the distinct failures among them."""
-        prepared = self._production
+        """Play the search, and return its dialogues as a run, and the distinct failures among them.
+
+        With `out`, both are written to that folder. Raises `SetupError` if no goal can be played.
+        """
+        prepared = self._prepared
         record = make_record(prepared.settings, prepared) | {"exploration": True, "requested": self._budget}
         with open_store(out, record, fresh, inputs_of(prepared)) as store:
             prepared.load()
@@ -66,39 +71,41 @@ class Exploration:
                 raise SetupError(next(iter(unplayable.values())))
             record["ontology"] = prepared.context.ontology.model_dump(exclude_defaults=True)
             store.begin()
-            search, player = self.search_for(goals, prepared), LocalEngine(prepared.context, Tracing(record))
+            search, engine = self.search_for(goals, prepared), LocalEngine(prepared.context, Tracing(record))
             try:
-                await self._play(search, player, store, watcher)
+                await self._play_rounds(search, engine, store, watcher)
             finally:
                 findings = findings_of(search)
                 store.end(summary := summarise(store.dialogues(), record))
                 if out:
                     found = json.dumps([finding.model_dump() for finding in findings], indent=2, ensure_ascii=False)
                     (out / FINDINGS).write_text(hide_in_text(found) + "\n", encoding="utf-8")
-                await player.stop()
+                await engine.stop()
         return Run(out, record, summary, store.dialogues), findings
 
     def search_for(self, goals: list[Goal], prepared: PreparedRun) -> Search:
-        """The search that chooses the variants of `goals`."""
+        """A new, seeded `Search` that chooses variants of `goals`."""
         rng, resources = random.Random(prepared.settings.seed), prepared.resources
         variation = Variation(goals, prepared.context.ontology, resources.given, resources.database, rng)
         variation.corrects = not prepared.context.strategy.traits.reads_notes
         return Search(variation, goals, rng)
 
-    async def _play(self, search: Search, player: LocalEngine, store: Store, watcher: Watcher | None) -> None:
-        settings, ended = self._production.settings, dict[str, Dialogue]()
+    async def _play_rounds(self, search: Search, engine: LocalEngine, store: Store, watcher: Watcher | None) -> None:
+        """Play the search's rounds and store each dialogue, until the budget is spent or the run stops early."""
+        settings, ended = self._prepared.settings, dict[str, Dialogue]()
         dispatcher = Dispatcher(settings, settings.concurrency, time.monotonic())
         with progress("Dialogues", self._budget) as advance:
 
             async def keep(dialogue: Dialogue) -> None:
+                """Store an ended dialogue, hold it for the search, show it to the watcher and count it as done."""
                 store.add(ended.setdefault(dialogue.id, dialogue))
                 if watcher:
-                    watcher(dialogue, self._production.context.ontology)
+                    watcher(dialogue, self._prepared.context.ontology)
                 advance(1)
 
             while left := self._budget - len(search.evidence.probes):
-                goals = search.next_round(min(left, max(_ROUND, settings.concurrency)))
-                reason = await dispatcher.play(((goal, 0) for goal in goals), player, keep)
+                goals = search.next_round(min(left, max(_ROUND_SIZE, settings.concurrency)))
+                reason = await dispatcher.play(((goal, 0) for goal in goals), engine, keep)
                 search.learn([(goal, ended.pop(goal.id)) for goal in goals if goal.id in ended])
                 if reason:
                     notice(f"Stopped early: {reason}")

@@ -1,4 +1,4 @@
-"""The distinct failures of a search, each with what brings it on."""
+"""The distinct failures of a search, each with the conditions that cause it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,13 +11,15 @@ from usergraph.suites.exploring.conditions import Condition
 from usergraph.suites.exploring.evidence import Evidence, Explanation
 from usergraph.suites.exploring.search import TYPOS, Lead, Search
 
-_FEWEST = 3
+_FEWEST_PROBES = 3
 
 
 class Finding(BaseModel):
-    """The bot `failed` so in that many of the `tried` dialogues in which `when` held. `example` is the shortest's id.
+    """A distinct failure: its `cause`, and the conditions `when` it comes in `tasks`.
 
-    It `is_narrowed` if the other explanations were ruled out, and the bot never passed under this one.
+    The bot `failed` so in that many of the `tried` dialogues with those conditions. `example` is the id of the one with
+    the fewest conditions. It `is_narrowed` if the other explanations were ruled out, and the bot never passed under
+    this one.
     """
 
     cause: str
@@ -29,6 +31,7 @@ class Finding(BaseModel):
     example: str
 
     def __str__(self) -> str:
+        """A sentence on where and how often the failure came. It leaves out the cause."""
         place = f"In {' and '.join(self.tasks)}" if self.tasks else "In any task"
         if self.when:
             place += f", {'only' if self.is_narrowed else 'perhaps only'} when {' and '.join(self.when)}"
@@ -36,31 +39,37 @@ class Finding(BaseModel):
 
 
 def findings_of(search: Search) -> list[Finding]:
-    """The commonest first. Leads that differ only in the value of one slot are one finding."""
+    """The search's distinct failures, the commonest first. Leads that differ only in one slot's value are merged."""
     groups = defaultdict[object, list[tuple[Lead, Explanation]]](list)
     for lead in search.leads:
-        is_covered = any(_covers(other, lead) for other in search.leads if other is not lead)
-        for chosen in () if is_covered else _explanations(lead, search.evidence):
+        is_covered = any(_supersedes(other, lead) for other in search.leads if other is not lead)
+        for chosen in () if is_covered else _refined_explanations(lead, search.evidence):
             last = next((each for each in reversed(chosen) if each.kind == "value"), None)
             shape = tuple(each._replace(detail="") if each == last else each for each in chosen)
             groups[lead.cause, shape].append((lead, chosen))
-    return sorted((_finding(group, search.evidence) for group in groups.values()), key=lambda each: -each.failed)
+    return sorted(
+        (_merge_into_finding(group, search.evidence) for group in groups.values()), key=lambda each: -each.failed
+    )
 
 
-def _covers(lead: Lead, other: Lead) -> bool:
-    """Whether `lead` has come to explain the failure that `other` set out from, and `other` never got as far."""
+def _supersedes(lead: Lead, other: Lead) -> bool:
+    """Whether `lead` is sure and explains the failure that `other` started from, while `other` is not sure."""
     is_alike = lead.cause == other.cause or lead.best == TYPOS
     return lead.is_sure and not other.is_sure and is_alike and other.probe.conditions >= {*lead.best}
 
 
-def _explanations(lead: Lead, evidence: Evidence) -> list[Explanation]:
-    """The lead's best. If the bot also passes under that: typos, or the values of a slot with which it never does."""
+def _refined_explanations(lead: Lead, evidence: Evidence) -> list[Explanation]:
+    """The explanations to report for the lead: usually just its best one.
+
+    If every failure under that had typos, and the bot also passed or the lead is not sure, typos alone. If one slot's
+    values separate the failures from the passes, the best one with each failing value added.
+    """
     held = evidence.having(lead.best)
     failed, passed = held & evidence.failed[lead.cause], held & evidence.passed
     if failed & evidence.having(TYPOS) == failed and (passed or not lead.is_sure):
         return [TYPOS]
     probes = [probe for probe in evidence.probes if failed >> probe.number & 1]
-    for one in sorted(lead.probe.conditions) if min(len(probes), passed.bit_count()) >= _FEWEST else ():
+    for one in sorted(lead.probe.conditions) if min(len(probes), passed.bit_count()) >= _FEWEST_PROBES else ():
         values = {each for probe in probes for each in probe.conditions if each[:3] == one[:3] and one.kind == "value"}
         having = reduce(or_, (evidence.having([value]) for value in values), 0)
         if having & failed == failed and not having & passed and len(values) < len(probes):
@@ -68,12 +77,13 @@ def _explanations(lead: Lead, evidence: Evidence) -> list[Explanation]:
     return [lead.best]
 
 
-def _finding(group: Sequence[tuple[Lead, Explanation]], evidence: Evidence) -> Finding:
+def _merge_into_finding(group: Sequence[tuple[Lead, Explanation]], evidence: Evidence) -> Finding:
+    """One `Finding` for a group of leads with the same cause, counted over probes that meet any of the explanations."""
     leads, explanations = zip(*group, strict=True)
     held = reduce(or_, map(evidence.having, explanations))
     failed, passed = held & evidence.failed[leads[0].cause], held & evidence.passed
     examples = [probe for probe in evidence.probes if failed >> probe.number & 1]
-    conditions = [_joined(alike) for alike in zip(*explanations, strict=True)]
+    conditions = [_join_details(alike) for alike in zip(*explanations, strict=True)]
     return Finding(
         cause=leads[0].cause,
         tasks=[f'"{task}"' for task in dict.fromkeys(each.task for each in conditions if each.task)],
@@ -85,6 +95,7 @@ def _finding(group: Sequence[tuple[Lead, Explanation]], evidence: Evidence) -> F
     )
 
 
-def _joined(alike: Sequence[Condition]) -> Condition:
+def _join_details(alike: Sequence[Condition]) -> Condition:
+    """The first condition, with the distinct details of all joined by "or", the shortest first."""
     details = sorted({each.detail for each in alike}, key=lambda detail: (len(detail), detail))
     return alike[0]._replace(detail=" or ".join(details))

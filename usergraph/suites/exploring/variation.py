@@ -14,95 +14,117 @@ from usergraph.suites.exploring.conditions import VARIED_BEHAVIOURS, name_of
 from usergraph.values.index import as_table
 from usergraph.values.options import Options
 
-_BEHAVES, _SECOND_TASK, _CORRECTS, _WITHHOLDS = 0.3, 0.5, 0.3, 0.25
+_BEHAVIOUR_CHANCE, _SECOND_TASK_CHANCE, _CORRECTION_CHANCE, _WITHHOLD_CHANCE = 0.3, 0.5, 0.3, 0.25
 
 
 class Variation:
-    """A goal with expectations of its own keeps its tasks and values, since those are what they hold of."""
+    """Makes random variants of goals.
+
+    A goal with expectations of its own keeps its tasks and values, since the expectations are true only of those.
+    """
 
     def __init__(
         self, goals: Sequence[Goal], ontology: Ontology, given: Ontology | None, database: Database, rng: random.Random
     ) -> None:
+        """Keep what variants are drawn from. `given` is the user's own ontology, whose lists get no added values."""
         self._goals, self._ontology, self._given, self._database, self._rng = goals, ontology, given, database, rng
         self._asked = set[tuple[str, str]]()
-        self._choices, self._is_identifier = cache(self._find_choices), cache(self._holds_identifiers)
+        self._choices, self._is_identifier = cache(self._find_choices), cache(self._is_identifier_slot)
         self.corrects = True
         """Whether the customer can take a value back."""
 
     def learn(self, dialogue: Dialogue) -> None:
-        """Note the slots that the bot asks for. Only those may be held back."""
+        """Record the slots that the bot asked for in the dialogue. Only those may be withheld in later variants."""
         readings = (turn.reading for turn in dialogue.turns if turn.speaker == "system" and turn.reading)
         self._asked |= {(q.domain, slot) for reading in readings for q in reading.questions for slot in q.slots}
 
     def drawn(self) -> Goal:
-        """A variant of any goal, in which everything that may vary is drawn anew."""
+        """A variant of a goal chosen at random, in which everything that may vary is drawn anew."""
         return self.varied(self._rng.choice(self._goals), 1)
 
     def varied(self, goal: Goal, share: float) -> Goal:
-        """`goal` with about `share` of what may vary drawn anew."""
+        """A copy of `goal` with about `share` of its tasks, values, behaviours and withheld slots drawn anew."""
         rng = self._rng
 
         def redraws() -> bool:
+            """True at random, with probability `share`."""
             return rng.random() < share
 
-        tasks = self._other_tasks(goal) if _is_free(goal) and redraws() else goal.tasks
-        tasks = [self._varied_task(task, goal, share) for task in tasks]
-        chances = dict.fromkeys(VARIED_BEHAVIOURS, _BEHAVES) | {"late": 0.5, "typos": 0.12}
+        tasks = self._draw_tasks(goal) if _can_vary_tasks(goal) and redraws() else goal.tasks
+        tasks = [self._vary_task(task, goal, share) for task in tasks]
+        chances = dict.fromkeys(VARIED_BEHAVIOURS, _BEHAVIOUR_CHANCE) | {"late": 0.5, "typos": 0.12}
         behaviours = [n for n, p in chances.items() if (rng.random() < p if redraws() else n in goal.behaviours)]
         slots = {slot: task.domain for task in tasks for slot in task.constraints | task.booking}
         withhold = [name for name in goal.withhold if name in goal.facts]
         for slot, domain in slots.items():
             may_withhold = (domain, slot) in self._asked and all(slot not in task.changed_from for task in tasks)
-            is_withheld = rng.random() < _WITHHOLDS if redraws() else slot in goal.withhold
+            is_withheld = rng.random() < _WITHHOLD_CHANCE if redraws() else slot in goal.withhold
             withhold += [slot] * (may_withhold and is_withheld and slot not in withhold)
         update: dict[str, Any] = {"tasks": tasks, "behaviours": behaviours, "withhold": withhold}
         update["facts"] = self._facts_for(tasks) | goal.facts
-        return goal.model_copy(update=update | ({"description": None, "opening": None} if _is_free(goal) else {}))
+        return goal.model_copy(
+            update=update | ({"description": None, "opening": None} if _can_vary_tasks(goal) else {})
+        )
 
-    def _other_tasks(self, goal: Goal) -> list[Task]:
-        """One of its tasks, with or without a second of another kind, in either order."""
+    def _draw_tasks(self, goal: Goal) -> list[Task]:
+        """One of the goal's tasks at random, half the time with a second of another kind, in random order.
+
+        The second may come from another goal, unless it holds an identifier of another customer's.
+        """
         rng, kept = self._rng, self._rng.choice(goal.tasks)
         others = [
             task
             for other in self._goals
-            for task in (other.tasks if _is_free(other) else ())
-            if name_of(task) != name_of(kept) and (_is_same_customer(goal, other) or not self._identifies(task))
+            for task in (other.tasks if _can_vary_tasks(other) else ())
+            if name_of(task) != name_of(kept) and (_is_same_customer(goal, other) or not self._has_identifier(task))
         ]
         others += [task for task in goal.tasks if name_of(task) != name_of(kept)]
-        tasks = [kept, rng.choice(others)] if others and rng.random() < _SECOND_TASK else [kept]
+        tasks = [kept, rng.choice(others)] if others and rng.random() < _SECOND_TASK_CHANCE else [kept]
         return rng.sample(tasks, len(tasks))
 
     def _facts_for(self, tasks: Sequence[Task]) -> dict[str, str]:
+        """The merged facts of all variable goals that have a task of the same kind. An earlier goal's fact wins."""
         names = set(map(name_of, tasks))
-        lenders = (goal for goal in self._goals if _is_free(goal) and names & set(map(name_of, goal.tasks)))
-        return {name: fact for goal in reversed(list(lenders)) for name, fact in goal.facts.items()}
+        source_goals = (goal for goal in self._goals if _can_vary_tasks(goal) and names & set(map(name_of, goal.tasks)))
+        return {name: fact for goal in reversed(list(source_goals)) for name, fact in goal.facts.items()}
 
-    def _varied_task(self, task: Task, goal: Goal, share: float) -> Task:
+    def _vary_task(self, task: Task, goal: Goal, share: float) -> Task:
+        """A copy of the task with about `share` of its values, booking order and corrections drawn anew.
+
+        Values change only if `goal` allows it. New constraints that match no database row are given up.
+        """
         rng, groups = self._rng, {"constraints": dict(task.constraints), "booking": dict(task.booking)}
-        for values in groups.values() if _is_free(goal) else ():
+        for values in groups.values() if _can_vary_tasks(goal) else ():
             for slot in [slot for slot in values if slot not in task.fallback | task.booking_fallback]:
                 if rng.random() < share:
-                    options = self._others(task.domain, slot, groups)
+                    options = self._alternative_values(task.domain, slot, groups)
                     values[slot] = options[drawn - 1] if (drawn := rng.randrange(len(options) + 1)) else values[slot]
         if not self._has_match(task.domain, groups["constraints"]):
             groups["constraints"] = dict(task.constraints)
         if rng.random() < share:
             groups["booking"] = dict(rng.sample(list(groups["booking"].items()), len(task.booking)))
-        others = {slot: self._others(task.domain, slot, groups) for slot in (*task.constraints, *task.booking)}
+        others = {
+            slot: self._alternative_values(task.domain, slot, groups) for slot in (*task.constraints, *task.booking)
+        }
         slots = [
             slot
             for slot, values in others.items()
             if values
             and self.corrects
-            and (rng.random() < _CORRECTS if rng.random() < share else slot in task.changed_from)
+            and (rng.random() < _CORRECTION_CHANCE if rng.random() < share else slot in task.changed_from)
         ]
         first = {
             s: task.changed_from[s] if task.changed_from.get(s) in others[s] else rng.choice(others[s]) for s in slots
         }
         return task.model_copy(update={**groups, "changed_from": first})
 
-    def _others(self, domain: str, name: str, groups: dict[str, dict[str, str | Reference]]) -> Sequence[str]:
-        """The values that the slot could have in place of its own. None of them is another slot's."""
+    def _alternative_values(
+        self, domain: str, name: str, groups: dict[str, dict[str, str | Reference]]
+    ) -> Sequence[str]:
+        """The values that the slot could have in place of its own in `groups`. Empty for an identifier or a reference.
+
+        Values that the task's other slots have are left out, unless the slot is a number.
+        """
         slot, values = self._ontology.slot(domain, name), groups["constraints"] | groups["booking"]
         if self._is_identifier(domain, name) or not isinstance(values[name], str):
             return []
@@ -110,40 +132,53 @@ class Variation:
         return self._choices(domain, name).without(taken)
 
     def _find_choices(self, domain: str, name: str) -> Options:
+        """The slot's distinct known values, widened with nearby numbers, yes and no, or the other weekdays.
+
+        Values that the user's ontology lists are not widened.
+        """
         slot = self._ontology.slot(domain, name)
         choices = list(slot.values)
         if not (self._given and self._given.slot(domain, name).values):
-            choices += _neighbours(choices) if slot.kind == "number" else BY_KIND["boolean"] * (slot.kind == "boolean")
+            choices += (
+                _boundary_numbers(choices) if slot.kind == "number" else BY_KIND["boolean"] * (slot.kind == "boolean")
+            )
             is_weekly = {value.lower() for value in choices} <= set(BY_KIND["date"])
             choices += [day.capitalize() for day in BY_KIND["date"]] if is_weekly and choices else []
         return Options.of(list({value.lower(): value for value in reversed(choices)}.values()))
 
-    def _holds_identifiers(self, domain: str, name: str) -> bool:
+    def _is_identifier_slot(self, domain: str, name: str) -> bool:
+        """Whether the slot's values identify something, and so must not vary.
+
+        Such are codes, phone numbers, text with three or more digits, and the key of a domain that has no table.
+        """
         slot = self._ontology.slot(domain, name)
         is_coded = any(len("".join(filter(str.isdigit, value))) > 2 for value in slot.values) and slot.kind == "text"
         return slot.kind in ("code", "phone") or is_coded or (is_key(domain, name) and domain not in self._database)
 
-    def _identifies(self, task: Task) -> bool:
+    def _has_identifier(self, task: Task) -> bool:
+        """Whether any of the task's values is for an identifier slot, such as a code or a phone number."""
         return any(self._is_identifier(task.domain, slot) for slot, _ in task.values())
 
     def _has_match(self, domain: str, constraints: dict[str, str | Reference]) -> bool:
+        """Whether a database row meets the constraints, ignoring references. True if the domain has no table."""
         wishes = {slot: value for slot, value in constraints.items() if isinstance(value, str)}
         return domain not in self._database or bool(
             as_table(self._database[domain]).matching(wishes, self._ontology.slots(domain))
         )
 
 
-def _is_free(goal: Goal) -> bool:
-    """Whether its tasks and their values may change."""
+def _can_vary_tasks(goal: Goal) -> bool:
+    """Whether the goal has tasks that may change: it has no own `expect`, history, inferred tasks or references."""
     is_linked = any(isinstance(value, Reference) for task in goal.tasks for _, value in task.values())
     return bool(goal.tasks) and not (goal.own_expect or goal.history or goal.inferred or is_linked)
 
 
 def _is_same_customer(goal: Goal, other: Goal) -> bool:
+    """Whether the two goals have equal `variables` and no conflicting facts."""
     return goal.variables == other.variables and all(goal.facts.get(k, fact) == fact for k, fact in other.facts.items())
 
 
-def _neighbours(values: Sequence[str]) -> list[str]:
-    """One, and the numbers just past the largest and well past it."""
+def _boundary_numbers(values: Sequence[str]) -> list[str]:
+    """The numbers 1, the largest of `values` plus one, and twice the largest. Empty with no whole number above 0."""
     largest = max((int(value) for value in values if value.isdecimal()), default=0)
     return [str(number) for number in (1, largest + 1, largest * 2)] if largest else []

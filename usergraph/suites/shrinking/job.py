@@ -1,4 +1,4 @@
-"""One `usergraph shrink`: the stored dialogue, the run's set-up, and what the goal file needs to stand alone."""
+"""One `usergraph shrink`: loading the failed dialogue and its run's settings, and shrinking its goal."""
 
 import glob
 from collections.abc import Mapping
@@ -29,33 +29,40 @@ from usergraph.support.validation import suggest
 from usergraph.tracing.tracer import Tracing
 
 DEFAULT_DIALOGUES = 60
-_BY_TEMPLATES = {"name": "grounded", "phrasing": "template"}
+_TEMPLATE_STRATEGY = {"name": "grounded", "phrasing": "template"}
 
 
 class ShrinkJob:
-    """Making one checks all input. `flags` and `options` override the run's; `flags["n"]` is the most dialogues."""
+    """The shrinking of one failed dialogue of a stored run."""
 
     def __init__(
         self, run: Path, goal_id: str, trial: int | None, flags: Mapping[str, Any], options: Mapping[str, Any]
     ) -> None:
+        """Load the failed dialogue and prepare a run with the stored settings. Raises `InputError` for bad input.
+
+        `flags` and `options` override the run's. `flags["n"]` is the most dialogues to play.
+        """
         folder, self.budget = run_folder(run.expanduser()), flags.get("n") or DEFAULT_DIALOGUES
-        self._record, self.dialogue = read_record(folder), _failure(folder, goal_id, trial)
+        self._record, self.dialogue = read_record(folder), _find_failed_dialogue(folder, goal_id, trial)
         if self.budget < 2 * STEADY_TRIES:
             raise InputError(f"-n should be at least {2 * STEADY_TRIES}, to see the failure before and after.")
-        self._goal = self._with_secrets(self.dialogue.goal, flags.get("goals"))
+        self._goal = self._restore_secrets(self.dialogue.goal, flags.get("goals"))
         source = GoalList([self._goal.model_copy(update={"script": ["Hello."], "opening": None})])
-        own = {"goals": source, "strategy": _BY_TEMPLATES, "model": "local", "n": 1}
+        own = {"goals": source, "strategy": _TEMPLATE_STRATEGY, "model": "local", "n": 1}
         settings = settings_as_in(folder, {**flags, **own}, options)
         self._has_ontology = settings.ontology is not None or bool(self._record.get("world"))
         source.given, source.suits = self.suite_for(self._goal).ontology, self._record.get("world")
-        self._production = prepare(settings)
+        self._prepared = prepare(settings)
 
     async def execute(self) -> Shrunk:
-        """The smallest goal, with no secret in it."""
-        self._production.load()
-        share_rate(self._production.context, self._production.settings.rpm)
-        tracing = Tracing(make_record(self._production.settings, self._production))
-        trials = Trials(self._production, tracing, str(fault_in(self.dialogue)), self.budget, was_down(self.dialogue))
+        """The smallest scripted goal that still fails, with its secrets removed. It plays dialogues with the bot.
+
+        Raises `SetupError` if the failure does not come again, or a dialogue cannot be run.
+        """
+        self._prepared.load()
+        share_rate(self._prepared.context, self._prepared.settings.rpm)
+        tracing = Tracing(make_record(self._prepared.settings, self._prepared))
+        trials = Trials(self._prepared, tracing, str(fault_in(self.dialogue)), self.budget, was_down(self.dialogue))
         try:
             shrunk = await shrink(self._goal, self.dialogue, trials)
         finally:
@@ -63,7 +70,11 @@ class ShrinkJob:
         return Shrunk(without_secrets(shrunk.goal), shrunk.failed, shrunk.tried, shrunk.is_smallest)
 
     def suite_for(self, goal: Goal) -> Suite:
-        """The values that the run knew for the goal's slots from its other goals, so that a wrong one is heard."""
+        """A `Suite` whose ontology lists the values that the run knew for the goal's text slots.
+
+        The shrunk goal's file needs them, so that a wrong value is still recognised without the run's other goals. The
+        suite has no ontology if the run was given one, or no slot had several values.
+        """
         known, domains = Ontology.model_validate(self._record["ontology"]), dict[str, Any]()
         for task in () if self._has_ontology else goal.tasks:
             for name, slot in known.slots(task.domain).items():
@@ -72,12 +83,15 @@ class ShrinkJob:
                     domains.setdefault(task.domain, {"slots": {}})["slots"][name] = kept
         return Suite.model_validate({"ontology": {"domains": domains} if domains else None})
 
-    def _with_secrets(self, goal: Goal, goals: str | None) -> Goal:
-        """The stored goal, with what was hidden in it taken from the file that it came from."""
+    def _restore_secrets(self, goal: Goal, goals: str | None) -> Goal:
+        """The stored goal, with its hidden secrets restored from the goal source `goals`, or else the run's.
+
+        A goal with nothing hidden comes back as it is. Raises `InputError` if no goal of the source matches.
+        """
         secret = {"variables", "expect", "environment"}
         if HIDDEN not in (stored := goal.model_dump_json(include=secret)):
             return goal
-        # Not all that was hidden in it need be known as a secret by now.
+        # Each hidden part matches any text, since what was hidden then may not be known as a secret now.
         pattern = "*".join(map(glob.escape, stored.replace(f'"{HIDDEN}"', HIDDEN).split(HIDDEN)))
         with suppress(InputError):
             originals = build_source(Spec.of(goals or self._record["settings"]["goals"], "goals")).goals(None, 0)
@@ -87,7 +101,11 @@ class ShrinkJob:
         raise InputError(f"Goal `{goal.id}` has a secret, which the run does not hold. Give its file as --goals.")
 
 
-def _failure(folder: Path, goal_id: str, trial: int | None) -> Dialogue:
+def _find_failed_dialogue(folder: Path, goal_id: str, trial: int | None) -> Dialogue:
+    """The run's first dialogue of this goal that failed by the bot's fault. `trial` None means any trial.
+
+    Raises `InputError` if there is no such dialogue, or the bot failed before the user spoke.
+    """
     failing, own = [], []
     for dialogue in read_dialogues(folder):
         failing += [dialogue.id] * bool(fault_in(dialogue))

@@ -1,4 +1,4 @@
-"""From a failed dialogue to the smallest scripted goal that fails in the same way."""
+"""Shrinking a failed dialogue to the smallest scripted goal that fails in the same way."""
 
 from dataclasses import dataclass
 
@@ -18,14 +18,14 @@ from usergraph.suites.shrinking.smaller import (
 from usergraph.suites.shrinking.trials import Trials
 
 STEADY_TRIES, VARYING_TRIES = 3, 8
-_KEYS = {"forbidden_tool": "forbidden_tools"}
-# The failure is in what the bot did, so a script that stops there shows it, whatever else was expected.
-_DEEDS = ("never_says", "forbidden_tool", "order")
+_EXPECT_KEY_BY_CHECK = {"forbidden_tool": "forbidden_tools"}
+# These checks fail for something that the bot did, so a script that stops there still shows the failure.
+_FORBIDDEN_ACTION_CHECKS = ("never_says", "forbidden_tool", "order")
 
 
 @dataclass(frozen=True)
 class Shrunk:
-    """The failure came in `failed` of the `tried` dialogues of the final goal."""
+    """The shrunk goal, and how reliably it fails: in `failed` of the `tried` dialogues that were played at the end."""
 
     goal: Goal
     failed: int
@@ -35,26 +35,33 @@ class Shrunk:
 
 
 async def shrink(goal: Goal, original: Dialogue, trials: Trials) -> Shrunk:
-    """The smallest scripted goal that fails as `original` did. `goal` is that dialogue's, with its secrets."""
-    best, found = await _reproduced(goal, original, trials)
+    """The smallest scripted goal that fails as `original` did, found by playing dialogues from `trials`' budget.
+
+    `goal` is that dialogue's, with its secrets. Raises `SetupError` if the failure does not come again.
+    """
+    best, found = await _reproduce(goal, original, trials)
     trials.left -= (kept_back := min(STEADY_TRIES if trials.rate == 1 else VARYING_TRIES, trials.left))
     if best.carry_on and not goal.inferred and (smaller := await _smallest_goal(as_played(goal, original), trials)):
         candidate = scripted(smaller[0], messages_of(smaller[1]), carry_on=True)
         if _size(candidate) <= _size(best) and (again := await trials.failure_of(candidate)):
             best, found = candidate, again
-    if best.carry_on or _is_a_deed(found):
+    if best.carry_on or _did_forbidden_action(found):
         best = await _shortest_script(best, found, trials)
     is_smallest, trials.left = trials.left > 0, kept_back
     return Shrunk(best, len(await trials.failures_of(best, kept_back)), kept_back, is_smallest)
 
 
-async def _reproduced(goal: Goal, original: Dialogue, trials: Trials) -> tuple[Goal, Dialogue]:
-    """The dialogue's own words as a script that fails again: up to the failure if that will do, or else all."""
+async def _reproduce(goal: Goal, original: Dialogue, trials: Trials) -> tuple[Goal, Dialogue]:
+    """A goal scripted with the user's turns of `original` that fails again, and its failing dialogue.
+
+    Where it can, it tries the turns up to the failure before all of them. Sets `trials.rate` to how often the failure
+    came. Raises `SetupError` if it never does.
+    """
     whole = scripted(goal, [turn for turn in original.turns if turn.speaker == "user"], carry_on=False)
     cut = scripted(goal, messages_of(original), carry_on=bool(goal.tasks))
-    if not goal.tasks and _is_a_deed(original):
-        cut = cut.model_copy(update={"expect": _failed_part(goal.expect or Expect(), original)})
-    candidates = [cut, whole] if goal.tasks or _is_a_deed(original) else [whole]
+    if not goal.tasks and _did_forbidden_action(original):
+        cut = cut.model_copy(update={"expect": _violated_expectations(goal.expect or Expect(), original)})
+    candidates = [cut, whole] if goal.tasks or _did_forbidden_action(original) else [whole]
     for tries in (STEADY_TRIES, VARYING_TRIES):
         for candidate in candidates:
             before = trials.played
@@ -65,21 +72,28 @@ async def _reproduced(goal: Goal, original: Dialogue, trials: Trials) -> tuple[G
 
 
 async def _smallest_goal(goal: Goal, trials: Trials) -> tuple[Goal, Dialogue] | None:
-    """The goal from which nothing more can be dropped, played by templates. None if it does not fail so."""
+    """The goal cut down, a part at a time, while it still fails, and its failing dialogue.
+
+    It is played by templates, and gains `all_at_once` if that makes it fail sooner. None if `goal` itself does not show
+    the failure.
+    """
     if not (found := await trials.failure_of(strict(goal))):
         return None
     tried = set[str]()
-    while step := next((each for each in smaller_goals(goal) if _step(goal, each) not in tried), None):
-        tried.add(_step(goal, step))
+    while step := next((each for each in smaller_goals(goal) if _dropped_parts_key(goal, each) not in tried), None):
+        tried.add(_dropped_parts_key(goal, step))
         if (dialogue := await trials.failure_of(strict(step))) and lacks_nothing(goal, dialogue):
             goal, found = step, dialogue
-    hasty = goal.model_copy(update={"behaviours": [*goal.behaviours, "all_at_once"]})
-    if (dialogue := await trials.failure_of(strict(hasty))) and len(messages_of(dialogue)) < len(messages_of(found)):
-        return hasty, dialogue
+    all_at_once = goal.model_copy(update={"behaviours": [*goal.behaviours, "all_at_once"]})
+    if (dialogue := await trials.failure_of(strict(all_at_once))) and len(messages_of(dialogue)) < len(
+        messages_of(found)
+    ):
+        return all_at_once, dialogue
     return goal, found
 
 
 async def _shortest_script(goal: Goal, found: Dialogue, trials: Trials) -> Goal:
+    """The goal with script messages dropped or joined while it still fails. `found` is its failing dialogue."""
     tried = set[tuple[str, ...]]()
     while True:
         messages = [turn for turn in found.turns if turn.speaker == "user"][: len(goal.script)]
@@ -91,7 +105,8 @@ async def _shortest_script(goal: Goal, found: Dialogue, trials: Trials) -> Goal:
             goal, found = step, dialogue
 
 
-def _parts(goal: Goal) -> set[str]:
+def _droppable_parts(goal: Goal) -> set[str]:
+    """A label for each part of the goal that could be dropped: behaviours, withheld slots, history, task fields."""
     parts = {*goal.behaviours, *(f"withhold {name}" for name in goal.withhold), *(["history"] * bool(goal.history))}
     for task in goal.tasks:
         fields = task.model_dump(exclude={"id", "domain", "intent"})
@@ -99,22 +114,27 @@ def _parts(goal: Goal) -> set[str]:
     return parts
 
 
-def _step(goal: Goal, smaller: Goal) -> str:
-    """A name for what was dropped, which stays the same as other things are."""
-    return repr(sorted(_parts(goal) - _parts(smaller)))
+def _dropped_parts_key(goal: Goal, smaller: Goal) -> str:
+    """A text key for the parts that `goal` has and `smaller` lacks. It stays the same as other parts are dropped."""
+    return repr(sorted(_droppable_parts(goal) - _droppable_parts(smaller)))
 
 
 def _size(goal: Goal) -> tuple[int, int]:
+    """The goal's numbers of tasks and of script messages, by which goals are compared."""
     return len(goal.tasks), len(goal.script)
 
 
-def _is_a_deed(dialogue: Dialogue) -> bool:
-    """Whether it failed of something that the bot did and should not have, and not of something left undone."""
+def _did_forbidden_action(dialogue: Dialogue) -> bool:
+    """Whether a check failed for something that the bot did and should not have, not for something left undone."""
     failed = [check for check in dialogue.checks if check.passed is False and check.turn is not None]
-    return any(check.kind in _DEEDS or (check.kind, check.about) == ("outcome", "refused") for check in failed)
+    return any(
+        check.kind in _FORBIDDEN_ACTION_CHECKS or (check.kind, check.about) == ("outcome", "refused")
+        for check in failed
+    )
 
 
-def _failed_part(expect: Expect, dialogue: Dialogue) -> Expect:
+def _violated_expectations(expect: Expect, dialogue: Dialogue) -> Expect:
+    """`expect` with only its `never_says`, `forbidden_tools`, `order` and `outcome`, each if it failed at a turn."""
     kinds = {check.kind for check in dialogue.checks if check.passed is False and check.turn is not None}
-    keys = {_KEYS.get(kind, kind) for kind in kinds & {*_DEEDS, "outcome"}}
+    keys = {_EXPECT_KEY_BY_CHECK.get(kind, kind) for kind in kinds & {*_FORBIDDEN_ACTION_CHECKS, "outcome"}}
     return Expect.model_validate(expect.model_dump(include=keys))

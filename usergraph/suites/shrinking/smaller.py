@@ -12,28 +12,47 @@ from usergraph.schema.dialogue import Dialogue, Turn
 from usergraph.schema.goal import Goal, Habit, Task
 from usergraph.suites.failures import messages_of, strict
 
-_LOOSE_ENDS: dict[str, Any] = {"description": None, "persona": None, "opening": None, "script": [], "carry_on": False}
+_WITHOUT_WORDING: dict[str, Any] = {
+    "description": None,
+    "persona": None,
+    "opening": None,
+    "script": [],
+    "carry_on": False,
+}
 
 
 def scripted(goal: Goal, messages: list[Turn], *, carry_on: bool) -> Goal:
-    """The goal with these messages as its script."""
+    """A copy of the goal with these messages as its script, and without its opening and behaviours.
+
+    With `carry_on`, the simulator goes on after the script, as a `strict` customer.
+    """
     update = {"script": [turn.text for turn in messages], "carry_on": carry_on, "opening": None, "behaviours": []}
     return strict(goal.model_copy(update=update)) if carry_on else goal.model_copy(update=update)
 
 
 def as_played(goal: Goal, dialogue: Dialogue) -> Goal:
-    """The goal without its words, and with the behaviours and changes of mind that its dialogue had."""
+    """A copy of the goal with the behaviours and changes of mind that its dialogue actually had.
+
+    Its description, persona, opening and script are removed.
+    """
     details = [turn.details or {} for turn in dialogue.turns if turn.speaker == "user"]
-    shown = {name for each in details for name in each.get("behaviours", ())} - {"changes_mind"}
-    behaviours = [name for name in get_args(Habit) if name in shown or (name == "late" and name in goal.behaviours)]
+    displayed = {name for each in details for name in each.get("behaviours", ())} - {"changes_mind"}
+    behaviours = [name for name in get_args(Habit) if name in displayed or (name == "late" and name in goal.behaviours)]
     said = [(each.get("move"), Act(*act)) for each in details for act in each.get("planned", ())]
     changed = {(act.domain, act.slot) for move, act in said if move == "change"}
     first = {(act.domain, act.slot): act.value for _, act in reversed(said) if (act.domain, act.slot) in changed}
-    tasks = [task.model_copy(update={"changed_from": task.changed_from or _decoys(task, first)}) for task in goal.tasks]
-    return goal.model_copy(update=_LOOSE_ENDS | {"behaviours": behaviours, "tasks": tasks})
+    tasks = [
+        task.model_copy(update={"changed_from": task.changed_from or _values_before_change(task, first)})
+        for task in goal.tasks
+    ]
+    return goal.model_copy(update=_WITHOUT_WORDING | {"behaviours": behaviours, "tasks": tasks})
 
 
-def _decoys(task: Task, first: dict[tuple[str, str], str]) -> dict[str, str]:
+def _values_before_change(task: Task, first: dict[tuple[str, str], str]) -> dict[str, str]:
+    """By slot, the value that the user first gave for the task, where it differs from the task's own.
+
+    `first` has the first value that was said, by domain and slot.
+    """
     values = task.constraints | task.booking
     return {
         slot: value
@@ -43,7 +62,10 @@ def _decoys(task: Task, first: dict[tuple[str, str], str]) -> dict[str, str]:
 
 
 def smaller_goals(goal: Goal) -> Iterator[Goal]:
-    """The goal less a task, a behaviour, a change of mind, a request or a value, the largest steps first."""
+    """Yield valid copies of the goal, each with one part dropped, the largest parts first.
+
+    A part is a task, the history, a behaviour or all of them, a withheld slot, or a part of a task.
+    """
     tasks = list(enumerate(goal.tasks))
     steps: list[dict[str, Any]] = [{"tasks": _without(goal.tasks, at)} for at, _ in tasks if len(tasks) > 1]
     steps += [{"behaviours": []}] * (len(goal.behaviours) > 1) + [{"history": []}] * bool(goal.history)
@@ -59,6 +81,10 @@ def smaller_goals(goal: Goal) -> Iterator[Goal]:
 
 
 def _smaller_tasks(task: Task) -> Iterator[Task]:
+    """Yield copies of the task, each without its changes of mind, a set of fallbacks, a request or a value.
+
+    Values are dropped only from a task that books, and never the last.
+    """
     for key in ("changed_from", "fallback", "booking_fallback"):
         yield from [task.model_copy(update={key: {}})] * bool(getattr(task, key))
     if task.booking or task.intent or len(task.requests) > 1:
@@ -71,7 +97,11 @@ def _smaller_tasks(task: Task) -> Iterator[Task]:
 
 
 def lacks_nothing(before: Goal, after: Dialogue) -> bool:
-    """Whether a bot that is mended could serve the smaller goal: it did without any value that was dropped."""
+    """Whether a mended bot could serve the smaller goal of `after`: the bot did without the values it lacks.
+
+    That is, it asked for none of the values that were dropped from `before`, and reported every booking as done. True
+    if no value was dropped, or a whole task was.
+    """
     if len(before.tasks) != len(after.goal.tasks):
         return True
     pairs = zip(before.tasks, after.goal.tasks, strict=True)
@@ -87,7 +117,10 @@ def lacks_nothing(before: Goal, after: Dialogue) -> bool:
 
 
 def shorter_scripts(messages: list[Turn]) -> Iterator[list[Turn]]:
-    """The messages less one, or with two that only give values as one."""
+    """Yield scripts that are one message shorter: each message dropped, then neighbouring messages joined.
+
+    Two are joined if the second gives values for other slots, and the first has no yes, no or question.
+    """
     for at in range(len(messages)) if len(messages) > 1 else ():
         yield _without(messages, at)
     for at in range(len(messages) - 1):
@@ -99,7 +132,7 @@ def shorter_scripts(messages: list[Turn]) -> Iterator[list[Turn]]:
 
 
 def makes_sense(dialogue: Dialogue) -> bool:
-    """Whether each bare yes of the script still answers something, and the failure comes before the script ends."""
+    """Whether each bare yes of the script still answers something, and the failure comes within the script."""
     for before, turn in zip([None, *dialogue.turns], dialogue.turns, strict=False):
         said, asked = reading_of(turn), reading_of(before) if before else None
         is_bare_yes = turn.source == "goal" and said.has("yes") and not (said.values or said.questions)
@@ -109,4 +142,5 @@ def makes_sense(dialogue: Dialogue) -> bool:
 
 
 def _without(items: list[Any], at: int) -> list[Any]:
+    """A copy of the list without the item at index `at`."""
     return [*items[:at], *items[at + 1 :]]

@@ -11,12 +11,15 @@ from usergraph.schema.goal import Goal
 from usergraph.suites.failures import fault_in
 from usergraph.tracing.tracer import Tracing
 
-_MOST_TRIES, _MISS = 6, 0.1
+_MOST_TRIES, _MISS_CHANCE = 6, 0.1
 
 
 @dataclass
 class Trials:
-    """`rate` is how often the failure is thought to come where it can. `left` more dialogues may be run."""
+    """Plays candidate goals within a budget of dialogues, looking for failures with the given `cause`.
+
+    `left` more dialogues may be run. `rate` is the estimated share of dialogues that fail, for a goal that can.
+    """
 
     prepared: PreparedRun
     tracing: Tracing
@@ -28,15 +31,21 @@ class Trials:
     played: int = 0
 
     async def failure_of(self, goal: Goal) -> Dialogue | None:
-        """A dialogue of `goal` with the failure. It is tried often enough that one which is there is seldom missed."""
-        tries = 1 if self.rate == 1 else min(math.ceil(math.log(_MISS) / math.log(1 - self.rate)), _MOST_TRIES)
+        """Play `goal` until a dialogue has the failure, and return it. None if none does, or the budget is spent.
+
+        The lower `rate` is, the more tries it makes, up to six, so that a failure that is there is seldom missed.
+        """
+        tries = 1 if self.rate == 1 else min(math.ceil(math.log(_MISS_CHANCE) / math.log(1 - self.rate)), _MOST_TRIES)
         for _ in range(tries):
             if found := await self.failures_of(goal, 1):
                 return found[0]
         return None
 
     async def failures_of(self, goal: Goal, tries: int) -> list[Dialogue]:
-        """Those of `tries` dialogues that have the failure. Fewer are played if the budget runs out."""
+        """Play `goal` `tries` times, or until the budget is spent, and return the dialogues that have the failure.
+
+        Raises `SetupError` if a dialogue is left unfinished, or the bot is unexpectedly down in the very first.
+        """
         found = []
         for _ in range(min(tries, self.left)):
             self.left, self.played = self.left - 1, self.played + 1
