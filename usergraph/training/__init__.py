@@ -1,1 +1,1 @@
-"""Adapters for small models: their data, their training and their loading."""
+"""Training adapters for small models, and the data that they are trained on."""

@@ -16,7 +16,10 @@ from usergraph.support.files import write_whole
 
 @dataclass(frozen=True)
 class Recipe:
-    """`layers` is a pattern for the linear layers that get the adapter, and `whole` are modules that learn in full."""
+    """The settings of a LoRA adapter and its training.
+
+    `layers` is a pattern for the linear layers that get the adapter, and `whole` are modules that learn in full.
+    """
 
     layers: str
     whole: tuple[str, ...] = ()
@@ -25,7 +28,7 @@ class Recipe:
 
 
 def with_adapter(network: Any, recipe: Recipe, start: Path | None = None, seed: int = 0) -> PeftModel:
-    """`network` with a new adapter, or with the one in `start`, on a GPU if there is one."""
+    """`network` with a new LoRA adapter, or with the one in `start`, on a GPU if there is one. It seeds torch."""
     torch.manual_seed(seed)
     config = LoraConfig(
         r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules=recipe.layers, modules_to_save=list(recipe.whole)
@@ -44,7 +47,10 @@ def multiplies_in_bfloat16(device: torch.device) -> bool:
 
 
 def prepare_frozen(network: PeftModel, part: nn.Module | None = None) -> PeftModel:
-    """`network`, with the frozen linear layers of `part`, or all, in the quickest form: 16 bits, or else 8."""
+    """Convert the frozen linear layers of `part`, or of all of `network`, in place, and return `network`.
+
+    They take the quickest form: bfloat16 where the device supports it, or else 8 bits.
+    """
     part = network if part is None else part
     if not multiplies_in_bfloat16(next(network.parameters()).device):
         quantise(part, passes_gradients=True)
@@ -56,7 +62,7 @@ def prepare_frozen(network: PeftModel, part: nn.Module | None = None) -> PeftMod
 
 
 def save_adapter(network: PeftModel, out: Path) -> None:
-    """Write the adapter as PEFT reads it, in 16 bits."""
+    """Write the adapter's config and its weights, in 16 bits, into the folder `out`, as PEFT reads them."""
     network.active_peft_config.save_pretrained(str(out))
     weights = get_peft_model_state_dict(network, save_embedding_layers=False)
     halves = {name: weight.detach().half().cpu().contiguous() for name, weight in weights.items()}

@@ -22,14 +22,17 @@ from usergraph.training.loop import TrainingJob, train
 
 BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 RECIPE = Recipe(layers="all-linear", rank=16, learning_rate=1.5e-3)
-# Most turns keep their service, which takes few examples to learn.
+# The share of turns that keep their service and still teach routing. Most turns keep it, which is quickly learnt.
 _LATER_TURNS_ROUTED = 0.1
-# An answer has four times the tokens of a state, and all else rests on the state.
+# The share of turns that also teach the answer. It has four times the tokens of a state, on which all else rests.
 _TURNS_ANSWERED = 0.3
 
 
 def train_blackboard(corpus: Path, job: TrainingJob) -> None:
-    """Write an adapter for `--system blackboard`, learnt from a corpus in the Schema-Guided format."""
+    """Train and write an adapter for `--system blackboard`, from a corpus in the Schema-Guided format.
+
+    It trains nothing if the folder has this training finished. Raises `InputError` for an empty or misshapen corpus.
+    """
     rng, repo = random.Random(job.seed), job.model or BASE
     schemas, dialogues = read_sgd_release(corpus)
     if not dialogues:
@@ -40,7 +43,7 @@ def train_blackboard(corpus: Path, job: TrainingJob) -> None:
             for services in {tuple(dialogue["services"]) for dialogue in dialogues}
         }
         names = sorted(set(map(domain_of, schemas)))
-        ordered = _services_in_turn(job.in_epochs(dialogues, 1))
+        ordered = _interleave_by_service(job.in_epochs(dialogues, 1))
         texts = [list(sequences(each, ontologies[tuple(each["services"])], names, rng)) for each in ordered]
     if job.folder.is_finished(job.fingerprint(repo, texts)):
         return
@@ -51,7 +54,10 @@ def train_blackboard(corpus: Path, job: TrainingJob) -> None:
 def sequences(
     dialogue: Mapping[str, Any], ontology: Ontology, services: Sequence[str], rng: random.Random
 ) -> Iterator[list[Span]]:
-    """The training texts of a dialogue: one for each exchange, and some for the choice of the service."""
+    """Yield a dialogue's training texts: one for each exchange, and some for the choice of the service.
+
+    Every exchange teaches state tracking, and a random 30% also teach the call, the action and the response.
+    """
     (turns,), symbols = labelled_sgd([dict(dialogue)]), Symbols()
     for place, (said, answer) in enumerate(pairwise(turns)):
         if said.speaker != "user" or answer.speaker != "system":
@@ -60,9 +66,11 @@ def sequences(
         if service != symbols.service or rng.random() < _LATER_TURNS_ROUTED:
             # An opening line is also shown after another service, so that a corpus without any change teaches one.
             was = symbols.service or rng.choice(["", rng.choice(services)])
-            yield [Span(notation.routing_lines(was, said.text)), *_target("service", service)]
+            yield [Span(notation.routing_lines(was, said.text)), *_target_spans("service", service)]
         context = notation.context_lines(service, ontology, turns[: place + 1])
-        changed = _changed(symbols.state.get(service, {}), (said.state or {}).get(service, {}), turns[: place + 1])
+        changed = _changed_values(
+            symbols.state.get(service, {}), (said.state or {}).get(service, {}), turns[: place + 1]
+        )
         symbols.service, symbols.intent, symbols.requested = service, labels["intent"], labels["requested"]
         symbols.state[service] = symbols.state.get(service, {}) | changed
         acts, call = list(dict.fromkeys(act.intent for act in said.acts or [])), notation.NONE
@@ -73,34 +81,35 @@ def sequences(
             call, symbols.offered[service] = notation.NEXT_RESULT, symbols.offered.get(service, 0) + 1
         tracking = [
             Span(context),
-            *_target("acts", ", ".join(acts)),
-            *_target("intent", symbols.intent),
-            *_target("sets", notation.write_values(changed)),
-            *_target("asks", ", ".join(symbols.requested)),
+            *_target_spans("acts", ", ".join(acts)),
+            *_target_spans("intent", symbols.intent),
+            *_target_spans("sets", notation.write_values(changed)),
+            *_target_spans("asks", ", ".join(symbols.requested)),
         ]
         responding = [
             Span(notation.line("state", notation.write_values(symbols.state[service]))),
-            *_target("call", call),
+            *_target_spans("call", call),
             Span(notation.line("results", notation.results_of(symbols, call))),
-            *_target("action", notation.write_acts(answer.acts or [])),
-            *_target("response", answer.text),
+            *_target_spans("action", notation.write_acts(answer.acts or [])),
+            *_target_spans("response", answer.text),
         ]
         yield tracking + responding if rng.random() < _TURNS_ANSWERED else tracking
 
 
-def _services_in_turn(dialogues: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
-    """The dialogues, one of each service at a time, so that a training that is cut short has met all alike."""
+def _interleave_by_service(dialogues: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """The dialogues reordered round-robin by their first service, so that a training cut short has met all alike."""
     by_service = defaultdict(list)
     for dialogue in dialogues:
         by_service[dialogue["services"][0]].append(dialogue)
     return [dialogue for round_ in zip_longest(*by_service.values()) for dialogue in round_ if dialogue]
 
 
-def _target(label: str, value: str) -> list[Span]:
+def _target_spans(label: str, value: str) -> list[Span]:
+    """The two spans of a `label: value` line: the label, which is given, and the value, which is to be learnt."""
     return [Span(f"{label}:"), Span(notation.line(label, value).removeprefix(f"{label}:"), is_target=True)]
 
 
-def _changed(held: Values, labelled: Mapping[str, list[str]], history: Sequence[Turn]) -> Values:
-    """The slots whose value is new, each in the spelling that was said last."""
+def _changed_values(held: Values, labelled: Mapping[str, list[str]], history: Sequence[Turn]) -> Values:
+    """The `labelled` slots whose value differs from that in `held`, each in the spelling last said in `history`."""
     words = " ".join(turn.text for turn in history)
     return {slot: max(spelt, key=words.rfind) for slot, spelt in labelled.items() if held.get(slot) not in spelt}

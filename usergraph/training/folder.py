@@ -24,7 +24,10 @@ class Progress:
 
 
 class AdapterFolder:
-    """With `fresh`, an earlier training in the folder is begun again. Nobody else's files are ever replaced."""
+    """The folder of one training: its adapter, its record and its checkpoint.
+
+    With `fresh`, an earlier training in the folder is begun again. Nobody else's files are ever replaced.
+    """
 
     def __init__(self, path: Path, *, fresh: bool = False) -> None:
         self.path, self._fresh = path, fresh
@@ -32,8 +35,13 @@ class AdapterFolder:
         self._fingerprint: dict[str, Any] = {}
 
     def is_finished(self, fingerprint: dict[str, Any]) -> bool:
-        """Whether the folder already holds this very training, to its end. If not, it is made ready for it."""
-        self._fingerprint, earlier = fingerprint, self._earlier()
+        """Whether the folder holds a finished training with this fingerprint. If not, it is made ready for one.
+
+        An unfinished one is left to resume. A new or `fresh` one gets the folder, a new record and no checkpoint.
+        Raises `InputError` if the folder holds another training (unless `fresh`) or foreign files, or cannot be
+        written.
+        """
+        self._fingerprint, earlier = fingerprint, self._read_record()
         if earlier and not self._fresh:
             if changed := [key for key, value in fingerprint.items() if earlier["usergraph"].get(key) != value]:
                 raise InputError(
@@ -52,7 +60,7 @@ class AdapterFolder:
         return False
 
     def restore(self, weights: list[nn.Parameter], optimiser: torch.optim.Optimizer) -> Progress:
-        """The progress of the checkpoint, whose values are put into `weights` and `optimiser`; none without one."""
+        """Load the checkpoint into `weights` and `optimiser`, and return its progress. Zero progress without one."""
         if not self._checkpoint.exists():
             return Progress()
         state: dict[int, dict[str, torch.Tensor]] = {}
@@ -67,7 +75,7 @@ class AdapterFolder:
         return progress
 
     def save_checkpoint(self, weights: list[nn.Parameter], optimiser: torch.optim.Optimizer, at: Progress) -> None:
-        """Write all that resuming needs as one file, which appears whole or not at all."""
+        """Write the weights, the optimiser's state and the progress `at` as one file, whole or not at all."""
         tensors = {
             f"{place}.{name}": tensor.detach().cpu().contiguous()
             for place, weight in enumerate(weights)
@@ -76,11 +84,15 @@ class AdapterFolder:
         write_whole(self._checkpoint, [save(tensors, {"progress": json.dumps(asdict(at))})])
 
     def finish(self, at: Progress) -> None:
-        """Record that the adapter is final, and drop the checkpoint."""
+        """Mark the training as finished in its record, with the progress `at`, and delete the checkpoint."""
         self._write_record({"finished": True, **asdict(at)})
         self._checkpoint.unlink(missing_ok=True)
 
-    def _earlier(self) -> dict[str, Any] | None:
+    def _read_record(self) -> dict[str, Any] | None:
+        """The record of an earlier training in the folder, or None if the folder is missing or empty.
+
+        Raises `InputError` if it has files but no valid record.
+        """
         if not self.path.is_dir() or not any(self.path.iterdir()):
             return None
         try:
@@ -92,4 +104,5 @@ class AdapterFolder:
             ) from None
 
     def _write_record(self, state: dict[str, Any]) -> None:
+        """Write `training.json`, with the training's fingerprint and the keys of `state`."""
         write_whole(self._record, [json.dumps({"usergraph": self._fingerprint, **state}, indent=2).encode()])

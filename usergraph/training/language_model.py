@@ -33,7 +33,10 @@ class Pack(NamedTuple):
 
 
 def load_causal_model(repo: str) -> Any:
-    """The network of a Hugging Face model that continues text, made to read a `Pack`."""
+    """The float32 network of a Hugging Face causal language model, with attention that reads a `Pack`.
+
+    Raises `InputError` for an encoder-decoder.
+    """
     if load_config(repo).is_encoder_decoder:
         raise InputError(f"--model: {repo} is an encoder-decoder. Training needs a model that continues text.")
     with fetching(repo) as transformers:
@@ -44,7 +47,10 @@ def load_causal_model(repo: str) -> Any:
 
 
 def pack(texts: Iterable[Sequence[Span]], repo: str, *, add_special_tokens: bool = True) -> Pack:
-    """The texts as one `Pack`. Each is tokenised whole, as it will be when the model is used."""
+    """The texts tokenised for `repo` and merged into one `Pack`, in which a shared beginning stands once.
+
+    Each is tokenised whole, as it will be when the model is used.
+    """
     packed, places = Pack([], [], {}), dict[tuple[int, int], int]()
     for spans in texts:
         is_target = [span.is_target for span in spans for _ in span.text]
@@ -60,7 +66,7 @@ def pack(texts: Iterable[Sequence[Span]], repo: str, *, add_special_tokens: bool
 
 
 def pack_loss(model: Any, packed: Pack) -> Tensor:
-    """The mean cross-entropy of the pack's targets. Each token sees only those before it in its own text."""
+    """The model's mean cross-entropy on the pack's targets. Each token sees only those before it in its own text."""
     positions = {place: position for path in packed.paths for position, place in enumerate(path)}
     as_tensor = partial(torch.tensor, device=model.device)
     tokens = as_tensor(packed.tokens)
@@ -78,7 +84,10 @@ def pack_loss(model: Any, packed: Pack) -> Tensor:
 def _attend_along_paths(
     layer: Any, query: Tensor, key: Tensor, value: Tensor, mask: Any, *, scaling: float, paths: list[Tensor], **_: Any
 ) -> tuple[Tensor, None]:
-    """Attention as `transformers` expects it. One mask over the whole tree would take four times as long."""
+    """Causal attention within each path of a `Pack`, as the (output, None) that `transformers` expects.
+
+    `mask` is ignored. One mask over the whole tree would take four times as long.
+    """
     ends = [0, *(int(path[-1]) + 1 for path in paths)]
     queries, mixed = (query[0] * scaling).split([end - start for start, end in pairwise(ends)], dim=1), []
     for path, own in zip(paths, queries, strict=True):

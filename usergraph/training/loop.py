@@ -25,7 +25,7 @@ _BATCHES_SORTED_TOGETHER = 20
 
 @dataclass(frozen=True)
 class TrainingJob:
-    """What the user asked of a training. It ends after `epochs` or `minutes`, whichever comes first."""
+    """The user's settings for one training. It ends after `epochs` or `minutes`, whichever comes first."""
 
     folder: AdapterFolder
     model: str | None = None
@@ -34,12 +34,15 @@ class TrainingJob:
     seed: int = 0
 
     def fingerprint(self, base: str, examples: object) -> dict[str, Any]:
-        """All that must be the same for a training to be resumed."""
+        """What must be unchanged for a training to resume: the base model, a hash of the data, the limits, the seed."""
         data = hashlib.sha256(repr(examples).encode()).hexdigest()
         return {"model": base, "data": data, "epochs": self.epochs, "minutes": self.minutes, "seed": self.seed}
 
     def in_epochs(self, examples: Sequence[Example], default: float) -> list[Example]:
-        """The examples in a new order for each epoch, of which there are `default` unless the user said."""
+        """The examples repeated for `self.epochs`, or else `default`, epochs, shuffled anew for each.
+
+        A fraction of an epoch gives that share of the examples.
+        """
         rng, epochs = random.Random(self.seed), self.epochs or default
         drawn = [example for _ in range(math.ceil(epochs)) for example in rng.sample(examples, len(examples))]
         return drawn[: math.ceil(epochs * len(examples))]
@@ -48,7 +51,7 @@ class TrainingJob:
 def batched(
     examples: Sequence[Example], length: Callable[[Example], int], size: int, rng: random.Random
 ) -> list[list[Example]]:
-    """The examples in random batches, each of like lengths, so that little is padding."""
+    """The examples in batches of up to `size`, in random order. Each has like lengths, so that little is padding."""
     shuffled, stride = rng.sample(examples, len(examples)), size * _BATCHES_SORTED_TOGETHER
     pools = [sorted(shuffled[at : at + stride], key=length) for at in range(0, len(shuffled), stride)]
     batches = [pool[at : at + size] for pool in pools for at in range(0, len(pool), size)]
@@ -62,9 +65,10 @@ def train(
     recipe: Recipe,
     job: TrainingJob,
 ) -> None:
-    """Take one step on each batch, at a rate that warms up and falls to nothing, and write the adapter.
+    """Take one optimiser step on each batch, until they or `job.minutes` run out, and write the adapter.
 
-    A checkpoint is written each minute and at Ctrl-C, and a training that has one goes on from it.
+    The learning rate warms up, and later falls to zero. A checkpoint is written each minute and at Ctrl-C, and a
+    training that has one resumes from it.
     """
     weights: list[nn.Parameter] = [weight for weight in network.parameters() if weight.requires_grad]
     optimiser, device = torch.optim.AdamW(weights, betas=(0.9, 0.98), fused=True), weights[0].device
@@ -76,6 +80,7 @@ def train(
     )
 
     def share_done(steps: float) -> float:
+        """The share of the training that is done after `steps`, by steps or by time, whichever is further."""
         return max(steps / len(batches), at.seconds / (60 * (job.minutes or math.inf)))
 
     try:

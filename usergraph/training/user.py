@@ -36,9 +36,14 @@ _ITEM = re.compile(r'(?m)^\s*\d+[.)]\s*"?(.+?)"?\s*$')
 
 
 def train_user(source: Path, job: TrainingJob) -> None:
-    """Write an adapter for `--set model.adapter`, learnt from the user's turns in `source`."""
-    repo, transcripts = job.model or LOCAL, _sampled(read_transcripts(str(source)), random.Random(job.seed))
-    messages = list(dict.fromkeys(_message(each, place) for each in transcripts for place in _places(each)))
+    """Train and write an adapter for `--set model.adapter`, from the user's turns in the transcripts at `source`.
+
+    It trains nothing if the folder has this training finished. Raises `InputError` if no turn can be learnt from.
+    """
+    repo, transcripts = job.model or LOCAL, _sample_transcripts(read_transcripts(str(source)), random.Random(job.seed))
+    messages = list(
+        dict.fromkeys(_turn_text(each, place) for each in transcripts for place in _usable_turn_numbers(each))
+    )
     if not messages:
         raise InputError(f"{source} has no message of a user's with at most {LONGEST_MESSAGE} characters.")
     if job.folder.is_finished(job.fingerprint(repo, transcripts)):
@@ -46,7 +51,7 @@ def train_user(source: Path, job: TrainingJob) -> None:
     network, model = load_causal_model(repo), huggingface_model(repo, temperature=0)
     plain = wait_for(_plain_wordings(messages, model, kept := job.folder.path / "plain-wordings.json"))
     notice(f"{sum(map(bool, plain.values()))} of {len(plain)} messages have a plain wording that keeps their details.")
-    texts = [found for each in transcripts if (found := list(_texts(each, plain, model)))]
+    texts = [found for each in transcripts if (found := list(_training_texts(each, plain, model)))]
     if not texts:
         raise InputError(f"Nothing in {source} can be learnt from. Give more transcripts, or a larger --model.")
     network, is_chat = prepare_frozen(with_adapter(network, RECIPE, seed=job.seed)), load_tokenizer(repo).chat_template
@@ -55,34 +60,39 @@ def train_user(source: Path, job: TrainingJob) -> None:
     kept.unlink()
 
 
-def _sampled(transcripts: Sequence[Transcript], rng: random.Random) -> list[Transcript]:
-    """Whole dialogues drawn at random, until they hold `MOST_MESSAGES`."""
+def _sample_transcripts(transcripts: Sequence[Transcript], rng: random.Random) -> list[Transcript]:
+    """Whole dialogues drawn at random, until they hold `MOST_MESSAGES`. A notice says if any are left out."""
     drawn, count = list[Transcript](), 0
     for transcript in rng.sample(transcripts, len(transcripts)):
         if count >= MOST_MESSAGES:
             notice(f"Learning from {len(drawn):,} of the {len(transcripts):,} dialogues, drawn at random.")
             break
         drawn.append(transcript)
-        count += len(_places(transcript))
+        count += len(_usable_turn_numbers(transcript))
     return drawn
 
 
-def _places(transcript: Transcript) -> list[int]:
-    """The numbers of the turns to learn from."""
+def _usable_turn_numbers(transcript: Transcript) -> list[int]:
+    """The numbers of the user's turns to learn from: those of 1 to `LONGEST_MESSAGE` characters."""
     said = ((place, turn.text.strip()) for place, turn in enumerate(transcript.turns) if turn.speaker == "user")
     return [place for place, text in said if 0 < len(text) <= LONGEST_MESSAGE]
 
 
-def _message(transcript: Transcript, place: int) -> str:
+def _turn_text(transcript: Transcript, place: int) -> str:
+    """The text of turn number `place`, on one line and with secrets hidden."""
     return one_line(hide_in_text(transcript.turns[place].text))
 
 
 async def _plain_wordings(messages: Sequence[str], model: Model, kept: Path) -> dict[str, list[str]]:
-    """For each message, the model's wordings that keep its details. `kept` saves them for a training that resumes."""
+    """By message, the model's plain rewordings of it that keep its details, which may be none.
+
+    They are cached in the file `kept`, for a training that resumes.
+    """
     known: dict[str, list[str]] = json.loads(kept.read_bytes()) if kept.exists() else {}
     waiting = [message for message in messages if message not in known]
 
     async def reword(message: str) -> None:
+        """Have the model reword `message`, put the wordings that keep its details in `known`, and save the cache."""
         prompt = fill("plain_wordings", message=message, count=_WORDINGS)
         call = Call(prompt, "1.", max_tokens=_WORDINGS * (12 + len(message) // 3), lines=_WORDINGS)
         written = await model.complete(call)
@@ -98,19 +108,26 @@ async def _plain_wordings(messages: Sequence[str], model: Model, kept: Path) -> 
 
 
 def keeps_details(message: str, wording: str) -> bool:
-    """Whether `wording` has the message's figures and most of its words. From any other, the model learns to invent."""
+    """Whether `wording` differs from the message, yet has just its figures and at least half of its word stems.
+
+    From any other wording, the model would learn to invent.
+    """
     own = stems(message)
     has_figures = sorted(re.findall(r"\d+", message)) == sorted(re.findall(r"\d+", wording))
     return wording != message and has_figures and 2 * len(own & stems(wording)) >= len(own)
 
 
-def _texts(transcript: Transcript, plain: Mapping[str, list[str]], model: Model) -> Iterator[list[Span]]:
-    """Each message as the next of its plain wordings and, if the goal is known, as the answer to a turn's prompt."""
-    goal, turns, places = transcript.goal, transcript.turns, _places(transcript)
+def _training_texts(transcript: Transcript, plain: Mapping[str, list[str]], model: Model) -> Iterator[list[Span]]:
+    """Yield the transcript's training texts, each a prompt with a user's message as its target.
+
+    One prompt asks to reword the message's plain wordings. If the goal is known, an early turn also gets the
+    simulator's prompt for that turn. A prompt that is too long for the model is left out.
+    """
+    goal, turns, places = transcript.goal, transcript.turns, _usable_turn_numbers(transcript)
     has_goal = goal.tasks or goal.description not in [turn.text for turn in turns]
     ontology = derive_ontology([goal])
     for place in places:
-        message = _message(transcript, place)
+        message = _turn_text(transcript, place)
         reply = turns[place - 1].text if place and turns[place - 1].speaker == "system" else ""
         calls = [rewording_call(plain[message], reply)] if plain[message] else []
         if has_goal and place <= _TURNS_SHOWN:

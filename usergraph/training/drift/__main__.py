@@ -18,18 +18,21 @@ _SGD_DIALOGUES, _LEAST_WEIGHT = 2500, 0.08
 
 
 def written(name: str) -> list[str]:
-    """The lines of one of the files beside this one."""
+    """The lines of the data file `<name>.txt` in this folder."""
     return (Path(__file__).parent / f"{name}.txt").read_text(encoding="utf-8").splitlines()
 
 
 def written_moves() -> list[list[str]]:
-    """Each move in `moves/`, with a message that makes it."""
+    """A [move, message that makes it] pair for each line of the files in `moves/`."""
     names = sorted(file.stem for file in (Path(__file__).parent / "moves").glob("*.txt"))
     return [row.split(" => ") for name in names for row in written(f"moves/{name}") if row.strip()]
 
 
 def fitted(drift: Drift, drifting: Iterable[str], others: Iterable[str]) -> dict[str, float]:
-    """The weights that count, of a logistic regression. The start of a sentence serves as its intercept."""
+    """By feature, the weights of a logistic regression that tells sentences of `drifting` from those of `others`.
+
+    Weights are rounded, and those near zero are dropped. The start of a sentence serves as the intercept.
+    """
     sides = ((True, drifting), (False, others))
     pairs = sorted({(each, side) for side, texts in sides for text in texts for each in sentences_of(drift, text)})
     counter = CountVectorizer(analyzer=features_of, min_df=3)
@@ -41,7 +44,10 @@ def fitted(drift: Drift, drifting: Iterable[str], others: Iterable[str]) -> dict
 
 
 def main(sgd: Path) -> None:
-    """Write the weights into the package, from the model-written messages and replies, and SGD's turns."""
+    """Train the three drift models and write their weights into the package.
+
+    The data is the model-written messages and replies, and turns from the SGD release at `sgd`.
+    """
     tasks, lines = labelled_tasks(set_aside=False), written_moves()
     replies = [reply for task in tasks for reply in task.replies]
     staying = [*written("in_character"), *(opening for task in tasks for opening in task.openings)]

@@ -18,19 +18,23 @@ _BATCH = 12
 
 
 def fit_reader(examples: Sequence[Example], job: TrainingJob, start: Path | None, learning_rate: float) -> None:
-    """Train once on each example, from the adapter in `start` or else a new one, and write the result."""
+    """Train the reader for one pass over the examples, from the adapter in `start` or a new one, and write it."""
     recipe, (base, encoder) = Recipe(_LAYERS, ("heads",), learning_rate=learning_rate), load_base()
     network = prepare_frozen(with_adapter(base, recipe, start, job.seed), base.body.encoder)
-    pairs = [pair for example in examples for pair in _by_window(example, encoder)]
+    pairs = [pair for example in examples for pair in _split_into_windows(example, encoder)]
 
     def loss_of(batch: Sequence[tuple[Example, Window]]) -> Tensor:
+        """The loss of the network's scores for the batch's windows."""
         return reading_loss(network([window for _, window in batch]), batch)
 
     train(network, batched(pairs, lambda pair: len(pair[1].ids), _BATCH, random.Random(job.seed)), loss_of, recipe, job)
 
 
-def _by_window(example: Example, encoder: Encoder) -> Iterator[tuple[Example, Window]]:
-    """The example for each window of its reply. One that lacks the evidence says nothing of the task."""
+def _split_into_windows(example: Example, encoder: Encoder) -> Iterator[tuple[Example, Window]]:
+    """Yield (example, window) for each window of the reply, or for only the first if no evidence is marked.
+
+    In a window that lacks the evidence, the example's outcome becomes `nothing`.
+    """
     windows = encoder.windows(example.query)
     evidence = [span for span in example.spans or () if span.label == "evidence"]
     for window in windows if evidence else windows[:1]:

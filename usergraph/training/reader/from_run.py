@@ -27,7 +27,11 @@ _GENERAL_EXAMPLES_FOR_EACH = 0.5
 
 
 def train_reader(folder: Path, job: TrainingJob) -> None:
-    """Write an adapter for `--set reader.adapter`, which starts from the one in the package."""
+    """Train and write an adapter for `--set reader.adapter` from the run in `folder`, starting from the package's.
+
+    It trains nothing if the job's folder has this training finished. Raises `InputError` if the job names a model, the
+    run was read by `local` or `rules`, or it gives no example.
+    """
     if job.model:
         raise InputError(f"--model: the reader is always tuned on {BASE}.")
     run = load_run(run_folder(folder))
@@ -52,7 +56,7 @@ def train_reader(folder: Path, job: TrainingJob) -> None:
 
 
 def examples_in(dialogue: Dialogue, ontology: Ontology) -> Iterator[Example]:
-    """One example for each reply and task, labelled by the stored reading. What that left unclear is no example."""
+    """Yield an example for each reply and task, labelled by its stored reading. Unclear outcomes are skipped."""
     request = ReadingRequest(dialogue.turns, 0, dialogue.goal, ontology)
     for number, turn in enumerate(dialogue.turns):
         for task, query in enumerate(queries_for(request, number) if turn.reading else ()):
@@ -60,20 +64,23 @@ def examples_in(dialogue: Dialogue, ontology: Ontology) -> Iterator[Example]:
             outcomes = [item for item in items if isinstance(item, Outcome)]
             if all(outcome.status != "unclear" for outcome in outcomes):
                 requests = dialogue.goal.tasks[task].requests if dialogue.goal.tasks else []
-                spans = [span for item in items for span in _spans(item, query, requests)]
-                yield Example(query, tuple(map(_label, outcomes)) or ("nothing",), spans, is_fully_marked=True)
+                spans = [span for item in items for span in _item_spans(item, query, requests)]
+                yield Example(query, tuple(map(_outcome_class, outcomes)) or ("nothing",), spans, is_fully_marked=True)
 
 
-def _label(outcome: Outcome) -> str:
-    """The network's class for the outcome."""
+def _outcome_class(outcome: Outcome) -> str:
+    """The name of the network's class for the outcome, such as `done` or `refused*`."""
     if outcome.status == "done":
         return "done" if outcome.is_named else "done*"
     label = next(label for label, status in STATUSES.items() if status == outcome.status)
     return label if outcome.has_reason else "refused*"
 
 
-def _spans(item: Item, query: Query, requests: list[str]) -> Iterator[Span]:
-    """Where the item's words stand in the reply, with their label. A value counts wherever it is repeated."""
+def _item_spans(item: Item, query: Query, requests: list[str]) -> Iterator[Span]:
+    """Yield a labelled span for each place where the item's quote stands, as whole words, in the query's reply.
+
+    Only outcomes, questions and values have spans, and a value that is an aside or unclear has none.
+    """
     text, quote = "\n".join(line.text for line in query.lines), item.quote
     if isinstance(item, Outcome):
         label, slots = "evidence", list[str]()

@@ -21,7 +21,7 @@ _TAG = re.compile(
 
 
 class Span(NamedTuple):
-    """Characters of a reply, with their label (`evidence`, a question's kind or a value's role) and their slots."""
+    """A range of a reply's characters, with its label (`evidence`, a question's kind or a value's role) and slots."""
 
     start: int
     end: int
@@ -30,6 +30,8 @@ class Span(NamedTuple):
 
 
 class LabelledReply(NamedTuple):
+    """A bot's reply without its tags, with its outcome, the customer's message before it, and its labelled spans."""
+
     outcome: str
     customer: str
     reply: str
@@ -38,7 +40,7 @@ class LabelledReply(NamedTuple):
 
 @dataclass
 class LabelledTask:
-    """A task with its replies. Each slot maps to all of its names."""
+    """A task with its labelled replies. `slots` and `requests` map each slot to all of its names."""
 
     domains: list[str]
     intents: list[str]
@@ -49,27 +51,37 @@ class LabelledTask:
 
 
 def labelled_tasks(*, set_aside: bool) -> list[LabelledTask]:
-    """The tasks of the package's files: those to train on, or those of the one domain in 16 that is set aside."""
+    """The tasks of the package's labelled files: those to train on or, with `set_aside`, those that are held out.
+
+    About one domain in 16 is held out.
+    """
     tasks = [task for path in sorted(REPLIES.glob("*.txt")) for task in read_labelled(path)]
     return [task for task in tasks if (zlib.crc32(task.domains[0].encode()) % 16 == 0) == set_aside]
 
 
 def read_labelled(path: Path) -> list[LabelledTask]:
-    """The tasks of a file. Tasks of one domain share the list `domains`."""
+    """The tasks of a file of labelled replies. Raises `InputError` that lists every malformed line.
+
+    Tasks of one domain share the same list object as `domains`.
+    """
     tasks: list[LabelledTask] = []
     domains: list[str] = []
     faults = []
     for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), start=1):
         try:
             if line.startswith("#"):
-                domains = _names(line[1:])
+                domains = _split_names(line[1:])
             elif line.startswith("@"):
                 intents, slots, requests = line[1:].split("|")
-                tasks.append(LabelledTask(domains, _names(intents), dict(_slots(slots)), dict(_slots(requests))))
+                tasks.append(
+                    LabelledTask(
+                        domains, _split_names(intents), dict(_parse_slots(slots)), dict(_parse_slots(requests))
+                    )
+                )
             elif line.startswith(">"):
                 tasks[-1].openings.append(line[1:].strip())
             elif line.strip():
-                tasks[-1].replies.append(_reply(line, tasks[-1]))
+                tasks[-1].replies.append(_parse_reply(line, tasks[-1]))
         except (ValueError, IndexError) as error:
             faults.append(f"{path.name}, line {number}: {error}")
     if faults:
@@ -78,7 +90,7 @@ def read_labelled(path: Path) -> list[LabelledTask]:
 
 
 def untagged(tagged: str) -> tuple[str, list[Span]]:
-    """A reply without its tags, and where each of them was."""
+    """The reply without its tags, and the span that each tag marked in it. Raises `ValueError` for an unpaired tag."""
     text, spans, taken = "", [], 0
     opened: dict[str, Span] = {}
     for tag in _TAG.finditer(tagged):
@@ -98,24 +110,30 @@ def untagged(tagged: str) -> tuple[str, list[Span]]:
     return text + tagged[taken:], spans
 
 
-def _reply(line: str, task: LabelledTask) -> LabelledReply:
+def _parse_reply(line: str, task: LabelledTask) -> LabelledReply:
+    """The labelled reply of an `OUTCOME | CUSTOMER | REPLY` line.
+
+    Raises `ValueError` for a malformed line, an unknown outcome, a slot that `task` lacks, or unmarked evidence.
+    """
     outcome, customer, tagged = (part.strip() for part in line.split(" |", 2))
     reply, spans = untagged(tagged.replace("\\n", "\n"))
     if outcome not in _OUTCOMES.split():
         raise ValueError(f"`{outcome}` is no outcome")
-    if strays := {slot for span in spans for slot in span.slots} - task.slots.keys() - task.requests.keys():
-        raise ValueError(f"the task has no slot `{min(strays)}`")
+    if unknown := {slot for span in spans for slot in span.slots} - task.slots.keys() - task.requests.keys():
+        raise ValueError(f"the task has no slot `{min(unknown)}`")
     if outcome != "nothing" and all(span.label != "evidence" for span in spans):
         raise ValueError("<<the words that show the outcome>> are not marked")
     return LabelledReply(outcome, customer, reply, spans)
 
 
-def _names(text: str) -> list[str]:
+def _split_names(text: str) -> list[str]:
+    """The names in `a / b / c`, stripped, without empty ones."""
     return [name.strip() for name in text.split("/") if name.strip()]
 
 
-def _slots(text: str) -> Iterator[tuple[str, list[str]]]:
-    return ((names[0], names) for names in map(_names, text.split(",")) if names)
+def _parse_slots(text: str) -> Iterator[tuple[str, list[str]]]:
+    """A (first name, all names) pair for each slot in a list such as `return time/time, boat`."""
+    return ((names[0], names) for names in map(_split_names, text.split(",")) if names)
 
 
 if __name__ == "__main__":

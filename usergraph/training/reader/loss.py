@@ -1,4 +1,4 @@
-"""How far the reader's network is from a batch's labels."""
+"""The loss that the reader's network is trained on."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -20,7 +20,7 @@ _SMOOTHING = 0.02
 
 
 class Labels(NamedTuple):
-    """Shaped as `Scores` are, but for the classes. `outcome` marks each that is right."""
+    """The targets for each head of `Scores`, with -100 where unknown. `outcome` marks every class that is right."""
 
     outcome: Tensor
     evidence: Tensor
@@ -30,8 +30,8 @@ class Labels(NamedTuple):
 
 
 def reading_loss(scores: Scores, batch: Sequence[tuple[Example, Window]]) -> Tensor:
-    """The sum of the heads' losses. What an example does not label counts for nothing."""
-    labels = Labels(*(part.to(scores.outcome.device) for part in _labels(scores, batch)))
+    """The weighted sum of the heads' losses on the batch. What an example does not label adds nothing."""
+    labels = Labels(*(part.to(scores.outcome.device) for part in _batch_labels(scores, batch)))
     likelihoods = scores.outcome.log_softmax(-1)
     right = likelihoods.masked_fill(~labels.outcome, -1e4).logsumexp(-1)
     loss = -((1 - _SMOOTHING) * right + _SMOOTHING * likelihoods.mean(-1)).mean()
@@ -44,23 +44,25 @@ def reading_loss(scores: Scores, batch: Sequence[tuple[Example, Window]]) -> Ten
     return loss
 
 
-def _labels(scores: Scores, batch: Sequence[tuple[Example, Window]]) -> Labels:
+def _batch_labels(scores: Scores, batch: Sequence[tuple[Example, Window]]) -> Labels:
+    """The batch's target tensors, shaped to fit `scores`. What an example does not label is `_UNKNOWN`."""
     shapes = (scores.evidence.shape, scores.evidence.shape, scores.asked.shape, scores.role.shape[:-1])
     outcome = torch.tensor([[name in example.outcomes for name in OUTCOMES] for example, _ in batch])
     labels = Labels(outcome, *(torch.full(shape, _UNKNOWN) for shape in shapes))
     for row, (example, window) in enumerate(batch):
         if example.spans is not None:
-            _mark(Labels(*(part[row] for part in labels)), example, example.spans, window)
+            _fill_labels(Labels(*(part[row] for part in labels)), example, example.spans, window)
     return labels
 
 
-def _mark(labels: Labels, example: Example, spans: Sequence[Span], window: Window) -> None:
+def _fill_labels(labels: Labels, example: Example, spans: Sequence[Span], window: Window) -> None:
+    """Write one example's spans into its row of `labels`, in place, and 0 where it is known to have no label."""
     slots, reply = example.query.slots, slice(window.first, window.first + len(window.offsets))
     labels.role[: len(slots), reply] = labels.asked[: len(slots)] = 0
     if example.is_fully_marked:
         labels.evidence[reply] = labels.question[reply] = 0
     for span in spans:
-        tokens, named = _tokens(span, window), [slots.index(slot) for slot in span.slots if slot in slots]
+        tokens, named = _token_positions(span, window), [slots.index(slot) for slot in span.slots if slot in slots]
         if span.label == "evidence":
             labels.evidence[tokens] = 1
         elif span.label in ROLES:
@@ -71,6 +73,7 @@ def _mark(labels: Labels, example: Example, spans: Sequence[Span], window: Windo
             labels.question[tokens] = QUESTION_KINDS.index(span.label)
 
 
-def _tokens(span: Span, window: Window) -> list[int]:
+def _token_positions(span: Span, window: Window) -> list[int]:
+    """The positions in the window of the tokens that overlap the span's characters."""
     places: Iterable[tuple[int, tuple[int, int] | None]] = enumerate(window.offsets, start=window.first)
     return [at for at, offset in places if offset and offset[0] < span.end and offset[1] > span.start]

@@ -36,13 +36,16 @@ def is_set_aside(task_id: str) -> bool:
 
 
 def has_changed_something(turn: Turn) -> bool:
-    """Whether a call of the turn changed the airline's database."""
+    """Whether a tool call of the turn changed the airline's database: one that is not read-only and did not fail."""
     calls = [call["name"] for call in turn.tool_calls or [] if not has_failed(call)]
     return any(not any(fnmatchcase(name, pattern) for pattern in READ_ONLY) for name in calls)
 
 
 def airline_examples(runs: Sequence[Transcript], negatives: int, rng: random.Random) -> Iterator[Example]:
-    """Every reply that followed a change, and `negatives` of those that did not."""
+    """Yield an example of "done" for each reply that changed the database, then `negatives` random ones of the rest.
+
+    Tasks that are set aside are skipped. The examples have outcomes only, and no spans.
+    """
     replies: dict[bool, list[Query]] = {True: [], False: []}
     for run in (run for run in runs if not is_set_aside(run.goal.id)):
         for number, turn in enumerate(run.turns):
@@ -55,7 +58,10 @@ def airline_examples(runs: Sequence[Transcript], negatives: int, rng: random.Ran
 
 
 def sgd_examples(dialogues: Sequence[Mapping[str, Any]], count: int, rng: random.Random) -> Iterator[Example]:
-    """`count` of the system's turns, with more outcomes among them than the corpus has."""
+    """Yield about `count` examples from random system turns of SGD, in fixed shares by their act.
+
+    More of them have an outcome than in the corpus.
+    """
     places = defaultdict(list)
     for dialogue in dialogues:
         for number, turn in enumerate(dialogue["turns"]):
@@ -67,10 +73,11 @@ def sgd_examples(dialogues: Sequence[Mapping[str, Any]], count: int, rng: random
 
 
 def _sgd_example(turns: Sequence[Mapping[str, Any]], number: int, rng: random.Random) -> Example:
+    """The example for system turn `number` of an SGD dialogue, with outcomes from its acts, and its values' spans."""
     text, frame, state = plain_text(turns[number]["utterance"]), turns[number]["frames"][0], turns[number - 1]
     intent, known = (state["frames"][0]["state"][key] for key in ("active_intent", "slot_values"))
     actions = [action for action in frame["actions"] if action["slot"] not in ("", "intent", "count")]
-    found = {action["slot"]: _spans(action, text) for action in actions}
+    found = {action["slot"]: _action_spans(action, text) for action in actions}
     # A value that is not there in so many words, as a yes or no, cannot be marked, so its slot is not named.
     slots = [
         slot for slot in dict.fromkeys([*found, *rng.sample(list(known), min(len(known), 2))]) if found.get(slot, 1)
@@ -82,7 +89,11 @@ def _sgd_example(turns: Sequence[Mapping[str, Any]], number: int, rng: random.Ra
     return Example(query, outcomes, [span for spans in found.values() for span in spans])
 
 
-def _spans(action: Mapping[str, Any], text: str) -> list[Span]:
+def _action_spans(action: Mapping[str, Any], text: str) -> list[Span]:
+    """The spans of those of an SGD action's values that occur in `text`: options for a request, or else stated.
+
+    A request also gets an empty `open` span, which marks its slot as asked for.
+    """
     slot, is_request = (in_words(action["slot"]),), action["act"] == "REQUEST"
     found = [re.search(rf"(?<![\w:]){re.escape(value)}(?![\w:])", text, re.IGNORECASE) for value in action["values"]]
     spans = [Span(*match.span(), "option" if is_request else "stated", slot) for match in found if match]
