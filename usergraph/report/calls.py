@@ -13,7 +13,10 @@ _STATES = {"canned": (True, "canned answer"), "ran": (False, "not run"), "approv
 
 
 def call_view(call: Mapping[str, Any], expected: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """The call as the page shows it. `expected` has its wrong arguments' right values, for each check it failed."""
+    """The call as a dict for the page: its `name`, `arguments` (given and expected), `states` and other `parts`.
+
+    `expected` has its wrong arguments' right values, for each check that it failed.
+    """
     given = call.get("arguments") or {}
     named = given if isinstance(given, dict) else {"arguments": given}
     arguments = [
@@ -27,19 +30,23 @@ def call_view(call: Mapping[str, Any], expected: Sequence[Mapping[str, Any]]) ->
     states = [label for key, (value, label) in _STATES.items() if call.get(key) is value]
     states += ["approved"] if call.get("approved") is True else []
     states += ["failed"] if has_failed(call) and call.get("approved") is not False else []
-    return {"name": str(call.get("name")), "arguments": arguments, "states": states, "parts": list(_parts(call))}
+    return {"name": str(call.get("name")), "arguments": arguments, "states": states, "parts": list(_other_fields(call))}
 
 
-def _parts(call: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    """The result, the error, the changes and whatever else the call came with, each after its name."""
+def _other_fields(call: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield (key, laid-out text) for the call's result, error, changes and whatever else it came with.
+
+    Its name, arguments and states are left out, as are empty fields but the result, and a result equal to the error.
+    """
     for key, value in call.items():
         is_empty = key != "result" and value in (None, "", {})
         is_repeat = key == "result" and value == call.get("error") and value
         if key not in ("name", "arguments", *_STATES) and not is_empty and not is_repeat:
-            yield key, laid_out(_parsed(value))
+            yield key, laid_out(_parse_if_json(value))
 
 
-def _parsed(value: Any) -> Any:
+def _parse_if_json(value: Any) -> Any:
+    """The object or list that `value` holds as JSON text, or else `value` itself."""
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
@@ -47,16 +54,17 @@ def _parsed(value: Any) -> Any:
 
 
 def laid_out(value: Any) -> str:
-    """Data as indented lines, in the manner of YAML, with nothing cut."""
-    return "\n".join(_lines(value, 0))
+    """The data as one text of indented lines, in the manner of YAML, with nothing cut."""
+    return "\n".join(_indented_lines(value, 0))
 
 
-def _lines(value: Any, depth: int) -> list[str]:
+def _indented_lines(value: Any, depth: int) -> list[str]:
+    """The lines that lay `value` out in the manner of YAML. Beyond a `depth` of 12, nested data is one line of JSON."""
     if not _is_nested(value) or depth > _DEEPEST:
         return value.split("\n") if isinstance(value, str) and value else [_json(value)]
     lines = []
     for key, item in value.items() if isinstance(value, dict) else ((None, item) for item in value):
-        first, *rest = inner = _lines(item, depth + 1)
+        first, *rest = inner = _indented_lines(item, depth + 1)
         if key is not None and _is_nested(item):
             lines += [f"{key}:", *(f"  {line}" for line in inner)]
         else:
@@ -65,4 +73,5 @@ def _lines(value: Any, depth: int) -> list[str]:
 
 
 def _is_nested(value: Any) -> bool:
+    """Whether the value is a dict or a list, and is not empty."""
     return isinstance(value, dict | list) and bool(value)

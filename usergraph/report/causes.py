@@ -32,7 +32,10 @@ _FAMILIES = {
 
 @dataclass
 class Cause:
-    """A cause, or a family of like `members`. `counts` has a number for each run, and `example` is a goal's id."""
+    """A cause of failures, or a family of like causes, which are its `members`.
+
+    `counts` has a number for each run, and `example` is a goal's id.
+    """
 
     party: str
     text: str
@@ -42,26 +45,29 @@ class Cause:
 
     @property
     def key(self) -> str:
-        """What the page's filter and its address call it."""
+        """The cause's name in the page's filter and address: `party: text`, with ` (all)` after a family's."""
         return f"{PARTIES[self.party]}: {self.text}{' (all)' if self.members else ''}"
 
     @property
     def total(self) -> int:
+        """The number of failures with this cause, over all runs."""
         return sum(self.counts)
 
 
 class CauseTally:
-    """The causes in some runs, gathered one dialogue at a time."""
+    """Counts of the causes of failures in some runs, gathered one dialogue at a time."""
 
     def __init__(self, runs: int) -> None:
+        """Start an empty tally for `runs` runs."""
         self._runs = runs
         self._causes: dict[tuple[str, str], Cause] = {}
 
     def __len__(self) -> int:
+        """The number of distinct causes so far."""
         return len(self._causes)
 
     def add(self, dialogue: Dialogue, column: int = 0) -> Cause | None:
-        """The dialogue's cause, now counted for the run in `column`. None if it did not fail."""
+        """Count the dialogue's cause for the run at index `column`, and return that cause. None if it did not fail."""
         if not dialogue.blame:
             return None
         party, text = dialogue.blame.party, cause_of(dialogue) or ""
@@ -70,20 +76,21 @@ class CauseTally:
         return cause
 
     def families(self) -> list[Cause]:
-        """The families, the commonest first. A cause with none like it stands for itself."""
+        """The causes grouped into families, the commonest first. A cause with none like it stands for itself."""
         groups: dict[tuple[str, str], list[Cause]] = {}
         for cause in _commonest_first(self._causes.values()):
             groups.setdefault((cause.party, family_of(cause.text)), []).append(cause)
-        return _commonest_first(_joined(text, members) for (_, text), members in groups.items())
+        return _commonest_first(_as_family(text, members) for (_, text), members in groups.items())
 
 
 def family_of(cause: str) -> str:
-    """The name that `cause` shares with those like it."""
+    """The name that `cause` shares with those like it: a known family's, or its text before the first colon or stop."""
     named = (family for pattern, family in _FAMILIES.items() if re.match(pattern, cause))
     return next(named, None) or re.split(r"[:.] ", cause, maxsplit=1)[0]
 
 
-def _joined(text: str, members: list[Cause]) -> Cause:
+def _as_family(text: str, members: list[Cause]) -> Cause:
+    """One `Cause` named `text`, with the members' counts summed for each run. A lone member comes back as it is."""
     if len(members) == 1:
         return members[0]
     counts = [sum(column) for column in zip(*(member.counts for member in members), strict=True)]
@@ -91,4 +98,5 @@ def _joined(text: str, members: list[Cause]) -> Cause:
 
 
 def _commonest_first(causes: Iterable[Cause]) -> list[Cause]:
+    """The causes sorted by their totals, the highest first, and then by their text."""
     return sorted(causes, key=lambda cause: (-cause.total, cause.text))

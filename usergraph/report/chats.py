@@ -1,4 +1,4 @@
-"""A dialogue as the page shows it: text, and lists of text."""
+"""A dialogue as the JSON data from which the HTML page shows it."""
 
 import json
 from collections import defaultdict
@@ -14,12 +14,13 @@ OUTCOMES = {True: "passed", False: "failed", None: "unscored"}
 
 
 def chat_view(dialogue: Dialogue, ontology: Ontology) -> dict[str, Any]:
-    """The goal, the verdict, the checks and the turns."""
+    """The dialogue as a dict for the page: its goal in prose, blame, reason, checks, scores, turns and ending."""
     blame, domains = dialogue.blame, [task.domain for task in dialogue.goal.tasks]
     checks = [
         {
             "outcome": OUTCOMES[check.passed],
-            "text": ("" if check.task is None else f"{domains[check.task]}: ") + _brief(check.reason, dialogue),
+            "text": ("" if check.task is None else f"{domains[check.task]}: ")
+            + _without_call_json(check.reason, dialogue),
             "quote": check.quote,
             "turn": check.turn,
         }
@@ -28,7 +29,7 @@ def chat_view(dialogue: Dialogue, ontology: Ontology) -> dict[str, Any]:
     return {
         "goal": goal_as_prose(dialogue.goal, ontology),
         "blame": blame and {"party": blame.party, "turn": blame.turn},
-        "reason": _brief(blame.reason, dialogue) if blame else dialogue.unscored_reason or dialogue.error,
+        "reason": _without_call_json(blame.reason, dialogue) if blame else dialogue.unscored_reason or dialogue.error,
         "checks": checks,
         "scores": laid_out(dialogue.scores) if dialogue.scores else None,
         "turns": [_turn_view(dialogue, number) for number in range(len(dialogue.turns))],
@@ -37,6 +38,10 @@ def chat_view(dialogue: Dialogue, ontology: Ontology) -> dict[str, Any]:
 
 
 def _turn_view(dialogue: Dialogue, number: int) -> dict[str, Any]:
+    """Turn `number` as a dict for the page: its text, time, reading, calls, faults and what lay behind it.
+
+    Empty entries are left out, but for `text`.
+    """
     turn, expected = dialogue.turns[number], defaultdict(list)
     for check in dialogue.checks:
         if check.wrong_call and check.turn == number:
@@ -52,25 +57,27 @@ def _turn_view(dialogue: Dialogue, number: int) -> dict[str, Any]:
         "seconds": f"{dialogue.turn_seconds[number]:.2f} s" if number < len(dialogue.turn_seconds) else None,
         "read": str(turn.reading or ""),
         "calls": [call_view(call, expected[place]) for place, call in enumerate(turn.tool_calls or [])],
-        "faults": list(dict.fromkeys((fault.party, _brief(fault.reason, dialogue)) for fault in faults)),
+        "faults": list(dict.fromkeys((fault.party, _without_call_json(fault.reason, dialogue)) for fault in faults)),
         "behind": "\n".join(f"{name}: {_as_text(value)}" for name, value in behind.items() if value),
     }
     return {key: value for key, value in view.items() if value or key == "text"}
 
 
 def _as_text(value: Any) -> str:
+    """`value` itself if it is a string, or else its JSON."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
-def _brief(reason: str, dialogue: Dialogue) -> str:
-    """The reason without the cut-off JSON of a call, which the page lays out in full."""
+def _without_call_json(reason: str, dialogue: Dialogue) -> str:
+    """The reason with each failed check's cut-off JSON of a call taken out, since the page shows the call in full."""
     for check in dialogue.checks:
-        if check.passed is False and (sentence := _of_call(check)):
+        if check.passed is False and (sentence := _short_call_reason(check)):
             reason = reason.replace(check.reason, sentence)
     return reason
 
 
-def _of_call(check: Check) -> str | None:
+def _short_call_reason(check: Check) -> str | None:
+    """The check's reason without JSON, if it is about a call with wrong arguments or one made unasked. Else None."""
     if check.wrong_call:
         return f"The bot called {check.about} with the wrong {', '.join(check.wrong_call.expected)}."
     start, _, rest = check.reason.partition(" with ")

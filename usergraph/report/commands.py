@@ -16,41 +16,51 @@ from usergraph.support.secrets import HIDDEN, hide_in_text
 Named = list[tuple[str, Any]]
 BLANK = "FILL_IN"
 _PARTS = ("strategy", "model", "system", "goals", "ontology", "environment", "reader", "judge")
-# With their defaults. Those that only spread the work, such as --workers, are left out.
+# The plain flags, with their defaults. Those that only spread the work, such as --workers, are left out.
 _FLAGS = {"n": None, "trials": 1, "seed": 0, "max_turns": 20, "date_order": None, "min_success": None, "rpm": None}
 _FLAGS |= {"budget_tokens": None, "budget_minutes": None, "price": None, "bot_price": None}
 # How a record names an object that no import can find.
-_OBJECT = re.compile(r"python:(?:__main__:|builtins:|functools:|usergraph\.(?:schema|corpora)\.|.*[<(]).*", re.DOTALL)
-_GIVEN = {"--goals": "a list", "--ontology": "given"}
+_UNIMPORTABLE_OBJECT = re.compile(
+    r"python:(?:__main__:|builtins:|functools:|usergraph\.(?:schema|corpora)\.|.*[<(]).*", re.DOTALL
+)
+_NAMES_OF_OBJECTS = {"--goals": "a list", "--ontology": "given"}
 _CLASS = re.compile(r"python:\S+[:.]_*[A-Z]\w*[a-z]\w*")
 _READ_AS_DATA = re.compile(r"[\[{].*|true|false|null|-?(?:0|[1-9]\d*)(?:\.0|\.\d*[1-9])?", re.DOTALL | re.IGNORECASE)
 _LONGEST_NAME = 80
 
 
 class Commands:
-    """The commands for the dialogues of one run, which is stored in `folder`."""
+    """The shell commands that rerun or shrink the dialogues of one run, which is stored in `folder`."""
 
     def __init__(self, run: Results, folder: Path) -> None:
+        """Work out the run's flags from its record, and the `notes` on using the commands or on why there are none."""
         settings = run.record["settings"]
         self._name, self._folder, self._is_exploration = run.name, folder, is_exploration(run)
         self._has_trials = settings.get("trials", 1) > 1
         given = list(_named_settings(settings))
-        self._obstacle = _obstacle(settings, given)
-        self._flags = "" if self._obstacle else shell_line(_flags(settings))
-        self._blanks = list(_blank_flags(settings))
-        self.notes = [self._obstacle] if self._obstacle else list(_notes(given, self._is_exploration))
+        self._why_not_rerunnable = _why_not_rerunnable(settings, given)
+        self._flags = "" if self._why_not_rerunnable else shell_line(_flags(settings))
+        self._blanks = list(_flags_with_secrets(settings))
+        self.notes = (
+            [self._why_not_rerunnable]
+            if self._why_not_rerunnable
+            else list(_command_caveats(given, self._is_exploration))
+        )
         """What someone must know before they run the commands, or why there are none."""
 
     def rerun(self, dialogue: Dialogue) -> str | None:
-        """The command that plays the dialogue's goal again, into a new folder. None if it passed, or none can."""
-        if dialogue.success or self._obstacle or self._is_exploration:
+        """The `usergraph run` line that plays the dialogue's goal again, into a new folder.
+
+        None if it passed, if the run is an exploration, or if no command can rerun the run.
+        """
+        if dialogue.success or self._why_not_rerunnable or self._is_exploration:
             return None
         out = f"reruns/{_file_name(self._name)}-{_file_name(dialogue.id)}"
         return f"usergraph run {self._flags} {shell_line(['--only', dialogue.id, '--out', out])}"
 
     def shrink(self, dialogue: Dialogue) -> str | None:
-        """The command that cuts the failure down. None unless it is the bot's, in a run that can be rerun."""
-        if self._obstacle or not dialogue.blame or dialogue.blame.party != "system":
+        """The `usergraph shrink` line for the dialogue. None unless the bot is blamed, in a run that can be rerun."""
+        if self._why_not_rerunnable or not dialogue.blame or dialogue.blame.party != "system":
             return None
         arguments = [str(self._folder), dialogue.id]
         options = ["--trial", str(dialogue.trial)] if self._has_trials or dialogue.trial else []
@@ -61,11 +71,15 @@ class Commands:
 
 
 def _file_name(text: str) -> str:
+    """`text` as a safe file name of at most 80 characters, with hyphens for unsafe ones; "goal" if none is left."""
     return re.sub(r"[^A-Za-z0-9_.]+", "-", text).strip("-.")[:_LONGEST_NAME] or "goal"
 
 
-def _specs(settings: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each part that the run had, as its `name` and options. The first release always read by rules."""
+def _part_specs(settings: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield (part, dict of its `name` and options) for each part that the run had, and for each scorer.
+
+    A record with no reader gets `rules`, by which the first release always read.
+    """
     for part in _PARTS:
         if spec := settings.get(part, "rules" if part == "reader" else None):
             yield part, spec if isinstance(spec, dict) else {"name": spec}
@@ -73,29 +87,34 @@ def _specs(settings: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _flags(settings: Mapping[str, Any]) -> Iterator[str]:
-    for part, spec in _specs(settings):
+    """Yield the command-line words that give the run's settings: its parts, then flags not at their defaults."""
+    for part, spec in _part_specs(settings):
         yield from chain.from_iterable(_part_flags(part, spec))
     for name, default in _FLAGS.items():
         if (value := settings.get(name, default)) != default:
             yield "-n" if name == "n" else f"--{name.replace('_', '-')}"
-            yield ",".join(map(_as_typed, value)) if isinstance(value, list) else _as_typed(value)
+            yield ",".join(map(_as_argument, value)) if isinstance(value, list) else _as_argument(value)
 
 
-def _blank_flags(settings: Mapping[str, Any]) -> Iterator[str]:
-    """The flags that hold a secret, which `shrink` cannot take from the record. A part named anew needs its options."""
-    for part, spec in _specs(settings):
+def _flags_with_secrets(settings: Mapping[str, Any]) -> Iterator[str]:
+    """Yield the words of the flags that hold a secret, with `BLANK` in its place.
+
+    `shrink` cannot take those from the record. If a part's name holds one, all its options are given too, since a part
+    that is named anew loses them.
+    """
+    for part, spec in _part_specs(settings):
         flags = _part_flags(part, spec)
         yield from chain.from_iterable(flag for flag in flags if BLANK in flag[1] or BLANK in flags[0][1])
 
 
 def _part_flags(part: str, spec: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """The flag that names the part, and a `--set` for each of its options."""
-    options = (("--set", _blanked(f"{key}={_as_typed(value)}")) for key, value in _options(part, spec))
-    return [(f"--{part}", _blanked(str(spec.get("name")))), *options]
+    """The (flag, value) pairs for a part: its name, then a `--set` for each option, with secrets as `BLANK`."""
+    options = (("--set", _blank_secrets(f"{key}={_as_argument(value)}")) for key, value in _options(part, spec))
+    return [(f"--{part}", _blank_secrets(str(spec.get("name")))), *options]
 
 
 def _options(part: str, spec: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    """The part's options by their dotted keys. A mapping stays whole unless `--set` can give each of its items."""
+    """Yield the part's options as (dotted key, value). A mapping stays whole unless `--set` can give each item."""
     for key, value in spec.items():
         if key == "name":
             continue
@@ -107,56 +126,63 @@ def _options(part: str, spec: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _can_be_set(value: Any) -> bool:
-    """Whether `--set` reads the value back as it is. It strips text, takes `12` for a number and `1e-05` for text."""
+    """Whether `--set` would read the value back unchanged.
+
+    It strips text, takes `12` for a number, and takes `1e-05` for text.
+    """
     if isinstance(value, float):
         return bool(_READ_AS_DATA.fullmatch(repr(value)))
-    text = _blanked(value) if isinstance(value, str) else ""
+    text = _blank_secrets(value) if isinstance(value, str) else ""
     return text == text.strip() and not _READ_AS_DATA.fullmatch(text)
 
 
-def _as_typed(value: Any) -> str:
+def _as_argument(value: Any) -> str:
+    """The value as it is typed on a command line: a string as it is, and anything else as JSON."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _blanked(text: str) -> str:
+def _blank_secrets(text: str) -> str:
+    """`text` with `BLANK` in place of each secret, and of each mark of one that was hidden."""
     return hide_in_text(text).replace(HIDDEN, BLANK)
 
 
 def _named_settings(settings: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    """Each part's name by its flag, and each option by its dotted key."""
-    for part, spec in _specs(settings):
+    """Yield (`--part`, its name) for each part of the run, and (dotted key, value) for each of its options."""
+    for part, spec in _part_specs(settings):
         yield f"--{part}", spec.get("name")
         yield from _options(part, spec)
 
 
-def _texts(value: Any) -> Iterator[str]:
+def _strings_in(value: Any) -> Iterator[str]:
+    """Yield every string in `value`, at any depth of lists and of dicts' values."""
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
+            yield from _strings_in(item)
     elif isinstance(value, str):
         yield value
 
 
-def _obstacle(settings: Mapping[str, Any], given: Named) -> str | None:
-    """Why no command can rerun the run, if none can."""
+def _why_not_rerunnable(settings: Mapping[str, Any], given: Named) -> str | None:
+    """A sentence on why no command can rerun the run (it scored transcripts, or took Python objects), or else None."""
     if "transcripts" in settings:
         return "No command reruns this dialogue: it was scored from a transcript."
-    objects = ", ".join(key.lstrip("-") for key, value in given if _is_object(key, value))
+    objects = ", ".join(key.lstrip("-") for key, value in given if _is_python_object(key, value))
     return f"No command reruns this dialogue: its run took objects from Python ({objects})." if objects else None
 
 
-def _is_object(key: str, value: Any) -> bool:
-    """Whether the record names an object that no flag can give."""
-    is_unnamed = key.startswith("--") and (not isinstance(value, str) or value == _GIVEN.get(key))
-    return is_unnamed or any(map(_OBJECT.fullmatch, _texts(value)))
+def _is_python_object(key: str, value: Any) -> bool:
+    """Whether the recorded setting stands for a Python object, which no flag can give."""
+    is_unnamed = key.startswith("--") and (not isinstance(value, str) or value == _NAMES_OF_OBJECTS.get(key))
+    return is_unnamed or any(map(_UNIMPORTABLE_OBJECT.fullmatch, _strings_in(value)))
 
 
-def _notes(given: Named, is_exploration: bool) -> Iterator[str]:
+def _command_caveats(given: Named, is_exploration: bool) -> Iterator[str]:
+    """Yield a sentence for each caveat on the commands: made-up goals, secrets, classes, and inexact `--set` values."""
     if is_exploration:
         yield "The exploration made this goal, so no goal file has it to play again."
-    if hidden := [key for key, value in given if any(BLANK in _blanked(text) for text in _texts(value))]:
+    if hidden := [key for key, value in given if any(BLANK in _blank_secrets(text) for text in _strings_in(value))]:
         yield f"Secrets are not stored. Replace {BLANK} in {', '.join(hidden)}."
-    if classes := [key for key, value in given if any(map(_CLASS.fullmatch, _texts(value)))]:
+    if classes := [key for key, value in given if any(map(_CLASS.fullmatch, _strings_in(value)))]:
         yield f"If the run was given an object for {', '.join(classes)}, name that object, and not its class."
     if inexact := [key for key, value in given if not key.startswith("--") and not _can_be_set(value)]:
         yield f"--set cannot give {', '.join(inexact)} exactly as the run had it. An experiment file can."

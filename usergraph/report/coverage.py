@@ -8,7 +8,7 @@ _KINDS = ("rules", "tools", "values", "tags")
 
 
 class Coverage(NamedTuple):
-    """The rows of one `kind`. Of those `reached`, the ones with most failures come first."""
+    """The coverage rows of one `kind`, split by whether any dialogue reached them. Most failures come first."""
 
     kind: str
     reached: list[Row]
@@ -16,15 +16,17 @@ class Coverage(NamedTuple):
 
     @property
     def total(self) -> int:
+        """The number of rows, reached or not."""
         return len(self.reached) + len(self.unreached)
 
 
 def coverage_of(summary: Mapping[str, Any]) -> list[Coverage]:
-    """An entry for each kind that has rows. Older runs have none."""
+    """The summary's coverage of each kind that has rows: rules, tools, values, tags. Empty for an older run."""
     listed = summary.get("coverage") or {}
-    return [_split(kind, rows) for kind in _KINDS if (rows := listed.get(kind))]
+    return [_split_by_reached(kind, rows) for kind in _KINDS if (rows := listed.get(kind))]
 
 
-def _split(kind: str, rows: list[Row]) -> Coverage:
+def _split_by_reached(kind: str, rows: list[Row]) -> Coverage:
+    """The rows split into reached, sorted by most failures and then most dialogues, and unreached."""
     reached = sorted((row for row in rows if row["dialogues"]), key=lambda row: (-row["failed"], -row["dialogues"]))
     return Coverage(kind, reached, [row for row in rows if not row["dialogues"]])

@@ -19,17 +19,23 @@ from usergraph.support.files import check_ours, write_whole
 REPORT = "report.html"
 Format = Literal["html", "csv", "markdown"]
 BEGINNING = rf"\s*<!doctype html>.*? · usergraph</title>|\ufeff?run,id,trial,success,end_reason,|{MARK}"
-"""The pattern by which a file in any of the formats is known to be ours."""
+"""The pattern for the start of a file, in any of the formats, that shows that usergraph wrote it."""
 
 
 def write_report(runs: Sequence[Results], path: Path) -> None:
-    """Write the HTML report into the folder of its run, or of its experiment."""
+    """Write the HTML report of the runs to `path`, which is in the folder of their run or experiment.
+
+    Raises `InputError` if somebody else's file is there, and `SetupError` if it cannot be written.
+    """
     check_ours(path, BEGINNING, "--out")
     write_text(rendered(runs, "html", [path.parent]), path)
 
 
 def rendered(runs: Sequence[Results], format_: Format, places: Sequence[Path]) -> Iterable[str]:
-    """The runs in a format, in pieces. `places` are their folders, or their experiments', for commands to name."""
+    """The runs as HTML, CSV or Markdown, in pieces of text.
+
+    `places` are their folders, or their experiments', which the shrink commands name.
+    """
     if format_ == "markdown":
         return [markdown_summary(runs)]
     folders = [record.parent for place in places for record in (*place.glob(RECORD), *place.glob(f"*/{RECORD}"))]
@@ -38,7 +44,7 @@ def rendered(runs: Sequence[Results], format_: Format, places: Sequence[Path]) -
 
 
 def write_text(pieces: Iterable[str], path: Path) -> None:
-    """Write the pieces to `path`, which is replaced only once they are all there."""
+    """Write the pieces to `path`, which is replaced only once they are all there. Raises `SetupError` on failure."""
     try:
         write_whole(path, (piece.encode(errors="replace") for piece in pieces))
     except OSError as error:
@@ -46,7 +52,10 @@ def write_text(pieces: Iterable[str], path: Path) -> None:
 
 
 def _folder_of(run: Results, folders: Sequence[Path]) -> Path:
-    """The folder that the run is named after. A name is the end of a path, with a number if it is given twice."""
+    """The shortest of `folders` whose path ends in the run's name, or else that name as a path.
+
+    A run that is given twice has a number after its name, which is ignored if nothing matches with it.
+    """
     paths = {folder: Path(os.path.normpath(folder.absolute())).as_posix() for folder in folders}
     for name in (run.name, re.sub(r" \(\d+\)$", "", run.name)):
         if named := [folder for folder, path in paths.items() if path.endswith(f"/{name}")]:
@@ -55,7 +64,7 @@ def _folder_of(run: Results, folders: Sequence[Path]) -> Path:
 
 
 def _csv_lines(runs: Sequence[Results], commands: Sequence[Commands]) -> Iterator[str]:
-    """The header, after the mark by which Excel knows UTF-8, and then a line for each dialogue."""
+    """Yield the CSV header, after the byte order mark by which Excel knows UTF-8, and then a line for each dialogue."""
     yield f"\ufeff{csv_line(DIALOGUE_COLUMNS)}"
     for run, own in zip(runs, commands, strict=True):
         for dialogue in run.dialogues():

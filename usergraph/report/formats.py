@@ -1,4 +1,4 @@
-"""A table as Markdown, CSV or LaTeX. Whatever its cells hold stays text."""
+"""A table as Markdown, CSV or LaTeX, with its cells escaped so that none is taken for markup or a formula."""
 
 import csv
 import io
@@ -17,18 +17,25 @@ _LONGEST_CELL = 32_000
 
 
 def markdown(table: Table) -> str:
+    """The table in Markdown, with its cells escaped, and all columns but the first aligned right."""
+
     def line(row: list[str]) -> str:
+        """One row of a Markdown table, with its cells escaped and a newline at its end."""
         return f"| {' | '.join(map(markdown_text, row))} |\n"
 
     return line(table.header) + "|---" + "|---:" * (len(table.header) - 1) + "|\n" + "".join(map(line, table.rows))
 
 
 def markdown_text(text: str) -> str:
+    """`text` on one line, with a backslash before each character that Markdown would take for inline markup."""
     return re.sub(r"([\\`*_|<\[\]])", r"\\\1", _one_line(text))
 
 
 def latex(table: Table) -> str:
+    """The table as a LaTeX `tabular`, with its cells escaped, and all columns but the first aligned right."""
+
     def escaped(cell: str) -> str:
+        """The cell with LaTeX's special characters escaped."""
         return re.sub(r"[\\~^<>&%$#_{}]", lambda m: f"\\{_LATEX[m[0]]}{{}}" if m[0] in _LATEX else f"\\{m[0]}", cell)
 
     # After a line's end, LaTeX would take a bracket or a star for an argument.
@@ -40,11 +47,15 @@ def latex(table: Table) -> str:
 
 
 def as_csv(table: Table) -> str:
+    """The table as CSV text, with its header first."""
     return "".join(map(csv_line, [table.header, *table.rows]))
 
 
 def csv_line(cells: Iterable[object]) -> str:
-    """What a spreadsheet would take for a formula gets an apostrophe before it."""
+    """The cells as one line of CSV, with its line ending. None is empty, and a cell is cut to 32,000 characters.
+
+    What a spreadsheet would take for a formula gets an apostrophe before it.
+    """
     texts = (_INNER_FORMULA.sub("'", printable("" if cell is None else str(cell)))[:_LONGEST_CELL] for cell in cells)
     line = io.StringIO()
     csv.writer(line).writerow(f"'{t}" if _FORMULA.match(t) and not _FIGURES.fullmatch(t) else t for t in texts)
@@ -52,4 +63,5 @@ def csv_line(cells: Iterable[object]) -> str:
 
 
 def _one_line(cell: str) -> str:
+    """The cell with its control characters spelt out, and spaces for its line breaks."""
     return " ".join(printable(cell).splitlines())

@@ -34,8 +34,8 @@ _PAGE.globals |= {"tables": tables, "rates": rates, "parties": PARTIES, "coverag
 
 
 def report(runs: Sequence[Results], commands: Sequence[Commands]) -> Iterator[str]:
-    """The page, in pieces. Several runs are set side by side, against the first."""
-    listing, script = Listing(runs, commands), _joined("scripts", _SCRIPTS, "js")
+    """The HTML report of the runs, in pieces of text. Several runs are set side by side, against the first."""
+    listing, script = Listing(runs, commands), _concatenate_assets("scripts", _SCRIPTS, "js")
     rated = [run for run in runs if not rates.is_exploration(run)]
     return _PAGE.get_template("report.html").generate(
         runs=runs,
@@ -49,23 +49,28 @@ def report(runs: Sequence[Results], commands: Sequence[Commands]) -> Iterator[st
         histograms=_histograms(listing.lengths),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        style=_joined("styles", _STYLES, "css"),
+        style=_concatenate_assets("styles", _STYLES, "css"),
     )
 
 
 def compile_templates() -> None:
-    """Compile the page's templates, for a caller that has time to spare now."""
+    """Compile and cache the page's templates now, so that writing a report later is quicker."""
     for name in _PAGE.list_templates():
         _PAGE.get_template(name)
 
 
-def _joined(folder: str, names: Sequence[str], suffix: str) -> str:
+def _concatenate_assets(folder: str, names: Sequence[str], suffix: str) -> str:
+    """The text of the files `page/<folder>/<name>.<suffix>`, joined in the order of `names`."""
     page = files(__package__) / "page" / folder
     return "\n".join((page / f"{name}.{suffix}").read_text("utf-8") for name in names)
 
 
 def _histograms(lengths: Sequence[Mapping[tuple[int, str], int]]) -> dict[str, Any]:
-    """Dialogues by their number of turns, in the same bins and to the same scale for all runs."""
+    """Histograms of dialogues by their number of turns, with the same bins for all runs.
+
+    The dict has the bins' `width`, the `tallest` bin's count, and in `runs` each run's bins of counts by outcome.
+    `lengths` has each run's counts by (turns, outcome).
+    """
     longest = max((turns for counts in lengths for turns, _ in counts), default=1)
     width = 2 * -(-max(longest, 1) // (2 * _MOST_BARS))
     runs = [

@@ -1,4 +1,4 @@
-"""Success in words. A run that looked for failures on purpose has no success rate."""
+"""Success rates and comparisons as text. A run that looked for failures on purpose has no success rate."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ _NOT_COMPARED = "They cannot be compared: an exploration looks for failures on p
 
 
 def percent(share: float) -> str:
-    """The share as a percentage, with as many digits as keep it from being rounded to none or to all."""
+    """The share as a percentage, such as `42%`, with as many decimals as keep it from rounding to 0% or 100%."""
     digits = next((d for d in range(_MOST_DIGITS) if 0 < round(100 * share, d) < 100), 0)
     return f"{100 * share:.{digits}f}%"
 
@@ -31,13 +31,13 @@ def is_exploration(run: Results) -> bool:
 
 
 def probing(run: Results) -> str:
-    """What is said of an exploration in place of its success."""
+    """The sentence that stands for an exploration's success rate: how many of its scored dialogues failed."""
     scored = run.summary["scored"]
     return f"{scored - passed(run)} of {scored} probing dialogues failed; this is not the bot's success rate"
 
 
 def comparisons(runs: Sequence[Results]) -> list[dict[str, Any]]:
-    """`compare`'s entry for each run after the first. One that involves an exploration has only a note."""
+    """`compare`'s entry for each run after the first, against the first. With an exploration it has only a note."""
     first, *others = runs
     comparable = [] if is_exploration(first) else [run for run in others if not is_exploration(run)]
     entries = {entry["run"]: entry for entry in compare([first, *comparable])}
@@ -45,11 +45,15 @@ def comparisons(runs: Sequence[Results]) -> list[dict[str, Any]]:
 
 
 def difference(entry: Mapping[str, Any]) -> str:
-    """The figures of a comparison that could be made, in two sentences."""
-    mean, low, high = (_points(entry[key]) for key in ("difference", "low", "high"))
+    """A comparison in two sentences: the difference in points with its interval and p, and the goals that moved.
+
+    `entry` must be of a comparison that could be made.
+    """
+    mean, low, high = (_signed_points(entry[key]) for key in ("difference", "low", "high"))
     moved = f"Of {entry['n']} goals, {len(entry['better'])} got better and {len(entry['worse'])} worse."
     return f"{mean} points ({low} to {high}), p = {entry['p']:.2g}. {moved}"
 
 
-def _points(change: float) -> str:
+def _signed_points(change: float) -> str:
+    """A change in a rate as percentage points with a sign, such as `+5` for 0.05."""
     return f"{'-' if change < 0 else '+'}{percent(abs(change)).removesuffix('%')}"

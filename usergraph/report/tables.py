@@ -26,36 +26,51 @@ MEASURES = {
 
 
 class Table(NamedTuple):
+    """A table of text: a header and rows of cells."""
+
     header: list[str]
     rows: list[list[str]]
 
 
 def number(value: float | None, digits: int = 3) -> str:
+    """The value with `digits` decimals, or "-" for None."""
     return "-" if value is None else f"{value:.{digits}f}"
 
 
 def short(value: float | None) -> str:
+    """The value with no decimals if it is whole or at least 100, or else to three significant digits. "-" for None."""
     return "-" if value is None else f"{value:.0f}" if value >= 100 or value % 1 == 0 else f"{value:.3g}"
 
 
 def interval(figure: Figure, sign: str = "") -> str:
+    """The figure's interval as `0.40 to 0.58`, or "" if it has none. With `sign` "+", both ends have a sign."""
     return "" if figure["low"] is None else f"{figure['low']:{sign}.2f} to {figure['high']:{sign}.2f}"
 
 
 def cells(figure: Figure) -> list[str]:
-    """The figure, its interval and its count. A rate that falls short of 1, or of 0, is not rounded to it."""
+    """Three cells of text for a figure: its rate or mean, its interval and its count.
+
+    A rate gets up to seven decimals, if fewer would round it to 0 or 1.
+    """
     rate = figure.get("rate")
     digits = next((digits for digits in range(3, 8) if 0 < round(rate or 0, digits) < 1), 3)
     return [number(figure.get("rate", figure.get("mean")), digits), interval(figure), str(figure["n"])]
 
 
 def named_figures(summary: Figure, *, with_success: bool = True) -> Iterator[tuple[str, Figure]]:
-    """Each figure after its name. Without success, as for an exploration, only the turns are left."""
+    """Yield (label, figure) for the summary's success rates and scores, and last its turns.
+
+    Without `with_success`, as for an exploration, only the turns.
+    """
     yield from _success_figures(summary) if with_success else ()
     yield "turns", summary["turns"]
 
 
 def _success_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
+    """Yield (label, figure) for success overall, without slips, pass^k and by group, and then the scorers' figures.
+
+    The groups are domains and numbers of domains, if there are several, behaviours and tags.
+    """
     yield "success", summary["success"]
     yield "success, when the user made no slip", summary["success_without_slips"]
     yield from ((f"pass^{k}", figure) for k, figure in summary["pass_k"].items())
@@ -67,32 +82,40 @@ def _success_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
 
 
 def _scorer_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
+    """Yield (label, figure) for each score of each scorer, labelled with both names."""
     for scorer, scores in summary["scores"].items():
         yield from ((f"{scorer} {_SCORES.get(name, name)}", figure) for name, figure in scores.items())
 
 
 def figures_table(summary: Figure, *, with_success: bool = True) -> Table:
+    """A table of one run's figures, a row each, with mean, interval and count. Without `with_success`, only turns."""
     figures = named_figures(summary, with_success=with_success)
     return Table(["", "mean", "95% interval", "of"], [[name, *cells(figure)] for name, figure in figures])
 
 
 def side_by_side(runs: Sequence[Results]) -> Table:
+    """A table with a row for each figure and a column for each run, whose cells read `mean (interval; count)`."""
     columns = [dict(named_figures(run.summary, with_success=not is_exploration(run))) for run in runs]
     names = dict.fromkeys(name for column in columns for name in column)
-    rows = [[name, *(_whole(column.get(name)) for column in columns)] for name in names]
+    rows = [[name, *(_figure_in_one_cell(column.get(name)) for column in columns)] for name in names]
     return Table(["mean (95% interval; of)", *(run.name for run in runs)], rows)
 
 
 def diversity_table(summary: Figure) -> Table:
+    """A table of the measures of lexical diversity, a row each, for the simulated user and for people."""
     ours = summary["diversity"]
     rows = [[label, short(ours[name]), short(ours["people"][name])] for name, label in MEASURES.items()]
     return Table([f"diversity, in {short(ours['words'])} words", "user", "people"], rows)
 
 
 def likeness_table(likeness: Figure) -> Table:
+    """A table of how like people's the dialogues are: the user's turns and share of acts, and any other measures.
+
+    People's figures and DS-KL are there only if `likeness` has `people`.
+    """
     sides = [likeness, *([likeness["people"]] if "people" in likeness else [])]
     labels = {"user_turns": "user turns", "user_share": "user's share of acts"}
-    rows = [[label, *(_whole(side[name]) for side in sides)] for name, label in labels.items()]
+    rows = [[label, *(_figure_in_one_cell(side[name]) for side in sides)] for name, label in labels.items()]
     rows += (
         [["DS-KL", number(likeness["ds_kl"]), "no act in common" * (likeness["ds_kl"] is None)]]
         if len(sides) > 1
@@ -104,6 +127,7 @@ def likeness_table(likeness: Figure) -> Table:
 
 
 def usage_table(runs: Sequence[Results]) -> Table:
+    """A table of turns, model calls, tokens, reply times and cost, with rows for each run's simulator and bot."""
     rows = []
     for run in runs:
         usage = run.summary["usage"]
@@ -115,6 +139,10 @@ def usage_table(runs: Sequence[Results]) -> Table:
 
 
 def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Table:
+    """A table with a row for each run: its success, and its paired difference from the first run.
+
+    `entries` are the comparisons of the runs after the first. Where none could be made, the cells are "-".
+    """
     rows = []
     for run, entry in zip(runs, [{}, *entries], strict=True):
         tested = ["-"] * 6
@@ -137,7 +165,10 @@ def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Tabl
 
 
 def scores_table(runs: Sequence[Results], *, with_counts: bool = True) -> Table:
-    """The scorers' means, a row a run. One over fewer dialogues than were scored may have their number beside it."""
+    """A table of the scorers' means, with a row for each run.
+
+    With `with_counts`, a mean over fewer dialogues than were scored has their number beside it.
+    """
     columns = [dict(_scorer_figures(run.summary)) for run in runs]
     names = dict.fromkeys(name for column in columns for name in column)
     rows = []
@@ -151,15 +182,19 @@ def scores_table(runs: Sequence[Results], *, with_counts: bool = True) -> Table:
 
 
 def joined(left: Table, right: Table) -> Table:
-    """One table of two whose first columns are the same."""
+    """The two tables side by side as one, without `right`'s first column, which must be the same as `left`'s."""
     rows = [[*first, *second[1:]] for first, second in zip(left.rows, right.rows, strict=True)]
     return Table([*left.header, *right.header[1:]], rows)
 
 
 def agreement_table(agreements: Sequence[Figure]) -> Table:
+    """A table with a row for each pair of rankings of the bots: both rankings, the pairs agreed and correlations."""
     rows = [
         [
-            *(f"{judge}: {_ranked(scores)}" for judge, scores in zip(entry["between"], entry["scores"], strict=True)),
+            *(
+                f"{judge}: {_ranking_text(scores)}"
+                for judge, scores in zip(entry["between"], entry["scores"], strict=True)
+            ),
             f"{entry['pairs_agreed']} of {entry['pairs']}",
             *(number(entry[name], 2) for name in ("kendall", "spearman", "pearson")),
         ]
@@ -169,7 +204,10 @@ def agreement_table(agreements: Sequence[Figure]) -> Table:
 
 
 def finding(entry: Figure) -> str:
-    """A comparison in a sentence."""
+    """A sentence on whether a comparison's run is significantly better or worse than the one that it is against.
+
+    If no test could be made, only the two names and a colon, for the notes to follow.
+    """
     if "p" not in entry:
         return f"{entry['run']} and {entry['against']}:"
     if not entry["significant"] and entry["unadjusted_p"] < LEVEL:
@@ -182,16 +220,19 @@ def finding(entry: Figure) -> str:
 
 
 def unreached(summary: Figure) -> str:
+    """A sentence that names the fields and actions that no dialogue reached, or says that all were reached."""
     lists = [f"{kind} {', '.join(names)}" for kind, names in summary["unreached"].items() if names]
     return f"No dialogue reached the {' or the '.join(lists)}." if lists else "Every field and action was reached."
 
 
-def _ranked(scores: Mapping[str, float]) -> str:
+def _ranking_text(scores: Mapping[str, float]) -> str:
+    """The bots from the highest score to the lowest, as in `a > b = c`."""
     levels = sorted(set(scores.values()), reverse=True)
     return " > ".join(" = ".join(bot for bot in scores if scores[bot] == level) for level in levels)
 
 
-def _whole(figure: Figure | None) -> str:
+def _figure_in_one_cell(figure: Figure | None) -> str:
+    """The figure as `mean (interval; count)`, or "-" if it is missing or counts nothing."""
     if not figure or not figure["n"]:
         return "-"
     value, bounds, n = cells(figure)
