@@ -19,9 +19,10 @@ _SPEAKERS = {"user": "user", "system": "bot"}
 
 
 def to_dataframe(*runs: RunOrFolder) -> "DataFrame":
-    """A row for each dialogue, with its verdict, its run's settings and its scores.
+    """A pandas data frame with a row for each dialogue: its verdict, its run's settings and its scores.
 
-    Each of `runs` is a run, an experiment or the folder of either. `success` is NA where there is no verdict.
+    Each of `runs` is a run, an experiment or the folder of either. `success` is NA where there is no verdict. Raises
+    `SetupError` if pandas is not installed.
     """
     try:
         import pandas
@@ -30,12 +31,15 @@ def to_dataframe(*runs: RunOrFolder) -> "DataFrame":
     rows: list[dict[str, Any]] = []
     for run in (run for group in grouped_results(runs) for run in group):
         settings = dotted_settings(run.record["settings"])
-        rows += (_verdict(run.name, dialogue) | settings | _scores(dialogue) for dialogue in run.dialogues())
+        rows += (
+            _fixed_columns(run.name, dialogue) | settings | _score_columns(dialogue) for dialogue in run.dialogues()
+        )
     columns = sorted(dict.fromkeys([*_COLUMNS, *(key for row in rows for key in row)]), key=_is_score)
     return pandas.DataFrame(rows, columns=columns).astype({"success": "boolean", "turn": "Int64"})
 
 
-def _verdict(run: str, dialogue: Dialogue) -> dict[str, Any]:
+def _fixed_columns(run: str, dialogue: Dialogue) -> dict[str, Any]:
+    """The dialogue's values for `_COLUMNS`, by name: its ids, verdict, blame, counts, domains, tags and text."""
     blame, goal = dialogue.blame, dialogue.goal
     values = (
         *(run, dialogue.id, dialogue.trial, dialogue.success, dialogue.end_reason),
@@ -48,8 +52,11 @@ def _verdict(run: str, dialogue: Dialogue) -> dict[str, Any]:
     return dict(zip(_COLUMNS, values, strict=True))
 
 
-def _scores(dialogue: Dialogue) -> dict[str, Any]:
-    """True and False become 1 and 0, so that a column with gaps stays one of numbers."""
+def _score_columns(dialogue: Dialogue) -> dict[str, Any]:
+    """The dialogue's scores by column name, `scores.<scorer>.<name>`.
+
+    True and False become 1 and 0, so that a column with gaps stays one of numbers.
+    """
     return {
         f"scores.{scorer}.{name}": int(value) if isinstance(value, bool) else value
         for scorer, scores in dialogue.scores.items()

@@ -16,19 +16,23 @@ _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
 def write_junit(runs: Mapping[str, Run], path: Path) -> None:
-    """A failed dialogue is a failure. One that was not scored is an error, and so are those that were not run."""
+    """Write the runs to `path` as JUnit XML: a test suite for each run, and a test case for each dialogue.
+
+    A failed dialogue is a failure. One that was not scored is an error, and those that were not run are one more.
+    Raises `SetupError` if the file cannot be written.
+    """
     root = Element("testsuites")
     for name, run in runs.items():
-        suite = SubElement(root, "testsuite", name=_safe(name or "usergraph"))
+        suite = SubElement(root, "testsuite", name=_xml_safe(name or "usergraph"))
         for dialogue in run.dialogues:
-            _case(suite, dialogue)
+            _add_test_case(suite, dialogue)
         if (missing := run.summary["requested"] - len(run.dialogues)) > 0:
             case = SubElement(suite, "testcase", name="the rest", classname=suite.attrib["name"])
             SubElement(case, "error", message=f"{missing} dialogues were not run.")
         counts = Counter(outcome.tag for case in suite for outcome in case)
         suite.attrib |= {"tests": str(len(suite)), "failures": str(counts["failure"]), "errors": str(counts["error"])}
         if gaps := gaps_in(run):
-            SubElement(suite, "system-out").text = _safe("\n".join(gaps))
+            SubElement(suite, "system-out").text = _xml_safe("\n".join(gaps))
     indent(root)
     try:
         write_whole(path, [tostring(root, encoding="utf-8", xml_declaration=True)])
@@ -36,15 +40,19 @@ def write_junit(runs: Mapping[str, Run], path: Path) -> None:
         raise SetupError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def _case(suite: Element, dialogue: Dialogue) -> None:
+def _add_test_case(suite: Element, dialogue: Dialogue) -> None:
+    """Add the dialogue's `testcase` to `suite`, with a `failure` if it failed or an `error` if it was not scored."""
     name = f"{dialogue.id}[{dialogue.trial}]" if dialogue.trial else dialogue.id
-    case = SubElement(suite, "testcase", name=_safe(name), classname=suite.attrib["name"], time=str(dialogue.seconds))
+    case = SubElement(
+        suite, "testcase", name=_xml_safe(name), classname=suite.attrib["name"], time=str(dialogue.seconds)
+    )
     if blame := dialogue.blame:
-        SubElement(case, "failure", message=_safe(str(blame)), type=blame.party).text = _safe(str(dialogue))
+        SubElement(case, "failure", message=_xml_safe(str(blame)), type=blame.party).text = _xml_safe(str(dialogue))
     elif not dialogue.success:
-        message = _safe(dialogue.unscored_reason or dialogue.error or "Not scored.")
-        SubElement(case, "error", message=message, type=dialogue.end_reason).text = _safe(str(dialogue))
+        message = _xml_safe(dialogue.unscored_reason or dialogue.error or "Not scored.")
+        SubElement(case, "error", message=message, type=dialogue.end_reason).text = _xml_safe(str(dialogue))
 
 
-def _safe(text: str) -> str:
+def _xml_safe(text: str) -> str:
+    """`text` with control characters spelt out, and other characters that XML forbids replaced by U+FFFD."""
     return _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", printable(text))
