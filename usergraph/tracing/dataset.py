@@ -22,9 +22,10 @@ _PATIENCE_SECONDS, _GOALS_A_SECOND = 30, 100
 
 
 async def open_experiment(record: dict[str, Any], name: str, goals: Sequence[Goal]) -> Destination | None:
-    """Where the run's traces go, or with a notice None if LangSmith cannot be reached.
+    """Upload the goals as a LangSmith dataset, open an experiment on it, and return where the run's traces go.
 
-    The experiment's name is entered in `record`, so that the run keeps it when it is resumed.
+    None, with a notice, if that fails or takes too long. The experiment's name is entered in `record`, so that the run
+    keeps it when it is resumed.
     """
     dataset = record["settings"]["langsmith_dataset"]
     if record.get("langsmith", {}).get("dataset") != dataset:
@@ -41,30 +42,36 @@ async def open_experiment(record: dict[str, Any], name: str, goals: Sequence[Goa
 
 
 def _upload(dataset: str, experiment: str, metadata: Mapping[str, Any], goals: Sequence[Goal]) -> Destination:
-    """Create what is not there yet. An example's id follows from its goal, so an edited goal is another example."""
+    """Create the dataset, the goals' examples and the experiment in LangSmith, where missing, and return their names.
+
+    The `Destination` has the experiment's name and each goal's example id. An id follows from its goal, so an edited
+    goal is another example. Secrets are hidden.
+    """
     client = get_client()
     read = partial(client.read_dataset, dataset_name=dataset)
     dataset_id = _read_or_create(read, partial(client.create_dataset, dataset)).id
-    shown = {goal.id: hide_in_data(without_secrets(goal)) for goal in goals}
-    inputs = {id_: {"goal": goal.model_dump(mode="json", exclude_defaults=True)} for id_, goal in shown.items()}
+    redacted = {goal.id: hide_in_data(without_secrets(goal)) for goal in goals}
+    inputs = {id_: {"goal": goal.model_dump(mode="json", exclude_defaults=True)} for id_, goal in redacted.items()}
     ids = {id_: str(uuid5(dataset_id, json.dumps(given, sort_keys=True))) for id_, given in inputs.items()}
     examples = [{"id": ids[id_], "inputs": given, "metadata": {"goal": id_}} for id_, given in inputs.items()]
     try:
-        _add_missing(client, dataset_id, examples)
+        _add_missing_examples(client, dataset_id, examples)
     except LangSmithConflictError:
-        _add_missing(client, dataset_id, examples)  # Another run was adding some of them just then.
+        _add_missing_examples(client, dataset_id, examples)  # Another run was adding some of them just then.
     create = partial(client.create_project, experiment, reference_dataset_id=dataset_id, metadata=dict(metadata))
     _read_or_create(partial(client.read_project, project_name=experiment), create)
     return Destination(project=experiment, examples=ids)
 
 
-def _add_missing(client: Client, dataset_id: UUID, examples: Sequence[dict[str, Any]]) -> None:
-    there = {str(example.id) for example in client.list_examples(dataset_id=dataset_id)}
-    if missing := [example for example in examples if example["id"] not in there]:
+def _add_missing_examples(client: Client, dataset_id: UUID, examples: Sequence[dict[str, Any]]) -> None:
+    """Upload those of the examples whose ids the LangSmith dataset does not have yet."""
+    existing = {str(example.id) for example in client.list_examples(dataset_id=dataset_id)}
+    if missing := [example for example in examples if example["id"] not in existing]:
         client.create_examples(dataset_id=dataset_id, examples=missing)
 
 
 def _read_or_create(read: Callable[[], T], create: Callable[[], T]) -> T:
+    """The result of `read`, or of `create` if LangSmith has no such thing. If creating conflicts, it reads again."""
     try:
         return read()
     except LangSmithNotFoundError:

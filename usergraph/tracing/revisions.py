@@ -15,24 +15,27 @@ Revision = tuple[str, Feedback, Feedback]
 
 
 def rescored(pairs: Iterable[tuple[Dialogue, Dialogue]]) -> list[Revision]:
-    """The revisions for dialogues, each as it was and as it is."""
+    """A revision for each (old, new) pair of dialogues whose old one has a trace and whose feedback has changed."""
     found = ((old.trace_id, feedback_of(old), feedback_of(new)) for old, new in pairs if old.trace_id)
     return [(trace, before, after) for trace, before, after in found if before != after]
 
 
 def traced_feedback(dialogues: Iterable[Dialogue], keys: Set[Key]) -> dict[str, Feedback]:
-    """By its trace, the feedback of each of these dialogues that has one."""
+    """By trace id, the feedback of each dialogue that has a trace and whose (id, trial) is in `keys`."""
     return {each.trace_id: feedback_of(each) for each in dialogues if each.trace_id and (each.id, each.trial) in keys}
 
 
 def superseded(earlier: Mapping[str, Feedback], dialogues: Iterable[Dialogue]) -> Iterator[Revision]:
-    """The revisions that take the scores off those `earlier` traces that none of the run's dialogues has any more."""
+    """The revisions that take the scores off those `earlier` traces that none of `dialogues` has any more."""
     kept = {dialogue.trace_id for dialogue in dialogues} if earlier else set()
     return ((trace, feedback, withdrawn(feedback)) for trace, feedback in earlier.items() if trace not in kept)
 
 
 def revise(record: Mapping[str, Any], revisions: Sequence[Revision]) -> None:
-    """Send them, if tracing is on. The feedback that they change must have been sent first."""
+    """Send the revisions to LangSmith and wait for them, if tracing is on.
+
+    The feedback that they change must have been sent first.
+    """
     if revisions and tracing_is_enabled():
         tracing = Tracing(record)
         for revision in revisions:
