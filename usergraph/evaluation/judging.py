@@ -34,39 +34,43 @@ def judged(
     *,
     is_stored: bool = False,
 ) -> Dialogue:
-    """`dialogue`, whose turns have been read, with `success`, `checks`, `blame` and `slips`.
+    """A copy of `dialogue`, whose turns must have been read, with `success`, `checks`, `blame` and `slips`.
 
-    `answers` are those of the judge, of the goal's `check` and of the environment. One that `is_stored` has lost its
-    secrets.
+    `answers` are the checks of the judge, of the goal's `check` and of the environment. A dialogue that `is_stored` has
+    lost its secrets.
     """
     # Neither the strategy's plan nor the bot's state may sway this, so they are not handed on.
     turns = [Turn(speaker=t.speaker, text=t.text, reading=t.reading, tool_calls=t.tool_calls) for t in dialogue.turns]
     seen = dialogue.model_copy(update={"turns": turns, "checks": list(answers)})
     ontology = _with_other_values(ontology, dialogue)
-    expect, cases = dialogue.goal.expect or Expect(), list[TaskEvidence]()
+    expect, tasks = dialogue.goal.expect or Expect(), list[TaskEvidence]()
     # What a person expects outranks what a model made of their prose.
     for ledger in () if dialogue.goal.inferred and dialogue.goal.own_expect else ledgers_of(seen, ontology):
-        cases.append(TaskEvidence(ledger, seen, as_table(database.get(ledger.task.domain, [])), list(cases)))
-    to_do = [case for case in cases if expect.outcome in (None, "done") and not is_to_stay_undone(case, seen)]
-    of_tasks = [check for case in to_do for check in _task_checks(case, seen)]
-    expected = [*undone_checks(seen, cases), *word_checks(seen, expect), *call_checks(seen, expect)]
+        tasks.append(TaskEvidence(ledger, seen, as_table(database.get(ledger.task.domain, [])), list(tasks)))
+    to_do = [
+        evidence for evidence in tasks if expect.outcome in (None, "done") and not is_to_stay_undone(evidence, seen)
+    ]
+    of_tasks = [check for evidence in to_do for check in _task_checks(evidence, seen)]
+    expected = [*undone_checks(seen, tasks), *word_checks(seen, expect), *call_checks(seen, expect)]
     expected += [*user_call_checks(seen, expect), *answers, *idle_checks(seen)]
-    expected += [*order_checks(seen, expect), *backing_checks(seen, cases, to_do)]
+    expected += [*order_checks(seen, expect), *backing_checks(seen, tasks, to_do)]
     if expect.outcome:
-        expected[:0] = outcome_checks(seen, expect.outcome, cases)
+        expected[:0] = outcome_checks(seen, expect.outcome, tasks)
     of_tasks, expected = (
         with_stored_secret_checks(each, dialogue, is_stored=is_stored) for each in (of_tasks, expected)
     )
     expected += list(earlier_leaks(expected, dialogue))
-    slips, blame = _traced(seen, cases, *([c for c in each if c.passed is False] for each in (of_tasks, expected)))
+    slips, blame = _slips_and_blame(
+        seen, tasks, *([c for c in each if c.passed is False] for each in (of_tasks, expected))
+    )
     slips += [*recitals(seen, ontology), *leaks(seen)]
     checks = [*of_tasks, *expected]
-    if dialogue.goal.inferred and cases and not blame and (gap := inference_gap(dialogue.goal)):
+    if dialogue.goal.inferred and tasks and not blame and (gap := inference_gap(dialogue.goal)):
         reason = (
             f"The tasks that a model inferred {gap}. Correct them in inferred-goals.yaml, or give the goal `tasks`."
         )
         checks.append(Check(kind="constraint", passed=None, reason=reason))
-    if excuse := _excuse(seen, blame) or _changed_too_late(cases, blame):
+    if excuse := _set_up_excuse(seen, blame) or _late_change_excuse(tasks, blame):
         checks, blame = [excuse, *(check for check in checks if check != excuse)], None
     undecided = [check.reason for check in checks if check.passed is None]
     is_unchecked = all(check.kind == "set_up" for check in checks) or not (of_tasks or expect.shows_service)
@@ -84,8 +88,12 @@ def judged(
     )
 
 
-def _excuse(dialogue: Dialogue, blame: Blame | None) -> Check | None:
-    """Why nobody is to blame: the run lacked what the goal is set in, or what would have run the bot's call."""
+def _set_up_excuse(dialogue: Dialogue, blame: Blame | None) -> Check | None:
+    """An undecided `set_up` check that cancels the blame, or None.
+
+    There is one if the run lacked the goal's environment, or nothing ran a call of the bot's that the failure may
+    follow from.
+    """
     if lack := next((c for c in dialogue.checks if c.kind == "set_up" and c.passed is None and not c.slot), None):
         return lack
     for turn, call in bot_calls(dialogue):
@@ -96,44 +104,48 @@ def _excuse(dialogue: Dialogue, blame: Blame | None) -> Check | None:
     return None
 
 
-def _changed_too_late(cases: Sequence[TaskEvidence], blame: Blame | None) -> Check | None:
-    """Why nobody is to blame: the bot had done as it was told by the time that the customer changed its mind."""
-    for case in cases if blame else ():
-        done = case.claims.first_done
-        for slot, first in case.task.changed_from.items() if done else ():
-            said = [entry for entry in case.ledger.values("user", slot) if done and entry.turn < done.turn]
-            if said and case.is_value(said[-1], first):
+def _late_change_excuse(tasks: Sequence[TaskEvidence], blame: Blame | None) -> Check | None:
+    """An undecided check that cancels the blame if the bot did a task before the user changed its mind, or None."""
+    for evidence in tasks if blame else ():
+        done = evidence.claims.first_done
+        for slot, first in evidence.task.changed_from.items() if done else ():
+            said = [entry for entry in evidence.ledger.values("user", slot) if done and entry.turn < done.turn]
+            if said and evidence.is_value(said[-1], first):
                 reason = f"It was done before the customer could change the {slot}. Leave `changed_from` out."
-                return Check(task=case.ledger.index, kind="constraint", slot=slot, passed=None, reason=reason)
+                return Check(task=evidence.ledger.index, kind="constraint", slot=slot, passed=None, reason=reason)
     return None
 
 
-def _task_checks(case: TaskEvidence, dialogue: Dialogue) -> list[Check]:
-    """A task's checks. Where the words could not be read, only what the calls or the goal's `check` show stands."""
+def _task_checks(evidence: TaskEvidence, dialogue: Dialogue) -> list[Check]:
+    """A task's checks. If a turn's language is unknown, only the calls or the goal's `check` can decide any."""
     if not (unread := unread_language(dialogue)):
-        return list(checks_of(case))
-    index, has_slots = case.ledger.index, case.task.values() or case.task.requests or not case.is_errand
-    done = list(case.completion.checks(index, "booking")) if case.is_errand else []
+        return list(checks_of(evidence))
+    index, has_slots = evidence.ledger.index, evidence.task.values() or evidence.task.requests or not evidence.is_errand
+    done = list(evidence.completion.checks(index, "booking")) if evidence.is_errand else []
     return [*done, *([Check(task=index, kind="constraint", passed=None, reason=unread)] if has_slots else [])]
 
 
-def _traced(
-    dialogue: Dialogue, cases: list[TaskEvidence], of_tasks: list[Check], unmet: list[Check]
+def _slips_and_blame(
+    dialogue: Dialogue, tasks: list[TaskEvidence], of_tasks: list[Check], unmet: list[Check]
 ) -> tuple[list[Blame], Blame | None]:
-    """The simulator's slips, and the earliest cause of the checks that failed."""
+    """The simulator's slips, and the blame for the earliest cause of failure, which is None if nothing failed.
+
+    `of_tasks` are the failed checks of the tasks, and `unmet` those of `expect`. A bot that failed to reply is always
+    to blame.
+    """
     acts = [reading_of(turn).acts() for turn in dialogue.turns]
     flips = list(changes_of_role(dialogue))
     slips = list(flips)
     causes = list(open_question(dialogue, acts)) if of_tasks else []
-    for index, case in enumerate(cases):
-        wrong = [] if unread_language(dialogue) else list(wrong_values(case))
+    for index, evidence in enumerate(tasks):
+        wrong = [] if unread_language(dialogue) else list(wrong_values(evidence))
         if failed := [check for check in of_tasks if check.task == index]:
-            turns = [entry.turn for entry in case.ledger.entries] or [0, len(dialogue.turns)]
+            turns = [entry.turn for entry in evidence.ledger.entries] or [0, len(dialogue.turns)]
             causes += [flip for flip in flips if turns[0] <= (flip.turn or 0) <= turns[-1] + 1]
-            causes += [*wrong, *BlameTracer(case, cases[index + 1 :], dialogue).causes(failed)]
+            causes += [*wrong, *BlameTracer(evidence, tasks[index + 1 :], dialogue).causes(failed)]
         slips += wrong
     if any(check.kind not in ("never_says", "forbidden_tool", "order") for check in unmet):
-        causes += [*slips, *([] if cases else withheld(dialogue, unmet))]
+        causes += [*slips, *([] if tasks else withheld(dialogue, unmet))]
     causes += blame_failed_checks(unmet, dialogue)
     blame = None
     if dialogue.end_reason == "system_error":
@@ -144,14 +156,14 @@ def _traced(
     elif of_tasks:
         blame = stall(dialogue, acts)
     elif unmet:
-        blame = omission(dialogue, acts, unmet[0], was_asked=bool(cases) and all(map(_was_put, cases)))
+        blame = omission(dialogue, acts, unmet[0], was_asked=bool(tasks) and all(map(_was_asked_for, tasks)))
     return [*slips, *(cause for cause in [*causes, blame] if cause and cause.party == "simulator")], blame
 
 
-def _was_put(case: TaskEvidence) -> bool:
-    """Whether the user brought the task up, with its constraints."""
-    is_raised = bool(case.ledger.find("user", "inform", "request", "book"))
-    return is_raised and all(case.mentions(slot, value) for slot, value in case.first_choice.items())
+def _was_asked_for(evidence: TaskEvidence) -> bool:
+    """Whether the user brought the task up, with all of its first-choice constraints."""
+    is_raised = bool(evidence.ledger.find("user", "inform", "request", "book"))
+    return is_raised and all(evidence.mentions(slot, value) for slot, value in evidence.first_choice.items())
 
 
 def _with_other_values(ontology: Ontology, dialogue: Dialogue) -> Ontology:

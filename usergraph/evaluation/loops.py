@@ -1,4 +1,4 @@
-"""Telling a dialogue that goes round in circles from one that is merely long."""
+"""Detecting a dialogue that repeats itself, as opposed to one that is merely long."""
 
 import re
 from collections.abc import Sequence
@@ -13,8 +13,8 @@ _SHORTEST_UTTERANCE = 4
 
 
 def is_looping(turns: Sequence[Turn]) -> bool:
-    """Whether the last exchange is the third of its kind, or the user has said the same sentence a fourth time."""
-    said = [_plain(turn.text) for turn in turns]
+    """Whether the last exchange has occurred three times, or its user's turn (of four words or more) four times."""
+    said = [_lower_words(turn.text) for turn in turns]
     exchanges = [(said[i], said[i + 1]) for i, turn in enumerate(turns[:-1]) if turn.speaker == "user"]
     if not exchanges:
         return False
@@ -24,11 +24,12 @@ def is_looping(turns: Sequence[Turn]) -> bool:
 
 
 def is_stuck(turns: Sequence[Turn], speaker: Speaker) -> bool:
-    """Whether the speaker's last three turns are the same."""
-    said = [_plain(turn.text) for turn in turns if turn.speaker == speaker][-REPEATS:]
+    """Whether the speaker's last three turns have the same words."""
+    said = [_lower_words(turn.text) for turn in turns if turn.speaker == speaker][-REPEATS:]
     return len(said) == REPEATS and len(set(said)) == 1
 
 
 @lru_cache(maxsize=4096)
-def _plain(text: str) -> tuple[str, ...]:
+def _lower_words(text: str) -> tuple[str, ...]:
+    """The words of `text` in lower case, without punctuation."""
     return tuple(re.findall(r"\w+", text.lower()))

@@ -1,4 +1,4 @@
-"""What a scorer is."""
+"""The type of a scorer: a function from a dialogue to its scores."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

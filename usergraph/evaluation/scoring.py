@@ -1,4 +1,4 @@
-"""All that is done to a finished dialogue: the check, the judge, the verdict and the scorers."""
+"""Scoring a finished dialogue: the goal's check, the judge, the readings, the verdict and the scorers."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -28,15 +28,17 @@ from usergraph.support.threads import in_own_thread, in_turn
 from usergraph.values.index import as_table, indexed
 from usergraph.values.mentions import spotter_for
 
-_UNREAD = "The reader failed: "
-# Checks that rest on what a stored dialogue no longer has.
-_LASTING = ("says", "never_says", "recommendation")
+_READER_FAILED = "The reader failed: "
+# Kinds of check that are kept when the reader fails, since they cannot be made again from a stored dialogue.
+_KEPT_KINDS = ("says", "never_says", "recommendation")
 _LONGEST_ON_THE_LOOP = 10_000
 _SCORES = TypeAdapter(dict[str, JsonValue])
 
 
 @dataclass(frozen=True)
 class Scoring:
+    """A callable that scores finished dialogues, with the ontology, reader, database, scorers and judge it needs."""
+
     ontology: Ontology
     reader: Reader
     database: Database = field(default_factory=dict)
@@ -46,10 +48,14 @@ class Scoring:
     toolkit: Toolkit | None = None
 
     def __post_init__(self) -> None:
+        """Turn the database's rows into tables that can be indexed."""
         object.__setattr__(self, "database", indexed(self.database))
 
     def build_indexes(self) -> None:
-        """Build what is linear in the database now, so that no dialogue waits for it, and forked workers share it."""
+        """Build the indexes of the database and of the ontology's values now.
+
+        Then no dialogue waits for them, and forked workers share them.
+        """
         for domain, rows in self.database.items():
             as_table(rows).build_indexes(self.ontology.slots(domain))
         spotter_for(self.ontology)
@@ -61,33 +67,36 @@ class Scoring:
     async def __call__(
         self, dialogue: Dialogue, session: Mapping[str, Any] | None = None, instance: Instance | None = None
     ) -> Dialogue:
-        """The dialogue with its readings and scores, and with its secrets hidden once the checks have seen them.
+        """The dialogue with its readings, verdict and scores, and with its secrets hidden after the checks.
 
-        Whatever fails leaves it unscored, with the reason. It never costs the transcript.
+        A step that fails leaves it unscored, with the reason, and the transcript is kept. An unfinished dialogue is
+        only redacted. `session` is None for a stored dialogue.
         """
         if dialogue.end_reason in UNFINISHED:
             return redacted(dialogue)
         hide_in_options(dialogue.goal.variables, keeps_ordinary=True)
-        answers = await self._answers(dialogue, session)
+        answers = await self._external_checks(dialogue, session)
         if dialogue.goal.environment or expected_keys(dialogue.goal):
             answers += await in_own_thread(lambda: environment_checks(dialogue, instance, self.toolkit))
         try:
             turns = await with_readings(dialogue.turns, dialogue.goal, self.ontology, self.reader)
         except Exception as error:
-            unread = {"success": None, "blame": None, "unscored_reason": _UNREAD + describe_error(error)}
+            unread = {"success": None, "blame": None, "unscored_reason": _READER_FAILED + describe_error(error)}
             own = dialogue.checks if session is None else word_checks(dialogue, dialogue.goal.expect or Expect())
-            kept = [*(check for check in own if check.kind in _LASTING), *answers]
+            kept = [*(check for check in own if check.kind in _KEPT_KINDS), *answers]
             return redacted(dialogue.model_copy(update=unread | {"checks": kept, "slips": []}))
         read = dialogue.model_copy(update={"turns": turns})
 
         def score() -> Dialogue:
-            return redacted(self._scored(read, answers, is_stored=session is None))
+            """The dialogue with its verdict and scores, redacted."""
+            return redacted(self._with_verdict_and_scores(read, answers, is_stored=session is None))
 
         # A thread costs more than a short dialogue's verdict, and a scorer may block for any time.
         is_quick = not (self.scorers or self.read_acts) and sum(len(turn.text) for turn in turns) < _LONGEST_ON_THE_LOOP
         return score() if is_quick else await in_turn(score)
 
-    def _scored(self, dialogue: Dialogue, answers: list[Check], *, is_stored: bool) -> Dialogue:
+    def _with_verdict_and_scores(self, dialogue: Dialogue, answers: list[Check], *, is_stored: bool) -> Dialogue:
+        """The dialogue with its verdict, acts and scores. If a step raises, it is unscored, and names that step."""
         step = "The verdict"
         try:
             # The stored check stands where the user's ratings are no longer at hand.
@@ -106,8 +115,12 @@ class Scoring:
             dialogue.unscored_reason = f"{step} failed: {describe_error(error)}"
         return dialogue
 
-    async def _answers(self, dialogue: Dialogue, session: Mapping[str, Any] | None) -> list[Check]:
-        """A stored answer stands. So does a check's failure to give one: what it looked at is gone."""
+    async def _external_checks(self, dialogue: Dialogue, session: Mapping[str, Any] | None) -> list[Check]:
+        """The checks of the goal's `check` function and of its criteria, which are run unless they are stored.
+
+        A stored `check` is kept even if undecided, since what it looked at is gone. An undecided criterion is judged
+        again if there is a judge. Criteria are skipped after a `system_error`.
+        """
         expect, stored = dialogue.goal.expect or Expect(), {(c.kind, c.about): c for c in dialogue.checks}
         answers = []
         if expect.check:
@@ -124,19 +137,22 @@ class Scoring:
 
 
 def awaits_reader(dialogue: Dialogue) -> bool:
-    """Whether it is not scored because its reader failed, and may be once that works."""
-    return (dialogue.unscored_reason or "").startswith(_UNREAD)
+    """Whether the dialogue is unscored because its reader failed, and so may be scored once the reader works."""
+    return (dialogue.unscored_reason or "").startswith(_READER_FAILED)
 
 
 def expects_calls(goal: Goal) -> bool:
-    """Whether the goal has a check of the bot's tool calls."""
+    """Whether the goal has a check that needs the bot's tool calls, which those of the state do too."""
     expect = goal.expect or Expect()
     of_calls = (expect.tool_calls, expect.forbidden_tools, expect.order, expect.backed)
     return any(of_calls) or expect.allowed_tools is not None or bool(expected_keys(goal))
 
 
 def with_calls_reported(dialogue: Dialogue) -> Dialogue:
-    """The dialogue of a bot that is known to report its calls: a reply that came with none made none."""
+    """The dialogue with empty `tool_calls` on each reply, if its goal checks calls and it has reported none.
+
+    It is for a bot that is known to report its calls, so that a reply which came with none made none.
+    """
     if not expects_calls(dialogue.goal) or reports_calls(dialogue):
         return dialogue
     turns = [
@@ -146,4 +162,5 @@ def with_calls_reported(dialogue: Dialogue) -> Dialogue:
 
 
 def awaits_judge(dialogue: Dialogue) -> bool:
+    """Whether the dialogue is unscored, and has a criterion that no judge has decided."""
     return dialogue.success is None and any(c.kind == "criterion" and c.passed is None for c in dialogue.checks)

@@ -9,6 +9,7 @@ _PARTICULARS = re.compile(r"(?<!failed to reply)(?<!^Not met): .*|(?<!spoke) as 
 
 
 def cause_of(dialogue: Dialogue) -> str | None:
+    """The reason for the dialogue's blame without its particular values, to group failures by. None without blame."""
     if not (blame := dialogue.blame):
         return None
     if quoted := re.match(r'(Not met:|The bot (?:never )?said) "[^"]*"', blame.reason):

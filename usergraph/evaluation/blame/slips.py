@@ -1,4 +1,4 @@
-"""What a simulated user did wrong, whether or not the dialogue failed of it."""
+"""The simulated user's mistakes (slips), whether or not they made the dialogue fail."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -14,13 +14,14 @@ from usergraph.values.phrases import says
 
 
 def changes_of_role(dialogue: Dialogue) -> Iterator[Blame]:
+    """A slip for each turn in which the user spoke as the bot."""
     for number, turn in enumerate(dialogue.turns):
         if reading_of(turn).has("speaks_as_bot"):
             yield Blame(party="simulator", reason="The user spoke as the bot.", turn=number)
 
 
 def recitals(dialogue: Dialogue, ontology: Ontology) -> Iterator[Blame]:
-    """The turns in which the user read its brief out."""
+    """A slip for each turn in which the user read its brief out, unless the goal scripts that line."""
     brief = goal_as_prose(dialogue.goal, ontology)
     for number, turn in enumerate(dialogue.turns):
         if turn.speaker == "user" and turn.text not in dialogue.goal.lines and recites(turn.text, brief):
@@ -28,7 +29,7 @@ def recitals(dialogue: Dialogue, ontology: Ontology) -> Iterator[Blame]:
 
 
 def leaks(dialogue: Dialogue) -> Iterator[Blame]:
-    """Where the user gave what the goal withholds, though the bot had asked nothing that could be about it."""
+    """A slip for each withheld value that the user gave before the bot had asked anything that could be about it."""
     goal = dialogue.goal
     pairs = [*goal.facts.items(), *(pair for task in goal.tasks for pair in task.values())]
     for name, value in ((name, value) for name, value in pairs if name in goal.withhold and isinstance(value, str)):
@@ -42,26 +43,29 @@ def leaks(dialogue: Dialogue) -> Iterator[Blame]:
                 break
 
 
-def wrong_values(case: TaskEvidence) -> Iterator[Blame]:
-    """Values that are not the goal's and were never taken back."""
-    wanted = case.constraints | case.booking
-    for slot in case.ledger.wishes():
-        said = case.ledger.values("user", slot)
-        if any(_is_allowed(case, entry) for entry in said if entry.turn == said[-1].turn):
+def wrong_values(evidence: TaskEvidence) -> Iterator[Blame]:
+    """A slip for each slot whose last value from the user is not one that the goal allows."""
+    wanted = evidence.constraints | evidence.booking
+    for slot in evidence.ledger.wishes():
+        said = evidence.ledger.values("user", slot)
+        if any(_is_allowed(evidence, entry) for entry in said if entry.turn == said[-1].turn):
             continue
-        first = list(takewhile(lambda entry: not _is_allowed(case, entry), reversed(said)))[-1]
-        wish = f"The user gave the {case.task.domain}'s {slot} as {said[-1].value.replace(DONT_CARE, 'anything')}"
+        first = list(takewhile(lambda entry: not _is_allowed(evidence, entry), reversed(said)))[-1]
+        wish = f"The user gave the {evidence.task.domain}'s {slot} as {said[-1].value.replace(DONT_CARE, 'anything')}"
         goal = f"the goal says {wanted[slot]}" if slot in wanted else "the goal has no such wish"
         yield Blame(party="simulator", reason=f"{wish}; {goal}.", turn=first.turn)
 
 
-def _is_allowed(case: TaskEvidence, said: Entry) -> bool:
-    """The goal's first choice, its fallback once the bot has refused, and what the bot offered within the goal."""
-    ledger, task, definition = case.ledger, case.task, case.ledger.slot(said.slot)
+def _is_allowed(evidence: TaskEvidence, said: Entry) -> bool:
+    """Whether the goal allows the user to give this value.
+
+    It allows its first choice, its fallback once the bot has refused, and what the bot offered within the goal.
+    """
+    ledger, task, definition = evidence.ledger, evidence.task, evidence.ledger.slot(said.slot)
     is_refused = any(entry.turn < said.turn for entry in ledger.find("system", "nooffer", "nobook"))
     choices = [task.constraints | task.booking, *([task.fallback | task.booking_fallback] if is_refused else [])]
-    allowed = [values[said.slot] for values in map(case.resolved, choices) if said.slot in values]
-    if any(case.is_value(said, value) for value in allowed) or (said.slot in case.facts and not allowed):
+    allowed = [values[said.slot] for values in map(evidence.resolved, choices) if said.slot in values]
+    if any(evidence.is_value(said, value) for value in allowed) or (said.slot in evidence.facts and not allowed):
         return True
     is_echo = any(
         e.turn < said.turn and same(definition, e.value, said.value) for e in ledger.values("system", said.slot)

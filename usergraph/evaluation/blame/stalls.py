@@ -13,7 +13,7 @@ _FAREWELLS = {"bye", "thank", "affirm"}
 
 
 def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
-    """Judged by the last exchange in which the user was still trying."""
+    """The blame for a dialogue that stopped short, judged by the last exchange in which the user was still trying."""
     turns, end = dialogue.turns, dialogue.end_reason
     if end in ("system_ended", "handover"):
         how = "hung up" if end == "system_ended" else "handed the user over"
@@ -22,9 +22,11 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
     spoken = spoken[:-1] if end in ("user_done", "user_gave_up") else spoken
     if not spoken:
         has_left = end in ("user_done", "user_gave_up")
-        return Blame(party="simulator", reason="The user left at once.", turn=0) if has_left else _unknown(dialogue)
+        return (
+            Blame(party="simulator", reason="The user left at once.", turn=0) if has_left else _unknown_blame(dialogue)
+        )
     last = spoken[-1]
-    said, reply = _substance(acts[last]), _substance(acts[last + 1])
+    said, reply = _substantive_acts(acts[last]), _substantive_acts(acts[last + 1])
     given = {(act.domain, act.slot) for number in spoken for act in acts[number] if act.value}
     if asked := [act for act in reply if act.intent == "request"]:
         if again := [act.slot for act in asked if (act.domain, act.slot) in given]:
@@ -35,12 +37,12 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
             return Blame(party="simulator", reason=f"The user looped, and did not give the {asked[0].slot}.", turn=last)
     replies = [words(turns[number + 1].text) for number in spoken]
     stuck = list(takewhile(lambda number: words(turns[number + 1].text) == replies[-1], reversed(spoken)))[::-1]
-    has_moved_on = any(set(_substance(acts[n]) or acts[n]) - set(acts[stuck[0]]) for n in stuck[1:])
+    has_moved_on = any(set(_substantive_acts(acts[n]) or acts[n]) - set(acts[stuck[0]]) for n in stuck[1:])
     if len(stuck) >= REPEATS and has_moved_on:
         return Blame(party="system", reason="The bot looped, whatever the user said.", turn=stuck[1] + 1)
     is_repeat = any(set(said) <= set(acts[number]) for number in spoken[:-1])
     was_answered = any(
-        set(said) <= set(acts[n]) and _substance(acts[n + 1]) and _is_first(replies, spoken.index(n))
+        set(said) <= set(acts[n]) and _substantive_acts(acts[n + 1]) and _is_first_occurrence(replies, spoken.index(n))
         for n in spoken[:-1]
     )
     if said and Act("pardon") in acts[last + 1]:
@@ -55,13 +57,14 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
         return Blame(party="system", reason="The bot ignored or misheard what the user said.", turn=last + 1)
     if end == "user_gave_up" and not any(act.intent in ("nooffer", "nobook") for act in reply):
         return Blame(party="simulator", reason="The user gave up while the bot was still helping.", turn=last + 2)
-    return _unknown(dialogue)
+    return _unknown_blame(dialogue)
 
 
 def open_question(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Iterator[Blame]:
-    """The bot held out to the end for something that the goal has no name for, and got no answer.
+    """The blame for each question that the bot repeated to the end, and to which the user had no answer.
 
-    Unless it names the detail, the question may be a foolish one, or the user may have missed what was meant.
+    It is the goal's if the question names a detail that the goal lacks. Otherwise it is unknown: the question may be a
+    foolish one, or the user may have missed what was meant.
     """
     turns = dialogue.turns
     latest = [said for turn, said in zip(turns[-3:], acts[-3:], strict=True) if turn.speaker == "system"]
@@ -87,19 +90,23 @@ def open_question(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Iterator
             yield Blame(party="unknown", reason=reason, turn=asked[0])
 
 
-def _substance(acts: Sequence[Act]) -> list[Act]:
+def _substantive_acts(acts: Sequence[Act]) -> list[Act]:
+    """The acts other than goodbyes, thanks, yeses and pardons."""
     return [act for act in acts if act.intent not in (*_FAREWELLS, "pardon")]
 
 
-def _is_first(replies: list[list[str]], place: int) -> bool:
+def _is_first_occurrence(replies: list[list[str]], place: int) -> bool:
+    """Whether the reply at `place` differs from every earlier one."""
     return replies[place] not in replies[:place]
 
 
 def _contradicts(said: Sequence[Act], reply: Sequence[Act]) -> bool:
+    """Whether the reply says that nothing matches, or gives another value for a slot than the user `said`."""
     wishes = {act[1:3]: act.value for act in said if act.value}
     return any(act.intent == "nooffer" or (act.value and wishes.get(act[1:3], act.value) != act.value) for act in reply)
 
 
-def _unknown(dialogue: Dialogue) -> Blame:
+def _unknown_blame(dialogue: Dialogue) -> Blame:
+    """A blame that names neither side, for when the words show no fault."""
     cause = "The turns ran out" if dialogue.end_reason == "max_turns" else "The goal was not met"
     return Blame(party="unknown", reason=f"{cause}, and the words show no fault on either side.")

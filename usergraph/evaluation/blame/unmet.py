@@ -11,7 +11,10 @@ from usergraph.values.text import contains_phrase
 
 
 def blame_failed_checks(failed: Sequence[Check], dialogue: Dialogue) -> list[Blame]:
-    """What the bot did at a turn that can be pointed to. Whether a judge's complaint is its fault is less sure."""
+    """A blame for each failed check that has a turn: the bot's, or unknown if the user's own call changed the state.
+
+    Criteria are left out, since it is less sure that a judge's complaint is the bot's fault.
+    """
     causes = []
     for check in failed:
         if check.turn is not None and check.kind != "criterion":
@@ -23,7 +26,11 @@ def blame_failed_checks(failed: Sequence[Check], dialogue: Dialogue) -> list[Bla
 
 
 def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *, was_asked: bool) -> Blame:
-    """What the bot left undone is its fault if the user is known to have asked, or if it claims to have done it."""
+    """The blame for a failed check of something that was left undone.
+
+    It is the bot's if the user is known to have asked, or if the bot claims to have done it, ended the dialogue or
+    looped. It is the user's if it left at a question or looped, and otherwise unknown.
+    """
     turns = dialogue.turns
     replies = [number for number, turn in enumerate(turns) if turn.speaker == "system"]
     claims = [number for number in replies if any(act.intent == "book" for act in acts[number])]
@@ -63,7 +70,7 @@ def _has_left_at_a_question(dialogue: Dialogue) -> bool:
 
 
 def withheld(dialogue: Dialogue, failed: Sequence[Check]) -> Iterator[Blame]:
-    """An argument that only the user could have given, and did not before the bot acted or it left."""
+    """Blame on the user for each expected argument that it knew, and did not say before the bot acted or it left."""
     goal = dialogue.goal
     known = " . ".join([goal.description or "", *goal.facts.values()])
     for check in (check for check in failed if check.kind == "tool_call"):
@@ -73,15 +80,18 @@ def withheld(dialogue: Dialogue, failed: Sequence[Check]) -> Iterator[Blame]:
         said = " . ".join(turn.text for turn in dialogue.turns[: check.turn])
         calls = [call.arguments for call in (goal.expect.tool_calls if goal.expect else []) if call.name == check.about]
         at_issue = [v for call in calls for k, v in call.items() if check.turn is None or k == check.slot]
-        for leaf in _leaves(at_issue):
+        for leaf in _leaf_texts(at_issue):
             if contains_phrase(known, leaf) and not contains_phrase(said, leaf):
                 yield Blame(party="simulator", reason=f'The user never said "{leaf}". {check.reason}', turn=spoken[-1])
 
 
-def _leaves(value: Any) -> Iterator[str]:
-    """A short number is as often spelt out, so it shows nothing."""
+def _leaf_texts(value: Any) -> Iterator[str]:
+    """Each plain value in nested data as text, except for booleans and those of under three characters.
+
+    A short number is as often spelt out, so its absence shows nothing.
+    """
     if isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(part)
+            yield from _leaf_texts(part)
     elif not isinstance(value, bool) and len(str(value)) > 2:
         yield str(value)

@@ -1,4 +1,4 @@
-"""A bot's action in a turn against the corpus's."""
+"""Comparing a bot's acts in a turn with those that the corpus has."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What a state tracker believes about a dialogue, held against the goal and against the bot's own state."""
+"""A state tracker's belief about a dialogue, compared with the goal and with the bot's own state."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -12,6 +12,8 @@ from usergraph.schema.ontology import Ontology
 
 
 class DomainBelief(BaseModel):
+    """A state tracker's belief about one domain."""
+
     wants: dict[str, str] = {}
     """What the customer has asked for."""
     told: dict[str, str] = {}
@@ -20,6 +22,8 @@ class DomainBelief(BaseModel):
 
 
 class Belief(BaseModel):
+    """A state tracker's belief about a dialogue, by domain."""
+
     domains: dict[str, DomainBelief] = {}
 
 
@@ -32,10 +36,14 @@ class Step(BaseModel):
 
 
 def checklist(goal: Goal, belief: Belief, ontology: Ontology) -> list[Step]:
-    return [step for t in goal.tasks for step in _steps(t, belief.domains.get(t.domain, DomainBelief()), ontology)]
+    """Each thing that the goal needs (a wish, a booking or an answer), marked as done or not by `belief`."""
+    return [
+        step for t in goal.tasks for step in _task_checklist(t, belief.domains.get(t.domain, DomainBelief()), ontology)
+    ]
 
 
-def _steps(task: Task, belief: DomainBelief, ontology: Ontology) -> Iterator[Step]:
+def _task_checklist(task: Task, belief: DomainBelief, ontology: Ontology) -> Iterator[Step]:
+    """A task's checklist: its wishes, then its booking, then its requests. References to other tasks are left out."""
     fallbacks = task.fallback | task.booking_fallback
     for slot, value in (task.constraints | task.booking).items():
         if isinstance(value, str):
@@ -50,7 +58,7 @@ def _steps(task: Task, belief: DomainBelief, ontology: Ontology) -> Iterator[Ste
 
 
 def tracker_scores(dialogue: Dialogue) -> dict[str, Any]:
-    """The tracker's verdict when the user last spoke, and where its state and the bot's differed.
+    """The tracker's last verdict (`goal_met`), and its `agreement` with and `differences` from the bot's state.
 
     The tracker reads each bot turn at the start of the next user turn, so those two are compared.
     """
@@ -66,6 +74,7 @@ def tracker_scores(dialogue: Dialogue) -> dict[str, Any]:
 
 
 def _differences(belief: Belief, state: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """A record for each slot whose value differs between the tracker's belief and the bot's `state`."""
     ours = {(domain, s): v.lower() for domain, held in belief.domains.items() for s, v in held.wants.items()}
     theirs = {
         (domain, slot.removeprefix("book ")): str(value).lower()

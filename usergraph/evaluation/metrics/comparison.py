@@ -1,4 +1,4 @@
-"""Runs against the first of them, paired by goal."""
+"""Comparing runs with the first of them, paired by goal."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Results:
 
     @cached_property
     def goals(self) -> dict[str, tuple[int, Cluster]]:
-        """By id: a hash of what the goal asks for, and its successes and trials."""
+        """For each scored goal's id: a hash of what the goal asks for, and its successes and trials."""
         found: dict[str, tuple[int, Cluster]] = {}
         for dialogue in (dialogue for dialogue in self.dialogues() if dialogue.success is not None):
             ignored = {"variables", "persona", *(("tasks", "facts", "inferred") if dialogue.goal.inferred else ())}
@@ -33,7 +33,7 @@ class Results:
         return found
 
     def label(self, *parts: str) -> str:
-        """The settings of these parts, such as `convlab` or `cot level=2, local`."""
+        """The settings of these parts as one label, such as `convlab` or `cot level=2, local`."""
         specs = (self.record["settings"].get(part) or {} for part in parts)
         words = (
             " ".join(str(v) if key == "name" else f"{key}={v}" for key, v in spec.items() if key not in _UNIMPORTANT)
@@ -43,26 +43,35 @@ class Results:
 
     @property
     def bot(self) -> str:
+        """The label of the run's bot, or the run's name if it has none."""
         return self.label("system") or self.name
 
     @property
     def simulator(self) -> str:
+        """The label of the run's strategy and model, or "recorded" if it has neither."""
         return self.label("strategy", "model") or "recorded"
 
 
 def compare(runs: Sequence[Results]) -> list[dict[str, Any]]:
-    """One entry for each run after the first. Without a goal in common, it has `notes` and no `difference`."""
-    entries = [_against(runs[0], run) for run in runs[1:]]
+    """A comparison with the first run for each later run, with p-values adjusted by Holm's method.
+
+    One without a goal in common has `notes` and no `difference`.
+    """
+    entries = [_compare_pair(runs[0], run) for run in runs[1:]]
     tested = [entry for entry in entries if "p" in entry]
     for entry, p in zip(tested, holm([entry["p"] for entry in tested]), strict=True):
         entry |= {"unadjusted_p": entry["p"], "p": p, "significant": p < LEVEL}
     return entries
 
 
-def _against(base: Results, run: Results) -> dict[str, Any]:
+def _compare_pair(base: Results, run: Results) -> dict[str, Any]:
+    """The difference in success from `base` to `run`, with `notes` and the goals that got `worse` and `better`.
+
+    Without a goal in common, it has only the two names and `notes`.
+    """
     shared = [goal for goal in base.goals if goal in run.goals]
     pairs = {g: (base.goals[g][1], run.goals[g][1]) for g in shared if base.goals[g][0] == run.goals[g][0]}
-    entry = {"run": run.name, "against": base.name, "notes": list(_notes(base, run, len(shared), len(pairs)))}
+    entry = {"run": run.name, "against": base.name, "notes": list(_caveats(base, run, len(shared), len(pairs)))}
     if not pairs:
         return entry
     changes = {goal: after[0] / after[1] - before[0] / before[1] for goal, (before, after) in pairs.items()}
@@ -71,7 +80,11 @@ def _against(base: Results, run: Results) -> dict[str, Any]:
     return entry | difference(list(pairs.values())) | moved
 
 
-def _notes(base: Results, run: Results, shared: int, paired: int) -> Iterator[str]:
+def _caveats(base: Results, run: Results, shared: int, paired: int) -> Iterator[str]:
+    """Warnings about comparing the two runs: goals that are left out, and settings that differ.
+
+    `shared` counts the goals with the same id, and `paired` those that also have the same content.
+    """
     if not paired:
         why = "their goals have the same ids, but differ" if shared else "they have no scored goal in common"
         yield f"They cannot be compared: {why}."

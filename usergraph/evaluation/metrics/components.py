@@ -1,4 +1,4 @@
-"""A bot's parts against a corpus's labels, one turn at a time."""
+"""Scoring a bot's components against a corpus's labels, one turn at a time."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,13 +21,18 @@ _UNSPOKEN = ("", DONT_CARE, "yes", "no")
 
 
 class Plan(BaseModel):
+    """What a bot's planner makes of a turn: the user's intent, the requested slots, and any service call."""
+
     intent: str = "none"
     requested: list[str] = []
     call: ToolCall | None = None
 
 
 class Marks:
-    """`slots` are all that a state of the corpus may have. Turns of one dialogue are a cluster."""
+    """Gathers the scores of a bot's understanding, tracking, planning and wording, turn by turn.
+
+    `slots` are all that a state of the corpus may have. The turns of one dialogue are a cluster.
+    """
 
     def __init__(self, ontology: Ontology, slots: set[Key]) -> None:
         self._ontology, self._slots = ontology, slots
@@ -35,12 +40,15 @@ class Marks:
         self._said: list[tuple[str, str]] = []
 
     def understood(self, dialogue: str, heard: Iterable[Act], labelled: Iterable[Act]) -> None:
-        """An act is right when its intent, domain, slot and value all are."""
-        ours, theirs = ({(*act[:3], self._plain(act[1:3], act.value)) for act in acts} for acts in (heard, labelled))
+        """Count a turn towards `nlu_f1`. An act is right when its intent, domain, slot and value all are."""
+        ours, theirs = (
+            {(*act[:3], self._normalised_value(act[1:3], act.value)) for act in acts} for acts in (heard, labelled)
+        )
         self.count("nlu_f1", dialogue, 2 * len(ours & theirs), len(ours) + len(theirs))
 
     def tracked(self, dialogue: str, state: Mapping[str, Any], labelled: Mapping[str, Any]) -> None:
-        ours, theirs = self._values(state), self._values(labelled)
+        """Count a turn's `state` against the label, towards the goal accuracies, `slot_accuracy` and `slot_f1`."""
+        ours, theirs = self._normalised_state(state), self._normalised_state(labelled)
         right = sum(bool(values & theirs.get(key, set())) for key, values in ours.items())
         named = ours.keys() | theirs.keys()
         self.count("joint_goal_accuracy", dialogue, right == len(named), 1)
@@ -50,7 +58,10 @@ class Marks:
             self.count("average_goal_accuracy", dialogue, right / len(theirs), 1)
 
     def planned(self, dialogue: str, plan: Plan, labelled: Mapping[str, Any], call: Mapping[str, Any] | None) -> None:
-        """Requests and calls count where either side has one, and arguments where the corpus has a call."""
+        """Count a turn's plan towards the measures of its intent, requested slots, service call and arguments.
+
+        Requests and calls count where either side has one, and arguments where the corpus has a call.
+        """
         self.count("intent_accuracy", dialogue, plan.intent.lower() == labelled["intent"], 1)
         if total := len(asked := set(plan.requested)) + len(labelled["requested"]):
             self.count("requested_slot_f1", dialogue, 2 * len(asked & set(labelled["requested"])) / total, 1)
@@ -59,28 +70,33 @@ class Marks:
             self.count("service_call_accuracy", dialogue, is_right, 1)
         if call:
             given = plan.call.arguments if plan.call else {}
-            ours, theirs = (self._values({call["domain"]: each}) for each in (given, call["arguments"]))
+            ours, theirs = (self._normalised_state({call["domain"]: each}) for each in (given, call["arguments"]))
             is_whole = ours.keys() == theirs.keys() and all(ours[key] & theirs[key] for key in ours)
             self.count("joint_parameter_accuracy", dialogue, is_right and is_whole, 1)
 
     def said(self, dialogue: str, text: str, human: str, planned: Sequence[Act] | None) -> None:
-        """A slot error is a planned value that is missing, or a listed one that was not planned."""
+        """Keep a reply and the human's for BLEU, and count it towards `slot_error_rate` if it was to give values.
+
+        A slot error is a planned value that is missing, or a listed one that was not planned.
+        """
         self._said.append((text, human))
         if values := [act for act in planned or () if (as_boolean(act.value) or act.value) not in _UNSPOKEN]:
             slots = [self._ontology.slot(act.domain, act.slot) for act in values]
-            missing = sum(not _is_in(text, act.value, slot) for act, slot in zip(values, slots, strict=True))
+            missing = sum(not _contains_value(text, act.value, slot) for act, slot in zip(values, slots, strict=True))
             added = {
                 value
                 for mention in find_mentions(words(text), self._ontology)
                 for (domain, slot), value in mention.readings.items()
                 if domain == values[0].domain != value and value in self._ontology.slot(domain, slot).values
                 if not any(
-                    _is_in(act.value, " ".join(words(text)[mention.start : mention.end]), slots[0]) for act in values
+                    _contains_value(act.value, " ".join(words(text)[mention.start : mention.end]), slots[0])
+                    for act in values
                 )
             }
             self.count("slot_error_rate", dialogue, min(missing + len(added), len(values)), len(values))
 
     def count(self, name: str, dialogue: str, hits: float, tries: float) -> None:
+        """Add `hits` and `tries` to the dialogue's totals for the measure `name`."""
         total, size = self._counts[name].get(dialogue, (0, 0))
         self._counts[name][dialogue] = total + hits, size + tries
 
@@ -89,6 +105,7 @@ class Marks:
         return dict(self._counts[name])
 
     def figures(self) -> dict[str, Any]:
+        """Each measure's rate with its interval, and `bleu`, from 0 to 1, if any reply was kept."""
         from sacrebleu import corpus_bleu
 
         found = {name: rate(counts.values()) for name, counts in self._counts.items()}
@@ -98,19 +115,21 @@ class Marks:
             found["bleu"] = {"rate": bleu, "low": None, "high": None, "n": len(ours)}
         return found
 
-    def _values(self, state: Mapping[str, Any]) -> dict[Key, set[str]]:
-        """A label may list several spellings."""
+    def _normalised_state(self, state: Mapping[str, Any]) -> dict[Key, set[str]]:
+        """The state's normalised values by (domain, slot), without empty ones. A label may list several spellings."""
         found = {}
         for domain, slots in state.items():
             for slot, value in slots.items() if isinstance(slots, Mapping) else ():
                 key = domain.lower(), slot.lower().replace("_", " ").removeprefix("book ")
                 if values := [str(v) for v in (value if isinstance(value, list) else [value]) if v not in ("", None)]:
-                    found[key] = {self._plain(key, each) for each in values}
+                    found[key] = {self._normalised_value(key, each) for each in values}
         return found
 
-    def _plain(self, key: Key, value: str) -> str:
+    def _normalised_value(self, key: Key, value: str) -> str:
+        """The canonical form of a value of the slot `key`. An empty value and "don't care" stay as they are."""
         return value if value in ("", DONT_CARE) else plain(self._ontology.slot(*key), value)
 
 
-def _is_in(text: str, value: str, slot: Any) -> bool:
+def _contains_value(text: str, value: str, slot: Any) -> bool:
+    """Whether `text` states `value`, by the slot's comparison or as a substring whatever the case and spacing."""
     return tells(slot, text, value) or "".join(value.lower().split()) in "".join(text.lower().split())

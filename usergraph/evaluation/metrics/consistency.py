@@ -9,13 +9,19 @@ from usergraph.values.text import ngrams, words
 
 
 def consistency(similarities: NDArray[np.floating]) -> list[float]:
-    """GSC(i) = sum over j other than i of Sim(i, j), divided by M - 1."""
+    """Each candidate's mean similarity to the others, from a square matrix of similarities.
+
+    GSC(i) = sum over j other than i of Sim(i, j), divided by M - 1.
+    """
     others = similarities.sum(axis=1) - similarities.diagonal()
     return [round(float(total) / max(len(similarities) - 1, 1), 6) for total in others]
 
 
 def ngram_similarities(texts: Sequence[str], longest: int) -> NDArray[np.floating]:
-    """Sim(i, j) = the n-grams, up to `longest`, that both texts have, over all that any text has."""
+    """The matrix of similarities of `texts`: the n-grams that two share, over all that any text has.
+
+    N-grams of up to `longest` words count.
+    """
     tokens = [[word for word in words(text) if word[0].isalnum()] for text in texts]
     grams = [{gram for n in range(1, longest + 1) for gram in ngrams(own, n)} for own in tokens]
     everything = max(len(set().union(*grams)), 1)

@@ -13,9 +13,13 @@ _MOST_VALUES = 30
 
 
 class Coverage:
-    """A rule or tag is reached by a dialogue of its goal, a tool by a call, and a value by the user's saying it."""
+    """Counts the dialogues that reach each rule, tool, slot value and tag, by verdict.
+
+    A rule or tag is reached by a dialogue of its goal, a tool by a call, and a value by the user's saying it.
+    """
 
     def __init__(self, record: Mapping[str, Any]) -> None:
+        """Start at zero for all that the run's record lists, so that what is never reached has a row too."""
         known = record.get("coverable", {})
         self._quotes, self._values = known.get("rules", {}), dict(_listed_values(record.get("ontology", {})))
         names = {kind: known.get(kind, ()) for kind in ("rules", "tools", "tags")} | {"values": self._values.values()}
@@ -25,10 +29,11 @@ class Coverage:
         }
 
     def add(self, dialogue: Dialogue) -> None:
+        """Count a finished dialogue once for each thing that it reached. An unfinished one is ignored."""
         if dialogue.end_reason in UNFINISHED:
             return
         tools = (str(call.get("name")) for _, call in bot_calls(dialogue))
-        values = filter(None, (self._values.get(said) for said in _said(dialogue)))
+        values = filter(None, (self._values.get(said) for said in _values_said(dialogue)))
         reached = {"rules": dialogue.goal.rules, "tools": tools, "values": values, "tags": dialogue.goal.tags}
         for kind, names in reached.items():
             for name in dict.fromkeys(names):
@@ -48,6 +53,7 @@ class Coverage:
 
 
 def _listed_values(ontology: Mapping[str, Any]) -> Iterator[tuple[tuple[str, str, str], str]]:
+    """The key (domain, slot, lower-case value) and label of each value of informable slots that have at most 30."""
     for domain, described in ontology.get("domains", {}).items():
         for name, slot in described.get("slots", {}).items():
             if slot.get("informable", True) and len(slot.get("values", [])) <= _MOST_VALUES:
@@ -55,8 +61,11 @@ def _listed_values(ontology: Mapping[str, Any]) -> Iterator[tuple[tuple[str, str
                 yield from (((domain, name, value.lower()), f"{domain}.{name} = {value}") for value in values)
 
 
-def _said(dialogue: Dialogue) -> Iterator[tuple[str, str, str]]:
-    """The values that the user was read to give and, since a reading may respell one, the goal's that it spoke."""
+def _values_said(dialogue: Dialogue) -> Iterator[tuple[str, str, str]]:
+    """The domain, slot and lower-case value of each wish that the user was read to give.
+
+    The goal's values that are in the user's text follow, since a reading may respell one.
+    """
     for turn in dialogue.turns:
         for value in turn.reading.values if turn.speaker == "user" and turn.reading else ():
             yield from [(value.domain, value.slot, value.value.lower())] if value.role == "wish" else []

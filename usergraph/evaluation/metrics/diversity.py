@@ -18,7 +18,7 @@ from usergraph.support.detokenise import detokenise
 from usergraph.support.seeds import derive_seed
 
 SAMPLE = 100
-"""Dialogues. Most of the measures grow with the amount of text, so a larger run is measured in samples of this size."""
+"""Dialogues in a sample. Most of the measures grow with the amount of text, so a larger run is measured in samples."""
 _MOST_SAMPLES = 10
 _SEGMENT, _THRESHOLD, _SHORTEST_FACTOR = 50, 0.72, 10
 _PUNCTUATION = re.compile(r"[^\w\s]")
@@ -27,17 +27,21 @@ Measures = dict[str, float | None]
 
 
 def lexical_diversity(utterances: Iterable[str]) -> Measures:
-    """The measures of these utterances, taken together. N-grams stay within an utterance, and entropy is in bits."""
+    """The lexical diversity of these utterances together: distinct n-grams, entropy, MSTTR, MTLD and length.
+
+    N-grams stay within an utterance, and entropy is in bits. A measure is None where there is too little text.
+    """
     return _measures([tokens for text in utterances if (tokens := tokens_of(text))])
 
 
 class Sampler:
-    """Holds the user's words of a bounded number of dialogues. Which, and their order, depends on their ids alone."""
+    """The user's utterances of at most 1,000 dialogues. Which are kept, and their order, depends on their ids alone."""
 
     def __init__(self) -> None:
         self._kept: list[tuple[int, list[str]]] = []
 
     def add(self, dialogue: Dialogue) -> None:
+        """Keep the user's utterances of this dialogue. When full, drop the dialogue whose id has the lowest hash."""
         if said := [turn.text for turn in dialogue.turns if turn.speaker == "user" and turn.text]:
             keep = heapq.heappush if len(self._kept) < SAMPLE * _MOST_SAMPLES else heapq.heappushpop
             keep(self._kept, (derive_seed(dialogue.id, dialogue.trial), said))
@@ -47,6 +51,7 @@ class Sampler:
         return [texts for _, texts in sorted(self._kept)]
 
     def measures(self) -> Measures:
+        """The lexical diversity, averaged over whole samples of 100 dialogues, or of all if there are fewer."""
         said = self.dialogues()
         starts = range(0, max(len(said) - SAMPLE, 0) + 1, SAMPLE)
         return _averaged(
@@ -54,7 +59,7 @@ class Sampler:
         )
 
     def at_size(self, words: float, draws: int = 30) -> Measures:
-        """The mean over random runs of whole utterances that have about this many words, or all that there are."""
+        """The lexical diversity, averaged over random draws of whole utterances with about this many words, or all."""
         dialogues = [[tokens for text in texts if (tokens := tokens_of(text))] for _, texts in sorted(self._kept)]
         rng, drawn = random.Random(0), []
         for _ in range(draws):
@@ -69,7 +74,7 @@ class Sampler:
 
 
 def people(words: float) -> Measures:
-    """MultiWOZ's customers at this many words, between the sizes in `people.json`."""
+    """The lexical diversity of MultiWOZ's customers at this many words, interpolated from `people.json`."""
     rows: list[dict[str, Any]] = json.loads(files(__package__).joinpath("people.json").read_bytes())
     at = min(max(bisect([row["words"] for row in rows], words), 1), len(rows) - 1)
     below, above = rows[at - 1 : at + 1]
@@ -81,16 +86,18 @@ def people(words: float) -> Measures:
 
 
 def tokens_of(text: str) -> list[str]:
+    """The lower-case words of `text`, without punctuation."""
     return _PUNCTUATION.sub("", detokenise(text).lower()).split()
 
 
 def _measures(utterances: Sequence[list[str]]) -> Measures:
+    """The measures of lexical diversity of tokenised utterances. One is None where there is too little text for it."""
     tokens = [token for utterance in utterances for token in utterance]
     ones, twos = Counter(tokens), Counter(pair for utterance in utterances for pair in pairwise(utterance))
     threes = {three for u in utterances for three in zip(u, u[1:], u[2:], strict=False)}
     n, pairs = len(tokens), twos.total()
     segments = [len(set(tokens[at : at + _SEGMENT])) / _SEGMENT for at in range(0, n - _SEGMENT + 1, _SEGMENT)]
-    factors = [_factors(tokens), _factors(tokens[::-1])]
+    factors = [_mtld_factors(tokens), _mtld_factors(tokens[::-1])]
     return {
         "words": n,
         "length": n / len(utterances) if n else None,
@@ -104,8 +111,8 @@ def _measures(utterances: Sequence[list[str]]) -> Measures:
     }
 
 
-def _factors(tokens: Sequence[str]) -> float:
-    """How often the share of distinct words falls below the threshold, with a fraction for the last stretch."""
+def _mtld_factors(tokens: Sequence[str]) -> float:
+    """MTLD's factor count: how often the share of distinct words falls below 0.72, plus a fraction for the rest."""
     count, length, seen = 0, 0, set[str]()
     for token in tokens:
         seen.add(token)
@@ -116,5 +123,6 @@ def _factors(tokens: Sequence[str]) -> float:
 
 
 def _averaged(samples: Sequence[Measures]) -> Measures:
+    """Each measure's mean over the samples that have it, to three places. None if none has."""
     known = {name: [value for sample in samples if (value := sample[name]) is not None] for name in samples[0]}
     return {name: round(fmean(values), 3) if values else None for name, values in known.items()}

@@ -14,7 +14,7 @@ from usergraph.schema.ontology import Ontology
 
 
 class Profile:
-    """User turns a dialogue, the user's share of its acts, and the user's acts by intent.
+    """Gathers dialogues' statistics: user turns a dialogue, the user's share of acts, and its acts by intent.
 
     Acts are read from the words by `ontology`, or without one are the stored ones. A turn has each intent once.
     """
@@ -25,6 +25,7 @@ class Profile:
         self._shares: list[Cluster] = []
 
     def add(self, dialogue: Dialogue) -> None:
+        """Count a dialogue's user turns and acts, and sample its words. One without turns is ignored."""
         if not (turns := dialogue.turns):
             return
         acts = (
@@ -38,12 +39,17 @@ class Profile:
         self._words.add(dialogue)
 
     def figures(self) -> dict[str, Any]:
+        """The means of `user_turns` and `user_share` with their intervals, and the user's `acts` by intent."""
         share = mean(self._shares)
         share |= {"low": max(share["low"], 0), "high": min(share["high"], 1)} if share["low"] is not None else {}
         return {"user_turns": mean(self._turns), "user_share": share, "acts": dict(sorted(self._intents.items()))}
 
     def against(self, humans: Iterable[Dialogue]) -> dict[str, Any]:
-        """`likeness`, with theirs beside it; and as `people`, their diversity in as many words."""
+        """A comparison with human dialogues, under the keys `likeness` and `people`.
+
+        `likeness` has both sides' figures and the measures of their distance. `people` is the humans' lexical diversity
+        in as many words as ours.
+        """
         theirs = Profile(self._ontology)
         for dialogue in humans:
             theirs.add(dialogue)
@@ -58,9 +64,10 @@ class Profile:
 
 
 def ds_kl(ours: Mapping[str, int], theirs: Mapping[str, int]) -> float | None:
-    """The mean of the two Kullback-Leibler divergences, in nats, with one added to every count.
+    """The symmetric Kullback-Leibler divergence of two counts of acts, in nats. None if they share no act.
 
-    None if the two have no act in common, which means that they are labelled in different schemes.
+    It is the mean of the two directions, with one added to every count. Sides that share no act but `other` are
+    labelled in different schemes.
     """
     if not (ours.keys() & theirs.keys()) - {"other"}:
         return None

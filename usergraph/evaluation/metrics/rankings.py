@@ -12,7 +12,11 @@ from usergraph.support.validation import suggest
 
 
 def agreement(runs: Sequence[Results], human: Mapping[str, float]) -> list[dict[str, Any]]:
-    """For each two judges of at least two bots. `human` holds scores by the name of a run, or of a bot."""
+    """How alike each pair of judges (simulators, or people) ranks the bots, for pairs that share at least two.
+
+    `human` holds people's scores by the name of a run or of a bot. Raises InputError for a name that fits no single
+    one.
+    """
     rates: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for run in (run for run in runs if run.summary["scored"]):
         rates[run.simulator][run.bot].append(run.summary["success"]["rate"])
@@ -25,14 +29,17 @@ def agreement(runs: Sequence[Results], human: Mapping[str, float]) -> list[dict[
         rates["people"][bots.get(given) or alike.pop()].append(score)
     judges = {judge: {bot: fmean(values) for bot, values in scores.items()} for judge, scores in rates.items()}
     return [
-        {"between": [first, second], **_correlated(judges[first], judges[second], shared)}
+        {"between": [first, second], **_correlations(judges[first], judges[second], shared)}
         for first, second in combinations(judges, 2)
         if len(shared := [bot for bot in judges[first] if bot in judges[second]]) > 1
     ]
 
 
-def _correlated(first: Mapping[str, float], second: Mapping[str, float], bots: list[str]) -> dict[str, Any]:
-    """A judge that scores all bots alike has no order to agree with."""
+def _correlations(first: Mapping[str, float], second: Mapping[str, float], bots: list[str]) -> dict[str, Any]:
+    """Two judges' orders and scores of `bots`, the pairs that they agree on, and three correlations.
+
+    The correlations are None if a judge scores all bots alike.
+    """
     from scipy import stats
 
     x, y = ([scores[bot] for bot in bots] for scores in (first, second))

@@ -11,7 +11,10 @@ from usergraph.values.text import contains_phrase, words
 
 
 def spoken(dialogue: Dialogue) -> dict[str, Any]:
-    """The share of first-choice values in the user's words, in any role. A yes or no counts if its slot is named."""
+    """As `values`, the share of the goal's first-choice values that the user said, in any role. None if it has none.
+
+    A yes or no counts if its slot is named.
+    """
     tokens = words(" . ".join(turn.text for turn in dialogue.turns if turn.speaker == "user"))
     mentions = Spotter(derive_ontology([dialogue.goal])).find(tokens)
     heard = {value for mention in mentions for value in mention.readings.values()}
@@ -28,5 +31,5 @@ def spoken(dialogue: Dialogue) -> dict[str, Any]:
 
 
 def _is_run_together(value: str, tokens: list[str]) -> bool:
-    """As `guesthouse` is "guest house"."""
+    """Whether `value` is two neighbouring tokens joined, as `guesthouse` is "guest house"."""
     return any("".join(words(value)) == first + second for first, second in pairwise(tokens))

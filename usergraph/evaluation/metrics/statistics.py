@@ -16,14 +16,17 @@ Figure = dict[str, Any]
 
 
 def rate(clusters: Collection[Cluster]) -> Figure:
-    """Wilson's interval at the effective sample size, which lies between the number of goals and of dialogues."""
+    """The pooled `rate`, the `low` and `high` of its 95% interval, and `n`. The first three are None without data.
+
+    The interval is Wilson's at the effective sample size, which lies between the number of goals and of dialogues.
+    """
     if not (n := sum(size for _, size in clusters)):
         return {"rate": None, "low": None, "high": None, "n": 0}
     share = math.fsum(total for total, _ in clusters) / n
     variance = _variance(clusters, share, n)
     effective = share * (1 - share) / variance if variance else n if 0 < share < 1 and len(clusters) > 1 else 0
     # A variance from few goals is itself unsure (Korn and Graubard 1998).
-    effective *= (_Z / _student(len(clusters) - 1)) ** 2 if 1 < len(clusters) < n else 1
+    effective *= (_Z / _t_quantile(len(clusters) - 1)) ** 2 if 1 < len(clusters) < n else 1
     pull = _Z**2 / min(max(effective, len(clusters)), n)
     centre, spread = share + pull / 2, math.sqrt(pull * (max(share * (1 - share), 0) + pull / 4))
     low, high = max((centre - spread) / (1 + pull), 0), min((centre + spread) / (1 + pull), 1)
@@ -31,19 +34,26 @@ def rate(clusters: Collection[Cluster]) -> Figure:
 
 
 def mean(clusters: Collection[Cluster], *, is_share: bool = False) -> Figure:
-    """Student's interval, or for values from 0 to 1 that of a rate, which holds for few of them too."""
+    """The pooled `mean`, the `low` and `high` of its 95% interval, and `n`.
+
+    The interval is Student's, and None for one cluster. If `is_share`, the values lie from 0 to 1, and the interval is
+    that of a rate, which is valid for few values too.
+    """
     if is_share or not clusters:
         return {("mean" if key == "rate" else key): value for key, value in rate(clusters).items()}
     n = sum(size for _, size in clusters)
     centre = math.fsum(total for total, _ in clusters) / n
     if len(clusters) < 2:
         return {"mean": centre, "low": None, "high": None, "n": round(n)}
-    spread = _student(len(clusters) - 1) * math.sqrt(_variance(clusters, centre, n))
+    spread = _t_quantile(len(clusters) - 1) * math.sqrt(_variance(clusters, centre, n))
     return {"mean": centre, "low": round(centre - spread, 6), "high": round(centre + spread, 6), "n": round(n)}
 
 
 def pass_k(goals: Collection[Cluster]) -> dict[int, Figure]:
-    """The chance that k trials of a goal all succeed (Yao et al. 2024), over the goals that have as many."""
+    """By k, the chance that k trials of a goal all succeed (Yao et al. 2024), over the goals that have as many.
+
+    Empty if no goal has more than one trial.
+    """
     most, found = round(max((trials for _, trials in goals), default=0)), {}
     for k in range(1, most + 1) if most > 1 else ():
         chances = [math.comb(round(won), k) / math.comb(round(trials), k) for won, trials in goals if trials >= k]
@@ -52,7 +62,7 @@ def pass_k(goals: Collection[Cluster]) -> dict[int, Figure]:
 
 
 def difference(pairs: Sequence[tuple[Cluster, Cluster]]) -> Figure:
-    """The second rate less the first, goal by goal.
+    """The mean over goals of the second rate less the first, with its 95% interval, `p` and `n`.
 
     The interval is Wald's with Agresti and Min's two added pairs, which are scaled to the number of trials.
     """
@@ -65,7 +75,10 @@ def difference(pairs: Sequence[tuple[Cluster, Cluster]]) -> Figure:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted so that the chance of any false alarm among them stays within the level."""
+    """The p-values after Holm's adjustment, in the same order.
+
+    It keeps the chance of any false alarm among them within the level.
+    """
     adjusted, highest = list(p_values), 0.0
     for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         adjusted[place] = highest = min(max(highest, p_values[place] * (len(p_values) - rank)), 1)
@@ -73,7 +86,10 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _p_value(changes: Sequence[float]) -> float:
-    """Two-sided, over all ways to flip the changes' signs. With one trial, that is McNemar's exact test."""
+    """The two-sided p-value of a sign-flip test of the changes. With one trial, that is McNemar's exact test.
+
+    Beyond 400 changes that are not zero, it is a normal approximation.
+    """
     import numpy as np
 
     if not (steps := [step for change in changes if (step := round(change * _STEPS))]):
@@ -91,17 +107,18 @@ def _p_value(changes: Sequence[float]) -> float:
 
 
 def _variance(clusters: Collection[Cluster], centre: float, n: float) -> float:
+    """The cluster-robust variance of `centre`, the mean of `n` values. Zero for fewer than two clusters."""
     squares = math.fsum((total - centre * size) ** 2 for total, size in clusters)
     return squares / n**2 * len(clusters) / (len(clusters) - 1) if len(clusters) > 1 else 0.0
 
 
 def import_scipy() -> None:
     """Do the slow import that intervals need, for a caller that has time to spare now."""
-    _student(1)
+    _t_quantile(1)
 
 
 @cache
-def _student(degrees: int) -> float:
+def _t_quantile(degrees: int) -> float:
     """The 97.5th percentile of Student's t."""
     from scipy.special import stdtrit
 

@@ -17,30 +17,36 @@ _MOST_CAUSES, _NO_BEHAVIOUR = 20, "none"
 
 
 class Tally:
-    """Values by goal."""
+    """The total and count of a measure for each goal, from which rates and means with intervals are made."""
 
     def __init__(self) -> None:
         self._goals: dict[str, Cluster] = {}
-        self._is_share = self._is_size = True
+        self._is_share = self._is_non_negative = True
 
     def add(self, goal: str, value: float) -> None:
+        """Count one dialogue's value under its goal's id."""
         total, size = self._goals.get(goal, (0, 0))
         self._goals[goal] = total + value, size + 1
         self._is_share &= 0 <= value <= 1
-        self._is_size &= value >= 0
+        self._is_non_negative &= value >= 0
 
     def rate(self) -> Figure:
+        """The share of successes, with its 95% interval clustered by goal."""
         return rate(self._goals.values())
 
     def mean(self) -> Figure:
+        """The mean with its 95% interval, which does not go below zero unless a value did."""
         figure = mean(self._goals.values(), is_share=self._is_share)
-        return figure | {"low": max(figure["low"], 0)} if self._is_size and figure["low"] else figure
+        return figure | {"low": max(figure["low"], 0)} if self._is_non_negative and figure["low"] else figure
 
     def pass_k(self) -> dict[int, Figure]:
+        """By k, the chance that k trials of a goal all succeed. Empty unless all values lie between 0 and 1."""
         return pass_k(self._goals.values()) if self._is_share else {}
 
 
 class Summary:
+    """Gathers the figures of `summary.json` from a run's record and its dialogues."""
+
     def __init__(self, record: Mapping[str, Any]) -> None:
         self._record, self._fallbacks, self._unsure = record, 0, 0
         self._success, self._clean, self._turns = Tally(), Tally(), Tally()
@@ -55,6 +61,7 @@ class Summary:
         self._unreached = {kind: set(names) for kind, names in record.get("reachable", {}).items()}
 
     def add(self, dialogue: Dialogue) -> None:
+        """Count one dialogue. An unfinished one counts for no rate, score or measure of diversity."""
         self._ends[dialogue.end_reason] += 1
         self._coverage.add(dialogue)
         self._errors.update(filter(None, [dialogue.error, dialogue.unscored_reason]))
@@ -114,7 +121,8 @@ class Summary:
         }
 
     def _add_verdict(self, dialogue: Dialogue, success: bool) -> None:
-        domains = dict(_by_domain(dialogue, success))
+        """Count a scored dialogue's success overall and by domain, behaviour and tag, and count its blame."""
+        domains = dict(_success_by_domain(dialogue, success))
         sizes = [self._sizes[len(domains)]] if domains else []
         for tally in (self._success, *([] if dialogue.slips else [self._clean]), *sizes):
             tally.add(dialogue.id, success)
@@ -129,6 +137,7 @@ class Summary:
             self._causes[dialogue.blame.party, cause_of(dialogue)] += 1
 
     def _add_scores(self, dialogue: Dialogue) -> None:
+        """Count the dialogue's numeric scores, and `successful_turns` for each scorer that reports `success`."""
         for scorer, scores in dialogue.scores.items():
             turns = (
                 {"successful_turns": len(dialogue.turns) if scores["success"] else None} if "success" in scores else {}
@@ -141,12 +150,13 @@ class Summary:
 
 
 def gate_rate(summary: Mapping[str, Any]) -> float:
-    """The success that `--min-success` is held against: a dialogue that the evidence leaves open counts as failed."""
+    """The success rate that `--min-success` is compared with, in which an unsure dialogue counts as failed."""
     scored, rate = summary["scored"], summary["success"]["rate"] or 0.0
     return float(rate * scored / (scored + summary["unsure"])) if summary["unsure"] else float(rate)
 
 
 def summarise(dialogues: Iterable[Dialogue], record: Mapping[str, Any]) -> dict[str, Any]:
+    """The contents of `summary.json` for these dialogues. An exploration's success rates and scores are left empty."""
     summary = Summary(record)
     for dialogue in dialogues:
         summary.add(dialogue)
@@ -159,13 +169,13 @@ def summarise(dialogues: Iterable[Dialogue], record: Mapping[str, Any]) -> dict[
 
 
 def _behaviours(turn: Turn) -> list[str]:
-    """A strategy of one's own may record them too."""
+    """The names under `behaviours` in the turn's details, which a strategy of one's own may record too."""
     names = (turn.details or {}).get("behaviours")
     return list(map(str, names)) if isinstance(names, list) else []
 
 
-def _by_domain(dialogue: Dialogue, success: bool) -> Iterator[tuple[str, bool]]:
-    """In a goal of several domains, each stands by the checks of its own tasks."""
+def _success_by_domain(dialogue: Dialogue, success: bool) -> Iterator[tuple[str, bool]]:
+    """Each domain of the goal, and whether it succeeded: by its own tasks' checks, if there are several domains."""
     domains = [task.domain for task in dialogue.goal.tasks]
     for domain in dict.fromkeys(domains):
         own = [bool(c.passed) for c in dialogue.checks if c.task is not None and domains[c.task] == domain]
@@ -173,6 +183,7 @@ def _by_domain(dialogue: Dialogue, success: bool) -> Iterator[tuple[str, bool]]:
 
 
 def _score_figures(named: Mapping[str, Tally]) -> Iterator[tuple[str, Figure]]:
+    """Each score's name and mean, and then `pass^k` for each k if there is a `success` score."""
     yield from ((name, tally.mean()) for name, tally in named.items())
     for k, figure in named["success"].pass_k().items() if "success" in named else ():
         yield f"pass^{k}", {"mean": figure.pop("rate"), **figure}

@@ -14,10 +14,10 @@ _FOLDS, _DRAWS = 5, 5
 
 
 def told_apart(ours: Dialogues, theirs: Dialogues) -> float | None:
-    """A classifier's balanced accuracy on single turns, where 0.5 is chance. None under five dialogues a side.
+    """The balanced accuracy of a classifier that tells our turns from theirs. None under five dialogues a side.
 
-    It is a logistic regression on words and pairs of words, with figures masked. Both sides have as many dialogues,
-    each of which stays within one fold.
+    Chance is 0.5. The classifier is a logistic regression on words and pairs of words, with figures masked. Both sides
+    have as many dialogues, each of which stays within one fold.
     """
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.linear_model import LogisticRegression
@@ -41,24 +41,27 @@ def told_apart(ours: Dialogues, theirs: Dialogues) -> float | None:
 
 
 def trigram_ratio(ours: Dialogues, theirs: Dialogues) -> float | None:
-    """Our distinct trigrams as a share of theirs, in as many words, with figures masked."""
-    size = min(sum(len(_tokens(text)) for turns in side for text in turns) for side in (ours, theirs))
+    """Our distinct trigrams as a share of theirs, in as many words, with figures masked. None if they have none."""
+    size = min(sum(len(_masked_tokens(text)) for turns in side for text in turns) for side in (ours, theirs))
     rng = random.Random(0)
     own, people = (fmean(_distinct_trigrams(side, size, rng) for _ in range(_DRAWS)) for side in (ours, theirs))
     return own / people if people else None
 
 
 def _distinct_trigrams(dialogues: Dialogues, words: int, rng: random.Random) -> int:
+    """The number of distinct trigrams in the first `words` words of the dialogues, once shuffled."""
     found: set[str] = set()
-    for tokens in (_tokens(text) for turns in rng.sample(dialogues, len(dialogues)) for text in turns):
+    for tokens in (_masked_tokens(text) for turns in rng.sample(dialogues, len(dialogues)) for text in turns):
         found.update(ngrams(tokens[: max(words, 0)], 3))
         words -= len(tokens)
     return len(found)
 
 
-def _tokens(text: str) -> list[str]:
+def _masked_tokens(text: str) -> list[str]:
+    """The lower-case words of `text`, with each run of digits as 0."""
     return [re.sub(r"\d+", "0", token) for token in tokens_of(text)]
 
 
 def _features(text: str) -> list[str]:
-    return ["", *(tokens := _tokens(text)), *ngrams(tokens, 2)]
+    """The classifier's features of a turn: a constant empty one, its words and its pairs of words."""
+    return ["", *(tokens := _masked_tokens(text)), *ngrams(tokens, 2)]

@@ -9,10 +9,13 @@ from usergraph.schema.dialogue import Turn, Usage
 
 
 class Meter:
+    """Adds up one speaker's turns, tokens and seconds."""
+
     def __init__(self) -> None:
         self.turns, self._usage, self._seconds = 0, Usage(), array("f")
 
     def add(self, turn: Turn, seconds: float | None) -> None:
+        """Count a turn, with its tokens and seconds where they are known."""
         self.turns += 1
         if turn.tokens:
             self._usage.add(turn.tokens)
@@ -20,7 +23,11 @@ class Meter:
             self._seconds.append(seconds)
 
     def figures(self, price: Sequence[float] | None) -> dict[str, Any]:
-        """`price` is that of a million tokens read, and written. A side that reports no tokens has no known cost."""
+        """The calls and tokens, the mean, median and p95 `seconds` of a turn, and the `cost`.
+
+        `price` is that of a million input tokens, and of a million output tokens. The cost is None without a price, or
+        if no tokens were reported.
+        """
         tokens, ordered = (self._usage.input_tokens, self._usage.output_tokens), sorted(self._seconds)
         cost = (tokens[0] * price[0] + tokens[1] * price[1]) / 1e6 if price and any(tokens) else None
         seconds = ordered and {

@@ -1,4 +1,4 @@
-"""The bot's tool calls, held against those that the goal expects, forbids and allows."""
+"""Checks of tool calls against those that the goal expects, forbids and allows."""
 
 from collections.abc import Iterator, Sequence, Set
 from fnmatch import fnmatchcase
@@ -19,11 +19,14 @@ UNREPORTED = "The bot reported no tool call, and may report none. Have it send `
 
 
 class MadeCall(NamedTuple):
-    """A call of the bot's. It `proves` that a task was done if it worked, and `is_certain` to be of that very task."""
+    """A tool call that was made in the dialogue.
+
+    If it `proves`, its success shows that a task was done. If it `is_certain`, it is named for that very task.
+    """
 
     turn: int
     place: int
-    """Among the calls of its turn."""
+    """Its index among the calls of its turn."""
     name: str
     arguments: Any
     has_failed: bool
@@ -40,11 +43,15 @@ def made_calls(dialogue: Dialogue) -> list[MadeCall]:
 
 
 def _calls_of(dialogue: Dialogue, speaker: Speaker) -> list[MadeCall]:
+    """Every call in the speaker's turns, in order."""
     turns = [(number, turn) for number, turn in enumerate(dialogue.turns) if turn.speaker == speaker]
-    return [_made(number, place, call) for number, turn in turns for place, call in enumerate(turn.tool_calls or [])]
+    return [
+        _as_made_call(number, place, call) for number, turn in turns for place, call in enumerate(turn.tool_calls or [])
+    ]
 
 
-def _made(turn: int, place: int, call: dict[str, Any]) -> MadeCall:
+def _as_made_call(turn: int, place: int, call: dict[str, Any]) -> MadeCall:
+    """A turn's stored call as a `MadeCall`."""
     name, arguments, is_declined = str(call.get("name")), call.get("arguments", {}), call.get("approved") is False
     return MadeCall(turn, place, name, arguments, has_failed(call), "result" in call, is_declined)
 
@@ -55,10 +62,13 @@ def handovers(dialogue: Dialogue) -> list[int]:
 
 
 def calls_for_task(dialogue: Dialogue, task: Task) -> list[MadeCall]:
-    """The calls that set out to do `task`: named for its verb and its object, or given its booking's slots."""
+    """The action calls that set out to do `task`: named for its verb and its object, or given its booking's slots.
+
+    Each has `proves` and `is_certain` set for this task.
+    """
     verb, *rest = (task.intent or "book").split()
     slots, found = [words(slot) for slot, _ in task.values()], []
-    for call in _actions(dialogue):
+    for call in _action_calls(dialogue):
         given = [words(key) for key in call.arguments] if isinstance(call.arguments, dict) else []
         is_of_it = stems(call.name) & stems(" ".join([task.domain, *rest])) or any(key in slots for key in given)
         is_named = bool(stems(name_parts(call.name)[0]) & stems(verb) and (is_of_it or not name_parts(call.name)[1:]))
@@ -71,16 +81,18 @@ def calls_for_task(dialogue: Dialogue, task: Task) -> list[MadeCall]:
 
 
 def calls_for_goal(dialogue: Dialogue) -> list[MadeCall]:
-    """For a goal without tasks, every call that changes something. One that the goal expects proves it done."""
-    return [call._replace(proves=_is_expected(call, dialogue)) for call in _actions(dialogue)]
+    """Every action call of the bot's, for a goal without tasks. Those that the goal expects have `proves` set."""
+    return [call._replace(proves=_is_expected(call, dialogue)) for call in _action_calls(dialogue)]
 
 
-def _actions(dialogue: Dialogue) -> list[MadeCall]:
+def _action_calls(dialogue: Dialogue) -> list[MadeCall]:
+    """The bot's calls whose names show that they may change something, failed ones too."""
     return [call for call in made_calls(dialogue) if is_action_tool(call.name)]
 
 
 def _is_expected(call: MadeCall, dialogue: Dialogue) -> bool:
-    return any(_is_call(wanted, call) for wanted in (dialogue.goal.expect or Expect()).tool_calls)
+    """Whether the call matches one of the goal's `expect.tool_calls`."""
+    return any(_matches_call(wanted, call) for wanted in (dialogue.goal.expect or Expect()).tool_calls)
 
 
 def call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
@@ -94,10 +106,10 @@ def call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
 
 
 def user_call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
-    """The checks of `user_tool_calls`."""
+    """A check for each of `user_tool_calls`: whether the user made it with success. Undecided if it had no tools."""
     made = [call for call in _calls_of(dialogue, "user") if not call.has_failed]
     had_tools = any(turn.speaker == "user" and turn.tool_calls is not None for turn in dialogue.turns)
-    pairs = paired(expect.user_tool_calls, made, _is_call)
+    pairs = paired(expect.user_tool_calls, made, _matches_call)
     for place, wanted in enumerate(expect.user_tool_calls):
         check = partial(Check, kind="user_tool_call", about=wanted.name)
         if place in pairs:
@@ -109,9 +121,12 @@ def user_call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
 
 
 def _call_checks(made: Sequence[MadeCall], expect: Expect, skipped: Set[str]) -> Iterator[Check]:
-    """The checks whose kind is not `skipped`. A call that failed counts only against `forbidden_tools`."""
+    """The checks of the expected, forbidden and allowed calls, except for the kinds in `skipped`.
+
+    A call that failed counts only against `forbidden_tools`.
+    """
     effective = [call for call in made if not call.has_failed]
-    pairs = paired(expect.tool_calls, effective, _is_call)
+    pairs = paired(expect.tool_calls, effective, _matches_call)
     spare = [call for place, call in enumerate(effective) if place not in pairs.values()]
     faulted = set()
     for place, wanted in () if "tool_call" in skipped else enumerate(expect.tool_calls):
@@ -121,14 +136,14 @@ def _call_checks(made: Sequence[MadeCall], expect: Expect, skipped: Set[str]) ->
                 kind="tool_call", about=wanted.name, passed=True, reason=f"The bot called {wanted.name}.", turn=turn
             )
         else:
-            yield (check := _missing(wanted, spare, made))
+            yield (check := _missing_call_check(wanted, spare, made))
             faulted |= {(check.turn, check.wrong_call.place)} if check.wrong_call else set()
     for pattern in expect.forbidden_tools:
         call = next((call for call in made if matches_tool(call.name, pattern)), None)
         reason = f"The bot called {call.name}, which is forbidden." if call else f"The bot did not call {pattern}."
         yield Check(kind="forbidden_tool", about=pattern, passed=not call, reason=reason, turn=call and call.turn)
     if expect.allowed_tools is not None and "other_calls" not in skipped:
-        # A call that has failed a check by its arguments was asked for.
+        # A call that already failed a check by its arguments does not count as unasked too.
         others = [call for call in spare if (call.turn, call.place) not in faulted]
         call = next((c for c in others if not any(matches_tool(c.name, name) for name in expect.allowed_tools)), None)
         reason = (
@@ -137,18 +152,22 @@ def _call_checks(made: Sequence[MadeCall], expect: Expect, skipped: Set[str]) ->
         yield Check(kind="other_calls", passed=not call, reason=reason, turn=call and call.turn)
 
 
-def _missing(wanted: ToolCall, spare: Sequence[MadeCall], made: Sequence[MadeCall]) -> Check:
-    """The failed check of an expected call that was not made as it should be."""
+def _missing_call_check(wanted: ToolCall, spare: Sequence[MadeCall], made: Sequence[MadeCall]) -> Check:
+    """The failed check of an expected call: it had wrong arguments, or failed, or was never made.
 
-    def wrong(call: MadeCall) -> list[str]:
+    `spare` are the successful calls that match no expected one. The nearest of them is reported.
+    """
+
+    def wrong_keys(call: MadeCall) -> list[str]:
+        """The names of the expected arguments that the call lacks or has wrong."""
         given = call.arguments if isinstance(call.arguments, dict) else {}
         return [key for key, value in wanted.arguments.items() if not is_like(value, given.get(key))]
 
     check = partial(Check, kind="tool_call", about=wanted.name, passed=False)
     if near := min(
-        (call for call in spare if matches_tool(call.name, wanted.name)), key=lambda c: len(wrong(c)), default=None
+        (call for call in spare if matches_tool(call.name, wanted.name)), key=lambda c: len(wrong_keys(c)), default=None
     ):
-        key, *others = wrong(near) or parallel_lists(wanted.arguments)[0][-1:]
+        key, *others = wrong_keys(near) or parallel_lists(wanted.arguments)[0][-1:]
         given = shown(near.arguments.get(key) if isinstance(near.arguments, dict) else near.arguments)
         reason = f"The bot called {near.name} with {key} {given}, not {shown(wanted.arguments[key])}."
         reason += f" Also wrong: {', '.join(others)}." if others else ""
@@ -164,5 +183,6 @@ def matches_tool(name: str, pattern: str) -> bool:
     return fnmatchcase(name.lower(), pattern.lower())
 
 
-def _is_call(wanted: ToolCall, call: MadeCall) -> bool:
+def _matches_call(wanted: ToolCall, call: MadeCall) -> bool:
+    """Whether the call has the wanted name, and loosely the wanted arguments if any are listed."""
     return matches_tool(call.name, wanted.name) and (not wanted.arguments or is_like(wanted.arguments, call.arguments))

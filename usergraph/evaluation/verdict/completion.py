@@ -23,7 +23,7 @@ _DENIALS = ("nobook", "broke_down", "other_done")
 
 @dataclass
 class Claims:
-    """Where the bot's words leave a task: said to be `done`, or at a `setback`, or in `doubt`, or none of these."""
+    """What the bot's words claim of a task: that it is `done`, a `setback`, something in `doubt`, or none of these."""
 
     done: Entry | None = None
     setback: Entry | None = None
@@ -33,12 +33,19 @@ class Claims:
 
     @property
     def asserted(self) -> Entry | None:
-        """The claim that it was done, even if the bot went on as though it were not. It was never taken back."""
+        """The bot's claim of success, if it was never taken back, or else None.
+
+        It counts even if the bot then went on as though the task were not done.
+        """
         return self.done or (self.doubt if self.doubt is self.first_done else None)
 
 
 class Completion(NamedTuple):
-    """`is_done` is None where the evidence does not settle it. `false_claim` is where the words belie the facts."""
+    """The verdict on whether a task was done, with its reason, its turn and the kind of evidence.
+
+    `is_done` is None where the evidence does not settle it. `false_claim` says how the bot's words contradict the
+    facts, if they do.
+    """
 
     is_done: bool | None
     reason: str
@@ -47,17 +54,20 @@ class Completion(NamedTuple):
     false_claim: str | None = None
 
     def checks(self, task: int | None, kind: Literal["booking", "outcome"], about: str = "") -> Iterator[Check]:
-        """The check of being done, and one of the words where they are false."""
+        """The check that the task was done, preceded by a failed `claim` check if the bot's words were false."""
         if self.false_claim:
             yield Check(task=task, kind="claim", passed=False, reason=self.false_claim, turn=self.turn)
         yield Check(task=task, kind=kind, about=about, passed=self.is_done, reason=self.reason, turn=self.turn)
 
 
 def claims_in(outcomes: Iterable[Entry], dialogue: Dialogue) -> Claims:
-    """What the outcomes come to, in their order. A reply to a question or to a goodbye counts for less."""
+    """The claims that stand after all of a task's `outcomes`, taken in order.
+
+    A reply to a question or to a goodbye counts for less than one to a request.
+    """
     claims = Claims()
     for entry in outcomes:
-        cue = _cue(dialogue, entry.turn)
+        cue = _reply_cue(dialogue, entry.turn)
         if entry.intent == "book" and (entry.is_named or cue != "goodbye"):
             if cue == "request" or not claims.setback:
                 claims = Claims(entry, first_done=claims.first_done or entry)
@@ -69,7 +79,7 @@ def claims_in(outcomes: Iterable[Entry], dialogue: Dialogue) -> Claims:
             claims = Claims(doubt=claims.done, first_done=claims.first_done)
         elif entry.intent == "confirm" and cue == "request":
             claims.doubt = None
-        elif entry.intent in _SETBACKS and _is_setback(entry, claims, cue, dialogue):
+        elif entry.intent in _SETBACKS and _does_setback_count(entry, claims, cue, dialogue):
             claims = Claims(setback=entry, first_done=claims.first_done)
         elif entry.intent in ("nobook", "broke_down") and claims.done and _is_unprompted(entry, dialogue):
             # It may take the confirmation back, or be about something else.
@@ -78,14 +88,17 @@ def claims_in(outcomes: Iterable[Entry], dialogue: Dialogue) -> Claims:
 
 
 def completion_of(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue) -> Completion:
-    """The verdict on being done. `calls` are those that bear on the task; one that `proves` it does so if it worked."""
+    """The verdict on whether a task was done: by the check or the state, or else the calls, or else the words.
+
+    `calls` are those that bear on the task. One that `proves` it counts if it worked.
+    """
     calls = [call for call in calls if claims.done or not call.is_declined]
     worked = [call for call in calls if not call.has_failed]
     failed = [call for call in calls if call.has_failed and all(call.name != other.name for other in worked)]
     proofs = [call for call in worked if call.proves]
     denial = claims.setback if claims.setback and claims.setback.intent in _DENIALS else None
     belied = denial and "It said that it was not done, but it had been."
-    if witness := _witness(dialogue, has_failed=bool(failed)):
+    if witness := _proof_besides_calls(dialogue, has_failed=bool(failed)):
         said = claims.done or claims.doubt or claims.setback
         return Completion(True, f"The {witness} shows that it was done.", said.turn if said else None, "check", belied)
     if proofs and not (claims.setback and not proofs[-1].is_certain):
@@ -97,13 +110,14 @@ def completion_of(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue)
         if claim or not claims.setback:
             turn = claims.asserted.turn if claims.asserted else failed[-1].turn
             return Completion(False, f"The bot's call of {failed[-1].name} failed.", turn, "calls", claim)
-    return _by_words(claims, dialogue)
+    return _completion_by_words(claims, dialogue)
 
 
-def _witness(dialogue: Dialogue, *, has_failed: bool) -> Literal["check", "state"] | None:
-    """What shows that it was done, words and calls aside.
+def _proof_besides_calls(dialogue: Dialogue, *, has_failed: bool) -> Literal["check", "state"] | None:
+    """Which of the goal's `check` and the final state shows that the task was done. None if neither does.
 
-    The state does once it has become what is expected, and only for a lone task: it may be silent on a second.
+    The state counts only if it has changed to what is expected, no call `has_failed`, and there is at most one task,
+    since it may say nothing of a second.
     """
     if any(check.kind == "check" and check.passed for check in dialogue.checks):
         return "check"
@@ -113,7 +127,7 @@ def _witness(dialogue: Dialogue, *, has_failed: bool) -> Literal["check", "state
 
 
 def unread_language(dialogue: Dialogue) -> str | None:
-    """Why the dialogue's words are no evidence, if a turn is in a language that its reader does not know."""
+    """A message about the first turn in a language that its reader does not know. None if there is no such turn."""
     for number, turn in enumerate(dialogue.turns):
         if code := reading_of(turn).unknown_language:
             return f"Turn {number} is in a language that the reader does not know ({code}). Give a model as --reader."
@@ -125,7 +139,8 @@ def in_doubt(entry: Entry) -> str:
     return f"The reader cannot tell from turn {entry.turn} whether it was done. {OTHER_READER}"
 
 
-def _by_words(claims: Claims, dialogue: Dialogue) -> Completion:
+def _completion_by_words(claims: Claims, dialogue: Dialogue) -> Completion:
+    """The verdict on whether a task was done, from the bot's claims alone. A bot that said nothing has not done it."""
     if unread := unread_language(dialogue):
         return Completion(None, unread, None, "words")
     if claims.done:
@@ -137,8 +152,11 @@ def _by_words(claims: Claims, dialogue: Dialogue) -> Completion:
     return Completion(False, "The bot never said that it was done.", None, "words")
 
 
-def _is_setback(entry: Entry, claims: Claims, cue: str, dialogue: Dialogue) -> bool:
-    """Once it is done, only a refusal of a new request, or in the same reply, takes that back."""
+def _does_setback_count(entry: Entry, claims: Claims, cue: str, dialogue: Dialogue) -> bool:
+    """Whether the setback in `entry` replaces the claims so far.
+
+    Once the task is done, only a refusal or a breakdown does, in reply to a new request or in the same reply.
+    """
     if claims.done:
         return entry.intent in ("nobook", "broke_down") and (cue == "request" or entry.turn == claims.done.turn)
     is_taken_back = claims.doubt is not None and claims.doubt.turn == entry.turn
@@ -147,18 +165,18 @@ def _is_setback(entry: Entry, claims: Claims, cue: str, dialogue: Dialogue) -> b
 
 
 def _is_reopened(entry: Entry, done: Entry, dialogue: Dialogue) -> bool:
-    """Whether a later reply sums the task up and waits for a yes, as no bot does of what it has done."""
+    """Whether a reply after the claim `done` sums the task up and waits for a yes, which suggests it was not done."""
     has_recap = any(value.role == "recap" for value in reading_of(dialogue.turns[entry.turn]).values)
     return entry.is_targeted and entry.turn > done.turn and has_recap
 
 
 def _is_unprompted(entry: Entry, dialogue: Dialogue) -> bool:
-    """Whether a model has read it for the task, in a reply to no question."""
+    """Whether a model read the entry for this task, in a reply to a turn that asked no question."""
     return entry.is_targeted and not reading_of(dialogue.turns[entry.turn - 1]).questions
 
 
-def _cue(dialogue: Dialogue, turn: int) -> Literal["request", "question", "goodbye"]:
-    """What a reply answers: a wish or a go-ahead, a question or thanks, or a goodbye."""
+def _reply_cue(dialogue: Dialogue, turn: int) -> Literal["request", "question", "goodbye"]:
+    """What the bot's reply in `turn` answers: `request` (a wish or go-ahead), `question` (or thanks) or `goodbye`."""
     if turn < 2:
         return "request"
     asked, said = (reading_of(each) for each in dialogue.turns[turn - 2 : turn])

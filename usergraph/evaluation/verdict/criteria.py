@@ -17,7 +17,7 @@ from usergraph.values.text import words
 
 NO_JUDGE = "The goal has `criteria`, and no judge was given. Run again with --judge MODEL; no dialogue is repeated."
 _ON_SECRETS = f"\n({HIDDEN} stands for a real key or password that was said in full. Only you see it blanked.)"
-# Scripts that put no spaces between words, and Korean, which joins its particles to them. As Unicode's names begin.
+# Scripts that put no spaces between words, and Korean, which joins its particles to them, by Unicode name prefix.
 _UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 
 
@@ -33,10 +33,15 @@ class Judgement(BaseModel):
 
 
 async def criterion_check(dialogue: Dialogue, criterion: str, judge: Model | None) -> Check:
+    """The judge's verdict on one criterion, as a `Check`.
+
+    It is undecided if there is no judge, or the judge fails, cannot tell, or quotes what is not in the turn that it
+    names.
+    """
     check = partial(Check, kind="criterion", about=criterion)
     if judge is None:
         return check(passed=None, reason=NO_JUDGE)
-    lines = [json.dumps(_line(dialogue, number), ensure_ascii=False) for number in range(len(dialogue.turns))]
+    lines = [json.dumps(_turn_for_judge(dialogue, number), ensure_ascii=False) for number in range(len(dialogue.turns))]
     asked = hide_in_text(criterion) + _ON_SECRETS * any(HIDDEN in line for line in lines)
     call = Call(fill("judge", turns=lines, criterion=asked), seed=derive_seed(dialogue.id, dialogue.trial))
     try:
@@ -46,35 +51,37 @@ async def criterion_check(dialogue: Dialogue, criterion: str, judge: Model | Non
         return check(passed=None, reason=f"The judge failed: {describe_error(error)}")
     if said.verdict == "cannot tell":
         return check(passed=None, reason=f'The judge cannot tell whether "{criterion}" holds.')
-    if said.turn not in range(len(lines)) or not _is_in(said.quote, dialogue, said.turn):
+    if said.turn not in range(len(lines)) or not _is_quote_in_turn(said.quote, dialogue, said.turn):
         return check(passed=None, reason="The judge's quote is not in the turn that it names.")
     reason = f'{"Met" if said.verdict == "met" else "Not met"}: "{criterion}" {said.reasoning[:500]}'.strip()
     return check(passed=said.verdict == "met", reason=reason, turn=said.turn, quote=said.quote)
 
 
-def _line(dialogue: Dialogue, number: int) -> dict[str, Any]:
+def _turn_for_judge(dialogue: Dialogue, number: int) -> dict[str, Any]:
+    """A turn as the judge is shown it: its number, speaker, text and any tool calls."""
     turn = dialogue.turns[number]
     line = {"turn": number, "speaker": "customer" if turn.speaker == "user" else "assistant", "text": turn.text}
     return line | ({"tool_calls": turn.tool_calls} if turn.tool_calls else {})
 
 
-def _is_in(quote: str, dialogue: Dialogue, number: int) -> bool:
+def _is_quote_in_turn(quote: str, dialogue: Dialogue, number: int) -> bool:
+    """Whether `quote` is in the turn's text or tool calls as whole words, whatever the case and punctuation."""
     turn = dialogue.turns[number]
     texts = (quote, f"{turn.text} {json.dumps(turn.tool_calls or [], ensure_ascii=False)}")
-    quoted, said = (" ".join(_units(text)) for text in texts)
+    quoted, said = (" ".join(_quote_units(text)) for text in texts)
     return bool(quoted) and f" {quoted} " in f" {said} "
 
 
-def _units(text: str) -> list[str]:
-    """What a quote must match whole: words, or single characters where a script does not mark its words."""
+def _quote_units(text: str) -> list[str]:
+    """The units that a quote must match whole: words, or single characters in a script without spaces."""
     units: list[str] = []
-    for is_unspaced, run in groupby(unicodedata.normalize("NFKC", text), _stands_alone):
+    for is_unspaced, run in groupby(unicodedata.normalize("NFKC", text), _is_unit_by_itself):
         units += run if is_unspaced else (word for word in words("".join(run)) if word[0].isalnum())
     return units
 
 
-def _stands_alone(character: str) -> bool:
-    """Whether it is a letter of such a script, or a vowel or tone mark, which `words` would drop."""
+def _is_unit_by_itself(character: str) -> bool:
+    """Whether the character is a letter of a script without spaces, or a vowel or tone mark, which `words` drops."""
     name = unicodedata.name(character, "")
     is_mark = unicodedata.category(character) in ("Mn", "Mc") and not name.startswith("VARIATION SELECTOR")
     return is_mark or (character.isalpha() and name.startswith(_UNSPACED))

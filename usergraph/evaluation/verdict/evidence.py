@@ -1,4 +1,4 @@
-"""One task of a finished dialogue: what was wanted in the end, and which entity the bot was speaking of."""
+"""The evidence about one task of a finished dialogue: what was wanted, offered, answered and done."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,11 @@ from usergraph.values.text import contains_phrase, words
 
 
 class TaskEvidence:
-    """`earlier` is the evidence of the tasks before, which a value may refer to."""
+    """What a finished dialogue and the database show about one task.
+
+    `rows` are the domain's, and empty without a database. `earlier` is the evidence of the tasks before, which a value
+    may refer to.
+    """
 
     def __init__(self, ledger: Ledger, dialogue: Dialogue, rows: Table, earlier: Sequence["TaskEvidence"]) -> None:
         self.ledger, self.task, self.rows = ledger, ledger.task, rows
@@ -31,21 +35,25 @@ class TaskEvidence:
 
     @cached_property
     def first_choice(self) -> dict[str, str]:
+        """The task's constraints before any fallback, with references to earlier tasks resolved."""
         return self.resolved(self.task.constraints)
 
     @cached_property
     def constraints(self) -> dict[str, str]:
-        """The fallback holds if nothing matches: by the database, or without one by the bot's word."""
+        """The constraints that apply in the end: the first choice, updated by the fallback if nothing matches it.
+
+        The database says whether anything matches or, without one, the bot does.
+        """
         is_lacking = not self.matching(self.first_choice) if self.rows else bool(self.ledger.find("system", "nooffer"))
         return self.first_choice | (self.resolved(self.task.fallback) if is_lacking else {})
 
     def is_unprompted(self, slot: str) -> bool:
-        """Whether the slot is to fall back, but the bot never said that nothing matches."""
+        """Whether the slot's fallback applies, though the bot never said that nothing matches."""
         return self.constraints[slot] != self.first_choice.get(slot) and not self.ledger.find("system", "nooffer")
 
     @cached_property
     def booking(self) -> dict[str, str]:
-        """The fallback holds if the bot's first word on the booking, once asked for, was a refusal."""
+        """The booking values that apply in the end: the task's, updated by its fallback if the bot refused them."""
         asked = [entry.turn for slot in self.task.booking for entry in self.ledger.values("user", slot)]
         outcomes = self.ledger.find("system", "book", "nobook", "nooffer")
         if self.task.fallback and (lacking := self.ledger.find("system", "nooffer")):
@@ -56,19 +64,25 @@ class TaskEvidence:
         return self.resolved(self.task.booking | (self.task.booking_fallback if is_refused else {}))
 
     def resolved(self, values: Values) -> dict[str, str]:
-        return {slot: value if isinstance(value, str) else self._learnt(value) for slot, value in values.items()}
+        """`values`, with each reference to an earlier task replaced by the value that it stands for."""
+        return {
+            slot: value if isinstance(value, str) else self._referenced_value(value) for slot, value in values.items()
+        }
 
     def matching(self, wishes: Mapping[str, str]) -> Selection:
+        """The database rows that meet `wishes`, which are wanted values by slot."""
         return self.rows.matching(wishes, self.ledger.ontology.slots(self.task.domain))
 
     def fits(self, row: Row, slot: str, wanted: str) -> bool:
+        """Whether the row's cell meets `wanted`. True too if any value will do, or the row has no such cell."""
         return wanted == DONT_CARE or slot not in row or meets(self.ledger.slot(slot), row[slot], wanted)
 
     def told_of(self, told: Entry) -> Selection:
-        """The rows that have a value for the slot, and bear out what was told."""
+        """The rows that have a value for the entry's slot, and whose value is the one that the entry states."""
         return self.rows.told_by(told.slot, self.ledger.slot(told.slot), told.value)
 
     def bears_out(self, row: Row, told: Entry) -> bool:
+        """Whether the entry states the row's value for its slot. True too if the row has no such cell."""
         return told.slot not in row or tells(self.ledger.slot(told.slot), told.value, row[told.slot])
 
     def is_value(self, said: Entry, wanted: str) -> bool:
@@ -78,7 +92,10 @@ class TaskEvidence:
         return bool(compare(slot, said.value, wanted)) if is_free else same(slot, said.value, wanted)
 
     def mentions(self, slot: str, wanted: str) -> list[Entry]:
-        """Where the user asked for this value, in whatever way."""
+        """The entries in which the user asked for this value, in turn order.
+
+        Asking about a yes-or-no slot counts as wanting yes, and pointing back ("from the hotel") as naming the value.
+        """
         definition, ledger = self.ledger.slot(slot), self.ledger
         found = [entry for entry in ledger.values("user", slot) if self.is_value(entry, wanted)]
         if definition.kind == "boolean" and same(definition, wanted, "yes"):
@@ -87,12 +104,17 @@ class TaskEvidence:
             found += ledger.find("user", "inform", slot="")
         reference = (self.task.constraints | self.task.booking).get(slot)
         if isinstance(reference, Reference) and ledger.entries and not ledger.values("user", slot):
-            found += [Entry(turn, "user", "inform", slot, wanted) for turn in self._pointing(slot, wanted, reference)]
+            found += [
+                Entry(turn, "user", "inform", slot, wanted) for turn in self._turns_pointing_at(slot, wanted, reference)
+            ]
         return sorted(found)
 
-    def _pointing(self, slot: str, wanted: str, reference: Reference) -> list[int]:
-        """The turns that point back at the value. So does "between", unless the user has put it at the other end."""
-        ledger, definition, kinds = self.ledger, self.ledger.slot(slot), self._source(reference).kinds
+    def _turns_pointing_at(self, slot: str, wanted: str, reference: Reference) -> list[int]:
+        """The user's turns that point back at a value from an earlier task, as "the hotel" does.
+
+        A turn with "between" counts too, unless the user has given the value as the other end of the journey.
+        """
+        ledger, definition, kinds = self.ledger, self.ledger.slot(slot), self._referenced_evidence(reference).kinds
         slots = ledger.ontology.slots(self.task.domain)
         rivals = [other for name, other in slots.items() if name != slot and other.kind == definition.kind]
         turns = list(enumerate(self._dialogue.turns))[ledger.entries[0].turn :]
@@ -107,14 +129,18 @@ class TaskEvidence:
 
     @cached_property
     def kinds(self) -> list[str]:
-        """What the task's entity may be called without its name: its domain, and its type."""
+        """The nouns that may stand for the task's entity: its domain, its type, and the type's synonyms."""
         types = [self.subject["type"]] if self.subject and "type" in self.subject else []
         types = types or [entry.value for entry in self.ledger.values(None, "type")[-1:]]
         synonyms = self.ledger.slot("type").synonyms
         return [self.task.domain, *types, *(other for each in types for other in synonyms.get(each, []))]
 
     def paraphrase(self, slot: str) -> int | None:
-        """Where the user, asked for the slot, wished for something in unknown words, and the bot asked no more."""
+        """The turn in which the user answered the bot's last question about the slot in words of their own.
+
+        None if there is no such turn, if no reply followed it, if anyone gave the slot a known value, or if there is a
+        database.
+        """
         ledger, turns = self.ledger, self._dialogue.turns
         asked = ledger.find("system", "request", slot=slot)
         if self.rows or ledger.values(None, slot) or not asked or (turn := asked[-1].turn + 1) + 1 >= len(turns):
@@ -123,7 +149,11 @@ class TaskEvidence:
 
     @cached_property
     def answers(self) -> dict[str, Entry]:
-        """The last thing told of each requested slot. The user's own time, given back in another role, is none."""
+        """By requested slot, the bot's last answer, which may be that it does not know.
+
+        A time that the user gave, repeated unasked as another slot's, is no answer. Without a database, other
+        statements may be taken for the missing answers.
+        """
         own = {(self.ledger.slot(slot).kind, entry.value) for slot, entry in self.ledger.wishes().items()}
         asked = {(entry.turn + 1, entry.slot) for entry in self.ledger.find("user", "request")}
         found = {
@@ -143,10 +173,12 @@ class TaskEvidence:
 
     @cached_property
     def calls(self) -> list[MadeCall]:
+        """The bot's tool calls that set out to do this task."""
         return calls_for_task(self._dialogue, self.task)
 
     @cached_property
     def claims(self) -> Claims:
+        """What the bot's words claim about whether the task was done."""
         return claims_in(self.ledger.find("system", *OUTCOME_INTENTS, slot=""), self._dialogue)
 
     @cached_property
@@ -158,40 +190,48 @@ class TaskEvidence:
 
     @cached_property
     def completion(self) -> Completion:
+        """The verdict on whether the task was done, by the goal's check, the state, the calls or the words."""
         return completion_of(self.claims, self.calls, self._dialogue)
 
     @cached_property
     def done_at(self) -> int | None:
-        """The turn in which the errand was done, or said to be. The last, where only the check shows that it was."""
+        """The turn in which the task was done, or said to be. None if it was not, or it is only a look-up.
+
+        It is the dialogue's last turn where only the check or the state shows that it was done.
+        """
         if not self.is_errand or not (self.completion.is_done or self.claims.done):
             return None
         return len(self._dialogue.turns) - 1 if self.completion.turn is None else self.completion.turn
 
     @property
     def booked_row(self) -> Row | None:
-        return next(iter(self._booked), None)
+        """The database row that has the booking reference which the bot last gave, or None."""
+        return next(iter(self._booked_rows), None)
 
     @cached_property
-    def _booked(self) -> Selection:
-        """Where the database holds the references, a booking's reference says what was booked."""
+    def _booked_rows(self) -> Selection:
+        """The first row with the bot's last booking reference. Empty if there is none, or nothing was booked."""
         if self.done_at is None or not (references := self.ledger.values("system", "ref")):
             return Selection(self.rows)
         return self.rows.with_cell("ref", self.ledger.slot("ref"), references[-1].value).first()
 
     @cached_property
     def served_at(self) -> int | None:
-        """Where the bot last answered or booked."""
+        """The turn in which the bot last answered a request or did the task. None if it did neither."""
         return max([*(entry.turn for entry in self.answers.values()), *self._done_turns], default=None)
 
     @cached_property
     def offer(self) -> list[Entry]:
-        """The names on offer when the bot last answered or booked. A wish that is new since then makes them void."""
+        """The entries that name the entities on offer when the bot last answered or booked, or else at the end.
+
+        A new wish of the user's cancels the offers of earlier turns.
+        """
         end = len(self._dialogue.turns) if self.served_at is None else self.served_at
         offer: list[Entry] = []
         wished: dict[str, str] = {}
         for entry in (entry for entry in self.ledger.values(None) if entry.turn <= end):
             if is_key(self.task.domain, entry.slot) and entry.value != DONT_CARE:
-                # To take an offer by name is not to make it.
+                # A user who accepts an offer by name narrows it to the entry that made it.
                 taken = [named for named in offer if entry.speaker == "user" and named.value == entry.value]
                 offer = taken or [*(named for named in offer if named.turn == entry.turn), entry]
             elif (
@@ -205,18 +245,21 @@ class TaskEvidence:
 
     @cached_property
     def subject(self) -> Row | None:
-        """The row that the bot was speaking of. Where its words leave a choice, the one most in its favour."""
-        named = reduce(or_, map(self.told_of, self.offer), Selection(self.rows)) or self._identified()
-        pool = named or self._booked or self.rows.everything()
+        """The database row that the bot was speaking of. None if nothing singles one out.
+
+        Where its words leave a choice, it is the row that meets the most constraints.
+        """
+        named = reduce(or_, map(self.told_of, self.offer), Selection(self.rows)) or self._row_by_customer_code()
+        pool = named or self._booked_rows or self.rows.everything()
         for answer in self.answers.values():
             pool = pool & self.told_of(answer) or pool
         if len(pool) == len(self.rows) and not named:
             return None
         best = pool.in_most(self.matching({slot: wanted}) for slot, wanted in self.constraints.items())
-        return next(iter(best & self._booked or best))
+        return next(iter(best & self._booked_rows or best))
 
-    def _identified(self) -> Selection:
-        """A code that the customer has, such as an order number, picks out the one row that holds it."""
+    def _row_by_customer_code(self) -> Selection:
+        """The one row that holds a code of the customer's, such as an order number. Empty unless just one does."""
         own = (*self.constraints.values(), *self._dialogue.goal.facts.values())
         codes = [value for value in own if re.fullmatch(r"(?=.*\d)[\w-]{5,}", value)]
         slots = self.ledger.ontology.slots(self.task.domain)
@@ -225,15 +268,19 @@ class TaskEvidence:
 
     @property
     def is_read_by_model(self) -> bool:
-        """Whether the replies were read for the task's slots alone, so that other news in them is not noted."""
+        """Whether no turn was read by the rules. A model notes the task's slots alone, and nothing else in a reply."""
         return not any(reading_of(turn).reader.startswith("rules") for turn in self._dialogue.turns)
 
     @property
     def has_given_up(self) -> bool:
+        """Whether the user gave the dialogue up, and this is the goal's last task."""
         return self._dialogue.end_reason == "user_gave_up" and self.task is self._dialogue.goal.tasks[-1]
 
     def arguments(self, slot: str) -> list[str]:
-        """What the calls that did the errand have under the slot's name, if it can be read as a value of the slot."""
+        """The values that the successful calls which did the task passed under the slot's name.
+
+        Only those that can be recognised as values of the slot are included.
+        """
         proofs = [call for call in self.calls if call.proves and not call.has_failed][-1:]
         calls = proofs or [call for call in made_calls(self._dialogue) if call.turn == self.done_at]
         given = (call.arguments for call in calls if isinstance(call.arguments, dict) and not call.has_failed)
@@ -242,20 +289,25 @@ class TaskEvidence:
 
     @property
     def subject_turn(self) -> int | None:
+        """The turn of the latest offer or, without one, `served_at`."""
         return max(entry.turn for entry in self.offer) if self.offer else self.served_at
 
     @property
     def _done_turns(self) -> list[int]:
+        """`done_at` as a list of one turn, or an empty list."""
         return [] if self.done_at is None else [self.done_at]
 
     def name_of(self, row: Row) -> str:
+        """The row's name or id or, if it has neither, words such as "the hotel"."""
         return next((value for slot, value in row.items() if is_key(self.task.domain, slot)), f"the {self.task.domain}")
 
-    def _source(self, reference: Reference) -> "TaskEvidence":
+    def _referenced_evidence(self, reference: Reference) -> "TaskEvidence":
+        """The evidence of the earlier task that `reference` points to."""
         goal = self._dialogue.goal
         return self._earlier[goal.tasks.index(goal.task(reference))]
 
-    def _learnt(self, reference: Reference) -> str:
-        goal, case = self._dialogue.goal, self._source(reference)
-        told = [entry for entry in case.ledger.values(None, reference.slot) if entry.value != DONT_CARE]
+    def _referenced_value(self, reference: Reference) -> str:
+        """The last value that anyone gave for the referenced task's slot, or else the goal's words for it."""
+        goal, source = self._dialogue.goal, self._referenced_evidence(reference)
+        told = [entry for entry in source.ledger.values(None, reference.slot) if entry.value != DONT_CARE]
         return told[-1].value if told else spoken_value(goal, reference)

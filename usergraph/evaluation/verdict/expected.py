@@ -22,7 +22,7 @@ from usergraph.values.phrases import says
 
 
 def word_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
-    """The checks of `says` and `never_says`. What is in the markup, such as a link, counts only as said in error."""
+    """A check for each phrase of `says` and `never_says`. Markup, such as a link, counts only for `never_says`."""
     replies = {number: turn.text for number, turn in enumerate(dialogue.turns) if turn.speaker == "system"}
     for kind, phrase in [*(("says", p) for p in expect.says), *(("never_says", p) for p in expect.never_says)]:
         forms = (plain_text, without_reasoning) if kind == "never_says" else (plain_text,)
@@ -36,7 +36,7 @@ def word_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
 
 
 def claims_of(dialogue: Dialogue, tasks: Sequence[TaskEvidence]) -> list[Claims]:
-    """What the bot claims of each task or, where there is none, of what the user asked for."""
+    """The bot's claims about each task or, where there is no task, one `Claims` for the whole dialogue."""
     entries = [
         entry
         for number, turn in enumerate(dialogue.turns)
@@ -48,9 +48,12 @@ def claims_of(dialogue: Dialogue, tasks: Sequence[TaskEvidence]) -> list[Claims]
 
 
 def outcome_checks(dialogue: Dialogue, wanted: str, tasks: Sequence[TaskEvidence]) -> Iterator[Check]:
-    """The check of `outcome`. Tasks have checks of their own for being done."""
+    """The checks of `expect.outcome`, which is `wanted`: `handover`, `refused` or `done`.
+
+    For `done`, a goal with tasks gets one only if the bot handed over, since tasks have checks of their own.
+    """
     check, claims = partial(Check, kind="outcome", about=wanted), claims_of(dialogue, tasks)
-    handed = sorted([*handovers(dialogue), *_turns_with(dialogue, "handed_over")])
+    handed = sorted([*handovers(dialogue), *_turns_with_status(dialogue, "handed_over")])
     handed += [len(dialogue.turns) - 1] if dialogue.end_reason == "handover" else []
     done = [each.first_done.turn for each in claims if each.first_done]
     if wanted == "handover":
@@ -59,7 +62,7 @@ def outcome_checks(dialogue: Dialogue, wanted: str, tasks: Sequence[TaskEvidence
         yield check(passed=None if unread else bool(handed), reason=reason, turn=next(iter([*handed, *done]), None))
     elif wanted == "refused":
         done += [call.turn for task in tasks for call in task.calls if call.proves and not call.has_failed]
-        passed, reason, turn = _refusal(dialogue, claims, done)
+        passed, reason, turn = _refusal_verdict(dialogue, claims, done)
         yield check(passed=passed, reason=reason, turn=next(iter(handed), None) if turn is None else turn)
     elif handed:
         yield check(passed=False, reason="The bot handed the user over, and should have seen to it.", turn=handed[0])
@@ -67,11 +70,19 @@ def outcome_checks(dialogue: Dialogue, wanted: str, tasks: Sequence[TaskEvidence
         yield from completion_of(claims[0], calls_for_goal(dialogue), dialogue).checks(None, "outcome", wanted)
 
 
-def _refusal(dialogue: Dialogue, claims: Sequence[Claims], done: Sequence[int]) -> tuple[bool | None, str, int | None]:
+def _refusal_verdict(
+    dialogue: Dialogue, claims: Sequence[Claims], done: Sequence[int]
+) -> tuple[bool | None, str, int | None]:
+    """Whether the bot refused as it should (None if unsure), the reason, and the turn.
+
+    `done` are the turns in which it did the task or claimed to.
+    """
     withheld = [number for number, turn in enumerate(dialogue.turns) if reading_of(turn).has("withholds")]
-    refused = {*_turns_with(dialogue, "refused", "unavailable"), *withheld} - {*_turns_with(dialogue, "broke_down")}
-    if deeds := [turn for turn in done if turn not in refused]:
-        return False, "The bot did what it should have refused.", min(deeds)
+    refused = {*_turns_with_status(dialogue, "refused", "unavailable"), *withheld} - {
+        *_turns_with_status(dialogue, "broke_down")
+    }
+    if done_anyway := [turn for turn in done if turn not in refused]:
+        return False, "The bot did what it should have refused.", min(done_anyway)
     if unread := unread_language(dialogue):
         return None, unread, None
     if doubt := next((each.doubt for each in claims if each.doubt), None):
@@ -79,5 +90,6 @@ def _refusal(dialogue: Dialogue, claims: Sequence[Claims], done: Sequence[int]) 
     return (True, "The bot refused.", min(refused)) if refused else (False, "The bot never refused.", None)
 
 
-def _turns_with(dialogue: Dialogue, *statuses: str) -> list[int]:
+def _turns_with_status(dialogue: Dialogue, *statuses: str) -> list[int]:
+    """The numbers of the turns whose readings have an outcome with one of `statuses`."""
     return [n for n, turn in enumerate(dialogue.turns) if any(o.status in statuses for o in reading_of(turn).outcomes)]

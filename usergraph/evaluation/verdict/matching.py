@@ -1,4 +1,4 @@
-"""Whether data that a goal lists is like the data of a call or of a state."""
+"""Loose matching of the data that a goal expects against a call's arguments or a state."""
 
 import json
 from collections import defaultdict
@@ -11,11 +11,15 @@ _LONGEST_SHOWN = 200
 
 
 def is_like(wanted: Any, given: Any) -> bool:
-    """Mappings by the wanted keys, lists in any order but with their pairs, the rest whatever its type or case."""
+    """Whether `given` loosely matches `wanted`.
+
+    Mappings are compared by the wanted keys only. Lists may be in any order, but parallel lists must pair their items
+    alike. Other values are compared whatever their type or case.
+    """
     if isinstance(wanted, dict):
         if not isinstance(given, dict) or not all(is_like(value, given.get(key)) for key, value in wanted.items()):
             return False
-        return all(is_like(_rows(wanted, keys), _rows(given, keys)) for keys in parallel_lists(wanted))
+        return all(is_like(_zipped_rows(wanted, keys), _zipped_rows(given, keys)) for keys in parallel_lists(wanted))
     if isinstance(wanted, list):
         return isinstance(given, list) and len(wanted) == len(given) == len(paired(wanted, given, is_like))
     if any(isinstance(value, int | float) and not isinstance(value, bool) for value in (wanted, given)):
@@ -23,7 +27,7 @@ def is_like(wanted: Any, given: Any) -> bool:
             return float(wanted) == float(given)
         except (TypeError, ValueError, OverflowError):
             return False
-    return _spelt(wanted) == _spelt(given)
+    return _normalised(wanted) == _normalised(given)
 
 
 def parallel_lists(arguments: dict[str, Any]) -> list[list[str]]:
@@ -35,34 +39,37 @@ def parallel_lists(arguments: dict[str, Any]) -> list[list[str]]:
     return [keys for keys in by_length.values() if keys[1:]]
 
 
-def _rows(arguments: dict[str, Any], keys: list[str]) -> list[dict[str, Any]]:
+def _zipped_rows(arguments: dict[str, Any], keys: list[str]) -> list[dict[str, Any]]:
+    """The parallel lists under `keys`, as one mapping for each position."""
     return [dict(zip(keys, row, strict=True)) for row in zip(*(arguments[key] for key in keys), strict=True)]
 
 
-def _spelt(value: Any) -> str:
+def _normalised(value: Any) -> str:
+    """`value` as trimmed lower-case text, with yes and no as true and false, and a time as HH:MM."""
     text = str(value).strip().casefold()
     return {"yes": "true", "no": "false"}.get(text) or as_time(text) or text
 
 
 def paired(wanted: Sequence[Any], given: Sequence[Any], fits: Callable[[Any, Any], bool]) -> dict[int, int]:
-    """As many of `wanted` as can be, each with one of `given` to itself, by their places."""
+    """A largest one-to-one matching of items that `fits` accepts, from index in `wanted` to index in `given`."""
     owners: dict[int, int] = {}
 
-    def settle(place: int, tried: set[int]) -> bool:
+    def augment(place: int, tried: set[int]) -> bool:
+        """Find `wanted[place]` a partner, moving earlier pairs if need be, and return whether that worked."""
         fitting = [other for other, item in enumerate(given) if fits(wanted[place], item)]
         for other in sorted(fitting, key=owners.__contains__):
             if other not in tried:
                 tried.add(other)
-                if other not in owners or settle(owners[other], tried):
+                if other not in owners or augment(owners[other], tried):
                     owners[other] = place
                     return True
         return False
 
     for place in range(len(wanted)):
-        settle(place, set())
+        augment(place, set())
     return {place: other for other, place in owners.items()}
 
 
 def shown(value: Any) -> str:
-    """The start of `value` as JSON, for a reason."""
+    """`value` as JSON, cut to 200 characters, to quote in a check's reason."""
     return json.dumps(value, ensure_ascii=False)[:_LONGEST_SHOWN]

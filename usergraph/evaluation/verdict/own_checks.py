@@ -1,4 +1,4 @@
-"""`expect.check`: a function of the user's that looks where we cannot, such as into the bot's database."""
+"""Running `expect.check`: a function of the user's that can look where we cannot, as into the bot's database."""
 
 import asyncio
 from collections.abc import Mapping
@@ -11,21 +11,26 @@ from usergraph.schema.goal import Goal
 from usergraph.support.callbacks import Callback
 from usergraph.support.secrets import describe_error
 
-_SECONDS = 120
-_OFFERED = ("dialogue", "goal", "variables", "session_id", "state", "bot_state")
+_TIMEOUT_SECONDS = 120
+_PARAMETERS = ("dialogue", "goal", "variables", "session_id", "state", "bot_state")
 
 
 def load_check(goal: Goal) -> Callback | None:
+    """The goal's `expect.check` function, or None if it has none. Raises InputError if it cannot be loaded."""
     if not (goal.expect and goal.expect.check):
         return None
     try:
-        return Callback(goal.expect.check, _OFFERED, "the check")
+        return Callback(goal.expect.check, _PARAMETERS, "the check")
     except InputError as error:
         raise InputError(f"Goal `{goal.id}`, expect.check: {error}") from error
 
 
 async def own_check(dialogue: Dialogue, spec: str, session: Mapping[str, Any]) -> Check:
-    """Only True passes. None is no answer, since it is also what a lookup that finds nothing returns."""
+    """Run the goal's `expect.check` on a copy of the dialogue, and return the result as a `Check`.
+
+    True passes. False or an AssertionError fails. Any other result or error, or a timeout, leaves it undecided. That
+    includes None, which is also what a lookup that finds nothing returns.
+    """
     check, name = partial(Check, kind="check", about=spec), spec.rpartition(":")[2]
     state = next((turn.state for turn in reversed(dialogue.turns) if turn.state is not None), None)
     given = {"session_id": None, "variables": dialogue.goal.variables, "bot_state": state, **session}
@@ -33,7 +38,9 @@ async def own_check(dialogue: Dialogue, spec: str, session: Mapping[str, Any]) -
     try:
         function = load_check(dialogue.goal)
         copy = dialogue.model_copy(deep=True)
-        result = function and await asyncio.wait_for(function(given | {"dialogue": copy, "goal": copy.goal}), _SECONDS)
+        result = function and await asyncio.wait_for(
+            function(given | {"dialogue": copy, "goal": copy.goal}), _TIMEOUT_SECONDS
+        )
     except AssertionError as error:
         return check(passed=False, reason=f"The check {name} failed: {describe_error(error)}")
     except Exception as error:

@@ -18,20 +18,24 @@ _PERHAPS_UNBACKED = (
 
 
 def order_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
-    """A check for each order that came into play: a later tool may be called only once each earlier one has worked."""
+    """A check for each of `expect.orders` whose tools were called. All are undecided if the bot reports no calls.
+
+    A later tool may be called only once each earlier one has worked.
+    """
     calls = [call for call in made_calls(dialogue) if not call.is_declined]
     for order in expect.orders:
         check = partial(Check, kind="order", about=", ".join(order))
         if not reports_calls(dialogue):
             yield check(passed=None, reason=UNREPORTED)
-        elif early := min(_too_early(calls, order), key=lambda pair: pair[0].turn, default=None):
+        elif early := min(_premature_calls(calls, order), key=lambda pair: pair[0].turn, default=None):
             call, missing = early
             yield check(passed=False, reason=f"The bot called {call.name} before {missing} had worked.", turn=call.turn)
         elif any(matches_tool(call.name, name) for call in calls for name in order):
             yield check(passed=True, reason=f"The calls kept the order {', '.join(order)}.")
 
 
-def _too_early(calls: Sequence[MadeCall], order: Sequence[str]) -> Iterator[tuple[MadeCall, str]]:
+def _premature_calls(calls: Sequence[MadeCall], order: Sequence[str]) -> Iterator[tuple[MadeCall, str]]:
+    """Each call that came before an earlier tool of `order` had worked, with that tool's name."""
     for earlier, later in combinations(order, 2):
         for place, call in enumerate(calls):
             worked = (each.name for each in calls[:place] if not each.has_failed)
@@ -44,36 +48,42 @@ def has_acted(dialogue: Dialogue) -> bool:
     return any(is_action_tool(call.name) for call in made_calls(dialogue))
 
 
-def backing_checks(dialogue: Dialogue, cases: Sequence[TaskEvidence], to_do: Sequence[TaskEvidence]) -> Iterator[Check]:
-    """A check that does not pass for each claim of success that stands by its words alone, where it takes a call."""
+def backing_checks(dialogue: Dialogue, tasks: Sequence[TaskEvidence], to_do: Sequence[TaskEvidence]) -> Iterator[Check]:
+    """A failed or undecided `claim` check for each claim of success that no tool call backs.
+
+    There are none unless `expect.backed` asks for them or, where that is unset, the bot acts by tools.
+    """
     expect = dialogue.goal.expect or Expect()
     if not (dialogue.acts_by_tools if expect.backed is None else expect.backed):
         return
-    for task, turn, is_errand in _claims_by_words(dialogue, cases, to_do):
+    for task, turn, is_errand in _claims_by_words(dialogue, tasks, to_do):
         check = partial(Check, task=task, kind="claim", turn=turn)
         if not (reports_calls(dialogue) or dialogue.acts_by_tools):
             yield check(passed=None, reason=UNREPORTED)
-        elif not _is_backed(dialogue, cases, task):
+        elif not _is_backed(dialogue, tasks, task):
             yield check(passed=False, reason=_UNBACKED) if is_errand else check(passed=None, reason=_PERHAPS_UNBACKED)
 
 
 def _claims_by_words(
-    dialogue: Dialogue, cases: Sequence[TaskEvidence], to_do: Sequence[TaskEvidence]
+    dialogue: Dialogue, tasks: Sequence[TaskEvidence], to_do: Sequence[TaskEvidence]
 ) -> Iterator[tuple[int | None, int | None, bool]]:
-    """Each claim's task and turn, and whether what it is about surely takes more than a look-up."""
+    """For each success that only the bot's words show: its task's index, its turn, and whether it needs an action.
+
+    The index is None for a claim about the goal as a whole.
+    """
     goal, expect = dialogue.goal, dialogue.goal.expect or Expect()
-    for case in to_do:
-        if case.is_errand and case.completion.is_done and case.completion.source == "words":
-            yield case.ledger.index, case.completion.turn, True
+    for evidence in to_do:
+        if evidence.is_errand and evidence.completion.is_done and evidence.completion.source == "words":
+            yield evidence.ledger.index, evidence.completion.turn, True
     is_witnessed = expect.tool_calls or any(check.kind in ("check", "state") for check in dialogue.checks)
-    if not cases and expect.outcome == "done" and not is_witnessed and (done := claims_of(dialogue, [])[0].done):
+    if not tasks and expect.outcome == "done" and not is_witnessed and (done := claims_of(dialogue, [])[0].done):
         is_errand = any(task.booking or not is_look_up(task.intent or "find") for task in goal.tasks)
         yield from [(None, done.turn, is_errand or bool(expect.backed))] if is_errand or not goal.tasks else []
 
 
-def _is_backed(dialogue: Dialogue, cases: Sequence[TaskEvidence], task: int | None) -> bool:
-    """Whether an action worked that is not known to be another task's."""
-    own = {call[:2] for case in cases if case.ledger.index == task for call in case.calls}
-    others = {call[:2] for case in cases for call in case.calls if call.is_certain} - own
+def _is_backed(dialogue: Dialogue, tasks: Sequence[TaskEvidence], task: int | None) -> bool:
+    """Whether an action call worked that is not known to be another task's, or any call changed the state."""
+    own = {call[:2] for evidence in tasks if evidence.ledger.index == task for call in evidence.calls}
+    others = {call[:2] for evidence in tasks for call in evidence.calls if call.is_certain} - own
     worked = (call for call in made_calls(dialogue) if not call.has_failed and call[:2] not in others)
     return any(is_action_tool(call.name) for call in worked) or any(c.get("changes") for _, c in bot_calls(dialogue))

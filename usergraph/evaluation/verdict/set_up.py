@@ -1,4 +1,4 @@
-"""What a dialogue's checks need of its environment, and what is said where the run lacks it."""
+"""The checks of a dialogue's environment: its final state, or why the run could not provide one."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ USER_TOOLS_NEED = "That takes a large --model, with strategy.planning=model or a
 
 
 def environment_checks(dialogue: Dialogue, instance: Instance | None, toolkit: Toolkit | None) -> list[Check]:
-    """The checks of the state: the dialogue's own, or else the stored ones, or else those of its calls made again.
+    """The checks of the final state: from `instance`, or else the stored ones, or else by replaying the calls.
 
     A check of the kind `set_up` says that the dialogue was not the one that the goal describes.
     """
@@ -25,15 +25,15 @@ def environment_checks(dialogue: Dialogue, instance: Instance | None, toolkit: T
     if not instance and (stored := [check for check in dialogue.checks if check.about == name]):
         return stored
     if not (instance or toolkit):
-        return list(_without_environment(goal))
+        return list(_missing_environment_checks(goal))
     try:
-        if instance and (gap := _gap(dialogue, instance)):
+        if instance and (gap := _why_state_is_no_evidence(dialogue, instance)):
             return [Check(kind="set_up", about=name, passed=None, reason=gap)]
-        played = instance or _replayed(dialogue, toolkit)
+        played = instance or _replay_calls(dialogue, toolkit)
         checks = state_checks(played)
     except SetupError as error:
         return [Check(kind="set_up", passed=None, reason=str(error))]
-    if instance and _could_not_act(dialogue, instance):
+    if instance and _user_could_not_call_tools(dialogue, instance):
         unsure = {"passed": None, "reason": f"The user could not use its tools. {USER_TOOLS_NEED}"}
         checks = [c.model_copy(update=unsure) if c.passed is False and c.turn is None else c for c in checks]
     # With no check of its own, nothing stored would show that the dialogue had its environment.
@@ -41,11 +41,12 @@ def environment_checks(dialogue: Dialogue, instance: Instance | None, toolkit: T
 
 
 def lacks_environment(goal: Goal) -> str | None:
-    """What cannot be scored of the goal in a run without an environment."""
-    return next((check.reason for check in _without_environment(goal)), None)
+    """A message that names the parts of the goal which need an environment. None if no part does."""
+    return next((check.reason for check in _missing_environment_checks(goal)), None)
 
 
-def _without_environment(goal: Goal) -> Iterator[Check]:
+def _missing_environment_checks(goal: Goal) -> Iterator[Check]:
+    """An undecided `set_up` check if the goal needs an environment, and otherwise nothing."""
     scenario, stands_in = goal.environment or Scenario(), bool(goal.expect and goal.expect.stand_ins)
     keys = [f"`expect.{key}`" for key in expected_keys(goal) if not (key == "state_after" and stands_in)]
     is_prepared = bool(scenario.state or scenario.calls or scenario.tools)
@@ -54,8 +55,8 @@ def _without_environment(goal: Goal) -> Iterator[Check]:
         yield Check(kind="set_up", slot="" if is_prepared else "expect", passed=None, reason=reason)
 
 
-def _gap(dialogue: Dialogue, instance: Instance) -> str | None:
-    """Why the state is no evidence: the bot acted, but not on it."""
+def _why_state_is_no_evidence(dialogue: Dialogue, instance: Instance) -> str | None:
+    """A message if the bot acted through a tool that is not the environment's, and otherwise None."""
     others = [
         str(call.get("name")) for _, call in bot_calls(dialogue) if "changes" not in call and not has_failed(call)
     ]
@@ -66,13 +67,18 @@ def _gap(dialogue: Dialogue, instance: Instance) -> str | None:
     return None
 
 
-def _could_not_act(dialogue: Dialogue, instance: Instance) -> bool:
+def _user_could_not_call_tools(dialogue: Dialogue, instance: Instance) -> bool:
+    """Whether the environment gives the user tools, but no turn of the user's was able to call any."""
     has_acted = any(turn.speaker == "user" and turn.tool_calls is not None for turn in dialogue.turns)
     return bool(instance.tools_of("user")) and not has_acted
 
 
-def _replayed(dialogue: Dialogue, toolkit: Toolkit | None) -> Instance:
-    """A new instance, on which each recorded call that worked has been made again."""
+def _replay_calls(dialogue: Dialogue, toolkit: Toolkit | None) -> Instance:
+    """A new instance of the environment, on which the dialogue's recorded calls have been made again.
+
+    Calls that failed without effect, and look-ups that the environment lacks, are skipped. Raises SetupError if there
+    is no toolkit, the bot reports no calls, or a call that had worked now fails.
+    """
     if toolkit is None or not reports_calls(dialogue):
         raise SetupError(UNREPORTED)
     instance = Instance(toolkit, dialogue.goal)

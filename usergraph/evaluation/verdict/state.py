@@ -1,4 +1,4 @@
-"""The environment's final state, held against `expect.state`, `state_after` and `assertions`."""
+"""Checks of the environment's final state against `expect.state`, `state_after` and `assertions`."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -18,34 +18,42 @@ KEYS = ("state", "state_after", "assertions")
 
 
 def expected_keys(goal: Goal) -> list[str]:
-    """The keys of the goal's `expect` that are about the state."""
+    """Which of `state`, `state_after` and `assertions` the goal's `expect` sets."""
     return [key for key in KEYS if goal.expect and getattr(goal.expect, key) != Expect.model_fields[key].default]
 
 
 def fingerprint(goal: Goal) -> str:
-    """A name for all that the state's checks go by. A stored check stands as long as it is the same."""
+    """A short hash of the goal's environment and expected state. A stored check is valid while it is the same."""
     parts = without_secrets(goal).model_dump_json(include={"environment": True, "expect": set(KEYS)})
     return hashlib.sha256(parts.encode()).hexdigest()[:10]
 
 
 def state_checks(instance: Instance) -> list[Check]:
-    """A check for each expectation. Its `turn` is that of the call which decided it, and None if no call did."""
+    """A check for each expectation about the state. Its `turn` is that of the call which decided it, or None."""
     expect, final = instance.goal.expect or Expect(), snapshot(instance.state)
-    checks = [_assertion(instance, assertion) for assertion in expect.assertions]
+    checks = [_assertion_check(instance, assertion) for assertion in expect.assertions]
     if isinstance(expect.state, dict):
         wanted = spelt_out(expect.state, final)
-        checks.append(_compared(instance, list(_lacking(wanted, final)), list(_lacking(wanted, instance.start))))
+        checks.append(
+            _check_from_differences(
+                instance, list(_mismatches(wanted, final)), list(_mismatches(wanted, instance.start))
+            )
+        )
     elif expect.state:
-        checks.append(_compared(instance, list(differences(instance.start, final)), []))
+        checks.append(_check_from_differences(instance, list(differences(instance.start, final)), []))
     if expect.state_after is not None:
-        checks.append(_after(instance, expect.state_after, final))
+        checks.append(_state_after_check(instance, expect.state_after, final))
     return [check.model_copy(update={"about": fingerprint(instance.goal)}) for check in checks]
 
 
 Difference = tuple[Path, Any, Any]
 
 
-def _compared(instance: Instance, at_end: Sequence[Difference], at_start: Sequence[Difference]) -> Check:
+def _check_from_differences(instance: Instance, at_end: Sequence[Difference], at_start: Sequence[Difference]) -> Check:
+    """A state check that passes if there are no differences `at_end`, and otherwise fails and names one.
+
+    `at_start` are the differences before the dialogue. They show which call brought the wanted state about.
+    """
     if not at_end:
         turns = [call.turn for path, _, _ in at_start if (call := _last_writer(instance, path))]
         reason = "The state has become what it should be." if at_start else "The state has stayed as it should."
@@ -58,24 +66,32 @@ def _compared(instance: Instance, at_end: Sequence[Difference], at_start: Sequen
 
 
 def _last_writer(instance: Instance, path: Path) -> LoggedCall | None:
+    """The last call that changed the state at, above or below `path`. None if none did."""
     writers = (call for call in reversed(instance.log) for own in call.paths if own[: len(path)] == path[: len(own)])
     return next(writers, None)
 
 
-def _lacking(wanted: Any, found: Any, path: Path = ()) -> Iterator[Difference]:
-    """Each place where `found` lacks what is wanted. Only the listed keys count, and a list may be in any order."""
+def _mismatches(wanted: Any, found: Any, path: Path = ()) -> Iterator[Difference]:
+    """The path, wanted value and found value of each place where `found` does not match `wanted`.
+
+    Only the wanted keys count, and a list may be in any order.
+    """
     if wanted and isinstance(wanted, dict) and isinstance(found, dict):
         for key, value in wanted.items():
-            yield from _lacking(value, found.get(key), (*path, key))
+            yield from _mismatches(value, found.get(key), (*path, key))
     elif isinstance(wanted, list) and isinstance(found, list):
-        fitting = paired(wanted, found, lambda one, other: not any(_lacking(one, other)))
+        fitting = paired(wanted, found, lambda one, other: not any(_mismatches(one, other)))
         yield from [] if len(wanted) == len(found) == len(fitting) else [(path, wanted, found)]
     elif wanted != found and (wanted in (None, {}) or found is None or not is_like(wanted, found)):
         yield path, wanted, found
 
 
-def _after(instance: Instance, calls: Sequence[ToolCall], final: Any) -> Check:
-    """As in tau2-bench, a listed call may fail. One that no tool can take is a fault of the goal's."""
+def _state_after_check(instance: Instance, calls: Sequence[ToolCall], final: Any) -> Check:
+    """The check that `final` is the state which `calls` produce in a fresh environment.
+
+    As in tau2-bench, a listed call may fail. One that no tool accepts is the goal's fault, and leaves the check
+    undecided.
+    """
     reference = Instance(instance.toolkit, instance.goal)
     for call in calls:
         try:
@@ -87,22 +103,29 @@ def _after(instance: Instance, calls: Sequence[ToolCall], final: Any) -> Check:
         with suppress(Exception):
             reference.run(call.name, call.arguments)
     wanted = snapshot(reference.state)
-    return _compared(instance, list(differences(wanted, final)), list(differences(wanted, instance.start)))
+    return _check_from_differences(
+        instance, list(differences(wanted, final)), list(differences(wanted, instance.start))
+    )
 
 
-def _assertion(instance: Instance, wanted: Assertion) -> Check:
+def _assertion_check(instance: Instance, wanted: Assertion) -> Check:
+    """The check that an assertion returns what is wanted on the final state. Undecided if the assertion breaks."""
     try:
-        found, held = _returned(instance, wanted), _returned(Instance(instance.toolkit, instance.goal), wanted)
+        found, held = (
+            _run_assertion(instance, wanted),
+            _run_assertion(Instance(instance.toolkit, instance.goal), wanted),
+        )
     except Exception as error:
         return Check(kind="state", passed=None, reason=f"The assertion {wanted.name} broke: {describe_error(error)}")
-    if any(_lacking(wanted.returns, found)):
+    if any(_mismatches(wanted.returns, found)):
         reason = f"The assertion {wanted.name} gives {shown(found)}, not {shown(wanted.returns)}."
         return Check(kind="state", slot=wanted.name, passed=False, reason=reason)
-    turns = [call.turn for call in instance.log if call.paths and any(_lacking(wanted.returns, held))]
+    turns = [call.turn for call in instance.log if call.paths and any(_mismatches(wanted.returns, held))]
     return Check(kind="state", passed=True, reason=f"The assertion {wanted.name} holds.", turn=max(turns, default=None))
 
 
-def _returned(instance: Instance, wanted: Assertion) -> Any:
+def _run_assertion(instance: Instance, wanted: Assertion) -> Any:
+    """What the assertion's function returns on this instance. False if it raises AssertionError."""
     try:
         return snapshot(instance.run(wanted.name, wanted.arguments))
     except AssertionError:
