@@ -28,7 +28,10 @@ _YES = {"yes", "true", "y", "1"}
 
 
 def plain(slot: Slot, value: str) -> str:
-    """`value` without what does not matter: case, spacing, punctuation, "the", and which synonym it is."""
+    """The form of `value` that is compared: without case, spacing, punctuation or "the", and with synonyms as one.
+
+    By the slot's kind, it is yes or no, HH:MM, an amount without its currency, or a plain number.
+    """
     if slot.kind == "boolean":
         return "yes" if as_yes_or_no(value).lower() in _YES else "no"
     if slot.kind == "time" and (time := value if _CLOCK.fullmatch(value) else as_time(value)):
@@ -38,14 +41,14 @@ def plain(slot: Slot, value: str) -> str:
     if slot.kind == "number" and value and (number := as_number(plain_figures(value).lower())):
         return number if number_readings(value) else f"{Decimal(number).normalize():f}"
     if value in slot.synonyms or value in slot.values:
-        return _letters(value)
-    spelt = _letters(value)
-    return next((_letters(v) for v, others in slot.synonyms.items() if spelt in map(_letters, others)), spelt)
+        return _squashed(value)
+    spelt = _squashed(value)
+    return next((_squashed(v) for v, others in slot.synonyms.items() if spelt in map(_squashed, others)), spelt)
 
 
 def same(slot: Slot, first: str, second: str) -> bool:
     """Whether the two are surely one value. A date or a number that is ambiguous is the same only as typed."""
-    if slot.kind == "date" and (parts := _shared_parts(slot, first, second)):
+    if slot.kind == "date" and (parts := _shared_date_parts(slot, first, second)):
         is_alike = slot.date_order or is_ambiguous_date(first) == is_ambiguous_date(second)
         return bool(is_alike) and all(one == other for one, other in parts)
     if slot.kind == "money" and len({m.currency for m in map(as_money, (first, second)) if m and m.currency}) > 1:
@@ -54,25 +57,25 @@ def same(slot: Slot, first: str, second: str) -> bool:
 
 
 def meets(slot: Slot, actual: str, wanted: str) -> bool:
-    """Whether `actual` will do for someone who asked for `wanted`: a train at 9:10 will, for one after 9:00."""
+    """Whether `actual` satisfies a wish for `wanted`, by the slot's `match`: a train at 9:10 does, for after 9:00."""
     if slot.kind == "time" and slot.match == "equal" and re.fullmatch(r"[1-9]:\d\d(?::00)?", wanted):
         return any(same(slot, actual, f"{wanted} {half}") for half in ("am", "pm"))
     if slot.match == "equal" or slot.kind == "date":
         return same(slot, actual, wanted)
-    if readings := _readings(actual, wanted):
+    if readings := _paired_readings(actual, wanted):
         return all(meets(slot, *pair) for pair in readings)
     have, want = (size_of(plain(slot, value)) for value in (actual, wanted))
     return have is not None and want is not None and (have >= want if slot.match == "at_least" else have <= want)
 
 
 def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
-    """Whether `heard` will do for `wanted`, in any words: "SF" for "San Francisco". None if that cannot be told."""
+    """Whether `heard` satisfies `wanted`, even in other words: "SF" for "San Francisco". None if it cannot be told."""
     if meets(slot, heard, wanted):
         return True
     if ambiguity(slot, heard, wanted):
         return None
     if slot.kind == "date" and as_date(heard) and as_date(wanted):
-        return not _shared_parts(slot, heard, wanted)  # "Friday" does not contradict "the 5th".
+        return not _shared_date_parts(slot, heard, wanted)  # "Friday" does not contradict "the 5th".
     if typed := _PARSERS.get(slot.kind):
         is_typed = [
             typed(plain(slot, value) if slot.kind == "number" else value) is not None for value in (heard, wanted)
@@ -86,31 +89,36 @@ def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
 
 
 def ambiguity(slot: Slot, actual: str, wanted: str) -> str | None:
-    """Advice for the user, or None unless `actual` does for `wanted` only on one reading of 1.250 or of 03/04/2027."""
+    """Advice on removing the ambiguity if `actual` satisfies `wanted` on only one reading, and otherwise None.
+
+    Such values are 1.250 and 03/04/2027.
+    """
     if meets(slot, actual, wanted):
         return None
     if slot.kind == "date":
         orders = [] if slot.date_order else [slot.model_copy(update={"date_order": o}) for o in ("dmy", "mdy")]
         is_open = any(same(ordered, actual, wanted) for ordered in orders)
         return "Say how the date is meant, with --date-order." if is_open else None
-    if not any(meets(slot, *pair) or tells(slot, *pair) for pair in _readings(actual, wanted)):
+    if not any(meets(slot, *pair) or tells(slot, *pair) for pair in _paired_readings(actual, wanted)):
         return None
     unclear, readings = next((value, found) for value in (wanted, actual) if (found := number_readings(value)))
     return f"{unclear} could be {' or '.join(readings)}: write it in one of those ways."
 
 
 def ambiguity_among(slot: Slot, wanted: str) -> str | None:
-    """The `ambiguity` of the first of the slot's values that has one with `wanted`."""
+    """The `ambiguity_advice` for the first of the slot's values that has any with `wanted`, or None."""
     values = slot.values if _is_ambiguous(slot, wanted) else _ambiguous_values(slot)
     return next(filter(None, (ambiguity(slot, value, wanted) for value in values)), None)
 
 
 @once_each
 def _ambiguous_values(slot: Slot) -> list[str]:
+    """The slot's listed values that can be read in two ways."""
     return [value for value in slot.values if _is_ambiguous(slot, value)]
 
 
 def _is_ambiguous(slot: Slot, value: str) -> bool:
+    """Whether `value` can be read in two ways: as 1.250 can, or 03/04/2027 in a date slot without a `date_order`."""
     return not slot.date_order and is_ambiguous_date(value) if slot.kind == "date" else bool(number_readings(value))
 
 
@@ -120,7 +128,7 @@ def loosely_equal(slot: Slot, heard: str, wanted: str) -> bool:
 
 
 def tells(slot: Slot, told: str, true: str) -> bool:
-    """Whether `told` gives `true`: with other words around it, or as "£4.40" for "4.40 pounds"."""
+    """Whether `told` states the value `true`: exactly, with other words around it, or as "£4.40" for "4.40 pounds"."""
     if same(slot, told, true):
         return True
     if slot.kind == "money" and as_money(told) and as_money(true):
@@ -132,14 +140,20 @@ def tells(slot: Slot, told: str, true: str) -> bool:
     return slot.kind != "boolean" and f" {wanted} " in f" {said} "
 
 
-def _readings(first: str, second: str) -> list[tuple[str, str]]:
-    """The two values with a point before three digits as a decimal one, and then as grouping thousands. Or nothing."""
+def _paired_readings(first: str, second: str) -> list[tuple[str, str]]:
+    """The two values with a point before three digits read as a decimal point, and then as grouping thousands.
+
+    Empty if neither value has such a point.
+    """
     one, other = number_readings(first), number_readings(second)
     return list(zip(one or (first, first), other or (second, second), strict=True)) if one or other else []
 
 
-def _shared_parts(slot: Slot, first: str, second: str) -> list[tuple[object, object]]:
-    """The parts that both dates have. Where both have a day and a month, those decide, and not the weekday."""
+def _shared_date_parts(slot: Slot, first: str, second: str) -> list[tuple[object, object]]:
+    """A pair for each part (such as day or month) that both dates have. Empty if either is no date.
+
+    Where both have a month, the weekday is left out.
+    """
     one, other = as_date(first, slot.date_order), as_date(second, slot.date_order)
     if one and other and one.month and other.month:
         one = one._replace(weekday=None)
@@ -157,9 +171,10 @@ _PARSERS: dict[str, Callable[[str], object]] = {"date": as_date, "time": as_time
 
 @lru_cache(maxsize=50_000)
 def spaced_out(value: str) -> str:
-    """The words of `value` with a space between them, without punctuation or "the"."""
+    """The lower-case words of `value`, joined by spaces, without punctuation or "the", and with "saint" as "st"."""
     return " ".join("st" if word == "saint" else word for word in words(value) if word[0].isalnum() and word != "the")
 
 
-def _letters(value: str) -> str:
+def _squashed(value: str) -> str:
+    """The `bare_words` of `value` run together, with times as HH:MM. Without any words, `value` in lower case."""
     return TIME.sub(clock, spaced_out(value)).replace(" ", "") or value.lower()

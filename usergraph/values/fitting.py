@@ -25,7 +25,10 @@ _SHAPES = {
 
 
 def may_answer(text: str, slot: Slot, known: Iterable[str] = ()) -> bool:
-    """`known` are the customer's own values, which answer nothing."""
+    """Whether `text` has something of the slot's kind, such as a sum for a price. True if the slot has no shape.
+
+    `known` are the customer's own values, which do not count as a sum, a number, a code or a phone number.
+    """
     said = f" {' '.join(words(text))} "
     for value in known if slot.kind in ("money", "phone", "code", "number") else ():
         said = said.replace(f" {' '.join(words(value))} ", " _ ")
@@ -35,4 +38,5 @@ def may_answer(text: str, slot: Slot, known: Iterable[str] = ()) -> bool:
 
 
 def has_shape(slot: Slot) -> bool:
+    """Whether the slot's kind can be told by its form: money, a phone number, a code, a number, a time or a date."""
     return slot.kind in _SHAPES

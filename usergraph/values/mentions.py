@@ -47,6 +47,10 @@ def is_spottable(slot: Slot) -> bool:
 
 
 def _spellings(phrase: str) -> Iterator[tuple[str, ...]]:
+    """The ways to write `phrase`, as tokens: as it is, without commas or "the", with "st" for "saint", and plural.
+
+    There may be repeats. There are none for punctuation alone, or for a function word such as "will".
+    """
     tokens = words(phrase)
     if not any(token.isalnum() for token in tokens) or _GRAMMAR.fullmatch(" ".join(tokens)):
         return
@@ -62,11 +66,12 @@ def _spellings(phrase: str) -> Iterator[tuple[str, ...]]:
 
 
 class Spotter:
-    """Lists every stretch of words that could be a value. Which slot it fills, if any, is for the caller to say."""
+    """Finds every stretch of words that could be a value. Which slot it fills, if any, is for the caller to say."""
 
     def __init__(self, ontology: Ontology) -> None:
+        """Index the values, synonyms, patterns and kinds of the ontology's slots."""
         self._phrases: MutableMapping[str, Readings] = {}
-        """What only begins a phrase is there too, with no readings."""
+        """The readings of each phrase. A phrase's prefixes are there too, with no readings."""
         self._vocabulary: MutableMapping[tuple[int, int, str], tuple[str, ...]] = {}
         """The values' words, under each of their `_halves`."""
         self._patterns: dict[re.Pattern[str], list[tuple[str, str]]] = defaultdict(list)
@@ -78,22 +83,25 @@ class Spotter:
                     self._patterns[re.compile(rf"(?<!\S)(?:{slot.pattern})(?!\S)")].append((domain, name))
                 listed = [] if slot.kind in _BY_SHAPE else slot.values
                 said_as = [(v, v) for v in listed] + [(s, v) for v, others in slot.synonyms.items() for s in others]
-                self._add(domain, name, said_as)
+                self._add_phrases(domain, name, said_as)
         self.sentences: dict[str | tuple[str, ...], Any] = {}
         """Texts that were split lately: each turn is read several times."""
-        self._corrected: Callable[[str], str] = lru_cache(maxsize=50_000)(self._correct)
+        self._corrected: Callable[[str], str] = lru_cache(maxsize=50_000)(self._correct_typo)
 
     def widened(self, added: Iterable[Listed], ontology: Ontology) -> "Spotter":
-        """A spotter that knows these values too, and shares this one's tables."""
+        """A new spotter that knows the `added` values too. It shares this one's tables, and does not change them."""
         wider = copy(self)
         wider._phrases, wider._vocabulary = ChainMap({}, self._phrases), ChainMap({}, self._vocabulary)
-        wider.sentences, wider._corrected = {}, wider._correct
+        wider.sentences, wider._corrected = {}, wider._correct_typo
         for domain, name, value in added:
-            wider._add(domain, name, [] if ontology.slot(domain, name).kind in _BY_SHAPE else [(value, value)])
+            wider._add_phrases(domain, name, [] if ontology.slot(domain, name).kind in _BY_SHAPE else [(value, value)])
         return wider
 
-    def _add(self, domain: str, name: str, said_as: Iterable[tuple[str, str]]) -> None:
-        """Enter each phrase as a way to say its value. No entry is changed in place, since they are shared."""
+    def _add_phrases(self, domain: str, name: str, said_as: Iterable[tuple[str, str]]) -> None:
+        """Index each (phrase, value) of `said_as` as a way to say that value of the slot `name`.
+
+        No entry is changed in place, since entries are shared.
+        """
         key, new_words = (domain, name), set[str]()
         for phrase, value in said_as:
             own = {key: value}
@@ -113,7 +121,7 @@ class Spotter:
     def find(self, tokens: list[str]) -> list[Mention]:
         """The mentions in `tokens`, in order. Of two that overlap, the longer wins."""
         spans: dict[tuple[int, int], Readings] = defaultdict(dict)
-        for start, end, readings in (*self._shaped(tokens), *self._listed(tokens)):
+        for start, end, readings in (*self._shaped_mentions(tokens), *self._listed_mentions(tokens)):
             spans[start, end].update(readings)
         taken: set[int] = set()
         found = []
@@ -123,7 +131,8 @@ class Spotter:
                 found.append(Mention(start, end, spans[start, end]))
         return sorted(found, key=lambda mention: mention.start)
 
-    def _listed(self, tokens: list[str]) -> Iterator[Mention]:
+    def _listed_mentions(self, tokens: list[str]) -> Iterator[Mention]:
+        """The mentions of listed values and synonyms, allowing one typo in a long word. They may overlap."""
         spelt = [self._corrected(token) for token in tokens]
         for start in range(len(spelt)):
             for end in range(start + 1, len(spelt) + 1):
@@ -132,10 +141,12 @@ class Spotter:
                 if readings:
                     yield Mention(start, end, readings)
 
-    def _shaped(self, tokens: list[str]) -> Iterator[Mention]:
+    def _shaped_mentions(self, tokens: list[str]) -> Iterator[Mention]:
+        """The mentions of numbers, times, dates, money and slots' patterns. They may overlap."""
         text = " ".join(tokens)
 
         def mention(match: re.Match[str], slots: list[tuple[str, str]], value: str) -> Mention:
+            """A match in the joined text as a mention, by token positions, that gives `value` for each of `slots`."""
             start = text.count(" ", 0, match.start())
             return Mention(start, start + match[0].count(" ") + 1, dict.fromkeys(slots, value))
 
@@ -154,8 +165,11 @@ class Spotter:
         for pattern, slots in self._patterns.items():
             yield from (mention(match, slots, match[0]) for match in pattern.finditer(text))
 
-    def _correct(self, word: str) -> str:
-        """The value's word that `word` is one slip away from. Short words have too many neighbours to be sure."""
+    def _correct_typo(self, word: str) -> str:
+        """The word of a listed value that is at most one edit from `word` and begins alike, or else `word` itself.
+
+        Words of under six letters are left alone, since they have too many neighbours.
+        """
         if len(word) < _SHORTEST_CORRECTED or not word.isalpha():
             return word
         halves = (half for length in range(len(word) - 1, len(word) + 2) for half in _halves(word, length))
@@ -165,12 +179,17 @@ class Spotter:
 
 
 def _halves(word: str, length: int) -> list[tuple[int, int, str]]:
-    """The two ends of a word of `length` letters, as `word` has them. One slip cannot reach both."""
+    """Two index keys, from the start and from the end of `word`, for finding similar words of `length` letters.
+
+    One typo cannot change both.
+    """
     middle = length // 2
     return [(length, 0, word[:middle]), (length, 1, word[middle + 1 - length :])]
 
 
 class _Widened(Ontology):
+    """An ontology that remembers its base and the values added to it, so that it can share the base's spotter."""
+
     _base: Ontology = PrivateAttr()
     _added: list[Listed] = PrivateAttr()
 
@@ -193,6 +212,7 @@ def with_values(ontology: Ontology, values: Iterable[Listed]) -> Ontology:
 
 @once_each
 def spotter_for(ontology: Ontology) -> Spotter:
+    """The ontology's `Spotter`, which is built once for each ontology object."""
     if isinstance(ontology, _Widened):
         return spotter_for(ontology._base).widened(ontology._added, ontology)
     return Spotter(ontology)
@@ -200,7 +220,7 @@ def spotter_for(ontology: Ontology) -> Spotter:
 
 def find_mentions(tokens: list[str], ontology: Ontology) -> list[Mention]:
     """Every value in `tokens`, in order, phone numbers and codes too. Of two that overlap, the longer wins."""
-    found = [*spotter_for(ontology).find(tokens), *_in_groups(tokens, ontology)]
+    found = [*spotter_for(ontology).find(tokens), *_grouped_code_mentions(tokens, ontology)]
     found = [mention for mention in found if tokens[max(mention.start - 1, 0) : mention.end] not in _IDIOMS]
     mentions, inside = [], set[int]()
     for mention in sorted(found, key=lambda mention: mention.start - mention.end):
@@ -217,18 +237,24 @@ def values_in(text: str, domain: str, slot: str, ontology: Ontology) -> list[str
 
 
 def is_listed(domain: str, slot: str, value: str, ontology: Ontology) -> bool:
-    """Whether the value would be spotted. One that would not has no other spelling, and no other role."""
+    """Whether code would spot a value of the slot in `value`. Always so for a yes-or-no slot.
+
+    A value that it would not spot has no other spelling, and no other role.
+    """
     return ontology.slot(domain, slot).kind == "boolean" or bool(values_in(value, domain, slot, ontology))
 
 
 def typed_value(quote: str, noted: str, domain: str, slot: str, ontology: Ontology) -> str:
-    """The value that a model has `noted` for `quote`. If those words are not in the quote, the one that code finds."""
+    """The value for what a model has `noted` from `quote`, as the quote spells it.
+
+    If those words are not in the quote, it is the one value that code finds there, or else `noted` itself.
+    """
     found = values_in(quote, domain, slot, ontology)
     return find_quote(quote, noted) or (found[0] if len(found) == 1 else noted)
 
 
-def _in_groups(tokens: list[str], ontology: Ontology) -> Iterator[Mention]:
-    """Phone numbers and codes, which people write with gaps: "01223 323737", "CB4 1DA"."""
+def _grouped_code_mentions(tokens: list[str], ontology: Ontology) -> Iterator[Mention]:
+    """The mentions of phone numbers and codes, which may be written with gaps: "01223 323737", "CB4 1DA"."""
     numeric = [token.isalnum() and not token.isalpha() for token in tokens]
     if not any(numeric):
         return

@@ -23,7 +23,8 @@ def says(text: str, phrase: str) -> bool:
         return "".join(_folded(phrase).split()) in "".join(_folded(text).split())
     said = _tokens(text)
     return any(
-        all(map(_is_form_of, said[start : start + len(wanted)], wanted)) for start in range(len(said) - len(wanted) + 1)
+        all(map(_is_inflection_of, said[start : start + len(wanted)], wanted))
+        for start in range(len(said) - len(wanted) + 1)
     )
 
 
@@ -32,8 +33,11 @@ def stems(text: str) -> set[str]:
     return {_stem(token) for token in _tokens(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)) if token.isalpha()}
 
 
-def _is_form_of(said: str, wanted: str) -> bool:
-    """A stemmer would take "useful" for "use", so only endings of inflection count."""
+def _is_inflection_of(said: str, wanted: str) -> bool:
+    """Whether `said` is `wanted`, or `wanted` with the ending -s, -es, -d, -ed or -ing.
+
+    A stemmer alone would take "useful" for "use".
+    """
     if said == wanted or said[:2] != wanted[:2] or len(wanted) < 3 or not wanted.isalpha():
         return said == wanted
     bases = {wanted, wanted.removesuffix("e"), wanted + wanted[-1], re.sub(r"y$", "i", wanted)}
@@ -42,20 +46,24 @@ def _is_form_of(said: str, wanted: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
+    """The English Snowball stem of `word`."""
     return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def _folded(text: str) -> str:
+    """`text` in NFKC and lower case, with straight apostrophes and no invisible formatting characters."""
     visible = "".join(c for c in text if unicodedata.category(c) != "Cf") if not text.isascii() else text
     return unicodedata.normalize("NFKC", visible).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
 def _tokens(text: str) -> list[str]:
+    """The lower-case words, normalised figures and symbols of `text`, without punctuation or unspaced scripts."""
     plain = _NO_SECONDS.sub("", _folded(plain_figures(text)))
     found = _TOKEN.findall(_UNSPACED.sub(" ", plain))
     return [_bare_figure(token) if token[0].isdigit() else token for token in found]
 
 
 def _bare_figure(figure: str) -> str:
+    """The figure without commas, and without zeros at the end of its decimals: 1200.5 for 1,200.50."""
     figure = figure.replace(",", "")
     return figure.rstrip("0").rstrip(".") if "." in figure else figure

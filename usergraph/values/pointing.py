@@ -25,10 +25,12 @@ def points_to(text: str, name: str, kinds: Iterable[str], slot: Slot, rivals: It
 
 
 def _ends_with_cue(lead: list[str], cues: Iterable[str]) -> bool:
+    """Whether the words `lead` end with one of `cues`, in any inflection."""
     return any(
         len(lead) >= len(cue) and all(map(_is_form_of, lead[-len(cue) :], cue)) for cue in map(words, cues) if cue
     )
 
 
 def _is_form_of(word: str, cue: str) -> bool:
+    """Whether the two words are equal or have the same stem."""
     return word == cue or bool(stems(word) & stems(cue))

@@ -67,7 +67,10 @@ _BOOLEANS = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 
 
 class Date(NamedTuple):
-    """The parts that were said, with Monday as 0. Without a calendar, "tomorrow" and "the 5th" may be one day."""
+    """The parts of a date that were said, with None for the rest. `near` is such as "tomorrow", and Monday is 0.
+
+    Without a calendar, "tomorrow" and "the 5th" may be one day.
+    """
 
     near: str | None
     weekday: int | None
@@ -77,24 +80,25 @@ class Date(NamedTuple):
 
 
 class Money(NamedTuple):
-    """`currency` is its sign, or empty if none was given. A sum such as 1.250 `is_ambiguous`, and prints as typed."""
+    """A sum of money. `currency` is its sign, or empty. A sum such as 1.250 `is_ambiguous`, and prints as typed."""
 
     amount: Decimal
     currency: str = ""
     is_ambiguous: bool = False
 
     def __str__(self) -> str:
+        """The sum with its sign and currency, and two decimals unless it is whole: -$12.50 or £4."""
         figure = f"{abs(self.amount) / 1000:.3f}" if self.is_ambiguous else f"{abs(self.amount):.2f}"
         return f"{'-' * (self.amount < 0)}{self.currency}{figure}".removesuffix(".00")
 
 
 def as_boolean(text: str) -> str | None:
-    """`yes` or `no`, if `text` is one of those, or TRUE or FALSE as a spreadsheet has them in its language."""
+    """`yes` or `no` if `text` is one of those, or TRUE or FALSE in a spreadsheet's language. Otherwise None."""
     return _BOOLEANS.get((as_yes_or_no(text) if text.isupper() and len(text) > 1 else text).lower())
 
 
 def number_readings(text: str) -> tuple[str, str] | None:
-    """The two things that a figure such as 1.250 may mean, each written so that it can mean only that."""
+    """The decimal and the thousands reading of a figure such as 1.250, each unambiguous. None for other text."""
     if not (match := _AMBIGUOUS_NUMBER.fullmatch(text)):
         return None
     before, whole, rest, after = match.groups()
@@ -103,6 +107,7 @@ def number_readings(text: str) -> tuple[str, str] | None:
 
 
 def as_number(text: str) -> str | None:
+    """`text` in figures, if it is a number in lower-case words or of up to four whole digits. Otherwise None."""
     if text[:1].isdigit():
         return text if re.fullmatch(r"\d{1,4}(\.\d+)?", text) else None
     try:
@@ -112,12 +117,13 @@ def as_number(text: str) -> str | None:
 
 
 def as_time(text: str) -> str | None:
-    """`text` as HH:MM, if the whole of it is a time of day."""
+    """`text` as HH:MM if the whole of it is a time of day, and otherwise None."""
     match = TIME.fullmatch(" ".join(words(text)))
     return clock(match) if match else None
 
 
 def clock(match: re.Match[str]) -> str:
+    """A match of `TIME` as HH:MM on the 24-hour clock."""
     if match["clock"]:
         return match["clock"].zfill(5)
     if match["named"]:
@@ -131,7 +137,7 @@ def clock(match: re.Match[str]) -> str:
 
 @lru_cache(maxsize=10_000)
 def as_date(text: str, order: DateOrder | None = None) -> Date | None:
-    """The parts of the date that the whole of `text` is. Without an `order`, 03/04/2027 is read month first."""
+    """The parts of the date that all of `text` is, or None. Without an `order`, 03/04/2027 is read month first."""
     text = re.sub(r"[ T]0?0:00(?::00)?$", "", text)
     if short := _SHORT_YEAR.fullmatch(text):
         # As a spreadsheet shows it: 15-Apr-27, or 15.04.27.
@@ -163,7 +169,7 @@ def is_ambiguous_date(text: str) -> bool:
 
 @lru_cache(maxsize=10_000)
 def as_money(text: str) -> Money | None:
-    """The sum that the whole of `text` is, with or without a currency: "-$1,200.50", "1.200,50 €", "twelve"."""
+    """The sum that all of `text` is, with or without a currency, or None: "-$1,200.50", "1.200,50 €", "twelve"."""
     tokens = words(_GROUPED_FIGURE.sub(_plain_figure, text))
     currency = next((_CURRENCIES[token] for token in tokens if token in _CURRENCIES), "")
     bare = " ".join(token for token in tokens if token not in (*_CURRENCIES, "-", "minus", "us"))
@@ -174,11 +180,12 @@ def as_money(text: str) -> Money | None:
 
 
 def as_amount(text: str) -> str | None:
-    """The figure alone, with its sign, whether or not a currency goes with it. 1.250 is taken as 1250."""
+    """The sum in `text` with its sign and no currency. None if `text` is not a sum. 1.250 is taken as 1250."""
     return str(Money(money.amount)) if (money := as_money(text)) else None
 
 
 def _plain_figure(grouped: re.Match[str]) -> str:
+    """The matched figure without grouping marks, and with a decimal point: 1200.50 for 1.200,50."""
     from price_parser import parse_price
 
     return str(parse_price(grouped[0]).amount)

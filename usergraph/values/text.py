@@ -1,4 +1,4 @@
-"""Words and sentences."""
+"""Splitting text into words and sentences, and finding phrases and quotes in it."""
 
 import re
 from collections.abc import Iterable
@@ -18,22 +18,23 @@ _OTHER_FIGURE = re.compile(
 _NARROW = str.maketrans({chr(ord(mark) + 0xFEE0): mark for mark in f"{digits}{ascii_letters}:./-"})
 _NAME = r"(?:(?:de|la|le|di|van|von|der|den|al|bin) )*(?!I\b)[^\Wa-z\d_][\w'-]+"
 _CAPITALS = re.compile(rf"(?<![\w']){_NAME}(?: (?:of |the )?{_NAME})*")
-_LONGEST_REMEMBERED = 500
+_LONGEST_CACHED = 500
 SENTENCE_ENDS = {".", "?", "!", ";"}
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words, numbers, times and punctuation. Apostrophes go, so that `King's` is `kings`.
+    """The tokens of `text`: lower-case words, numbers, times and punctuation.
 
-    A code such as `RD-926` is one word, and so is a date in figures.
+    Apostrophes go, so that `King's` is `kings`. A code such as `RD-926` is one word, and so is a date in figures.
     """
-    return list(_remembered(text) if len(text) < _LONGEST_REMEMBERED else _words(text))
+    return list(_tokenise_cached(text) if len(text) < _LONGEST_CACHED else _tokenise(text))
 
 
-def _words(text: str) -> list[str]:
-    plain = detokenise(plain_figures(_narrow(text)).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")).replace(
-        "'", ""
-    )
+def _tokenise(text: str) -> list[str]:
+    """The tokens of `text` as `words` gives them, without the cache."""
+    plain = detokenise(
+        plain_figures(_half_width(text)).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    ).replace("'", "")
     plain = re.sub(r"(?<=\d{4}-\d\d-\d\d)t(?=\d)", " ", plain.replace("\N{MINUS SIGN}", "-"))
     plain = re.sub(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?![\d,]\d|\d)", lambda figure: figure[0].replace(",", ""), plain)
     plain = re.sub(r"(?<![\w-])(\d\d?)-(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)-(?=\d{4}\b)", r"\1 \2 ", plain)
@@ -42,7 +43,7 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(re.sub(r"(?<=\d)([ap]m)\b", r" \1", re.sub(r"\b(st|dr|mr|mrs|ms)\.", r"\1", plain)))
 
 
-_remembered = lru_cache(maxsize=10_000)(_words)
+_tokenise_cached = lru_cache(maxsize=10_000)(_tokenise)
 
 
 def plain_figures(text: str) -> str:
@@ -50,13 +51,13 @@ def plain_figures(text: str) -> str:
     return _OTHER_FIGURE.sub(lambda figure: re.sub(r"[.\s]", "", figure[0]).replace(",", "."), text)
 
 
-def _narrow(text: str) -> str:
+def _half_width(text: str) -> str:
     """`text` with ASCII for full-width letters and figures."""
     return text if text.isascii() else text.translate(_NARROW)
 
 
 def word_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
-    """Where each of `tokens`, which are the `words` of `text`, lies in it. One that is not there as spelt is empty."""
+    """The start and end in `text` of each of `tokens`, which are its `words`. Empty for one that is spelt otherwise."""
     folded, spans, at = _folded(text), [], 0
     for token in tokens:
         start = end = at
@@ -73,7 +74,10 @@ def word_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
 
 
 def find_quote(text: str, quoted: str) -> str | None:
-    """The stretch of `text` that has the letters and digits of `quoted`, whatever the case, spacing and punctuation."""
+    """The first stretch of `text` with the letters and digits of `quoted`, or None.
+
+    Case, spacing and punctuation do not matter, but the stretch may not begin or end within a word.
+    """
     places, letters = _letters_of(text)
     wanted = _letters_of(quoted)[1]
     at = letters.find(wanted) if wanted else -1
@@ -88,12 +92,14 @@ def find_quote(text: str, quoted: str) -> str | None:
 
 
 def _is_in_word(text: str, place: int) -> bool:
+    """Whether the position `place` lies between two ASCII letters or digits."""
     pair = text[max(place - 1, 0) : place + 1]
     return len(pair) == 2 and place > 0 and pair.isascii() and pair.isalnum()
 
 
 @lru_cache(maxsize=256)
 def _letters_of(text: str) -> tuple[list[int], str]:
+    """The positions of the letters and digits of `text`, and those characters run together in lower case."""
     folded = _folded(text)
     places = [place for place, character in enumerate(folded) if character.isalnum()]
     return places, "".join(folded[place] for place in places)
@@ -101,11 +107,11 @@ def _letters_of(text: str) -> tuple[list[int], str]:
 
 def _folded(text: str) -> str:
     """`text` in lower case, and of the same length."""
-    return text.lower() if text.isascii() else "".join(character.lower()[0] for character in _narrow(text))
+    return text.lower() if text.isascii() else "".join(character.lower()[0] for character in _half_width(text))
 
 
 def sentences(tokens: list[str]) -> list[range]:
-    """Where each sentence of `tokens` lies."""
+    """The range of indexes of each sentence in `tokens`. Those of punctuation alone are left out."""
     ends = [index + 1 for index, token in enumerate(tokens) if token in SENTENCE_ENDS]
     spans = zip([0, *ends], [*ends, len(tokens)], strict=True)
     return [
@@ -114,23 +120,27 @@ def sentences(tokens: list[str]) -> list[range]:
 
 
 def ngrams(tokens: list[str], n: int) -> list[str]:
+    """Each run of `n` tokens, joined by spaces, in order."""
     return [" ".join(tokens[index : index + n]) for index in range(len(tokens) - n + 1)]
 
 
 def contains_phrase(text: str, phrase: str) -> bool:
-    """Whether `phrase` is in `text`, as whole words."""
+    """Whether `phrase` is in `text` as whole words, whatever the case."""
     return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
 
 
 def without(text: str, phrases: Iterable[str]) -> str:
-    """`text` with a blank for each of `phrases`, so that a date of birth is not read as the date of a visit."""
+    """`text` with the word "that" in place of each of `phrases`, in any case.
+
+    It keeps a date of birth, for example, from being read as the date of a visit.
+    """
     for phrase in sorted(phrases, key=len, reverse=True):
         text = re.sub(rf"(?<!\w){re.escape(phrase)}(?!\w)", "that", text, flags=re.IGNORECASE)
     return text
 
 
 def proper_names(text: str) -> list[str]:
-    """Runs of capitalised words, unless one word only opens a sentence."""
+    """The runs of capitalised words in `text`, except for a single word that opens a sentence."""
     return [
         match[0]
         for match in _CAPITALS.finditer(text)
