@@ -1,1 +1,1 @@
-"""Text to acts and acts to text, for any ontology."""
+"""What the names of slots, intents and tools imply; cleaning a model's output; deriving ontologies and goals."""

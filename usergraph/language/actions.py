@@ -2,11 +2,13 @@
 
 import re
 
-_LOOKING = frozenset(
+_LOOK_UP_VERBS = frozenset(
     "ask browse calculate check compare count enquire estimate fetch find get inquire know learn list load look lookup "  # noqa: SIM905
     "query quote read recommend retrieve search see show tell think track validate verify view".split()
 )
-_FACTS = frozenset({"status", "history", "details", "policy", "info", "information", "enquiry", "inquiry", "question"})
+_LOOK_UP_NOUNS = frozenset(
+    {"status", "history", "details", "policy", "info", "information", "enquiry", "inquiry", "question"}
+)
 _TO_A_PERSON = re.compile(
     r"escalate|hand ?(?:over|off)(?! to \w+ (?:agent|assistant))|transfer to (?:\w+ )?(?:human|live)"
 )
@@ -20,11 +22,13 @@ def name_parts(name: str) -> list[str]:
 def is_look_up(name: str) -> bool:
     """Whether an intent or a tool only finds something out, as "track parcel" and "order status" do."""
     parts = name_parts(name)
-    return (parts[0] in _LOOKING and parts[:2] not in (["check", "in"], ["check", "out"])) or parts[-1] in _FACTS
+    return (parts[0] in _LOOK_UP_VERBS and parts[:2] not in (["check", "in"], ["check", "out"])) or parts[
+        -1
+    ] in _LOOK_UP_NOUNS
 
 
 def is_reservation(intent: str) -> bool:
-    """Whether "book" is the word for an intent. It is not for a payment."""
+    """Whether the intent's first word is a form of book, reserve or schedule, so that "book" suits it."""
     return name_parts(intent)[0].startswith(("book", "reserv", "schedul"))
 
 

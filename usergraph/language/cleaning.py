@@ -17,11 +17,12 @@ _ASIDE = r"reason|reasoning|justification|explanation|rationale|thoughts?"
 _MARKS = r"[\s*_#>\[\"\N{LEFT DOUBLE QUOTATION MARK}-]{0,8}"
 
 
-def _label(names: str) -> re.Pattern[str]:
+def _label_pattern(names: str) -> re.Pattern[str]:
+    """A pattern for one of `names` as a label that opens a line, as in `**User:**`. Group 1 is the marks before it."""
     return re.compile(rf"^({_MARKS})(?:\d\. )?(?:{names})[*_\]]{{0,3}} ?:(?:\*\*|__)? *", re.IGNORECASE)
 
 
-_USER_LABEL, _OTHER_LABEL, _ASIDE_LABEL = _label(_USER), _label(_OTHER), _label(_ASIDE)
+_USER_LABEL, _OTHER_LABEL, _ASIDE_LABEL = _label_pattern(_USER), _label_pattern(_OTHER), _label_pattern(_ASIDE)
 # Within a line, a label counts only in capitals or after a full sentence: "I asked the agent: why?" is speech.
 _RUNNING_ON = re.compile(
     rf"\b(?:ASSISTANT|SYSTEM|AGENT|BOT|CUSTOMER|USER|REASON) ?:|\s###(?!END#|STOP#)"
@@ -37,19 +38,22 @@ _FAREWELL = re.compile(r"\b(?:good ?-?bye|bye)\b[^?]{0,40}$", re.IGNORECASE)
 
 
 class Cleaned(NamedTuple):
+    """The customer's words, and whether they end the dialogue, by an end marker or a goodbye."""
+
     text: str
     leaving: bool
 
 
 def clean_output(raw: str, prompt: str = "", *, truncated: bool = False) -> Cleaned:
-    """The customer's one turn in `raw`, which may be empty. An echo of `prompt` is skipped.
+    """The customer's one turn in a model's `raw` output, which may be empty, and whether the customer is leaving.
 
-    If the model was `truncated` in the middle of a sentence, that sentence goes, provided a whole one came before it.
+    An echo of `prompt` is skipped. If the model was `truncated` in the middle of a sentence, that sentence goes,
+    provided a whole one came before it.
     """
     text = raw.lstrip().removeprefix(prompt.strip())
     text = _THOUGHT_ENDS.split(_THINKING.sub("", text))[-1][:_LONGEST_READ]
     lines = [line.strip() for line in _CONTROL.sub("\n", text).splitlines()]
-    spoken, is_last = _turn(lines)
+    spoken, is_last = _first_turn(lines)
     leaving = bool(_END.search(spoken))
     spoken = _unquoted(" ".join(_END.sub("", spoken).split()))
     if truncated and is_last and not spoken.endswith((".", "?", "!")) and (whole := _WHOLE_SENTENCES.match(spoken)):
@@ -59,9 +63,9 @@ def clean_output(raw: str, prompt: str = "", *, truncated: bool = False) -> Clea
     return Cleaned(spoken, leaving or bool(_FAREWELL.search(spoken)))
 
 
-def _turn(lines: list[str]) -> tuple[str, bool]:
-    """The first thing that the customer says, and whether the output ends with it."""
-    start = _start(lines)
+def _first_turn(lines: list[str]) -> tuple[str, bool]:
+    """The text of the customer's first turn in `lines`, without its label, and whether the output ends with it."""
+    start = _first_spoken_line(lines)
     if start is None:
         return "", True
     taken: list[str] = []
@@ -74,7 +78,7 @@ def _turn(lines: list[str]) -> tuple[str, bool]:
         elif (
             _is_labelled(line)
             or _HEADING.match(line)
-            or (line and not _carries_on(taken, lines[start + index - 1], line))
+            or (line and not _continues_turn(taken, lines[start + index - 1], line))
         ):
             return "\n".join(taken), False
         if cut := _RUNNING_ON.search(line):
@@ -83,7 +87,8 @@ def _turn(lines: list[str]) -> tuple[str, bool]:
     return "\n".join(taken), True
 
 
-def _start(lines: list[str]) -> int | None:
+def _first_spoken_line(lines: list[str]) -> int | None:
+    """The index of the line where the customer's turn begins. None if there is none, or the bot speaks first."""
     labelled = next((index for index, line in enumerate(lines) if _USER_LABEL.match(line)), None)
     for index, line in enumerate(lines):
         if index == labelled or _END.fullmatch(line):
@@ -98,8 +103,11 @@ def _start(lines: list[str]) -> int | None:
     return None
 
 
-def _carries_on(taken: list[str], previous: str, line: str) -> bool:
-    """Whether `line` is more of the turn. After a gap it is a remark on it, unless the turn has barely begun."""
+def _continues_turn(taken: list[str], previous: str, line: str) -> bool:
+    """Whether `line` continues the turn whose lines so far are `taken`.
+
+    After a blank line it is a remark on the turn, unless it is a list item or the turn has barely begun.
+    """
     is_begun = bool(taken) and not taken[-1].endswith((":", ",")) and not _GREETING.fullmatch(" ".join(taken))
     is_closed = bool(taken) and (taken[-1].endswith(('"', "\u201d")) or bool(_END.search(taken[-1])))
     is_scrap = (line.isalpha() and line.isupper()) or not re.match(r"[*_¿¡]*\w", line)
@@ -107,10 +115,12 @@ def _carries_on(taken: list[str], previous: str, line: str) -> bool:
 
 
 def _is_labelled(line: str) -> bool:
+    """Whether the line opens with a label such as `User:`, `Assistant:` or `Reasoning:`."""
     return any(label.match(line) for label in (_USER_LABEL, _OTHER_LABEL, _ASIDE_LABEL))
 
 
 def _unquoted(text: str) -> str:
+    """`text` without the quotation marks or emphasis around it, and without a remark after the closing mark."""
     while text and (closing := _QUOTES.get(text[0])):
         inner = text[1:]
         if inner.endswith(closing) and (closing in "'*\u2019" or closing not in inner[:-1]):

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 # Each row is a pattern for the whole name, and what follows from it. Of two rows that give a key, the first wins.
-_ROWS: list[tuple[str, dict[str, Any]]] = [
+_NAME_RULES: list[tuple[str, dict[str, Any]]] = [
     (r"(.* )?(date of birth|birth ?date|birthday|dob)", {"names": ["date of birth", "birth date", "birthday", "dob"]}),
     (
         r"(.* )?(tele)?phone( number)?|contact number|mobile( number)?",
@@ -67,7 +67,7 @@ _ROLES = {
     "from": {"cues": ["from", "leave", "depart", "out of"], "phrase": "from {}"},
     "to": {"cues": ["to", "into", "go", "arrive", "reach"], "phrase": "to {}"},
 }
-_ALIKE = [
+_SYNONYM_GROUPS = [
     ("drug", "medicine", "medication"),
     ("item", "product", "article"),
     ("colour", "color"),
@@ -90,15 +90,15 @@ _TITLES = re.compile(r"(.*[ _])?(name|title|film|movie|song|track|album|book|sho
 
 
 def holds_titles(name: str) -> bool:
-    """Whether a slot of this name holds what things are called, so that `True` is no yes there."""
+    """Whether a slot of this name holds names or titles, so that `True` there is a title and not a yes."""
     return bool(_TITLES.fullmatch(name)) and not re.match(r"(is|has|can|wants?|no)[ _]", name)
 
 
 def conventions_for(domain: str, name: str) -> dict[str, Any]:
-    """Keys of a `Slot`."""
+    """The `Slot` fields that a slot's name implies: `names`, `questions` and perhaps `kind`, `cues` and `phrase`."""
     spaced = " ".join(re.findall(r"[^\W_]+", name)) or name
     found: dict[str, Any] = {"names": [], "questions": []}
-    for pattern, row in _ROWS:
+    for pattern, row in _NAME_RULES:
         if re.fullmatch(pattern, spaced) and not ("birth" in spaced and found["names"]):
             found = _ROLES.get(row.get("role", ""), row) | found
             found |= {key: [*found[key], *row.get(key, [])] for key in ("names", "questions")}
@@ -116,6 +116,6 @@ def conventions_for(domain: str, name: str) -> dict[str, Any]:
         found["names"] += [subject] if subject != domain else []
     elif others and len(last) > 3:
         found["names"].append(last)
-    found["names"] += [other for alike in _ALIKE if {spaced, *found["names"]} & {*alike} for other in alike]
+    found["names"] += [other for alike in _SYNONYM_GROUPS if {spaced, *found["names"]} & {*alike} for other in alike]
     found["names"] = [other for other in dict.fromkeys([spaced, *found["names"]]) if other != name]
     return found

@@ -1,4 +1,4 @@
-"""An ontology from goals and a database."""
+"""Deriving an ontology from goals and a database."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ _FITS: dict[str, Callable[[str], object]] = {
 
 
 def derive_ontology(goals: Iterable[Goal], given: Ontology | None = None, database: Database | None = None) -> Ontology:
-    """The domains, slots and values that `goals` and `database` have, added to those that are `given`.
+    """An ontology of the domains, slots and values in `goals` and `database`, added to those that are `given`.
 
     What `given` does not say of a slot is taken from its name and its values. One that it lacks is informable if a goal
     has a value for it.
@@ -49,16 +49,20 @@ def derive_ontology(goals: Iterable[Goal], given: Ontology | None = None, databa
         for name, found in columns.items():
             is_wished = (domain, name) in wished or (is_key(domain, name) and bool(found))
             slot = known.slots.get(name) or Slot(informable=is_wished)
-            slots[name] = _described(domain, name, slot, found, is_only_asked=(domain, name) in asked - wished)
+            slots[name] = _completed_slot(domain, name, slot, found, is_only_asked=(domain, name) in asked - wished)
         names = [*known.names, *sorted(intent for owner, intent in intents if owner == domain)]
-        domains[domain] = known.model_copy(update={"slots": _told_apart(slots, known), "names": names})
+        domains[domain] = known.model_copy(update={"slots": _disambiguated(slots, known), "names": names})
     return Ontology(domains=domains)
 
 
-def _described(domain: str, name: str, slot: Slot, found: Set[str], *, is_only_asked: bool) -> Slot:
+def _completed_slot(domain: str, name: str, slot: Slot, found: Set[str], *, is_only_asked: bool) -> Slot:
+    """`slot` with the `found` values added, and its unset fields inferred from its name and its values.
+
+    A slot that `is_only_asked` for and has no values is not informable.
+    """
     spellings = {value.lower(): value for value in reversed([*slot.values, *sorted(found)])}
     values, usual = ValueList(reversed(spellings.values())), conventions_for(domain, name)
-    kind = slot.kind if "kind" in slot.model_fields_set else _kind(name, values, usual.get("kind"))
+    kind = slot.kind if "kind" in slot.model_fields_set else _infer_kind(name, values, usual.get("kind"))
     if kind != usual.get("kind", "text"):
         usual = {"names": usual["names"], "questions": usual["questions"]}
     if kind == "number" and "cues" not in usual and name.endswith("s"):
@@ -67,7 +71,7 @@ def _described(domain: str, name: str, slot: Slot, found: Set[str], *, is_only_a
         usual["questions"] = [f"how many {name}", *(["how long"] if is_span else [])]
     if kind == "code":
         usual["cues"] = ["code"]
-    if kind == "text" and (pattern := _pattern(values)):
+    if kind == "text" and (pattern := _value_pattern(values)):
         usual["pattern"] = pattern
     if is_only_asked and not values:
         usual["informable"] = False
@@ -75,8 +79,11 @@ def _described(domain: str, name: str, slot: Slot, found: Set[str], *, is_only_a
     return slot.model_copy(update=update | {"kind": kind, "values": values})
 
 
-def _pattern(values: list[str]) -> str | None:
-    """The shape that all values share, such as `SB482913` or `2 kg`, so that a wrong one is heard too."""
+def _value_pattern(values: list[str]) -> str | None:
+    """A regular expression for the shapes of values such as `SB482913` or `2 kg`. None if any has no such shape.
+
+    With it, a wrong value of the same shape is recognised too.
+    """
     shapes = set()
     for value in (" ".join(words(value)) for value in values):
         if code := re.fullmatch(r"([a-z]{1,4})\d{3,}|(\d{5,})", value):
@@ -88,8 +95,8 @@ def _pattern(values: list[str]) -> str | None:
     return "|".join(sorted(shapes)) or None
 
 
-def _kind(name: str, values: list[str], by_name: Any) -> Kind:
-    """The name's kind if most values fit it, or else a kind that they all have."""
+def _infer_kind(name: str, values: list[str], by_name: Any) -> Kind:
+    """The slot's kind: `by_name` if at least half of the values fit it, or else one that all fit, or else `text`."""
     if by_name and sum(bool(_FITS[by_name](value)) for value in values) >= len(values) / 2:
         kind: Kind = by_name
         return kind
@@ -101,10 +108,14 @@ def _kind(name: str, values: list[str], by_name: Any) -> Kind:
     return next((kind for kind in kinds if values and all(map(_FITS[kind], values))), "text")
 
 
-def _told_apart(slots: dict[str, Slot], given: Domain) -> dict[str, Slot]:
-    """Two slots may not go by one name or phrase. Two ends of a journey share their values, and need their cues."""
+def _disambiguated(slots: dict[str, Slot], given: Domain) -> dict[str, Slot]:
+    """The slots without the names and phrases that two of them share, and with cues that tell like ones apart.
+
+    The two ends of a journey pool their values. Fields that `given` sets are left alone.
+    """
 
     def is_given(name: str, key: str) -> bool:
+        """Whether the given ontology sets the field `key` of the slot `name`."""
         return name in given.slots and key in given.slots[name].model_fields_set
 
     names = Counter(other for name, slot in slots.items() for other in {name, *slot.names})
@@ -131,7 +142,10 @@ def _told_apart(slots: dict[str, Slot], given: Domain) -> dict[str, Slot]:
 
 
 def _are_ends(one: Slot, other: Slot) -> bool:
-    """An account that money comes from is not a person that it goes to."""
+    """Whether two slots are the "from" and the "to" of one kind of thing: their values overlap or look alike.
+
+    An account that money comes from is not a person that it goes to.
+    """
     looks = [{(value[:1].isupper(), value[:1].isdigit()) for value in slot.values} for slot in (one, other)]
     return ("from" in one.cues) != ("from" in other.cues) and bool(
         {*one.values} & {*other.values} or looks[0] == looks[1]

@@ -12,7 +12,7 @@ from usergraph.schema.ontology import Ontology, Slot, is_key
 from usergraph.support.seeds import derive_seed
 from usergraph.values.index import Table, as_table, indexed
 
-_BOOKS = 0.6
+_BOOKING_CHANCE = 0.6
 _DRAWS = 100
 BY_KIND = {
     "boolean": ["yes", "no"],
@@ -24,13 +24,18 @@ BY_KIND = {
 
 
 class Generated(GoalSource):
-    """`no_match` is the share of goals that fall back, because their first choice is not in the database."""
+    """A source of random one-task goals, drawn from an ontology and its database.
+
+    `no_match` is the share of goals that fall back, because their first choice is not in the database.
+    """
 
     def __init__(self, given: Ontology, database: Database, no_match: float) -> None:
+        """Index the database, and complete the `given` ontology from it."""
         self.given, self._database, self._no_match = given, indexed(database), no_match
         self._ontology = derive_ontology([], given, database)
 
     def goals(self, n: int | None, seed: int) -> list[Goal]:
+        """`n` random goals, or a default number, fixed by `seed`. Raises InputError if no slot has values to draw."""
         if not (domains := [name for name in self._ontology.domains if self._choices(name)]):
             raise InputError("No goal can be drawn from the ontology: give a slot `values`, or a domain a `database`.")
         names = (f"goal-{seed}-{number}" for number in range(1, (n or DEFAULT_COUNT) + 1))
@@ -40,12 +45,14 @@ class Generated(GoalSource):
         ]
 
     def ontology(self) -> Ontology:
+        """The given ontology, completed from the database."""
         return self._ontology
 
     def database(self) -> Database:
         return self._database
 
     def _task(self, domain: str, rng: random.Random) -> dict[str, Any]:
+        """The fields of a random task: up to three constraints, and perhaps a booking, requests and a fallback."""
         slots, choices = self._ontology.slots(domain), self._choices(domain)
         rows = as_table(self._database.get(domain, []))
         booked = self._ontology.domains[domain].booking or [
@@ -55,31 +62,36 @@ class Generated(GoalSource):
         row = rng.choice(rows) if rows else {name: rng.choice(values) for name, values in choices.items()}
         wishes = [name for name in choices if name in row and name not in booking]
         wishes = [name for name in wishes if not (rows and is_key(domain, name))] or wishes
-        constraints = {name: row[name] for name in _some(wishes, 3, rng)}
-        books = bool(booking) and (rng.random() < _BOOKS or not constraints)
+        constraints = {name: row[name] for name in _random_subset(wishes, 3, rng)}
+        books = bool(booking) and (rng.random() < _BOOKING_CHANCE or not constraints)
         askable = [n for n, slot in slots.items() if not slot.informable and (n in row or not rows)]
         askable = askable or [name for name in row if rows and name not in constraints and name not in booking]
         task = {"domain": domain, "constraints": constraints, "booking": booking if books else {}}
-        task["requests"] = _some(askable, 2, rng) if not books or rng.random() < 0.5 else []
+        task["requests"] = _random_subset(askable, 2, rng) if not books or rng.random() < 0.5 else []
         if rows and rng.random() < self._no_match:
-            task |= _unmatched(constraints, {name: row[name] for name in wishes}, choices, slots, rows, rng)
+            task |= _no_match_fields(constraints, {name: row[name] for name in wishes}, choices, slots, rows, rng)
         return task
 
     def _choices(self, domain: str) -> dict[str, list[str]]:
+        """The values to draw from for each informable slot that has any: its own, or defaults for its kind."""
         slots = {name: slot for name, slot in self._ontology.slots(domain).items() if slot.informable}
         choices = {name: slot.values or BY_KIND.get(slot.kind, []) for name, slot in slots.items()}
         return {name: values for name, values in choices.items() if values}
 
 
-def _some(names: list[str], most: int, rng: random.Random) -> list[str]:
+def _random_subset(names: list[str], most: int, rng: random.Random) -> list[str]:
+    """Between one and `most` of `names`, drawn at random, in their own order. Empty if `names` is."""
     chosen = rng.sample(names, min(len(names), rng.randint(1, most)))
     return [name for name in names if name in chosen]
 
 
-def _unmatched(
+def _no_match_fields(
     few: Row, whole: Row, choices: dict[str, list[str]], slots: dict[str, Slot], rows: Table, rng: random.Random
 ) -> dict[str, Any]:
-    """One value changed so that no row matches, with more constraints if need be. Nothing, if all of them match."""
+    """A task's `constraints`, with one value changed so that no row matches, and the `fallback` that restores it.
+
+    It tries the `few` constraints first, and then the `whole` row. Empty if every draw matches a row.
+    """
     for wishes in filter(None, [few] * _DRAWS + [whole] * _DRAWS):
         name = rng.choice(list(wishes))
         first = wishes | {name: rng.choice(choices[name])}
