@@ -1,4 +1,4 @@
-"""What usergraph needs of a bot."""
+"""The interface of a bot under test, with its sessions and replies."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
@@ -21,11 +21,11 @@ _LARGEST_ANSWER = 2_000_000
 
 
 class BotError(Exception):
-    """The bot answered with something that is not a reply."""
+    """A failure of the bot's: it could not be reached, timed out, or answered with something that is not a reply."""
 
 
 class Session(BaseModel):
-    """One dialogue, as far as the bot may know it. `seed` is for a bot that draws numbers."""
+    """One dialogue, as far as the bot may know it. `seed` is for a bot that draws random numbers."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
@@ -38,24 +38,32 @@ class Session(BaseModel):
     """The id that the bot's server gave the dialogue, if it gives one."""
     environment: Instance | None = None
     move: str | None = None
-    """What the user meant by its last message, if its strategy says. It stands for a click, as on an approval."""
+    """The kind of the user's last move, if its strategy reports one. It stands in for a click, as on an approval."""
     final_state: Any = None
     """The whole of the bot's state, for a check, where the bot has more than it reports with a reply."""
 
     def given(self) -> dict[str, Any]:
-        """What a hook or a check may ask for."""
+        """The values that a hook or a check may ask for, by name.
+
+        They are `session_id` (the server's, if it issued one), `variables` and, where they exist, `bot_state` and
+        the environment's `state`.
+        """
         given = {"session_id": self.id if self.issued is None else self.issued, "variables": self.variables}
         given |= {} if self.final_state is None else {"bot_state": self.final_state}
         return given | ({"state": self.environment.state} if self.environment else {})
 
 
-def _joined(value: Any) -> Any:
+def _join_lines(value: Any) -> Any:
+    """A list or tuple of strings joined by newlines, "" for None, and any other value unchanged."""
     is_several = isinstance(value, list | tuple) and all(isinstance(part, str) for part in value)
     return "\n".join(value) if is_several else "" if value is None else value
 
 
-def _counted(usage: Any) -> Usage | None:
-    """In OpenAI's names or LangChain's. Whatever else a bot calls `usage` is none of our business."""
+def _parse_usage(usage: Any) -> Usage | None:
+    """The token and call counts in a dict with OpenAI's or LangChain's keys, or None if it has no valid count.
+
+    `calls` defaults to 1. Anything else that a bot calls `usage` is ignored.
+    """
     given = usage if isinstance(usage, dict) else {}
     names = {"input_tokens": "prompt_tokens", "output_tokens": "completion_tokens", "calls": "calls"}
     found = {ours: given.get(ours, given.get(theirs)) for ours, theirs in names.items()}
@@ -63,24 +71,32 @@ def _counted(usage: Any) -> Usage | None:
     return Usage(**{"calls": 1} | counts) if counts else None
 
 
-def _calls(calls: Any) -> Any:
-    """Arguments that came as JSON in text show their depth only once they are parsed."""
+def _normalise_calls(calls: Any) -> Any:
+    """The tool calls in our own format, made safe to store.
+
+    That is done after parsing, since arguments sent as JSON text show their depth only then.
+    """
     return storable(plain_calls(calls), mends_text=False)
 
 
 class Reply(BaseModel):
+    """A bot's turn: its text, with any tool calls, state, token usage, and flags for ending and handing over."""
+
     model_config = ConfigDict(strict=True)
 
-    reply: Annotated[str, BeforeValidator(_joined)]
-    tool_calls: Annotated[list[dict[str, JsonValue]] | None, BeforeValidator(_calls)] = None
+    reply: Annotated[str, BeforeValidator(_join_lines)]
+    tool_calls: Annotated[list[dict[str, JsonValue]] | None, BeforeValidator(_normalise_calls)] = None
     state: dict[str, JsonValue] | None = None
     ended: bool = False
     handover: bool = False
-    usage: Annotated[Usage | None, BeforeValidator(_counted)] = None
+    usage: Annotated[Usage | None, BeforeValidator(_parse_usage)] = None
 
 
 def as_reply(answer: object) -> Reply:
-    """Read a string, a list of strings or `{reply, tool_calls, state, ended, handover}`."""
+    """The `BotReply` for a string, a list of strings or `{reply, tool_calls, state, ended, handover, usage}`.
+
+    Raises `BotError` for anything else, and for an answer that is malformed or too large.
+    """
     if isinstance(answer, str | list | tuple):
         answer = {"reply": answer}
     if not isinstance(answer, dict) or not answer.keys() & Reply.model_fields.keys() - {"usage"}:
@@ -114,9 +130,9 @@ class Bot:
     takes_tools = False
     """Whether it can reach an environment's tools."""
     acts_by_tools = True
-    """Whether, in a dialogue in which it reports its calls, it is known to do nothing without one."""
+    """Whether it is known to act only through tool calls, in a dialogue in which it reports them."""
     may_be_copied = False
-    """Whether a copy in each worker process would behave as the one does."""
+    """Whether a copy in each worker process would behave like a single shared bot."""
     files: tuple[str, ...] = ()
     """Inputs whose contents may not change while a run is resumed."""
     url: str = ""
@@ -126,29 +142,31 @@ class Bot:
     """The `fields` of its state, as `domain.slot`, and the `actions` that it can call, if it knows them all."""
 
     def learn(self, ontology: Ontology, database: Database) -> None:
-        """For a bot that can serve any domain: the one that it is to serve."""
+        """Take the ontology and database to serve, if the bot can serve any domain. By default it does nothing."""
 
     def check_goal(self, goal: Goal) -> None:
         """Raise `InputError` if the goal lacks something that this bot needs."""
 
     def remember_secrets(self, variables: Mapping[str, Any]) -> None:
-        """Remember those of a goal's variables that are secret for the way in which this bot is sent them."""
+        """Mark as secret the goal's variables that this bot sends as credentials. By default it does nothing."""
 
     def load(self) -> None:
         """Do any slow preparation now, before the first dialogue."""
 
     async def open(self, session: Session) -> None:
-        """Get ready for a dialogue. Here as anywhere, a `SetupError` is not held against the bot."""
+        """Get ready for a dialogue. Here as anywhere, a `SetupError` does not count as a failure of the bot."""
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """The bot's reply to `message`, which is None when the bot speaks first. Subclasses must implement it."""
         raise NotImplementedError
 
     async def close(self, session: Session) -> None:
-        """Forget the session. This is called whatever came of `open`, once the dialogue is scored."""
+        """Forget the session. This is called once the dialogue is scored, even if `open` failed."""
 
 
 @asynccontextmanager
 async def within(seconds: float) -> AsyncIterator[None]:
+    """A context that cancels its block after `seconds` and raises `BotError`. Other timeouts pass through."""
     try:
         async with asyncio.timeout(seconds) as deadline:
             yield

@@ -6,10 +6,11 @@ from usergraph.systems.bot import Bot, Reply, Session, as_reply
 
 
 class HumanBot(Bot):
-    """The graph stops with the user's message, and is resumed with the person's reply."""
+    """A bot whose replies a person types."""
 
     def __init__(self, opens: bool = False) -> None:
         self.opens = opens
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """The person's reply. The graph is interrupted with the user's message, and resumed with the reply."""
         return as_reply(interrupt({"message": message}))

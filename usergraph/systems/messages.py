@@ -1,4 +1,4 @@
-"""A reply, from the LangChain messages of a bot's turn."""
+"""Extracting text, tool calls and token usage from the LangChain messages of a bot's turn."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -9,19 +9,19 @@ from usergraph.transcripts.tool_calls import returned
 
 
 def usage_of(messages: Sequence[BaseMessage]) -> dict[str, int]:
-    """The calls and tokens that the messages report. Empty, if none does."""
+    """The `input_tokens`, `output_tokens` and `calls` summed over the AI messages. Empty, if none reports usage."""
     counted: list[Any] = [m.usage_metadata for m in messages if isinstance(m, AIMessage) and m.usage_metadata]
     tokens = {key: sum(each[key] for each in counted) for key in ("input_tokens", "output_tokens")}
     return tokens | {"calls": len(counted)} if counted else {}
 
 
 def texts_of(messages: Sequence[BaseMessage]) -> list[str]:
-    """What the assistant said."""
+    """The non-empty texts of the assistant's messages, in order."""
     return [str(message.text) for message in messages if isinstance(message, AIMessage) and message.text]
 
 
 def calls_in(messages: Sequence[BaseMessage]) -> list[ToolCall]:
-    """Every call that the assistant asked for, whether or not it was made."""
+    """Every tool call that the assistant asked for, whether or not it was run."""
     return [call for message in messages if isinstance(message, AIMessage) for call in message.tool_calls]
 
 
@@ -35,7 +35,10 @@ def unanswered(messages: Sequence[BaseMessage]) -> list[ToolCall]:
 def with_results(
     calls: Sequence[ToolCall], messages: Sequence[BaseMessage], declined: Collection[str | None] = ()
 ) -> list[dict[str, Any]]:
-    """Each call with what its tool answered. One whose id is among `declined` was not approved, and never ran."""
+    """Each call as a dict, with the result or error from its tool's message, if there is one.
+
+    A call whose id is in `declined` never ran: it gets `approved: False` and an error.
+    """
     answers = (message for message in messages if isinstance(message, ToolMessage))
     results = {answer.tool_call_id: returned(answer.text, failed=answer.status == "error") for answer in answers}
     refusal = {"approved": False, "error": "The call was not approved."}

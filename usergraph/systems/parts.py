@@ -9,7 +9,10 @@ from usergraph.schema.dialogue import Turn
 
 
 class Parts(NamedTuple):
-    """All but `say` get the turns so far, of which the user's is the last."""
+    """A bot's modules as functions, with None for one that it lacks.
+
+    All but `say` get the turns so far, of which the user's is the last.
+    """
 
     understand: Callable[[Sequence[Turn]], Iterable[Sequence[str]]] | None = None
     track: Callable[[Sequence[Turn]], Mapping[str, Any]] | None = None
@@ -20,7 +23,7 @@ class Parts(NamedTuple):
 
 
 def parts_of(thing: Any) -> Parts | None:
-    """Those that `thing` has as methods or attributes."""
+    """The modules that `thing` has as methods or attributes, or None if it has none. A class is instantiated first."""
     thing = thing() if isinstance(thing, type) and any(hasattr(thing, name) for name in Parts._fields) else thing
     found = Parts(*(getattr(thing, name, None) for name in Parts._fields))
     return found if any(found) else None

@@ -1,4 +1,4 @@
-"""One message to a bot, with all that was sent, answered and read."""
+"""`usergraph ping`: sending one message to a bot, and reporting what was sent, answered and read."""
 
 from typing import Any
 
@@ -13,7 +13,11 @@ from usergraph.systems.tool_use import reply_of
 
 
 async def ping_bot(bot: Bot, session: Session, message: str) -> dict[str, Any]:
-    """The `exchanges`, what was `read`, any `error` and any `suggestion` of a path, all without secrets."""
+    """Open a session, send one message, close it, and return a report without secrets. Failures are not raised.
+
+    The report has the `message`, the raw `exchanges`, any `greeting`, the reply as it was `read`, any `error` and any
+    `suggestion` of a path.
+    """
     greeting: Reply | None = None
     reply: Reply | None = None
     failure: Exception | None = None
@@ -25,7 +29,7 @@ async def ping_bot(bot: Bot, session: Session, message: str) -> dict[str, Any]:
             reply = await reply_of(bot, message, session, 2 if bot.opens else 1)
         except Exception as error:
             failure = error
-        suggestion = _suggestion(exchanges, reply, message) if isinstance(failure, WrongPath | None) else None
+        suggestion = _suggest_path(exchanges, reply, message) if isinstance(failure, WrongPath | None) else None
         try:
             await bot.close(session)
         except SetupError as error:
@@ -41,8 +45,11 @@ async def ping_bot(bot: Bot, session: Session, message: str) -> dict[str, Any]:
     return hide_in_data(report)
 
 
-def _suggestion(exchanges: list[Exchange], reply: Reply | None, message: str) -> Suggestion | None:
-    """Where the last answer has text, if the connector read none of it, or only the user's own words."""
+def _suggest_path(exchanges: list[Exchange], reply: Reply | None, message: str) -> Suggestion | None:
+    """A likely path to the reply in the last answer, if the connector read no text or only the user's own words.
+
+    None if a reply or tool calls were read, or if the answer has no likely text.
+    """
     if not exchanges or (reply and (reply.reply not in ("", message) or reply.tool_calls)):
         return None
     suggestion = suggest_reply(exchanges[-1].answer, message)

@@ -19,11 +19,12 @@ _HISTORY_KEYS = ("history", "chat_history")
 
 
 class RunnableBot(Bot):
-    """One that keeps no history of its own is handed the dialogue so far, if it has a place for that."""
+    """A runnable as the bot. One with no memory is handed the dialogue so far, if it has an input for that."""
 
     takes_tools, acts_by_tools = True, False
 
     def __init__(self, runnable: Runnable[Any, Any], /, opens: bool = False, timeout: PositiveFloat = 120) -> None:
+        """Inspect the runnable's inputs. Raises `InputError` if it is unclear which one takes the message."""
         self._runnable, self._timeout, self.opens = runnable, timeout, opens
         self._remembers = isinstance(runnable, RunnableWithMessageHistory) or bool(getattr(runnable, "checkpointer", 0))
         self._keys = [key for key in runnable.get_input_jsonschema().get("properties", {}) if key != "root"]
@@ -33,10 +34,11 @@ class RunnableBot(Bot):
         self._histories: dict[str, list[BaseMessage]] = {}
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """The runnable's reply to `message`. The session's history is updated. `BotError` on a timeout."""
         is_known = self._remembers and session.id in self._histories
         history = self._histories.setdefault(session.id, convert_to_messages(session.history))
         said: list[BaseMessage] = [] if message is None else [HumanMessage(message)]
-        given = self._input(message, [*([] if is_known else history), *said], history, session)
+        given = self._build_input(message, [*([] if is_known else history), *said], history, session)
         config: RunnableConfig = {
             "configurable": session.variables | dict.fromkeys(("thread_id", "session_id"), session.id)
         }
@@ -49,11 +51,16 @@ class RunnableBot(Bot):
         return reply
 
     async def close(self, session: Session) -> None:
+        """Drop the session's message history."""
         self._histories.pop(session.id, None)
 
-    def _input(
+    def _build_input(
         self, message: str | None, messages: list[BaseMessage], history: list[BaseMessage], session: Session
     ) -> Any:
+        """The runnable's input: `messages` for a language model, the text if it has no keys, or else a dict.
+
+        The dict has the goal's variables that are inputs, with `messages`, or with the text and any history.
+        """
         if isinstance(self._runnable, BaseLanguageModel):
             return messages
         if not self._keys:
@@ -66,7 +73,7 @@ class RunnableBot(Bot):
 
 
 def text_key_of(keys: Sequence[str]) -> str | None:
-    """The input that takes the message's text. An `InputError`, if there are several that might."""
+    """The input key that takes the message's text, or None if there are no keys. `InputError` if it is ambiguous."""
     key = next((key for key in _TEXT_KEYS if key in keys), next(iter(keys), None))
     if "messages" not in keys and len({*keys} - {*_HISTORY_KEYS}) > 1 and key not in _TEXT_KEYS:
         raise InputError(

@@ -1,4 +1,4 @@
-"""From a `--system` value to a bot."""
+"""Building a bot from a `--system` value."""
 
 import re
 from collections.abc import Mapping
@@ -20,34 +20,45 @@ from usergraph.systems.python import PythonBot
 
 _HOOKS = ("setup", "teardown")
 _HOOK_SECONDS = 120
-_FORMS = "A bot is also a URL with its http://, a connector file, worksheet:FILE, openai:NAME or python:module:attr."
+_FORMS_HINT = (
+    "A bot is also a URL with its http://, a connector file, worksheet:FILE, openai:NAME or python:module:attr."
+)
 _RASA = re.compile(r"/webhooks/\w+/webhook/?(?:\?|$)")
 
 
 def build_bot(target: Any, options: Mapping[str, Any]) -> Bot:
+    """The bot for a `--system` value and its options, wrapped with any set-up and tear-down hooks.
+
+    `target` is a URL, a connector file, a name or a Python object. Raises `InputError` if it or an option is wrong.
+    """
     is_http = isinstance(target, str) and _is_http(target)
-    keys = _merged(connector_keys(target), options) if is_http else dict(options)
+    keys = _deep_merge(connector_keys(target), options) if is_http else dict(options)
     given = {name: keys.pop(name) for name in _HOOKS if name in keys and not (is_http and isinstance(keys[name], dict))}
-    bot, hooks = _over_http(target, keys) if is_http else (_in_process(target, keys), {})
+    bot, hooks = _build_http_bot(target, keys) if is_http else (_build_in_process_bot(target, keys), {})
     hooks |= {name: python_hook(spec, name, _HOOK_SECONDS) for name, spec in given.items() if spec}
     return Hooked(bot, hooks.get("setup"), hooks.get("teardown")) if hooks else bot
 
 
 def _is_http(target: str) -> bool:
-    return is_url(target) or (Path(target).suffix.lower() in (".yaml", ".yml", ".json") and not _takes_file(target))
+    """Whether `target` is a URL, or a YAML or JSON connector file."""
+    return is_url(target) or (
+        Path(target).suffix.lower() in (".yaml", ".yml", ".json") and not _is_plugin_with_file(target)
+    )
 
 
-def _takes_file(target: str) -> bool:
-    """As `worksheet:FILE` does. Its entry point is named with the colon."""
+def _is_plugin_with_file(target: str) -> bool:
+    """Whether `target` is `NAME:FILE` for an installed bot, like `worksheet:FILE`, whose entry point is `NAME:`."""
     return ":" in target and f"{target.partition(':')[0]}:" in installed("systems")
 
 
-def _merged(keys: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+def _deep_merge(keys: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """`keys` overridden by `options`, with nested dicts merged recursively."""
     both = {key for key in options if isinstance(options[key], dict) and isinstance(keys.get(key), dict)}
-    return {**keys, **options, **{key: _merged(keys[key], options[key]) for key in both}}
+    return {**keys, **options, **{key: _deep_merge(keys[key], options[key]) for key in both}}
 
 
-def _over_http(target: str, keys: Mapping[str, Any]) -> tuple[Bot, dict[str, Hook]]:
+def _build_http_bot(target: str, keys: Mapping[str, Any]) -> tuple[Bot, dict[str, Hook]]:
+    """The Rasa or plain HTTP bot for a connector's keys, and its `setup` and `teardown` requests as hooks by name."""
     from usergraph.systems.http.bot import HttpBot
     from usergraph.systems.http.rasa import RasaBot
 
@@ -60,18 +71,24 @@ def _over_http(target: str, keys: Mapping[str, Any]) -> tuple[Bot, dict[str, Hoo
     return bot, {name: bot.hook(request) for name in _HOOKS if (request := getattr(connector, name))}
 
 
-def _in_process(target: Any, options: Mapping[str, Any]) -> Bot:
+def _build_in_process_bot(target: Any, options: Mapping[str, Any]) -> Bot:
+    """The bot for `openai:NAME`, an installed name, `python:module:attr`, or a bot, graph, runnable or function.
+
+    Raises `InputError` for anything else.
+    """
     if isinstance(target, str) and target.lower().startswith("openai:"):
         from usergraph.systems.openai import OpenAIBot
 
         return call_with_options(partial(OpenAIBot, target.partition(":")[2]), options, "system")
-    if isinstance(target, str) and _takes_file(target):
+    if isinstance(target, str) and _is_plugin_with_file(target):
         name, _, file = target.partition(":")
         made: Bot = call_with_options(partial(find("systems", f"{name}:"), file), options, "system")
         return made
     if isinstance(target, str):
         if not target.startswith("python:") and target.lower() not in installed("systems"):
-            raise InputError(f"`{target}` is not an installed bot. {suggest(target, installed('systems'))} {_FORMS}")
+            raise InputError(
+                f"`{target}` is not an installed bot. {suggest(target, installed('systems'))} {_FORMS_HINT}"
+            )
         target = find("systems", target)
     if isinstance(target, Bot) and not options:
         return target

@@ -1,4 +1,4 @@
-"""A bot's turn in an environment, whose own record of the calls is the one that counts."""
+"""Getting a bot's reply in an environment, whose log of tool calls overrides what the bot reports."""
 
 from typing import Any
 
@@ -16,10 +16,10 @@ async def reply_of(bot: Bot, message: str | None, session: Session, turn: int) -
         reply = await bot.reply(message, session)
     finally:
         current_instance.reset(token)
-    return reply.model_copy(update={"tool_calls": _joined(reply.tool_calls or [], instance.calls_of_turn())})
+    return reply.model_copy(update={"tool_calls": _merge_calls(reply.tool_calls or [], instance.calls_of_turn())})
 
 
-def _joined(reported: list[dict[str, Any]], logged: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _merge_calls(reported: list[dict[str, Any]], logged: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The reported calls, each replaced by a logged one of its name if there is one, and then the other logged ones."""
     calls, left = [], list(logged)
     for call in reported:

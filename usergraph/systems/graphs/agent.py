@@ -21,7 +21,7 @@ from usergraph.systems.runnable import reply_in, text_key_of
 
 @dataclass
 class Thread:
-    """What is known of one dialogue: its `messages`, the calls that are `waiting`, and the ids of those `declined`."""
+    """One dialogue with a graph: its `messages`, the calls that are `waiting`, and the ids of those `declined`."""
 
     messages: list[BaseMessage]
     step: Step | None = None
@@ -30,7 +30,7 @@ class Thread:
 
     @property
     def approvals(self) -> list[dict[str, Any]]:
-        """The calls that the graph is paused for: those that its interrupts name or, at a breakpoint, all."""
+        """The calls that await approval: those that the interrupts name or, at a breakpoint, all waiting."""
         if not (self.step and self.step.is_paused):
             return []
         named = [request for each in self.step.interrupts for request in interrupts.requests_in(each.value)]
@@ -38,7 +38,10 @@ class Thread:
 
 
 class GraphBot(Bot):
-    """`approvals` says who decides on a call that awaits one, and `resume` what any other interrupt is given."""
+    """A LangGraph graph, local or remote, as the bot.
+
+    `approvals` says who decides on a call that awaits approval, and `resume` what any other interrupt is given.
+    """
 
     def __init__(
         self,
@@ -49,42 +52,52 @@ class GraphBot(Bot):
         approvals: Literal["ask", "approve", "reject"] = "ask",
         resume: Any = "text",
     ) -> None:
+        """Inspect the graph. Raises `InputError` if it is unclear which of its inputs takes the message."""
         self._driver: Driver = LocalDriver(graph) if isinstance(graph, Pregel) else RemoteDriver(graph)
         self._timeout, self.opens, self._approvals, self._is_yes_no = timeout, opens, approvals, resume == "yes_no"
         offered, is_own = ("message", "value", "agrees"), resume not in ("text", "yes_no")
         self._resume = Callback(resume, offered, "system.resume") if is_own else None
         self.takes_tools = isinstance(graph, Pregel)
         nodes = graph.nodes.values() if isinstance(graph, Pregel) else ()
-        self.acts_by_tools = any(_has_actions(node.bound) for node in nodes)
+        self.acts_by_tools = any(_has_action_tools(node.bound) for node in nodes)
         keys = list(graph.stream_channels_list) if isinstance(graph, Pregel) else ["messages"]
         text_key_of([key for key in keys if not key.startswith("__")])
         self.takes_history, self._threads = "messages" in keys, dict[str, Thread]()
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """The graph's reply to `message`, which resumes it if it is paused and otherwise starts a new run.
+
+        Unless `approvals` is "ask", calls that await approval are decided without the customer.
+        """
         thread = self._threads.setdefault(session.id, Thread(convert_to_messages(session.history)))
         is_yes, waited, seen = interrupts.says_yes(message, session.move), thread.waiting, thread.messages
         async with within(self._timeout):
             if thread.step and (thread.step.interrupts or thread.approvals):
-                await self._resumed(thread, message, session, is_yes=is_yes)
+                await self._resume_graph(thread, message, session, is_yes=is_yes)
             else:
-                await self._run(thread, await self._input(thread, message, session), session)
+                await self._run_graph(thread, await self._build_input(thread, message, session), session)
             while thread.approvals and self._approvals != "ask":
-                await self._resumed(thread, None, session, is_yes=self._approvals == "approve")
-        return self._reply(thread, _unseen(thread.messages, seen), waited)
+                await self._resume_graph(thread, None, session, is_yes=self._approvals == "approve")
+        return self._build_reply(thread, _new_ai_messages(thread.messages, seen), waited)
 
     async def close(self, session: Session) -> None:
+        """Drop the session's thread."""
         self._threads.pop(session.id, None)
         await self._driver.forget(session)
 
-    async def _run(self, thread: Thread, given: Any, session: Session) -> None:
+    async def _run_graph(self, thread: Thread, given: Any, session: Session) -> None:
+        """Run the graph on `given`, and store the result in `thread` and in `session.final_state`."""
         thread.step = step = await self._driver.run(given, session)
         session.final_state = step.state
         if isinstance(step.output, dict) and "messages" in step.output:
             thread.messages = convert_to_messages(step.output["messages"])
         thread.waiting = unanswered(thread.messages) if step.is_paused else []
 
-    async def _input(self, thread: Thread, message: str | None, session: Session) -> Any:
-        """A graph that does not remember is handed its own last state again."""
+    async def _build_input(self, thread: Thread, message: str | None, session: Session) -> Any:
+        """The graph's input for a new turn: the message and any matching variables, or bare text if it has no keys.
+
+        A graph without a checkpointer is also handed its own last state.
+        """
         if not (keys := await self._driver.input_keys()):
             return message
         last, remembers = thread.step.output if thread.step else None, self._driver.remembers
@@ -95,26 +108,34 @@ class GraphBot(Bot):
         earlier = [] if remembers and thread.step else thread.messages
         return given | {"messages": [*earlier, *([] if message is None else [HumanMessage(message)])]}
 
-    async def _resumed(self, thread: Thread, message: str | None, session: Session, *, is_yes: bool) -> None:
+    async def _resume_graph(self, thread: Thread, message: str | None, session: Session, *, is_yes: bool) -> None:
+        """Resume the paused graph with the customer's answer. Unless `is_yes`, the calls in question are declined."""
         asked = [(request["name"], request["args"]) for request in thread.approvals]
         declined = [call for call in thread.waiting if not is_yes and (call["name"], call["args"]) in asked]
         thread.declined |= {call["id"] for call in declined}
         if pending := thread.step.interrupts if thread.step else []:
-            given: Any = Command(resume={each.id: await self._answer(each, message, is_yes=is_yes) for each in pending})
+            given: Any = Command(
+                resume={each.id: await self._resume_value(each, message, is_yes=is_yes) for each in pending}
+            )
         else:
             text = f"The call was not approved. {message or ''}".strip()
             refusals = [ToolMessage(text, tool_call_id=call["id"], status="error") for call in declined]
             given = None if is_yes else {"messages": refusals}
-        await self._run(thread, given, session)
+        await self._run_graph(thread, given, session)
 
-    async def _answer(self, interrupt: Interrupt, message: str | None, *, is_yes: bool) -> Any:
+    async def _resume_value(self, interrupt: Interrupt, message: str | None, *, is_yes: bool) -> Any:
+        """The value that resumes `interrupt`: an approval decision, `resume`'s result, a boolean, or the message."""
         if interrupts.requests_in(interrupt.value):
             return interrupts.decision(interrupt.value, message, is_approved=is_yes)
         if self._resume:
             return await self._resume({"message": message, "value": interrupt.value, "agrees": is_yes})
         return is_yes if self._is_yes_no or interrupts.wants_a_boolean(interrupt) else message
 
-    def _reply(self, thread: Thread, new: list[BaseMessage], waited: list[ToolCall]) -> Reply:
+    def _build_reply(self, thread: Thread, new: list[BaseMessage], waited: list[ToolCall]) -> Reply:
+        """The reply after a run: the `new` messages' text, any interrupts as questions, and the calls not waiting.
+
+        `waited` are the calls that were waiting before this turn.
+        """
         output, pending = (thread.step.output, thread.step.interrupts) if thread.step else (None, [])
         asked = [interrupts.question_in(each.value) for each in pending if not interrupts.requests_in(each.value)]
         asked += [interrupts.approval_question(thread.approvals)] if thread.approvals else []
@@ -127,12 +148,13 @@ class GraphBot(Bot):
         return as_reply({"reply": [*texts_of(new), *asked], "tool_calls": calls, "usage": usage_of(new), **flags})
 
 
-def _has_actions(node: object) -> bool:
+def _has_action_tools(node: object) -> bool:
+    """Whether `node` is a `ToolNode` with a tool whose name says that it acts, and does not just look up."""
     return isinstance(node, ToolNode) and any(map(is_action_tool, node.tools_by_name))
 
 
-def _unseen(messages: list[BaseMessage], seen: list[BaseMessage]) -> list[BaseMessage]:
-    """The assistant's after the customer's last, less any that a paused run has shown already."""
+def _new_ai_messages(messages: list[BaseMessage], seen: list[BaseMessage]) -> list[BaseMessage]:
+    """The assistant's messages after the customer's last, without those in `seen`, which a paused run has shown."""
     start = max((place + 1 for place, message in enumerate(messages) if message.type == "human"), default=0)
     ids, objects = {message.id for message in seen} - {None}, set(map(id, seen))
     return [m for m in messages[start:] if isinstance(m, AIMessage) and m.id not in ids and id(m) not in objects]

@@ -21,7 +21,7 @@ from usergraph.systems.bot import Session
 
 
 class Step(NamedTuple):
-    """Where a run has left the graph. It `is_paused` at an interrupt, or at a breakpoint, which has none."""
+    """The output and state of a graph's run. It `is_paused` at an interrupt, or at a breakpoint, which has none."""
 
     output: Any
     state: Any
@@ -30,40 +30,57 @@ class Step(NamedTuple):
 
 
 class Driver(Protocol):
+    """The interface for running a graph, wherever it lives."""
+
     remembers: bool
     """Whether the graph keeps its own state from one turn to the next."""
 
-    async def input_keys(self) -> list[str]: ...
-    async def run(self, given: Any, session: Session) -> Step: ...
-    async def forget(self, session: Session) -> None: ...
+    async def input_keys(self) -> list[str]:
+        """The keys that the graph's input may have."""
+
+    async def run(self, given: Any, session: Session) -> Step:
+        """Run the graph on `given` in the session's thread until it ends or pauses, and return the result."""
+
+    async def forget(self, session: Session) -> None:
+        """Drop whatever the driver itself keeps of the session's thread."""
 
 
-class _AsTheyAre:
-    """A serialiser that keeps objects, since a graph that was written without a checkpointer may hold any."""
+class _IdentitySerialiser:
+    """A serialiser that keeps objects unchanged, since a graph written without a checkpointer may hold any."""
 
     def dumps_typed(self, obj: Any) -> tuple[str, Any]:
+        """`("object", obj)`, with nothing serialised."""
         return "object", obj
 
     def loads_typed(self, data: tuple[str, Any]) -> Any:
+        """The object that `dumps_typed` was given."""
         return data[1]
 
 
 class LocalDriver:
-    """A graph without a checkpointer is lent one, which holds its thread only while it is paused."""
+    """Runs a graph in this process.
+
+    One without a checkpointer is lent one, which holds its thread only while it is paused.
+    """
 
     def __init__(self, graph: Pregel[Any, Any, Any, Any]) -> None:
         self.remembers = isinstance(graph.checkpointer, BaseCheckpointSaver)
-        self._saver = InMemorySaver(serde=_AsTheyAre())
+        self._saver = InMemorySaver(serde=_IdentitySerialiser())
         self._graph = graph if self.remembers else graph.copy({"checkpointer": self._saver})
 
     async def input_keys(self) -> list[str]:
+        """The names of the graph's state channels, without the internal ones that start with `__`."""
         return [channel for channel in self._graph.stream_channels_list if not channel.startswith("__")]
 
     async def run(self, given: Any, session: Session) -> Step:
+        """Run the graph on `given` in the session's thread until it ends or pauses, and return the result.
+
+        Raises `SetupError` if it fails while its context lacks a required field.
+        """
         config: RunnableConfig = {
             "configurable": session.variables | dict.fromkeys(("thread_id", "session_id"), session.id)
         }
-        context, missing = _context(self._graph.context_schema, session.variables)
+        context, missing = _runtime_context(self._graph.context_schema, session.variables)
         try:
             output = await call_users_function(self._graph.ainvoke, given, config, context=context)
         except (AttributeError, KeyError, TypeError) as error:
@@ -78,12 +95,16 @@ class LocalDriver:
         return Step(output, snapshot.values, interrupts, is_paused)
 
     async def forget(self, session: Session) -> None:
+        """Delete the session's thread from the lent checkpointer. A graph's own checkpointer is left alone."""
         if session.id in self._saver.storage:
             self._saver.delete_thread(session.id)
 
 
-def _context(schema: Any, variables: Mapping[str, Any]) -> tuple[dict[str, Any] | None, list[str]]:
-    """The variables that the schema has fields for, and the required fields that they lack."""
+def _runtime_context(schema: Any, variables: Mapping[str, Any]) -> tuple[dict[str, Any] | None, list[str]]:
+    """The graph's runtime context, made from the goal's variables, and the required fields that they lack.
+
+    A dataclass or pydantic schema gets only its own fields, or None if one is missing. Any other gets all variables.
+    """
     if dataclasses.is_dataclass(schema):
         defaults = {field.name: (field.default, field.default_factory) for field in dataclasses.fields(schema)}
         required = {name: all(each is dataclasses.MISSING for each in both) for name, both in defaults.items()}
@@ -96,7 +117,10 @@ def _context(schema: Any, variables: Mapping[str, Any]) -> tuple[dict[str, Any] 
 
 
 class RemoteDriver:
-    """The graph's blocking client is used where it has one, since the other belongs to the first event loop."""
+    """Runs a graph on a LangGraph server.
+
+    Its blocking client is used where it has one, since the async one belongs to the first event loop.
+    """
 
     remembers = True
 
@@ -105,6 +129,7 @@ class RemoteDriver:
         self._client: Any = graph.sync_client or graph.client
 
     async def input_keys(self) -> list[str]:
+        """The keys of the graph's input schema, fetched once, or `["messages"]` if the server gives none."""
         if not self._keys:
             try:
                 found = await call_users_function(
@@ -117,6 +142,10 @@ class RemoteDriver:
         return self._keys
 
     async def run(self, given: Any, session: Session) -> Step:
+        """Run the graph on `given` in the session's thread until it ends or pauses, and return the result.
+
+        Raises `SetupError` for HTTP 401, 403, 404 and 422.
+        """
         config, graph = {"configurable": {"thread_id": str(UUID(session.id))}}, self._graph
         invoke, get_state = (graph.invoke, graph.get_state) if graph.sync_client else (graph.ainvoke, graph.aget_state)
         try:
@@ -130,4 +159,4 @@ class RemoteDriver:
         return Step(snapshot.values, snapshot.values, interrupts, bool(snapshot.next or interrupts))
 
     async def forget(self, session: Session) -> None:
-        """The thread stays on its server, to be looked at."""
+        """Do nothing: the thread stays on its server, where it can be inspected."""

@@ -1,4 +1,4 @@
-"""A graph's interrupts as questions to the customer, and the customer's answer as what the graph waits for."""
+"""Turning a graph's interrupts into questions to the customer, and the customer's answers into resume values."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -9,44 +9,55 @@ from langgraph.types import Interrupt
 from usergraph.language.actions import name_parts
 from usergraph.reading.utterances import stance_of
 
-_WORDS = ("question", "message", "prompt", "text", "instruction", "description")
-_NO_YES = ("correct", "decline", "fallback", "give_up", "side_question")
+_QUESTION_KEYS = ("question", "message", "prompt", "text", "instruction", "description")
+_NON_APPROVING_MOVES = ("correct", "decline", "fallback", "give_up", "side_question")
 
 
 def requests_in(value: Any) -> list[dict[str, Any]]:
-    """The calls that await approval, each with `name` and `args`, in either form of `HumanInTheLoopMiddleware`."""
+    """The calls in an interrupt's value that await approval, each with `name` and `args`. Empty, if none does.
+
+    Both forms of `HumanInTheLoopMiddleware` are read.
+    """
     if not isinstance(value, Mapping):
         return []
     return [dict(value)] if value.get("type") == "tool_approval" else list(value.get("action_requests", []))
 
 
 def approval_question(requests: Sequence[Mapping[str, Any]]) -> str:
-    """A recap of the calls, which waits for a yes."""
+    """A text that describes each call with its arguments, and ends with "Shall I go ahead?" """
     lines = []
     for request in requests:
         # The middleware's own description is the call again, as Python prints it.
         is_own = request.get("description") and str(request["args"]) not in request["description"]
         action = " ".join(name_parts(request["name"]))
-        lines += [request["description"] if is_own else f"I am about to {action}:", "", *_listed(request["args"]), ""]
+        lines += [
+            request["description"] if is_own else f"I am about to {action}:",
+            "",
+            *_bullet_lines(request["args"]),
+            "",
+        ]
     return "\n".join([*lines, "Shall I go ahead?"])
 
 
 def question_in(value: Any) -> str:
-    """Any other interrupt's value, in words."""
+    """The value of an interrupt that is no approval, as text: a mapping's other fields, and then its question."""
     if not isinstance(value, Mapping):
-        return _plain(value)
-    said = [value[key] for key in _WORDS if isinstance(value.get(key), str)]
+        return _to_text(value)
+    said = [value[key] for key in _QUESTION_KEYS if isinstance(value.get(key), str)]
     rest = {key: item for key, item in value.items() if item not in said}
-    return "\n".join([*_listed(rest), "", *said]).strip()
+    return "\n".join([*_bullet_lines(rest), "", *said]).strip()
 
 
 def says_yes(message: str | None, move: str | None) -> bool:
     """Whether the customer has said yes: by its strategy's move, or else by its words."""
-    return move == "confirm" or (move not in _NO_YES and stance_of(message or "").accepts)
+    return move == "confirm" or (move not in _NON_APPROVING_MOVES and stance_of(message or "").accepts)
 
 
 def decision(value: Mapping[str, Any], message: str | None, *, is_approved: bool) -> dict[str, Any]:
-    """What `HumanInTheLoopMiddleware` is resumed with. A rejection hands the agent the customer's words."""
+    """The value that resumes `HumanInTheLoopMiddleware`, approving or rejecting all the calls that it asked about.
+
+    A rejection hands the agent the customer's words.
+    """
     allowed = {each["action_name"]: each["allowed_decisions"] for each in value.get("review_configs", [])}
     decisions = []
     for request in requests_in(value):
@@ -61,9 +72,11 @@ def wants_a_boolean(interrupt: Interrupt) -> bool:
     return isinstance(schema, dict) and schema.get("type") == "boolean"
 
 
-def _listed(fields: Mapping[str, Any]) -> list[str]:
-    return [f"- {' '.join(name_parts(str(name)))}: {_plain(value)}" for name, value in fields.items()]
+def _bullet_lines(fields: Mapping[str, Any]) -> list[str]:
+    """A line `- name: value` for each field, with the name split into words."""
+    return [f"- {' '.join(name_parts(str(name)))}: {_to_text(value)}" for name, value in fields.items()]
 
 
-def _plain(value: Any) -> str:
+def _to_text(value: Any) -> str:
+    """A string as it is, and any other value as JSON."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)

@@ -12,33 +12,36 @@ from usergraph.systems.http.paths import is_given, search
 from usergraph.systems.http.streams import Event, NotJson, Stream, documents, excerpt
 from usergraph.systems.http.suggestions import suggest_reply
 
-_SIGNALS = ("ping", "done", "end")
+_CONTROL_EVENTS = ("ping", "done", "end")
 _FLAGS = ("ended", "handover")
 _USUAL_ERROR = "error || (type == 'error' && @)"
 _ADVICE = "Say where the reply is with --set system.reply=PATH. `usergraph ping` shows the answer, and suggests a path."
 
 
 class WrongPath(BotError):
-    """No reply is where the connector says, so another path may find one."""
+    """The answer has no reply where the connector says, so another path may find one."""
 
 
 def reply_in(answer: Any, connector: Connector, calls: CallLog, message: str | None) -> Reply:
-    """The reply to `message`. A `BotError` if the answer reports a failure, or has no part of a reply."""
+    """The reply to `message` in a parsed answer, with the tool calls that are new to `calls`. None gives an empty one.
+
+    Raises `BotError` if the answer reports a failure, or has no part of a reply.
+    """
     if answer is None:
         return Reply(reply="")
     if isinstance(answer, NotJson) and connector.reply != "@":
         raise WrongPath(f"The bot's answer is not JSON: {excerpt(answer)} (for plain text, see `usergraph ping`)")
     if not connector.reply and not isinstance(answer, dict | Stream):
-        return _as_reply(answer)
-    parts = (_streamed if isinstance(answer, Stream) else _whole)(answer, connector, message)
+        return _as_reply_at_path(answer)
+    parts = (_fields_of_stream if isinstance(answer, Stream) else _fields_of_document)(answer, connector, message)
     if "tool_calls" in parts or connector.tool_calls:
         pieces = pieces_in(parts.get("tool_calls"), is_reshaped="{" in (connector.tool_calls or ""))
         parts["tool_calls"] = calls.new_calls(pieces)
-    return as_reply(parts | {"reply": _as_reply({"reply": parts.get("reply", "")}).reply})
+    return as_reply(parts | {"reply": _as_reply_at_path({"reply": parts.get("reply", "")}).reply})
 
 
 def found(path: str, answer: Any) -> Any:
-    """What is at `path`: in a stream, in the first event that has it."""
+    """The value at `path`, in a stream from the first event that has one. None if it is missing or false."""
     return next(filter(is_given, (search(path, document) for document in documents(answer))), None)
 
 
@@ -48,13 +51,13 @@ def is_true(condition: str, answer: Any) -> bool:
 
 
 def is_last(event: Event, connector: Connector) -> bool:
-    """Whether the reply ends with this event."""
+    """Whether the reply ends with this event: `until` is true of it, or it reports an error."""
     return bool(connector.until and search(connector.until, event.value)) or bool(_error_in(event, connector))
 
 
 def has_text(event: Event, connector: Connector) -> bool:
-    """Whether the event holds some of the reply, where the connector says."""
-    return bool(_piece(event, connector, None))
+    """Whether the event holds some of the reply's text, where the connector says."""
+    return bool(_event_text(event, connector, None))
 
 
 def check_errors(answer: Any, connector: Connector) -> None:
@@ -67,12 +70,18 @@ def check_errors(answer: Any, connector: Connector) -> None:
 
 
 def check_pending(answer: Any, connector: Connector) -> None:
-    """Raise `BotError` if an answer that is not yet the reply reports a failure, in the usual way by default."""
+    """Raise `BotError` if an answer that is not yet the reply reports a failure.
+
+    That is found by the connector's `error`, or else by an `error` key or type.
+    """
     _check_error(answer, connector.error or _USUAL_ERROR)
 
 
 def check_path(answer: Any, connector: Connector, message: str | None) -> None:
-    """Raise `BotError` if a reply is empty only because its path is misspelt, while a sentence stands elsewhere."""
+    """Raise `ReplyPathError` if the answer lacks the reply path's last key, and has a sentence elsewhere.
+
+    It is called for an empty reply, to tell a misspelt path from a silent bot.
+    """
     last_key = re.search(r"(\w+)\W*$", connector.reply or "reply")
     if last_key and f'"{last_key[1]}":' not in json.dumps(documents(answer)):
         suggestion = suggest_reply(answer, message)
@@ -81,7 +90,8 @@ def check_path(answer: Any, connector: Connector, message: str | None) -> None:
             raise WrongPath(f"The bot's answer has nothing at `{connector.reply or 'reply'}`. {_ADVICE}")
 
 
-def _as_reply(value: Any) -> Reply:
+def _as_reply_at_path(value: Any) -> Reply:
+    """`as_reply(value)`, with its `BotError` raised as a `ReplyPathError`."""
     try:
         return as_reply(value)
     except BotError as error:
@@ -89,11 +99,13 @@ def _as_reply(value: Any) -> Reply:
 
 
 def _check_error(answer: Any, condition: str) -> None:
+    """Raise `BotError` if the JMESPath `condition` is true of the answer."""
     if error := search(condition, answer):
         raise BotError(f"The bot reported an error: {excerpt(answer if error is True else error)}")
 
 
 def _error_in(event: Event, connector: Connector) -> Any:
+    """The error that an event reports, or a false value if it reports none. By default a tool's error is none."""
     if event.name == "error":
         return event.data or event.name
     error = search(connector.error or _USUAL_ERROR, event.value)
@@ -104,8 +116,11 @@ def _error_in(event: Event, connector: Connector) -> Any:
     return event.data if error is True else error
 
 
-def _parts(document: Any, connector: Connector, message: str | None) -> dict[str, Any]:
-    """The parts that are there. One without a path is looked for under its own name, as long as the reply is too."""
+def _reply_fields(document: Any, connector: Connector, message: str | None) -> dict[str, Any]:
+    """The fields of a reply that `document` has, by name, without the messages and calls of earlier turns.
+
+    If the connector has no `reply` path, a field without a path is looked for under its own name.
+    """
     paths = {name: getattr(connector, name) or (None if connector.reply else name) for name in Reply.model_fields}
     parts = {name: search(path, document) for name, path in paths.items() if path}
     if repeatable := [name for name in ("reply", "tool_calls") if parts.get(name) and not isinstance(parts[name], str)]:
@@ -115,8 +130,12 @@ def _parts(document: Any, connector: Connector, message: str | None) -> dict[str
     return parts | {name: bool(parts[name]) for name in _FLAGS if name in parts and connector.reply}
 
 
-def _whole(answer: Any, connector: Connector, message: str | None) -> dict[str, Any]:
-    parts = _parts(answer, connector, message)
+def _fields_of_document(answer: Any, connector: Connector, message: str | None) -> dict[str, Any]:
+    """The fields of a reply in an answer that is not a stream, by name.
+
+    If it has none, a reported error raises `BotError`, and the lack of the path's first key `ReplyPathError`.
+    """
+    parts = _reply_fields(answer, connector, message)
     if parts.keys() - {"usage"}:
         return parts
     _check_error(answer, _USUAL_ERROR)
@@ -127,28 +146,33 @@ def _whole(answer: Any, connector: Connector, message: str | None) -> dict[str, 
     return parts
 
 
-def _piece(event: Event, connector: Connector, message: str | None) -> str | None:
-    """The event's text for the reply, or None if it has none. Bare text that `until` names is only a marker."""
+def _event_text(event: Event, connector: Connector, message: str | None) -> str | None:
+    """The event's share of the reply's text, or None if it has none. Bare text that `until` names is only a marker."""
     if event.name not in (connector.events or [event.name]):
         return None
     if isinstance(event.value, str):
-        is_marker = event.name in _SIGNALS or (connector.until != "@" and is_last(event, connector))
+        is_marker = event.name in _CONTROL_EVENTS or (connector.until != "@" and is_last(event, connector))
         return event.data if connector.reply in (None, "@") and not is_marker else None
-    text = _parts(event.value, connector, message).get("reply")
-    return None if text is None else _as_reply({"reply": text}).reply
+    text = _reply_fields(event.value, connector, message).get("reply")
+    return None if text is None else _as_reply_at_path({"reply": text}).reply
 
 
-def _streamed(stream: Stream, connector: Connector, message: str | None) -> dict[str, Any]:
-    """The parts of all events: text and tool calls add up, a flag stays set, and of the rest the last counts."""
-    pieces = [piece for event in stream if (piece := _piece(event, connector, message)) is not None]
+def _fields_of_stream(stream: Stream, connector: Connector, message: str | None) -> dict[str, Any]:
+    """The fields of a reply over all events: text and tool calls add up, a flag stays set, and else the last counts.
+
+    Raises `ReplyPathError` if there are events, but none has any part of a reply.
+    """
+    pieces = [piece for event in stream if (piece := _event_text(event, connector, message)) is not None]
     parts: dict[str, Any] = {}
     for event in stream:
-        for name, value in ({} if isinstance(event.value, str) else _parts(event.value, connector, message)).items():
+        for name, value in (
+            {} if isinstance(event.value, str) else _reply_fields(event.value, connector, message)
+        ).items():
             if name == "tool_calls":
                 parts.setdefault(name, []).append(value)
             elif name not in _FLAGS or not parts.get(name):
                 parts[name] = value
-    sample = next((event for event in stream if event.name not in _SIGNALS), None)
+    sample = next((event for event in stream if event.name not in _CONTROL_EVENTS), None)
     if sample and not (pieces or parts.keys() - {"reply", "usage"}):
         raise WrongPath(
             "No event of the bot's stream has a reply where system.reply and system.events say. "

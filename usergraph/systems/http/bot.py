@@ -19,6 +19,8 @@ from usergraph.systems.http.tokens import Tokens
 
 @dataclass
 class _Dialogue:
+    """What the bot keeps for one session."""
+
     conversation: Conversation
     calls: CallLog = field(default_factory=CallLog)
     greeting: Reply | None = None
@@ -26,10 +28,13 @@ class _Dialogue:
 
 
 class HttpBot(Bot):
+    """A bot that is reached over HTTP or a WebSocket, as its connector describes."""
+
     may_be_copied = True
     default_body: dict[str, Any] = {"session_id": "${session_id}", "message": "${message}"}
 
     def __init__(self, connector: Connector) -> None:
+        """Keep the connector, with `default_body` if it has no body and sends the message nowhere else."""
         self.opens, self.takes_history = connector.opens, "history" in connector.placeholders()
         self._is_socket = is_socket(connector.sample_url())
         if connector.body is None and not {"message", "history"} & set(names_in(connector.template())):
@@ -41,6 +46,7 @@ class HttpBot(Bot):
         self._dialogues: dict[str, _Dialogue] = {}
 
     def check_goal(self, goal: Goal) -> None:
+        """Remember the goal's secrets, and raise `InputError` if it lacks a variable that the connector uses."""
         self.remember_secrets(goal.variables)
         for name in sorted(self._connector.placeholders()):
             if name.startswith("variables.") and (key := name.partition(".")[2]) not in goal.variables:
@@ -48,12 +54,18 @@ class HttpBot(Bot):
                 raise InputError(f"Goal `{goal.id}` has no variable `{key}`, which the connector uses.{hint}")
 
     def remember_secrets(self, variables: Mapping[str, Any]) -> None:
+        """Mark as secret the variables that the connector sends as credentials."""
         self._connector.remember_secrets(variables)
 
     def hook(self, request: Request) -> Hook:
+        """A set-up or tear-down hook that sends `request` in the session's conversation, and returns the answer."""
         return lambda session: self._dialogue(session).conversation.request(request)
 
     async def open(self, session: Session) -> None:
+        """Send any `start` request over HTTP, and keep the session id, `keep` values and greeting in its answer.
+
+        Raises `BotError` if the answer reports an error, or lacks the session id.
+        """
         if (start := self._connector.start) and (start.url or not self._is_socket):
             dialogue = self._dialogue(session)
             dialogue.conversation.note(answer := await dialogue.conversation.request(start))
@@ -64,6 +76,7 @@ class HttpBot(Bot):
                 dialogue.greeting = self.read(answer, None, session)
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """Send `message` and return the reply, adding both to the history. None gets any greeting from `start`."""
         dialogue = self._dialogue(session)
         if message is not None:
             dialogue.conversation.history.add("user", message)
@@ -75,7 +88,7 @@ class HttpBot(Bot):
         return reply
 
     def read(self, answer: Any, message: str | None, session: Session) -> Reply:
-        """The reply that `answer` holds."""
+        """The reply in `answer`. If the bot has yet to speak and a path looks misspelt, raises `ReplyPathError`."""
         dialogue = self._dialogue(session)
         reply = reply_in(answer, self._connector, dialogue.calls, message)
         if not (dialogue.has_spoken or reply.reply or reply.tool_calls or reply.ended or reply.handover):
@@ -84,10 +97,12 @@ class HttpBot(Bot):
         return reply
 
     async def close(self, session: Session) -> None:
+        """Forget the session, and close its WebSocket if it has one."""
         if dialogue := self._dialogues.pop(session.id, None):
             await dialogue.conversation.close()
 
     def _dialogue(self, session: Session) -> _Dialogue:
+        """What is kept for the session, created on first use."""
         if session.id not in self._dialogues:
             conversation = Conversation(self._connector, session, self._tokens, sends_history=self.takes_history)
             self._dialogues[session.id] = _Dialogue(conversation)

@@ -7,21 +7,24 @@ from usergraph.systems.http.paths import is_given
 from usergraph.systems.http.streams import parsed
 
 Call = dict[str, Any]
-_SPELLINGS = ("arguments", "args", "kwargs", "input", "parameters")
+_ARGUMENT_KEYS = ("arguments", "args", "kwargs", "input", "parameters")
 
 
 class CallLog:
-    """One dialogue's calls."""
+    """One dialogue's tool calls so far, by which a turn's new calls are told from repeated ones."""
 
     def __init__(self) -> None:
         self._earlier: dict[str, Call] = {}
         self._last_turn: list[Any] = []
 
     def new_calls(self, pieces: Iterable[Any]) -> list[Any]:
-        """The calls that `pieces` make up. One that the last turn had too, with the same id, is not new."""
+        """The calls that `pieces` make up, without any that the last turn had too, with the same id and content.
+
+        They are remembered for later turns.
+        """
         calls: list[Any] = []
         known: dict[tuple[str, str], Call] = {}
-        for piece in map(_plain, pieces):
+        for piece in map(_normalise_piece, pieces):
             if not isinstance(piece, dict):
                 calls.append(piece)
                 continue
@@ -29,10 +32,10 @@ class CallLog:
             is_fragment = not piece["name"] and isinstance(piece["arguments"], str)
             last = calls[-1] if is_fragment and calls and isinstance(calls[-1], dict) else None
             call = known.get(keys[0]) if keys else last
-            if call is None or not _continues(call, piece):
+            if call is None or not _is_continuation(call, piece):
                 # A result may come a turn after its call.
                 calls.append(call := {} if piece.get("name") else dict(self._earlier.get(str(piece.get("id")), {})))
-            _add(call, piece)
+            _merge_piece(call, piece)
             known |= dict.fromkeys(keys, call)
         new = [call for call in calls if not (_has_id(call) and call in self._last_turn)]
         self._last_turn = calls
@@ -41,7 +44,10 @@ class CallLog:
 
 
 def pieces_in(found: Any, *, is_reshaped: bool) -> Iterator[Any]:
-    """The pieces in what a path found, through nested lists. A path that makes objects leaves nulls in them."""
+    """Yield the fragments of tool calls in what a path found, flattening nested lists and skipping None and False.
+
+    With `is_reshaped`, nulls and an empty `error` are dropped from each, since a path that builds objects leaves them.
+    """
     if isinstance(found, list):
         for item in found:
             yield from pieces_in(item, is_reshaped=is_reshaped)
@@ -53,26 +59,27 @@ def pieces_in(found: Any, *, is_reshaped: bool) -> Iterator[Any]:
 
 
 def _has_id(call: Any) -> bool:
+    """Whether `call` is a dict with an `id` that is neither None nor ""."""
     return isinstance(call, dict) and call.get("id") not in (None, "")
 
 
-def _plain(piece: Any) -> Any:
-    """The piece with OpenAI's `function` spread out, and its arguments under one name."""
+def _normalise_piece(piece: Any) -> Any:
+    """The piece with top-level `name` and `arguments`, from OpenAI's `function` or any other spelling."""
     if not isinstance(piece, dict):
         return piece
     inner = piece["function"] if isinstance(piece.get("function"), dict) else piece
-    rest = {key: value for key, value in piece.items() if key not in ("function", *_SPELLINGS)}
-    return rest | {"name": inner.get("name"), "arguments": next(filter(None, map(inner.get, _SPELLINGS)), None)}
+    rest = {key: value for key, value in piece.items() if key not in ("function", *_ARGUMENT_KEYS)}
+    return rest | {"name": inner.get("name"), "arguments": next(filter(None, map(inner.get, _ARGUMENT_KEYS)), None)}
 
 
 def _whole_arguments(call: Call) -> Any:
-    """The arguments as an object, or None while they are missing or a fragment."""
+    """The call's arguments as a dict, or None while they are missing or only a fragment of JSON."""
     arguments = parsed(call["arguments"]) if isinstance(call.get("arguments"), str) else call.get("arguments")
     return arguments if isinstance(arguments, dict) else None
 
 
-def _continues(call: Call, piece: Call) -> bool:
-    """Whether a piece belongs to the call with its id or index. Some servers give every call the same one."""
+def _is_continuation(call: Call, piece: Call) -> bool:
+    """Whether a piece is more of the call with its id or index. Some servers give every call the same one."""
     if not piece["name"] or not call.get("name"):
         return True
     if piece["name"] != call["name"]:
@@ -81,8 +88,8 @@ def _continues(call: Call, piece: Call) -> bool:
     return so_far is None or (_has_id(piece) and (not so_far or _whole_arguments(piece) in (None, so_far)))
 
 
-def _add(call: Call, piece: Call) -> None:
-    """Text adds to the arguments, unless it comes with the name and says them all again."""
+def _merge_piece(call: Call, piece: Call) -> None:
+    """Merge `piece` into `call`. Text is appended to the arguments, unless it comes with the name and is whole."""
     so_far, more = call.get("arguments"), piece["arguments"]
     is_restated = piece["name"] and _whole_arguments(piece) is not None
     if isinstance(so_far, str) and isinstance(more, str) and not is_restated:

@@ -15,6 +15,8 @@ Method = Annotated[Literal["get", "post", "put", "patch", "delete"], BeforeValid
 
 
 class Request(LenientModel):
+    """An HTTP request as a connector file gives it, which may hold placeholders."""
+
     url: Text
     method: Method = "post"
     headers: dict[str, Text] = {}
@@ -22,27 +24,31 @@ class Request(LenientModel):
     form: dict[str, Text] | None = None
 
     def template(self) -> list[Any]:
-        """The parts that may hold placeholders."""
+        """The parts that may hold placeholders: the URL, headers, body and form."""
         return [self.url, self.headers, self.body, self.form]
 
 
 class Prepared(Request):
-    """A request with its values in. The parameters of its URL that are `spoken` hold the dialogue, and no secret."""
+    """A request with its placeholders filled. `spoken` names the URL's parameters that hold dialogue, and no secret."""
 
     spoken: list[str] = []
 
 
 class Start(Request):
-    """Without a `url`, it goes to the bot's own: on a WebSocket, as the first frame."""
+    """A dialogue's first request. Without a `url` it goes to the bot's own: on a WebSocket, as the first frame."""
 
     url: Text = ""
 
 
 class Poll(Request):
+    """The request that is repeated until its answer holds the reply."""
+
     method: Method = "get"
 
 
 class Auth(Request):
+    """The request that fetches an access token, which is at the path `token` in its answer."""
+
     token: JsonPath = "access_token"
 
 
@@ -74,9 +80,11 @@ class Connector(Request):
     timeout: PositiveFloat = 120
 
     def requests(self) -> Iterator[Request]:
+        """The connector itself, then those of `auth`, `start`, `poll`, `setup` and `teardown` that are set."""
         return filter(None, [self, self.auth, self.start, self.poll, self.setup, self.teardown])
 
     def placeholders(self) -> set[str]:
+        """The names of the placeholders in all its requests and in `history_item`."""
         return set(names_in([self.history_item, *(request.template() for request in self.requests())]))
 
     def remember_secrets(self, variables: Mapping[str, Any]) -> None:
@@ -90,10 +98,13 @@ class Connector(Request):
         return str(filled(self.url, {"variables": variables}, is_url=True))
 
     def prepared(self, request: Request, given: Mapping[str, Any]) -> Prepared:
-        """`request` with its values in. A URL may be relative to the bot's, whose headers go to no other server."""
+        """`request` with its placeholders filled from `given`. Its secrets are remembered, to be hidden.
+
+        Its URL may be relative to the bot's. The bot's headers are added, but not for another server or for `auth`.
+        """
         base, own = (filled(each.url, given, is_url=True) for each in (self, request))
-        url = urljoin(_over_http(base), own) if own else base
-        is_own_server = urlsplit(_over_http(url))[:2] == urlsplit(_over_http(base))[:2]
+        url = urljoin(_as_http_url(base), own) if own else base
+        is_own_server = urlsplit(_as_http_url(url))[:2] == urlsplit(_as_http_url(base))[:2]
         written = (self.headers if is_own_server and request is not self.auth else {}) | request.headers
         headers = {name: str(value) for name, value in filled(written, given).items() if value is not None}
         remember_sent(request.url, written, request.form or request.body, given)
@@ -104,12 +115,15 @@ class Connector(Request):
 
 
 def is_url(target: str) -> bool:
+    """Whether `target` starts with http://, https://, ws:// or wss://, in any case."""
     return target.lower().startswith(("http://", "https://")) or is_socket(target)
 
 
 def is_socket(url: str) -> bool:
+    """Whether `url` starts with ws:// or wss://, in any case."""
     return url.lower().startswith(("ws://", "wss://"))
 
 
-def _over_http(url: str) -> str:
+def _as_http_url(url: str) -> str:
+    """The URL with ws:// as http:// and wss:// as https://. Any other is unchanged."""
     return f"http{url[2:]}" if is_socket(url) else url

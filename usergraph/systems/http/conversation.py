@@ -22,6 +22,8 @@ Values = dict[str, Any]
 
 
 class Conversation:
+    """One dialogue's connection to a bot, with its cookies, WebSocket, history and `keep` values."""
+
     def __init__(self, connector: Connector, session: Session, tokens: Tokens | None, *, sends_history: bool) -> None:
         self._connector, self._session, self._tokens, self._sends_history = connector, session, tokens, sends_history
         self._http = HttpSession(connector.timeout)
@@ -30,23 +32,28 @@ class Conversation:
         self.history = History(connector.history_item, session)
 
     async def request(self, request: Request, message: str | None = None) -> Any:
-        """The answer to `start`, `poll` or a hook."""
-        return await self._authorised(lambda given: self._http.send(self._connector.prepared(request, given)), message)
+        """Fill in and send the request of `start`, `poll` or a hook, and return the parsed answer."""
+        return await self._send_authorised(
+            lambda given: self._http.send(self._connector.prepared(request, given)), message
+        )
 
     async def say(self, message: str | None) -> Any:
-        """The answer that holds the whole reply to `message`."""
-        answer = await self._authorised(self._deliver, message)
+        """Send `message` and return the parsed answer that holds the whole reply, polling if need be.
+
+        Raises `BotError` if the answer reports an error, or its stream ends before `until` is true.
+        """
+        answer = await self._send_authorised(self._send_message, message)
         check_errors(answer, self._connector)
         self.note(answer)
         if poll := self._connector.poll:
-            self._check_address(poll, answer)
-            self.note(answer := await self._polled(poll, message))
+            self._check_poll_url(poll, answer)
+            self.note(answer := await self._poll_until_done(poll, message))
         elif isinstance(answer, Stream) and (until := self._connector.until) and not is_true(until, answer):
             raise BotError(f"The bot's stream ended before `{until}` was true. `usergraph ping` shows its events.")
         return answer
 
     def note(self, answer: Any) -> None:
-        """Keep the server's id for the dialogue, and the values under `keep`."""
+        """Store the answer's session id in `session.issued`, and its `keep` values for later requests."""
         if self._connector.session_id and isinstance(issued := found(self._connector.session_id, answer), str | int):
             self._session.issued = issued
         for name, path in self._connector.keep.items():
@@ -54,9 +61,11 @@ class Conversation:
                 self._kept[f"kept.{name}"] = next(filter(is_given, reversed(values)), None)
 
     async def close(self) -> None:
+        """Close the WebSocket, if one is open."""
         await self._socket.close()
 
-    async def _deliver(self, given: Values) -> Any:
+    async def _send_message(self, given: Values) -> Any:
+        """Send the message's request, filled from `given`, by HTTP or WebSocket, and return the answer."""
         connector = self._connector
         request = connector.prepared(
             connector, given | {"session_id": self._session.issued} if connector.session_id else given
@@ -68,7 +77,7 @@ class Conversation:
         sent = request.model_copy(update={"body": None}) if given["message"] is None else request
         return await self._socket.exchange(sent, first)
 
-    def _check_address(self, poll: Request, answer: Any) -> None:
+    def _check_poll_url(self, poll: Request, answer: Any) -> None:
         """Raise `BotError` if the poll's path needs a value that no answer gave. One in its query may be empty."""
         for name in names_in(poll.url.partition("?")[0]):
             if name in self._kept and self._kept[name] is None:
@@ -79,7 +88,11 @@ class Conversation:
                     f"which `poll` needs: {excerpt(documents(answer)[-1] if answer else answer)}"
                 )
 
-    async def _polled(self, poll: Request, message: str | None) -> Any:
+    async def _poll_until_done(self, poll: Request, message: str | None) -> Any:
+        """The first answer to `poll` of which `until` is true. `BotError` on a reported error or a timeout.
+
+        The pause between polls doubles, up to a second.
+        """
         until, pause, answer = self._connector.until or "@", _FIRST_PAUSE, None
         try:
             async with asyncio.timeout(self._connector.timeout):
@@ -96,8 +109,11 @@ class Conversation:
                 f"The last answer to `poll` was {excerpt(documents(answer)[-1] if answer else answer)}"
             ) from None
 
-    async def _authorised(self, send: Callable[[Values], Awaitable[Any]], message: str | None) -> Any:
-        """The result of `send`, given the placeholders' values. A token that gets a 401 is renewed, once."""
+    async def _send_authorised(self, send: Callable[[Values], Awaitable[Any]], message: str | None) -> Any:
+        """The result of `send`, called with the placeholders' values, including any token from `auth`.
+
+        After a 401 the token is renewed and `send` is called again, once.
+        """
         history = self.history.items() if self._sends_history else None
         given = self._session.given() | self._kept | {"message": message, "history": history}
         if not self._tokens or not self._connector.auth:

@@ -14,6 +14,8 @@ from usergraph.systems.http.streams import documents
 
 @dataclass
 class Exchange:
+    """One request and its response, as raw `lines` and as the parsed `answer`."""
+
     request: Request
     status: int | None = None
     content_type: str | None = None
@@ -22,10 +24,11 @@ class Exchange:
 
     @property
     def text(self) -> str:
+        """The response's raw lines, joined by newlines."""
         return "\n".join(self.lines)
 
     def shown(self) -> dict[str, Any]:
-        """The `request` and the `answer`, without secrets."""
+        """A dict of the `request` and the `answer` (None if none came), with secrets hidden."""
         request = self.request
         spoken = request.spoken if isinstance(request, Prepared) else []
         hide_in_options(documents(self.answer))  # Learns the secrets, such as a token that `start` was given.

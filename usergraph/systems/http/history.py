@@ -7,47 +7,54 @@ from usergraph.systems.bot import Session
 from usergraph.systems.http.placeholders import filled
 
 _SPEAKER_KEYS = ("role", "type", "sender", "from", "author", "speaker")
-_USERS = ("user", "human", "customer", "role_user")
-_DEEPEST = 5
+_USER_ROLES = ("user", "human", "customer", "role_user")
+_MAX_DEPTH = 5
 
 
 class History:
-    """Each message is shaped once, so that its `${uuid}` stays the same in later requests."""
+    """One dialogue's messages, in the form of the connector's `history_item`.
+
+    Each is filled into that template once, so that its `${uuid}` stays the same in later requests.
+    """
 
     def __init__(self, shape: Any, session: Session) -> None:
-        self._shape, self._session = shape or {"role": "${role}", "content": "${content}"}, session
+        self._template, self._session = shape or {"role": "${role}", "content": "${content}"}, session
         self._items: list[Any] = []
-        self._unshaped = list(session.history)
+        self._pending = list(session.history)
 
     def add(self, role: str, content: str) -> None:
-        self._unshaped.append({"role": role, "content": content})
+        self._pending.append({"role": role, "content": content})
 
     def items(self) -> list[Any]:
-        by_role = isinstance(self._shape, dict) and self._shape.keys() == {"user", "assistant"}
+        """All messages so far, oldest first, each filled into the template."""
+        by_role = isinstance(self._template, dict) and self._template.keys() == {"user", "assistant"}
         self._items += [
-            filled(self._shape[turn["role"]] if by_role else self._shape, self._session.given() | turn)
-            for turn in self._unshaped
+            filled(self._template[turn["role"]] if by_role else self._template, self._session.given() | turn)
+            for turn in self._pending
         ]
-        self._unshaped = []
+        self._pending = []
         return list(self._items)
 
 
-def since_message(answer: Any, message: str | None, depth: int = _DEEPEST) -> Any:
-    """`answer` with nulls for all of a thread up to the user's `message`, which keeps the places of the rest."""
+def since_message(answer: Any, message: str | None, depth: int = _MAX_DEPTH) -> Any:
+    """`answer` with each list of messages set to None up to and including the user's `message`.
+
+    That hides the earlier turns of a thread that the server sends back, and keeps the indices of the rest.
+    """
     if not message or not depth:
         return answer
     if isinstance(answer, dict):
         return {key: since_message(value, message, depth - 1) for key, value in answer.items()}
     if not isinstance(answer, list):
         return answer
-    said = [place for place, item in enumerate(answer) if _is_users(item)]
+    said = [place for place, item in enumerate(answer) if _is_user_message(item)]
     # A thread that ends with its only message of the user's may have the newest first.
     if said and said != [len(answer) - 1] and json.dumps(message) in json.dumps(answer[said[-1]]):
         return [None] * (said[-1] + 1) + answer[said[-1] + 1 :]
     return [since_message(item, message, depth - 1) for item in answer]
 
 
-def _is_users(item: Any) -> bool:
-    """Whether it is a message of the user's. Anthropic's format has tools' results in that role too."""
-    is_in_role = isinstance(item, dict) and any(str(item.get(key)).lower() in _USERS for key in _SPEAKER_KEYS)
+def _is_user_message(item: Any) -> bool:
+    """Whether `item` is a message from the user, and not a tool's result, which Anthropic puts in that role too."""
+    is_in_role = isinstance(item, dict) and any(str(item.get(key)).lower() in _USER_ROLES for key in _SPEAKER_KEYS)
     return is_in_role and '"tool_result"' not in json.dumps(item)

@@ -1,4 +1,4 @@
-"""From a URL or a connector file to a connector that has been checked."""
+"""Loading and validating a connector, from a URL or a connector file."""
 
 import re
 from collections.abc import Mapping
@@ -19,7 +19,10 @@ _PASSWORD_AS_PORT = re.compile(r"\w+://[^/?#@:\[]*:(?!\d*(?:[/?#]|$))[^/?#@]*(?:
 
 
 def connector_keys(target: str) -> dict[str, Any]:
-    """The keys that a URL stands for, or that a file holds."""
+    """`{"url": target}` for a URL, or else the keys of that file, in snake case.
+
+    The file's folder is added to where Python modules are looked for. `InputError` if it is no connector file.
+    """
     if is_url(target):
         return {"url": target}
     path = Path(target).expanduser()
@@ -33,7 +36,10 @@ def connector_keys(target: str) -> dict[str, Any]:
 
 
 def as_connector(keys: Mapping[str, Any], where: str) -> Connector:
-    """The connector that `keys` describe. An `InputError` that begins with `where`, if it could not work."""
+    """The validated connector for `keys`. Raises `InputError`, beginning with `where`, if it could not work.
+
+    Its secrets are remembered. If nothing uses the token from `auth`, a Bearer header is added.
+    """
     try:
         connector = Connector.model_validate(keys)
         _check_placeholders(connector)
@@ -51,6 +57,10 @@ def as_connector(keys: Mapping[str, Any], where: str) -> Connector:
 
 
 def _check_placeholders(connector: Connector) -> None:
+    """Raise `InputError` for an unknown placeholder, a body that would not carry the message, or the like.
+
+    It is also raised for both a `body` and a `form`, and for a `history_item` that is unused or has no content.
+    """
     kept = [f"kept.{name}" for name in connector.keep]
     for request in connector.requests():
         check_names(request.template(), [*kept, "token"] if connector.auth and request is not connector.auth else kept)
@@ -68,6 +78,7 @@ def _check_placeholders(connector: Connector) -> None:
 
 
 def _check_transport(connector: Connector) -> None:
+    """Raise `InputError` if the URL is malformed, or `poll`, `form`, `quiet` or another URL does not suit it."""
     url = connector.sample_url()
     if _PASSWORD_AS_PORT.match(url):
         raise InputError("url: its port is no number. In a password, write / ? # as %2F %3F %23.")

@@ -13,8 +13,8 @@ from usergraph.schema.errors import SetupError
 _QUOTED_OR_INDEX = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1|(?:^|\.)(?P<index>\d+)(?=\.|$)""")
 
 
-def _compiled(path: str) -> str:
-    """The path as JMESPath spells it. JSONPath's `$.` and a number between dots are taken as they are meant."""
+def _to_jmespath(path: str) -> str:
+    """The path as valid JMESPath, or a `ValueError`. JSONPath's `$.` is dropped, and `.0` becomes `[0]`."""
     path = path.strip().removeprefix("$").removeprefix(".") or "@"
     path = _QUOTED_OR_INDEX.sub(lambda match: f"[{match['index']}]" if match["index"] else match[0], path)
     try:
@@ -24,9 +24,12 @@ def _compiled(path: str) -> str:
     return path
 
 
-def _with_quoted_values(path: str) -> str:
-    """The path, unless it is like `status == done`, which compares two keys, and so would never be true."""
-    for node in _nodes(jmespath.compile(path).parsed):
+def _require_quoted_values(path: str) -> str:
+    """The path unchanged. Raises `ValueError` for a comparison with a bare word, like `status == done`.
+
+    That would compare two keys, and so never be true.
+    """
+    for node in _walk_nodes(jmespath.compile(path).parsed):
         if node["type"] != "comparator":
             continue
         left, right = node["children"]
@@ -36,18 +39,22 @@ def _with_quoted_values(path: str) -> str:
     return path
 
 
-def _nodes(node: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+def _walk_nodes(node: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
+    """Yield a node of a parsed JMESPath and all its descendants, parents first."""
     yield node
     for child in node["children"]:
-        yield from _nodes(child) if isinstance(child, dict) else ()
+        yield from _walk_nodes(child) if isinstance(child, dict) else ()
 
 
-JsonPath = Annotated[str, AfterValidator(_compiled)]
-Condition = Annotated[JsonPath, AfterValidator(_with_quoted_values)]
+JsonPath = Annotated[str, AfterValidator(_to_jmespath)]
+Condition = Annotated[JsonPath, AfterValidator(_require_quoted_values)]
 
 
 def search(path: str, document: Any) -> Any:
-    """What is at `path`, or None. Events differ in shape, so a function that meets another type finds nothing."""
+    """The value at `path`, or None. Raises `SetupError` if the path cannot be evaluated.
+
+    A function applied to the wrong type gives None too, since events differ in shape.
+    """
     try:
         return jmespath.search(path, document)
     except JMESPathTypeError:
@@ -57,5 +64,8 @@ def search(path: str, document: Any) -> Any:
 
 
 def is_given(value: Any) -> bool:
-    """Whether a path found something. One like `type == 'text' && delta` gives false where it does not apply."""
+    """Whether a path's result is neither None nor False.
+
+    A path like `type == 'text' && delta` gives false where it does not apply.
+    """
     return value is not None and value is not False

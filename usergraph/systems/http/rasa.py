@@ -14,8 +14,8 @@ from usergraph.systems.http.streams import Stream, documents
 from usergraph.values.text import contains_phrase, words
 
 _MOST_OTHER_WORDS = 8
-_DEEPEST = 12
-_SHOWN_KEYS = ("text", "title", "subtitle", "label", "caption", "description")
+_MAX_DEPTH = 12
+_TEXT_KEYS = ("text", "title", "subtitle", "label", "caption", "description")
 _BUTTON_KEYS = ("buttons", "quick_replies")
 
 
@@ -25,6 +25,8 @@ class _Button(BaseModel, coerce_numbers_to_str=True):
 
 
 class _Message(BaseModel):
+    """One message of a Rasa bot's answer."""
+
     text: str | None = None
     buttons: list[_Button] | None = None
     quick_replies: list[_Button] | None = None
@@ -35,11 +37,14 @@ class _Message(BaseModel):
 
     @property
     def is_handover(self) -> bool:
+        """Whether the custom payload has `handoff_host`, which hands the customer over."""
         return isinstance(self.custom, dict) and "handoff_host" in self.custom
 
-    def shown(self) -> list[str | _Button]:
-        """The words and the buttons that a customer would see."""
-        cards = list(_shown([self.attachment, self.elements, None if self.is_handover else self.custom], _DEEPEST))
+    def contents(self) -> list[str | _Button]:
+        """The texts and the buttons that a customer would see, in order."""
+        cards = list(
+            _card_contents([self.attachment, self.elements, None if self.is_handover else self.custom], _MAX_DEPTH)
+        )
         unread = ["(an attachment)"] if self.attachment and not cards else []
         return [*filter(None, [self.text]), *cards, *unread, *(self.buttons or []), *(self.quick_replies or [])]
 
@@ -48,7 +53,10 @@ _MESSAGES = TypeAdapter(list[_Message])
 
 
 class RasaBot(HttpBot):
-    """Buttons are shown by their titles. A short message that names just one of them presses it."""
+    """A bot on Rasa's REST channel.
+
+    Buttons are shown by their titles. A short message that names just one of them presses it.
+    """
 
     default_body = {"sender": "${session_id}", "message": "${message}", "metadata": "${variables}"}
 
@@ -57,10 +65,17 @@ class RasaBot(HttpBot):
         self._buttons: dict[str, list[_Button]] = {}
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """The reply to `message`, which is sent as a button's payload if it presses one. None is `/session_start`."""
         buttons = self._buttons.pop(session.id, []) if self._connector.clicks else []
-        return await super().reply("/session_start" if message is None else _pressed(message, buttons), session)
+        return await super().reply(
+            "/session_start" if message is None else _payload_or_message(message, buttons), session
+        )
 
     def read(self, answer: Any, message: str | None, session: Session) -> Reply:
+        """The reply in Rasa's list of messages, with buttons as `[title]` and custom payloads as its state.
+
+        The buttons are kept for the next turn. Raises `BotError` if the answer is no such list.
+        """
         try:
             messages = _MESSAGES.validate_python(documents(answer) if isinstance(answer, Stream) else answer or [])
         except ValidationError as error:
@@ -68,7 +83,7 @@ class RasaBot(HttpBot):
         lines: list[str] = []
         self._buttons[session.id] = []
         for each in messages:
-            shown = each.shown()
+            shown = each.contents()
             self._buttons[session.id] += [part for part in shown if isinstance(part, _Button)]
             lines.append(" ".join(part if isinstance(part, str) else f"[{part.title}]" for part in shown))
             lines += ["(an image)"] if each.image else []
@@ -78,22 +93,30 @@ class RasaBot(HttpBot):
         return as_reply({"reply": said, "state": {"custom": custom} if custom else None, "handover": handover})
 
     async def close(self, session: Session) -> None:
+        """Forget the session's buttons, and close its connection."""
         self._buttons.pop(session.id, None)
         await super().close(session)
 
 
-def _shown(card: Any, depth: int, key: str = "") -> Iterator[str | _Button]:
-    """The words and buttons of a card, by the keys that chat widgets use. Its other data is not for the customer."""
-    if isinstance(card, str) and key in _SHOWN_KEYS:
+def _card_contents(card: Any, depth: int, key: str = "") -> Iterator[str | _Button]:
+    """Yield the texts and buttons of a card, found by the keys that chat widgets use, down to `depth` levels.
+
+    Its other data is not for the customer.
+    """
+    if isinstance(card, str) and key in _TEXT_KEYS:
         yield card
     elif isinstance(card, dict) and key in _BUTTON_KEYS and isinstance(card.get("title"), str):
         yield _Button(title=card["title"], payload=card.get("payload"))
     elif isinstance(card, dict | list) and depth:
         for name, part in card.items() if isinstance(card, dict) else ((key, item) for item in card):
-            yield from _shown(part, depth - 1, name)
+            yield from _card_contents(part, depth - 1, name)
 
 
-def _pressed(message: str, buttons: list[_Button]) -> str:
+def _payload_or_message(message: str, buttons: list[_Button]) -> str:
+    """The payload (or else the title) of the one button that `message` names, or otherwise `message` unchanged.
+
+    A message presses nothing if it also has a negation, a number, "and", or more than eight other words.
+    """
     named = [button for button in buttons if words(button.title) and contains_phrase(message, button.title)]
     named = [
         b for b in named if not any(b.title != other.title and contains_phrase(other.title, b.title) for other in named)

@@ -15,13 +15,16 @@ from usergraph.systems.http.exchanges import recorded
 from usergraph.systems.http.streams import DONE, MOST_BYTES, TOO_LARGE, Event, Stream
 from usergraph.systems.http.transport import HttpSession, broken, check_status
 
-_REFUSALS = (1008, 3000, 3003, 4401, 4403)
+_REFUSAL_CODES = (1008, 3000, 3003, 4401, 4403)
 _CLOSING_SECONDS = 1
-_NORMAL = (0, 1000)  # aiohttp gives 0 for a closing frame without a code.
+_NORMAL_CODES = (0, 1000)  # aiohttp gives 0 for a closing frame without a code.
 
 
 class Socket:
-    """Frames are read all the time, so that the server's pings are answered while the user thinks."""
+    """One dialogue's WebSocket connection to the bot.
+
+    Frames are read all the time, so that the server's pings are answered while the user thinks.
+    """
 
     def __init__(self, connector: Connector, http: HttpSession) -> None:
         self._connector, self._http = connector, http
@@ -32,7 +35,10 @@ class Socket:
         self._size = 0
 
     async def exchange(self, request: Request, first: Request | None) -> Stream:
-        """The frames of the reply to `request.body`, after any that came late. `first` begins each connection."""
+        """Send `request.body` and return the reply's frames, after any that came late for the last turn.
+
+        It connects if need be, and sends `first` on each new connection. A timeout or a break raises `BotError`.
+        """
         late = [event for _ in range(self._frames.qsize()) if (event := self._frames.get_nowait())]
         exchange, stream = recorded(request), Stream(event for event in late if event.data != DONE)
         if self._failure:
@@ -62,7 +68,10 @@ class Socket:
         await self._resources.aclose()
 
     async def _receive(self, stream: Stream) -> None:
-        """Add frames to `stream` up to the last one, or with no `until`, up to a silence after some text."""
+        """Add frames to `stream` up to the reply's last or, with no `until`, up to a silence after some text.
+
+        Raises if the socket failed, or was closed before any frame came.
+        """
         loop, silent_at, late = asyncio.get_running_loop(), None, len(stream)
         while True:
             try:
@@ -82,6 +91,7 @@ class Socket:
                 silent_at = loop.time() + self._connector.quiet
 
     async def _connect(self, request: Request) -> aiohttp.ClientWebSocketResponse:
+        """Open the WebSocket, start the task that reads it, and return it. A failed handshake raises."""
         redirects = aiohttp.TraceConfig()
         redirects.on_request_redirect.append(_refuse_redirect)
         client = await self._resources.enter_async_context(self._http.client(request.url, trace_configs=[redirects]))
@@ -92,10 +102,14 @@ class Socket:
             check_status(error.status, error.headers or {}, "no WebSocket is there.")
             raise BotError(f"The bot answered HTTP {error.status}, and opened no WebSocket.") from error
         self._socket = socket
-        self._resources.push_async_callback(_shut, socket, asyncio.create_task(self._read(socket)))
+        self._resources.push_async_callback(_close_socket, socket, asyncio.create_task(self._read_frames(socket)))
         return socket
 
-    async def _read(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+    async def _read_frames(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        """Queue each frame as an event until the socket closes, and then queue None.
+
+        Too much data or an abnormal close is stored in `_failure`, and not raised.
+        """
         async for frame in socket:
             is_error = frame.type is aiohttp.WSMsgType.ERROR
             self._size += 0 if is_error else len(frame.data.encode() if isinstance(frame.data, str) else frame.data) + 2
@@ -106,16 +120,19 @@ class Socket:
                 text = frame.data if isinstance(frame.data, str) else frame.data.decode(errors="replace")
                 self._frames.put_nowait(Event("message", text))
         else:
-            if (code := socket.close_code) in _REFUSALS:
+            if (code := socket.close_code) in _REFUSAL_CODES:
                 self._failure = SetupError(f"The bot refused the credentials (WebSocket code {code}).")
-            elif code not in _NORMAL:
+            elif code not in _NORMAL_CODES:
                 self._failure = BotError(f"The WebSocket broke (code {code}). The message was not sent again.")
         self._socket = None
         self._frames.put_nowait(None)
 
 
-async def _shut(socket: aiohttp.ClientWebSocketResponse, reader: asyncio.Task[None]) -> None:
-    """aiohttp's own limit on closing starts anew with each frame, so a server's heartbeats could hold it for ever."""
+async def _close_socket(socket: aiohttp.ClientWebSocketResponse, reader: asyncio.Task[None]) -> None:
+    """Close the socket, waiting a second at most, and cancel the task that reads it.
+
+    aiohttp's own limit on closing starts anew with each frame, so a server's heartbeats could hold it for ever.
+    """
     with suppress(aiohttp.ClientError, ConnectionError, TimeoutError):
         await asyncio.wait_for(socket.close(), _CLOSING_SECONDS)
     reader.cancel()
@@ -123,5 +140,8 @@ async def _shut(socket: aiohttp.ClientWebSocketResponse, reader: asyncio.Task[No
 
 
 async def _refuse_redirect(_client: Any, _context: Any, redirect: aiohttp.TraceRequestRedirectParams) -> None:
-    """aiohttp has no switch for a handshake, and would take the bot's headers to the other server."""
+    """Raise `BotError` for a redirect of the WebSocket's handshake.
+
+    aiohttp has no switch for that, and would take the bot's headers to the other server.
+    """
     check_status(redirect.response.status, redirect.response.headers, "")

@@ -1,4 +1,4 @@
-"""Answers as data: one JSON document, bare text, or a stream of server-sent events or of JSON lines."""
+"""Parsing a bot's answer: one JSON document, bare text, or a stream of server-sent events or of JSON lines."""
 
 import codecs
 import io
@@ -31,7 +31,7 @@ class Event:
 
     @cached_property
     def value(self) -> Any:
-        """Its JSON object or list. Anything else is a piece of text, even `42`."""
+        """The data parsed, if it is a JSON object or list. Anything else stays text, even `42`."""
         return value if isinstance(value := parsed(self.data), dict | list) else self.data
 
 
@@ -40,6 +40,7 @@ class Stream(list[Event]):
 
 
 def parsed(text: str) -> Any:
+    """The JSON value in `text`, or the text as `NotJson` if it is not valid JSON."""
     try:
         return json.loads(text, parse_int=whole_number)
     except (ValueError, RecursionError):
@@ -47,18 +48,21 @@ def parsed(text: str) -> Any:
 
 
 def documents(answer: Any) -> list[Any]:
-    """Each event's value, or else the answer alone."""
+    """The value of each event if `answer` is a stream, or else a list of just `answer`."""
     return [event.value for event in answer] if isinstance(answer, Stream) else [answer]
 
 
 def excerpt(value: Any) -> str:
-    """The start of something that a bot sent, for an error message."""
+    """The first 200 characters of a text or of a value's JSON, with secrets hidden, for an error message."""
     return hide_in_text(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))[:200]
 
 
 async def lines(chunks: AsyncIterable[bytes], charset: str) -> AsyncIterator[str]:
-    """Each line as soon as it is whole, without its end or a byte order mark."""
-    encoding = _encoding(charset)
+    """Yield each decoded line as soon as it is whole, without its line ending or a byte order mark.
+
+    Raises `BotError` after more than `MOST_BYTES`.
+    """
+    encoding = _codec_name(charset)
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("replace"), translate=True)
     pending: list[str] = []
     size = 0
@@ -67,15 +71,18 @@ async def lines(chunks: AsyncIterable[bytes], charset: str) -> AsyncIterator[str
             raise BotError(TOO_LARGE)
         *whole, rest = decoder.decode(chunk).split("\n")
         for end in whole:
-            yield _as_meant("".join([*pending, end]), encoding)
+            yield _repair_line("".join([*pending, end]), encoding)
             pending = []
         pending.append(rest)
     for line in "".join([*pending, decoder.decode(b"", final=True)]).split("\n"):
-        yield _as_meant(line, encoding)
+        yield _repair_line(line, encoding)
 
 
-def _encoding(charset: str) -> str:
-    """Python's name for the character set, or UTF-8 for one that it does not know, such as MySQL's `utf8mb4`."""
+def _codec_name(charset: str) -> str:
+    """Python's name for the character set, or UTF-8 for one that it does not know, such as MySQL's `utf8mb4`.
+
+    ASCII and Windows-1252 give Latin-1, whose lines `_repair_line` decodes again.
+    """
     try:
         b" ".decode(charset, "replace")
     except (LookupError, ValueError):
@@ -83,8 +90,11 @@ def _encoding(charset: str) -> str:
     return _LATIN_1 if (name := codecs.lookup(charset).name) in ("ascii", "cp1252") else name
 
 
-def _as_meant(line: str, encoding: str) -> str:
-    """The line without a byte order mark. Servers put Latin-1's label on UTF-8 and on Windows-1252 too."""
+def _repair_line(line: str, encoding: str) -> str:
+    """The line without a byte order mark. One read as Latin-1 is decoded again, as UTF-8 or else Windows-1252.
+
+    Servers put Latin-1's label on both of those.
+    """
     if encoding == _LATIN_1:
         try:
             line = line.encode(_LATIN_1).decode()
@@ -94,9 +104,10 @@ def _as_meant(line: str, encoding: str) -> str:
 
 
 async def events(lines: AsyncIterable[str]) -> AsyncIterator[Event]:
-    """The events up to the end, or to `[DONE]` or the event `done`, after which a server may keep the stream open.
+    """Yield the server-sent events or JSON lines, up to the end, `[DONE]`, or an event named `done` or `end`.
 
-    A line that is a JSON object is an event by itself: servers label JSON lines as server-sent events too.
+    A server may keep the stream open after those. A line that is a JSON object or list is an event by itself, since
+    servers label JSON lines as server-sent events too. A broken one raises `BotError`.
     """
     name = "message"
     data: list[str] = []
@@ -125,7 +136,7 @@ async def events(lines: AsyncIterable[str]) -> AsyncIterator[Event]:
 
 
 async def whole_answer(text: str) -> Any:
-    """The JSON in `text`, None if it is empty, a `Stream` if it is one under another label, or else `NotJson`."""
+    """A response's body as JSON, None if it is empty, a `Stream` if it holds events, or else `NotJson`."""
     if not isinstance(answer := parsed(text.strip()), NotJson):
         return answer
     first = answer.partition("\n")[0]
@@ -133,6 +144,7 @@ async def whole_answer(text: str) -> Any:
         return answer or None
 
     async def each_line() -> AsyncIterator[str]:
+        """Yield the lines of `text`."""
         for line in text.split("\n"):
             yield line
 

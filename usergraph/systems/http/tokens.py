@@ -14,34 +14,40 @@ from usergraph.systems.http.exchanges import recording
 from usergraph.systems.http.paths import search
 from usergraph.systems.http.transport import HttpSession
 
-_USED_SHARE = 0.9
+_LIFETIME_SHARE_USED = 0.9
 
 
 @dataclass
 class _Token:
+    """A cached token, the time at which to renew it, and the lock under which that is done."""
+
     value: str = ""
     renew_at: float = -math.inf
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Tokens:
-    """Dialogues whose requests for a token are the same share one."""
+    """A cache of access tokens. Dialogues whose requests for a token are the same share one."""
 
     def __init__(self, path: str, timeout: float) -> None:
         self._path, self._timeout = path, timeout
         self._tokens: defaultdict[str, _Token] = defaultdict(_Token)
 
     async def get(self, request: Request, refused: str | None = None) -> str:
-        """A token that is not about to expire, and was fetched anew if it was the `refused` one."""
+        """The cached token for `request`, fetched anew if it is about to expire or is the `refused` one."""
         token = self._tokens[request.model_dump_json()]
         async with token.lock:
             if token.value == refused or time.time() >= token.renew_at:
                 asked_at = time.time()
                 token.value, seconds = await self._fetch(request)
-                token.renew_at = asked_at + _USED_SHARE * seconds
+                token.renew_at = asked_at + _LIFETIME_SHARE_USED * seconds
             return token.value
 
     async def _fetch(self, request: Request) -> tuple[str, float]:
+        """A new token, which is remembered as a secret, and its lifetime in seconds (infinite if none is given).
+
+        Raises `SetupError` if the request fails or its answer has no token.
+        """
         try:
             with recording():  # Keeps this answer out of what `ping` shows.
                 answer = await HttpSession(self._timeout).send(request)

@@ -23,11 +23,14 @@ T = TypeVar("T")
 
 
 class Refused(SetupError):
-    """The server turned a request away for its credentials, so it has not acted on it."""
+    """HTTP 401: the server turned a request away for its credentials, so it has not acted on it."""
 
 
-class _Busy(Exception):
+class _RateLimited(Exception):
+    """HTTP 429: the server turned a request away, and may have asked for a wait."""
+
     def __init__(self, retry_after: str) -> None:
+        """Set `seconds` from the Retry-After header: at most 60, and 0 if it is not a whole number."""
         super().__init__("The bot kept answering HTTP 429, too many requests. Lower --concurrency.")
         self.seconds = min(int(retry_after), _LONGEST_PAUSE) if retry_after.isdecimal() else 0
 
@@ -39,27 +42,39 @@ class HttpSession:
         self._timeout, self._cookies = timeout, aiohttp.CookieJar(unsafe=True)
 
     async def send(self, request: Request, is_last: Callable[[Event], bool] = lambda _: False) -> Any:
-        """The answer's JSON, None if it is empty, `NotJson`, or a `Stream` up to the event that `is_last`."""
-        return await self.retried(lambda: self._once(request, is_last))
+        """Send `request` and return the answer: JSON, None if it is empty, `NotJson`, or a `Stream`.
+
+        A stream is read up to the event that `is_last`. A failure raises `BotError` or `SetupError`.
+        """
+        return await self.retried(lambda: self._send_once(request, is_last))
 
     async def retried(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        """The result of `attempt`, made again only if nothing was acted on: it could not connect, or got a 429."""
+        """The result of `attempt`, which is retried up to three times if it could not connect or got a 429.
+
+        Only then is it certain that nothing was acted on. A timeout or a network failure raises `BotError`, and an
+        unusable URL `SetupError`.
+        """
         pauses = iter(_PAUSES)
         while True:
             try:
                 async with within(self._timeout):
                     return await attempt()
-            except (aiohttp.ClientConnectorError, _Busy) as error:
+            except (aiohttp.ClientConnectorError, _RateLimited) as error:
                 if (pause := next(pauses, None)) is None:
-                    raise BotError(str(error) if isinstance(error, _Busy) else _unreachable(error)) from error
-                await asyncio.sleep(max(pause, error.seconds if isinstance(error, _Busy) else 0))
+                    raise BotError(
+                        str(error) if isinstance(error, _RateLimited) else _describe_connect_error(error)
+                    ) from error
+                await asyncio.sleep(max(pause, error.seconds if isinstance(error, _RateLimited) else 0))
             except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError) as error:
                 raise SetupError(f"The connector gave a URL that cannot be used: {excerpt(str(error))}") from error
             except aiohttp.ClientError as error:
                 raise broken(error) from error
 
     def client(self, url: str, **options: Any) -> aiohttp.ClientSession:
-        """A client for one connection: a kept one may be closed just as it is used, and the message be in doubt."""
+        """A new aiohttp client with this dialogue's cookies, which neither reuses a connection nor retries.
+
+        A kept connection may be closed just as it is used, and then nobody knows whether the message arrived.
+        """
         client = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(force_close=True),
             cookie_jar=self._cookies,
@@ -71,7 +86,8 @@ class HttpSession:
         client._retry_connection = False
         return client
 
-    async def _once(self, request: Request, is_last: Callable[[Event], bool]) -> Any:
+    async def _send_once(self, request: Request, is_last: Callable[[Event], bool]) -> Any:
+        """Send `request` once, record the exchange and return the parsed answer. A status from 300 up raises."""
         exchange, stream = recorded(request), Stream()
         options: dict[str, Any] = {"json": request.body, "data": request.form, "headers": request.headers}
         async with (
@@ -81,12 +97,12 @@ class HttpSession:
             exchange.status, exchange.content_type = response.status, response.content_type
             is_stream = response.status < 300 and _STREAM_TYPE.search(response.content_type)
             if is_stream:
-                async for event in events(_noted_lines(response, exchange)):
+                async for event in events(_recorded_lines(response, exchange)):
                     stream.append(event)
                     if is_last(event):
                         break
             else:
-                async for _ in _noted_lines(response, exchange):
+                async for _ in _recorded_lines(response, exchange):
                     pass
         check_status(response.status, response.headers, exchange.text)
         has_only_fields = all(re.match(r"(?:data|event|id|retry|):|\s*$", line) for line in exchange.lines)
@@ -94,18 +110,19 @@ class HttpSession:
         return exchange.answer
 
 
-async def _noted_lines(response: aiohttp.ClientResponse, exchange: Exchange) -> AsyncIterator[str]:
+async def _recorded_lines(response: aiohttp.ClientResponse, exchange: Exchange) -> AsyncIterator[str]:
+    """Yield the response's lines, and append each to `exchange.lines`."""
     async for line in lines(response.content.iter_any(), response.charset or "utf-8"):
         exchange.lines.append(line)
         yield line
 
 
 def check_status(status: int, headers: Mapping[str, str], text: str) -> None:
-    """Raise the error that an HTTP status stands for, if any."""
+    """Raise for a status from 300 up: `SetupError` for 401 and 403, `_RateLimited` for 429, or else `BotError`."""
     if status in (401, 403):
         raise (Refused if status == 401 else SetupError)(f"The bot refused the credentials (HTTP {status}).")
     if status == 429:
-        raise _Busy(headers.get("Retry-After", ""))
+        raise _RateLimited(headers.get("Retry-After", ""))
     if 300 <= status < 400:
         location = hide_in_url(headers.get("Location", "a URL that it does not name"))
         raise BotError(f"HTTP {status}: the bot has moved to {location}. Use that URL.")
@@ -114,10 +131,12 @@ def check_status(status: int, headers: Mapping[str, str], text: str) -> None:
 
 
 def broken(error: BaseException) -> BotError:
+    """The `BotError`, not raised, that says the connection broke and the message was not sent again."""
     return BotError(f"The connection broke ({type(error).__name__}). The message was not sent again.")
 
 
-def _unreachable(error: aiohttp.ClientConnectorError) -> str:
+def _describe_connect_error(error: aiohttp.ClientConnectorError) -> str:
+    """The message for a failure to connect, which asks whether the bot is running if the connection was refused."""
     if isinstance(error, aiohttp.ClientSSLError) or not isinstance(error.os_error, ConnectionRefusedError):
         return str(error)
     return f"Cannot connect to {error.host}:{error.port}: nothing is listening there. Is the bot running?"
