@@ -1,4 +1,4 @@
-"""What a server said against a call, read from whichever library's error carries it."""
+"""The status, error codes and retry delay of a failed call, read from whichever library's error carries them."""
 
 import time
 from collections.abc import Iterator, Mapping
@@ -34,13 +34,14 @@ class Complaint:
 
     @classmethod
     def of(cls, error: BaseException) -> Self:
+        """The details of `error` and of its chain of causes, ten errors at most."""
         causes = [error]
         while len(causes) < _MOST_CAUSES and (cause := _cause(causes[-1])):
             causes.append(cause)
-        return cls(causes, [field for cause in causes for field in nested_fields(_body(cause))])
+        return cls(causes, [field for cause in causes for field in nested_fields(_response_body(cause))])
 
     def values(self, *keys: str) -> list[Any]:
-        """What the body has under any of these keys."""
+        """The values that the response's body has under any of these keys, at any depth."""
         return [value for key, value in self.fields if key in keys]
 
     @property
@@ -71,7 +72,7 @@ class Complaint:
 
     @property
     def wait(self) -> float:
-        """The seconds that the server asked for, in a header or in Google's `RetryInfo`."""
+        """The seconds that the server asked us to wait, in a header or in Google's `RetryInfo`, or else 0."""
         owners = [owner for cause in self.causes for owner in (cause, getattr(cause, "response", None))]
         given = [*(getattr(owner, "headers", None) for owner in owners), *self.values("HTTPHeaders")]
         headers: Any = next((each for each in given if isinstance(each, Mapping) and each), {})
@@ -87,7 +88,7 @@ class Complaint:
 
 
 def nested_fields(data: Any) -> Iterator[tuple[str, Any]]:
-    """Each key and value of nested dicts and lists, the outer ones first."""
+    """Yield each (key, value) of nested dicts and lists, the outer ones first."""
     containers, seen = [data], set()
     for container in containers:
         if isinstance(container, dict | list) and id(container) not in seen:
@@ -97,11 +98,15 @@ def nested_fields(data: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _cause(error: BaseException) -> BaseException | None:
+    """The error that `error` was raised from or while handling, or None."""
     return error.__cause__ if error.__suppress_context__ else error.__context__
 
 
-def _body(error: BaseException) -> Any:
-    """The answer's JSON: OpenAI's and Anthropic's `body`, Google's `details`, boto's `response`, or an argument."""
+def _response_body(error: BaseException) -> Any:
+    """The JSON body of the response that the error carries, or None.
+
+    It is OpenAI's and Anthropic's `body`, Google's `details`, boto's `response`, or the error's first argument.
+    """
     response: Any = getattr(error, "response", None)
     places = (getattr(error, "body", None), getattr(error, "details", None), response, *error.args[:1])
     if (body := next((place for place in places if isinstance(place, dict)), None)) is None:

@@ -11,6 +11,7 @@ DEFAULT_EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 
 @cache
 def load_embeddings(name: str) -> Embeddings:
+    """The Hugging Face model `name`, giving unit vectors. It is loaded once; a failure raises `SetupError`."""
     from usergraph.models.local.loading import fetching
 
     with fetching(name):
@@ -20,7 +21,7 @@ def load_embeddings(name: str) -> Embeddings:
 
 
 def embed(texts: list[str], name: str = DEFAULT_EMBEDDINGS) -> NDArray[np.float32]:
-    """A row of length 1 for each text, so that a dot product is a cosine."""
+    """A matrix with each text's embedding as a row. Rows are unit vectors, so a dot product is a cosine."""
     from usergraph.models.local.engine import torch_thread
 
     return np.array(torch_thread.submit(load_embeddings(name).embed_documents, texts).result(), dtype=np.float32)

@@ -23,9 +23,10 @@ _FAILED = {
 
 
 def ending_of(metadata: Mapping[str, Any]) -> Ending:
-    """How the answer with this metadata ended. One that ended in an error raises, so that it is asked for again.
+    """Whether the answer with this metadata is "whole", "truncated" or "filtered".
 
-    An unknown reason counts as whole, since servers have many words for that. Google's have only `STOP`.
+    One that ended in an error raises `GarbledError`, so that it is asked for again. An unknown reason counts as whole,
+    since servers have many words for that, except from Google, whose only one is `STOP`.
     """
     given = [metadata.get(key) for key in _REASON_KEYS] + [(metadata.get("incomplete_details") or {}).get("reason")]
     reasons = [reason.lower() for reason in given if isinstance(reason, str) and reason]

@@ -11,12 +11,18 @@ OPENAI_URL = "https://api.openai.com/v1"
 
 
 class Endpoint(NamedTuple):
+    """A server's URL (None for OpenAI's default), its API key, and whether it is OpenAI's own."""
+
     base_url: str | None
     key: str
     is_openai: bool
 
 
 def endpoint(base_url: str | None, api_key_env: str, part: str = "model") -> Endpoint:
+    """The server at `base_url` or OPENAI_BASE_URL, with the key in `api_key_env`, which is remembered as a secret.
+
+    Raises `InputError` for a URL that is not HTTP, or for a missing key that OpenAI or a custom `api_key_env` needs.
+    """
     base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
     if base_url and not base_url.lower().startswith(("http://", "https://")):
         raise InputError(f"{part}.base_url (or OPENAI_BASE_URL) should start with http:// or https://.")

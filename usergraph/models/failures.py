@@ -28,16 +28,20 @@ _REMOVALS = {
 
 
 class StatusError(SimulatorError):
+    """An HTTP error from a model's server, with its status, headers and body."""
+
     def __init__(self, status: int, headers: Any, text: str, body: Any = None) -> None:
         super().__init__(f"HTTP {status}: {text}")
         self.status_code, self.headers, self.body = status, headers, body
 
 
 class GarbledError(SimulatorError):
-    """The answer is no completion."""
+    """The server's answer is malformed or broke off, so the call is worth retrying."""
 
 
 class Failure(NamedTuple):
+    """A failed call: the message for the user, whether a retry may help, and whether it was rate-limited."""
+
     message: str
     is_transient: bool = False
     is_throttled: bool = False
@@ -46,7 +50,10 @@ class Failure(NamedTuple):
 
 
 def failure_of(error: Exception, part: str, extras: Any = ()) -> Failure:
-    """What `error` means for the call. `extras` are further fields that were sent."""
+    """The `Failure` for `error`: a message with advice, whether to retry, and after how long.
+
+    `part` names the model in that message. `extras` are the names of further fields that were sent.
+    """
     said, complaint = describe_error(error), Complaint.of(error)
     status, text = complaint.status, said.lower()
     if complaint.codes & _FILTER_CODES or complaint.values("flagged_input"):
@@ -73,7 +80,10 @@ def failure_of(error: Exception, part: str, extras: Any = ()) -> Failure:
 
 
 def _is_out_of_quota(complaint: Complaint, status: int, text: str) -> bool:
-    """Whether waiting cannot help. A rate limit's words often mention quota and billing too."""
+    """Whether the account's quota or credit is used up, so that waiting cannot help.
+
+    A rate limit's message often mentions quota and billing too.
+    """
     if status == 402 or complaint.codes & _NO_QUOTA_CODES:
         return True
     if quotas := complaint.values("quotaId"):

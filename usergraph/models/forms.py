@@ -27,11 +27,11 @@ def form_in(text: str, form: type[Form]) -> Form:
 
     Raises ValueError if there is none, if two differ, or if the last object is broken: what came before may be a draft.
     """
-    objects = list(_objects(text))
+    objects = list(_json_objects(text))
     # A closing tag inside the only object is being quoted, and ends no thought.
     is_bare = len(objects) == 1 and starts_with_object(text) and text.rstrip("`\n\r\t ").endswith("}")
     if not is_bare:
-        objects = list(_objects(without_thoughts(text)))
+        objects = list(_json_objects(without_thoughts(text)))
     if not objects or objects[-1] is None:
         raise ValueError("no whole JSON object")
     fitting = []
@@ -44,8 +44,8 @@ def form_in(text: str, form: type[Form]) -> Form:
     return fitting[0]
 
 
-def _objects(text: str) -> Iterator[dict[str, Any] | None]:
-    """Each outermost JSON object, or None for one that is broken."""
+def _json_objects(text: str) -> Iterator[dict[str, Any] | None]:
+    """Yield each outermost JSON object in `text`, parsed, or None for one that is broken."""
     end = 0
     while opening := _OPENING.search(text, end):
         depth, end = 0, len(text)

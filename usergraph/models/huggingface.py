@@ -23,38 +23,52 @@ _NUMBER_TOKENS = 12
 
 
 class LocalModel(Model):
+    """A Hugging Face model that runs on this machine."""
+
     llm: LocalChatModel
     only_chooses = True
 
     def load(self) -> None:
+        """Load the weights and the end tokens now, downloading them on first use."""
         self.llm.engine()
         end_tokens(self.llm.repo)
 
     def messages(self, call: Call) -> list[BaseMessage]:
+        """The call as LangChain messages, with its cue as the start of the assistant's.
+
+        Without a chat template, the earlier messages are written into the one prompt.
+        """
         is_chat = call.earlier and self.llm.uses_template
         said = [*call.earlier, ("user", call.prompt)] if is_chat else [("user", call.whole_prompt)]
         return convert_to_messages([*said, ("assistant", call.cue)] if call.cue else said)
 
     def sampling_options(self) -> set[str]:
+        """The names of all sampling options, since a call may set any."""
         return set(Sampling.model_fields)
 
     def arguments(self, call: Call) -> dict[str, Any]:
+        """The call's `seed`, `max_tokens`, `lines` and `stop`, and its `choices` and `sampling` if set."""
         usual = {"seed": call.seed, "max_tokens": call.max_tokens, "lines": call.lines, "stop": list(call.stop)}
         usual |= {"choices": list(call.choices)} if call.choices else {}
         return usual | ({"sampling": call.sampling} if call.sampling.given else {})
 
     def render(self, call: Call) -> str:
+        """The exact text that the network reads, with any chat template applied."""
         return self.llm.render(self.messages(call))
 
     def count_tokens(self, call: Call) -> int:
+        """The number of tokens in the rendered prompt, by the model's own tokenizer."""
         return self.llm.get_num_tokens(self.render(call))
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
-        """We write the JSON, and the model only picks each value, so the answer cannot fail to fit."""
+        """The `form`, with the model's likeliest choice for each `Literal` field. Its tokens are added to `usage`.
+
+        Code writes the JSON and the model only picks each value, so the answer cannot fail to fit.
+        """
         written, spent = "{", Usage(calls=1)
         for name, field in form.model_fields.items():
             written += f"\n{json.dumps(name)}:"
-            choices = [f" {json.dumps(value, ensure_ascii=False)}" for value in _literals(field.annotation)]
+            choices = [f" {json.dumps(value, ensure_ascii=False)}" for value in _literal_values(field.annotation)]
             answer = await self.llm.ainvoke(self.messages(replace(call, cue=written)), choices=choices)
             written += f"{answer.text},"
             if counts := answer.usage_metadata:
@@ -64,18 +78,26 @@ class LocalModel(Model):
         return form.model_validate_json(written.rstrip(",") + "}")
 
     async def fill_any(self, call: Call, form: type[Form], usage: Usage) -> Form:
-        """We write the JSON around choices, strings and numbers. A form with other fields is all the model's."""
+        """The `form`, filled one field at a time if all are choices, strings or numbers.
+
+        Otherwise the model writes the whole JSON. The tokens are added to `usage`. `FormError` if it does not fit.
+        """
         kinds = {field.alias or name: field.annotation for name, field in form.model_fields.items()}
         if not all(choices_of(kind) or scalar_of(kind) for kind in kinds.values()):
             return await super().fill(call, form, usage)
         call, values = call.with_schema(form), dict[str, Any]()
         for name, kind in kinds.items():
             begun = json.dumps(values | {name: 0}, ensure_ascii=False).removesuffix(" 0}")
-            values[name] = await self._value(replace(call, cue=begun, seed=derive_seed(call.seed, name)), kind, usage)
+            values[name] = await self._generate_value(
+                replace(call, cue=begun, seed=derive_seed(call.seed, name)), kind, usage
+            )
         return self._validated(form, Completion(json.dumps(values, ensure_ascii=False), usage))
 
-    async def _value(self, call: Call, kind: Any, usage: Usage) -> Any:
-        """The value that the model writes after `call.cue`, which ends in the field's name."""
+    async def _generate_value(self, call: Call, kind: Any, usage: Usage) -> Any:
+        """The value of type `kind` that the model writes after `call.cue`, which ends in the field's name.
+
+        The tokens are added to `usage`. Raises `FormError` if the value is cut off.
+        """
         if choices := choices_of(kind):
             spelt = [f" {json.dumps(value, ensure_ascii=False)}" for value in choices]
             answer = await self.llm.ainvoke(self.messages(call), choices=spelt, **self.arguments(call))
@@ -96,10 +118,15 @@ class LocalModel(Model):
         return text
 
 
-def _literals(annotation: Any) -> list[Any]:
+def _literal_values(annotation: Any) -> list[Any]:
+    """The values of a `Literal` or of a union of them, with None if it is optional. Empty for a plain type."""
     if get_origin(annotation) is Literal:
         return list(get_args(annotation))
-    return [None] if annotation is type(None) else [value for part in get_args(annotation) for value in _literals(part)]
+    return (
+        [None]
+        if annotation is type(None)
+        else [value for part in get_args(annotation) for value in _literal_values(part)]
+    )
 
 
 def huggingface_model(
@@ -117,6 +144,10 @@ def huggingface_model(
     repetition_penalty: RepetitionPenalty = 1.0,
     penalty_alpha: PenaltyAlpha = 0.0,
 ) -> Model:
+    """The `LocalModel` for a Hub repository or a folder. Its config is read, but its weights are not yet.
+
+    Raises `InputError` for a bad adapter or conflicting sampling options, and `SetupError` if it cannot be fetched.
+    """
     if adapter:
         base_model_of(adapter)
     try:

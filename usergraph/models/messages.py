@@ -1,4 +1,4 @@
-"""A call from a list of chat messages."""
+"""Building a model's `Call` from a list of chat messages."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -9,15 +9,18 @@ from usergraph.models.model import Call, Message
 from usergraph.schema.errors import SimulatorError
 
 _ROLES = {"system": "system", "human": "user", "ai": "assistant"}
-_FORMS = 'a string, or a list of LangChain messages, (role, text) pairs or {"role": ..., "content": ...}'
+_FORMS_HINT = 'a string, or a list of LangChain messages, (role, text) pairs or {"role": ..., "content": ...}'
 
 
 def call_of(messages: Iterable[Any]) -> Call:
-    """The call whose prompt is the user's last message. An assistant's message after that is its cue."""
+    """The `Call` whose prompt is the user's last message. An assistant's message after that is its cue.
+
+    Raises `SimulatorError` unless the messages are text, and end in that way.
+    """
     try:
         converted = convert_to_messages(messages)
     except (ValueError, TypeError, KeyError, NotImplementedError) as error:
-        raise SimulatorError(f"ask() takes {_FORMS}. {str(error).splitlines()[0][:200]}") from error
+        raise SimulatorError(f"ask() takes {_FORMS_HINT}. {str(error).splitlines()[0][:200]}") from error
     for number, message in enumerate(converted, start=1):
         is_text = all(block["type"] == "text" for block in message.content_blocks)
         if message.type not in _ROLES or not is_text:

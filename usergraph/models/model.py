@@ -24,7 +24,7 @@ from usergraph.support.secrets import hide_in_text
 
 T = TypeVar("T")
 Form = TypeVar("Form", bound=BaseModel)
-_CHARACTERS_A_TOKEN = 3
+_CHARACTERS_PER_TOKEN = 3
 _ROOM_TO_ANSWER = 128
 _FORM_TOKENS = 512
 
@@ -34,6 +34,8 @@ class FormError(SimulatorError):
 
 
 class Message(NamedTuple):
+    """One chat message, whose `role` is "system", "user" or "assistant"."""
+
     role: str
     text: str
 
@@ -60,26 +62,30 @@ class Call:
 
     @property
     def whole_prompt(self) -> str:
-        """The prompt and the messages before it, for a model without chat."""
+        """The prompt, after any earlier messages as `role: text` lines, for a model without chat."""
         if not self.earlier:
             return self.prompt
         return "\n".join([*(f"{role}: {text}" for role, text in (*self.earlier, ("user", self.prompt))), "assistant:"])
 
     @property
     def text(self) -> str:
-        return self.cued(self.whole_prompt)
+        """The whole prompt and then the cue, as one string."""
+        return self.append_cue(self.whole_prompt)
 
-    def cued(self, prompt: str) -> str:
+    def append_cue(self, prompt: str) -> str:
+        """`prompt`, with the cue on a new line after it if there is one."""
         return f"{prompt}\n{self.cue}" if self.cue else prompt
 
     def with_schema(self, form: type[BaseModel]) -> "Call":
-        """This call, asking for `form` as JSON in text."""
+        """A copy of this call whose prompt also asks for a JSON object that fits the schema of `form`."""
         asked = f"{self.prompt}\n### FORM\nAnswer with one JSON object that fits this schema:\n"
         return replace(self, prompt=asked + json.dumps(form.model_json_schema()))
 
 
 @dataclass(frozen=True)
 class Completion:
+    """A model's answer, with its token usage and whether a token limit or a content filter cut it short."""
+
     text: str
     usage: Usage
     truncated: bool = False
@@ -96,7 +102,7 @@ class Model:
     about: dict[str, Any] = field(default_factory=dict)
     """For the run's record: the settings and the version that were in force."""
     limiter: RetryLimiter | None = field(default=None, kw_only=True)
-    """None for a model that runs here."""
+    """Retries and paces the calls. None for a local model."""
     max_tokens: int | None = field(default=None, kw_only=True)
     """The limit on an answer whose call has no cap, if one is known."""
     keeps_limit: bool = field(default=False, kw_only=True)
@@ -108,6 +114,7 @@ class Model:
 
     @property
     def temperature(self) -> float | None:
+        """The LangChain model's temperature, or None if it has none set."""
         return getattr(self.llm, "temperature", None)
 
     def load(self) -> None:
@@ -118,40 +125,47 @@ class Model:
         return self.llm
 
     def messages(self, call: Call) -> list[BaseMessage]:
-        return convert_to_messages([*call.earlier, ("user", call.cued(call.prompt))])
+        """The call as LangChain messages: the earlier ones, and then the prompt with its cue as the user's."""
+        return convert_to_messages([*call.earlier, ("user", call.append_cue(call.prompt))])
 
     def sampling_options(self) -> set[str]:
-        """The sampling options that one call may set."""
+        """The names of the sampling options that a single call may set. By default there are none."""
         return set()
 
     def _check_sampling(self, call: Call) -> None:
+        """Raise `SimulatorError` if the call sets a sampling option that this model does not take."""
         if call.sampling.given and (lacking := call.sampling.given.keys() - self.sampling_options()):
             known = ", ".join(sorted(self.sampling_options())) or "none"
             raise SimulatorError(f"ask(): this model cannot set {min(lacking)} for a call. Its options are: {known}.")
 
     def arguments(self, call: Call) -> dict[str, Any]:
+        """The keyword arguments with which the LangChain model is invoked for this call. By default none."""
         return {}
 
     def render(self, call: Call) -> str:
-        """Exactly what the model gets."""
+        """The exact prompt text that the model gets."""
         return call.text
 
     def count_tokens(self, call: Call) -> int:
-        """An estimate on the high side. Asking LangChain would download a vocabulary."""
-        return len(call.text) // _CHARACTERS_A_TOKEN
+        """An estimate of the prompt's tokens, on the high side. Asking LangChain would download a vocabulary."""
+        return len(call.text) // _CHARACTERS_PER_TOKEN
 
     def fits(self, call: Call, reserve: int = 0) -> bool:
+        """Whether the prompt, its answer and `reserve` more tokens fit the context window. True if that is unknown."""
         room = reserve + (call.max_tokens or _ROOM_TO_ANSWER)
         return self.context_window is None or self.count_tokens(call) + room <= self.context_window
 
     async def complete(self, call: Call) -> Completion:
-        """The answer. If thinking used up the call's cap, it is asked for again without one."""
+        """The model's answer to `call`, with secrets hidden. A hosted model's failure raises `SimulatorError`.
+
+        If thinking used up the call's `max_tokens`, `thinks` is set and the answer is asked for again without that cap.
+        """
         self._check_sampling(call)
         is_lower = call.max_tokens is not None and self._allows_more_than(call.max_tokens)
         if self.keeps_limit or (self.thinks and is_lower):
             call, is_lower = replace(call, max_tokens=None), False
         first = await self._with_retries(lambda: self._complete(call))
-        # What the model was told, such as the customer's account number, it may say.
+        # A secret that stands in the prompt, such as the customer's account number, is not hidden in the answer.
         first = replace(first, text=hide_in_text(first.text, unless_in=call.text))
         if not (is_lower and first.truncated_by_thinking):
             return first
@@ -162,15 +176,19 @@ class Model:
 
     @property
     def _form_cap(self) -> int | None:
+        """The `max_tokens` for filling a form: 512, or None if the model's own limit is higher or unknown."""
         return None if self._allows_more_than(_FORM_TOKENS) else _FORM_TOKENS
 
     def _allows_more_than(self, tokens: int) -> bool:
+        """Whether the model's own limit on an answer is above `tokens`, or unknown."""
         return self.max_tokens is None or self.max_tokens > tokens
 
     async def _with_retries(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """The result of `attempt`: through the retry limiter, or tried once if the model has none."""
         return await (self.limiter.call(attempt) if self.limiter else attempt())
 
     async def _complete(self, call: Call) -> Completion:
+        """The answer from one request to the LangChain model, whether it is a chat or a completion model."""
         llm = self.llm_for(call)
         if not isinstance(llm, BaseLLM):
             return self._completion(await llm.ainvoke(self.messages(call), **self.arguments(call)))
@@ -184,7 +202,10 @@ class Model:
         )
 
     def _completion(self, message: AIMessage) -> Completion:
-        """What a filter has cut short, or what the model says in refusing, is no answer, so its text is empty."""
+        """The message's text, usage and ending. The text is empty if it was filtered or is a refusal.
+
+        Raises `GarbledError` if the answer ended in an error.
+        """
         ending = ending_of(message.response_metadata | {"refusal": message.additional_kwargs.get("refusal")})
         text, counts = str(message.text), message.usage_metadata
         read, wrote = (counts["input_tokens"], counts["output_tokens"]) if counts else (0, 0)
@@ -197,10 +218,15 @@ class Model:
         )
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
-        """The answer as a validated `form`: by structured output where the model has it, or else as JSON in text."""
+        """The answer as a validated `form`: by structured output where the model has it, or else as JSON in text.
+
+        The tokens are added to `usage`. Raises `FormError` if the answer is refused, is cut off or does not fit.
+        """
         self._check_sampling(call)
         structured = self.structured(call, form)
-        if structured is not None and (answer := await self._with_retries(lambda: self._fill(call, structured))):
+        if structured is not None and (
+            answer := await self._with_retries(lambda: self._fill_structured(call, structured))
+        ):
             written, parsed = answer
             usage.add(written.usage)
             return self._validated(form, written, parsed)
@@ -214,11 +240,17 @@ class Model:
         return self._validated(form, written)
 
     async def fill_any(self, call: Call, form: type[Form], usage: Usage) -> Form:
-        """As `fill`, for a form that was not made to suit a model that `only_chooses`."""
+        """The answer as a validated `form`, like `fill`, but its fields need not be choices among listed values.
+
+        It differs from `fill` only in a model that `only_chooses`.
+        """
         return await self.fill(call, form, usage)
 
-    async def _fill(self, call: Call, structured: Any) -> tuple[Completion, Any] | None:
-        """The answer, and what LangChain parsed unless it is in the text. None if the model did not use the tool."""
+    async def _fill_structured(self, call: Call, structured: Any) -> tuple[Completion, Any] | None:
+        """The answer from one structured-output request, and what LangChain parsed. None if it used no tool.
+
+        What was parsed is None if the JSON stands in the text, from which it is then read.
+        """
         try:
             answer = await structured.ainvoke(self.messages(call))
         except OutputParserException:
@@ -228,6 +260,7 @@ class Model:
         return written, None if "{" in written.text and not answer["raw"].tool_calls else answer["parsed"]
 
     def _validated(self, form: type[Form], written: Completion, parsed: Any = None) -> Form:
+        """The `form` from `parsed`, or else from the text. `FormError` if it is filtered, cut off or unfit."""
         part = self.limiter.part if self.limiter else "model"
         if written.filtered:
             raise FormError(f"The {part} refused to answer, or its content filter held the answer back.")

@@ -22,6 +22,8 @@ _COMPLETION_TOKENS = 128
 
 @dataclass
 class OpenAIModel(Model):
+    """A model behind an OpenAI-compatible API. `body` goes with each request, where None removes a field."""
+
     body: dict[str, Any] = field(default_factory=dict)
     limit_key: str = "max_tokens"
     seeded: bool = True
@@ -29,18 +31,21 @@ class OpenAIModel(Model):
     has_top_k: bool = True
 
     def sampling_options(self) -> set[str]:
+        """`temperature`, `top_p` and, if the server has it, `top_k`, less those that `body` removes."""
         removed = {key for key, value in self.body.items() if value is None}
         return {"temperature", "top_p", *(["top_k"] if self.has_top_k else [])} - removed
 
     def structured(self, call: Call, form: type[BaseModel]) -> Any:
+        """A runnable that fills `form` by JSON schema, or None if that is off or the model has no chat."""
         if not (self.has_structured_output and isinstance(self.llm, ChatOpenAI)):
             return None
-        # As a plain schema, a misfit comes back to be counted and reported, where the SDK would raise.
+        # With a plain schema, an invalid answer comes back to be counted and reported, where the SDK would raise.
         schema = convert_to_openai_function(form, strict=True)
         llm = self.llm.model_copy(update={"extra_body": self.arguments(call)["extra_body"]})
         return llm.with_structured_output(schema, method="json_schema", include_raw=True)
 
     def arguments(self, call: Call) -> dict[str, Any]:
+        """The call's `extra_body`, with its token cap, seed and sampling, and `stop` for a completion model."""
         # The limit goes in the body as it is, because ChatOpenAI would give it a name that other servers ignore.
         body = self.body | given(**{self.limit_key: call.max_tokens}, seed=call.seed if self.seeded else None)
         body |= call.sampling.given
@@ -67,6 +72,10 @@ def openai_model(
     structured_output: bool = True,
     extra_body: dict[str, Any] | None = None,
 ) -> Model:
+    """The `Model` for `openai:NAME`, on the chat API unless `api` or the name says completions.
+
+    Raises `InputError` for a missing key, a bad URL, or `top_k` on OpenAI's own servers.
+    """
     base_url, key, is_openai = endpoint(base_url, api_key_env)
     if top_k is not None and is_openai:
         raise InputError("model.top_k: OpenAI's own models do not have it. Use model.top_p.")

@@ -29,21 +29,28 @@ logging.getLogger("langchain_aws.llms.bedrock").addHandler(logging.NullHandler()
 
 
 class ProviderModel(Model):
-    """Providers disagree on a call's arguments but agree on fields, so a call uses a copy with the fields it has."""
+    """A model of any LangChain provider, whose options are set as fields on a copy for each call.
+
+    Providers disagree on a call's arguments, but agree on fields.
+    """
 
     def llm_for(self, call: Call) -> BaseLanguageModel[Any]:
+        """The LangChain model, copied with the call's seed, token cap and sampling where it has such fields."""
         wanted = given(seed=call.seed, random_seed=call.seed, **dict.fromkeys(_TOKEN_LIMITS, call.max_tokens))
-        wanted |= {self._field(name): value for name, value in call.sampling.given.items()}
+        wanted |= {self._field_name(name): value for name, value in call.sampling.given.items()}
         changes = {name: value for name, value in wanted.items() if name in type(self.llm).model_fields}
         return self.llm.model_copy(update=changes) if changes else self.llm
 
     def sampling_options(self) -> set[str]:
-        return {name for name in Sampling.model_fields if self._field(name) in type(self.llm).model_fields}
+        """The names of the sampling options for which the LangChain model has a field."""
+        return {name for name in Sampling.model_fields if self._field_name(name) in type(self.llm).model_fields}
 
-    def _field(self, option: str) -> str:
+    def _field_name(self, option: str) -> str:
+        """The name of the LangChain model's field for a sampling option: its own name, or else Ollama's."""
         return option if option in type(self.llm).model_fields else _OLLAMA_NAMES.get(option, option)
 
     def _completion(self, message: AIMessage) -> Completion:
+        """The message's text, usage and ending. Raises `GarbledError` if Ollama's stream ended early."""
         # Ollama always streams, and only its last piece says how the answer ended.
         if provider_of(self.llm) == "ollama" and not message.response_metadata.get("done"):
             raise GarbledError("The answer's stream ended before the answer did.")
@@ -51,11 +58,14 @@ class ProviderModel(Model):
 
 
 def given_model(llm: Any, /, timeout: PositiveFloat = 600, retries: NonNegativeInt = 5) -> Model:
-    """A model around the user's object. One that has retries of its own gets no more."""
+    """A `Model` around the user's LangChain object. One that has retries of its own gets no more.
+
+    Its provider's credentials are remembered as secrets.
+    """
     remember_credentials(provider_of(llm))
     has_retries = getattr(llm, "max_retries", 0) != 0
     has_limit = any(getattr(llm, name) for name in llm.model_fields_set.intersection(_TOKEN_LIMITS))
-    return _with_limit(llm, None, RetryLimiter(timeout, 0 if has_retries else retries), keeps_limit=has_limit)
+    return _wrap_llm(llm, None, RetryLimiter(timeout, 0 if has_retries else retries), keeps_limit=has_limit)
 
 
 def provider_model(
@@ -70,6 +80,10 @@ def provider_model(
     retries: NonNegativeInt = 5,
     **others: Any,
 ) -> Model:
+    """The `Model` for `provider:name`, built by LangChain's `init_chat_model`, which also gets `others`.
+
+    A sampling option that the provider lacks gets a notice. Raises `InputError` if the model cannot be set up.
+    """
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from langchain.chat_models import init_chat_model
 
@@ -90,11 +104,14 @@ def provider_model(
     for name in sorted(sampling.keys() - fields.keys()):
         notice(f"`{spec}` has no {name}, so model.{name} has no effect.")
     llm = llm.model_copy(update={k: v for k, v in sampling.items() if k in fields})
-    return _with_limit(llm, context_window, RetryLimiter(timeout, retries), keeps_limit=asked is not None)
+    return _wrap_llm(llm, context_window, RetryLimiter(timeout, retries), keeps_limit=asked is not None)
 
 
-def _with_limit(llm: Any, context_window: int | None, limiter: RetryLimiter, *, keeps_limit: bool) -> Model:
-    """A model that knows its limit on tokens. A default that leaves no room after the thinking budget is raised."""
+def _wrap_llm(llm: Any, context_window: int | None, limiter: RetryLimiter, *, keeps_limit: bool) -> Model:
+    """A `ProviderModel` around `llm`, with the token limit and the thinking budget read from its fields.
+
+    A limit that leaves no room after the thinking budget is increased.
+    """
     name = next((name for name in _TOKEN_LIMITS if name in type(llm).model_fields), None)
     # Ollama's limit is negative for none.
     limit = max(getattr(llm, name) or 0, 0) if name else 0

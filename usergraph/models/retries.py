@@ -19,7 +19,10 @@ _MOST_THROTTLED = 50
 
 
 class RetryLimiter:
-    """The number of calls at once halves on a 429, and grows by one for each round of successes."""
+    """Retries a hosted model's calls, and limits their rate and how many run at once.
+
+    The number at once halves on a 429, and grows by one for each round of successes.
+    """
 
     def __init__(self, timeout: float = 120, retries: int = 5, extras: Collection[str] = ()) -> None:
         self.part, self.rpm = "model", math.inf
@@ -29,13 +32,17 @@ class RetryLimiter:
         self._successes = 0
 
     async def call(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        """A 429 uses up no retry as long as other calls get through."""
+        """The result of `attempt`, which is retried with backoff after a timeout or another transient failure.
+
+        Raises `SimulatorError` for any other failure, or when the retries run out. A 429 uses up no retry as long as
+        other calls get through.
+        """
         failures = throttled = 0
         while True:
             successes = self._successes
-            await self._enter()
+            await self._acquire_slot()
             try:
-                await self._pace()
+                await self._wait_for_rate_limit()
                 started = time.monotonic()
                 async with asyncio.timeout(self._timeout) as deadline:
                     result = await attempt()
@@ -56,7 +63,7 @@ class RetryLimiter:
                 if failure.is_throttled:
                     self._slow_down(started, failure.wait)
             finally:
-                self._leave()
+                self._release_slot()
             pause = min(_FIRST_PAUSE * 2**failures, _LONGEST_PAUSE) * random.uniform(0.5, 1.5)
             await asyncio.sleep(max(pause, failure.wait))
             throttled += failure.is_throttled
@@ -65,19 +72,24 @@ class RetryLimiter:
                 raise SimulatorError(f"The {self.part} kept failing. {failure.message}")
 
     def _slow_down(self, started: float, wait: float) -> None:
-        """Calls that were already on their way at the last cut say nothing new."""
+        """After a 429, hold new calls back for `wait` seconds and halve the number allowed at once.
+
+        A call that `started` before the last halving does not halve it again. The first time, a notice is shown.
+        """
         self._closed_until = max(self._closed_until, time.monotonic() + wait)
         if not self._last_cut:
             notice(f"The {self.part} is limiting our rate (HTTP 429), so fewer calls are made at once.")
         if started >= self._last_cut:
             self._limit, self._last_cut = max(min(self._limit, self._running) / 2, 1), time.monotonic()
 
-    async def _pace(self) -> None:
+    async def _wait_for_rate_limit(self) -> None:
+        """Sleep until the server's wait is over and `rpm` allows a call, and set the next one's earliest start."""
         while (left := max(self._closed_until, self._next_start) - time.monotonic()) > 0:
             await asyncio.sleep(left)
         self._next_start = time.monotonic() + 60 / self.rpm
 
-    async def _enter(self) -> None:
+    async def _acquire_slot(self) -> None:
+        """Take a slot among the calls allowed at once, waiting in order of arrival if none is free."""
         if self._running + 1 <= self._limit and not self._waiting:
             self._running += 1
             return
@@ -86,10 +98,11 @@ class RetryLimiter:
             await turn
         except asyncio.CancelledError:
             if not turn.cancelled():
-                self._leave()
+                self._release_slot()
             raise
 
-    def _leave(self) -> None:
+    def _release_slot(self) -> None:
+        """Give a slot back, and wake as many waiting calls as the limit allows."""
         self._running -= 1
         while self._waiting and self._running + 1 <= self._limit:
             if not (turn := self._waiting.popleft()).done():

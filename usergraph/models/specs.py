@@ -1,4 +1,4 @@
-"""From a `--model` value to a model."""
+"""Building a model from a `--model` value."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -14,11 +14,14 @@ from usergraph.schema.errors import InputError
 from usergraph.support.plugins import call_with_options, import_object
 
 LOCAL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-_FORMS = "Use local, hf:REPO_OR_FOLDER, openai:NAME, PROVIDER:NAME or python:module:attr."
+_FORMS_HINT = "Use local, hf:REPO_OR_FOLDER, openai:NAME, PROVIDER:NAME or python:module:attr."
 
 
 def build_model(spec: object, options: Mapping[str, Any], part: str = "model") -> Model:
-    """Check the options and describe the model. Its weights are not loaded until `Model.load`."""
+    """The `Model` for a `--model` value or a LangChain object. Its weights are not loaded until `Model.load`.
+
+    Raises `InputError` for a bad spec or option, whose message calls the model `part`.
+    """
     if isinstance(spec, str) and spec.startswith("python:"):
         spec = import_object(spec)
     if not isinstance(spec, str | BaseLanguageModel):
@@ -37,9 +40,10 @@ def build_model(spec: object, options: Mapping[str, Any], part: str = "model") -
 
 
 def _factory(spec: str) -> Callable[..., Model]:
+    """The function that builds the model `spec` from its options. `InputError` unless it is `local` or `KIND:NAME`."""
     provider, _, name = (f"hf:{LOCAL}" if spec.lower() == "local" else spec).partition(":")
     if not name:
-        raise InputError(f"`{spec}` is not a model. {_FORMS}")
+        raise InputError(f"`{spec}` is not a model. {_FORMS_HINT}")
     if provider.lower() == "hf":
         from usergraph.models.huggingface import huggingface_model
 

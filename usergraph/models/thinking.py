@@ -15,12 +15,15 @@ _THOUGHTS = re.compile(rf"\A(?:.*</{_TAG}>|\s*<{_TAG}>.*)", re.DOTALL | re.IGNOR
 
 
 def without_thoughts(text: str) -> str:
-    """What follows the thoughts that a model wrote into its text."""
+    """`text` without the reasoning at its start, up to the last `</think>` or similar tag.
+
+    If such a tag opens the text and is never closed, nothing is left.
+    """
     return _THOUGHTS.sub("", text)
 
 
 def has_thought(message: AIMessage, *, may_hide_it: bool) -> bool:
-    """Whether some of the message's tokens went on thinking. If its model `may_hide_it`, having no text shows that."""
+    """Whether some of the message's tokens went on thinking. With `may_hide_it`, an empty text counts too."""
     if without_thoughts(text := str(message.text)) != text or (may_hide_it and not text.strip()):
         return True
     counts = message.usage_metadata.get("output_token_details", {}) if message.usage_metadata else {}
@@ -28,7 +31,7 @@ def has_thought(message: AIMessage, *, may_hide_it: bool) -> bool:
 
 
 def thinking_budget(settings: Mapping[str, Any], max_tokens: int | None = None) -> int:
-    """Claude's `budget_tokens`, wherever its host has it in `settings`, or 0. A `max_tokens` within it is refused."""
+    """Claude's `budget_tokens`, at any depth of `settings`, or 0. `InputError` if `max_tokens` is no higher."""
     budgets = (value for key, value in nested_fields(settings) if key == "budget_tokens" and isinstance(value, int))
     budget = max(budgets, default=0)
     if max_tokens and 0 < max_tokens <= budget:

@@ -37,7 +37,10 @@ def provider_of(llm: object) -> str:
 
 
 def provider_variables(provider: str, options: Mapping[str, Any] | None = None) -> dict[str, str]:
-    """The provider's variables that are set: those named after it, as `GROQ_API_KEY` is, and its platform's."""
+    """The provider's environment variables that are set, with their values.
+
+    They are those named after it, as `GROQ_API_KEY` is, and its platform's.
+    """
     if not (provider := provider.lower()):
         return {}
     words = provider.split("_")
@@ -51,7 +54,10 @@ def provider_variables(provider: str, options: Mapping[str, Any] | None = None) 
 
 
 def remember_credentials(provider: str) -> None:
-    """Hide the provider's credentials from now on. Not all are named like one, as `AWS_BEARER_TOKEN_BEDROCK` shows."""
+    """Mark the keys, tokens and passwords in the provider's environment variables as secrets to hide.
+
+    Not all are named like a secret, as `AWS_BEARER_TOKEN_BEDROCK` shows.
+    """
     for name, value in provider_variables(provider).items():
         if _SECRET.search(name):
             remember_secret(value)

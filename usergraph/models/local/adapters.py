@@ -12,7 +12,7 @@ WEIGHTS = "adapter_model.safetensors"
 
 
 def base_model_of(adapter: str | Path) -> str:
-    """The name of the model that the adapter in this folder was trained on."""
+    """The name of the model that the adapter in this folder was trained on. `InputError` if it holds none."""
     try:
         (Path(adapter) / WEIGHTS).stat()
         return str(json.loads((Path(adapter) / "adapter_config.json").read_bytes())["base_model_name_or_path"])
@@ -28,7 +28,10 @@ def adapter_digest(adapter: str | Path) -> str:
 
 
 def merged(model: Any, adapter: str) -> Any:
-    """`model` with the adapter added into its weights, in 32 bits, since 16 would round much of the change away."""
+    """`model` with the adapter added into its weights. Raises `InputError` if the adapter does not fit it.
+
+    The model is converted to 32 bits, since 16 would round much of the change away.
+    """
     from peft import PeftModel
 
     try:

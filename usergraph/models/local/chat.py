@@ -21,12 +21,12 @@ from usergraph.schema.errors import SimulatorError
 
 _ROLES = {"human": "user", "ai": "assistant"}
 _THINKING = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
-# A line that ends in a colon only announces what is to come, and so does a greeting such as "Hi there!".
+# A line does not count if it ends in a colon or is a greeting such as "Hi there!": it only announces what is to come.
 _WHOLE_LINE = re.compile(r"^(?! ?\w+(?: \w+)?[!,] *\n).*\w.*(?<![:\s])[ \t]*\n|^[ \t]*\w[ \t]*\n", re.MULTILINE)
 
 
 class LocalChatModel(BaseChatModel):
-    """If the last message is the model's own, it is continued.
+    """A chat model that runs a Hugging Face model here. If the last message is its own, it is continued.
 
     A call takes `seed`, `max_tokens`, `lines`, `sampling`, and `choices`, the only answers allowed.
     """
@@ -49,13 +49,16 @@ class LocalChatModel(BaseChatModel):
 
     @property
     def context_window(self) -> int:
+        """The most tokens that the model can read, by its config or else its tokenizer."""
         config = load_config(self.repo).get_text_config()
         return int(getattr(config, "max_position_embeddings", None) or load_tokenizer(self.repo).model_max_length)
 
     def engine(self) -> BatchScheduler:
+        """The shared scheduler that runs this model. The first call loads the weights."""
         return load_scheduler(self.repo, self.device, self.precision, self.adapter)
 
     def get_token_ids(self, text: str) -> list[int]:
+        """The token ids of `text`, with no special tokens added."""
         return list(load_tokenizer(self.repo).encode(text, add_special_tokens=False))
 
     def render(self, messages: list[BaseMessage]) -> str:
@@ -71,23 +74,26 @@ class LocalChatModel(BaseChatModel):
 
     @property
     def uses_template(self) -> bool:
+        """Whether `chat_template` is on, and the tokenizer has one."""
         return self.chat_template and bool(load_tokenizer(self.repo).chat_template)
 
     def _generate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
-        request = self._request(messages, stop or [], **kwargs)
-        return self._result(request, self.engine().submit(request).result(), stop or [], kwargs.get("choices"))
+        """The model's answer to `messages`, blocking until the scheduler has written it."""
+        request = self._build_request(messages, stop or [], **kwargs)
+        return self._build_result(request, self.engine().submit(request).result(), stop or [], kwargs.get("choices"))
 
     async def _agenerate(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
-        request = self._request(messages, stop or [], **kwargs)
-        return self._result(
+        """The model's answer to `messages`, awaited from the scheduler."""
+        request = self._build_request(messages, stop or [], **kwargs)
+        return self._build_result(
             request, await asyncio.wrap_future(self.engine().submit(request)), stop or [], kwargs.get("choices")
         )
 
-    def _request(
+    def _build_request(
         self,
         messages: list[BaseMessage],
         stop: list[str],
@@ -97,6 +103,10 @@ class LocalChatModel(BaseChatModel):
         choices: list[str] | None = None,
         sampling: Sampling | None = None,
     ) -> Request:
+        """The scheduler's request for a call: the prompt's tokens, how to choose more, and when to stop.
+
+        Raises `SimulatorError` if the prompt fills the context window.
+        """
         tokenizer, config, decoding = load_tokenizer(self.repo), load_config(self.repo), self._decoding(sampling)
         prompt = tokenizer.encode(self.render(messages), add_special_tokens=not self.uses_template)
         room = self.context_window - (0 if config.is_encoder_decoder else len(prompt))
@@ -110,6 +120,7 @@ class LocalChatModel(BaseChatModel):
         ends = end_tokens(self.repo)
 
         def is_done(written: list[int]) -> bool:
+            """Whether the tokens end with an end token, make enough `lines`, or hold a `stop` string."""
             text = tokenizer.decode(written, skip_special_tokens=True)
             enough = lines is not None and len(_WHOLE_LINE.findall(_THINKING.sub("", text))) >= lines
             return written[-1] in ends or enough or any(mark in text for mark in stop)
@@ -123,13 +134,20 @@ class LocalChatModel(BaseChatModel):
         return request
 
     def _decoding(self, sampling: Sampling | None) -> Decoding:
+        """The model's decoding options, overridden by `sampling`. `SimulatorError` if they conflict."""
         own = Decoding(self.temperature, self.top_k, self.top_p, self.repetition_penalty, self.penalty_alpha)
         try:
             return own.changed(sampling) if sampling else own
         except ValueError as error:
             raise SimulatorError(f"ask(): {error}") from error
 
-    def _result(self, request: Request, written: list[int], stop: list[str], choices: list[str] | None) -> ChatResult:
+    def _build_result(
+        self, request: Request, written: list[int], stop: list[str], choices: list[str] | None
+    ) -> ChatResult:
+        """The written tokens as a `ChatResult`, with its usage and finish reason.
+
+        The text is cut at the first `stop` string. With `choices`, it is the whole choice that the tokens begin.
+        """
         said = written[:-1] if written[-1] in end_tokens(self.repo) else written
         text = load_tokenizer(self.repo).decode(said, skip_special_tokens=True)
         if choices:

@@ -8,7 +8,7 @@ _CANDIDATES, _MOST_CANDIDATES = 4, 64
 
 
 class Decoding(NamedTuple):
-    """With a `penalty_alpha` above 0 it is contrastive search among `top_k` candidates, and otherwise sampling."""
+    """Decoding options: contrastive search among `top_k` candidates if `penalty_alpha` is above 0, or else sampling."""
 
     temperature: float = 0.7
     top_k: int = 50
@@ -17,7 +17,10 @@ class Decoding(NamedTuple):
     penalty_alpha: float = 0.0
 
     def changed(self, options: Sampling) -> "Decoding":
-        """This decoding with `options`. Raises ValueError, which starts with the option, if they do not go together."""
+        """A copy with the `options` that are set. If they conflict, a `ValueError` that starts with the option.
+
+        Turning contrastive search on sets the temperature to 0 and, unless it is given, `top_k` to 4.
+        """
         starts_search = options.penalty_alpha and not self.penalty_alpha
         search = {"temperature": 0.0, "top_k": _CANDIDATES} if starts_search else {}
         changed = self._replace(**(search | options.given))  # type: ignore[arg-type]

@@ -18,14 +18,15 @@ from usergraph.models.local.sequence import Network, Sequence
 # between operations, which costs two thirds of the speed. So all of torch's arithmetic is done on this one.
 torch_thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="usergraph-model")
 
-_MOST_AT_ONCE = 32
+_MAX_BATCH_SIZE = 32
 _CACHE_BYTES = 2_000_000_000
 
 
 @dataclass(eq=False)
 class Request:
-    """`choose` picks a token from the logits, and `is_done` says when to stop; both get the tokens written so far.
+    """A request to continue `prompt`, whose new tokens arrive in the future `written`.
 
+    `choose` picks a token from the logits, and `is_done` says when to stop; both get the tokens written so far.
     A `penalty` changes the logits first. A `search` takes the place of `choose`.
     """
 
@@ -39,7 +40,10 @@ class Request:
 
 
 class BatchScheduler:
-    """Finished sequences are kept while memory allows, so that a dialogue's next turn reads only what is new."""
+    """Runs requests on one network by continuous batching.
+
+    Finished sequences are kept while memory allows, so that a dialogue's next turn reads only what is new.
+    """
 
     def __init__(self, network: Network) -> None:
         self._network = network
@@ -49,20 +53,25 @@ class BatchScheduler:
         self._finished: list[Sequence] = []
 
     def submit(self, request: Request) -> Future[list[int]]:
+        """Queue `request`, from any thread, and return the future of its new tokens."""
         torch_thread.submit(self._enqueue, request)
         return request.written
 
     def _enqueue(self, request: Request) -> None:
+        """Add `request` to the waiting ones, and schedule `_serve` if the scheduler was idle."""
         if not self._waiting and not self._active:
             torch_thread.submit(self._serve)
         self._waiting.append(request)
 
     @torch.inference_mode()
     def _serve(self) -> None:
-        """One step at a time, so that other models get their turn on the thread."""
+        """Admit a request, run one step, and schedule itself again while there is work.
+
+        An error fails all active requests. One step at a time lets other models have their turn on the thread.
+        """
         try:
             self._admit()
-            self._step()
+            self._decode_step()
         except Exception as error:
             for request in self._active:
                 with contextlib.suppress(InvalidStateError):
@@ -72,9 +81,13 @@ class BatchScheduler:
             torch_thread.submit(self._serve)
 
     def _admit(self) -> None:
-        """Take one request at most, and none while a prompt is being read: the next may begin the same way."""
+        """Move the first waiting request into the batch if there is room, reusing the longest cached prefix.
+
+        None is admitted while a prompt is being read, since the next may begin the same way. Finished sequences are
+        evicted to make room.
+        """
         reading = any(sequence.seen < len(request.prompt) for request, sequence in self._active.items())
-        if not self._waiting or reading or len(self._active) >= _MOST_AT_ONCE:
+        if not self._waiting or reading or len(self._active) >= _MAX_BATCH_SIZE:
             return
         capacity = len(self._waiting[0].prompt) + self._waiting[0].max_tokens
         in_use = capacity + sum(sequence.capacity for sequence in self._active.values())
@@ -94,7 +107,11 @@ class BatchScheduler:
         while self._finished and in_use + sum(kept.capacity for kept in self._finished) > self._most_tokens:
             del self._finished[0]
 
-    def _step(self) -> None:
+    def _decode_step(self) -> None:
+        """Run one forward pass, add a token to each fully read sequence, and resolve the finished requests.
+
+        Cancelled requests are dropped first.
+        """
         self._active = {request: s for request, s in self._active.items() if not request.written.cancelled()}
         if not self._active:
             return
@@ -112,6 +129,7 @@ class BatchScheduler:
                     request.written.set_result(written)
 
     def _next_token(self, request: Request, sequence: Sequence, logits: Tensor) -> int:
+        """The sequence's next token, after any repetition penalty: by contrastive search or `choose`."""
         written = sequence.tokens[len(request.prompt) :]
         if request.penalty:
             logits = request.penalty.applied(logits, written)

@@ -18,7 +18,7 @@ def choices_of(annotation: Any) -> list[Any] | None:
 
 
 def scalar_of(annotation: Any) -> type | None:
-    """`str`, `int` or `float`, if the type is one of them, optional or not."""
+    """`str`, `int` or `float`, if the type is one of them, optional or not. Otherwise None."""
     parts = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
     kinds = [part for part in parts if part is not NoneType]
     return kinds[0] if len(kinds) == 1 and kinds[0] in (str, int, float) else None

@@ -24,7 +24,10 @@ Precision = Literal["auto", "int8", "float32", "bfloat16"]
 
 @contextmanager
 def fetching(repo: str) -> Iterator[Any]:
-    """Yields `transformers`, quiet and with its telemetry off, and explains a failure to get `repo`."""
+    """A context that yields `transformers`, quiet and with its telemetry off.
+
+    An `OSError` or a `ValueError` in its block is raised as a `SetupError` that says `repo` cannot be loaded.
+    """
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import transformers
 
@@ -40,12 +43,14 @@ def fetching(repo: str) -> Iterator[Any]:
 
 @cache
 def load_config(repo: str) -> Any:
+    """The model's transformers config, loaded once. Raises `SetupError` if it cannot be fetched."""
     with fetching(repo) as transformers:
         return transformers.AutoConfig.from_pretrained(repo, trust_remote_code=False)
 
 
 @cache
 def load_tokenizer(repo: str) -> Any:
+    """The model's tokenizer, loaded once. Raises `SetupError` if it cannot be fetched."""
     with fetching(repo) as transformers:
         return transformers.AutoTokenizer.from_pretrained(repo, trust_remote_code=False)
 
@@ -62,7 +67,10 @@ def revision_of(repo: str) -> str | None:
 
 @cache
 def end_tokens(repo: str) -> frozenset[int]:
-    """The tokens that end an answer. Some models, such as Gemma, name theirs only in `generation_config.json`."""
+    """The ids of the tokens that end an answer: each config's EOS, and the special tokens but the unknown one.
+
+    Some models, such as Gemma, name theirs only in `generation_config.json`.
+    """
     tokenizer, configs = load_tokenizer(repo), [load_config(repo).get_text_config(), load_config(repo)]
     with fetching(repo) as transformers, suppress(OSError):
         configs.append(transformers.GenerationConfig.from_pretrained(repo))
@@ -75,14 +83,19 @@ def end_tokens(repo: str) -> frozenset[int]:
 
 @cache
 def load_scheduler(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> BatchScheduler:
-    """One engine a model, however many strategies, runs and bots use it."""
+    """The model's scheduler, loaded once and shared by all strategies, runs and bots with these arguments."""
     with working(f"Loading {repo}"):
         return BatchScheduler(load_network(repo, device, precision, adapter))
 
 
 def load_network(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> Network:
+    """The model's weights, with any adapter merged, as a `PackedLlama` if possible or else a `StockNetwork`.
+
+    "auto" is int8 where that works, bfloat16 on CUDA, and otherwise float32. Raises `InputError` for a device or
+    precision that cannot be used, and `SetupError` if the model cannot be fetched.
+    """
     config = load_config(repo)
-    place = _device(device)
+    place = _resolve_device(device)
     can_quantise = place.type == "cpu" and is_llama(config) and int8.is_supported()
     if precision == "auto":
         precision = "int8" if can_quantise else "bfloat16" if place.type == "cuda" else "float32"
@@ -99,6 +112,7 @@ def load_network(repo: str, device: str | None, precision: Precision, adapter: s
 
     @torch.inference_mode()
     def convert() -> Network:
+        """The loaded model as a `Network` on its device."""
         if is_llama(config):
             return PackedLlama(model, place, dtype, int8=precision == "int8")
         return StockNetwork(model.to(place, dtype) if adapter else model.to(place))
@@ -106,7 +120,8 @@ def load_network(repo: str, device: str | None, precision: Precision, adapter: s
     return torch_thread.submit(convert).result()
 
 
-def _device(name: str | None) -> torch.device:
+def _resolve_device(name: str | None) -> torch.device:
+    """The device `name` or, for None, the accelerator or else the CPU. Raises `InputError` if it cannot be used."""
     if name is None:
         return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
     try:

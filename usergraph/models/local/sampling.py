@@ -11,7 +11,10 @@ from torch.nn.functional import normalize
 
 @dataclass(frozen=True)
 class Sampler:
-    """Draws from its own generator, so its choices do not depend on what else is being written."""
+    """Samples tokens by temperature, top-k and top-p.
+
+    It draws from its own generator, so its choices do not depend on what else is being written.
+    """
 
     rng: random.Random
     temperature: float
@@ -19,6 +22,7 @@ class Sampler:
     top_p: float
 
     def choose(self, logits: Tensor) -> int:
+        """The index of a token drawn from `logits`, or the likeliest at temperature 0. A `top_k` of 0 allows all."""
         if self.temperature == 0:
             return int(logits.argmax())
         best, tokens = logits.topk(min(self.top_k or len(logits), len(logits)))
@@ -35,6 +39,7 @@ class Penalty:
     context: list[int]
 
     def applied(self, logits: Tensor, written: list[int]) -> Tensor:
+        """A copy of `logits` in which the tokens of `context` and `written` are penalised by `strength`."""
         seen = torch.tensor(sorted({*self.context, *written}), dtype=torch.long)
         scores = logits[seen]
         return logits.index_put((seen,), torch.where(scores < 0, scores * self.strength, scores / self.strength))
@@ -42,13 +47,19 @@ class Penalty:
 
 @dataclass(frozen=True)
 class ContrastiveSearch:
-    """Su et al. (2022): a token scores (1 - alpha) x its probability - alpha x its likeness to the context."""
+    """Contrastive search (Su et al., 2022).
+
+    A token scores (1 - alpha) x its probability - alpha x its similarity to the context.
+    """
 
     alpha: float
     top_k: int
 
     def choose(self, logits: Tensor, context: Tensor, look_ahead: Callable[[list[int]], Tensor]) -> int:
-        """The best of the `top_k` likeliest. Likeness is the highest cosine to one of the hidden states `context`."""
+        """The id of the best-scoring token among the `top_k` likeliest.
+
+        A token's similarity is the highest cosine between its hidden state and one of those in `context`.
+        """
         probabilities, tokens = logits.softmax(dim=0).topk(min(self.top_k, len(logits)))
         cosines = normalize(look_ahead(tokens.tolist()).float()) @ normalize(context.float()).T
         return int(tokens[((1 - self.alpha) * probabilities - self.alpha * cosines.amax(dim=1).cpu()).argmax()])
@@ -56,20 +67,23 @@ class ContrastiveSearch:
 
 @dataclass(frozen=True)
 class Choices:
-    """Allows only the tokens that lead to one of `spellings`. Takes the likeliest, unless there is a `sampler`."""
+    """Constrained decoding, which allows only the tokens that lead to one of the token sequences in `spellings`."""
 
     spellings: list[list[int]]
     sampler: Sampler | None = None
 
     def choose(self, logits: Tensor, written: list[int]) -> int:
-        allowed = list(dict.fromkeys(rest[0] for rest in self._open(written)))
+        """The next token among those that continue a spelling: the likeliest, or one drawn by `sampler`."""
+        allowed = list(dict.fromkeys(rest[0] for rest in self._continuations(written)))
         if self.sampler:
             return allowed[self.sampler.choose(logits[allowed])]
         return max(allowed, key=lambda token: float(logits[token]))
 
     def is_settled(self, written: list[int]) -> bool:
-        rests = self._open(written)
+        """Whether `written` decides the choice: just one spelling starts with it, or one is complete."""
+        rests = self._continuations(written)
         return len(rests) == 1 or not all(rests)
 
-    def _open(self, written: list[int]) -> list[list[int]]:
+    def _continuations(self, written: list[int]) -> list[list[int]]:
+        """The remaining tokens of each spelling that starts with `written`."""
         return [tokens[len(written) :] for tokens in self.spellings if tokens[: len(written)] == written]

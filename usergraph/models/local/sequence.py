@@ -8,7 +8,7 @@ from torch import Tensor
 
 @dataclass(eq=False)
 class Sequence:
-    """The network has read the first `seen` of `tokens`, and keeps what it made of them in `cache`.
+    """The tokens of one text being generated. The network has read the first `seen`, and keeps them in `cache`.
 
     If `states` is a list, the network adds to it the last hidden states of what it reads, a row for each token.
     """
@@ -21,10 +21,12 @@ class Sequence:
 
 
 class Network(Protocol):
+    """The interface of a language model that the scheduler can run."""
+
     bytes_per_token: int
 
     def share_prefix(self, sequence: Sequence, donor: Sequence, length: int) -> None:
-        """Spare `sequence` the reading of the `length` tokens that it has in common with `donor`, if that can be."""
+        """Reuse `donor`'s cache for the first `length` tokens of `sequence`, if the network can."""
 
     def advance(self, sequences: list[Sequence]) -> Tensor:
         """Read more of each sequence. Returns a row of logits for each, for the token after the last one read."""

@@ -1,4 +1,4 @@
-"""Any other model, Flan-T5 among them, through its own forward pass, one sequence at a time."""
+"""Running any model outside the Llama family, such as Flan-T5, by its own forward pass, one sequence at a time."""
 
 import inspect
 from copy import deepcopy
@@ -11,6 +11,8 @@ from usergraph.models.local.sequence import Sequence
 
 
 class StockNetwork:
+    """A `Network` that runs a transformers model by its own forward pass."""
+
     def __init__(self, model: Any) -> None:
         self._model = model
         # transformers is renaming this argument.
@@ -19,20 +21,25 @@ class StockNetwork:
         self.bytes_per_token: int = 2 * config.num_hidden_layers * config.hidden_size * model.dtype.itemsize
 
     def share_prefix(self, sequence: Sequence, donor: Sequence, length: int) -> None:
-        """An encoder reads both ways and some caches cannot be cut, so every prompt is read afresh."""
+        """Do nothing: an encoder reads both ways and some caches cannot be cut, so prompts are read afresh."""
 
     def advance(self, sequences: list[Sequence]) -> Tensor:
-        return torch.stack([self._advance(sequence) for sequence in sequences])
+        """Read the unread tokens of each sequence in turn, and return a row of next-token logits for each."""
+        return torch.stack([self._advance_one(sequence) for sequence in sequences])
 
     def look_ahead(self, sequence: Sequence, tokens: list[int]) -> Tensor:
-        """Each token is read into a copy of the cache, since not every kind can be cut back or batched."""
+        """The last hidden state that each of `tokens` would have if it came next. `sequence` is unchanged.
+
+        Each token is read into a copy of the cache, since not every kind can be cut back or batched.
+        """
         states: list[Tensor] = []
         for token in tokens:
             cache = sequence.cache | {self._cache_name: deepcopy(sequence.cache[self._cache_name])}
-            self._advance(Sequence([*sequence.tokens, token], sequence.capacity, sequence.seen, cache, states))
+            self._advance_one(Sequence([*sequence.tokens, token], sequence.capacity, sequence.seen, cache, states))
         return torch.cat(states)
 
-    def _advance(self, sequence: Sequence) -> Tensor:
+    def _advance_one(self, sequence: Sequence) -> Tensor:
+        """Read the sequence's unread tokens into its cache, and return the logits of the next token."""
         model, carried = self._model, sequence.cache or {}
         fresh = torch.tensor([sequence.tokens[sequence.seen :]], device=model.device)
         if not model.config.is_encoder_decoder:
