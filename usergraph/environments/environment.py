@@ -35,6 +35,7 @@ class Environment:
         user_tools: Functions = (),
         functions: Functions = (),
     ) -> None:
+        """Raises `InputError` for a state that is no dict or function, a bad tool, or two with one name."""
         if not isinstance(state, Mapping) and not callable(state):
             raise InputError("An environment's state should be a dict, or a function that returns one.")
         names = Counter(Tool(function).name for function in dict.fromkeys([*tools, *user_tools, *functions]))
@@ -51,7 +52,7 @@ class Environment:
 
 
 class Toolkit:
-    """An environment as a run holds it: each party's tools by name."""
+    """An environment as a run holds it: the bot's tools, the user's tools and all functions, each by name."""
 
     def __init__(self, environment: Environment) -> None:
         self._state = environment._state
@@ -61,5 +62,5 @@ class Toolkit:
         self.every = self.of_bot | self.of_user | others
 
     def new_state(self) -> dict[str, Any]:
-        """A starting state that shares nothing with any other."""
+        """A deep copy of the starting state, which shares nothing with any other."""
         return deepcopy(dict(self._state() if callable(self._state) else self._state))

@@ -32,9 +32,10 @@ class LoggedCall:
 
 
 class Instance:
-    """Making one sets the goal's starting state up, or raises `SetupError`. `turn` is the one that is being made."""
+    """One dialogue's state in an environment, with the `log` of its tool calls. `turn` is the current turn's number."""
 
     def __init__(self, toolkit: Toolkit, goal: Goal) -> None:
+        """Build the starting state, with the goal's changes and set-up calls. `SetupError` if that fails."""
         self.toolkit, self.goal, self._scenario = toolkit, goal, goal.environment or Scenario()
         self.turn, self.log, self._lock = 0, list[LoggedCall](), threading.Lock()
         try:
@@ -54,13 +55,19 @@ class Instance:
         return {name: tool for name, tool in self.toolkit.of_user.items() if allowed is None or name in allowed}
 
     def run(self, name: str, arguments: Any) -> Any:
-        """What a function returns to a goal, which may call any. Nothing is logged or canned."""
+        """Call any of the environment's functions on the state, for a goal, and return its result.
+
+        Nothing is logged, and no canned result is used. Raises `SetupError` if there is no such function.
+        """
         if name not in self.toolkit.every:
             raise SetupError(f"The environment has no function `{name}`.")
         return self.toolkit.every[name](self.state, arguments)
 
     def call(self, speaker: Speaker, name: str, arguments: Any) -> dict[str, Any]:
-        """The whole `result` of a party's call, or its `error`."""
+        """Run the bot's or the user's tool, log the call and its changes, and return `{result}` or `{error}`.
+
+        The result is whole, though the log may shorten it. A tool's error is not raised.
+        """
         with self._lock:
             outcome, before = self._outcome(speaker, name, arguments), self._latest
             self._latest = snapshot(self.state)
@@ -72,10 +79,11 @@ class Instance:
         return outcome
 
     def calls_of_turn(self) -> list[dict[str, Any]]:
-        """The calls of the turn that is being made, as they are stored."""
+        """The logged calls of the current turn, as they are stored."""
         return [call.stored for call in self.log if call.turn == self.turn]
 
     def _outcome(self, speaker: Speaker, name: str, arguments: Any) -> dict[str, Any]:
+        """`{result}` or `{error}` from running the tool, or from the goal's stub for it, marked `canned`."""
         if (tool := self.tools_of(speaker).get(name)) is None:
             return {"error": f"There is no tool `{name}`."}
         stub = self._scenario.tools.get(name)
@@ -90,4 +98,4 @@ class Instance:
 
 
 current_instance: ContextVar[Instance | None] = ContextVar("current_instance", default=None)
-"""That of the dialogue whose bot is replying."""
+"""The instance of the dialogue whose bot is replying."""

@@ -1,4 +1,4 @@
-"""An environment's tool as LangChain's."""
+"""An environment's tool wrapped as a LangChain tool."""
 
 from typing import Any, Self
 
@@ -14,9 +14,14 @@ class EnvironmentTool(BaseTool):
 
     @classmethod
     def of(cls, tool: Tool) -> Self:
+        """The LangChain tool with `tool`'s name, description and schema."""
         return cls(name=tool.name, description=tool.description, args_schema=tool.schema, handle_tool_error=True)
 
     def _run(self, /, **arguments: Any) -> Any:
+        """The call's result on the current dialogue's state. Its error is raised as a `ToolException`.
+
+        Raises `SetupError` if the run has no environment.
+        """
         if (instance := current_instance.get()) is None:
             raise SetupError(f"`{self.name}` is an environment's tool, and the run has none. Give --environment.")
         call = instance.call("system", self.name, arguments)

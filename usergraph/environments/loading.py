@@ -1,4 +1,4 @@
-"""From `--environment` to its tools, and what a goal needs of them."""
+"""Loading `--environment`, and checking goals against it."""
 
 from typing import Any
 
@@ -13,7 +13,10 @@ from usergraph.support.validation import suggest
 
 
 def load_toolkit(target: Any) -> Toolkit | None:
-    """The tools of an `Environment`, or of the one that `python:module:attr` names."""
+    """The toolkit of an `Environment`, or of the one that `python:module:attr` names. None for None.
+
+    Raises `InputError` for anything else.
+    """
     found = import_object(target) if isinstance(target, str) else target
     if found is not None and not isinstance(found, Environment):
         raise InputError(f"--environment should be a usergraph.environments.Environment, not a {type(found).__name__}.")
@@ -21,7 +24,7 @@ def load_toolkit(target: Any) -> Toolkit | None:
 
 
 def check_goal(goal: Goal, toolkit: Toolkit) -> None:
-    """Raise `InputError` if the goal names a function that the environment lacks, or cannot be set up in it."""
+    """Raise `InputError` if the goal names a function or state key that the environment lacks, or fails to set up."""
     scenario, expect = goal.environment or Scenario(), goal.expect or Expect()
     named = {
         "environment.calls": ([call.name for call in scenario.calls], toolkit.every),

@@ -13,7 +13,7 @@ Path = tuple[str, ...]
 
 
 def snapshot(value: Any) -> Any:
-    """A copy of `value` as JSON has it. What JSON cannot hold is given by its attributes, or as text."""
+    """A JSON-compatible copy of `value`. What JSON cannot hold is given by its attributes, or as text."""
     plain = partial(to_jsonable_python, fallback=lambda other: getattr(other, "__dict__", None) or str(other))
     try:
         return plain(value)
@@ -23,7 +23,10 @@ def snapshot(value: Any) -> Any:
 
 
 def spelt_out(wanted: Any, state: Any) -> Any:
-    """`wanted`, with each key such as `orders.W1.status` as nested keys, unless `state` has that very key."""
+    """`wanted`, with each dotted key such as `orders.W1.status` as nested keys.
+
+    A key is split only if `state` lacks that very key, and has a mapping under its first part.
+    """
     if not isinstance(wanted, Mapping):
         return wanted
     known, nested = state if isinstance(state, Mapping) else {}, dict[str, Any]()
@@ -36,7 +39,7 @@ def spelt_out(wanted: Any, state: Any) -> Any:
 
 
 def merge(state: dict[Any, Any], changes: Mapping[str, Any]) -> None:
-    """Put `changes` into `state`. Mappings are merged; an empty one, like any other value, replaces what is there."""
+    """Merge `changes` into `state` in place, recursively. An empty mapping, like any other value, replaces the old."""
     for written, value in changes.items():
         key = written if written in state else next((own for own in state if str(own) == written), written)
         if value and isinstance(value, Mapping) and isinstance(state.get(key), dict):
@@ -46,7 +49,7 @@ def merge(state: dict[Any, Any], changes: Mapping[str, Any]) -> None:
 
 
 def differences(before: Any, after: Any, path: Path = ()) -> Iterator[tuple[Path, Any, Any]]:
-    """Each place where two snapshots differ, with what each has there. A missing key is as good as None."""
+    """Yield (path, old value, new value) wherever two snapshots differ. A missing key counts as None."""
     if before == after:
         return
     if isinstance(before, dict) and isinstance(after, dict):

@@ -10,7 +10,7 @@ from usergraph.schema.errors import InputError
 from usergraph.support.secrets import describe_error
 from usergraph.support.validation import explain
 
-_STRICT = ConfigDict(extra="forbid", coerce_numbers_to_str=True, protected_namespaces=())
+_ARGUMENTS_CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, protected_namespaces=())
 
 
 class ArgumentError(Exception):
@@ -18,9 +18,10 @@ class ArgumentError(Exception):
 
 
 class Tool:
-    """The docstring is the description, and the parameters after `state` are the arguments."""
+    """A function as a tool. Its docstring is the description, and its parameters after `state` are the arguments."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
+        """Build the arguments' schema. `InputError` unless `function` is a plain one that takes `state` first."""
         if not inspect.isroutine(function) or inspect.iscoroutinefunction(function):
             raise InputError(f"An environment takes plain functions, without `async` or `@tool`, not {function!r:.80}.")
         self._function, self.name, self.description = function, function.__name__, inspect.getdoc(function) or ""
@@ -32,13 +33,13 @@ class Tool:
                 p.name: (Any if p.annotation is p.empty else p.annotation, ... if p.default is p.empty else p.default)
                 for p in parameters
             }
-            self._arguments = create_model(self.name, __config__=_STRICT, **fields)
+            self._arguments = create_model(self.name, __config__=_ARGUMENTS_CONFIG, **fields)
             self.schema = {key: value for key, value in self._arguments.model_json_schema().items() if key != "title"}
         except Exception as error:
             raise InputError(f"The parameters of `{self.name}` have no schema: {describe_error(error)}") from error
 
     def checked(self, arguments: Any) -> dict[str, Any]:
-        """The arguments in the types that the function declares, or else an `ArgumentError`."""
+        """The arguments in the types that the function declares. Raises `ArgumentError` if they do not fit."""
         if not isinstance(arguments, Mapping):
             raise ArgumentError("The arguments should be a JSON object.")
         try:
@@ -47,8 +48,9 @@ class Tool:
             raise ArgumentError(explain(error, self._arguments.model_fields)) from error
 
     def __call__(self, state: dict[str, Any], arguments: Any) -> Any:
+        """The function's result on `state`, once the arguments are validated. `ArgumentError` if they do not fit."""
         return self._function(state, **self.checked(arguments))
 
     def declaration(self) -> dict[str, Any]:
-        """The tool as a model is told of it."""
+        """The tool's `name`, `description` and `parameters` schema, as function calling takes them."""
         return {"name": self.name, "description": self.description, "parameters": self.schema}
