@@ -36,7 +36,7 @@ def shrink(
     from usergraph.support.secrets import HIDDEN, hide_in_text
     from usergraph.support.threads import wait_for
 
-    stored = dotted_settings(read_record(run_folder(run.expanduser()))["settings"])
+    stored = dotted_settings(read_record(run_folder(run.expanduser()), with_database=False)["settings"])
     check_goal_file(out, [*stored.values(), system, goals], ontology or stored.get("ontology"), may_exist=fresh)
     flags = {"n": n, "system": system, "goals": goals, "ontology": ontology, "environment": environment}
     job = ShrinkJob(run, goal_id, trial, flags | {"reader": reader, "judge": judge}, options.parse_set(set_))

@@ -10,8 +10,9 @@ from typing import Any
 
 from usergraph.files.documents import read_document
 from usergraph.preparation.goal_resources import takes_goal_seed
-from usergraph.preparation.settings import DEFAULTS, WORKSHEET, Settings, make_settings, name_of
+from usergraph.preparation.settings import DEFAULTS, Settings, make_settings, name_of
 from usergraph.schema.errors import InputError
+from usergraph.support.plugins import file_prefix
 from usergraph.support.secrets import HIDDEN, hide_in_options
 from usergraph.support.validation import suggest
 
@@ -79,8 +80,8 @@ def _located(key: str, value: Any, folder: Path | None) -> Any:
         return {k: _located(key if k == "name" else str(k), item, folder) for k, item in value.items()}
     if isinstance(value, list):
         return [_located(key, item, folder) for item in value]
-    if isinstance(value, str) and value.startswith(WORKSHEET):
-        return WORKSHEET + str(_located("ontology", value.removeprefix(WORKSHEET), folder))
+    if isinstance(value, str) and (prefix := file_prefix(value)):
+        return prefix + str(_located("ontology", value.removeprefix(prefix), folder))
     is_path = isinstance(value, str) and key.rpartition(".")[2] in _PATH_KEYS and len(value) < 256
     return (
         str((folder / value).absolute())

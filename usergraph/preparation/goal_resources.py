@@ -14,7 +14,7 @@ from usergraph.inputs.goal_source import GoalList, GoalSource
 from usergraph.inputs.spelling import check_against, check_among
 from usergraph.language.derivation import derive_ontology
 from usergraph.language.generation import Generated
-from usergraph.preparation.ontologies import generator, load_ontology
+from usergraph.preparation.ontologies import goal_generator, load_ontology
 from usergraph.preparation.settings import FROM_ONTOLOGY, Spec
 from usergraph.schema.database import Database
 from usergraph.schema.errors import InputError
@@ -49,11 +49,13 @@ class GoalResources:
         source = build_source(Spec(name)) if name else goals
         given, database = load_ontology(ontology) if ontology is not None else (goals.given, source.database())
         if given and ontology is not None:
-            check_against(goals, derive_ontology([], given, database))
+            # Only the slots' names matter here, so one row with every column stands for each table.
+            columns = {name: [{k: v for row in rows for k, v in row.items()}] for name, rows in database.items()}
+            check_against(goals, derive_ontology([], given, columns))
             for domain, slot in sorted(
                 {(t.domain, s) for goal in goals.goals(None, 0) for t in goal.tasks for s in t.requests}
             ):
-                if domain in database and not any(slot in row for row in database[domain]):
+                if domain in columns and slot not in columns[domain][0]:
                     notice(f"The database of {domain} has no column `{slot}`, so any answer about it counts as true.")
         elif not name and not goals.is_corpus:
             check_among(goals)
@@ -92,7 +94,7 @@ def _source_or_factory(target: Any, ontology: Any) -> Any:
     if isinstance(target, str) and target == FROM_ONTOLOGY:
         if ontology is None:
             raise InputError("--goals ontology draws goals from an ontology. Give one with --ontology FILE.")
-        return generator(ontology)
+        return goal_generator(ontology)
     is_named = isinstance(target, str) and (target.lower() in installed("goals") or target.startswith("python:"))
     return find("goals", target) if is_named else target
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from usergraph.agents.worksheet.defaults import PREFIX
 from usergraph.agents.worksheet.goals import Branches
 from usergraph.agents.worksheet.workbook import Workbook
 from usergraph.files.documents import read_document
@@ -15,30 +16,34 @@ from usergraph.files.tables import TABLES
 from usergraph.inputs.goal_source import GoalSource
 from usergraph.inputs.ontology_files import read_ontology
 from usergraph.language.generation import Generated
-from usergraph.preparation.settings import WORKSHEET
 from usergraph.schema.database import Database
 from usergraph.schema.ontology import Ontology
 
 
 def load_ontology(given: Any) -> tuple[Ontology, Database]:
-    workbook = _workbook(given)
-    return (workbook.ontology(with_examples=True), workbook.database) if workbook else read_ontology(given)
+    """The ontology and its database, from an ontology's file, object or plain data, or from a worksheet's file."""
+    loaded = _load(given)
+    return (loaded.ontology(with_examples=True), loaded.database) if isinstance(loaded, Workbook) else loaded
 
 
-def generator(given: Any) -> Callable[..., GoalSource]:
-    return partial(_generated, given)
+def goal_generator(given: Any) -> Callable[..., GoalSource]:
+    """A function from the options of `--goals ontology` to the source that draws goals from `given`."""
+    return partial(_generated_goals, given)
 
 
-def _generated(given: Any, /, no_match: Annotated[float, Field(ge=0, le=1)] = 0.2) -> GoalSource:
-    workbook = _workbook(given)
-    return Branches(workbook, no_match) if workbook else Generated(*read_ontology(given), no_match)
+def _generated_goals(given: Any, /, no_match: Annotated[float, Field(ge=0, le=1)] = 0.2) -> GoalSource:
+    """A source of goals that go down a worksheet's branches, or that are drawn from an ontology's values."""
+    loaded = _load(given)
+    return Branches(loaded, no_match) if isinstance(loaded, Workbook) else Generated(*loaded, no_match)
 
 
-def _workbook(given: Any) -> Workbook | None:
+def _load(given: Any) -> Workbook | tuple[Ontology, Database]:
+    """The workbook, if `given` names a worksheet by its prefix, a table's suffix or its keys. Else the ontology."""
     if not isinstance(given, str | PathLike):
-        return None
-    path = Path(str(given).removeprefix(WORKSHEET)).expanduser()
-    if str(given).startswith(WORKSHEET) or path.suffix.lower() in TABLES:
+        return read_ontology(given)
+    path = Path(str(given).removeprefix(PREFIX)).expanduser()
+    if str(given).startswith(PREFIX) or path.suffix.lower() in TABLES:
         return Workbook(path)
     data = read_document(path)
-    return Workbook(path) if isinstance(data, dict) and "worksheets" in {str(key).lower() for key in data} else None
+    is_worksheet = isinstance(data, dict) and "worksheets" in {str(key).lower() for key in data}
+    return Workbook(path) if is_worksheet else read_ontology(path)

@@ -23,11 +23,12 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.lenient import lowered
 from usergraph.schema.ontology import DateOrder
 from usergraph.schema.storable import storable
+from usergraph.support.plugins import file_prefix, installed
 from usergraph.support.secrets import hide_in_options
 from usergraph.support.validation import explain, suggest
 
 DEFAULTS = {"strategy": "grounded", "model": "local", "system": "convlab", "goals": "multiwoz"}
-FROM_ONTOLOGY, WORKSHEET = "ontology", "worksheet:"
+FROM_ONTOLOGY = "ontology"
 
 
 def _two_prices(given: Any) -> Any:
@@ -133,8 +134,8 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
     for part in ("strategy", "model", "system", "judge", "reader"):
         if isinstance(values.get(part), list):
             raise InputError(f"{part}: give one. An experiment file takes several under `matrix`.")
-    defaults = _defaults(values)
-    specs = {part: Spec.of((defaults | values)[part], part) for part in (*DEFAULTS, *({"judge"} & values.keys()))}
+    values = _with_defaults(values)
+    specs = {part: Spec.of(values[part], part) for part in (*DEFAULTS, *({"judge"} & values.keys()))}
     specs["reader"] = Spec.of(values.get("reader"), "reader")
     for key, value in (overrides or {}).items():
         part, *path = (step.strip() for step in key.split("."))
@@ -161,18 +162,17 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
     return settings
 
 
-def _defaults(values: dict[str, Any]) -> dict[str, str]:
-    """A worksheet is its own ontology, which is entered in `values`, and an ontology gives goals."""
-    targets = {part: Spec.of(values.get(part), part).target for part in ("goals", "system", "strategy")}
-    names = {part: target if isinstance(target, str) else "" for part, target in targets.items()}
-    for part in ("goals", "system"):
-        if names[part].startswith(WORKSHEET):
-            values.setdefault("ontology", names[part])
-    if names["goals"].startswith(WORKSHEET):
-        values["goals"] = {"name": FROM_ONTOLOGY} | Spec.of(values["goals"], "goals").options
-    if names["strategy"].lower() == "recommender":
-        return DEFAULTS | {"goals": "seekers"}
-    return DEFAULTS | ({"goals": FROM_ONTOLOGY} if "ontology" in values else {})
+def _with_defaults(given: dict[str, Any]) -> dict[str, Any]:
+    """The flags, with what the named parts imply and then the defaults for those still left out.
+
+    A part that implies flags has an entry point of its name in `usergraph.defaults`: a function of which part it
+    is and of the flags, which returns the flags.
+    """
+    for part in ("goals", "system", "strategy"):
+        if isinstance(target := Spec.of(given.get(part), part).target, str):
+            name = file_prefix(target) or target.lower()
+            given = installed("defaults")[name].load()(part, given) if name in installed("defaults") else given
+    return DEFAULTS | ({"goals": FROM_ONTOLOGY} if "ontology" in given else {}) | given
 
 
 def _put(options: dict[str, Any], path: list[str], value: Any) -> None:

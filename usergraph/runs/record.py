@@ -51,8 +51,8 @@ def make_record(settings: Settings, prepared: PreparedRun) -> dict[str, Any]:
         if files := [path for name in names for path in input_files(Path(name).expanduser())]:
             hashes[part] = files_hash(files)
     is_installed = isinstance(settings.goals.target, str) and settings.goals.target.lower() in installed("goals")
-    resources = prepared.resources.name or (settings.goals.target if is_installed else None)
-    base = base_record(prepared.context.scoring, None if prepared.resources.given else resources)
+    source_name = prepared.resources.name or (settings.goals.target if is_installed else None)
+    base = base_record(prepared.context.scoring, None if prepared.resources.given else source_name)
     bot = prepared.context.bot
     base["versions"] |= _convlab_version([source, prepared.resources.source], [bot.goal_source, traits.goal_source])
     return base | {
@@ -74,17 +74,20 @@ def _declared(toolkit: Toolkit) -> dict[str, list[dict[str, Any]]]:
     return hide_in_data({speaker: [tool.declaration() for tool in own.values()] for speaker, own in tools.items()})
 
 
-def base_record(scoring: Scoring, resources: str | None) -> dict[str, Any]:
-    """What it takes to score the dialogues again. `world` is an installed goal source, which has its own database."""
+def base_record(scoring: Scoring, source_name: str | None) -> dict[str, Any]:
+    """The part of a record that it takes to score the dialogues again.
+
+    `source_name` is that of an installed goal source, whose own database is then not stored.
+    """
     return {
         "format_version": FORMAT_VERSION,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {package: version(package) for package in _PACKAGES}
-        | _convlab_version(scoring.scorers.values(), [resources]),
+        | _convlab_version(scoring.scorers.values(), [source_name]),
         "reader": scoring.reader.name,
-        "world": resources,
+        "world": source_name,
         "ontology": scoring.ontology.model_dump(exclude_defaults=True),
-        "database": {} if resources else scoring.database,
+        "database": {} if source_name else scoring.database,
     }
 
 

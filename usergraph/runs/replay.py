@@ -17,7 +17,7 @@ _LEFT_BEHIND = ("min_success", "budget_tokens", "budget_minutes", "engine", "wor
 def settings_as_in(run: Path, flags: Mapping[str, Any], options: Mapping[str, Any]) -> Settings:
     """The run's settings, under those that are given now. A part that is named again loses its stored options."""
     folder = run_folder(run.expanduser())
-    stored = read_record(folder)["settings"]
+    stored = read_record(folder, with_database=False)["settings"]
     if "system" not in stored and flags.get("system") is None:
         raise InputError(f"{folder} holds scored transcripts, and names no bot. Give --system.")
     kept = {key: value for key, value in stored.items() if key in Settings.model_fields and key not in _LEFT_BEHIND}

@@ -123,7 +123,7 @@ class Rescoring:
             raise InputError(f"{out} holds a run. Use another --out, or --fresh to replace it.")
         is_in_place = bool(out and (out / RECORD).exists() and out.samefile(self.source))
         if out and is_in_place:
-            self._keep_settings(read_record(out)["settings"])
+            self._keep_settings(read_record(out, with_database=False)["settings"])
         humans = _recorded(self.against)[0] if self.against else None
         if self.scoring.judge:
             self.scoring.judge.load()

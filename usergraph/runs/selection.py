@@ -38,7 +38,7 @@ def _named(name: str, goals: Sequence[Goal]) -> list[str]:
 
 
 def _failed(folder: Path, goals: Sequence[Goal]) -> set[str]:
-    if read_record(folder).get("exploration"):
+    if read_record(folder, with_database=False).get("exploration"):
         raise InputError(f"--only-failed: {folder} holds a search. `usergraph shrink` makes a goal of each failure.")
     verdicts = [(dialogue.id, dialogue.success) for dialogue in read_dialogues(folder)]
     failed = {goal_id for goal_id, success in verdicts if success is False}

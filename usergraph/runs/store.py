@@ -241,8 +241,8 @@ def _is_exploration(folder: Path) -> bool:
 
 
 def record_in(folder: Path) -> dict[str, Any] | None:
-    """The record of the run in `folder`. What is wrong with a damaged one is said when the folder is opened."""
+    """The record of the run in `folder` without a large database, or None if it is missing or damaged."""
     try:
-        return read_record(folder)
+        return read_record(folder, with_database=False)
     except InputError:
         return None

@@ -20,7 +20,11 @@ Key = tuple[str, int]
 Record = TypeVar("Record", bound=BaseModel)
 
 
-def read_record(folder: Path) -> dict[str, Any]:
+def read_record(folder: Path, *, with_database: bool = True) -> dict[str, Any]:
+    """The contents of `run.json`. Unless `with_database`, a large database stays packed in its own file.
+
+    Raises InputError if the folder has none, or one that is damaged or in a newer format.
+    """
     path = folder / RECORD
     if not path.is_file():
         raise InputError(f"{folder} is not a run folder: it has no {RECORD}.")
@@ -31,7 +35,7 @@ def read_record(folder: Path) -> dict[str, Any]:
         raise InputError(f"{path} is damaged, or is not usergraph's.") from error
     if is_newer:
         raise InputError(f"{folder} was written by a newer usergraph (format {record['format_version']}). Upgrade.")
-    return whole_record(record, folder)
+    return whole_record(record, folder) if with_database else record
 
 
 def scan_dialogues(folder: Path) -> Iterator[tuple[int, Dialogue]]:

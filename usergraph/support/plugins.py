@@ -15,13 +15,20 @@ from usergraph.schema.errors import InputError
 from usergraph.support.secrets import describe_error
 from usergraph.support.validation import explain, suggest
 
-Group = Literal["strategies", "systems", "goals", "scorers"]
+Group = Literal["strategies", "systems", "goals", "scorers", "defaults"]
 T = TypeVar("T")
 
 
 @cache
 def installed(group: Group) -> dict[str, EntryPoint]:
+    """The entry points of the group `usergraph.GROUP`, by name."""
     return {point.name: point for point in entry_points(group=f"usergraph.{group}")}
+
+
+def file_prefix(spec: str) -> str:
+    """The start of a spec that names an installed bot and its file, as `worksheet:` does in `worksheet:FILE`, or ""."""
+    name, colon, _ = spec.partition(":")
+    return name + colon if colon and name + colon in installed("systems") else ""
 
 
 def find(group: Group, name: str) -> Any:

@@ -16,10 +16,10 @@ from usergraph.language.generation import Generated
 from usergraph.models.variables import provider_of, provider_variables
 from usergraph.preparation.goal_resources import build_source
 from usergraph.preparation.prepared_run import PreparedRun, worker_context
-from usergraph.preparation.settings import WORKSHEET, Settings, Spec
+from usergraph.preparation.settings import Settings, Spec
 from usergraph.runs.record import input_files
 from usergraph.schema.errors import InputError
-from usergraph.support.plugins import import_object
+from usergraph.support.plugins import file_prefix, import_object
 
 _MOST_BYTES = 1_000_000_000
 
@@ -104,8 +104,8 @@ def _relocated(value: Any, moved: dict[str, Path]) -> Any:
         return {key: _relocated(item, moved) for key, item in value.items()}
     if isinstance(value, list):
         return [_relocated(item, moved) for item in value]
-    if isinstance(value, str) and value.startswith(WORKSHEET):
-        return WORKSHEET + str(_relocated(value.removeprefix(WORKSHEET), moved))
+    if isinstance(value, str) and (prefix := file_prefix(value)):
+        return prefix + str(_relocated(value.removeprefix(prefix), moved))
     return str(moved.get(os.fspath(value), value)) if isinstance(value, str | os.PathLike) else value
 
 
