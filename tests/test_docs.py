@@ -1,6 +1,7 @@
 """Each page's `sh` and `python` blocks run in order, in an empty folder. A block with a title is a file.
 
 So do those of the first release, in `stored/docs-1`, unless today's page begins with the very same.
+In a tutorial, a `text` block quotes the output of the block before it.
 """
 
 import os
@@ -22,7 +23,14 @@ RUNNERS = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}
 
 
 def blocks(page):
-    return [block for block in BLOCK.findall(page.read_text()) if block[0] in RUNNERS or block[1]]
+    languages = [*RUNNERS, "text"] if page.name.startswith("tutorial-") else RUNNERS
+    return [block for block in BLOCK.findall(page.read_text()) if block[0] in languages or block[1]]
+
+
+def first_missing_line(quoted, output):
+    """The first quoted line that the output lacks, or has out of order. Spacing does not count, and `...` is a gap."""
+    remaining = (line.split() for line in output.splitlines())
+    return next((line for line in quoted.splitlines() if line != "..." and line.split() not in remaining), None)
 
 
 def is_run_today(released):
@@ -37,17 +45,30 @@ RELEASED = [page for page in sorted((ROOT / "tests" / "stored" / "docs-1").glob(
 def test_the_examples_run(page, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "USERGRAPH_READER": "rules" if page.name in BY_RULES else ""}
+    environment["COLUMNS"] = "80"
+    printed = tmp_path / "output.txt"
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     with ExitStack() as servers:
         for language, title, code in blocks(page):
             if title:
                 (tmp_path / title).write_text(code)
                 continue
-            with (tmp_path / "output.txt").open("w") as output:
+            if language == "text":
+                assert first_missing_line(code, printed.read_text()) is None, printed.read_text()
+                continue
+            with printed.open("w") as output:
                 options = {"cwd": tmp_path, "env": environment, "stdout": output, "stderr": output}
                 process = subprocess.Popen([*RUNNERS[language], code], start_new_session=True, **options)
             servers.callback(stop_group, process.pid)
-            assert process.wait() == 0, f"{code}\n{(tmp_path / 'output.txt').read_text()}"
+            assert process.wait() == 0, f"{code}\n{printed.read_text()}"
+
+
+@pytest.mark.parametrize(
+    ("quoted", "missing"),
+    [("a 1\n...\n  c   3", None), ("a 1\nb 7", "b 7"), ("c 3\na 1", "a 1"), ("b", "b")],
+)
+def test_quoted_output_is_matched_in_whole_lines_and_in_order(quoted, missing):
+    assert first_missing_line(quoted, "a  1\nb  2\nc  3\n") == missing
 
 
 def stop_group(leader):
