@@ -144,7 +144,8 @@ def test_a_part_that_answers_in_another_shape_is_named(data):
 def test_a_run_is_scored_against_another(runs):
     found = json.loads(usergraph("score", "terse_0", "--against", "plain_0", "--json", cwd=runs).stdout)
     assert found["diversity"]["length"] < found["diversity"]["people"]["length"]
-    assert found["likeness"]["ds_kl"] >= 0
+    itself = json.loads(usergraph("score", "plain_0", "--against", "plain_0", "--json", cwd=runs).stdout)
+    assert itself["likeness"]["ds_kl"] == 0 < found["likeness"]["ds_kl"]
 
 
 def test_bots_that_tie_are_not_shown_in_an_order():

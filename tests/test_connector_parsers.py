@@ -94,6 +94,13 @@ def test_any_answer_is_a_reply_or_the_bots_fault(sent, path, has_calls):
 
 
 @quick
+@given(st.text(min_size=1).filter(str.strip), values)
+def test_a_reply_is_read_as_it_was_sent_whatever_lies_beside_it(text, beside):
+    answer = asyncio.run(whole_answer(json.dumps({"beside": beside, "reply": text})))
+    assert reply_in(answer, Connector(url="http://127.0.0.1"), CallLog(), "Hi.").reply == text
+
+
+@quick
 @given(routes, st.sampled_from(["", "$."]))
 def test_a_path_may_be_written_as_in_jsonpath_or_with_numbers_between_dots(route, prefix):
     path = prefix + ".".join("0" if step == 0 else json.dumps(step) for step in route)

@@ -60,7 +60,8 @@ def test_an_invitation_to_ask_gets_the_question():
 def test_values_after_please_confirm_want_a_yes(reader):
     task = {"domain": "table", "intent": "book", "booking": {"area": "terrace", "people": "2"}}
     reply = "Please confirm: a table, area terrace, for 2 people. Shall I go ahead?"
-    assert "terrace" not in answers(task, reply, reader=reader)[0]
+    (answer,) = answers(task, reply, reader=reader)
+    assert (answer.startswith(("Yes", "Sure", "Okay")), "terrace" in answer) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,7 @@ def test_generated_goals_can_be_met_and_a_longer_list_starts_the_same():
     goals, database = load_goals("multiwoz", n=150, seed=5), convlab().policy.Database()
     assert goals[:20] == load_goals("multiwoz", n=20, seed=5)
     assert goals[0].tasks != load_goals("multiwoz", n=1, seed=6)[0].tasks
+    assert any("fail_info" in wanted for goal in goals for wanted in to_convlab(goal).values())
     for goal in goals:
         for domain, wanted in to_convlab(goal).items():
             if domain != "taxi":

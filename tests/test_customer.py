@@ -112,7 +112,7 @@ def test_the_answer_to_a_side_question_is_not_the_one_that_the_goal_wants():
     replies = [DONE, "Yes, and it costs $2.", "We always aim to offer good value."]
     dialogue = play(*replies, goal=PRICED, max_turns=12, side_question=True)
     assert moves(dialogue)[1:3] == ["side_question", "request"]
-    assert not dialogue.success
+    assert (dialogue.success, dialogue.blame.party) == (False, "system")
 
 
 @pytest.mark.parametrize(
@@ -159,4 +159,6 @@ def test_putting_a_fact_right_is_not_the_task():
 
 
 def test_someone_elses_number_is_not_the_customers():
-    assert "C-48213" not in texts(play("What is the driver's licence number?"))[2]
+    answer = texts(play("What is the driver's licence number?"))[2]
+    assert re.search("don't (know|have) (the|my) driver's licence number", answer)
+    assert "C-48213" not in answer

@@ -105,7 +105,7 @@ def test_neither_side_sees_the_others_insides():
     model = saying("Hi", "Bye.")
     dialogue = talk(model, bot, PIZZA | {"variables": {"account": "test-7"}})
     assert (dialogue.turns[1].text, dialogue.turns[1].state) == ("6", {"inner": "cogs"})
-    assert not any("test-7" in prompt or "cogs" in prompt for prompt in model.prompts)
+    assert [("test-7" in prompt, "cogs" in prompt) for prompt in model.prompts] == [(False, False)] * 2
 
 
 def test_a_secret_among_the_variables_reaches_the_bot_and_no_file(tmp_path):

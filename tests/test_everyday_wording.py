@@ -26,6 +26,9 @@ def play(*replies, task=YOGA):
         "Do you want it? This can't be undone.",
         "Shall I do it? You cannot change it afterwards.",
         "Friday isn't a problem. Book it?",
+        "Ready for me to finalise it?",
+        "All good on your end?",
+        "Just nod and it's yours.",
     ],
 )
 def test_a_go_ahead_is_given_however_it_is_asked_for(question):
@@ -73,14 +76,43 @@ def test_bad_news_after_a_yes_is_none(reply):
     assert (success, moves[-1]) == (False, "give_up" if "Sorry, no" in reply else "goodbye")
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The instructor called in sick.",
+        "Another member beat you to it.",
+        "Your card bounced.",
+        "You are third in the queue for a place.",
+        "A manager has yet to sign this off.",
+        "Your request has been logged for review.",
+        "That session has been scrapped.",
+        "Your place has been given to someone else.",
+    ],
+)
+def test_bad_news_that_no_pattern_lists_is_left_unscored(reply):
+    """Not all of it is: test_local_reader.py has three replies that the rules pass."""
+    assert play(f"{RECAP} {GO_AHEAD}", reply, "Bye.") == (None, ["confirm", "check", "goodbye"])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    ["Your place has been registered.", "I've enrolled you.", "The mat is yours.", "That's you on the register."],
+)
+def test_good_news_that_no_pattern_lists_is_left_unscored(reply):
+    assert play(f"{RECAP} {GO_AHEAD}", reply, "Bye.") == (None, ["confirm", "check", "goodbye"])
+
+
 @pytest.mark.parametrize("reply", ["Wonderful, your mat is waiting!", "Bananas are yellow."])
 def test_news_that_the_rules_cannot_tie_to_the_task_is_not_scored(reply):
     assert play(f"{RECAP} {GO_AHEAD}", reply, "Bye.") == (None, ["confirm", "check", "goodbye"])
 
 
-def test_a_waiting_list_is_no_bad_news_for_someone_who_came_for_it():
-    task = YOGA | {"intent": "join waitlist"}
-    assert play(f"{RECAP} {GO_AHEAD}", "I've added you to the waitlist.", "Bye.", task=task)[0] is not False
+@pytest.mark.parametrize(
+    ("reply", "success"), [("You've joined the waitlist.", True), ("I've added you to the waitlist.", None)]
+)
+def test_a_waiting_list_is_no_bad_news_for_someone_who_came_for_it(reply, success):
+    tasks = YOGA | {"intent": "join waitlist"}, YOGA
+    assert [play(f"{RECAP} {GO_AHEAD}", reply, "Bye.", task=task)[0] for task in tasks] == [success, False]
 
 
 def test_a_status_is_no_bad_news():
@@ -102,6 +134,8 @@ def test_a_yes_to_what_is_done_does_not_open_it_again():
         "Friday isn't possible.",
         "I'm afraid we're chock-a-block on Friday.",
         "The studio is being painted, so please choose another day.",
+        "Friday won't work, sadly.",
+        "No classes run on Friday.",
     ],
 )
 def test_a_refusal_brings_the_fallback(refusal):

@@ -49,6 +49,9 @@ def test_a_call_that_worked_shows_what_the_words_do_not():
         "Error: none left",
         {"data": {"errors": ["x"]}},
         "Call timed out",
+        "ConnectionError: refused",
+        "Traceback (most recent call last): KeyError",
+        {"status": 503},
         {"rented": False},
     ],
 )

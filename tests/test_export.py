@@ -55,8 +55,8 @@ def test_the_bots_example_holds_what_its_model_was_sent(shop):
     folder, request = shop
     (example,) = map(json.loads, exported(folder / "run", "--format=openai", "--only-successful").splitlines())
     messages = example["messages"]
-    for message in TypeAdapter(list[ChatCompletionMessageParam]).validate_python(messages):
-        assert all(call["type"] == "function" for call in message.get("tool_calls", []))
+    validated = TypeAdapter(list[ChatCompletionMessageParam]).validate_python(messages)
+    assert [call["type"] for message in validated for call in message.get("tool_calls", [])] == ["function"] * 2
     assert TypeAdapter(list[ChatCompletionToolParam]).validate_python(example["tools"]) == request["tools"]
     said = [
         [(each["role"], each["content"]) for each in side if each.get("content")]
@@ -138,6 +138,7 @@ def test_convlabs_loaders_read_it(multiwoz, loaders, monkeypatch):
     assert [sample["utterance"] for sample in samples] == [turn.text for turn in said]
     assert [sum(map(len, sample["dialogue_acts"].values())) for sample in samples] == [len({*t.acts}) for t in said]
     states = [sample["state"] for sample in loaders.load_dst_data(dataset)["train"]]
+    assert len(states) == len(said)
     assert all({domain: dict.fromkeys(slots, "") for domain, slots in s.items()} == ontology["state"] for s in states)
     booked = [turn["booked"] for turn in loaders.load_policy_data(dataset)["train"]]
     references = {entry["reference"] for each in booked for made in each.values() for entry in made}
@@ -145,9 +146,10 @@ def test_convlabs_loaders_read_it(multiwoz, loaders, monkeypatch):
         ""
     }
     assert any("[(" in placeholder for placeholder in loaders.create_delex_data(dataset)[1])  # It checks each span.
-    for sample in samples:
-        for act in sample["dialogue_acts"]["categorical"]:
-            assert act["value"] in ontology["domains"][act["domain"]]["slots"][act["slot"]]["possible_values"]
+    categorical = [act for sample in samples for act in sample["dialogue_acts"]["categorical"]]
+    assert categorical
+    for act in categorical:
+        assert act["value"] in ontology["domains"][act["domain"]]["slots"][act["slot"]]["possible_values"]
 
 
 def test_it_has_the_shape_of_convlabs_own_data(multiwoz, data):

@@ -65,34 +65,40 @@ def test_somebody_elses_file_in_the_folder_is_kept(here, name):
     assert f"{name} is not usergraph's" in done.stderr
 
 
+INPUT, FOREIGN, OF_A_RUN, PART = "is an input", "is not usergraph's", "a file of a run's", "scored in part"
+
+
 @pytest.mark.parametrize(
-    "command",
+    ("command", "reason"),
     [
-        "score run --out run --fresh -n 2",
-        "score run/dialogues.jsonl --out run --fresh -n 1",
-        "score logs/dialogues.jsonl --out logs --fresh -n 1",
-        "score logs/dialogues.jsonl --against run --out ./run/../run --fresh",
-        "score run --junit goals.json",
-        "run --system python:pizzeria:bot --goals goals.json --strategy few-shot --set strategy.shots=run --out run"
-        " --fresh",
-        "goals goals.json -n 1 --out goals.json --fresh",
-        "goals goals.json --out run/run.json --fresh",
-        "goals --ontology ontology.json --out menu.json --fresh",
-        "export run --format openai --out pizzeria.py --fresh",
-        "score run --out new --junit new/dialogues.jsonl",
-        "shrink run small --out goals.json --fresh",
-        "report run --out pizzeria.py --format markdown",
-        "report run --out run/dialogues.jsonl --format csv",
+        ("score run --out run --fresh -n 2", PART),
+        ("score run/dialogues.jsonl --out run --fresh -n 1", PART),
+        ("score logs/dialogues.jsonl --out logs --fresh -n 1", INPUT),
+        ("score logs/dialogues.jsonl --against run --out ./run/../run --fresh", INPUT),
+        ("score run --junit goals.json", FOREIGN),
+        (
+            "run --system python:pizzeria:bot --goals goals.json --strategy few-shot --set strategy.shots=run --out run"
+            " --fresh",
+            INPUT,
+        ),
+        ("goals goals.json -n 1 --out goals.json --fresh", INPUT),
+        ("goals goals.json --out run/run.json --fresh", OF_A_RUN),
+        ("goals --ontology ontology.json --out menu.json --fresh", INPUT),
+        ("export run --format openai --out pizzeria.py --fresh", FOREIGN),
+        ("score run --out new --junit new/dialogues.jsonl", OF_A_RUN),
+        ("shrink run small --out goals.json --fresh", INPUT),
+        ("report run --out pizzeria.py --format markdown", FOREIGN),
+        ("report run --out run/dialogues.jsonl --format csv", FOREIGN),
     ],
 )
-def test_an_input_is_never_replaced(here, command):
+def test_an_input_is_never_replaced(here, command, reason):
     (here / "ontology.json").write_text(json.dumps({"domains": {"pizza": {"database": "menu.json"}}}))
     (here / "menu.json").write_text(json.dumps([{"name": "Roma", "size": "large"}]))
     (here / "logs").mkdir()
     shutil.copy("run/dialogues.jsonl", "logs")
     before, done = contents(here), usergraph(*command.split())
     assert (done.returncode, contents(here)) == (2, before), done.stderr
-    assert "not be replaced" in done.stderr or "scored in part" in done.stderr or "of a run's" in done.stderr
+    assert reason in " ".join(done.stderr.split())
 
 
 def test_our_own_reports_are_replaced(here):

@@ -79,7 +79,7 @@ def test_a_dialogue_that_is_not_over_blames_nobody_for_leaving():
     so_far, left = user.score("stay", FOREIGN), user.score("stay", [*FOREIGN, "Thanks, goodbye.", "Goodbye."])
     assert (so_far.success, so_far.end_reason, so_far.blame.party) == (False, "max_turns", "unknown")
     assert (left.success, left.end_reason, left.blame.party) == (False, "user_done", "simulator")
-    assert not user.score("stay", []).success
+    assert user.score("stay", []).success is False
 
 
 def test_a_history_may_go_on_after_the_users_goodbye():

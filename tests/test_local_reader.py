@@ -36,6 +36,16 @@ def test_the_verdict_and_the_party(case):
     assert ("pass" if dialogue.success else dialogue.blame and dialogue.blame.party) == case["verdict"], str(dialogue)
 
 
+@pytest.mark.parametrize(
+    "reply", ["Your booking has been blocked.", "You have been placed on standby.", "The scheduler crashed."]
+)
+def test_bad_news_in_the_grammar_of_a_confirmation_fails(reply):
+    """The rules take such a reply for a booking."""
+    task = {"domain": "class", "intent": "book", "booking": {"day": "Friday", "time": "18:00"}}
+    lines = ["Book a class on Friday at 18:00.", "Friday at 6pm. Shall I go ahead?", "Yes.", reply]
+    assert scored_lines(lines, {"tasks": [task]}, "local").success is False
+
+
 def test_every_item_has_a_quote_that_is_in_the_plain_text():
     reading = (
         after_yes("## Suspended\n\nYour subscription is **suspended** in *March*. Why the break?").turns[3].reading

@@ -151,7 +151,7 @@ def test_a_fee_that_does_not_exist_is_told_from_one_that_is_not_known(reply, row
 
 
 def test_to_name_a_place_is_not_to_book_it():
-    assert success([MEAL], "Book the restaurant Olive Tree at 19:00.", "It's called Olive Tree.") is not True
+    assert success([MEAL], "Book the restaurant Olive Tree at 19:00.", "It's called Olive Tree.") is False
 
 
 def test_a_time_stays_with_the_task_in_hand():

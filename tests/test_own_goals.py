@@ -1,6 +1,9 @@
 """Goals from spreadsheets, ontologies, prose and public corpora."""
 
+import csv
+import io
 import json
+import re
 
 import pytest
 from command import usergraph
@@ -66,6 +69,17 @@ def test_any_table_is_read_or_refused(tmp_path_factory, text):
         assert "goals.csv" in str(error)
     else:
         assert all(name and cell for row in rows.values() for name, cell in row.items())
+
+
+CELLS = st.from_regex(r'[ab][ab1,;|":= ]{0,6}[ab]', fullmatch=True)
+
+
+@given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=4), st.sampled_from(",;\t"))
+def test_a_table_is_read_back_as_it_was_written(tmp_path_factory, rows, delimiter):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([("id", "domain"), *rows])
+    table = read_table(written(tmp_path_factory.getbasetemp(), text.getvalue()))
+    assert table == {number: {"id": a, "domain": b} for number, (a, b) in enumerate(rows, start=2)}
 
 
 @pytest.mark.parametrize("ontology", [None, {"domains": {"visit": {"slots": ["branch", "time", "price"]}}}])
@@ -149,9 +163,20 @@ def test_both_clocks_tell_the_same_time(hour, minute):
 
 
 @given(st.lists(st.sampled_from(["one", "hundred", "and", "a", "31st", "of", "may", "$", "9", "pm", "²", "٣", "."])))
-def test_no_words_break_the_shapes(parts):
+def test_a_value_is_well_formed_and_read_only_from_the_whole_text(parts):
     text = " ".join(parts)
-    assert all(read(text) is None or parts for read in (as_amount, as_date, as_number, as_time))
+    for read, shape in ((as_amount, r"\d+(\.\d+)?"), (as_number, r"\d+"), (as_time, r"([01]\d|2[0-3]):[0-5]\d")):
+        assert (value := read(text)) is None or re.fullmatch(shape, value), (read, value)
+    assert as_date(text) is None or "31st" in parts or "may" in parts
+    assert [read(f"{text} kayaks") for read in (as_amount, as_date, as_number, as_time)] == [None] * 4
+
+
+@given(st.integers(1, 9), st.integers(2, 9), st.integers(1, 9))
+def test_a_number_in_words_is_its_figure(hundreds, tens, units):
+    digits = ["_", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+    decades = ["_", "_", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+    text, figure = f"{digits[hundreds]} hundred and {decades[tens]} {digits[units]}", f"{hundreds}{tens}{units}"
+    assert (as_number(text), as_amount(f"{text} euros")) == (figure, figure)
 
 
 def test_what_a_small_model_would_drop_from_prose_is_kept():

@@ -58,7 +58,10 @@ def test_a_run_in_format_1_resumes_with_the_rules(tmp_path, monkeypatch):
 
 def test_a_run_in_format_1_can_be_reported_compared_and_scored(tmp_path):
     folder = HERE / "stored" / "format-1"
-    for command in (["report", folder, "--out", "r.html"], ["compare", folder, folder], ["score", folder]):
-        assert "Traceback" not in (done := usergraph(*command, cwd=tmp_path)).stderr
-        assert done.returncode in (0, 3), done.stderr
-    assert (tmp_path / "r.html").exists()
+    commands = ["report", folder, "--out", "r.html"], ["compare", folder, folder, "--json"], ["score", folder, "--json"]
+    reported, compared, scored = (usergraph(*command, cwd=tmp_path) for command in commands)
+    assert [done.returncode for done in (reported, compared, scored)] == [0, 0, 0]
+    assert "format-1" in (tmp_path / "r.html").read_text()
+    assert [each["difference"] for each in json.loads(compared.stdout)["comparisons"]] == [0]
+    summary = json.loads(scored.stdout)
+    assert (summary["scored"], summary["success"]["rate"], summary["blame"]) == (1, 0, {"system": 1})

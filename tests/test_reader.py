@@ -72,8 +72,16 @@ def test_a_booking_belongs_to_the_domain_being_talked_of():
 
 
 @given(st.text(), st.sampled_from(["user", "system"]))
-def test_any_text_gives_well_formed_acts(text, speaker):
-    assert all(act.intent and act.domain for act in read_turn(text, speaker, []))
+def test_any_text_gives_acts_in_multiwozs_domains(text, speaker):
+    domains = {"general", "attraction", "hotel", "restaurant", "taxi", "train"}
+    assert {act.domain for act in read_turn(text, speaker, [])} <= domains
+
+
+@given(st.permutations(["ely", "norwich", "stevenage", "leicester"]), st.sampled_from(["monday", "thursday", "sunday"]))
+def test_a_trains_stations_keep_their_roles(stations, day):
+    start, end = stations[:2]
+    acts = read(f"Get me on a train from {start.title()} to {end.title()} this {day.title()}.")
+    assert acts == {f"inform.train.departure.{start}", f"inform.train.destination.{end}", f"inform.train.day.{day}"}
 
 
 @given(st.integers(0, 23), st.integers(0, 59), st.sampled_from(["{}:{:02} {}m", "{}.{:02}{}m", "{}:{:02} {}.m."]))

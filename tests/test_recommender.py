@@ -85,7 +85,9 @@ def test_reward_and_success_rate_are_as_defined():
     def deaf_to_questions(message, session_id):
         return "Sorry, I don't understand." if "?" in message else "What else do you enjoy?"
 
-    for dialogue in against(deaf_to_questions, 5, max_turns=6).dialogues:
+    dialogues = against(deaf_to_questions, 5, max_turns=6).dialogues
+    assert {"?" in turn.text for dialogue in dialogues for turn in dialogue.turns[::2]} == {True, False}
+    for dialogue in dialogues:
         tried = [(turn.details["action"], "?" not in turn.text) for turn in dialogue.turns[::2]]
         fitting = [action for action, is_heard in tried if is_heard and action not in ("inquire", "navigate")]
         reward = max(20 - 4 * len(dict(tried).keys() - set(fitting)) - len(tried), 0)

@@ -73,7 +73,7 @@ def test_few_shot_makes_one_call_with_the_same_shots_each_turn(shots):
     dialogue = talk(model, strategy={"name": "few-shot", "shots": shots, "retriever": "random"})
     first, second = (prompt.partition("### REQUIREMENTS")[0] for prompt in model.prompts)
     assert (first == second, first.count("### EXAMPLE")) == (True, 2)
-    assert all(f"CUSTOMER: I am {name}." in first for name in dialogue.turns[0].details["shots"])
+    assert [f"CUSTOMER: I am {name}." in first for name in dialogue.turns[0].details["shots"]] == [True, True]
 
 
 def test_overflow_drops_shots_whole_before_any_turn(shots, server):

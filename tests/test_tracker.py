@@ -93,7 +93,9 @@ def test_the_local_tracker_keeps_to_values_that_were_said():
     dialogue = talk("local", "convlab", goal, strategy=strategy, max_turns=4)
     last = dialogue.turns[-2].details["tracker"]
     assert last["state"]["restaurant"]["wants"] == {"food": "thai"}
-    assert all(value in " ".join(texts(dialogue, "system")) for value in last["state"]["restaurant"]["told"].values())
+    told = last["state"]["restaurant"]["told"]
+    assert "phone" in told
+    assert all(value in " ".join(texts(dialogue, "system")) for value in told.values())
 
 
 def test_a_goal_in_prose_is_not_played_until_it_has_tasks():

@@ -62,7 +62,7 @@ def test_a_no_about_something_else_does_not_undo_a_booking():
         "It has been booked, but the flat does not allow pets.",
     ]
     assert success(PETS, *lines)
-    assert not success(PETS, lines[0], "It could not be booked, and the flat does not allow pets.")
+    assert success(PETS, lines[0], "It could not be booked, and the flat does not allow pets.") is False
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,8 @@ def test_a_tool_call_outranks_the_words(day, is_right):
 
 def test_a_greeting_is_no_time_of_day():
     task = {"domain": "visit", "booking": {"time slot": "morning"}}
-    assert not success(task, "Good morning. Book a visit.", "It has been booked.")
+    assert success(task, "Good morning. Book a visit.", "It has been booked.") is False
+    assert success(task, "Hello. Book a visit in the morning.", "It has been booked.") is True
 
 
 @pytest.mark.parametrize(("reply", "success"), [("Your reference is 84228289.", False), ("Call 84228289.", True)])
@@ -180,7 +181,7 @@ def test_opening_hours_refuse_nothing():
     task = {"domain": "gym", "constraints": {"city": "Leeds"}, "requests": ["hours"]}
     goal = {"tasks": [task], "expect": {"outcome": "refused"}}
     bot = replying("We are closed on Sunday, and else open from 9 to 5.")
-    assert not talk(saying("What are the hours of the gym in Leeds? [END]"), bot, goal).success
+    assert talk(saying("What are the hours of the gym in Leeds? [END]"), bot, goal).success is False
 
 
 def test_a_question_that_is_turned_down_leaves_the_booking_standing():
@@ -224,7 +225,12 @@ def test_a_correction_that_is_ignored_is_named():
 
 @pytest.mark.parametrize(
     ("reply", "is_refusal"),
-    [("Sorry, I can't do that.", True), ("Sorry, I can't reach our booking system. Try again later.", False)],
+    [
+        ("Sorry, I can't do that.", True),
+        ("Sorry, I can't reach our booking system. Try again later.", False),
+        ("Sorry, our calendar keeps crashing.", False),
+        ("Sorry, the depot's computer has frozen.", False),
+    ],
 )
 def test_a_breakdown_is_no_refusal(reply, is_refusal):
     assert grounded(replying(reply), REDELIVERY, expect={"outcome": "refused"}).success is is_refusal
@@ -232,4 +238,5 @@ def test_a_breakdown_is_no_refusal(reply, is_refusal):
 
 def test_another_things_price_is_no_answer():
     task = {"domain": "gym", "constraints": {"city": "Leeds"}, "requests": ["price"]}
-    assert not success(task, "How much is the gym in Leeds?", "I don't have the Leeds price to hand. Parking is £2.")
+    replies = "I don't have the Leeds price to hand. Parking is £2.", "In Leeds it is £2."
+    assert [success(task, "How much is the gym in Leeds?", reply) for reply in replies] == [False, True]

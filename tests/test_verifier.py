@@ -1,4 +1,5 @@
 import random
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -74,6 +75,17 @@ def test_any_wording_of_the_plan_passes(text, planned):
 )
 def test_a_wrong_wording_is_refused_by_name(text, planned, problem):
     assert problem in faults(text, planned)
+
+
+FRAMES = ["A {} view would suit us.", "We were dreaming of waking up to the {}.", "Got anything overlooking the {}?"]
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+@pytest.mark.parametrize(("planned", "other"), list(permutations(["lake", "forest", "glacier"], 2)))
+def test_in_any_sentence_the_planned_value_passes_and_another_is_named(frame, planned, other):
+    wish = informs("cabin", view=planned)
+    assert faults(frame.format(planned), wish) == []
+    assert faults(frame.format(other), wish) == [f"lacks view {planned}", f"adds view {other}"]
 
 
 @pytest.mark.parametrize(
