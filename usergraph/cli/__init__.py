@@ -1,1 +1,1 @@
-"""The commands, and nothing else."""
+"""The command line: each command's flags, and what it prints."""

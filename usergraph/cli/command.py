@@ -14,9 +14,13 @@ _OUR_JUNIT = r"<\?xml version='1.0' encoding='utf-8'\?>\s*<testsuites( />|>\s*<t
 
 
 class Command(TyperCommand):
-    """One that leaves no earlier JUnit file however it fails, and tells of a flag whose first value is dropped."""
+    """A command that first removes an earlier JUnit file, and warns of a repeated flag that takes one value.
+
+    The file goes first so that no stale one is left, however the command fails.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Remove any earlier `--junit` file, warn of repeated single-value flags, then parse `args` as Typer does."""
         if "--help" not in args and any("--junit" in each.opts for each in self.params) and (path := _junit_path(args)):
             _remove_junit(path)
         for flag, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
@@ -28,14 +32,17 @@ class Command(TyperCommand):
 
 
 def _junit_path(args: list[str]) -> Path | None:
-    """The last value of --junit. The arguments are searched unparsed, since a mistyped flag ends the parsing."""
+    """The last value of --junit, or None. The arguments are searched unparsed, since a mistyped flag ends parsing."""
     words = [word for arg in args for word in (arg.split("=", 1) if arg.startswith("--junit=") else [arg])]
     paths = [Path(value) for flag, value in pairwise(words) if flag == "--junit"]
     return paths[-1] if paths else None
 
 
 def _remove_junit(path: Path) -> None:
-    """Remove an earlier JUnit file of ours. Any other file there is an `InputError`."""
+    """Delete the JUnit file that usergraph wrote at `path` earlier, if there is one.
+
+    Raises `InputError` if another file is there, if the name is that of a run's file, or if it cannot be deleted.
+    """
     from usergraph.runs.store import RUN_FILES
 
     if path.name in RUN_FILES:

@@ -12,7 +12,9 @@ from usergraph.cli import options
 _MOST_NAMED = 20
 
 
-class Format(StrEnum):
+class TableFormat(StrEnum):
+    """The formats in which `usergraph compare` prints its tables."""
+
     TEXT = "text"
     MARKDOWN = "markdown"
     CSV = "csv"
@@ -27,7 +29,9 @@ def compare(
     human: Annotated[
         Path | None, Option(metavar="FILE", help="People's scores, by the name of a run or a bot.")
     ] = None,
-    format_: Annotated[Format, Option("--format", case_sensitive=False, help="How tables are printed.")] = Format.TEXT,
+    format_: Annotated[
+        TableFormat, Option("--format", case_sensitive=False, help="How tables are printed.")
+    ] = TableFormat.TEXT,
     as_json: options.Json = False,
 ) -> None:
     """Compare runs with the first, goal by goal, and say whether simulators and people rank the bots alike."""
@@ -35,42 +39,55 @@ def compare(
     from usergraph.report import tables
     from usergraph.support.console import notice
 
-    found = Comparison.of(runs, human, needs_all=fail_on_drop)
-    results, entries = found.runs, found.entries
+    comparison = Comparison.of(runs, human, needs_all=fail_on_drop)
+    results, entries = comparison.runs, comparison.entries
     if as_json:
-        print(json.dumps(found.figures(), indent=2))
+        print(json.dumps(comparison.figures(), indent=2))
     else:
-        shown = [tables.comparison_table(results, entries)]
+        result_tables = [tables.comparison_table(results, entries)]
         if any(run.summary["scores"] for run in results):
-            is_csv = format_ == Format.CSV
+            is_csv = format_ == TableFormat.CSV
             scores = tables.scores_table(results, with_counts=not is_csv)
-            shown = [tables.joined(shown[0], scores)] if is_csv else [*shown, scores]
-        _print([*shown, *([tables.agreement_table(found.agreements)] if found.agreements else [])], entries, format_)
-    if fail_on_drop and (short := [run.name for run in results if run.summary["scored"] < run.summary["requested"]]):
-        notice(f"Some dialogues of {', '.join(short)} were not run or not scored, and could hide a drop.")
+            result_tables = [tables.joined(result_tables[0], scores)] if is_csv else [*result_tables, scores]
+        _print_comparison(
+            [*result_tables, *([tables.agreement_table(comparison.agreements)] if comparison.agreements else [])],
+            entries,
+            format_,
+        )
+    if fail_on_drop and (
+        incomplete := [run.name for run in results if run.summary["scored"] < run.summary["requested"]]
+    ):
+        notice(f"Some dialogues of {', '.join(incomplete)} were not run or not scored, and could hide a drop.")
         raise Exit(3)
     if fail_on_drop and any(entry["significant"] and entry["difference"] < 0 for entry in entries):
         raise Exit(1)
 
 
-def _print(shown: list[Any], entries: list[dict[str, Any]], format_: Format) -> None:
-    """Sentences go beside CSV and LaTeX, on stderr."""
+def _print_comparison(result_tables: list[Any], entries: list[dict[str, Any]], format_: TableFormat) -> None:
+    """Print the tables in `format_`, then each comparison's finding, its notes and its worse and better goals.
+
+    With CSV and LaTeX the sentences go to stderr, so that stdout has only the tables.
+    """
     from usergraph.cli.display import print_table
     from usergraph.report import formats, tables
     from usergraph.schema.lenient import printable
     from usergraph.support.console import notice
 
-    writers = {Format.MARKDOWN: formats.markdown, Format.CSV: formats.as_csv, Format.LATEX: formats.latex}
+    writers = {
+        TableFormat.MARKDOWN: formats.markdown,
+        TableFormat.CSV: formats.as_csv,
+        TableFormat.LATEX: formats.latex,
+    }
     if format_ in writers:
-        print("\n".join(map(writers[format_], shown)), end="\n" * (format_ == Format.MARKDOWN))
-    for table in () if format_ in writers else shown:
+        print("\n".join(map(writers[format_], result_tables)), end="\n" * (format_ == TableFormat.MARKDOWN))
+    for table in () if format_ in writers else result_tables:
         print_table(table)
     for entry in entries:
         sentences = [tables.finding(entry), *entry["notes"]]
         for way in (way for way in ("worse", "better") if entry.get(way)):
             rest = f" and {len(entry[way]) - _MOST_NAMED} more" if entry[way][_MOST_NAMED:] else ""
             sentences.append(f"{way.capitalize()}: {', '.join(entry[way][:_MOST_NAMED])}{rest}.")
-        if format_ == Format.MARKDOWN:
+        if format_ == TableFormat.MARKDOWN:
             print(f"- {formats.markdown_text(' '.join(sentences))}")
         else:
             (notice if format_ in writers else print)(printable("\n".join(sentences)))

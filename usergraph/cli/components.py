@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from usergraph.cli import options
 
-_NAMES = {
+_MEASURE_LABELS = {
     "nlu_f1": "understanding: act F1",
     "joint_goal_accuracy": "state: joint goal accuracy",
     "slot_accuracy": "state: slot accuracy",
@@ -56,9 +56,9 @@ def components(
             notice(f"{run} is a run of {bot}, with {played.summary['scored']} of {played.summary['requested']} scored.")
     found = wait_for(score_components(corpus, settings, generates_history=history == "generated")) | whole
     if as_json:
-        print(json.dumps({name: found.get(name) for name in _NAMES}, indent=2))
+        print(json.dumps({name: found.get(name) for name in _MEASURE_LABELS}, indent=2))
     else:
-        rows = [[label, *cells(found[name])] for name, label in _NAMES.items() if name in found]
+        rows = [[label, *cells(found[name])] for name, label in _MEASURE_LABELS.items() if name in found]
         print_table(Table(["", "score", "95% interval", "of"], rows))
-    if lacking := [label for name, label in _NAMES.items() if name not in (*found, "success")]:
+    if lacking := [label for name, label in _MEASURE_LABELS.items() if name not in (*found, "success")]:
         notice(f"The bot or the corpus does not show what it takes to score: {'; '.join(lacking)}.")

@@ -1,4 +1,4 @@
-"""Dialogues and figures on the terminal."""
+"""Printing dialogues, tables and summaries on the terminal."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -22,7 +22,10 @@ _CAUSES_SHOWN = 5
 
 
 def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = False) -> None:
-    """`aside` keeps stdout free for JSON."""
+    """Print a dialogue's goal, its turns with their readings, how it ended and its verdict.
+
+    With `aside` it goes to stderr, which keeps stdout free for JSON.
+    """
     lines = Table.grid(padding=(0, 2))
     lines.add_column(no_wrap=True)
     lines.add_column(overflow="fold")
@@ -42,6 +45,7 @@ def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = Fals
 
 
 def print_disagreements(first: str, second: str, lines: Sequence[str], *, aside: bool = False) -> None:
+    """Print the `lines` on which the readers `first` and `second` differ, or that they agree. `aside` uses stderr."""
     heading = f"Where the readers disagree ({first} -> {second}):" if lines else f"{first} and {second} agree."
     (stderr if aside else stdout).print(
         printable("\n".join([heading, *(f"  {line}" for line in lines), ""])), soft_wrap=True
@@ -49,6 +53,7 @@ def print_disagreements(first: str, second: str, lines: Sequence[str], *, aside:
 
 
 def print_table(content: tables.Table) -> None:
+    """Print a table to stdout at its full width, with the first column aligned left and the others right."""
     table = Table(box=None, pad_edge=False)
     for place, heading in enumerate(content.header):
         table.add_column(Text(printable(heading)), justify="right" if place else "left")
@@ -59,6 +64,10 @@ def print_table(content: tables.Table) -> None:
 
 
 def print_summary(run: Results, *, with_text_measures: bool) -> None:
+    """Print one run's figures, usage, end reasons, blame and coverage, with its warnings and errors on stderr.
+
+    `with_text_measures` adds the table of lexical diversity.
+    """
     summary = run.summary
     print_table(tables.figures_table(summary))
     if with_text_measures and summary["diversity"]["words"]:
@@ -78,14 +87,14 @@ def print_summary(run: Results, *, with_text_measures: bool) -> None:
         lines.append(f"Blame: {', '.join(f'{party} {count}' for party, count in summary['blame'].items())}.")
     lines += [f"{each['n']:>5} {each['party']}: {each['cause']}" for each in summary["causes"][:_CAUSES_SHOWN]]
     lines += [tables.unreached(summary)] if "unreached" in summary else []
-    lines += _coverage(summary.get("coverage", {}))
+    lines += _coverage_lines(summary.get("coverage", {}))
     stdout.print(printable("\n".join(lines)), soft_wrap=True)
     for error, count in summary["errors"].items():
         notice(f"{count} x {error}")
 
 
-def _coverage(coverage: Mapping[str, Any]) -> Iterator[str]:
-    """A line for the rules, and for tools and tags if any was never reached."""
+def _coverage_lines(coverage: Mapping[str, Any]) -> Iterator[str]:
+    """Lines that say how many rules were reached and which failed, and how many tools and tags if any was missed."""
     for kind in ("rules", "tools", "tags"):
         rows = coverage.get(kind, [])
         if (missed := [row["name"] for row in rows if not row["dialogues"]]) or (rows and kind == "rules"):
@@ -96,7 +105,10 @@ def _coverage(coverage: Mapping[str, Any]) -> Iterator[str]:
 
 
 def print_cells(runs: Sequence[Results]) -> None:
-    """One row a run. A mean over fewer dialogues than were scored has its number beside it."""
+    """Print an experiment's table, with one row of figures for each run, and the runs' errors on stderr.
+
+    A mean over fewer dialogues than were scored has its count beside it.
+    """
     names = dict.fromkeys((s, n) for run in runs for s, ns in run.summary["scores"].items() for n in ns)
     headings = [f"{scorer}\n{name.replace('successful_turns', 'turns if ok')}" for scorer, name in names]
     header = ["", "scored", "success", "95%\ninterval", "without\nslips", *headings, "turns", "MTLD"]

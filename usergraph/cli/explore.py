@@ -52,22 +52,29 @@ def explore(
     except KeyboardInterrupt:
         notice(f"\nStopped. The dialogues and the findings so far are in {out}.")
         raise Exit(3) from None
-    print(json.dumps([each.model_dump() for each in findings], indent=2) if as_json else _account(run, findings, out))
+    print(
+        json.dumps([each.model_dump() for each in findings], indent=2)
+        if as_json
+        else _findings_text(run, findings, out)
+    )
     for error, count in run.summary["errors"].items():
         notice(f"{count} x {error}")
     if others["junit"]:
         write_junit({"": run}, others["junit"])
-    is_void = not run.summary["answered"] or run.summary["scored"] * 2 < sum(run.summary["end_reasons"].values())
-    if is_void:
+    is_uninformative = not run.summary["answered"] or run.summary["scored"] * 2 < sum(
+        run.summary["end_reasons"].values()
+    )
+    if is_uninformative:
         notice("Most dialogues were not scored, or the bot never answered, so this search shows little.")
-    if findings or is_void:
+    if findings or is_uninformative:
         raise Exit(1 if findings and run.summary["answered"] else 3)
 
 
 explore.__signature__ = with_flags_of_run(explore)  # type: ignore[attr-defined]
 
 
-def _account(run: "Run", findings: "list[Finding]", out: Path) -> str:
+def _findings_text(run: "Run", findings: "list[Finding]", out: Path) -> str:
+    """The text that `explore` prints: each distinct failure, with its cause and the command that shrinks it."""
     from usergraph.schema.lenient import printable
 
     played, blame = sum(run.summary["end_reasons"].values()), run.summary["blame"]

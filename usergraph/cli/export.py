@@ -11,12 +11,16 @@ from usergraph.cli.files import write_bytes_whole
 from usergraph.schema.errors import InputError
 
 
-class Format(StrEnum):
+class ExportFormat(StrEnum):
+    """The training data formats of `usergraph export`."""
+
     OPENAI = "openai"
     CONVLAB = "convlab"
 
 
 class Assistant(StrEnum):
+    """The speaker whose turns become the assistant's messages in the training data."""
+
     BOT = "bot"
     USER = "user"
 
@@ -24,7 +28,8 @@ class Assistant(StrEnum):
 def export(
     runs: Annotated[list[Path], Argument(help="A run folder, or several, or an experiment's.")],
     format_: Annotated[
-        Format, Option("--format", case_sensitive=False, help="Chat fine-tuning JSONL, or ConvLab's unified format.")
+        ExportFormat,
+        Option("--format", case_sensitive=False, help="Chat fine-tuning JSONL, or ConvLab's unified format."),
     ],
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Default: printed. For convlab, a .zip gets the ontology too.")
@@ -42,14 +47,14 @@ def export(
 
     out = out and out.expanduser()
     is_zipped = bool(out and out.suffix.lower() == ".zip")
-    if assistant and format_ == Format.CONVLAB:
+    if assistant and format_ == ExportFormat.CONVLAB:
         raise InputError("--assistant is for --format openai. ConvLab's format names both speakers.")
-    if is_zipped and format_ == Format.OPENAI:
+    if is_zipped and format_ == ExportFormat.OPENAI:
         raise InputError(f"--out {out}: --format openai writes JSON Lines, so end the name in .jsonl.")
     job = Export(load_results(runs), only_successful)
     if out:
         check_target(out, job.runs, fresh=fresh)
-    if format_ == Format.OPENAI:
+    if format_ == ExportFormat.OPENAI:
         pieces = job.openai("user" if assistant == Assistant.USER else "system")
     else:
         pieces = job.convlab(zipped=is_zipped)

@@ -8,7 +8,11 @@ from usergraph.support.files import check_not_input, write_whole
 
 
 def check_goal_file(out: Path | None, inputs: Iterable[object], ontology: object, *, may_exist: bool) -> None:
-    """Raise `InputError` now, before any slow work, if `out` is not to be written."""
+    """Raise `InputError` if goals may not be written to `out`. None is always allowed.
+
+    It must have a goal file's suffix, be neither an input nor a run's file, and not exist unless `may_exist`. Commands
+    call this before any slow work.
+    """
     from usergraph.inputs.goal_files import SUFFIXES
     from usergraph.inputs.ontology_files import database_files
     from usergraph.runs.store import check_not_of_a_run
@@ -24,7 +28,7 @@ def check_goal_file(out: Path | None, inputs: Iterable[object], ontology: object
 
 
 def write_goal_file(out: Path, text: str, *, fresh: bool) -> None:
-    """Write it, unless it would replace something else without `fresh`."""
+    """Write `text` to `out`. Raises `InputError` if that fails or, unless `fresh`, if `out` has other contents."""
     try:
         if out.is_file() and not fresh and out.read_bytes() != text.encode():
             raise InputError(f"{out} exists and holds something else. Add --fresh to overwrite it.")
@@ -34,7 +38,7 @@ def write_goal_file(out: Path, text: str, *, fresh: bool) -> None:
 
 
 def write_bytes_whole(out: Path, pieces: Iterable[bytes]) -> None:
-    """Write the pieces to `out`, which is replaced only once they are all there."""
+    """Write the pieces to `out` atomically. Raises `InputError` if the file cannot be written."""
     try:
         write_whole(out, pieces)
     except OSError as error:

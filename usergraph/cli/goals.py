@@ -48,10 +48,12 @@ def goals(
     check_goal_file(out, [goals, file, *(from_ or []), *given.values()], ontology, may_exist=fresh or not is_new)
     flags = {"goals": goals or file, "ontology": ontology, "model": model, "n": n, "seed": seed, "reader": reader}
     settings = make_settings(flags | {"environment": environment, "concurrency": concurrency}, given)
-    chosen, suite, failures = _written(from_ or [], settings) if is_new else _read(settings, has_model=bool(model))
+    chosen, suite, failures = (
+        _author_goals(from_ or [], settings) if is_new else _load_checked_goals(settings, has_model=bool(model))
+    )
     if out is None:
-        shown = hide_in_data([without_secrets(goal) for goal in chosen])
-        text = format_goals(shown, ".json" if as_json else ".yaml", suite)
+        redacted_goals = hide_in_data([without_secrets(goal) for goal in chosen])
+        text = format_goals(redacted_goals, ".json" if as_json else ".yaml", suite)
         print(printable(text), end="")
         if HIDDEN in text:
             notice(f"Secrets are shown as {HIDDEN}. --out FILE writes them as they are.")
@@ -63,8 +65,11 @@ def goals(
         raise Exit(3)
 
 
-def _written(paths: list[Path], settings: "Settings") -> "tuple[list[Goal], Suite, list[str]]":
-    """New goals, what their file says of them all, and what could not be written."""
+def _author_goals(paths: list[Path], settings: "Settings") -> "tuple[list[Goal], Suite, list[str]]":
+    """New goals written from the files `paths`, their file's `Suite`, and a message for each failure.
+
+    Raises `SetupError` if no goal could be written.
+    """
     from usergraph.suites.authoring.job import AuthoringJob
     from usergraph.support.threads import wait_for
 
@@ -75,8 +80,11 @@ def _written(paths: list[Path], settings: "Settings") -> "tuple[list[Goal], Suit
     return goals, suite, job.failures
 
 
-def _read(settings: "Settings", *, has_model: bool) -> "tuple[list[Goal], Suite, list[str]]":
-    """The source's goals, checked, and with tasks if a model is to write them."""
+def _load_checked_goals(settings: "Settings", *, has_model: bool) -> "tuple[list[Goal], Suite, list[str]]":
+    """The goals of the source in `settings`, checked, their `Suite`, and a message for each failed task inference.
+
+    With `has_model`, the model writes tasks for the goals that are only prose. Without it, a notice counts them.
+    """
     from usergraph.environments.loading import check_goal, load_toolkit
     from usergraph.evaluation.verdict.own_checks import load_check
     from usergraph.models.specs import build_model

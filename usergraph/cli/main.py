@@ -38,6 +38,7 @@ for command in (
 
 
 def _print_version(wanted: bool) -> None:
+    """Print usergraph's version and exit, if `--version` was given."""
     if wanted:
         print(f"usergraph {version('usergraph')}")
         raise typer.Exit
@@ -52,18 +53,22 @@ def usergraph(
     """Test a task-oriented chatbot by playing its customer."""
 
 
-def _interrupt(number: int, frame: FrameType | None) -> None:
-    """Do whatever Ctrl-C would do now."""
+def _forward_to_sigint(number: int, frame: FrameType | None) -> None:
+    """Handle a signal as Ctrl-C, by calling the current SIGINT handler or else Python's default one."""
     handler = signal.getsignal(signal.SIGINT)
     (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
 
 
 def main() -> None:
+    """Run the command line. An `InputError` is printed and exits with 2, and any other `UsergraphError` with 3.
+
+    SIGTERM acts as Ctrl-C. A failed write to standard output is reported only once the command has finished.
+    """
     # The libraries' imports make millions of objects that stay. Searching them for garbage is a third of a short run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGTERM, _interrupt)
+    signal.signal(signal.SIGTERM, _forward_to_sigint)
     sys.stdout, sys.stderr = never_raising(sys.stdout), never_raising(sys.stderr)
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")

@@ -65,7 +65,10 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 def parse_set(pairs: list[str] | None) -> dict[str, Any]:
-    """Numbers, true, false, null, [lists] and {mappings} are read as in YAML. Anything else is text as typed."""
+    """The `KEY=VALUE` pairs of `--set` as a dict. Raises `InputError` for one without `=`.
+
+    Numbers, true, false, null, [lists] and {mappings} are read as in YAML. Anything else is text as typed.
+    """
     from usergraph.files.documents import parse_yaml
 
     options = {}
@@ -79,4 +82,5 @@ def parse_set(pairs: list[str] | None) -> dict[str, Any]:
 
 
 def _is_number(text: str) -> bool:
+    """Whether `text` is digits, with at most a leading minus and one decimal point."""
     return text.removeprefix("-").replace(".", "", 1).isdigit()

@@ -19,7 +19,12 @@ from usergraph.support.console import notice
 def conclude(
     whole: Mapping[str, Run], junit: Path | None, *, as_json: bool, only: Mapping[str, Set[str] | None] | None = None
 ) -> None:
-    """Print the figures, write the JUnit file and exit, all by the same dialogues: those of each run's `only`."""
+    """Print the runs' figures, write the JUnit file and an experiment's report, and raise `Exit` if a run fell short.
+
+    The status is 3 if dialogues are missing or the bot never answered, or else 1 if success is below `--min-success`.
+    `whole` has the runs by cell name, which is "" for a lone run. The figures, the JUnit file and the status count only
+    the goals in each run's `only`.
+    """
     runs = {name: with_only_goals(done, (only or {}).get(name)) for name, done in whole.items()}
     results = [results_of(done, name) for name, done in runs.items()]
     summaries = {name: done.summary for name, done in runs.items()}
@@ -38,19 +43,20 @@ def conclude(
             notice(f"{name and f'{name}: '}{gap}")
     if junit:
         write_junit(runs, junit)
-    for status, test in ((3, _shortfall), (1, _below_gate)):
+    for status, test in ((3, _incomplete_reason), (1, _below_min_success_reason)):
         found = {name: test(done) for name, done in runs.items()}
         if problems := [f"{name and f'{name}: '}{text}" for name, text in found.items() if text]:
             notice("\n".join(problems))
             raise Exit(status)
 
 
-def _shortfall(done: Run) -> str | None:
+def _incomplete_reason(done: Run) -> str | None:
+    """A message if some dialogues were not run or not scored, or if the bot never answered. Otherwise None."""
     summary = done.summary
     if "likeness" in summary and not (
         summary["scored"] or summary["diversity"]["words"] or done.record["settings"]["min_success"]
     ):
-        return None  # Dialogues that are only acts have no verdict to lack.
+        return None  # Dialogues that are only acts cannot be scored, so none is missing.
     if missing := summary["requested"] - summary["scored"] - summary["unsure"]:
         finished = sum(count for end, count in summary["end_reasons"].items() if end not in UNFINISHED)
         advice = " Run again to resume." if finished < summary["requested"] and "likeness" not in summary else ""
@@ -58,7 +64,8 @@ def _shortfall(done: Run) -> str | None:
     return None if summary["answered"] else "The bot never answered."
 
 
-def _below_gate(done: Run) -> str | None:
+def _below_min_success_reason(done: Run) -> str | None:
+    """A message if the run's success rate is below its `--min-success`. Otherwise None."""
     summary, least = done.summary, done.record["settings"].get("min_success")
     counted = f", with the {summary['unsure']} not scored counted as failures" if summary["unsure"] else ""
     rate = gate_rate(summary)

@@ -45,8 +45,8 @@ def ping(
     flags = {name: value for name, value in others.items() if name in Settings.model_fields}
     flags |= {"system": system, "goals": goals, "environment": environment}
     cells = read_cells(experiment, flags, options.parse_set(set_))
-    bots = {name: cell for name, cell in cells.items() if cell is _first_with_bot(cells, cell)}
-    reports = {name: _report(settings, " ".join(words), only) for name, settings in bots.items()}
+    bots = {name: cell for name, cell in cells.items() if cell is _first_cell_with_same_bot(cells, cell)}
+    reports = {name: _send_ping(settings, " ".join(words), only) for name, settings in bots.items()}
     if as_json:
         print(json.dumps(reports.get("", reports), indent=2))
     for name, report in {} if as_json else reports.items():
@@ -58,13 +58,19 @@ def ping(
 ping.__signature__ = with_flags_of_run(ping)  # type: ignore[attr-defined]
 
 
-def _first_with_bot(cells: dict[str, "Settings"], cell: "Settings") -> "Settings":
+def _first_cell_with_same_bot(cells: dict[str, "Settings"], cell: "Settings") -> "Settings":
+    """The first of `cells` that has the same bot and environment as `cell`, which may be `cell` itself."""
     return next(
         other for other in cells.values() if (other.system, other.environment) == (cell.system, cell.environment)
     )
 
 
-def _report(settings: "Settings", message: str, only: str | None) -> dict[str, Any]:
+def _send_ping(settings: "Settings", message: str, only: str | None) -> dict[str, Any]:
+    """Build the bot, send it one message and return the report of the exchange.
+
+    An empty `message` stands for the goal's opening, or else "Hello.". `only` is the goal's id. Raises `InputError` for
+    `--system human`.
+    """
     from usergraph.support.threads import wait_for
     from usergraph.systems.bot import Session
     from usergraph.systems.human import HumanBot
@@ -75,16 +81,19 @@ def _report(settings: "Settings", message: str, only: str | None) -> dict[str, A
     if isinstance(bot, HumanBot):
         raise InputError("--system human is you, so there is nobody to ping. Try `usergraph chat`.")
     session = Session(id=uuid.uuid4().hex, seed=settings.seed)
-    if goal := _goal(settings, bot, only):
+    if goal := _prepare_goal(settings, bot, only):
         bot.check_goal(goal)
         session.variables, session.history = goal.variables, [turn.model_dump() for turn in goal.history]
-    session.environment = _environment(settings, bot, goal)
+    session.environment = _new_environment(settings, bot, goal)
     bot.load()
     return wait_for(ping_bot(bot, session, message or (goal and goal.opening) or "Hello."))
 
 
-def _environment(settings: "Settings", bot: "Bot", goal: "Goal | None") -> "Instance | None":
-    """A new copy of the environment, if there is one, as the goal sets it up."""
+def _new_environment(settings: "Settings", bot: "Bot", goal: "Goal | None") -> "Instance | None":
+    """A new instance of the environment, as `goal` sets it up, or None if the settings name no environment.
+
+    Raises `InputError` if it has tools for the bot, and this bot cannot take them.
+    """
     from usergraph.environments.instance import Instance
     from usergraph.environments.loading import check_goal, load_toolkit
     from usergraph.schema.goal import Goal
@@ -98,8 +107,12 @@ def _environment(settings: "Settings", bot: "Bot", goal: "Goal | None") -> "Inst
     return Instance(toolkit, goal)
 
 
-def _goal(settings: "Settings", bot: "Bot", only: str | None) -> "Goal | None":
-    """The goal to ping with, once the bot has learnt its domain. MultiWOZ is not loaded for a bot that needs none."""
+def _prepare_goal(settings: "Settings", bot: "Bot", only: str | None) -> "Goal | None":
+    """Give the bot the goals' ontology and database, and return the goal with the id `only`, or else the first.
+
+    None if the goals are the default and the bot needs no ontology, which saves loading MultiWOZ. Raises `InputError`
+    if no goal has that id.
+    """
     from usergraph.preparation.goal_resources import GoalResources, build_source
     from usergraph.preparation.settings import DEFAULTS
     from usergraph.support.validation import suggest

@@ -11,6 +11,8 @@ from usergraph.schema.errors import InputError
 
 
 class Format(StrEnum):
+    """The file formats of `usergraph report`."""
+
     HTML = "html"
     CSV = "csv"
     MARKDOWN = "markdown"

@@ -93,7 +93,7 @@ def run(
 
 
 def with_flags_of_run(command: Callable[..., None]) -> inspect.Signature:
-    """The signature of `command`, with its `**others` spelt out as the rest of `run`'s flags, hidden and optional."""
+    """The signature of `command`, with its `**others` replaced by the rest of `run`'s flags, hidden and optional."""
     *own, _ = inspect.signature(command).parameters.values()
     taken = {"experiment", *(parameter.name for parameter in own)}
     for name, parameter in inspect.signature(run).parameters.items():

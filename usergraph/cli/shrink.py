@@ -61,4 +61,4 @@ def shrink(
         (not goal.carry_on, "The script is all that the user says, so a mended bot that asks other things needs more."),
         (HIDDEN in text, f"Fill in what is {HIDDEN}."),
     ]
-    notice(" ".join([f"Wrote {out}.", *(note for holds, note in notes if holds)]))
+    notice(" ".join([f"Wrote {out}.", *(note for applies, note in notes if applies)]))

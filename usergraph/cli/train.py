@@ -10,6 +10,8 @@ from usergraph.schema.errors import InputError
 
 
 class Part(StrEnum):
+    """The parts for which an adapter can be trained."""
+
     USER = "user"
     READER = "reader"
     BLACKBOARD = "blackboard"
@@ -41,7 +43,7 @@ def train(
     from usergraph.training.folder import AdapterFolder
     from usergraph.training.loop import TrainingJob
 
-    job = TrainingJob(AdapterFolder(out, fresh=fresh), _repo(model), epochs, minutes, seed)
+    job = TrainingJob(AdapterFolder(out, fresh=fresh), _model_repo(model), epochs, minutes, seed)
     try:
         if what is Part.USER:
             from usergraph.training.user import train_user
@@ -64,7 +66,11 @@ def train(
     notice(f"Use it with: {flags}")
 
 
-def _repo(model: str | None) -> str | None:
+def _model_repo(model: str | None) -> str | None:
+    """The Hugging Face repository or the folder that `--model` names, or None if it was not given.
+
+    Raises `InputError` for anything but `local` and `hf:REPO_OR_FOLDER`.
+    """
     from usergraph.models.specs import LOCAL
 
     provider, _, name = (f"hf:{LOCAL}" if (model or "").lower() == "local" else model or "").partition(":")
