@@ -44,10 +44,14 @@ def run_experiment(
 
 
 def run_jobs(jobs: Mapping[str, RunJob], watcher: Watcher | None = None) -> dict[str, Run]:
-    """Each cell's run, by its name. All are checked before the first starts."""
+    """Run the jobs one after another, and return their runs by cell name. All are checked before the first starts.
+
+    `watcher` is called with each dialogue as it is stored.
+    """
     runs: dict[str, Run] = {}
 
     async def execute_all() -> None:
+        """Announce and execute each job in turn, and put its run in `runs`."""
         for number, (name, job) in enumerate(jobs.items(), start=1):
             if name:
                 notice(f"Cell {number} of {len(jobs)}: {name}")

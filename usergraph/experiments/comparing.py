@@ -15,7 +15,7 @@ from usergraph.schema.errors import InputError
 
 @dataclass(frozen=True)
 class Comparison:
-    """The `runs`, an entry for each after the first, and how far the rankings of their bots agree."""
+    """Runs compared with the first: `entries` has one for each later run, `agreements` how alike bots are ranked."""
 
     runs: list[Results]
     entries: list[dict[str, Any]]
@@ -23,7 +23,11 @@ class Comparison:
 
     @classmethod
     def of(cls, given: Sequence[RunOrFolder], human: Path | None, *, needs_all: bool = False) -> Self:
-        """Raises `InputError` if no run can be compared with the first or, with `needs_all`, if any cannot."""
+        """The comparison of the `given` runs or experiments with the first run. `human` is a file of people's scores.
+
+        Raises `InputError` for fewer than two runs, for an exploration, if `human` gives no ranking, if there is
+        nothing to compare or, with `needs_all`, if any run cannot be compared with the first.
+        """
         groups = grouped_results(given)
         if len(cells := [cell for group in groups for cell in group]) < 2:
             raise InputError("Give two runs or more, or an experiment's folder.")
@@ -35,13 +39,15 @@ class Comparison:
         agreements = rankings.agreement(cells, read_human_scores(human) if human else {})
         if human and not any("people" in entry["between"] for entry in agreements):
             raise InputError("--human: no simulator has played two of the bots that it scores, so there is no ranking.")
-        apart = [entry for entry in entries if "p" not in entry]
-        if apart and (needs_all or (apart == entries and not agreements)):
-            raise InputError(f"{apart[0]['run']} and {apart[0]['against']}: {apart[0]['notes'][0]}")
+        incomparable = [entry for entry in entries if "p" not in entry]
+        if incomparable and (needs_all or (incomparable == entries and not agreements)):
+            raise InputError(
+                f"{incomparable[0]['run']} and {incomparable[0]['against']}: {incomparable[0]['notes'][0]}"
+            )
         return cls(runs, entries, agreements)
 
     def figures(self) -> dict[str, Any]:
-        """What `usergraph compare --json` prints."""
+        """The `comparisons`, the `rankings` and the `runs`' summaries, as `usergraph compare --json` prints them."""
         summaries = {run.name: run.summary for run in self.runs}
         return {"comparisons": self.entries, "rankings": self.agreements, "runs": summaries}
 

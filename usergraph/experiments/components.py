@@ -1,4 +1,4 @@
-"""`usergraph components`: a bot against the labelled turns of a corpus."""
+"""`usergraph components`: scoring a bot's modules against the labelled turns of a corpus."""
 
 import inspect
 import uuid
@@ -33,7 +33,7 @@ from usergraph.systems.bot import Bot, BotError, Session
 from usergraph.systems.parts import Parts, parts_of
 from usergraph.systems.specs import build_bot
 
-_ANSWERS: dict[str, tuple[TypeAdapter[Any], str]] = {
+_RETURN_TYPES: dict[str, tuple[TypeAdapter[Any], str]] = {
     "understand": (TypeAdapter(list[tuple[str, str, str, str]]), "a list of (intent, domain, slot, value)"),
     "track": (TypeAdapter(dict[str, dict[str, Any]]), "{domain: {slot: value}}"),
     "plan": (TypeAdapter(Plan), "{intent, requested, call: {name, arguments}}"),
@@ -43,21 +43,23 @@ _ANSWERS: dict[str, tuple[TypeAdapter[Any], str]] = {
 
 
 async def score_components(corpus: Path, settings: Settings, *, generates_history: bool = False) -> dict[str, Any]:
-    """Each measure with its interval."""
+    """The bot's score in each component measure on the labelled `corpus`, with its interval, by the measure's name."""
     return (await mark_components(corpus, settings, generates_history=generates_history)).figures()
 
 
 async def mark_components(corpus: Path, settings: Settings, *, generates_history: bool = False) -> Marks:
-    """The marks of each dialogue. With `generates_history`, the bot's own replies take the place of the corpus's.
+    """Run the bot on the first `settings.n` dialogues of `corpus`, and return its scores dialogue by dialogue.
 
-    A bot that does not show its parts is told the user's turns, and marked by its replies and its `state`.
+    With `generates_history`, the bot's own replies take the place of the corpus's. A bot that does not expose its
+    modules is sent the user's turns, and scored by its replies and its `state`. Raises `InputError` for an unsuitable
+    corpus or option, and `SetupError` if the bot fails.
     """
-    everything = _labelled(corpus)
+    everything = _read_labelled_dialogues(corpus)
     source = read_goal_file(corpus)
     resources = GoalResources.of(source, None)
     # What the bot is told of SGD is its schema, without the values of the dialogues that it is scored on.
     known = resources.source.ontology() if resources.name else derive_ontology([], resources.given)
-    dialogues, subject = everything[: settings.n], _subject(settings, known, resources.database)
+    dialogues, subject = everything[: settings.n], _load_modules_or_bot(settings, known, resources.database)
     states = (turn.state or {} for turns in everything for turn in turns)
     slots = {(domain, slot) for state in states for domain, held in state.items() for slot in held}
     marks = Marks(resources.ontology([]), slots)
@@ -65,24 +67,28 @@ async def mark_components(corpus: Path, settings: Settings, *, generates_history
     if generates_history and isinstance(subject, Parts) and not subject.answer_with_results:
         raise InputError("--history generated is for a tuned blackboard. Other bots' parts get the corpus's history.")
 
-    async def mark(number: int) -> None:
+    async def score_one(number: int) -> None:
+        """Score the bot on dialogue `number`, counting from 1, into `marks`. Any failure is a `SetupError`."""
         try:
-            way: Any = partial(_by_parts, generates=generates_history) if isinstance(subject, Parts) else _by_replay
-            await way(subject, dialogues[number - 1], str(number), marks)
+            score_with: Any = (
+                partial(_score_modules, generates=generates_history) if isinstance(subject, Parts) else _score_by_replay
+            )
+            await score_with(subject, dialogues[number - 1], str(number), marks)
         except Exception as error:
             raise SetupError(f"The bot failed on dialogue {number}: {describe_error(error)}") from error
         advance(1)
 
-    is_plain = isinstance(subject, Parts) and not all(map(inspect.iscoroutinefunction, filter(None, subject)))
+    is_synchronous = isinstance(subject, Parts) and not all(map(inspect.iscoroutinefunction, filter(None, subject)))
     with progress("Dialogues", len(dialogues)) as advance:
-        await for_each(range(1, len(dialogues) + 1), mark, 1 if is_plain else settings.concurrency)
+        await for_each(range(1, len(dialogues) + 1), score_one, 1 if is_synchronous else settings.concurrency)
     if marks.figures().get("slot_f1", {}).get("rate") == 0:
         some = ", ".join(map(".".join, sorted(slots)[:4]))
         notice(f"No value of the bot's state is right. Is it {{domain: {{slot: value}}}}, with slots such as {some}?")
     return marks
 
 
-def _labelled(corpus: Path) -> list[list[Turn]]:
+def _read_labelled_dialogues(corpus: Path) -> list[list[Turn]]:
+    """The labelled turns of each dialogue in a MultiWOZ or SGD corpus. Any other format is an `InputError`."""
     from usergraph.multiwoz.labels import labelled_multiwoz
 
     data = read_data(corpus)
@@ -92,7 +98,8 @@ def _labelled(corpus: Path) -> list[list[Turn]]:
         return list(labelled_sgd(data) if shape == "sgd" else labelled_multiwoz(data))
 
 
-def _subject(settings: Settings, ontology: Ontology, database: Database) -> Any:
+def _load_modules_or_bot(settings: Settings, ontology: Ontology, database: Database) -> Any:
+    """The modules of the bot in `settings` if it exposes them, or else the bot itself, loaded."""
     target = settings.system.target
     if isinstance(target, str) and target.startswith("python:") and (parts := parts_of(find("systems", target))):
         return parts
@@ -102,45 +109,54 @@ def _subject(settings: Settings, ontology: Ontology, database: Database) -> Any:
     return parts_of(bot) or bot
 
 
-async def _by_parts(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks, *, generates: bool) -> None:
+async def _score_modules(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks, *, generates: bool) -> None:
+    """Call each of the bot's modules on the turns of one dialogue, and add the results to `marks` under `name`.
+
+    With `generates`, the bot's own replies replace the corpus's in the history of later turns.
+    """
     bare = [Turn(speaker=turn.speaker, text=turn.text) for turn in turns]
     for place, turn in enumerate(turns, start=1):
         if turn.speaker == "user" and turns[place:] and parts.answer_with_results:
-            own = await _asked(parts, "answer_with_results", bare[:place], _recorded_results(turns, place))
+            own = await _call_module(parts, "answer_with_results", bare[:place], _recorded_results(turns, place))
             marks.said(name, own.text, turns[place].text, None)
             for measure, is_right in action_matches(own.acts or [], turns[place].acts or []).items():
                 marks.count(measure, name, is_right, 1)
             bare[place] = Turn(speaker="system", text=own.text) if generates else bare[place]
         if turn.speaker == "user" and parts.understand:
-            heard = await _asked(parts, "understand", bare[:place])
+            heard = await _call_module(parts, "understand", bare[:place])
             marks.understood(name, [Act(*act) for act in heard], turn.acts or [])
         if turn.state is not None and parts.track:
-            marks.tracked(name, await _asked(parts, "track", bare[:place]), turn.state)
+            marks.tracked(name, await _call_module(parts, "track", bare[:place]), turn.state)
         if turn.details and parts.plan:
             calls = [call for answer in turns[place : place + 1] for call in answer.tool_calls or []]
-            marks.planned(name, await _asked(parts, "plan", bare[:place]), turn.details, next(iter(calls), None))
+            marks.planned(name, await _call_module(parts, "plan", bare[:place]), turn.details, next(iter(calls), None))
         if turn.speaker == "system" and turn.acts and parts.say:
-            marks.said(name, await _asked(parts, "say", turn.acts), turn.text, turn.acts)
+            marks.said(name, await _call_module(parts, "say", turn.acts), turn.text, turn.acts)
 
 
 def _recorded_results(turns: Sequence[Turn], place: int) -> dict[str, list[Row]]:
-    """What each method returned in the corpus: at its last call up to `place`, or else at its first after it."""
+    """What each method returned in the corpus: at its last call up to turn `place`, or else at its first after it."""
     in_rising_rank = [*reversed(turns[place + 1 :]), *turns[: place + 1]]
     return {call["name"]: call["result"] for turn in in_rising_rank for call in turn.tool_calls or []}
 
 
-async def _asked(parts: Parts, name: str, *given: Any) -> Any:
+async def _call_module(parts: Parts, name: str, *given: Any) -> Any:
+    """The validated result of the bot's module `name`. Raises `BotError` if it fails or returns the wrong type."""
     try:
         answer = await call_users_function(getattr(parts, name), *given)
     except Exception as error:
         raise BotError(f"`{name}` raised {describe_error(error)}") from error
     try:
-        return _ANSWERS[name][0].validate_python(answer)
+        return _RETURN_TYPES[name][0].validate_python(answer)
     except ValidationError:
-        raise BotError(f"`{name}` should give {_ANSWERS[name][1]}, and gave {answer!r:.200}.") from None
+        raise BotError(f"`{name}` should give {_RETURN_TYPES[name][1]}, and gave {answer!r:.200}.") from None
 
 
-async def _by_replay(bot: Bot, turns: Sequence[Turn], name: str, marks: Marks) -> None:
+async def _score_by_replay(bot: Bot, turns: Sequence[Turn], name: str, marks: Marks) -> None:
+    """Send one dialogue's user turns to the bot in a new session, and score its replies and any state into `marks`.
+
+    `name` is the dialogue's number, which is also the session's seed.
+    """
     session, states = Session(id=uuid.uuid4().hex, seed=int(name)), []
     try:
         await bot.open(session)

@@ -28,16 +28,17 @@ def read_cells(
 ) -> dict[str, Settings]:
     """Each run's settings, by the name of its folder, which is empty for a lone run. Flags win over the file.
 
-    A mapping stands for a file's contents.
+    `path` is an experiment file, a mapping that stands for its contents, or None for just the flags. `options` are
+    those of `--set`. Raises `InputError` for a wrong key or value.
     """
     given = {key: value for key, value in flags.items() if value is not None}
     if path is None:
         return {"": make_settings(given, options)}
     where, folder = (str(path), path.parent) if isinstance(path, Path) else ("The experiment", None)
     try:
-        base = _keys(read_document(path) if isinstance(path, Path) else path, folder, "matrix", "variants")
-        matrix, variants = _keys(base.pop("matrix", {}), folder), base.pop("variants", {})
-        rows = _rows(matrix, variants, {*given, *options}, folder)
+        base = _normalised_keys(read_document(path) if isinstance(path, Path) else path, folder, "matrix", "variants")
+        matrix, variants = _normalised_keys(base.pop("matrix", {}), folder), base.pop("variants", {})
+        rows = _cell_keys(matrix, variants, {*given, *options}, folder)
     except InputError as error:
         raise InputError(str(error) if where in str(error) else f"{where}: {error}") from error
     cells = {}
@@ -56,8 +57,11 @@ def read_cells(
     return cells
 
 
-def _keys(data: Any, folder: Path | None, *also: str) -> Keys:
-    """Flags and dotted options in one mapping, with `set` spread out and paths found beside the file."""
+def _normalised_keys(data: Any, folder: Path | None, *also: str) -> Keys:
+    """`data` with its keys normalised, `set` merged in, None values dropped and paths resolved against `folder`.
+
+    Raises `InputError` if it is not a mapping, or if a key is repeated or is not a flag, a dotted option or in `also`.
+    """
     if not isinstance(data, Mapping):
         raise InputError("expected keys and values, such as `strategy: cot`.")
     keys: Keys = {}
@@ -69,19 +73,23 @@ def _keys(data: Any, folder: Path | None, *also: str) -> Keys:
         if key not in known and "." not in key:
             raise InputError(f"unknown key `{written}`. {suggest(key, known)}")
         if value is not None:
-            keys |= _keys(value, folder) if key == "set" else {key: _located(key, value, folder)}
+            keys |= _normalised_keys(value, folder) if key == "set" else {key: _resolve_paths(key, value, folder)}
     return keys
 
 
-def _located(key: str, value: Any, folder: Path | None) -> Any:
+def _resolve_paths(key: str, value: Any, folder: Path | None) -> Any:
+    """`value` with each path in it that exists relative to `folder` made absolute. Unchanged if `folder` is None.
+
+    Only the values of keys that take files, such as `goals` and `ontology`, count as paths.
+    """
     if folder is None:
         return value
     if isinstance(value, dict):
-        return {k: _located(key if k == "name" else str(k), item, folder) for k, item in value.items()}
+        return {k: _resolve_paths(key if k == "name" else str(k), item, folder) for k, item in value.items()}
     if isinstance(value, list):
-        return [_located(key, item, folder) for item in value]
+        return [_resolve_paths(key, item, folder) for item in value]
     if isinstance(value, str) and (prefix := file_prefix(value)):
-        return prefix + str(_located("ontology", value.removeprefix(prefix), folder))
+        return prefix + str(_resolve_paths("ontology", value.removeprefix(prefix), folder))
     is_path = isinstance(value, str) and key.rpartition(".")[2] in _PATH_KEYS and len(value) < 256
     return (
         str((folder / value).absolute())
@@ -90,13 +98,18 @@ def _located(key: str, value: Any, folder: Path | None) -> Any:
     )
 
 
-def _rows(matrix: Keys, variants: Any, overridden: set[str], folder: Path | None) -> dict[str, Keys]:
+def _cell_keys(matrix: Keys, variants: Any, overridden: set[str], folder: Path | None) -> dict[str, Keys]:
+    """Each cell's own keys by its folder's name: the matrix's combinations, then the variants, or else `{"": {}}`.
+
+    Axes in `overridden` are left out. Raises `InputError` for an empty axis, too many cells, malformed `variants` or a
+    name that is not unique.
+    """
     axes = {key: values if isinstance(values, list | tuple | range) else [values] for key, values in matrix.items()}
     axes = {key: values for key, values in axes.items() if key not in overridden}
     if not 0 < math.prod(map(len, axes.values())) <= MOST_CELLS:
         raise InputError(f"the matrix should have from 1 to {MOST_CELLS} cells.")
     product = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())] if axes else []
-    named = list(zip(_names(product), product, strict=True))
+    named = list(zip(_cell_names(product), product, strict=True))
     if isinstance(variants, list) and all(isinstance(row, dict) and "name" in row for row in variants):
         pairs = [(row["name"], {key: value for key, value in row.items() if key != "name"}) for row in variants]
     elif isinstance(variants, Mapping):
@@ -104,7 +117,7 @@ def _rows(matrix: Keys, variants: Any, overridden: set[str], folder: Path | None
     else:
         raise InputError("`variants` should map each name to its keys.")
     rows: dict[str, Keys] = {}
-    for name, row in [*named, *((str(name), _keys(row or {}, folder)) for name, row in pairs)]:
+    for name, row in [*named, *((str(name), _normalised_keys(row or {}, folder)) for name, row in pairs)]:
         safe = re.sub(r"[^\w.=+-]+", "-", name).strip("-.")[:_LONGEST_NAME]
         if not safe or safe.lower() in map(str.lower, rows):
             raise InputError(f"the cell `{name}` has no folder name of its own. Name it under `variants`.")
@@ -112,21 +125,22 @@ def _rows(matrix: Keys, variants: Any, overridden: set[str], folder: Path | None
     return rows or {"": {}}
 
 
-def _names(rows: list[Keys]) -> list[str]:
-    """A name for each row, without secrets. Those that differ only in one are numbered."""
-    shown = (hide_in_options(row, keeps_ordinary=True) for row in rows)
-    names = ["_".join(_label(key, value) for key, value in row.items()) for row in shown]
+def _cell_names(rows: list[Keys]) -> list[str]:
+    """A name for each matrix row, from its values with secrets hidden. Rows differing only in a secret are numbered."""
+    redacted_rows = (hide_in_options(row, keeps_ordinary=True) for row in rows)
+    names = ["_".join(_value_label(key, value) for key, value in row.items()) for row in redacted_rows]
     return [
         f"{name}{names[: place + 1].count(name)}" if HIDDEN in name and names.count(name) > 1 else name
         for place, name in enumerate(names)
     ]
 
 
-def _label(key: str, value: Any) -> str:
+def _value_label(key: str, value: Any) -> str:
+    """One value's part of a cell's name: `option=value`, or the bare value for a strategy, model, system or goals."""
     if isinstance(value, dict):
-        text = "-".join(_label(key if k == "name" else k, item) for k, item in value.items())
+        text = "-".join(_value_label(key if k == "name" else k, item) for k, item in value.items())
     elif isinstance(value, list):
-        text = "+".join(_label(key, item) for item in value)
+        text = "+".join(_value_label(key, item) for item in value)
     elif value is None or isinstance(value, str | int | float | tuple | PathLike):
         text = str(value).rpartition("/")[2]
     else:

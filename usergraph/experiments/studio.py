@@ -11,6 +11,6 @@ from usergraph.graph.dialogue import build_dialogue_graph
 from usergraph.preparation.prepared_run import prepare
 
 _file = os.environ.get("USERGRAPH_EXPERIMENT")
-_production = prepare(next(iter(read_cells(Path(_file) if _file else None, {}, {}).values())))
-_production.load()
-graph = build_dialogue_graph(_production.context)
+_prepared = prepare(next(iter(read_cells(Path(_file) if _file else None, {}, {}).values())))
+_prepared.load()
+graph = build_dialogue_graph(_prepared.context)
