@@ -24,7 +24,7 @@ def nested(spec: Any, name: str = "inner", /, **more: Any) -> Node:
     That strategy gets this one's goal, history and notes, and keeps its own memory under `name`. `more` are
     further options for it. Its turn is also put in `nested_turns[name]`.
     """
-    return _node(_built(spec, name, more), name)
+    return _strategy_node(_build_nested(spec, name, more), name)
 
 
 def side_by_side(
@@ -44,14 +44,18 @@ def side_by_side(
     graph, built = strategy_graph(state=EnsembleState), dict[int, Strategy]()
     for name, spec in named.items():
         # Copies of one strategy share what it loads, such as a corpus of demonstrations.
-        built[id(spec)] = built.get(id(spec)) or _built(spec, name, {})
-        graph.add_node(name, _candidate(_node(built[id(spec)], name), name)).add_edge(START, name)
+        built[id(spec)] = built.get(id(spec)) or _build_nested(spec, name, {})
+        graph.add_node(name, _candidate_node(_strategy_node(built[id(spec)], name), name)).add_edge(START, name)
     options = selection if isinstance(selection, Selection) else Selection.model_construct(selector=selection)
     select = selecting(list(named), options, must_sample=len(built) == 1 < len(named), share_memory=share_memory)
     return graph.add_node(select).add_edge(list(named), "select")
 
 
-def _built(spec: Any, name: str, more: dict[str, Any]) -> Strategy:
+def _build_nested(spec: Any, name: str, more: dict[str, Any]) -> Strategy:
+    """The strategy that `spec` names, zero-shot if it names none, with its own options over those of `more`.
+
+    An `InputError` is raised again with `name` in its message.
+    """
     options = more | (dict(spec) if isinstance(spec, Mapping) else {"name": spec})
     try:
         return build_strategy(options.pop("name", "zero-shot"), options)
@@ -59,10 +63,12 @@ def _built(spec: Any, name: str, more: dict[str, Any]) -> Strategy:
         raise InputError(f"In the strategy's {name}: {error}") from error
 
 
-def _node(strategy: Strategy, name: str) -> Node:
+def _strategy_node(strategy: Strategy, name: str) -> Node:
+    """A node called `name` that runs `strategy`'s graph for one turn, and has that strategy's traits."""
     graph = strategy.graph
 
     async def run(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """The inner strategy's update: its turn, which is also put in `nested_turns`, and its memory under `name`."""
         memory = state["memory"].get(name, {})
         given = {key: value for key, value in state.items() if key in TurnInput.__annotations__} | {"memory": memory}
         turn = {"leaving": False, "gave_up": False} | await graph.ainvoke(given, context=branch(runtime.context, name))
@@ -76,8 +82,11 @@ def _node(strategy: Strategy, name: str) -> Node:
     return with_traits(run, strategy.traits)
 
 
-def _candidate(member: Node, name: str) -> Node:
+def _candidate_node(member: Node, name: str) -> Node:
+    """A node that runs `member` as one candidate of an ensemble, and records a failure instead of raising it."""
+
     async def propose(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
+        """The member's `nested_turns` and `memory`, or `failures` with the reason if it raised or wrote nothing."""
         try:
             said = await member(state, runtime)
         except GraphBubbleUp:

@@ -1,4 +1,4 @@
-"""The prompt that a strategy would send, found by running it against a model that only listens."""
+"""The prompt that a strategy would send, found by running it against a stand-in model that captures the prompt."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,11 +12,15 @@ from usergraph.schema.goal import Goal
 from usergraph.support.seeds import derive_seed
 
 
-class _Heard(Exception):
+class _PromptCaptured(Exception):
+    """Stops the strategy at its first model call. The message is the rendered prompt."""
+
     pass
 
 
-class _Listener(Model):
+class _CapturingModel(Model):
+    """A stand-in for `model` that raises `_PromptCaptured` with the rendered prompt instead of answering."""
+
     def __init__(self, model: Model) -> None:
         super().__init__(model.llm, model.context_window)
         self._model = model
@@ -25,17 +29,24 @@ class _Listener(Model):
         return self._model.count_tokens(call)
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
-        """A tracker's form is left blank, so that the prompt shown is the one that writes the turn."""
+        """An empty `form`, if all its fields have defaults. Otherwise raise `_PromptCaptured` with the prompt.
+
+        A tracker's form is thus left blank, so that the prompt shown is the one that writes the turn.
+        """
         if any(field.is_required() for field in form.model_fields.values()):
-            raise _Heard(self._model.render(call))
+            raise _PromptCaptured(self._model.render(call))
         return form()
 
     async def complete(self, call: Call) -> Completion:
-        raise _Heard(self._model.render(call))
+        """Raise `_PromptCaptured` with the rendered prompt. No model is called."""
+        raise _PromptCaptured(self._model.render(call))
 
 
 async def first_prompt(context: DialogueContext, goal: Goal, history: Sequence[Turn]) -> str:
-    """What the model would get in the turn's first call."""
+    """The prompt of the strategy's first model call for the user's turn after `history`. The model is not called.
+
+    Raises `InputError` if the strategy calls no model.
+    """
     if context.model:
         try:
             await next_turn(
@@ -46,8 +57,8 @@ async def first_prompt(context: DialogueContext, goal: Goal, history: Sequence[T
                     "memory": {},
                     "seed": derive_seed(context.seed, goal.id, 0),
                 },
-                replace(context, model=_Listener(context.model)),
+                replace(context, model=_CapturingModel(context.model)),
             )
-        except _Heard as heard:
+        except _PromptCaptured as heard:
             return str(heard)
     raise InputError("This strategy calls no model, so it has no prompt.")

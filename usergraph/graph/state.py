@@ -20,15 +20,15 @@ from usergraph.systems.bot import Bot, Session
 
 @dataclass
 class Originals:
-    """A dialogue's goal, and those of its turns that hold a secret. The state, which is traced, has them hidden."""
+    """A dialogue's real goal, and those of its turns that contain a secret. The traced state has the secrets hidden."""
 
     goal: Goal
     turns: dict[int, Turn] = field(default_factory=dict)
 
     def hide(self, number: int, turn: Turn) -> Turn:
-        """`turn` without its secrets. If it had any, it is kept here as turn `number`.
+        """`turn` with its secrets hidden. If it had any, the original is kept here as turn `number`.
 
-        What the goal has the user say stays, or the user would not know it again when the bot reads it back.
+        What the goal has the user say is not hidden, or the user would not recognise it when the bot reads it back.
         """
         if hide_in_data(turn) == turn:
             return turn
@@ -36,13 +36,13 @@ class Originals:
         return hide_in_data(turn, unless_in=self.goal.model_dump_json(exclude={"variables", "expect", "environment"}))
 
     def restore(self, turns: Sequence[Turn]) -> list[Turn]:
-        """`turns` as they were really said."""
+        """`turns`, with the original in place of each one whose secrets were hidden."""
         return [self.turns.get(number, turn) for number, turn in enumerate(turns)]
 
 
 @dataclass(frozen=True)
 class DialogueContext:
-    """The dialogue graph's runtime context: everyone who takes part. One serves any number of dialogues."""
+    """The dialogue graph's runtime context: the strategy, model, bot and scoring. One serves many dialogues."""
 
     strategy: Strategy
     model: Model | None
@@ -53,17 +53,17 @@ class DialogueContext:
     seed: int = 0
     examples: ExampleBank | None = None
     sessions: dict[str, Session] = field(default_factory=dict)
-    """Those that are open, so that a run that is stopped can tear them down."""
+    """The open bot sessions by id, so that a run that is stopped can tear them down."""
     originals: dict[str, Originals] = field(default_factory=dict)
-    """By session."""
+    """Each dialogue's goal and turns with their secrets, by session id."""
     goal: Goal | None = None
-    """One dialogue's goal, where the graph's input has its secrets hidden."""
+    """The current dialogue's real goal, if the graph's input has its secrets hidden."""
     on_hang_up: Callable[[], object] | None = None
     """Called if that dialogue's session is closed before it is scored, so that another can take its place."""
 
     @property
     def user_can_act(self) -> bool:
-        """Whether the user can work its tools: a large model chooses the calls, and the strategy tells of them."""
+        """Whether the user can call its own tools: that needs a large model, and a strategy that reads notes."""
         traits = self.strategy.traits
         return bool(self.model and not self.model.only_chooses and traits.needs_model and traits.reads_notes)
 
@@ -78,6 +78,8 @@ class DialogueOutput(TypedDict):
 
 
 class DialogueState(TypedDict, total=False):
+    """The state that the dialogue graph's nodes share during one dialogue."""
+
     goal: Goal
     trial: int
     seed: int

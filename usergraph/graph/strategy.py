@@ -27,14 +27,14 @@ def strategy_graph(*steps: Any, state: type = TurnState) -> StrategyGraph:
     graph: StrategyGraph = StateGraph(state, Context, input_schema=TurnInput, output_schema=TurnOutput)
     previous = START
     for step in steps:
-        name, node = step if isinstance(step, tuple) else (_name_of(step), step)
+        name, node = step if isinstance(step, tuple) else (_node_name(step), step)
         graph.add_node(name, node).add_edge(previous, name)
         previous = name
     return graph
 
 
-def _name_of(step: Any) -> str:
-    """The name of a node. What is often mistaken for one is an `InputError`."""
+def _node_name(step: Any) -> str:
+    """The `__name__` of a node. Raises `InputError` for a strategy, an uncalled node factory or a nameless object."""
     if isinstance(step, StateGraph | CompiledStateGraph | str | Mapping):
         raise InputError("strategy_graph takes nodes. To make one of a strategy, wrap it in nested(...).")
     if not hasattr(step, "__name__"):
@@ -46,12 +46,18 @@ def _name_of(step: Any) -> str:
 
 @dataclass(frozen=True)
 class Strategy:
+    """A strategy's compiled graph, and the combined traits of its nodes."""
+
     graph: Compiled
     traits: Traits
 
 
 def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "strategy") -> Strategy:
-    """From a name, a graph, or a function that takes options and returns a graph."""
+    """The compiled strategy for `spec`: a name, a graph, or a function that takes `options` and returns a graph.
+
+    Raises `InputError` for an unknown name, a wrong option or a graph that does not compile. `prefix` names the setting
+    in the message.
+    """
     made = find("strategies", spec) if isinstance(spec, str) else spec
     name = spec if isinstance(spec, str) else getattr(spec, "__name__", "strategy")
     if callable(made):
@@ -65,21 +71,22 @@ def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "stra
             raise InputError(f"{prefix}: the graph of `{name}` does not compile: {error}") from error
     if not isinstance(made, CompiledStateGraph):
         raise InputError(f"{prefix}: `{name}` should be a LangGraph graph or return one, not {type(made).__name__}.")
-    return Strategy(made, _traits(made))
+    return Strategy(made, _graph_traits(made))
 
 
 @cache
 def by_templates() -> Strategy:
-    """`grounded` with no model, which carries on where a script ends."""
+    """The `grounded` strategy with template phrasing and no model, built once. It carries on where a script ends."""
     return build_strategy("grounded", {"phrasing": "template"})
 
 
-def _traits(graph: Compiled) -> Traits:
-    """A node that declares nothing may call the model, for all we know."""
+def _graph_traits(graph: Compiled) -> Traits:
+    """The combined traits of the graph's nodes, at any depth. A node that declares none is taken to need the model."""
 
-    def of(node: Any) -> Traits:
+    def node_traits(node: Any) -> Traits:
+        """The traits of a subgraph, or those that a node's function declares, or else the defaults."""
         if isinstance(node, CompiledStateGraph):
-            return _traits(node)
+            return _graph_traits(node)
         return getattr(getattr(node, "afunc", None), "traits", Traits())
 
-    return combined(of(spec.runnable) for spec in graph.builder.nodes.values())
+    return combined(node_traits(spec.runnable) for spec in graph.builder.nodes.values())

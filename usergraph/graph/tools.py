@@ -19,10 +19,11 @@ class _Tool(BaseTool):
     default: Any
 
     async def call(self, **arguments: Any) -> Any:
-        """The tool's result. It goes through LangChain's callbacks only if somebody listens to them."""
+        """The tool's result. It goes through LangChain's callbacks only if a handler or a tracer would see them."""
         return await (self._arun(**arguments) if is_unobserved() else self.ainvoke(arguments))
 
     def _run(self) -> Any:
+        """Raise `NotImplementedError`: these tools are asynchronous only."""
         raise NotImplementedError("A dialogue's graph is run with `ainvoke`.")
 
 
@@ -32,11 +33,15 @@ class BotTool(_Tool):
     args_schema: Any = {"type": "object", "properties": {"message": {}, "session_id": {}, "turn": {}}}
 
     async def _arun(self, message: str | None, session_id: str, turn: int) -> Reply:
+        """The bot's reply to `message`, with its secrets hidden. The original is kept as turn number `turn`.
+
+        `message` is None when the bot speaks first.
+        """
         context = current_dialogue_context(self.default)
         reply = await reply_of(context.bot, message, context.sessions[session_id], turn)
         said = Turn(speaker="system", text=reply.reply, tool_calls=reply.tool_calls, state=reply.state)
-        shown = context.originals[session_id].hide(turn, said.model_copy(update={"tokens": reply.usage}))
-        return reply.model_copy(update={"reply": shown.text, "tool_calls": shown.tool_calls, "state": shown.state})
+        hidden = context.originals[session_id].hide(turn, said.model_copy(update={"tokens": reply.usage}))
+        return reply.model_copy(update={"reply": hidden.text, "tool_calls": hidden.tool_calls, "state": hidden.state})
 
 
 class EvaluatorTool(_Tool):
@@ -45,6 +50,7 @@ class EvaluatorTool(_Tool):
     args_schema: Any = {"type": "object", "properties": {"dialogue": {}, "session_id": {}}}
 
     async def _arun(self, dialogue: Dialogue, session_id: str) -> Dialogue:
+        """The dialogue, scored on its real goal and turns, and with the session's environment if that is still open."""
         context = current_dialogue_context(self.default)
         originals = context.originals[session_id]
         real = dialogue.model_copy(update={"goal": originals.goal, "turns": originals.restore(dialogue.turns)})

@@ -20,18 +20,21 @@ from usergraph.support.threads import in_own_thread
 _WORDLESS_GOODBYE = "Goodbye."
 
 
-async def _read(state: DialogueState, dialogue_context: DialogueContext) -> list[Turn]:
-    """The turns so far, each with its reading."""
+async def _turns_with_readings(state: DialogueState, dialogue_context: DialogueContext) -> list[Turn]:
+    """The turns so far, with the reader's readings added. It reads the real words, and secrets are hidden again."""
     originals = dialogue_context.originals[state["session_id"]]
     real = originals.restore(state["turns"])
     read = await with_readings(real, originals.goal, dialogue_context.ontology, dialogue_context.scoring.reader)
     return [originals.hide(n, turn) if n in originals.turns else turn for n, turn in enumerate(read)]
 
 
-async def _act(
+async def _run_user_tools(
     state: DialogueState, dialogue_context: DialogueContext, context: Context
 ) -> list[dict[str, Any]] | None:
-    """The calls that the user makes before it speaks. None, if it has no tools that it can use."""
+    """Execute the tool calls that the model chooses for the user, and return them with their results, secrets hidden.
+
+    None if the user has no tools that it can use. No call is made before the dialogue's first turn.
+    """
     instance = dialogue_context.sessions[state["session_id"]].environment if dialogue_context.scoring.toolkit else None
     if not (instance and instance.tools_of("user") and dialogue_context.user_can_act):
         return None
@@ -42,33 +45,43 @@ async def _act(
     return hide_in_data(instance.calls_of_turn())
 
 
-def _script_end(turns: list[Turn]) -> EndReason:
-    """A customer whose last line follows the same reply twice has given up, and has not left early."""
+def _script_end_reason(turns: list[Turn]) -> EndReason:
+    """How a script's last line ends the dialogue: `user_gave_up` if the bot just repeated itself, else `user_done`.
+
+    A customer who stops after the same reply twice has given up, and has not left early.
+    """
     replies = [turn.text for turn in turns if turn.speaker == "system"]
     return "user_gave_up" if len(replies) > 1 and replies[-1] == replies[-2] else "user_done"
 
 
 async def next_turn(state: DialogueState, dialogue_context: DialogueContext) -> DialogueState:
-    """The state's update for one more turn of the user's: the goal's next line, or else the strategy's."""
+    """The state's update that adds the user's next turn: the goal's next scripted line, or else the strategy's.
+
+    The user's own tools are called first. Raises `SimulatorError` if the strategy neither speaks nor leaves.
+    """
     goal = state["goal"]
     if lines := goal.lines[sum(turn.speaker == "user" for turn in state["turns"]) :]:
         return {
             "turns": [*state["turns"], Turn(speaker="user", text=lines[0], source="goal")],
             "turn_seconds": [*state["turn_seconds"], 0.0],
-            "end_reason": _script_end(state["turns"]) if goal.script and not goal.carry_on and not lines[1:] else None,
+            "end_reason": _script_end_reason(state["turns"])
+            if goal.script and not goal.carry_on and not lines[1:]
+            else None,
         }
     strategy = by_templates() if goal.script else dialogue_context.strategy
     turns = (
-        await _read(state, dialogue_context) if strategy.traits.needs_readings and state["turns"] else state["turns"]
+        await _turns_with_readings(state, dialogue_context)
+        if strategy.traits.needs_readings and state["turns"]
+        else state["turns"]
     )
     usage, started = Usage(), time.perf_counter()
     calls: list[Call] = []
-    # Only the words: the bot's state and tool calls are its insides.
+    # The strategy sees only the words and their readings, not the bot's state or tool calls.
     unheard = turns[len(state["history"]) :]
     history = [*state["history"], *(Turn(speaker=t.speaker, text=t.text, reading=t.reading) for t in unheard)]
     seed = derive_seed(state["seed"], len(state["turns"]))
     context = Context(dialogue_context.model, dialogue_context.ontology, seed, usage, calls, dialogue_context.examples)
-    made = None if goal.script else await _act(state, dialogue_context, context)
+    made = None if goal.script else await _run_user_tools(state, dialogue_context, context)
     given: TurnInput = {
         "goal": goal.model_copy(update={"variables": {}, "expect": None, "environment": None}),
         "persona": goal.persona,

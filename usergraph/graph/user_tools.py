@@ -35,12 +35,15 @@ class Actions(BaseModel):
 async def chosen_calls(
     tools: Mapping[str, Tool], goal: Goal, turns: Sequence[Turn], context: Context
 ) -> list[dict[str, Any]]:
-    """The calls that the user makes in answer to the last of `turns`, each with its `name` and `arguments`."""
+    """The tool calls, at most 8, that the model chooses for the user after `turns`, each with `name` and `arguments`.
+
+    They are not executed here.
+    """
     prompt = fill(
         "act",
         tools=[json.dumps(tool.declaration(), ensure_ascii=False) for tool in tools.values()],
         brief=one_line(goal_as_prose(goal, context.ontology)),
-        done=_deeds(turns, []),
+        done=_describe_calls(turns, []),
         history=transcript([*earlier_turns(goal), *turns]),
     )
     chosen = await fill_form(context, prompt, Actions)
@@ -49,18 +52,23 @@ async def chosen_calls(
 
 
 def notes_on_calls(turns: Sequence[Turn], latest: Sequence[Mapping[str, Any]]) -> list[str]:
-    """The strategy's notes on what the user did before each of `turns`, and just now."""
-    deeds = _deeds(turns, latest)
-    return [*deeds, _ADVICE] if deeds else []
+    """Notes for the strategy: a line for each of the user's tool calls, then advice on using them. Empty if none.
+
+    The calls are those stored in `turns`, and the `latest`, which were made for the turn being written.
+    """
+    lines = _describe_calls(turns, latest)
+    return [*lines, _ADVICE] if lines else []
 
 
-def _deeds(turns: Sequence[Turn], latest: Sequence[Mapping[str, Any]]) -> list[str]:
+def _describe_calls(turns: Sequence[Turn], latest: Sequence[Mapping[str, Any]]) -> list[str]:
+    """A line for each tool call of the user's in `turns` and then in `latest`, which says when it was made."""
     own = enumerate((turn for turn in turns if turn.speaker == "user"), start=1)
     earlier = [(f"Before your message {number}", call) for number, turn in own for call in turn.tool_calls or []]
-    return [f"{when}, {_deed(call)}" for when, call in [*earlier, *(("Just now", call) for call in latest)]]
+    return [f"{when}, {_describe_call(call)}" for when, call in [*earlier, *(("Just now", call) for call in latest)]]
 
 
-def _deed(call: Mapping[str, Any]) -> str:
+def _describe_call(call: Mapping[str, Any]) -> str:
+    """One line that tells the user of its call: the tool, the arguments, and the error or result, cut if long."""
     arguments = f" with {json.dumps(call['arguments'], ensure_ascii=False)}" if call["arguments"] else ""
     seen = call.get("error") or call["result"]
     seen = seen if isinstance(seen, str) else json.dumps(seen, ensure_ascii=False)
