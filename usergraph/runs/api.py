@@ -56,7 +56,7 @@ async def asimulate(
     set: Mapping[str, Any] | None = None,
     **flags: Unpack[Flags],
 ) -> Run:
-    """`simulate`, to be awaited."""
+    """Run dialogues and return the run, as `simulate` does, but as a coroutine."""
     folder = None if out is None else Path(out).expanduser()
     failed_in = None if only_failed is None else Path(only_failed)
     settings = settings_as_in(failed_in, flags, set or {}) if failed_in else make_settings(flags, set)

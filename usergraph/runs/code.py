@@ -18,14 +18,15 @@ from usergraph.support.plugins import Group, installed, module_of
 Code = Mapping[str, Mapping[str, str]]
 """By the part of the run, the hash of each of its modules."""
 
-# A bot's team changes these between one try and the next, and a bot behind a URL changes unseen.
+# A change to these parts does not prevent resuming: a bot's team edits them between tries, and a change to a bot
+# behind a URL could not be seen anyway.
 _UNDER_TEST = ("system", "environment", "check")
 _GROUPS: dict[str, Group] = {"strategy": "strategies", "system": "systems", "goals": "goals", "scorer": "scorers"}
 _IN_A_FILE = re.compile(r"python:[\w./]+:[\w.]+")
 
 
 def code_of(prepared: PreparedRun) -> Code:
-    """The hashes of the code behind each part that was given as `python:module:attr`, a plug-in or an object."""
+    """By part of the run, the hash of each module behind what was given as `python:module:attr`, plug-in or object."""
     settings, context = prepared.settings, prepared.context
     files = (Path(name).expanduser() for name in context.bot.files)
     named_in_files = [_IN_A_FILE.findall(path.read_text(errors="replace")) for path in files if path.is_file()]
@@ -37,17 +38,18 @@ def code_of(prepared: PreparedRun) -> Code:
         "judge": settings.judge,
         "scorer": settings.scorer,
         "system": [settings.system, named_in_files],
-        "environment": _as_spec(settings.environment),
-        "check": list({_as_spec(goal.expect.check) for goal in prepared.goals if goal.expect}),
+        "environment": _with_python_prefix(settings.environment),
+        "check": list({_with_python_prefix(goal.expect.check) for goal in prepared.goals if goal.expect}),
     }
-    found = {part: dict(sorted(_hashes(given, _GROUPS.get(part)))) for part, given in parts.items()}
+    found = {part: dict(sorted(_hashes_behind(given, _GROUPS.get(part)))) for part, given in parts.items()}
     return {part: hashes for part, hashes in found.items() if hashes}
 
 
 def code_changes(stored: Code, wanted: Code, unused: Set[str]) -> tuple[list[str], list[str]]:
-    """In words, the changes that make it a different run, and those that are only to be told.
+    """Two lists: phrases for the code changes that forbid resuming, and the names of the bot's changed modules.
 
-    A module that the bot shares with another part counts as the bot's. Nothing has depended on the `unused` parts yet.
+    The environment's and the checks' modules count as the bot's, and so does one that the bot shares with another part.
+    The `unused` parts are ignored, since nothing has depended on them yet.
     """
     under_test = {name for part in _UNDER_TEST for name in wanted.get(part, ())}
     changed = {
@@ -60,23 +62,24 @@ def code_changes(stored: Code, wanted: Code, unused: Set[str]) -> tuple[list[str
     return refused, [f"`{name}`" for name in changed if name in under_test]
 
 
-def _as_spec(given: Any) -> Any:
-    """With its `python:`, which may be left out where nothing else could be meant."""
+def _with_python_prefix(given: Any) -> Any:
+    """A string with `python:` before it, which users may leave out where it is implied. Anything else is unchanged."""
     return f"python:{given.removeprefix('python:')}" if isinstance(given, str) else given
 
 
-def _hashes(given: Any, group: Group | None) -> Iterator[tuple[str, str]]:
+def _hashes_behind(given: Any, group: Group | None) -> Iterator[tuple[str, str]]:
+    """The name and hash of each of the user's modules behind `given`: a spec, a name in `group`, or a nested object."""
     if isinstance(given, str):
         point = installed(group).get(given.lower()) if group else None
         if point or given.startswith("python:"):
             yield from module_hashes(point.module if point else module_of(given)).items()
     elif given is not None:
         yield from object_hashes(given).items()
-        yield from (pair for inner in _inside(given) for pair in _hashes(inner, group))
+        yield from (pair for inner in _constituents(given) for pair in _hashes_behind(inner, group))
 
 
-def _inside(given: Any) -> list[Any]:
-    """What a collection, a spec, a partial function, a graph or one of its nodes is made of."""
+def _constituents(given: Any) -> list[Any]:
+    """What a collection, a spec, a partial function, a graph or one of its nodes is made of. Otherwise empty."""
     if isinstance(given, Mapping | list | tuple):
         return list(given.values() if isinstance(given, Mapping) else given)
     if isinstance(given, Spec):

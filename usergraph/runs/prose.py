@@ -1,4 +1,4 @@
-"""Giving tasks to the goals of a run that have only a description. The model does each once."""
+"""Inferring tasks for those goals of a run that have only a description. They are stored, so each is inferred once."""
 
 from collections.abc import Sequence, Set
 
@@ -19,7 +19,10 @@ Failures = dict[str, str]
 
 
 async def with_tasks(prepared: PreparedRun, store: Store, due: Set[str]) -> tuple[PreparedRun, Failures]:
-    """The failures are those of the `due` goals for which the model wrote nothing of use."""
+    """The prepared run with tasks for its goals in prose, and a message, by id, for each goal whose inference failed.
+
+    Tasks that are in `store` are reused. The model writes those that the `due` goals still lack, which are then stored.
+    """
     model, in_prose = prepared.context.model, [goal for goal in prepared.goals if goal.id in prepared.in_prose]
     if not (model and in_prose):
         return prepared, {}
@@ -41,9 +44,15 @@ async def with_tasks(prepared: PreparedRun, store: Store, due: Set[str]) -> tupl
 async def inferred_goals(
     goals: Sequence[Goal], model: Model, ontology: Ontology, *, is_closed: bool
 ) -> tuple[dict[str, Goal], Failures]:
+    """The goals with tasks that `model` inferred from their descriptions, and the failures' messages, both by id.
+
+    With `is_closed`, only the ontology's domains and slots may be used. A notice names each goal whose tasks miss part
+    of its description.
+    """
     written, failures = {}, {}
 
     async def write(goal: Goal) -> None:
+        """Infer one goal's tasks into `written`, or put the error's message in `failures`."""
         try:
             written[goal.id] = await inferred(goal, model, ontology, is_closed=is_closed)
         except Exception as error:

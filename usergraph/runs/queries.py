@@ -19,11 +19,14 @@ _ROUNDS, _BYTES = 20_000, 2
 def query_checksums(settings: Settings, bot_url: object) -> Checksums:
     """A checksum for each query value of the run's URLs, by the setting and the parameter, as in `system?tenant`."""
     parts = {part: spec.plain() for part, spec in settings if isinstance(spec, Spec)}
-    return _checksums(dotted_settings(parts) | ({"system": bot_url} if bot_url else {}))
+    return _checksums_in(dotted_settings(parts) | ({"system": bot_url} if bot_url else {}))
 
 
-def _checksums(settings: Mapping[str, Any]) -> Checksums:
-    """A short credential gets none, since it could be guessed from one."""
+def _checksums_in(settings: Mapping[str, Any]) -> Checksums:
+    """A checksum for each query parameter of the URLs among dotted `settings`, by `setting?parameter`.
+
+    A short credential gets none, since it could be guessed from one.
+    """
     values = defaultdict(list)
     for key, url in settings.items():
         for name, value in query_values(url) if isinstance(url, str) and is_url(url) else ():
@@ -34,18 +37,19 @@ def _checksums(settings: Mapping[str, Any]) -> Checksums:
 
 @cache
 def _checksum(place: str, value: str) -> str:
-    """Two bytes: enough to notice a change, and far too few to tell a key by."""
+    """A two-byte hash of `value` in hex, salted with `place`: enough to notice a change, too little to reveal a key."""
     return hashlib.pbkdf2_hmac(
         "sha256", value.encode(errors="replace"), place.encode(errors="replace"), _ROUNDS, _BYTES
     ).hex()
 
 
 def query_changes(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
-    """How the URLs of two records differ. A credential may have been renewed, so a change in one is only told.
+    """A phrase for each URL query value that differs between two run records.
 
-    A record from before there were checksums has the values themselves.
+    A credential may have been renewed, so a change in one is printed as a notice and not returned. A record from before
+    there were checksums has the values themselves.
     """
-    before, now = stored.get("queries") or _checksums(dotted_settings(stored["settings"])), wanted.get("queries", {})
+    before, now = stored.get("queries") or _checksums_in(dotted_settings(stored["settings"])), wanted.get("queries", {})
     changes = []
     for place in sorted(place for place in before.keys() & now.keys() if before[place] != now[place]):
         key, _, name = place.partition("?")

@@ -36,6 +36,7 @@ _MAY_CHANGE = (
 
 
 def make_record(settings: Settings, prepared: PreparedRun) -> dict[str, Any]:
+    """The contents of `run.json` for a prepared run: its settings, versions, ontology and the hashes of its inputs."""
     source, model = prepared.source, prepared.context.model
     described = settings.describe() | {"n": len(prepared.goals)} | ({} if model else {"model": None})
     hashes = {}
@@ -64,12 +65,12 @@ def make_record(settings: Settings, prepared: PreparedRun) -> dict[str, Any]:
         "coverable": coverable(source, prepared.context.scoring),
         "model": hide_in_options(model.about) if model else None,
         **({"reachable": prepared.context.bot.reachable} if prepared.context.bot.reachable else {}),
-        **({"tools": _declared(toolkit)} if (toolkit := prepared.context.scoring.toolkit) else {}),
+        **({"tools": _tool_declarations(toolkit)} if (toolkit := prepared.context.scoring.toolkit) else {}),
     }
 
 
-def _declared(toolkit: Toolkit) -> dict[str, list[dict[str, Any]]]:
-    """Each speaker's tools, as a model is told of them."""
+def _tool_declarations(toolkit: Toolkit) -> dict[str, list[dict[str, Any]]]:
+    """The declarations of the bot's and the user's tools, under `system` and `user`, with secrets hidden."""
     tools = {"system": toolkit.of_bot, "user": toolkit.of_user}
     return hide_in_data({speaker: [tool.declaration() for tool in own.values()] for speaker, own in tools.items()})
 
@@ -107,7 +108,7 @@ def coverable(source: GoalSource, scoring: Scoring) -> dict[str, Any]:
 
 
 def _convlab_version(parts: Iterable[object], goal_sources: Iterable[str | None]) -> dict[str, str]:
-    """ConvLab's version, if one of a run's parts is ConvLab's or belongs with its goals."""
+    """`{"convlab": version}` if one of `parts` is from `usergraph.multiwoz` or a goal source is multiwoz, else `{}`."""
     is_used = any(type(part).__module__.startswith("usergraph.multiwoz.") for part in parts)
     if not is_used and "multiwoz" not in (str(name).lower() for name in goal_sources):
         return {}
@@ -117,15 +118,18 @@ def _convlab_version(parts: Iterable[object], goal_sources: Iterable[str | None]
 
 
 def input_files(path: Path) -> list[Path]:
+    """`[path]` for a file. For a folder, its JSON and JSONL files named `dialogues*` or `run.*`, sorted."""
     inside = sorted(file for file in path.glob("*.json*") if file.name.startswith(("dialogues", "run.")))
     return [path] if path.is_file() else inside
 
 
 def files_hash(files: Iterable[Path]) -> str:
-    return hashlib.sha256(b"".join(map(_digest, files))).hexdigest()
+    """One SHA-256, in hex, over the contents of the files in the order given."""
+    return hashlib.sha256(b"".join(map(_file_digest, files))).hexdigest()
 
 
-def _digest(path: Path) -> bytes:
+def _file_digest(path: Path) -> bytes:
+    """The SHA-256 of the file's contents."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").digest()
 
@@ -133,9 +137,10 @@ def _digest(path: Path) -> bytes:
 def check_resumable(
     stored: dict[str, Any], wanted: dict[str, Any], folder: object, *, has_judged: bool, has_read: bool = True
 ) -> list[str]:
-    """The modules of the bot's that have changed. Any change that makes it a different run is an `InputError`.
+    """Raise `InputError` unless the `stored` run can be resumed as `wanted`. Return the bot's modules that changed.
 
-    `wanted` takes over what a run keeps from its start.
+    `wanted` is updated with what a run keeps from its start: its date, its LangSmith experiment and its code's hashes.
+    The judge may change unless `has_judged`, and the reader's code unless `has_read`.
     """
     if "transcripts" in stored["settings"]:
         raise InputError(
@@ -145,7 +150,7 @@ def check_resumable(
         raise InputError(f"{folder} holds a run, and a search cannot be resumed. Use another --out, or --fresh.")
     # A run may have been stored with a value that is hidden today.
     both = hide_in_options([_VERSION_1_SETTINGS | stored["settings"], wanted["settings"]])
-    before, now = (dict(_flat(each)) for each in both)
+    before, now = (dict(_flattened(each)) for each in both)
     # Goals that are hashed may be reached by another path.
     free = {*_MAY_CHANGE, *(f"{part}.name" for part in stored["hashes"].keys() & wanted["hashes"].keys())}
     free |= {key for key in before.keys() | now.keys() if key.partition(".")[0] == "judge" and not has_judged}
@@ -179,9 +184,10 @@ def check_resumable(
     return told
 
 
-def _flat(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value in the nested `settings` that is not a dict, with its dotted key."""
     for key, value in settings.items():
         if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
+            yield from _flattened(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value

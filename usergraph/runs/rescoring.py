@@ -1,4 +1,4 @@
-"""`usergraph score`: the verdict on dialogues that have already been had, here or elsewhere."""
+"""`usergraph score`: scoring existing dialogues, from a run folder or from transcripts."""
 
 import weakref
 from collections import Counter
@@ -45,6 +45,8 @@ _MOST_NAMED = 10
 
 @dataclass(frozen=True)
 class Rescoring:
+    """One call of `usergraph score`: the dialogues, what scores them, and the record of the resulting run."""
+
     dialogues: Dialogues
     scoring: Scoring
     record: dict[str, Any]
@@ -57,24 +59,33 @@ class Rescoring:
     earlier_reader: str | None = None
     """The stored run's reader, if another is reading it now."""
     disagreements: list[str] = field(default_factory=list)
-    """Where the two differ, once the dialogues are scored."""
+    """A line for each place where the two readers differ, once the dialogues are scored."""
 
     @classmethod
     def checked(cls, path: Path, goals: Path | None, against: Path | None, settings: Settings) -> Self:
-        """Of `settings`, it takes the ontology, environment, reader, judge, scorers, gate, `n` and concurrency."""
-        recorded, source, stored = _recorded(path)
+        """A job that scores the transcripts or the run at `path`. Raises `InputError` if the inputs do not fit.
+
+        `goals` is a file whose goals replace the dialogues' own, by id. `against` is a corpus of people's dialogues. Of
+        `settings`, it takes the ontology, environment, reader, date order, judge, scorers, `min_success`, `n` and
+        concurrency.
+        """
+        recorded, source, stored = _load_recorded(path)
         if stored and stored.get("exploration") and settings.min_success is not None:
             raise InputError(f"{path} looked for failures on purpose, so it has no success rate for --min-success.")
         source = read_goal_file(goals) if goals else source
         by_id = {goal.id: goal for goal in source.goals(None, 0)}
-        # A file of one goal is every dialogue's, unless its id picks some out.
+        # A file's only goal applies to every dialogue, unless some dialogue has its id.
         is_for_all = bool(goals) and len(by_id) == 1 and not any(dialogue.id in by_id for dialogue in recorded())
 
         is_reporting = any(map(reports_calls, recorded()))
-        # A run in the present format has settled this for itself.
+        # A run in the present format has already recorded whether the bot acts by tools.
         is_acting = (not stored or stored["format_version"] == 1) and any(map(has_acted, recorded()))
 
         def dialogues() -> Iterator[Dialogue]:
+            """The first `n` recorded dialogues, with any goal file's goals and what is known of the bot's tool use.
+
+            Raises `InputError` for a dialogue that the goal file has no goal for.
+            """
             for number, dialogue in enumerate(islice(recorded(), settings.n), start=1):
                 goal = next(iter(by_id.values())) if is_for_all else by_id.get(dialogue.id)
                 if goals and goal is None:
@@ -100,7 +111,7 @@ class Rescoring:
         earlier = (stored or {}).get("settings", {}).get("date_order")
         order = settings.date_order or earlier
         note_ambiguous_values(resources.listed, ontology := with_date_order(ontology, order, earlier))
-        reader, named = _reader(settings.reader, stored)
+        reader, named = _choose_reader(settings.reader, stored)
         scorers, judge = build_scorers(settings.scorer), build_judge(settings, resources.listed)
         scoring = Scoring(ontology, reader, database, None, scorers, judge, load_toolkit(settings.environment))
         described = {key: settings.describe()[key] for key in ("ontology", "judge", "scorer", "min_success")}
@@ -118,13 +129,17 @@ class Rescoring:
         return cls(dialogues, scoring, record, settings, against, origin, goals, gaps, earlier)
 
     async def execute(self, out: Path | None, fresh: bool) -> Run:
-        """All are scored, into a temporary file, before any is stored: `out` may be the folder that they came from."""
+        """Score all the dialogues and return them as a run, which is stored in `out` unless that is None.
+
+        Raises `InputError` if `out` holds a run, unless `fresh`. All are scored, into a temporary file, before any is
+        stored: `out` may be the folder that they came from.
+        """
         if out and not fresh and (out / RECORD).exists():
             raise InputError(f"{out} holds a run. Use another --out, or --fresh to replace it.")
         is_in_place = bool(out and (out / RECORD).exists() and out.samefile(self.source))
         if out and is_in_place:
-            self._keep_settings(read_record(out, with_database=False)["settings"])
-        humans = _recorded(self.against)[0] if self.against else None
+            self._keep_stored_settings(read_record(out, with_database=False)["settings"])
+        humans = _load_recorded(self.against)[0] if self.against else None
         if self.scoring.judge:
             self.scoring.judge.load()
         is_worded = all(
@@ -137,6 +152,7 @@ class Rescoring:
         places: dict[int, int] = {}
 
         async def score(numbered: tuple[int, Dialogue]) -> None:
+            """Score one dialogue into the temporary file, and add it to the likeness profile and the disagreements."""
             number, dialogue = numbered
             ours.add(scored := await self.scoring(dialogue))
             self.disagreements.extend(disagreements(dialogue, scored) if self.earlier_reader else ())
@@ -145,6 +161,7 @@ class Rescoring:
             advance(1)
 
         def spooled() -> Iterator[Dialogue]:
+            """The scored dialogues, read back from the temporary file in their original order."""
             for place in sorted(places):
                 spool.seek(places[place])
                 yield Dialogue.model_validate_json(spool.readline())
@@ -154,7 +171,7 @@ class Rescoring:
             open_store(out, self.record, fresh, inputs) as store,
             progress("Dialogues", self.record["requested"]) as advance,
         ):
-            await for_each(enumerate(self.dialogues()), score, self.settings.concurrency if self._waits else 1)
+            await for_each(enumerate(self.dialogues()), score, self.settings.concurrency if self._calls_model else 1)
             self.disagreements.sort(key=lambda line: natural_order((line, 0)))
             self.record.update(ours.against(humans()) if humans else {"likeness": ours.figures()})
             if is_in_place and isinstance(store, FolderStore):
@@ -167,8 +184,11 @@ class Rescoring:
         weakref.finalize(spooled, spool.close)
         return Run(out, self.record, summary, store.dialogues if out else spooled, _gaps=self.gaps)
 
-    def _keep_settings(self, stored: dict[str, Any]) -> None:
-        """Leave a run that is scored in its own folder as fit to be resumed as it was, unless its goals are changed."""
+    def _keep_stored_settings(self, stored: dict[str, Any]) -> None:
+        """Merge the `stored` settings into the record, so that a run scored in its own folder can still be resumed.
+
+        Nothing is merged if other goals or another ontology are given. Raises `InputError` if `-n` is.
+        """
         if self.settings.n:
             raise InputError(f"-n would leave {self.source} scored in part. Use another --out, or leave -n out.")
         if not (self.goal_file or self.settings.ontology):
@@ -176,8 +196,8 @@ class Rescoring:
             self.record["settings"] = stored | given | {"min_success": self.settings.min_success}
 
     @property
-    def _waits(self) -> bool:
-        """Whether a model is called, so that several dialogues at once are quicker than one."""
+    def _calls_model(self) -> bool:
+        """Whether scoring calls a judge or a model reader, so that several dialogues at once are quicker than one."""
         return bool(self.scoring.judge) or not self.scoring.reader.name.startswith(f"{RULES}/")
 
 
@@ -190,8 +210,12 @@ def _gaps(unmet: Sequence[str], goals: int, scored: int, recorded: int) -> Itera
         yield f"These results cover {scored} of the {recorded} dialogues."
 
 
-def _reader(given: Spec, stored: dict[str, Any] | None) -> tuple[Reader, dict[str, Any]]:
-    """The reader, and how it is recorded. Unless one is named, a run keeps its own, and no hosted one is called."""
+def _choose_reader(given: Spec, stored: dict[str, Any] | None) -> tuple[Reader, dict[str, Any]]:
+    """The reader to score with, and its entry for the record's settings.
+
+    It is the `given` one, or else the `stored` run's, or else the default. If the run's is not a built-in one as
+    shipped, its stored readings are used, so that no hosted model is called unasked.
+    """
     settings = (stored or {}).get("settings", {})
     if given.target is None and stored and "reader" in stored:
         own = Spec.of(settings["reader"], "reader")
@@ -203,8 +227,11 @@ def _reader(given: Spec, stored: dict[str, Any] | None) -> tuple[Reader, dict[st
     return build_reader(given.target, given.options), given.describe()
 
 
-def _recorded(path: Path) -> tuple[Dialogues, GoalList, dict[str, Any] | None]:
-    """The dialogues, their goals, and the record if they are a run's, which is read anew each time to save memory."""
+def _load_recorded(path: Path) -> tuple[Dialogues, GoalList, dict[str, Any] | None]:
+    """A function that gives the dialogues at `path`, their goals, and the run's record, or None for transcripts.
+
+    A run's dialogues are read anew on each call, to save memory. A run that has none is an `InputError`.
+    """
     if not ((folder := run_folder(path)) / RECORD).exists():
         transcripts, shape = read_recorded(path, "test")
         dialogues = _as_dialogues(transcripts)
@@ -218,7 +245,10 @@ def _recorded(path: Path) -> tuple[Dialogues, GoalList, dict[str, Any] | None]:
 
 
 def _as_dialogues(transcripts: Sequence[Transcript]) -> list[Dialogue]:
-    """Those of one id are its trials. A transcript that does not say how it ended is taken to be whole."""
+    """The transcripts as dialogues. Those with the same goal id are its trials, and a missing end is `user_done`.
+
+    Trials keep their numbers if all have distinct ones, and are otherwise numbered in order.
+    """
     seen: Counter[str] = Counter()
     dialogues, keys = [], Counter((transcript.goal.id, transcript.trial) for transcript in transcripts)
     is_numbered = all(trial is not None and count == 1 for (_, trial), count in keys.items())

@@ -18,7 +18,10 @@ from usergraph.stored.run_folder import DIALOGUES, RECORD, SUMMARY, natural_orde
 
 @dataclass
 class Run:
-    """`record` and `summary` are what `run.json` and `summary.json` hold. `path` is None for a run kept in memory."""
+    """A run's results: `record` and `summary` are the contents of `run.json` and `summary.json`.
+
+    `path` is its folder, or None for a run kept in memory.
+    """
 
     path: Path | None
     record: dict[str, Any] = field(repr=False)
@@ -28,7 +31,7 @@ class Run:
 
     @cached_property
     def dialogues(self) -> list[Dialogue]:
-        """In the order of their goals' ids, then their trials. Read on first use."""
+        """The run's dialogues, in the order of their goals' ids, then their trials. They are read on first use."""
         return list(self._read())
 
     @property
@@ -58,27 +61,33 @@ RunOrFolder = Run | str | PathLike[str]
 
 
 def experiment_of(path: Path | None, cells: dict[str, Run]) -> Experiment:
+    """The `Experiment` made of the runs `cells`, with the summaries of cells that differ only by seed averaged."""
     rows = averaged_over_seeds([results_of(run, name) for name, run in cells.items()])
     records, summaries = {name: run.record for name, run in cells.items()}, {row.name: row.summary for row in rows}
     return Experiment(path, records, summaries, lambda: (each for run in cells.values() for each in run._read()), cells)
 
 
 def load_run(path: str | PathLike[str]) -> Run:
-    """The run in a folder, or the `Experiment`. The summary is worked out afresh, so a killed run has one too."""
+    """The run in a folder, or the `Experiment` if it holds cells. Raises `InputError` if it holds neither.
+
+    The summary is computed afresh, so a killed run has one too.
+    """
     folder = run_folder(Path(path).expanduser())
-    return experiment_of(folder, cells) if (cells := _cells_in(folder)) else _run_in(folder)
+    return experiment_of(folder, cells) if (cells := _read_cell_runs(folder)) else _read_run(folder)
 
 
 def results_of(run: Run, name: str) -> Results:
+    """The run as the `Results` that reports take. An empty `name` stands for its folder's, or else for "run"."""
     return Results(name or (run.path.absolute().name if run.path else "run"), run.record, run.summary, run._read)
 
 
 def with_only_goals(run: Run, ids: Set[str] | None) -> Run:
-    """The run with just the dialogues of the goals `ids`, or with all if that is None."""
+    """The run with just the dialogues of the goals `ids`, and their summary. The run itself if `ids` is None."""
     if ids is None:
         return run
 
     def read() -> Iterator[Dialogue]:
+        """The run's dialogues whose goal is in `ids`."""
         return (dialogue for dialogue in run._read() if dialogue.id in ids)
 
     record = run.record | {"requested": run.record["settings"]["trials"] * len(ids)}
@@ -91,6 +100,7 @@ def gaps_in(run: Run) -> Sequence[str]:
 
 
 def run_folder(path: Path) -> Path:
+    """The folder of `path` if it names `run.json`, `dialogues.jsonl` or `summary.json`, or else `path` itself."""
     return path.parent if path.name in (DIALOGUES, RECORD, SUMMARY) else path
 
 
@@ -100,43 +110,50 @@ def load_results(paths: Sequence[Path]) -> list[Results]:
 
 
 def grouped_results(given: Sequence[RunOrFolder]) -> list[list[Results]]:
-    """For each that is given, its run or its cells. A stored run is named by what sets its path apart."""
+    """A list of results for each of `given`: its one run, or an experiment's cells.
+
+    A stored run is named by its path below the folder that all have in common.
+    """
     groups = list(map(_runs_of, given))
-    places = [_place(run.path) for group in groups for run in group.values() if run.path]
+    places = [_absolute_path(run.path) for group in groups for run in group.values() if run.path]
     shared, seen = os.path.commonpath([place.parent for place in places] or [Path()]), list[str]()
 
     def named(run: Run, cell: str) -> Results:
-        seen.append(name := _place(run.path).relative_to(shared).as_posix() if run.path else cell or "run")
+        """The run's `Results`, named by its relative path or else its `cell`, with a number if that name is taken."""
+        seen.append(name := _absolute_path(run.path).relative_to(shared).as_posix() if run.path else cell or "run")
         return results_of(run, f"{name} ({len(seen)})" if name in seen[:-1] else name)
 
     return [[named(run, cell) for cell, run in group.items()] for group in groups]
 
 
 def averaged(groups: Sequence[Sequence[Results]]) -> list[Results]:
-    """The runs of `grouped_results`, with each experiment's seeds taken together."""
+    """The runs of `grouped_results` in one list, with an experiment's cells that differ only by seed averaged."""
     return [run for group in groups for run in averaged_over_seeds(group)]
 
 
-def _place(folder: Path) -> Path:
+def _absolute_path(folder: Path) -> Path:
+    """`folder` as an absolute path without `..`. Links are not resolved."""
     return Path(os.path.normpath(folder.absolute()))
 
 
 def _runs_of(given: RunOrFolder) -> dict[str, Run]:
+    """An experiment's runs by cell name, or `{"": run}`, from an object or a folder. Else an `InputError`."""
     if isinstance(given, Run):
         return given.cells if isinstance(given, Experiment) else {"": given}
     if not isinstance(given, str | PathLike):
         raise InputError(f"Give runs, experiments or their folders, one an argument, not a {type(given).__name__}.")
     folder = run_folder(Path(given).expanduser())
-    return _cells_in(folder) or {"": _run_in(folder)}
+    return _read_cell_runs(folder) or {"": _read_run(folder)}
 
 
-def _run_in(folder: Path) -> Run:
+def _read_run(folder: Path) -> Run:
+    """The run stored in `folder`, with its summary computed afresh. Raises `InputError` if there is none."""
     record = read_record(folder)
     return Run(folder, record, summarise(read_dialogues(folder), record), partial(read_dialogues, folder))
 
 
-def _cells_in(folder: Path) -> dict[str, Run]:
-    """The runs in the folders of an experiment's folder, oldest first. A run's own folder has none."""
+def _read_cell_runs(folder: Path) -> dict[str, Run]:
+    """The runs in an experiment's subfolders, by name and oldest first. Empty for a run's own folder."""
     cells = [] if (folder / RECORD).exists() else [record.parent for record in folder.glob(f"*/{RECORD}")]
     cells.sort(key=lambda cell: ((cell / RECORD).stat().st_mtime_ns, natural_order((cell.name, 0))))
-    return dict(sorted(((cell.name, _run_in(cell)) for cell in cells), key=lambda pair: pair[1].record["created"]))
+    return dict(sorted(((cell.name, _read_run(cell)) for cell in cells), key=lambda pair: pair[1].record["created"]))

@@ -45,7 +45,7 @@ Watcher = Callable[[Dialogue, Ontology], None]
 
 @dataclass(frozen=True)
 class RunJob:
-    """One run. Making it checks all input, so an experiment's last cell is checked before its first starts."""
+    """One run, ready to execute. `checked` makes it, so an experiment can check all its cells before any starts."""
 
     settings: Settings
     prepared: PreparedRun
@@ -54,7 +54,7 @@ class RunJob:
     only: frozenset[str] | None
     """The ids of the goals that are run again, if not all are wanted."""
     cell: str = ""
-    """Its name in its experiment."""
+    """The run's name in its experiment, or empty for a lone run."""
 
     @classmethod
     def checked(
@@ -65,9 +65,13 @@ class RunJob:
         only: str | Sequence[str] | None = None,
         failed_in: Path | None = None,
     ) -> "RunJob":
+        """A job with its parts prepared and its goals selected. Raises `InputError` for wrong or conflicting settings.
+
+        `out` is None for a run in memory. `only` and `failed_in` are `--only` and `--only-failed`.
+        """
         prepared = prepare(settings, None if fresh or out is None else record_in(out))
         ids = selected_goal_ids(prepared.goals, only, failed_in)
-        if ids is not None and fresh and out and _has_others(out, ids):
+        if ids is not None and fresh and out and _has_other_goals(out, ids):
             raise InputError("--only keeps the other dialogues, and --fresh discards them. Give one of the two.")
         if settings.engine == "ray" and isinstance(prepared.context.bot, HumanBot):
             raise InputError("--engine ray cannot reach a person at this terminal.")
@@ -78,14 +82,18 @@ class RunJob:
         return cls(prepared.settings, prepared, out, fresh, ids)
 
     def check_inputs(self) -> None:
-        """Find now what `execute` would refuse: demonstrations that cannot be read, a folder of another run."""
+        """Raise now the `InputError` that `execute` would: for unreadable demonstrations, or another run's folder."""
         self.prepared.load_strategy()
         if self.out and self.out.exists():
-            with open_store(self.out, self._record(), self.fresh, inputs_of(self.prepared)):
+            with open_store(self.out, self._make_record(), self.fresh, inputs_of(self.prepared)):
                 pass
 
     async def execute(self, watcher: Watcher | None = None) -> Run:
-        prepared, record, started = self.prepared, self._record(), time.monotonic()
+        """Play, score and store the dialogues that are not yet finished, or those of `only`, and return the whole run.
+
+        `watcher` is called with each dialogue as it is stored. The summary is written even if the run is interrupted.
+        """
+        prepared, record, started = self.prepared, self._make_record(), time.monotonic()
         with open_store(self.out, record, self.fresh, inputs_of(prepared)) as store:
             finished = store.finished()
             wanted = [(goal.id, trial) for trial in range(self.settings.trials) for goal in prepared.goals]
@@ -100,9 +108,9 @@ class RunJob:
             share_rate(prepared.context, self.settings.rpm)
             prepared, unplayable = await with_tasks(prepared, store, {goal_id for goal_id, _ in due})
             record["ontology"] = prepared.context.ontology.model_dump(exclude_defaults=True)
-            traced, revisions = await self._for_tracing(record, finished, due), list[Revision]()
+            traced, revisions = await self._tracing_record(record, finished, due), list[Revision]()
             replaced = traced_feedback(store.dialogues(), set(due)) if finished and traced["destination"] else {}
-            goals, engine = {goal.id: goal for goal in prepared.goals}, self._engine(prepared, traced, len(due))
+            goals, engine = {goal.id: goal for goal in prepared.goals}, self._choose_engine(prepared, traced, len(due))
             try:
                 await engine.start()
                 store.begin()
@@ -111,7 +119,9 @@ class RunJob:
                 raise
             try:
                 todo = [(goals[goal_id], trial) for goal_id, trial in due]
-                has_calls = await self._play(prepared.context, engine, todo, unplayable, store, watcher, started)
+                has_calls = await self._play_and_store(
+                    prepared.context, engine, todo, unplayable, store, watcher, started
+                )
                 if has_calls or finished:
                     scoring, at_once = prepared.context.scoring, self.settings.concurrency
                     revisions += rescored(await rescore_unsettled(scoring, store, finished - set(due), at_once))
@@ -138,12 +148,17 @@ class RunJob:
             )
         return gaps
 
-    def _record(self) -> dict[str, Any]:
+    def _make_record(self) -> dict[str, Any]:
+        """The contents of `run.json`, with the hashes of the user's code if the run has a folder."""
         code = code_of(self.prepared) if self.out else None
         return make_record(self.settings, self.prepared) | ({"code": code} if code else {})
 
-    async def _for_tracing(self, record: dict[str, Any], finished: Set[Key], due: Sequence[Key]) -> dict[str, Any]:
-        """The record as `Tracing` takes it, once any experiment in LangSmith is ready for the dialogues."""
+    async def _tracing_record(self, record: dict[str, Any], finished: Set[Key], due: Sequence[Key]) -> dict[str, Any]:
+        """`record` with the `run` name and LangSmith `destination` that `Tracing` needs.
+
+        With `--langsmith-dataset` and dialogues `due`, it opens the experiment there. Otherwise the destination is
+        None.
+        """
         name, destination = self.cell or (self.out.absolute().name if self.out else "run"), None
         if dataset := self.settings.langsmith_dataset:
             if record.get("langsmith", {}).get("dataset") != dataset and (left_out := len(finished - set(due))):
@@ -152,7 +167,8 @@ class RunJob:
                 destination = await open_experiment(record, name, self.prepared.goals)
         return record | {"run": name, "destination": destination}
 
-    def _engine(self, prepared: PreparedRun, record: Mapping[str, Any], dialogues: int) -> Engine:
+    def _choose_engine(self, prepared: PreparedRun, record: Mapping[str, Any], dialogues: int) -> Engine:
+        """An unstarted engine for this many `dialogues`: Ray, worker processes or local, or an idle one for 0."""
         if not dialogues:
             return Engine()
         if self.settings.engine == "ray":
@@ -167,7 +183,7 @@ class RunJob:
             return Processes(prepared.context, prepared.goals, record, count)
         return LocalEngine(prepared.context, Tracing(record))
 
-    async def _play(
+    async def _play_and_store(
         self,
         context: DialogueContext,
         engine: Engine,
@@ -177,7 +193,10 @@ class RunJob:
         watcher: Watcher | None,
         started: float,
     ) -> bool:
-        """Whether the bot reported any call, once the dialogues are played and stored."""
+        """Play and store the dialogues of `todo`, and return whether the bot reported tool calls in any of them.
+
+        A goal in `unplayable` is stored as a simulator error, with its message there. A notice tells of an early stop.
+        """
         has_calls = False
         is_human, loop = isinstance(context.bot, HumanBot), asyncio.get_running_loop()
         total = len(todo) if self.only is not None else len(self.prepared.goals) * self.settings.trials
@@ -188,6 +207,7 @@ class RunJob:
         ):
 
             async def keep(dialogue: Dialogue) -> None:
+                """Store a dialogue, note if it reports calls, pass it to `watcher` and advance the progress."""
                 nonlocal has_calls
                 await asyncio.shield(loop.run_in_executor(writer, store.add, dialogue))
                 has_calls |= reports_calls(dialogue)
@@ -207,11 +227,12 @@ class RunJob:
 
 
 def inputs_of(prepared: PreparedRun) -> list[object]:
-    """The files and folders that a run reads its goals, demonstrations and bot from."""
+    """The files and folders that a run reads its goals, ontology, demonstrations and bot from. Some may be None."""
     context = prepared.context
     goals = prepared.source.file if isinstance(prepared.source, GoalList) else None
     return [goals, prepared.settings.ontology, *context.strategy.traits.files, *context.bot.files]
 
 
-def _has_others(folder: Path, ids: Set[str]) -> bool:
+def _has_other_goals(folder: Path, ids: Set[str]) -> bool:
+    """Whether `folder` holds a run with a dialogue for a goal that is not in `ids`."""
     return bool(record_in(folder)) and any(dialogue.id not in ids for dialogue in read_dialogues(folder))

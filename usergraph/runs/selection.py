@@ -16,20 +16,24 @@ _TAG = "tag:"
 def selected_goal_ids(
     goals: Sequence[Goal], only: str | Sequence[str] | None, failed_in: Path | None
 ) -> frozenset[str] | None:
-    """The ids of the goals that both flags allow. None if neither is given."""
+    """The ids of the goals that `only` names, by id or tag, and that failed in the run `failed_in`.
+
+    Either filter may be None, and the result is None if both are. An unknown name raises `InputError`.
+    """
     if only is None and failed_in is None:
         return None
     ids = {goal.id for goal in goals}
     if only is not None:
         names = [only] if isinstance(only, str) else only
         parts = [part for name in names for part in ([name] if name in ids else map(str.strip, name.split(",")))]
-        ids = {each for part in filter(None, parts) for each in _named(part, goals)}
+        ids = {each for part in filter(None, parts) for each in _ids_matching(part, goals)}
         if not ids:
             raise InputError("--only is empty. Give a goal's id, or a tag.")
-    return frozenset(ids if failed_in is None else ids & _failed(run_folder(failed_in.expanduser()), goals))
+    return frozenset(ids if failed_in is None else ids & _failed_goal_ids(run_folder(failed_in.expanduser()), goals))
 
 
-def _named(name: str, goals: Sequence[Goal]) -> list[str]:
+def _ids_matching(name: str, goals: Sequence[Goal]) -> list[str]:
+    """The id of the goal called `name`, or else the ids of the goals with that tag. Raises `InputError` if none."""
     tag = name.lower().removeprefix(_TAG).strip()
     if found := [goal.id for goal in goals if goal.id == name] or [goal.id for goal in goals if tag in goal.tags]:
         return found
@@ -37,7 +41,11 @@ def _named(name: str, goals: Sequence[Goal]) -> list[str]:
     raise InputError(f"--only: the run has no goal `{name}`, and no such tag. {suggest(name, known)[:300]}")
 
 
-def _failed(folder: Path, goals: Sequence[Goal]) -> set[str]:
+def _failed_goal_ids(folder: Path, goals: Sequence[Goal]) -> set[str]:
+    """The ids of the goals with a failed dialogue in the run `folder`. Unscored ones are left out, with a notice.
+
+    Raises `InputError` if the run is an exploration, or if a goal that failed is not among `goals`.
+    """
     if read_record(folder, with_database=False).get("exploration"):
         raise InputError(f"--only-failed: {folder} holds a search. `usergraph shrink` makes a goal of each failure.")
     verdicts = [(dialogue.id, dialogue.success) for dialogue in read_dialogues(folder)]

@@ -37,41 +37,55 @@ _MOST_BYTES_IN_MEMORY = 5_000_000
 
 
 class MemoryStore:
+    """The store of a run without a folder: it has the methods of `FolderStore`, and keeps only the dialogues."""
+
     def __init__(self) -> None:
         self._dialogues: dict[Key, Dialogue] = {}
 
     def finished(self) -> set[Key]:
+        """An empty set, since a run in memory is never resumed."""
         return set()
 
     def tried(self) -> Set[Key]:
+        """An empty set, since a run in memory has no earlier dialogues."""
         return set()
 
     def inferred(self) -> list[Goal]:
+        """An empty list, since inferred goals are not kept in memory."""
         return []
 
     def keep_inferred(self, goals: list[Goal]) -> None:
+        """Do nothing: inferred goals are kept only in a folder."""
         pass
 
     def begin(self) -> None:
+        """Do nothing, since there is no folder to prepare."""
         pass
 
     def add(self, dialogue: Dialogue) -> None:
+        """Keep the dialogue, in place of any with the same goal and trial."""
         self._dialogues[dialogue.id, dialogue.trial] = dialogue
 
     def dialogues(self) -> Iterator[Dialogue]:
+        """The dialogues, in the order of their goals' ids, then their trials."""
         return (self._dialogues[key] for key in sorted(self._dialogues, key=natural_order))
 
     def end(self, summary: dict[str, Any]) -> None:
+        """Do nothing: the summary is written only to a folder."""
         pass
 
 
 class FolderStore:
-    """Nothing in the folder changes before `begin`, so a run that cannot start costs an earlier one nothing."""
+    """The store of a run in a folder.
+
+    An earlier run's dialogues and record stay untouched until `begin`, so a run that cannot start loses nothing.
+    """
 
     def __init__(self, folder: Path, record: dict[str, Any], fresh: bool) -> None:
+        """Scan any earlier run in `folder`, unless `fresh`. Raises `InputError` if it cannot be resumed as `record`."""
         self._folder, self._record, self._is_fresh = folder, record, fresh
         self._resuming = not fresh and (folder / RECORD).exists()
-        self._ends: dict[Key, bool] = {}
+        self._is_finished: dict[Key, bool] = {}
         self._last_line, is_reached, has_judged, has_read = 0, False, False, False
         self._edited: list[str] = []
         self._unanswered: dict[Key, bool] = {}
@@ -81,36 +95,44 @@ class FolderStore:
         if self._resuming:
             stored = read_record(folder)
             for self._last_line, dialogue in scan_dialogues(folder):
-                self._ends[dialogue.id, dialogue.trial] = dialogue.end_reason not in UNFINISHED
+                self._is_finished[dialogue.id, dialogue.trial] = dialogue.end_reason not in UNFINISHED
                 self._unanswered[dialogue.id, dialogue.trial] = was_down(dialogue)
                 is_reached = is_reached or was_answered(dialogue)
                 has_judged = has_judged or any(c.kind == "criterion" and c.passed is not None for c in dialogue.checks)
                 has_read = has_read or not (dialogue.end_reason in UNFINISHED or awaits_reader(dialogue))
             # A run in which nothing finished, say for a wrong model name or URL, has nothing to be mixed up with.
-            self._resuming = is_reached and any(self._ends.values())
+            self._resuming = is_reached and any(self._is_finished.values())
             if self._resuming:
                 self._edited = check_resumable(stored, record, folder, has_judged=has_judged, has_read=has_read)
 
     def finished(self) -> set[Key]:
-        return {key for key, is_finished in self._ends.items() if is_finished and self._resuming}
+        """The (goal id, trial) of each earlier dialogue that need not be run again. Empty unless the run is resumed."""
+        return {key for key, is_finished in self._is_finished.items() if is_finished and self._resuming}
 
     def tried(self) -> Set[Key]:
-        return self._ends.keys()
+        """The (goal id, trial) of each dialogue that an earlier call stored, finished or not. Empty with `fresh`."""
+        return self._is_finished.keys()
 
     def inferred(self) -> list[Goal]:
+        """The goals in the folder's `inferred-goals.yaml`. Empty if there is no such file, or with `fresh`."""
         path = self._folder / INFERRED
         return read_goals(path) if path.exists() and not self._is_fresh else []
 
     def keep_inferred(self, goals: list[Goal]) -> None:
+        """Write the goals to the folder's `inferred-goals.yaml`, and print a notice that asks for them to be read."""
         if self._is_fresh and not (self._folder / RECORD).exists():
             check_ours(self._folder / INFERRED, None, "--out")
-        with self._writing():
+        with self._reporting_write_errors():
             write_whole(self._folder / INFERRED, [format_goals(goals, ".yaml").encode()])
         notice(f"The tasks that the model wrote are in {self._folder / INFERRED}. Read them, and correct them there.")
 
     def begin(self) -> None:
-        with self._writing():
-            for stale in (SUMMARY, REPORT, *[FINDINGS] * _is_exploration(self._folder)):
+        """Delete the old summary, report and findings, and the dialogues too unless resuming, and write `run.json`.
+
+        On resuming, it mends the dialogues' last line, and warns of kept failures and of changed code.
+        """
+        with self._reporting_write_errors():
+            for stale in (SUMMARY, REPORT, *[FINDINGS] * _holds_exploration(self._folder)):
                 (self._folder / stale).unlink(missing_ok=True)
             if self._resuming:
                 self._mend_last_line()
@@ -127,17 +149,23 @@ class FolderStore:
             self._write_record()
 
     def amend(self) -> None:
-        """Begin, but keep all that is there: the lines that are added then count in place of the earlier ones."""
+        """Write `run.json` and mend the dialogues' last line, as `begin` does, but delete no file.
+
+        The dialogues that are added then count in place of the earlier ones.
+        """
         self._last_line = max(offset for offset, _ in scan_dialogues(self._folder))
-        with self._writing():
+        with self._reporting_write_errors():
             self._mend_last_line()
             self._write_record()
 
     def add(self, dialogue: Dialogue) -> None:
-        """A line that does not fit on the disk is taken off again, so that no later one can follow a part of it."""
+        """Append the dialogue to `dialogues.jsonl`. Raises `SetupError` if it cannot be written.
+
+        A partly written line is removed again, so that no later one can follow a part of it.
+        """
         line = dialogue.model_dump_json().encode() + b"\n"
         self._recent_bytes += len(line)
-        with self._writing(), (self._folder / DIALOGUES).open("ab", buffering=0) as file:
+        with self._reporting_write_errors(), (self._folder / DIALOGUES).open("ab", buffering=0) as file:
             end = file.tell()
             try:
                 while line:
@@ -151,11 +179,13 @@ class FolderStore:
             self._recent = None
 
     def dialogues(self) -> Iterator[Dialogue]:
+        """The latest dialogue for each goal and trial, in the order of their goals' ids, then their trials."""
         return self._recent.dialogues() if self._recent else read_dialogues(self._folder)
 
     def end(self, summary: dict[str, Any]) -> None:
-        with self._writing():
-            self._replace(SUMMARY, summary)
+        """Write `summary.json` and the HTML report. Raises `SetupError` if either cannot be written."""
+        with self._reporting_write_errors():
+            self._write_json(SUMMARY, summary)
         name = self._folder.absolute().name
         try:
             write_report([Results(name, self._record, summary, self.dialogues)], self._folder / REPORT)
@@ -164,7 +194,7 @@ class FolderStore:
         self._recent = None
 
     def _mend_last_line(self) -> None:
-        """Cut off what a crash left of a line, or end a whole one, so that the next starts on its own."""
+        """Cut off any partial line that a crash left in `dialogues.jsonl`, and end the last whole one."""
         with (self._folder / DIALOGUES).open("r+b") as file:
             file.seek(self._last_line)
             if not file.readline().endswith(b"\n"):
@@ -176,15 +206,17 @@ class FolderStore:
         (record, packed), database = split_record(self._record), self._folder / DATABASE
         if packed:
             write_whole(database, [packed])
-        self._replace(RECORD, record | {"ontology": hide_in_data(record["ontology"])})
+        self._write_json(RECORD, record | {"ontology": hide_in_data(record["ontology"])})
         if not packed and is_database_file(database):
             database.unlink()
 
-    def _replace(self, name: str, content: dict[str, Any]) -> None:
+    def _write_json(self, name: str, content: dict[str, Any]) -> None:
+        """Write `content` atomically, as indented JSON, to the folder's file `name`."""
         write_whole(self._folder / name, [json.dumps(content, indent=2, ensure_ascii=False).encode(), b"\n"])
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def _reporting_write_errors(self) -> Iterator[None]:
+        """A context in which an `OSError` is raised as a `SetupError` that names the folder."""
         try:
             yield
         except OSError as error:
@@ -198,12 +230,16 @@ Store = MemoryStore | FolderStore
 def open_store(
     folder: Path | None, record: dict[str, Any], fresh: bool, inputs: Iterable[object] = ()
 ) -> Iterator[Store]:
-    """The store, locked. It is refused if writing there would replace one of `inputs`, or somebody else's file."""
+    """A context that gives the store for `folder`, which it creates and locks, or a `MemoryStore` for None.
+
+    Raises `InputError` if another run has the lock, if the folder holds a different run and not `fresh`, or if writing
+    there would replace one of `inputs` or a file that is not usergraph's.
+    """
     if folder is None:
         yield MemoryStore()
         return
     check_not_input([folder, *(folder / name for name in RUN_FILES)], inputs)
-    _check_ours(folder, is_exploration=bool(record.get("exploration")))
+    _check_no_foreign_files(folder, is_exploration=bool(record.get("exploration")))
     lock = FileLock(folder / _LOCK, thread_local=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -225,18 +261,19 @@ def check_not_of_a_run(path: Path) -> None:
         raise InputError(f"--out {path} is a file of a run's. Choose another name.")
 
 
-def _check_ours(folder: Path, *, is_exploration: bool) -> None:
+def _check_no_foreign_files(folder: Path, *, is_exploration: bool) -> None:
     """Raise `InputError` if a file that a run writes is there already, and is not from a run."""
     beginnings: dict[str, str | None] = {RECORD: r'.*"format_version":.*"usergraph":'}
     beginnings |= {SUMMARY: r'.*"requested":.*"scored":', REPORT: BEGINNING, _LOCK: None}
     beginnings |= {} if (folder / RECORD).exists() else {DIALOGUES: None}
-    beginnings |= {FINDINGS: None} if is_exploration and not _is_exploration(folder) else {}
+    beginnings |= {FINDINGS: None} if is_exploration and not _holds_exploration(folder) else {}
     beginnings |= {} if is_database_file(folder / DATABASE) else {DATABASE: None}
     for name, beginning in beginnings.items():
         check_ours(folder / name, beginning, "--out")
 
 
-def _is_exploration(folder: Path) -> bool:
+def _holds_exploration(folder: Path) -> bool:
+    """Whether `folder` holds a run of `usergraph explore`."""
     return bool((record_in(folder) or {}).get("exploration"))
 
 

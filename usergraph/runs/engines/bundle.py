@@ -26,7 +26,11 @@ _MOST_BYTES = 1_000_000_000
 
 @dataclass(frozen=True)
 class Bundle:
-    """`recipe` is opened last, because it may name the user's modules."""
+    """A run's settings, input files, user modules and environment variables, packed for a Ray worker.
+
+    `recipe` is the pickled settings, goal source, ontology and database. It is unpickled last, because it may name the
+    user's modules.
+    """
 
     modules: dict[str, bytes]
     inputs: dict[str, bytes]
@@ -37,11 +41,12 @@ class Bundle:
     providers: dict[str, str] = field(repr=False)
     """The variables of the providers in use."""
     paths: frozenset[str]
-    """Those of them that name a file or a folder."""
+    """The names of those `providers` variables whose value is a file or a folder."""
     recipe: bytes = field(repr=False)
 
     @classmethod
     def of(cls, settings: Settings, prepared: PreparedRun) -> Self:
+        """The bundle for a prepared run. Raises `InputError` for over 1 GB of files, or an unpicklable object."""
         from ray import cloudpickle
 
         context, resources = prepared.context, prepared.resources
@@ -49,7 +54,9 @@ class Bundle:
         found = {name: input_files(Path(name).expanduser()) for name in names}
         if sum(file.stat().st_size for files in found.values() for file in files) > _MOST_BYTES:
             raise InputError(f"--engine ray: the run's files exceed the limit of {_MOST_BYTES // 10**9} GB.")
-        inputs = {name: {_within(file): file.read_bytes() for file in files} for name, files in found.items() if files}
+        inputs = {
+            name: {_bundle_path(file): file.read_bytes() for file in files} for name, files in found.items() if files
+        }
         is_bare = isinstance(resources.source, GoalList | Generated)
         source = None if is_bare else Spec(resources.name) if resources.name else settings.goals
         unused = {"goals": Spec([]), "ontology": None} | ({} if context.model else {"model": Spec(None)})
@@ -59,8 +66,8 @@ class Bundle:
         except Exception as error:
             raise InputError(f"--engine ray cannot send an object ({error}). Give it as python:module:attr.") from error
         connectors = (text.decode(errors="replace") for name in context.bot.files for text in inputs[name].values())
-        modules, providers = dict(_own_modules()), _provider_variables(lean)
-        places = {name: _within(Path(name).expanduser()) for name in inputs}
+        modules, providers = dict(_user_modules()), _provider_variables(lean)
+        places = {name: _bundle_path(Path(name).expanduser()) for name in inputs}
         return cls(
             modules,
             {path: content for files in inputs.values() for path, content in files.items()},
@@ -74,6 +81,7 @@ class Bundle:
         )
 
     def unpacked(self, folder: Path) -> DialogueContext:
+        """Write the files into `folder`, update `os.environ` and `sys.path`, and return the worker's loaded context."""
         from ray import cloudpickle
 
         # A path that this machine lacks would only hide its own credentials or cache.
@@ -92,12 +100,16 @@ class Bundle:
         return worker_context(settings.model_copy(update=specs), goals, ontology, database, has_model=has_model)
 
 
-def _within(path: Path) -> str:
-    """Files keep their places beside each other, since one may name another."""
+def _bundle_path(path: Path) -> str:
+    """A file's path within the bundle: its absolute path without the root.
+
+    Files thus keep their places beside each other, since one may name another.
+    """
     return "/".join(Path(os.path.normpath(path.absolute())).parts[1:])
 
 
 def _relocated(value: Any, moved: dict[str, Path]) -> Any:
+    """`value`, with each path that is a key of `moved` replaced by its new place, through specs, dicts and lists."""
     if isinstance(value, Spec):
         return replace(value, target=_relocated(value.target, moved), options=_relocated(value.options, moved))
     if isinstance(value, dict):
@@ -109,8 +121,8 @@ def _relocated(value: Any, moved: dict[str, Path]) -> Any:
     return str(moved.get(os.fspath(value), value)) if isinstance(value, str | os.PathLike) else value
 
 
-def _own_modules() -> Iterator[tuple[str, bytes]]:
-    """The source of what has been imported from outside the installed packages."""
+def _user_modules() -> Iterator[tuple[str, bytes]]:
+    """The relative path and the source of each imported module of the user's: not installed, ours or `__main__`."""
     installed = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
     for name, module in list(sys.modules.items()):
         file = str(getattr(module, "__dict__", {}).get("__file__"))
@@ -123,14 +135,14 @@ def _own_modules() -> Iterator[tuple[str, bytes]]:
 
 
 def _named_variables(text: str) -> dict[str, str]:
-    """The variables that `text`, the settings and the connector, names, and LangSmith's."""
+    """The environment variables that `text` names as `${NAME}` or an `api_key_env`, and LangSmith's, with values."""
     named = set(re.findall(r"(?:\$\{\s*(?:env\.)?|'api_key_env': ')(\w+)", text))
     prefixes = ("LANGSMITH_", "LANGCHAIN_")
     return {name: value for name, value in os.environ.items() if name in named or name.startswith(prefixes)}
 
 
 def _provider_variables(settings: Settings) -> dict[str, str]:
-    """The variables of each provider that the simulator, the reader, the judge, the bot or its model uses."""
+    """The environment variables of each provider that the simulator, reader, judge, bot or bot's model uses."""
     specs = [settings.model, settings.reader, settings.judge, settings.system]
     if (own := settings.system.options.get("model")) is not None:
         specs.append(Spec.of({"name": "local", **own} if isinstance(own, Mapping) else own, "system.model"))

@@ -25,13 +25,17 @@ from usergraph.systems.hooks import Accounts, Hooked
 from usergraph.tracing.tracer import TRACED, Tracing
 
 _MOST_DEATHS = 3
-_PARTING_SECONDS = 30
+_SHUTDOWN_SECONDS = 30
 
 
 class Worker:
-    """Ray runs its methods on one event loop, and builds it anew if it dies."""
+    """A Ray actor that plays dialogues. Ray runs its methods on one event loop, and builds it anew if it dies."""
 
     def __init__(self, references: list[Any], record: Mapping[str, Any], count: int) -> None:
+        """Unpack the bundle `references[0]` into a temporary folder, and load a local engine from it.
+
+        `count` is the number of workers, which share `--rpm` equally.
+        """
         import ray
 
         bundle: Bundle = ray.get(references[0])
@@ -41,14 +45,17 @@ class Worker:
         self._player = LocalEngine(context, Tracing(record))
 
     async def is_ready(self) -> bool:
+        """True. The caller awaits it to learn that the worker has started."""
         return True
 
     async def play(self, goal: str, trial: int) -> str:
+        """Play one trial of a goal that is given as JSON, and return the scored dialogue as JSON."""
         self._playing.add(task := asyncio.create_task(self._player.play(Goal.model_validate_json(goal), trial)))
         task.add_done_callback(self._playing.discard)
         return (await task).model_dump_json()
 
     async def stop(self) -> None:
+        """Cancel the running dialogues, close their sessions and delete the temporary folder."""
         for task in self._playing:
             task.cancel()
         await self._player.stop()
@@ -56,23 +63,26 @@ class Worker:
 
 
 class Cluster(Engine):
+    """The engine that plays dialogues on Ray workers."""
+
     def __init__(self, settings: Settings, prepared: PreparedRun, record: Mapping[str, Any]) -> None:
-        self._settings, self._production, self._record = settings, prepared, record
+        self._settings, self._prepared, self._record = settings, prepared, record
         self._load = Counter[Any]()
         self._accounts = Accounts()
         self._gone: list[Any] = []
-        self._is_ours = False
+        self._owns_ray = False
 
     async def start(self) -> None:
+        """Connect to Ray, start the workers and wait until all are ready. Raises `SetupError` if Ray fails."""
         import ray
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-        bundle = Bundle.of(self._settings, self._production)
+        bundle = Bundle.of(self._settings, self._prepared)
         try:
             with working("Starting the workers on Ray"):
                 self._connect()
                 # Ray needs the bundle again for each restart, and frees it once nothing refers to it.
-                places, self._bundle = self._places(), ray.put(bundle)
+                places, self._bundle = self._worker_placements(), ray.put(bundle)
                 for node, cores in places:
                     options: dict[str, Any] = {"num_cpus": 0, "max_restarts": -1, "max_concurrency": 100_000}
                     options["scheduling_strategy"] = NodeAffinitySchedulingStrategy(node, soft=False)
@@ -84,16 +94,20 @@ class Cluster(Engine):
             raise SetupError(f"Ray could not start the run: {_last_line(error)}") from error
 
     async def play(self, goal: Goal, trial: int, on_hang_up: HangUp = None) -> Dialogue:
-        """A dialogue whose worker dies starts again, in a new session."""
+        """The scored dialogue, played on the least busy worker. `on_hang_up` is never called.
+
+        A dialogue whose worker dies starts again, in a new session. After three deaths, or with no worker left, the
+        result is an empty dialogue with a `simulator_error`.
+        """
         from ray.exceptions import ActorUnavailableError, ActorUnschedulableError, RayActorError
 
-        async with self._accounts.lock(goal.variables if isinstance(self._production.context.bot, Hooked) else {}):
+        async with self._accounts.lock(goal.variables if isinstance(self._prepared.context.bot, Hooked) else {}):
             failed: list[Any] = []
             while len(failed) < _MOST_DEATHS and (alive := [each for each in self._load if each not in self._gone]):
                 worker, is_ready = min(alive, key=lambda each: (failed.count(each), self._load[each])), False
                 self._load[worker] += 1
                 try:
-                    # This waits out a restart. It may be sent twice, which `play` may not.
+                    # This call waits for a restart to finish. It is safe to retry, and `play` is not.
                     is_ready = await worker.is_ready.options(max_task_retries=-1).remote()
                     return Dialogue.model_validate_json(await worker.play.remote(goal.model_dump_json(), trial))
                 except (RayActorError, ActorUnschedulableError) as error:
@@ -109,35 +123,40 @@ class Cluster(Engine):
         return unplayed(goal, trial, f"Its worker died {_MOST_DEATHS} times." if alive else "No worker is left.")
 
     async def stop(self) -> None:
+        """Give the workers 30 seconds to stop, then kill them, and shut Ray down if this engine initialised it."""
         import ray
 
         with suppress(TimeoutError):
-            async with asyncio.timeout(_PARTING_SECONDS):
+            async with asyncio.timeout(_SHUTDOWN_SECONDS):
                 await asyncio.gather(*(worker.stop.remote() for worker in self._load), return_exceptions=True)
         for worker in self._load:
             ray.kill(worker)
-        if self._is_ours:
+        if self._owns_ray:
             ray.shutdown()
 
     def _connect(self) -> None:
+        """Unless Ray is initialised, connect to RAY_ADDRESS or start a local cluster. Keep our SIGTERM handler."""
         import ray
 
         if not ray.is_initialized():
-            self._is_ours, address = True, os.environ.get("RAY_ADDRESS")
+            self._owns_ray, address = True, os.environ.get("RAY_ADDRESS")
             local: dict[str, Any] = {} if address else {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
             on_sigterm = signal.getsignal(signal.SIGTERM)
             ray.init(address or "local", log_to_driver=False, logging_level=logging.ERROR, **local)
-            with suppress(ValueError):  # Off the main thread, Ray has not replaced it either.
+            with suppress(ValueError):  # Off the main thread, Ray has not replaced the handler either.
                 signal.signal(signal.SIGTERM, on_sigterm)
 
-    def _places(self) -> list[tuple[str, int]]:
-        """Each worker's node and cores. A local model or reader takes a whole node, and anything else a core."""
+    def _worker_placements(self) -> list[tuple[str, int]]:
+        """Each worker's node id and cores. With a local model or reader it takes a whole node, and otherwise a core.
+
+        `--workers` sets their number, and `--concurrency` caps it. Raises `SetupError` if no node has a CPU.
+        """
         import ray
 
         nodes = [(n["NodeID"], int(n["Resources"].get("CPU", 0))) for n in ray.nodes() if n["Alive"]]
         if not (nodes := [(node, cores) for node, cores in nodes if cores]):
             raise SetupError("The Ray cluster has no node with a CPU.")
-        model, most = self._production.context.model, max(cores for _, cores in nodes)
+        model, most = self._prepared.context.model, max(cores for _, cores in nodes)
         is_heavy = (model is not None and model.limiter is None) or self._settings.reader.target == LOCAL
         places = nodes if is_heavy else [(node, 1) for core in range(most) for node, cores in nodes if core < cores]
         count = min(self._settings.workers or len(places), self._settings.concurrency)
@@ -147,4 +166,5 @@ class Cluster(Engine):
 
 
 def _last_line(error: Exception) -> str:
+    """The last line of the error's message, with secrets hidden, after the prefix "RuntimeError: "."""
     return describe_error(RuntimeError(str(error).strip().rpartition("\n")[2]))

@@ -1,4 +1,4 @@
-"""Playing dialogues in this process. Every engine ends in one of these."""
+"""The base of all engines, and the one that plays dialogues in this process, which the others' workers use too."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,21 +19,30 @@ HangUp = Callable[[], object] | None
 
 
 class Engine:
+    """The base class of what plays a run's dialogues. It serves as it is for a run with nothing to play."""
+
     has_left = False
-    """Whether a person who plays the bot has had enough."""
+    """Whether the person who plays the bot has ended the input, so that no more dialogues can start."""
 
     async def start(self) -> None:
+        """Start any workers, before the first dialogue. By default it does nothing."""
         pass
 
     async def play(self, goal: Goal, trial: int, on_hang_up: HangUp = None) -> Dialogue:
-        """The dialogue, scored. `on_hang_up` may be called before that, once the bot is done with it."""
+        """Play one trial of `goal`, and return the scored dialogue. Subclasses implement it.
+
+        `on_hang_up` may be called before the scoring, once the bot's session is closed.
+        """
         raise NotImplementedError
 
     async def stop(self) -> None:
+        """Stop any workers and close open sessions, after the last dialogue. By default it does nothing."""
         pass
 
 
 class LocalEngine(Engine):
+    """The engine that plays dialogues in this process, through the terminal if a person plays the bot."""
+
     def __init__(self, context: DialogueContext, tracing: Tracing) -> None:
         is_human = isinstance(context.bot, HumanBot)
         self._context, self._tracing = context, tracing
@@ -41,7 +50,10 @@ class LocalEngine(Engine):
         self._wizard = Wizard(self._graph) if is_human else None
 
     async def play(self, goal: Goal, trial: int, on_hang_up: HangUp = None) -> Dialogue:
-        """A trace shows the graph's input and not its context, so that is where the goal's secrets go."""
+        """Run the dialogue graph for one trial of `goal`, report the result to any tracing, and return the dialogue.
+
+        A trace shows the graph's input and not its context, so the goal's secrets go only into the context.
+        """
         given, config = {"goal": without_secrets(goal), "trial": trial}, self._tracing.config(goal, trial)
         context = replace(self._context, goal=goal, on_hang_up=on_hang_up)
         await take_head_start()
@@ -54,12 +66,13 @@ class LocalEngine(Engine):
         return dialogue
 
     async def stop(self) -> None:
+        """Close the bot sessions that are still open, and finish the tracing."""
         await close_sessions(self._context, list(self._context.sessions))
         self._tracing.finish()
 
 
 async def close_sessions(context: DialogueContext, ids: list[str]) -> None:
-    """Those that a stopped dialogue has left open."""
+    """Close and forget those of the bot sessions `ids` that are still open. A `SetupError` is only printed."""
     for session in filter(None, (context.sessions.pop(id_, None) for id_ in ids)):
         context.originals.pop(session.id, None)
         try:
@@ -69,10 +82,12 @@ async def close_sessions(context: DialogueContext, ids: list[str]) -> None:
 
 
 def share_rate(context: DialogueContext, rpm: float | None, processes: int = 1) -> None:
+    """Limit each hosted model (simulator, judge, reader) to `rpm / processes` requests a minute, if `rpm` is set."""
     for model in (context.model, context.scoring.judge, getattr(context.scoring.reader, "model", None)):
         if model and model.limiter and rpm:
             model.limiter.rpm = rpm / processes
 
 
 def unplayed(goal: Goal, trial: int, error: str) -> Dialogue:
+    """A dialogue with no turns that ends in a `simulator_error` with the message `error`, and has secrets hidden."""
     return redacted(Dialogue(id=goal.id, trial=trial, goal=goal, turns=[], end_reason="simulator_error", error=error))

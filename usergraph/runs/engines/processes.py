@@ -35,7 +35,11 @@ _AT_ONCE_A_CORE = 16
 
 
 def worker_count(settings: Settings, context: DialogueContext, goals: Sequence[Goal], dialogues: int) -> int:
-    """Unasked, workers are used only where no code of the user's could tell."""
+    """How many worker processes to use. 1 or less means that the dialogues are played in this process.
+
+    It is 1 wherever forking cannot work. Otherwise `--workers` decides, up to the concurrency. Without that flag,
+    workers are used only for 128 dialogues or more, and only if no code of the user's would run in them.
+    """
     obstacles = {
         "this system cannot fork safely": sys.platform != "linux",
         "torch is loaded, and uses all cores by itself": "torch" in sys.modules,
@@ -43,7 +47,7 @@ def worker_count(settings: Settings, context: DialogueContext, goals: Sequence[G
         "the run is traced": bool(tracing_is_enabled()),
         "a check must see the bot's own process": any(goal.expect and goal.expect.check for goal in goals),
     }
-    if obstacle := next((reason for reason, holds in obstacles.items() if holds), None):
+    if obstacle := next((reason for reason, applies in obstacles.items() if applies), None):
         if (settings.workers or 1) > 1:
             notice(f"--workers has no effect: {obstacle}.")
         return 1
@@ -61,6 +65,8 @@ def worker_count(settings: Settings, context: DialogueContext, goals: Sequence[G
 
 
 class Processes(Engine):
+    """The engine that plays dialogues in `count` forked worker processes."""
+
     def __init__(self, context: DialogueContext, goals: Sequence[Goal], record: Mapping[str, Any], count: int) -> None:
         self._context, self._goals, self._record, self._count = (
             context,
@@ -76,20 +82,27 @@ class Processes(Engine):
         self._processes: list[Any] = []
 
     async def start(self) -> None:
+        """Fork the workers, and open a channel to each."""
         # The collector would otherwise walk all that is imported, again and again, in every process.
         gc.freeze()
         ends: list[socket.socket] = []
         for _ in range(self._count):
             ours, theirs = socket.socketpair()
             ends.append(ours)
-            self._processes.append(multiprocessing.get_context("fork").Process(target=self._work, args=[theirs, ends]))
+            self._processes.append(
+                multiprocessing.get_context("fork").Process(target=self._worker_main, args=[theirs, ends])
+            )
             self._processes[-1].start()
             theirs.close()
         for number, end in enumerate(ends):
-            self._load[channel := Channel(end, partial(self._serve, number))] = 0
-            self._watchers.append(asyncio.create_task(self._watch(await channel.open(), number)))
+            self._load[channel := Channel(end, partial(self._serve_worker, number))] = 0
+            self._watchers.append(asyncio.create_task(self._close_sessions_on_exit(await channel.open(), number)))
 
     async def play(self, goal: Goal, trial: int, on_hang_up: HangUp = None) -> Dialogue:
+        """The scored dialogue, played on the least busy worker, and again on another if that one dies.
+
+        With no worker left, the result is an empty dialogue with a `simulator_error`.
+        """
         while alive := [channel for channel in self._load if not channel.is_lost]:
             self._load[channel := min(alive, key=self._load.__getitem__)] += 1
             self._on_hang_up[goal.id, trial] = on_hang_up
@@ -103,6 +116,7 @@ class Processes(Engine):
         return unplayed(goal, trial, "Every worker process has died. Try --workers 1.")
 
     async def stop(self) -> None:
+        """Kill the workers, and wait until the bot sessions that they left open here are closed."""
         for process in self._processes:
             process.kill()
         await asyncio.gather(*self._watchers)
@@ -110,11 +124,17 @@ class Processes(Engine):
             process.join()
         gc.unfreeze()
 
-    async def _watch(self, listening: asyncio.Task[None], number: int) -> None:
+    async def _close_sessions_on_exit(self, listening: asyncio.Task[None], number: int) -> None:
+        """Wait until worker `number` has gone, then close the bot sessions that it left open in this process."""
         await listening
         await close_sessions(self._context, list(self._sessions[number]))
 
-    async def _serve(self, number: int, step: str, session_id: str, given: Any) -> Any:
+    async def _serve_worker(self, number: int, step: str, session_id: str, given: Any) -> Any:
+        """Answer a call from worker `number`, whose `step` is "open", "reply", "close" or "hang up".
+
+        The first three go to the bot in this process. "reply" returns the reply as JSON, with the secrets that the
+        worker has not been sent yet. "hang up" calls the dialogue's `on_hang_up`.
+        """
         bot, sessions = self._context.bot, self._context.sessions
         if step == "reply":
             reply = await bot.reply(given, sessions[session_id])
@@ -130,8 +150,11 @@ class Processes(Engine):
         self._sessions[number].discard(session_id)
         return await bot.close(sessions.pop(session_id))
 
-    def _work(self, connection: socket.socket, others: list[socket.socket]) -> None:
-        """It ends when the first process does, however that ends."""
+    def _worker_main(self, connection: socket.socket, others: list[socket.socket]) -> None:
+        """Run a forked worker: play the dialogues asked for over `connection`, and exit when the parent process ends.
+
+        `others` are the parent's ends of the sockets, which the worker closes so that it notices any end of the parent.
+        """
         for other in others:
             other.close()
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -139,34 +162,41 @@ class Processes(Engine):
         gc.set_threshold(20_000)
 
         async def play(goal_id: str, trial: int, reports_hang_up: bool) -> str:
+            """Play one dialogue and return it as JSON. With `reports_hang_up`, tell the parent once the bot is done."""
             report = partial(channel.tell, "hang up", "", [goal_id, trial]) if reports_hang_up else None
             return (await player.play(self._goals[goal_id], trial, report)).model_dump_json()
 
         async def serve() -> None:
+            """Answer the parent's calls until it has gone, then exit this process at once."""
             await (await channel.open())
             os._exit(0)
 
         channel, context = Channel(connection, play), self._context
         share_rate(context, self._record["settings"]["rpm"], self._count)
-        bot = context.bot if context.bot.may_be_copied else _Relay(channel, context.bot)
+        bot = context.bot if context.bot.may_be_copied else _ParentBotProxy(channel, context.bot)
         player = LocalEngine(replace(context, bot=bot), Tracing(self._record))
         import uvloop  # It saves an eighth of the processor's time.
 
         uvloop.run(serve())
 
 
-class _Relay(Bot):
+class _ParentBotProxy(Bot):
+    """A worker's stand-in for a bot that stays in the parent process, to which it forwards each call."""
+
     def __init__(self, channel: Channel, bot: Bot) -> None:
         self._channel, self.opens = channel, bot.opens
 
     async def open(self, session: Session) -> None:
+        """Open the session on the bot in the parent process."""
         await self._channel.call("open", session.id, session.model_dump())
 
     async def reply(self, message: str | None, session: Session) -> Reply:
+        """The reply of the bot in the parent process. The secrets that come with it are registered in this one."""
         reply, secrets = await self._channel.call("reply", session.id, message)
         for secret in secrets:
             remember_secret(secret)
         return Reply.model_validate_json(reply)
 
     async def close(self, session: Session) -> None:
+        """Close the session on the bot in the parent process."""
         await self._channel.call("close", session.id, None)

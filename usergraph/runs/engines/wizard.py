@@ -17,12 +17,15 @@ _HELP = "You are the bot. /goal and /prompt show what the user has; /end and /ha
 
 
 class Wizard:
+    """Lets a person at the terminal play the bot."""
+
     def __init__(self, graph: Compiled) -> None:
         self._graph = graph
         self.has_left = False
-        """The input has ended, so no further dialogue can be played."""
+        """Whether the input has ended, so that no further dialogue can be played."""
 
     async def play(self, given: dict[str, Any], config: RunnableConfig, context: DialogueContext) -> Dialogue:
+        """Run the graph on the input `given`, asking the person for each reply, and return the dialogue."""
         config = {**config, "configurable": {"thread_id": str(config["run_id"])}}
         goal = f"The user's goal: {goal_as_prose(given['goal'], context.ontology)}"
         notice(f"\n{goal}\n{_HELP}")
@@ -32,7 +35,7 @@ class Wizard:
             if message := result["__interrupt__"][0].value["message"]:
                 notice(f"user> {message}")
             prompts = (await self._graph.aget_state(config)).values.get("prompts")
-            reply = await self._ask({"/goal": goal, "/prompt": "\n\n".join(prompts or ["No model was called."])})
+            reply = await self._read_reply({"/goal": goal, "/prompt": "\n\n".join(prompts or ["No model was called."])})
             result = await self._graph.ainvoke(Command(resume=reply), config, context=context)
         dialogue: Dialogue = result["dialogue"]
         notice(
@@ -40,7 +43,12 @@ class Wizard:
         )
         return dialogue
 
-    async def _ask(self, shown: dict[str, str]) -> dict[str, Any]:
+    async def _read_reply(self, command_texts: dict[str, str]) -> dict[str, Any]:
+        """The person's next line on stdin as `{"reply": ...}`, with `ended` and `handover` if it ends the dialogue.
+
+        A command in `command_texts` prints its text and asks again. The end of the input ends the dialogue, and sets
+        `has_left`.
+        """
         while True:
             stderr.print("bot> ", end="")
             line = await in_own_thread(sys.stdin.readline)
@@ -50,4 +58,4 @@ class Wizard:
                 return {"reply": rest, "ended": True, "handover": command.lower() == "/handover"}
             if command and not command.startswith("/"):
                 return {"reply": line.strip()}
-            notice(shown.get(command.lower(), _HELP))
+            notice(command_texts.get(command.lower(), _HELP))
