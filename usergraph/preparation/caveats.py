@@ -1,4 +1,4 @@
-"""Saying, before a run starts, what its set-up cannot honour of its goals."""
+"""Warning, before a run starts, of the parts of its goals that its set-up cannot honour."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,10 +14,10 @@ _MOST_NOTICES = 8
 
 
 def note_caveats(goals: Sequence[Goal], context: DialogueContext) -> None:
-    """Give one notice for each caveat, with the first goal that it holds for and how many more."""
+    """Print a notice for each of the 8 commonest caveats of the goals, with its first goal and how many more."""
     concerned = defaultdict(list)
     for goal in goals:
-        for caveat in _caveats(goal, context):
+        for caveat in _goal_caveats(goal, context):
             concerned[caveat].append(goal.id)
     ranked = sorted(concerned.items(), key=lambda pair: -len(pair[1]))
     for caveat, (first, *others) in ranked[:_MOST_NOTICES]:
@@ -26,7 +26,8 @@ def note_caveats(goals: Sequence[Goal], context: DialogueContext) -> None:
         notice(f"Parts of {len(more)} more goals will not be honoured either.")
 
 
-def _caveats(goal: Goal, context: DialogueContext) -> Iterator[str]:
+def _goal_caveats(goal: Goal, context: DialogueContext) -> Iterator[str]:
+    """A sentence for each part of `goal` that the run's strategy, model, reader, environment or bot cannot honour."""
     for caveats in () if goal.script else context.strategy.traits.caveats:
         yield from caveats(goal, context.model)
     has_manner = goal.behaviours or any(task.changed_from for task in goal.tasks)

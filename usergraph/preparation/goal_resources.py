@@ -28,10 +28,12 @@ from usergraph.values.index import indexed
 
 @dataclass(frozen=True)
 class GoalResources:
+    """The ontology, the database and the goal source that a run's goals are played and scored with."""
+
     source: GoalSource
-    """Of the reader, the examples and the scorers, and of the ontology unless one is `given`."""
+    """What supplies the act reader, the examples and the scorers, and the ontology unless one is `given`."""
     name: str | None
-    """The source's, if it is an installed one that goals from a file have borrowed."""
+    """The source's name, if it is an installed one that goals from a file have borrowed."""
     given: Ontology | None
     database: Database
     listed: list[Goal]
@@ -39,7 +41,11 @@ class GoalResources:
 
     @classmethod
     def of(cls, goals: GoalSource, ontology: Any, suited: str | None = None) -> Self:
-        """`suited` is the goal source that the bot or the strategy belongs with. Misspelt slots are refused here."""
+        """The resources for the source `goals`, with the `--ontology` given, if any, in place of the source's own.
+
+        `suited` names the goal source that the bot or the strategy belongs with, which goals from a file then borrow.
+        Misspelt slots in those goals raise `InputError`.
+        """
         if isinstance(goals, Generated):
             return cls(goals, None, goals.given, goals.database(), [])
         if not isinstance(goals, GoalList):
@@ -62,13 +68,20 @@ class GoalResources:
         return cls(source, name, given, indexed(database), goals.goals(None, 0))
 
     def ontology(self, goals: Sequence[Goal]) -> Ontology:
+        """The source's own ontology, or else one derived from `goals`, the listed goals, `given` and the database.
+
+        It is derived if an ontology was given, or if the source is a list of goals.
+        """
         if self.given is None and not isinstance(self.source, GoalList):
             return self.source.ontology()
         return derive_ontology([*self.listed, *goals], self.given, self.database)
 
 
 def build_source(spec: Spec, ontology: Any = None) -> GoalSource:
-    """The source that `--goals` names. With `goals.seed`, it draws by that, whatever the run's seed is."""
+    """The goal source that `--goals` names: a plug-in, a function, a file or goals. A wrong one is an `InputError`.
+
+    With the option `goals.seed`, it draws by that, whatever the run's seed is.
+    """
     target, options = _source_or_factory(spec.target, ontology), dict(spec.options)
     seed = options.pop("seed", None) if _draws_by_seed(target) else None
     if callable(target):
@@ -86,11 +99,15 @@ def build_source(spec: Spec, ontology: Any = None) -> GoalSource:
 
 
 def takes_goal_seed(spec: Spec, ontology: Any) -> bool:
-    """Whether the goals may depend on the run's seed, so that `goals.seed` can hold them still."""
+    """Whether the goals may depend on the run's seed, so that `goals.seed` can fix them."""
     return _draws_by_seed(_source_or_factory(spec.target, ontology))
 
 
 def _source_or_factory(target: Any, ontology: Any) -> Any:
+    """The plug-in or `python:` object that `target` names, the generator for "ontology", or else `target` itself.
+
+    Raises `InputError` for "ontology" if `ontology` is None.
+    """
     if isinstance(target, str) and target == FROM_ONTOLOGY:
         if ontology is None:
             raise InputError("--goals ontology draws goals from an ontology. Give one with --ontology FILE.")
@@ -100,7 +117,10 @@ def _source_or_factory(target: Any, ontology: Any) -> Any:
 
 
 def _draws_by_seed(target: Any) -> bool:
-    """Whether it is a generator, or may make one. A function that takes `seed` gets that option itself."""
+    """Whether `target` is a source that generates goals by seed, or a function that may make one.
+
+    False for a list of goals, and for a function that takes `seed` or any keyword, which gets that option itself.
+    """
     if callable(target):
         return not any(
             p.name == "seed" or p.kind is p.VAR_KEYWORD for p in inspect.signature(target).parameters.values()
@@ -109,7 +129,7 @@ def _draws_by_seed(target: Any) -> bool:
 
 
 def _with_seed(source: GoalSource, /, seed: int) -> GoalSource:
-    """A copy, of the same class, that always draws by `seed`."""
+    """A copy of `source`, of the same class, whose `goals` draws by this `seed`, whatever seed it is called with."""
     fixed, own = copy(source), seed
     draw = fixed.goals
     fixed.goals = lambda n, seed: draw(n, own)  # type: ignore[method-assign]
@@ -117,6 +137,7 @@ def _with_seed(source: GoalSource, /, seed: int) -> GoalSource:
 
 
 def build_scorers(specs: Iterable[Any]) -> dict[str, Scorer]:
+    """The scorers by name, from names, functions, or classes to instantiate. One not callable is an `InputError`."""
     scorers: dict[str, Any] = {}
     for spec in specs:
         scorer = find("scorers", spec) if isinstance(spec, str) else spec

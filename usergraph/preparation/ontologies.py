@@ -22,7 +22,7 @@ from usergraph.schema.ontology import Ontology
 
 def load_ontology(given: Any) -> tuple[Ontology, Database]:
     """The ontology and its database, from an ontology's file, object or plain data, or from a worksheet's file."""
-    loaded = _load(given)
+    loaded = _read_workbook_or_ontology(given)
     return (loaded.ontology(with_examples=True), loaded.database) if isinstance(loaded, Workbook) else loaded
 
 
@@ -33,12 +33,12 @@ def goal_generator(given: Any) -> Callable[..., GoalSource]:
 
 def _generated_goals(given: Any, /, no_match: Annotated[float, Field(ge=0, le=1)] = 0.2) -> GoalSource:
     """A source of goals that go down a worksheet's branches, or that are drawn from an ontology's values."""
-    loaded = _load(given)
+    loaded = _read_workbook_or_ontology(given)
     return Branches(loaded, no_match) if isinstance(loaded, Workbook) else Generated(*loaded, no_match)
 
 
-def _load(given: Any) -> Workbook | tuple[Ontology, Database]:
-    """The workbook, if `given` names a worksheet by its prefix, a table's suffix or its keys. Else the ontology."""
+def _read_workbook_or_ontology(given: Any) -> Workbook | tuple[Ontology, Database]:
+    """A workbook, if `given` names a worksheet by its prefix, suffix or keys, or else the ontology and its database."""
     if not isinstance(given, str | PathLike):
         return read_ontology(given)
     path = Path(str(given).removeprefix(PREFIX)).expanduser()

@@ -31,10 +31,10 @@ from usergraph.values.index import indexed
 
 @dataclass(frozen=True)
 class PreparedRun:
-    """Everything checked, and nothing heavy loaded until `load`."""
+    """A run's goals, strategy, model, bot and scoring, built and checked. Nothing heavy is loaded until `load`."""
 
     settings: Settings
-    """With the reader that was chosen."""
+    """The settings, with the reader that was chosen filled in."""
     context: DialogueContext
     goals: list[Goal]
     source: GoalSource
@@ -45,13 +45,15 @@ class PreparedRun:
     """Each raises `InputError` for a goal that this run could not play or score."""
 
     def load_strategy(self) -> None:
+        """Run the strategy's loaders, which read such things as its demonstrations."""
         _load_strategy(self.context)
 
     def load(self) -> None:
-        _load(self.context, self.resources.source)
+        """Load all that the dialogues need: the strategy's data, the goal source, bot, indexes, reader and models."""
+        _load_parts(self.context, self.resources.source)
 
     def with_goals(self, goals: list[Goal]) -> "PreparedRun":
-        """With goals that have been given tasks, and an ontology that knows of them."""
+        """A copy with `goals`, which now have tasks, and an ontology derived anew, which the bot is given too."""
         ontology = with_date_order(self.resources.ontology(goals), self.settings.date_order)
         self.context.bot.learn(ontology, self.resources.database)
         scoring, examples = (
@@ -65,7 +67,10 @@ class PreparedRun:
 
 
 def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> PreparedRun:
-    """A run's parts, checked. `resumed` is the record of the run that it may carry on."""
+    """A run's parts, built and checked but not loaded. Raises `InputError` for a wrong setting or an unplayable goal.
+
+    `resumed` is the record of the run that it may carry on.
+    """
     strategy = build_strategy(settings.strategy.target, settings.strategy.options)
     bot = build_bot(settings.system.target, settings.system.options)
     source = build_source(settings.goals, settings.ontology)
@@ -86,7 +91,7 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pre
             "--environment: this kind of bot cannot reach its tools. They are for openai:NAME, and for a Python bot "
             "that is given the environment's `tools`. For a bot elsewhere, look at its state with `expect.check`."
         )
-    # What a corpus needs and the environment lacks leaves that goal unscored.
+    # A corpus's goal that needs what the environment lacks is left unscored, not refused.
     checks += [partial(check_goal, toolkit=toolkit)] if toolkit and not getattr(source, "is_corpus", False) else []
     in_prose = frozenset(goal.id for goal in goals if _needs_tasks(goal, [bot.check_goal, load_check, *checks], source))
     model = (
@@ -108,7 +113,7 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pre
 def worker_context(
     settings: Settings, source: GoalSource, ontology: Ontology, database: Database, *, has_model: bool
 ) -> DialogueContext:
-    """Loaded, for a worker that is sent its goals one by one, which have been checked elsewhere."""
+    """A loaded dialogue context for a Ray worker. It checks no goals, since those are checked before they are sent."""
     strategy = build_strategy(settings.strategy.target, settings.strategy.options)
     bot = build_bot(settings.system.target, settings.system.options)
     bot.learn(ontology, database := indexed(database))
@@ -118,7 +123,7 @@ def worker_context(
     judge, toolkit = build_judge(settings, []), load_toolkit(settings.environment)
     scoring = Scoring(ontology, reader, database, source.read_acts, scorers, judge, toolkit)
     examples = ExampleBank(ontology, source.examples)
-    _load(
+    _load_parts(
         context := DialogueContext(
             strategy, model, bot, ontology, scoring, settings.max_turns, settings.seed, examples
         ),
@@ -128,11 +133,13 @@ def worker_context(
 
 
 def _load_strategy(context: DialogueContext) -> None:
+    """Call each of the strategy's loaders with the model."""
     for loader in context.strategy.traits.loaders:
         loader(context.model)
 
 
-def _load(context: DialogueContext, source: GoalSource) -> None:
+def _load_parts(context: DialogueContext, source: GoalSource) -> None:
+    """Load the strategy's data, the goal source, the bot, the database's indexes, the reader and the models."""
     _load_strategy(context)
     source.load()
     context.bot.load()
@@ -142,14 +149,19 @@ def _load(context: DialogueContext, source: GoalSource) -> None:
         model.load()
 
 
-def _check_playable(goal: Goal, strategy: Strategy, most: int) -> None:
-    if len(goal.script) > most:
-        raise InputError(f"Goal `{goal.id}`: its script has {len(goal.script)} lines, and --max-turns is {most}.")
+def _check_playable(goal: Goal, strategy: Strategy, max_turns: int) -> None:
+    """Raise `InputError` if the goal's script has more than `max_turns` lines, or the strategy cannot play the goal."""
+    if len(goal.script) > max_turns:
+        raise InputError(f"Goal `{goal.id}`: its script has {len(goal.script)} lines, and --max-turns is {max_turns}.")
     for check in () if goal.script else strategy.traits.goal_checks:
         check(goal)
 
 
 def _needs_tasks(goal: Goal, checks: Sequence[Callable[[Goal], object]], source: GoalSource) -> bool:
+    """Run `checks` on the goal, and return whether one raised `NeedsTasks`.
+
+    Any other `InputError` is raised again, with the name of the source's file.
+    """
     try:
         for check in checks:
             check(goal)
@@ -161,7 +173,10 @@ def _needs_tasks(goal: Goal, checks: Sequence[Callable[[Goal], object]], source:
 
 
 def _keep_playable(corpus: GoalList, checks: Sequence[Callable[[Goal], object]]) -> None:
-    """A corpus is not the user's to correct, so what cannot be played of it is left out."""
+    """Remove from `corpus`, with a notice, the goals that fail `checks`. If all do, raise the first `InputError`.
+
+    They are left out because a corpus is not the user's to correct.
+    """
     kept, errors = [], []
     for goal in corpus.goals(None, 0):
         try:
@@ -177,7 +192,10 @@ def _keep_playable(corpus: GoalList, checks: Sequence[Callable[[Goal], object]])
 
 
 def build_judge(settings: Settings, goals: Sequence[Goal]) -> Model | None:
-    """A judge is never assumed: the simulator's model may be far too small, and would be marking its own dialogue."""
+    """The model that `--judge` names, or else None, with a notice if some goals have `criteria`.
+
+    A judge is never assumed: the simulator's model may be far too small, and would be marking its own dialogue.
+    """
     has_criteria = any(goal.expect and goal.expect.criteria for goal in goals)
     if settings.judge is None and has_criteria:
         notice("Some goals have `criteria`. Until --judge MODEL has judged them, their dialogues cannot pass.")

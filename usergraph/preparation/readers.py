@@ -31,7 +31,10 @@ def reader_for_run(settings: Settings, resumed: Mapping[str, Any] | None) -> Spe
 
 
 def default_reader(given: Spec) -> Spec:
-    """The reader in USERGRAPH_READER, or else `local`, or with a notice `rules` if its model cannot be had."""
+    """The reader in USERGRAPH_READER, or else `local`, or with a notice `rules` if its model cannot be fetched.
+
+    The options of `given` are passed on, and if it has any there is no falling back to `rules`.
+    """
     if named := os.environ.get("USERGRAPH_READER"):
         return Spec(named, given.options)
     if given.options or can_be_had():
@@ -61,7 +64,10 @@ def with_date_order(ontology: Ontology, order: DateOrder | None, earlier: DateOr
 
 
 def note_ambiguous_values(goals: Iterable[Goal], ontology: Ontology) -> None:
-    """Say so, once for each cause, if a goal or the database has a date or a number that cannot be read for sure."""
+    """Print a notice if the goals or the ontology have an ambiguous number, an ambiguous date or a date's serial.
+
+    Each of the three gets one notice at most. A serial is a spreadsheet's count of days.
+    """
     wished = ((task.domain, name, value) for goal in goals for task in goal.tasks for name, value in task.values())
     listed = (
         (domain, name, value)
@@ -88,6 +94,6 @@ def note_ambiguous_values(goals: Iterable[Goal], ontology: Ontology) -> None:
 
 
 def _reading_option(options: Mapping[str, Any]) -> str | None:
-    """`strategy.reading`, at any depth of nesting."""
+    """The strategy's `reading` option, or else the first in its nested options. None if there is none."""
     inner = (_reading_option(value) for value in options.values() if isinstance(value, Mapping))
     return options.get("reading") or next(filter(None, inner), None)

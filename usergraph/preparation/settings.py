@@ -31,64 +31,76 @@ DEFAULTS = {"strategy": "grounded", "model": "local", "system": "convlab", "goal
 FROM_ONTOLOGY = "ontology"
 
 
-def _two_prices(given: Any) -> Any:
+def _split_prices(given: Any) -> Any:
+    """The input and output prices, from a pair or a text such as "0.15,0.60". Raises `ValueError` unless two."""
     prices = re.split(r"[,/]", given.replace("$", "")) if isinstance(given, str) else given
     if not isinstance(prices, list | tuple) or len(prices) != 2:
         raise ValueError("give the prices of a million tokens read and written, as in 0.15,0.60")
     return prices
 
 
-def _share(given: float) -> float:
+def _check_share(given: float) -> float:
+    """`given`, if it is from 0 to 1. Otherwise raise `ValueError`."""
     if not 0 <= given <= 1:
         raise ValueError("give a share from 0 to 1, such as 0.9 for 90%")
     return given
 
 
-Price = Annotated[list[Annotated[float, Field(ge=0, allow_inf_nan=False)]], BeforeValidator(_two_prices)]
+Price = Annotated[list[Annotated[float, Field(ge=0, allow_inf_nan=False)]], BeforeValidator(_split_prices)]
 
 
 @dataclass
 class Spec:
-    """A name or an object, and its options."""
+    """What a flag such as `--model` was given: a name or an object, as `target`, and its options."""
 
     target: Any
     options: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, value: Any, part: str) -> Self:
+        """The spec for a name, a path, an object or `{"name": ..., option: value}`.
+
+        A mapping without a `name` raises `InputError`, whose message names the setting `part`.
+        """
         if not isinstance(value, Mapping):
             return cls(fspath(value) if isinstance(value, PathLike) else value)
         if "name" not in value:
             raise InputError(f"{part}: options need a `name` beside them.")
-        return cls(cls.of(value["name"], part).target, {k: _copied(v) for k, v in value.items() if k != "name"})
+        return cls(cls.of(value["name"], part).target, {k: _copy_mappings(v) for k, v in value.items() if k != "name"})
 
     def describe(self) -> dict[str, Any]:
-        """As it is stored: objects by their names, secrets hidden."""
+        """The spec's `name` and options as `run.json` stores them: objects by their names, and secrets hidden."""
         described: dict[str, Any] = hide_in_options(self.plain())
         return described
 
     def plain(self) -> dict[str, Any]:
-        """Its `name` and its options, with objects by their names and with its secrets."""
+        """The spec's `name` and options as JSON data, with objects by their names. Secrets are not hidden."""
         target = "a list" if isinstance(self.target, list | tuple) else self.target
-        plain: dict[str, Any] = _plain({"name": target, **self.options})
+        plain: dict[str, Any] = _as_json_data({"name": target, **self.options})
         return plain
 
 
-def _copied(value: Any) -> Any:
-    return {key: _copied(item) for key, item in value.items()} if isinstance(value, Mapping) else value
+def _copy_mappings(value: Any) -> Any:
+    """`value` with its nested mappings copied as dicts. Other values are shared."""
+    return {key: _copy_mappings(item) for key, item in value.items()} if isinstance(value, Mapping) else value
 
 
-def _plain(value: Any) -> Any:
+def _as_json_data(value: Any) -> Any:
+    """`value` as JSON data: tuples become lists, paths become text, and other objects their `object_name`."""
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): _as_json_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [_as_json_data(item) for item in value]
     if value is None or isinstance(value, str | int | float):
         return value
     return fspath(value) if isinstance(value, PathLike) else name_of(value)
 
 
 def name_of(thing: Any) -> str:
+    """`python:module:qualname` for a function or a class, or for an object's class, with any name in brackets.
+
+    That name is the first of its `model_name`, `model` and `name` that is a string.
+    """
     owner = thing if hasattr(thing, "__qualname__") else type(thing)
     labels = (getattr(thing, key, None) for key in ("model_name", "model", "name"))
     label = next((f" ({label})" for label in labels if isinstance(label, str)), "")
@@ -96,6 +108,8 @@ def name_of(thing: Any) -> str:
 
 
 class Settings(BaseModel):
+    """A run's validated flags."""
+
     model_config = ConfigDict(extra="forbid")
 
     strategy: InstanceOf[Spec]
@@ -109,7 +123,7 @@ class Settings(BaseModel):
     environment: Any = None
     judge: InstanceOf[Spec] | None = None
     scorer: list[Any] = []
-    min_success: Annotated[float, AfterValidator(_share)] | None = None
+    min_success: Annotated[float, AfterValidator(_check_share)] | None = None
     price: Price | None = None
     bot_price: Price | None = None
     n: PositiveInt | None = None
@@ -125,11 +139,18 @@ class Settings(BaseModel):
     langsmith_dataset: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
 
     def describe(self) -> dict[str, Any]:
-        return {name: value.describe() if isinstance(value, Spec) else storable(_plain(value)) for name, value in self}
+        """The settings as `run.json` stores them: with objects by their names, and the specs' secrets hidden."""
+        return {
+            name: value.describe() if isinstance(value, Spec) else storable(_as_json_data(value))
+            for name, value in self
+        }
 
 
 def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
-    """`given` holds the flags, None for those left out. `overrides` holds the dotted options of `--set`."""
+    """Validated settings, with defaults for what is left out. Raises `InputError` for a wrong flag or option.
+
+    `given` holds the flags, None for those left out. `overrides` holds the dotted options of `--set`.
+    """
     values = {name: value for name, value in given.items() if value is not None}
     for part in ("strategy", "model", "system", "judge", "reader"):
         if isinstance(values.get(part), list):
@@ -151,14 +172,14 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
             raise InputError(
                 f"--set {key}: a key is strategy, model, system, goals, reader or judge, a dot and an option. {hint}"
             )
-        _put(specs[part.lower()].options, [path[0].lower().replace("-", "_"), *path[1:]], value)
+        _set_nested_option(specs[part.lower()].options, [path[0].lower().replace("-", "_"), *path[1:]], value)
     if not isinstance(values.get("scorer", []), list | tuple):
         values["scorer"] = [values["scorer"]]
     try:
         settings = Settings.model_validate(values | specs)
     except ValidationError as error:
         raise InputError(explain(error, Settings.model_fields)) from error
-    settings.describe()  # Learns their secrets, before any error can quote one.
+    settings.describe()  # This registers their secrets, before any error can quote one.
     return settings
 
 
@@ -175,7 +196,11 @@ def _with_defaults(given: dict[str, Any]) -> dict[str, Any]:
     return DEFAULTS | ({"goals": FROM_ONTOLOGY} if "ontology" in given else {}) | given
 
 
-def _put(options: dict[str, Any], path: list[str], value: Any) -> None:
+def _set_nested_option(options: dict[str, Any], path: list[str], value: Any) -> None:
+    """Set the option at `path` in the nested `options` to `value`, making dicts on the way.
+
+    A value in the way becomes the new dict's `name`, and a string that is set on a dict replaces only its `name`.
+    """
     for step in path[:-1]:
         if not isinstance(options.get(step), dict):
             options[step] = {"name": options[step]} if step in options else {}

@@ -1,4 +1,4 @@
-"""A goal in prose as tasks. The model proposes, and only values that the prose holds are kept."""
+"""Inferring a goal's tasks from its description. A model proposes them, and only values that the prose has are kept."""
 
 import re
 from dataclasses import replace
@@ -50,15 +50,20 @@ class Plan(BaseModel):
 
 
 async def inferred(goal: Goal, model: Model, ontology: Ontology, *, is_closed: bool) -> Goal:
-    """With `is_closed`, only the ontology's domains and slots may be used."""
+    """A copy of `goal` with the tasks and facts that `model` finds in its description, marked as `inferred`.
+
+    With `is_closed`, only the ontology's domains and slots may be used. Raises `FormError` if three tries find no task.
+    """
     prose = goal.description or ""
     for attempt in range(_TRIES):
         call = Call("", seed=derive_seed(prose, attempt))
         try:
-            plan = await (_by_lines if model.only_chooses else _by_form)(prose, model, ontology, call)
+            plan = await (_plan_by_lines if model.only_chooses else _plan_by_form)(prose, model, ontology, call)
             if model.only_chooses and is_closed:
-                plan = _by_ontology(prose, plan, ontology)
-            if tasks := [task for errand in plan.tasks if (task := _task(errand, prose, ontology, is_closed))]:
+                plan = _plan_by_rules(prose, plan, ontology)
+            if tasks := [
+                task for errand in plan.tasks if (task := _errand_to_task(errand, prose, ontology, is_closed))
+            ]:
                 facts = {
                     pair.name: pair.value
                     for pair in plan.facts
@@ -76,7 +81,8 @@ async def inferred(goal: Goal, model: Model, ontology: Ontology, *, is_closed: b
     raise FormError("The model found no task in it. Write its `tasks`, or use --strategy zero-shot.")
 
 
-async def _by_form(prose: str, model: Model, ontology: Ontology, call: Call) -> Plan:
+async def _plan_by_form(prose: str, model: Model, ontology: Ontology, call: Call) -> Plan:
+    """The plan that the model fills in as a form for `prose`, given the ontology's slots and some of their values."""
     known = {
         name: {slot: described.values[:_MOST_VALUES_SHOWN] for slot, described in domain.slots.items()}
         for name, domain in ontology.domains.items()
@@ -84,20 +90,24 @@ async def _by_form(prose: str, model: Model, ontology: Ontology, call: Call) -> 
     return await model.fill(replace(call, prompt=fill("structure", prose=one_line(prose), known=known)), Plan, Usage())
 
 
-async def _by_lines(prose: str, model: Model, _: Ontology, call: Call) -> Plan:
-    """A small model cannot write the form, but can carry on a row of worked examples, for one task."""
+async def _plan_by_lines(prose: str, model: Model, _: Ontology, call: Call) -> Plan:
+    """A plan with one task, from five labelled lines that the model writes for `prose`, corrected by rules.
+
+    It is for a small model, which cannot fill in the form but can continue a row of worked examples.
+    """
     prompt = fill("structure_lines", prose=one_line(prose))
     written = await model.complete(replace(call, prompt=prompt, cue="Topic:", lines=len(_LINES), max_tokens=120))
     found = dict(reversed(re.findall(rf"(?m)^({'|'.join(_LINES)}): *(.*)", f"Topic:{written.text}")))
     topic, action, details, asks, facts = (found.get(name, "").strip(" .").removesuffix("none") for name in _LINES)
 
     def pairs(line: str) -> list[Pair]:
+        """The pairs in a line of the form `name=value; name=value`."""
         return [Pair(name=name.strip(), value=value.strip()) for name, value in re.findall(r"([^;=]+)=([^;]+)", line)]
 
     own = own_facts(prose)
     verb, noun = next(iter(wishes_in(wish := without_facts(prose))), ("", ""))
     topic = topic if contains_phrase(wish, topic) and topic else noun or topic
-    values = _completed([*pairs(details), *pairs(facts)], wish, own, topic)
+    values = _merge_values([*pairs(details), *pairs(facts)], wish, own, topic)
     errand = Errand(
         domain=topic,
         intent=verb or (action if action and contains_phrase(prose, action) else None),
@@ -108,8 +118,12 @@ async def _by_lines(prose: str, model: Model, _: Ontology, call: Call) -> Plan:
     return Plan(tasks=[errand], facts=[Pair(name=name, value=value) for name, value in own.items()])
 
 
-def _completed(proposed: list[Pair], prose: str, own: dict[str, str], topic: str) -> list[Pair]:
-    """A small model drops values and misnames them. What shows by its shape comes first, and proper names fill gaps."""
+def _merge_values(proposed: list[Pair], prose: str, own: dict[str, str], topic: str) -> list[Pair]:
+    """A task's named values: those found by their shape in `prose`, then the `proposed` that it has, then proper names.
+
+    A value that overlaps an earlier one, or one of the user's `own` facts, is dropped. A small model drops values and
+    misnames them, so its proposals are not enough.
+    """
     held = [(pair.name, pair.value) for pair in proposed if contains_phrase(prose, pair.value) and pair.value != topic]
     values: dict[str, str] = {}
     for name, value in (*shaped_values(prose), *held, *proper_names(prose)):
@@ -123,13 +137,17 @@ def _completed(proposed: list[Pair], prose: str, own: dict[str, str], topic: str
 
 
 def _is_asked(name: str, prose: str) -> bool:
+    """Whether `name`'s last word, or a usual question for it, comes after a word such as "ask" or "what" in `prose`."""
     question = re.search(r"\b(?:ask|find out|know|check|get|how|what|when|where|whether)\b(.*)", prose.lower())
     ways = [*name.split()[-1:], *conventions_for("", name)["questions"]] if name else []
     return bool(question and any(contains_phrase(question[0], way) for way in ways))
 
 
-def _by_ontology(prose: str, plan: Plan, ontology: Ontology) -> Plan:
-    """Where the slots are known, the rules place values in them better than a small model does."""
+def _plan_by_rules(prose: str, plan: Plan, ontology: Ontology) -> Plan:
+    """`plan` with its tasks replaced by those that the rules read from `prose` into the ontology's slots, if any.
+
+    Where the slots are known, the rules place values in them better than a small model does.
+    """
     errands: dict[str, Errand] = {}
     situation = Situation()
     for sentence in re.split(r"(?<=[a-z\d]{2}[.?!]) +", without_facts(prose)):
@@ -151,28 +169,37 @@ def _by_ontology(prose: str, plan: Plan, ontology: Ontology) -> Plan:
     return Plan(tasks=list(errands.values()) or plan.tasks, facts=plan.facts)
 
 
-def _task(errand: Errand, prose: str, ontology: Ontology, is_closed: bool) -> dict[str, Any] | None:
-    def spelt(name: str, known: Any) -> str | None:
+def _errand_to_task(errand: Errand, prose: str, ontology: Ontology, is_closed: bool) -> dict[str, Any] | None:
+    """The errand as a task's data, with its names spelt as in the ontology and only the values that `prose` states.
+
+    None if nothing is left of it or, with `is_closed`, if its domain is unknown.
+    """
+
+    def known_spelling(name: str, known: Any) -> str | None:
+        """The name in `known` that is close to `name`, or else `name` in lower case, or None with `is_closed`."""
         return nearest(name, known, 0.8) or (None if is_closed else " ".join(name.lower().split()))
 
     lone = next(iter(ontology.domains)) if is_closed and len(ontology.domains) == 1 else None
-    if not (domain := lone or spelt(errand.domain, ontology.domains)):
+    if not (domain := lone or known_spelling(errand.domain, ontology.domains)):
         return None
     slots, task = ontology.slots(domain), dict[str, Any](domain=domain, intent=errand.intent)
     for part in ("constraints", "fallback", "booking", "booking_fallback"):
-        named = ((spelt(pair.name, slots), pair.value) for pair in getattr(errand, part))
+        named = ((known_spelling(pair.name, slots), pair.value) for pair in getattr(errand, part))
         task[part] = {
-            name: value for name, value in named if name and _is_said(value, prose, ontology.slot(domain, name))
+            name: value for name, value in named if name and _is_stated(value, prose, ontology.slot(domain, name))
         }
     given = task["constraints"] | task["booking"]
     task["requests"] = list(
-        dict.fromkeys(n for name in errand.requests if (n := spelt(name, slots)) and n not in given)
+        dict.fromkeys(n for name in errand.requests if (n := known_spelling(name, slots)) and n not in given)
     )
     return task if given or task["requests"] or errand.intent else None
 
 
-def _is_said(value: str, prose: str, slot: Any) -> bool:
-    """In these words, or as the same time, number or synonym."""
+def _is_stated(value: str, prose: str, slot: Any) -> bool:
+    """Whether `prose` states `value`: in these words, or as a synonym or the same time or amount.
+
+    "yes" and "no" always count, and placeholders such as "none" and "any" never do.
+    """
     if not words(value) or value.lower() in ("none", "null", "unknown", "any"):
         return False
     if value.lower() in ("yes", "no") or any(
