@@ -1,4 +1,4 @@
-"""Reading a run folder."""
+"""Reading a run folder's record and dialogues."""
 
 import json
 import re
@@ -39,18 +39,25 @@ def read_record(folder: Path, *, with_database: bool = True) -> dict[str, Any]:
 
 
 def scan_dialogues(folder: Path) -> Iterator[tuple[int, Dialogue]]:
-    """Every stored dialogue, with its line's offset. A last line that a crash cut short is not one."""
-    return _scan(folder, Dialogue)
+    """Each stored dialogue with its line's byte offset, in the file's order, even if a later line replaces it.
+
+    A last line that a crash cut short is skipped. Any other damaged line raises `InputError`.
+    """
+    return _parse_lines(folder, Dialogue)
 
 
-class _Keyed(BaseModel):
+class _DialogueKey(BaseModel):
     """The fields of a stored dialogue that identify it, which are far quicker to read than all of it."""
 
     id: str
     trial: int = 0
 
 
-def _scan(folder: Path, record: type[Record]) -> Iterator[tuple[int, Record]]:
+def _parse_lines(folder: Path, record: type[Record]) -> Iterator[tuple[int, Record]]:
+    """Each line of `dialogues.jsonl` as its byte offset and a `record`. Nothing if the file is missing.
+
+    Blank lines and an unfinished last one are skipped. Any other damaged line raises `InputError`.
+    """
     path = folder / DIALOGUES
     if not path.exists():
         return
@@ -62,13 +69,13 @@ def _scan(folder: Path, record: type[Record]) -> Iterator[tuple[int, Record]]:
                     yield offset, record.model_validate_json(line)
             except ValidationError as error:
                 if line.endswith(b"\n"):
-                    raise _damaged(path, number) from error
+                    raise _damaged_line_error(path, number) from error
             offset += len(line)
 
 
 def read_dialogues(folder: Path) -> Iterator[Dialogue]:
-    """The last line for each goal and trial, one at a time, in the order of their ids."""
-    offsets = {(line.id, line.trial): offset for offset, line in _scan(folder, _Keyed)}
+    """The last stored dialogue for each goal and trial, in `natural_order`. A damaged line raises `InputError`."""
+    offsets = {(line.id, line.trial): offset for offset, line in _parse_lines(folder, _DialogueKey)}
     if offsets:
         with (folder / DIALOGUES).open("rb") as file:
             for key in sorted(offsets, key=natural_order):
@@ -77,13 +84,14 @@ def read_dialogues(folder: Path) -> Iterator[Dialogue]:
                     yield Dialogue.model_validate_json(file.readline())
                 except ValidationError as error:
                     file.seek(0)
-                    raise _damaged(folder / DIALOGUES, file.read(offsets[key]).count(b"\n") + 1) from error
+                    raise _damaged_line_error(folder / DIALOGUES, file.read(offsets[key]).count(b"\n") + 1) from error
 
 
-def _damaged(path: Path, line: int) -> InputError:
+def _damaged_line_error(path: Path, line: int) -> InputError:
+    """The error to raise for a line of the dialogues' file that cannot be parsed."""
     return InputError(f"{path}, line {line}, is damaged. Delete it, and that dialogue runs again.")
 
 
 def natural_order(key: Key) -> tuple[str, int]:
-    """`goal-2` before `goal-10`."""
+    """A sort key for a goal's id and trial that compares digits as numbers, so `goal-2` comes before `goal-10`."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), key[0]), key[1]
