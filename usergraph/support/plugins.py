@@ -32,7 +32,7 @@ def file_prefix(spec: str) -> str:
 
 
 def find(group: Group, name: str) -> Any:
-    """The object behind an installed name or a `python:module:attr`."""
+    """The object behind a plug-in's name, in any case, or a `python:module:attr`. Raises `InputError` if unknown."""
     if name.startswith("python:"):
         return import_object(name)
     if name.lower() not in installed(group):
@@ -42,7 +42,10 @@ def find(group: Group, name: str) -> Any:
 
 
 def import_object(spec: str) -> Any:
-    """The object that `python:module:attr` names. The module may lie in the working directory."""
+    """Import and return the object that `python:module:attr` names. Any failure is an `InputError`.
+
+    The working directory is added to `sys.path`, since the module may lie there.
+    """
     module, _, attribute = spec.removeprefix("python:").rpartition(":")
     if not module or not attribute:
         raise InputError(f"`{spec}` should have the form python:module:attr.")
@@ -60,15 +63,16 @@ def module_of(spec: str) -> str:
 
 
 def look_in(folder: Path) -> None:
-    """Let `python:` specs name the modules in `folder`."""
+    """Append `folder` to `sys.path`, unless it is there, so that `python:` specs can name the modules in it."""
     if (place := str(folder.absolute())) not in sys.path:
         sys.path.append(place)
 
 
 def call_with_options(factory: Callable[..., T], options: Mapping[str, Any], prefix: str) -> T:
-    """Call `factory` with `options`, validated by its signature; a wrong one is reported as `prefix.option`.
+    """What `factory` returns for `options`, which are validated by its signature and passed as keywords.
 
-    A parameter whose type is a pydantic model, and which has no default, stands for that model's fields.
+    A wrong option raises `InputError`, which names it as `prefix.option`. A parameter whose type is a pydantic model,
+    and which has no default, stands for that model's fields.
     """
     parameters = inspect.signature(factory, eval_str=True).parameters.values()
     fields: dict[str, Any] = {}
