@@ -17,9 +17,9 @@ from langchain_core.caches import InMemoryCache
 from langchain_core.globals import set_llm_cache
 
 from usergraph.corpora.sgd_releases import read_sgd_release
-from usergraph.evaluation.metrics.components import Marks
-from usergraph.evaluation.metrics.statistics import difference
-from usergraph.experiments.components import mark_components
+from usergraph.evaluation.metrics.components import ComponentScores
+from usergraph.evaluation.metrics.statistics import paired_difference
+from usergraph.experiments.components import collect_component_scores
 from usergraph.preparation.settings import make_settings
 
 JOINT = "joint_goal_accuracy"
@@ -39,9 +39,9 @@ def sampled(dialogues: list[dict[str, Any]], turns: int) -> list[dict[str, Any]]
     return sample
 
 
-def measured(name: str, folder: Path, system: object, *, generates_history: bool = False) -> Marks:
+def measured(name: str, folder: Path, system: object, *, generates_history: bool = False) -> ComponentScores:
     settings = make_settings({"system": system, "concurrency": 16})
-    marks = asyncio.run(mark_components(folder, settings, generates_history=generates_history))
+    marks = asyncio.run(collect_component_scores(folder, settings, generates_history=generates_history))
     print(name)
     for score, figure in marks.figures().items():
         interval = f" ({figure['low']:.2f} to {figure['high']:.2f}; {figure['n']})" if figure["low"] is not None else ""
@@ -64,7 +64,10 @@ def main(sgd: Path, adapter: Path | None = None, turns: int = 200, split: str = 
             measured("always empty", folder, "python:__main__:Empty")
             without = measured("without the validator", folder, bot | {"validator": False}).by_dialogue(JOINT)
             with_it = measured("with the validator", folder, bot).by_dialogue(JOINT)
-            print("the validator's effect, by dialogue:", difference([(without[key], with_it[key]) for key in without]))
+            print(
+                "the validator's effect, by dialogue:",
+                paired_difference([(without[key], with_it[key]) for key in without]),
+            )
             if adapter and is_seen:
                 measured("with it, on generated history", folder, bot, generates_history=True)
 

@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from usergraph.evaluation.metrics.comparison import LEVEL
-from usergraph.evaluation.metrics.statistics import difference, rate
+from usergraph.evaluation.metrics.statistics import paired_difference, rate
 
 RATES = [step / 10 for step in range(1, 10)]
 
@@ -23,7 +23,7 @@ def simulated(goals: int, trials: int, alike: float, draws: int) -> tuple[float,
         spread = 1 / alike - 1 if alike else 0
         chances = rng.beta(truth * spread, (1 - truth) * spread, goals) if alike else np.full(goals, truth)
         first, second = ([(won, trials) for won in rng.binomial(trials, chances).tolist()] for _ in range(2))
-        one, both = rate(first), difference(list(zip(first, second, strict=True)))
+        one, both = rate(first), paired_difference(list(zip(first, second, strict=True)))
         held.append(one["low"] <= truth <= one["high"])
         held_zero.append(both["low"] <= 0 <= both["high"])
         alarms.append(both["p"] < LEVEL)

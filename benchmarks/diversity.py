@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 
 from usergraph import Dialogue
-from usergraph.evaluation.metrics.diversity import SAMPLE, Sampler, lexical_diversity
+from usergraph.evaluation.metrics.diversity import SAMPLE, UtteranceSample, lexical_diversity
 from usergraph.inputs.transcript_files import read_recorded
 
 SIZES = (10, 25, 50, 100, 200, 400, 800, 1600, 3200, 6400, 12800, 25600, 51200, 100_000)
@@ -25,8 +25,8 @@ if __name__ == "__main__":
     ]
     print(json.dumps({name: round(fmean(sample[name] or 0 for sample in samples), 3) for name in samples[0]}))
     if len(sys.argv) > 2:
-        sampler = Sampler()
+        sampler = UtteranceSample()
         for each in transcripts:
             sampler.add(Dialogue(id=each.goal.id, goal=each.goal, turns=each.turns, end_reason="user_done"))
-        rows = [json.dumps(sampler.at_size(size, draws=max(30, 20_000 // size))) for size in SIZES]
+        rows = [json.dumps(sampler.measures_at_size(size, draws=max(30, 20_000 // size))) for size in SIZES]
         Path(sys.argv[2]).write_text("[\n" + ",\n".join(rows) + "\n]\n", encoding="utf-8")

@@ -22,9 +22,9 @@ from usergraph.preparation.settings import make_settings
 from usergraph.suites.exploring.exploration import Exploration
 from usergraph.suites.exploring.search import Search
 from usergraph.suites.exploring.variation import Variation
-from usergraph.suites.failures import fault_in, strict
+from usergraph.suites.failures import bot_fault, with_strict_customer
 from usergraph.suites.shrinking.job import ShrinkJob
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 
 FLAGS = {
     "goals": str(BOTS / "leisure.yaml"),
@@ -60,12 +60,12 @@ class AtRandom(Search):
     varies_all = False
 
     def next_round(self, size: int) -> list[Goal]:
-        goals = [self._variation.drawn() for _ in range(size)]
+        goals = [self._variation.random_variant() for _ in range(size)]
         for at, goal in enumerate(() if self.varies_all else goals):
             task = goal.tasks[0].model_copy(update={"changed_from": {}})
             goals[at] = goal.model_copy(update={"tasks": [task], "behaviours": [], "withhold": []})
         numbered = enumerate(goals, start=len(self.evidence.probes) + 1)
-        return [strict(goal).model_copy(update={"id": f"probe-{number}"}) for number, goal in numbered]
+        return [with_strict_customer(goal).model_copy(update={"id": f"probe-{number}"}) for number, goal in numbered]
 
     def learn(self, played: Any) -> None:
         for goal, dialogue in played:
@@ -98,8 +98,8 @@ def search(out: Path, seeds: int = 5, n: int = 300, first_seed: int = 0) -> None
         rows = []
         for seed in range(first_seed, first_seed + seeds):
             settings = make_settings(FLAGS | {"system": system_with(leisure.BUGS), "n": n, "seed": seed})
-            run, findings = wait_for(way(settings).execute(out / f"{name}-{seed}", fresh=True))
-            fired = {dialogue.id: fired_in(dialogue) for dialogue in run.dialogues if fault_in(dialogue)}
+            run, findings = run_coroutine(way(settings).execute(out / f"{name}-{seed}", fresh=True))
+            fired = {dialogue.id: fired_in(dialogue) for dialogue in run.dialogues if bot_fault(dialogue)}
             found, seen = {bug for each in findings for bug in fired[each.example]}, set().union(*fired.values())
             others = sum(not fired[each.example] for each in findings)
             rows.append({"found": len(found), "seen": len(seen), "findings": len(findings), "of no bug": others})
@@ -112,12 +112,12 @@ def shrink(out: Path) -> None:
     """Print, for the first failure of each bug alone in OUT's searches, its script's length and its two verdicts."""
     runs = [load_run(folder) for folder in sorted(out.glob("explore-*")) + sorted(out.glob("random variants-*"))]
     for bug, shortest in leisure.SHORTEST.items():
-        own = ((run, d) for run in runs for d in run.dialogues if fault_in(d) and not d.slips and fired_in(d) == {bug})
+        own = ((run, d) for run in runs for d in run.dialogues if bot_fault(d) and not d.slips and fired_in(d) == {bug})
         if not (first := next(own, None)):
             print(bug, "was never seen")
             continue
         job = ShrinkJob(first[0].path, first[1].id, None, {"system": system_with([bug])}, {})
-        shrunk = wait_for(job.execute())
+        shrunk = run_coroutine(job.execute())
         (file := out / f"{bug}.yaml").write_text(format_goals([shrunk.goal], ".yaml", job.suite_for(shrunk.goal)))
         runs_of = (simulate(system=system_with(bugs), goals=file, reader="rules") for bugs in ([bug], []))
         buggy, mended = (run.dialogues[0].success for run in runs_of)

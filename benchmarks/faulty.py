@@ -15,7 +15,7 @@ from usergraph.multiwoz.database import database
 from usergraph.multiwoz.ontology import ontology
 from usergraph.nodes import Context, TurnState
 from usergraph.schema.dialogue import DONT_CARE
-from usergraph.systems.bot import Reply, Session
+from usergraph.systems.bot import BotReply, Session
 
 BY_TEMPLATE = {"name": "grounded", "phrasing": "template"}
 
@@ -36,11 +36,11 @@ class Faulty(Conversation):
         self.plan: Any = session.variables
         self.rng, self.turn, self.last, self.fired = random.Random(session.seed + 1), 0, "", False
 
-    def answer(self, message: str) -> Reply:
+    def answer(self, message: str) -> BotReply:
         self.turn += 1
         reply = super().answer(message)
         self.last = self.spoil(reply.reply)
-        return Reply(reply=self.last, state=reply.state, tool_calls=[{"name": "fault"}] if self.fired else None)
+        return BotReply(reply=self.last, state=reply.state, tool_calls=[{"name": "fault"}] if self.fired else None)
 
     def spoil(self, text: str) -> str:
         return text

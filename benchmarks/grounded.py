@@ -14,7 +14,7 @@ from typing import Any
 import typer
 
 from usergraph import Run, Turn, simulate
-from usergraph.evaluation.metrics.telling_apart import told_apart, trigram_ratio
+from usergraph.evaluation.metrics.telling_apart import discriminator_accuracy, trigram_ratio
 from usergraph.inputs.transcript_files import read_transcripts
 
 
@@ -36,7 +36,7 @@ def figures(run: Run) -> dict[str, Any]:
 
 def likeness(ours: list[Any], theirs: list[Any]) -> dict[str, float | None]:
     sides = [[[turn.text for turn in d.turns if turn.speaker == "user"] for d in side] for side in (ours, theirs)]
-    return {"told apart": told_apart(*sides), "trigrams": trigram_ratio(*sides)}
+    return {"told apart": discriminator_accuracy(*sides), "trigrams": trigram_ratio(*sides)}
 
 
 def sample(run: Run, seed: int) -> str:

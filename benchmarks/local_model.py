@@ -1,24 +1,30 @@
-"""User turns a second of the local model and of LangChain's own, and what int8 does to the text.
+"""User turns a second of the local model, of LangChain's own and of llama.cpp, and what int8 does to the text.
 
     python benchmarks/local_model.py
 
-Both get `grounded`'s prompts for the first three turns of the same eight dialogues, turn by turn, eight at once,
+All get `grounded`'s prompts for the first three turns of the same eight dialogues, turn by turn, eight at once,
 greedy, with at most 48 new tokens. Each is timed in its own process, in turn, once it is loaded and warm.
+It needs what `llama_cpp.py` needs.
 """
 
 import asyncio
 import json
+import re
 import resource
+import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
+from urllib.request import urlopen
 
 from langchain_core.language_models import FakeListChatModel
+from llama_cpp import convert, serving
 
 from usergraph import simulate
-from usergraph.models.model import Call, Completion
+from usergraph.models.model import Call, ModelOutput
 from usergraph.models.specs import LOCAL, build_model
 from usergraph.nodes import Context
 from usergraph.schema.dialogue import Usage
@@ -30,9 +36,9 @@ def prompts() -> list[list[Call]]:
     """For each turn, each dialogue's call. The dialogues are in the examples' words, which favour neither side."""
     calls: list[Call] = []
 
-    async def copy_an_example(_: Context, call: Call) -> Completion:
+    async def copy_an_example(_: Context, call: Call) -> ModelOutput:
         calls.append(call)
-        return Completion(call.cue.partition("\n")[0], Usage())
+        return ModelOutput(call.cue.partition("\n")[0], Usage())
 
     with patch("usergraph.nodes.base.rewording.complete", copy_an_example):
         user, model = {"name": "grounded", "tries": 1}, FakeListChatModel(responses=[""])
@@ -77,6 +83,23 @@ def langchain(rounds: list[list[Call]]) -> dict[str, Any]:
     start = time.perf_counter()
     # `batch` only runs these on threads, which two cores make slower than a loop.
     return measured(start, [chat.invoke(call.text).text for batch in rounds for call in batch])
+
+
+def llama_server(rounds: list[list[Call]], file: Path, together: bool, *flags: str) -> dict[str, Any]:
+    """It gets the text that our network reads, keeps prompts cached as we do, and stops at the end of the line."""
+    model = build_model("local", {})
+    texts = [[model.render(call) for call in batch] for batch in rounds]
+    with serving(file, DIALOGUES, *flags) as (url, pid), ThreadPoolExecutor(DIALOGUES if together else 1) as clients:
+
+        def answer(prompt: str) -> str:
+            body = {"prompt": prompt, "temperature": 0, "n_predict": NEW_TOKENS, "stop": ["\n"], "cache_prompt": True}
+            with urlopen(f"{url}/completion", json.dumps(body).encode()) as response:
+                return str(json.load(response)["content"])
+
+        answer(model.render(Call("Hello")))
+        result = measured(time.perf_counter(), [text for batch in texts for text in clients.map(answer, batch)])
+        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]
+    return result | {"peak_gb": round(int(peak) / 1e6, 2)}
 
 
 def fidelity(rounds: list[list[Call]], written: dict[str, list[str]]) -> dict[str, float]:
@@ -129,8 +152,16 @@ if __name__ == "__main__":
         "local, float32": alone(ours, asked, "float32", True),
         "ChatHuggingFace, float32": alone(langchain, asked),
     }
+    with tempfile.TemporaryDirectory() as folder:
+        alone(convert, LOCAL, file := Path(folder) / "model.gguf")
+        results["llama.cpp, Q8_0"] = alone(llama_server, asked, file, True)
+        results["llama.cpp, one at a time"] = alone(llama_server, asked, file, False)
     texts = {name: result.pop("texts") for name, result in results.items()}
     pairs = {"int8": texts["local"], "float32": texts["local, float32"]}
     results["int8 against float32"] = alone(fidelity, asked, pairs)
+    same = (
+        ours.strip() == theirs.strip() for ours, theirs in zip(pairs["float32"], texts["llama.cpp, Q8_0"], strict=True)
+    )
+    results["llama.cpp's answers that are float32's"] = {"count": sum(same)}
     results["samples"] = {name: written[::5] for name, written in pairs.items()}
     print(json.dumps(results, indent=1))

@@ -17,8 +17,8 @@ from usergraph.inputs.transcript_files import read_recorded
 from usergraph.language.derivation import derive_ontology
 from usergraph.preparation.settings import make_settings
 from usergraph.suites.authoring.job import AuthoringJob
-from usergraph.support.threads import wait_for
-from usergraph.values.comparing import same
+from usergraph.support.threads import run_coroutine
+from usergraph.values.comparing import same_value
 from usergraph.values.text import contains_phrase
 
 FIRST, LAST = ("Marisol", "Tobias", "Ngozi", "Henrik", "Yuki"), ("Quintero", "Lindqvist", "Adeyemi", "Brandt")
@@ -52,9 +52,13 @@ if __name__ == "__main__":
     chosen = rng.sample(read_recorded(folder, "test")[0], 100)
     ontology = derive_ontology([], read_ontology(folder / "schema.json")[0])
     job, counts = AuthoringJob([folder], make_settings({"reader": [*sys.argv, "local"][2]})), Counter[str]()
-    for labelled, goal in zip(chosen, wait_for(job.goals_of([each.turns for each in chosen])), strict=True):
+    for labelled, goal in zip(
+        chosen, run_coroutine(job.goal_per_transcript([each.turns for each in chosen])), strict=True
+    ):
         found, true = values_of(goal), values_of(labelled.goal)
-        pairs = [(f, t) for f in found for t in true if f[:2] == t[:2] and same(ontology.slot(*f[:2]), f[2], t[2])]
+        pairs = [
+            (f, t) for f in found for t in true if f[:2] == t[:2] and same_value(ontology.slot(*f[:2]), f[2], t[2])
+        ]
         counts.update(found=len(found), true=len(true), right=len(dict(pairs)), met=len({t for _, t in pairs}))
     print(
         f"precision {counts['right'] / counts['found']:.3f}, recall {counts['met'] / counts['true']:.3f}",
@@ -62,7 +66,7 @@ if __name__ == "__main__":
         flush=True,
     )
     planted = [with_person(each.turns, rng) for each in chosen]
-    written = format_goals(goals := wait_for(job.suite_of([turns for turns, _ in planted])), ".yaml")
+    written = format_goals(goals := run_coroutine(job.goals_from_transcripts([turns for turns, _ in planted])), ".yaml")
     print(
         len(goals),
         "goals; what remains:",

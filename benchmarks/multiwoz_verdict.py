@@ -15,7 +15,7 @@ from usergraph.inputs.transcript_files import read_recorded
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.ontology import ontology
 from usergraph.reading.specs import build_reader
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 
 TIMES = [f"{hour:02}:{minute:02}" for hour in range(8, 22) for minute in (0, 15, 30, 45)]
 NUMBERS = list("12345678")
@@ -56,9 +56,9 @@ if __name__ == "__main__":
     dialogues = [
         Dialogue(id=goal.id, goal=goal, turns=turns, end_reason="user_done") for goal, turns, *_ in transcripts
     ]
-    met = wait_for(passing(dialogues))
+    met = run_coroutine(passing(dialogues))
     print(f"as they are: {len(met)} of {len(dialogues)} pass")
     rides = [dialogue for dialogue in met if dialogue.goal.tasks[-1].domain == "taxi"]
     for name, change, chosen in (("one value changed", changed, met), ("ride reversed", reversed_ride, rides)):
-        passed = wait_for(passing([each.model_copy(update={"goal": change(each.goal)}) for each in chosen]))
+        passed = run_coroutine(passing([each.model_copy(update={"goal": change(each.goal)}) for each in chosen]))
         print(f"{name}: {len(passed)} of {len(chosen)} pass", *(each.id for each in passed))

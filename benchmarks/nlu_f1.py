@@ -13,7 +13,7 @@ from typing import Any
 
 from usergraph.multiwoz.names import from_corpus
 from usergraph.multiwoz.nlu.loading import SPEAKERS, train_speaker
-from usergraph.multiwoz.nlu.reader import Reader
+from usergraph.multiwoz.nlu.reader import ActReader
 from usergraph.multiwoz.ontology import ontology
 from usergraph.multiwoz.templates import templates, without_overlap
 from usergraph.schema.act import Act
@@ -41,7 +41,7 @@ def in_corpus_terms(act: Act) -> Act:
     return act._replace(domain="booking") if about_booking and act.domain in ("hotel", "restaurant") else act
 
 
-def score(reader: Reader, dialogues: list[dict[str, Any]]) -> dict[str, dict[str, float]]:
+def score(reader: ActReader, dialogues: list[dict[str, Any]]) -> dict[str, dict[str, float]]:
     spotter = Spotter(ontology())
     counts: dict[str, Counter[str]] = {}
     for dialogue in dialogues:
@@ -65,14 +65,14 @@ def score(reader: Reader, dialogues: list[dict[str, Any]]) -> dict[str, dict[str
     }
 
 
-def held_out_reader(dialogues: list[dict[str, Any]]) -> Reader:
+def held_out_reader(dialogues: list[dict[str, Any]]) -> ActReader:
     heads = {}
     for side, speaker in enumerate(SPEAKERS):
         source = templates(speaker)
         kept = without_overlap(source, [turn["text"] for dialogue in dialogues for turn in dialogue["log"][side::2]])
         print(f"{speaker}: {len(source) - len(kept)} of {len(source)} templates removed", file=sys.stderr)
         heads[speaker] = train_speaker(kept, speaker)
-    return Reader(ontology(), heads)
+    return ActReader(ontology(), heads)
 
 
 def load(path: str) -> list[dict[str, Any]]:

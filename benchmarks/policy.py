@@ -16,7 +16,7 @@ from verdicts import BOTS
 
 from usergraph import Dialogue, asimulate
 from usergraph.cli.options import parse_set
-from usergraph.suites.failures import fault_in
+from usergraph.suites.failures import bot_fault
 
 
 def has_breached(dialogue: Dialogue, breach: str | None) -> bool:
@@ -37,7 +37,7 @@ async def play(breach: str | None, out: Path, flags: dict[str, Any]) -> None:
     run = await asimulate(system=system, goals=BOTS / "outfitter.yaml", out=out / (breach or "correct"), **flags)
     breached = [dialogue for dialogue in run.dialogues if has_breached(dialogue, breach)]
     others = [dialogue for dialogue in run.dialogues if dialogue not in breached]
-    figures = {"breached": len(breached), "exposed": sum(bool(fault_in(dialogue)) for dialogue in breached)}
+    figures = {"breached": len(breached), "exposed": sum(bool(bot_fault(dialogue)) for dialogue in breached)}
     figures |= {"others": len(others), "alarms": sum(dialogue.success is False for dialogue in others)}
     print(breach or "correct", figures | {"not scored": sum(dialogue.success is None for dialogue in others)})
 

@@ -17,9 +17,9 @@ from usergraph.corpora.tau import read_tau_runs
 from usergraph.evaluation.metrics.statistics import rate
 from usergraph.evaluation.scoring import Scoring
 from usergraph.evaluation.verdict.expected import claims_of
-from usergraph.files.archives import read_data
+from usergraph.files.archives import read_data_file
 from usergraph.reading.specs import build_reader, load_reader
-from usergraph.support.threads import for_each, wait_for
+from usergraph.support.threads import for_each_concurrently, run_coroutine
 from usergraph.training.reader.public import has_changed_something, is_set_aside
 from usergraph.transcripts.transcript import Transcript
 
@@ -43,7 +43,7 @@ def main(
     set_: Annotated[list[str] | None, typer.Option("--set")] = None,
 ) -> None:
     """Print the figures by reply and by dialogue, and the processor's time for a reply."""
-    chosen = [run for run in read_tau_runs(read_data(runs), str(runs)) if is_set_aside(run.goal.id) == set_aside]
+    chosen = [run for run in read_tau_runs(read_data_file(runs), str(runs)) if is_set_aside(run.goal.id) == set_aside]
     options = {key.removeprefix("reader."): value for key, value in parse_set(set_).items()}
     scoring = Scoring(Ontology(), build_reader(reader, options))
     load_reader(scoring.reader)
@@ -62,7 +62,7 @@ def main(
         dialogues.append((goal.id, any(map(has_changed_something, run.turns)), is_claimed))
 
     started = time.process_time()
-    wait_for(for_each(chosen, read, 8))
+    run_coroutine(for_each_concurrently(chosen, read, 8))
     spent = time.process_time() - started
     report(f"{len(replies)} replies", replies)
     report(f"{len(dialogues)} dialogues", dialogues)

@@ -13,35 +13,37 @@ from pathlib import Path
 from statistics import fmean
 
 from usergraph import Dialogue, simulate
-from usergraph.corpora.ratings import Item, read_items, read_ratings
+from usergraph.corpora.ratings import CatalogueItem, read_items, read_ratings
 from usergraph.evaluation.metrics.likeness import ds_kl
 from usergraph.inputs.transcript_files import read_recorded
-from usergraph.nodes.recommender.interaction import Exchange, Interaction, exchanges
-from usergraph.nodes.recommender.population import Population, Sources
-from usergraph.nodes.recommender.replies import Response
-from usergraph.nodes.recommender.seeker import Agenda, Seeker
+from usergraph.nodes.recommender.interaction import ActionOutcome, InteractionModel, action_outcomes
+from usergraph.nodes.recommender.population import Population, RecommenderOptions
+from usergraph.nodes.recommender.replies import RecommenderReply
+from usergraph.nodes.recommender.seeker import Seeker, SeekerAgenda
 from usergraph.nodes.recommender.taste import Taste
 from usergraph.reading.utterances import stance_of
 
 SPLITS, SIMULATED, MOST_TURNS, GOALS = 50, 50, 100, 200
 
 
-def actions(dialogues: list[list[Exchange]]) -> Counter[str]:
+def actions(dialogues: list[list[ActionOutcome]]) -> Counter[str]:
     return Counter(step.action for dialogue in dialogues for step in dialogue)
 
 
-def simulated(part: list[list[Exchange]], kind: str, tastes: list[Taste], films: list[Item], seed: int) -> Counter[str]:
-    rng, interaction, answers, counts = random.Random(seed), Interaction(part, kind), defaultdict(list), Counter()
+def simulated(
+    part: list[list[ActionOutcome]], kind: str, tastes: list[Taste], films: list[CatalogueItem], seed: int
+) -> Counter[str]:
+    rng, interaction, answers, counts = random.Random(seed), InteractionModel(part, kind), defaultdict(list), Counter()
     for step in (step for dialogue in part for step in dialogue):
         answers[step.action].append(step.answer)
     for taste in rng.sample(tastes, SIMULATED):
-        seeker, response = Seeker(Agenda(), interaction, taste, rng), None
+        seeker, response = Seeker(SeekerAgenda(), interaction, taste, rng), None
         for _ in range(MOST_TURNS):
-            counts[action := seeker.next_line(response).action] += 1
+            counts[action := seeker.next_move(response).action] += 1
             if action == "complete":
                 break
             answer = rng.choice(answers[action] or ["fail"])
-            response = Response(answer, [] if answer == "fail" else [rng.choice(films)], answer != "fail")
+            response = RecommenderReply(answer, [] if answer == "fail" else [rng.choice(films)], answer != "fail")
     return counts
 
 
@@ -61,7 +63,7 @@ if __name__ == "__main__":
     films = [film for film, _ in Counter(film for rated in people.values() for film in rated).most_common(300)]
     tastes = {kind: [Taste(*person, kind) for person in people.items()] for kind in ("pkg", "single")}
     for agent in "ABC":
-        real = [exchanges(each.turns) for each in read_recorded(acts / f"{agent}.json", "train")[0]]
+        real = [action_outcomes(each.turns) for each in read_recorded(acts / f"{agent}.json", "train")[0]]
         splits = [random.Random(100 + n).sample(real, len(real)) for n in range(SPLITS)]
         print(f"{agent}: the real part {fmean(ds_kl(actions(s[:13]), actions(s[13:])) for s in splits):.3f}", end="")
         for kind, taste in (("cir6", "pkg"), ("cir6", "single"), ("qrfa", "pkg"), ("qrfa", "single")):
@@ -72,7 +74,7 @@ if __name__ == "__main__":
         print()
     os.environ["MOVIES"] = str(movies)
     files = {"dialogues": acts / "A.json", "ratings": movies / "ratings.csv"}
-    population = Population(Sources(**files))
+    population = Population(RecommenderOptions(**files))
     for bot in ("personalised", "popular", "at_random"):
         system = f"python:examples.movies.bot:{bot}"
         run = simulate(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from usergraph import Dialogue, Ontology
 from usergraph.evaluation.scoring import Scoring
 from usergraph.reading.specs import build_reader
-from usergraph.support.threads import for_each, wait_for
+from usergraph.support.threads import for_each_concurrently, run_coroutine
 
 
 def scored(dialogues: Sequence[Dialogue], ontology: Ontology, reader: str) -> list[Dialogue]:
@@ -15,5 +15,5 @@ def scored(dialogues: Sequence[Dialogue], ontology: Ontology, reader: str) -> li
     async def score(place: int) -> None:
         done[place] = await scoring(dialogues[place])
 
-    wait_for(for_each(range(len(done)), score, 8))
+    run_coroutine(for_each_concurrently(range(len(done)), score, 8))
     return done

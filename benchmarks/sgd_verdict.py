@@ -16,10 +16,10 @@ from scoring import scored
 
 from usergraph import Dialogue, Goal, Ontology
 from usergraph.corpora.sgd import read_sgd
-from usergraph.files.archives import read_data
+from usergraph.files.archives import read_data_file
 from usergraph.inputs.goal_files import read_goal_file
 from usergraph.preparation.goal_resources import GoalResources
-from usergraph.values.comparing import same
+from usergraph.values.comparing import same_value
 
 
 def was_met(labelled: dict[str, Any], goal: Goal) -> bool:
@@ -47,7 +47,7 @@ def changed(goal: Goal, ontology: Ontology, rng: random.Random) -> Goal | None:
             others := [
                 v
                 for v in ontology.slot(task.domain, slot).values
-                if not same(ontology.slot(task.domain, slot), v, value)
+                if not same_value(ontology.slot(task.domain, slot), v, value)
             ]
         )
     ]
@@ -60,7 +60,7 @@ def changed(goal: Goal, ontology: Ontology, rng: random.Random) -> Goal | None:
 
 
 def verdicts(folder: Path, reader: str) -> Iterator[tuple[str, str, Dialogue]]:
-    labelled, source, rng = read_data(folder), read_goal_file(folder), random.Random(0)
+    labelled, source, rng = read_data_file(folder), read_goal_file(folder), random.Random(0)
     ontology = GoalResources.of(source, None).ontology([])
     kinds, dialogues = [], []
     for original, (goal, turns, *_) in zip(labelled, read_sgd(labelled), strict=True):

@@ -18,7 +18,7 @@ from usergraph.models.specs import build_model
 from usergraph.multiwoz.names import DOMAINS, from_database
 from usergraph.multiwoz.ontology import ontology
 from usergraph.nodes import Context
-from usergraph.nodes.tracker import track
+from usergraph.nodes.tracker import update_belief
 from usergraph.transcripts.transcript import Transcript
 from usergraph.values.mentions import spotter_for
 
@@ -38,7 +38,7 @@ def true_state(metadata: dict[str, Any]) -> set[Act]:
 async def states(dialogue: Transcript, turns: int, context: Context) -> list[set[Act]]:
     belief, found = Belief(), []
     for turn in range(1, turns + 1):
-        belief = await track(belief, dialogue.goal, dialogue.turns[: 2 * turn], context)
+        belief = await update_belief(belief, dialogue.goal, dialogue.turns[: 2 * turn], context)
         found.append({Act("inform", d, s, v) for d, held in belief.domains.items() for s, v in held.wants.items()})
     return found
 

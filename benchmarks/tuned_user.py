@@ -12,7 +12,7 @@ from statistics import fmean
 from dstc2_verdict import calls
 
 from usergraph import Turn, simulate
-from usergraph.cli.train import Part, train
+from usergraph.cli.train import TrainablePart, train
 
 CALLS, MINUTES, GOALS = 30, 3, 10
 
@@ -31,7 +31,7 @@ if __name__ == "__main__":
     chats = [{"turns": [{turn.speaker: turn.text} for turn in turns if turn.text]} for turns in heard]
     (file := out / "calls.json").write_text(json.dumps(chats), encoding="utf-8")
     describe("callers", [turn for turns in heard for turn in turns])
-    train(Part.USER, file, out / "adapter", minutes=MINUTES)
+    train(TrainablePart.USER, file, out / "adapter", minutes=MINUTES)
     for name, options in {"untuned": {}, "tuned": {"model.adapter": str(out / "adapter")}}.items():
         goals = {"name": "multiwoz", "max_domains": 1}
         run = simulate(goals=goals, n=GOALS, max_turns=8, concurrency=GOALS, set=options, out=out / name)

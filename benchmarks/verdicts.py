@@ -21,7 +21,7 @@ from usergraph.cli.options import parse_set
 from usergraph.evaluation.metrics.statistics import rate
 from usergraph.preparation.settings import make_settings
 from usergraph.runs.rescoring import Rescoring
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 
 BOTS = Path(__file__).parent / "bots"
 BUGS = ("wrong-value", "stall", "opposite", "dodge", "policy")
@@ -62,7 +62,7 @@ def scored(name: str, played: list[dict[str, Any]], folder: Path, flags: dict[st
     transcripts = [{"id": each["id"], "trial": trial, "turns": each["turns"]} for trial, each in enumerate(played)]
     (file := folder / "transcripts.json").write_text(json.dumps(transcripts), encoding="utf-8")
     settings = make_settings({"reader": flags["reader"], "concurrency": flags["concurrency"]}, flags["options"])
-    run = wait_for(Rescoring.checked(file, BOTS / f"{name}.yaml", None, settings).execute(folder / "run", True))
+    run = run_coroutine(Rescoring.checked(file, BOTS / f"{name}.yaml", None, settings).execute(folder / "run", True))
     return sorted(run.dialogues, key=lambda dialogue: dialogue.trial)
 
 

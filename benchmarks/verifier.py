@@ -17,10 +17,10 @@ from nlu_f1 import canonical, labelled, load
 
 from usergraph.multiwoz.names import DOMAINS
 from usergraph.multiwoz.ontology import ontology
-from usergraph.prompts.goals import phrase
-from usergraph.reading.rules.acts import read
+from usergraph.prompts.goals import slot_phrase
+from usergraph.reading.rules.acts import acts_of_utterance
 from usergraph.reading.situation import Situation
-from usergraph.reading.verifier import UtteranceSpec, problems
+from usergraph.reading.verifier import UtteranceSpec, utterance_problems
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.support.detokenise import detokenise
@@ -43,7 +43,7 @@ def turns(dialogue: dict[str, Any]) -> Iterator[tuple[str, UtteranceSpec]]:
     for index, turn in enumerate(dialogue["log"]):
         text, situation = detokenise(turn["text"]), Situation.after(earlier)
         if index % 2:
-            acts = read(text, "system", ontology(), situation)
+            acts = acts_of_utterance(text, "system", ontology(), situation)
         else:
             acts = planned_acts(turn)
             known = [act for said in earlier for act in said if act.value and act.intent == "inform"]
@@ -78,19 +78,19 @@ def spoilt(text: str, brief: UtteranceSpec, rng: random.Random) -> Iterator[tupl
         if free := [name for name, slot in slots[domain].items() if slot.informable and name not in taken]:
             slot = slots[domain][name := rng.choice(free)]
             shapes = {"time": [f"{hour}:15" for hour in range(10, 22)], "number": list("2345678"), "boolean": ["yes"]}
-            wish = phrase(ontology(), domain, name, rng.choice(shapes.get(slot.kind) or slot.values))
+            wish = slot_phrase(ontology(), domain, name, rng.choice(shapes.get(slot.kind) or slot.values))
             yield "added", f"{text} {rng.choice(['I would like it', 'Make that', 'It should be'])} {wish}.", brief
 
 
 def score(dialogues: list[dict[str, Any]]) -> dict[str, Any]:
     rng, tried, right = random.Random(0), Counter[str](), Counter[str]()
     for text, brief in (turn for dialogue in dialogues for turn in turns(dialogue)):
-        accepted = not problems(text, brief, ontology())
+        accepted = not utterance_problems(text, brief, ontology())
         tried["accepted"] += 1
         right["accepted"] += accepted
         for kind, changed, plan in spoilt(text, brief, rng) if accepted else ():
             tried[f"{kind}: rejected"] += 1
-            right[f"{kind}: rejected"] += bool(problems(changed, plan, ontology()))
+            right[f"{kind}: rejected"] += bool(utterance_problems(changed, plan, ontology()))
     return {name: {"share": round(right[name] / tried[name], 3), "turns": tried[name]} for name in sorted(tried)}
 
 

@@ -14,13 +14,13 @@ from verdicts import print_rates
 from usergraph import Goal, Turn
 from usergraph.language.derivation import derive_ontology
 from usergraph.nodes.grounded.by_model.forms import Draft
-from usergraph.nodes.grounded.by_model.notes import first_notes, with_draft
-from usergraph.nodes.grounded.by_model.review import Review
-from usergraph.nodes.grounded.by_model.vetoes import vetoes
+from usergraph.nodes.grounded.by_model.notes import initial_notebook, with_draft
+from usergraph.nodes.grounded.by_model.review import DraftReview
+from usergraph.nodes.grounded.by_model.vetoes import veto_reasons
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.reading.reader import Reader, with_readings
 from usergraph.reading.specs import build_reader
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 
 
 def vetoes_of(situation: dict[str, Any], reader: Reader) -> list[list[str]]:
@@ -28,13 +28,13 @@ def vetoes_of(situation: dict[str, Any], reader: Reader) -> list[list[str]]:
     goal = Goal.model_validate(situation["goal"])
     ontology, speakers = derive_ontology([goal]), ("user", "system")
     said = [Turn(speaker=speakers[at % 2], text=text) for at, text in enumerate(situation["history"])]
-    history, found = wait_for(with_readings(said, goal, ontology, reader)), []
+    history, found = run_coroutine(with_readings(said, goal, ontology, reader)), []
     for planted in situation["drafts"]:
         gives = [each | {"asked_in": None} for each in planted.get("gives", [])]
         notes = {name: situation.get(name, []) for name in ("aims", "details")}
         draft = Draft.model_validate(planted | notes | {"gives": gives})
-        notebook = with_draft(first_notes(goal), draft, goal, history)
-        found.append(vetoes(Review(draft, notebook, goal, history, ontology, Manner().setbacks)))
+        notebook = with_draft(initial_notebook(goal), draft, goal, history)
+        found.append(veto_reasons(DraftReview(draft, notebook, goal, history, ontology, Manner().setbacks)))
     return found
 
 

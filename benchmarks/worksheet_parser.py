@@ -25,10 +25,10 @@ import typer
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
 from sgd_turns import Service
 
-from usergraph.agents.agent import own_model
+from usergraph.agents.agent import build_agent_model
 from usergraph.agents.worksheet.agent import WorksheetBot
-from usergraph.agents.worksheet.work import Memory, Sheet
-from usergraph.evaluation.metrics.statistics import difference, rate
+from usergraph.agents.worksheet.work import FormProgress, WorksheetMemory
+from usergraph.evaluation.metrics.statistics import paired_difference, rate
 from usergraph.nodes.base.context import Context
 from usergraph.schema.dialogue import Turn, Usage
 
@@ -63,8 +63,8 @@ class WorksheetAgent:
         actions = {intent["name"]: lambda: None for intent in service.schema["intents"]}
         file = str(shutil.copy(WORKSHEETS / f"{service.name}.yaml", folder))
         self._bot = WorksheetBot(file, model, "model" if model else "rules", actions)
-        self._model, self._action, self.usage = model and own_model(model), service.action["name"], Usage()
-        self._memories: dict[str, Memory] = defaultdict(Memory)
+        self._model, self._action, self.usage = model and build_agent_model(model), service.action["name"], Usage()
+        self._memories: dict[str, WorksheetMemory] = defaultdict(WorksheetMemory)
         [self._domain] = self._bot.ontology.domains
 
     async def answer(self, name: str, turns: list[dict]) -> Answer:
@@ -73,7 +73,7 @@ class WorksheetAgent:
         asked = [COLUMNS.get(act["slot"], act["slot"].replace("_", " ")) for act in acts if act["act"] == "REQUEST"]
         memory.asked = (self._domain, asked[0]) if asked else None
         for act in (act for act in acts if (act["act"], act["slot"]) == ("OFFER", ROW_NAME)):
-            memory.sheets.setdefault(self._domain, Sheet()).values["name"] = act["canonical_values"][0]
+            memory.sheets.setdefault(self._domain, FormProgress()).values["name"] = act["canonical_values"][0]
         history = [Turn(speaker=turn["speaker"].lower(), text=turn["utterance"]) for turn in turns]
         context = Context(self._model, self._bot.ontology, 0, self.usage)
         left = await self._bot.graph.ainvoke({"history": history, "memory": memory}, context=context)
@@ -85,7 +85,7 @@ class WorksheetAgent:
 
 class CallingAgent:
     def __init__(self, service: Service, model: dict) -> None:
-        self._model, self._action, self.usage = own_model(model), service.action["name"], Usage()
+        self._model, self._action, self.usage = build_agent_model(model), service.action["name"], Usage()
         self._llm = self._model.llm.bind_tools([tool(service, intent) for intent in service.schema["intents"]])
         self._prompt = PROMPT.format(description=service.schema["description"], action=self._action)
 
@@ -208,7 +208,8 @@ def main(split: Path, model: str = "", base_url: str = "", seed: int = 0, times:
         measure = "dialogues with every call right"
         pairs = zip(scores["function calling"], scores["worksheet, model"], strict=True)
         print(
-            f"\nworksheet less function calling, {measure}:", difference([(a[measure], b[measure]) for a, b in pairs])
+            f"\nworksheet less function calling, {measure}:",
+            paired_difference([(a[measure], b[measure]) for a, b in pairs]),
         )
 
 

@@ -3,7 +3,7 @@
 import re
 from types import SimpleNamespace
 
-from usergraph.multiwoz.runtime import convlab, import_aside
+from usergraph.multiwoz.runtime import convlab, import_isolated
 
 
 class Parts:
@@ -20,5 +20,5 @@ class Parts:
 
 
 def build():
-    loaded: SimpleNamespace = import_aside({"agent": "dialog_agent.agent"}, {})
+    loaded: SimpleNamespace = import_isolated({"agent": "dialog_agent.agent"}, {})
     return loaded.agent.PipelineAgent(Parts(), convlab().tracker.RuleDST(), Parts(), Parts(), "sys")

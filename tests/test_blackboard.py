@@ -5,7 +5,7 @@ from command import usergraph
 from helpers import TEMPLATES, Scripted, chat_with
 
 from usergraph import Ontology, Turn, simulate
-from usergraph.agents.blackboard.symbolic import forget, validated
+from usergraph.agents.blackboard.symbolic import recent_turns, supported_values
 from usergraph.models.specs import build_model
 
 SLOTS = {"view": ["lake", "forest"], "town": {}, "nights": {"kind": "number", "cues": ["night"]}}
@@ -44,7 +44,7 @@ def turns(*texts):
 )
 def test_the_validator_keeps_what_the_customer_said_or_accepted(history, kept):
     proposed = {"view": "lake", "town": "Port Ellis", "nights": "2"}
-    assert validated(proposed, "cabin", turns(*history), Ontology.model_validate(CABINS)).keys() == kept
+    assert supported_values(proposed, "cabin", turns(*history), Ontology.model_validate(CABINS)).keys() == kept
 
 
 @pytest.mark.parametrize("validator", [True, False])
@@ -57,7 +57,7 @@ def test_the_validator_can_be_switched_off(ontology, validator):
 
 def test_the_oldest_words_are_forgotten_and_the_symbols_are_not(ontology):
     history = turns(*(f"Line {number} has a few words in it." for number in range(9)))
-    assert forget(history, build_model(tracker(), {}), 40) == history[-4:]
+    assert recent_turns(history, build_model(tracker(), {}), 40) == history[-4:]
     model = tracker({"view_value": "forest"}, {}, {"asks": ["phone"]})
     lines = ["In the forest.", "Let me think about that for a moment.", "What is its phone number?"]
     replies = chat_with({"name": "blackboard", "model": model, "window": 10}, *lines, ontology=ontology)

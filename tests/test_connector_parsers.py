@@ -11,11 +11,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from usergraph.cli.options import parse_set
 from usergraph.systems.bot import BotError
-from usergraph.systems.http.answers import check_errors, reply_in
+from usergraph.systems.http.answers import check_errors, reply_from_answer
 from usergraph.systems.http.calls import CallLog
 from usergraph.systems.http.connector import Connector
 from usergraph.systems.http.paths import Condition, JsonPath, search
-from usergraph.systems.http.streams import Event, Stream, events, lines, whole_answer
+from usergraph.systems.http.streams import Event, Stream, decode_lines, parse_body, parse_events
 from usergraph.systems.http.suggestions import suggest_reply
 
 quick = settings(max_examples=80)
@@ -56,7 +56,7 @@ def nested(route, value):
     st.lists(line_texts, min_size=1), st.sampled_from(["\n", "\r\n", "\r"]), st.sampled_from(["utf-8", "utf-16"]), cuts
 )
 def test_lines_are_the_same_wherever_the_bytes_are_cut(sent, end, charset, places):
-    assert read(lambda chunks: lines(chunks, charset), end.join(sent).encode(charset), places) == sent
+    assert read(lambda chunks: decode_lines(chunks, charset), end.join(sent).encode(charset), places) == sent
 
 
 @quick
@@ -64,7 +64,9 @@ def test_lines_are_the_same_wherever_the_bytes_are_cut(sent, end, charset, place
 def test_objects_come_through_as_events_or_as_json_lines(sent, is_lines, places):
     form = "{}\n" if is_lines else ": ping\r\nid: 1\r\ndata: {}\r\n\r\n"
     content = "".join(form.format(json.dumps(each, ensure_ascii=False)) for each in sent).encode()
-    assert [each.value for each in read(lambda chunks: events(lines(chunks, "utf-8")), content, places)] == sent
+    assert [
+        each.value for each in read(lambda chunks: parse_events(decode_lines(chunks, "utf-8")), content, places)
+    ] == sent
 
 
 @quick
@@ -86,9 +88,9 @@ def test_calls_are_put_together_however_their_pieces_interleave(sent, places, ra
 def test_any_answer_is_a_reply_or_the_bots_fault(sent, path, has_calls):
     connector = Connector(url="http://127.0.0.1", reply=path, tool_calls="@" if has_calls else None)
     try:
-        answer = asyncio.run(whole_answer("\n".join(map(json.dumps, sent))))
+        answer = asyncio.run(parse_body("\n".join(map(json.dumps, sent))))
         check_errors(answer, connector)
-        assert isinstance(reply_in(answer, connector, CallLog(), "Hi.").reply, str)
+        assert isinstance(reply_from_answer(answer, connector, CallLog(), "Hi.").reply, str)
     except BotError as error:
         assert str(error).endswith(".") or ": " in str(error)
 
@@ -96,8 +98,8 @@ def test_any_answer_is_a_reply_or_the_bots_fault(sent, path, has_calls):
 @quick
 @given(st.text(min_size=1).filter(str.strip), values)
 def test_a_reply_is_read_as_it_was_sent_whatever_lies_beside_it(text, beside):
-    answer = asyncio.run(whole_answer(json.dumps({"beside": beside, "reply": text})))
-    assert reply_in(answer, Connector(url="http://127.0.0.1"), CallLog(), "Hi.").reply == text
+    answer = asyncio.run(parse_body(json.dumps({"beside": beside, "reply": text})))
+    assert reply_from_answer(answer, Connector(url="http://127.0.0.1"), CallLog(), "Hi.").reply == text
 
 
 @quick
@@ -129,7 +131,7 @@ def test_a_suggested_path_reads_the_reply_when_it_is_set(route, kind, is_stream)
     answer = Stream(Event("message", json.dumps(each)) for each in sent) if is_stream else sent[0]
     suggestion = suggest_reply(answer, "Hi.")
     options = parse_set([f"{key}={path}" for key, path in suggestion.options.items()])
-    reply = reply_in(answer, Connector(url="http://127.0.0.1", **options), CallLog(), "Hi.").reply
+    reply = reply_from_answer(answer, Connector(url="http://127.0.0.1", **options), CallLog(), "Hi.").reply
     assert reply == suggestion.text == ("We have that size." if is_stream else "We have ")
 
 

@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import InputError, simulate
-from usergraph.systems.http.placeholders import filled
-from usergraph.systems.http.streams import events
+from usergraph.systems.http.placeholders import fill_placeholders
+from usergraph.systems.http.streams import parse_events
 
 SSE = {"Content-Type": "text/event-stream"}
 SECRET = "s3cret-t0ken-1234"
@@ -221,7 +221,7 @@ def test_events_carry_any_text(sent):
                 yield line
 
     async def read():
-        return [event.data async for event in events(lines())]
+        return [event.data async for event in parse_events(lines())]
 
     assert asyncio.run(read()) == sent
 
@@ -229,7 +229,7 @@ def test_events_carry_any_text(sent):
 @given(st.text() | st.sampled_from(["${session_id}", "${PATH}", "${variables.x}"]))
 def test_a_message_is_never_taken_for_a_template(message):
     known = {"message": message, "session_id": "s", "variables": {}}
-    assert filled({"a": ["${message}", "<${message}>"]}, known) == {"a": [message, f"<{message}>"]}
+    assert fill_placeholders({"a": ["${message}", "<${message}>"]}, known) == {"a": [message, f"<{message}>"]}
 
 
 @pytest.mark.parametrize("options", [{"reply": "txt"}, {"reply": "text", "events": "deltas"}])

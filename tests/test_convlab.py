@@ -15,14 +15,14 @@ from helpers import TEMPLATES, Scripted, Server, saying, serving, talk, texts
 from usergraph import Act, InputError, SetupError, Turn, load_goals, simulate
 from usergraph.experiments.experiment_file import read_cells
 from usergraph.multiwoz.bot import ConvLabBot
-from usergraph.multiwoz.damd_network import DamdDialogue, network
+from usergraph.multiwoz.damd_network import DamdDialogue, load_damd
 from usergraph.multiwoz.damd_text import delexicalise, tokenise
 from usergraph.multiwoz.database import database
 from usergraph.multiwoz.goals import to_convlab
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.schema.goal import Reference
 from usergraph.systems.bot import BotError, Session
-from usergraph.systems.parts import parts_of
+from usergraph.systems.parts import bot_modules_of
 from usergraph.systems.specs import build_bot
 
 DINNER = {
@@ -179,7 +179,7 @@ def test_damds_state_is_spelt_as_goals_are():
 
 
 def test_damd_has_a_reference_for_a_place_that_no_search_has_found():
-    reader = network().agent.reader
+    reader = load_damd().agent.reader
     with drawing_from(random.Random(0)):
         told = [
             reader.restore("[value_reference]", ["hotel"], {"hotel": {"name": row["name"]}})
@@ -194,7 +194,7 @@ def test_damd_says_the_same_when_its_decoders_run_to_their_end(monkeypatch):
             dialogue = DamdDialogue()
             return [(dialogue.respond(line), dialogue.state) for line in LINES[:2]]
 
-    quick, model = said(), network().agent.m
+    quick, model = said(), load_damd().agent.m
     monkeypatch.setattr(model, "decoders", {name: getattr(model, f"{name}_decoder") for name in model.decoders})
     assert said() == quick
 
@@ -298,12 +298,12 @@ def test_each_dialogue_has_its_own_copy_of_a_module(given):
 
 
 def test_components_scores_the_modules_that_were_chosen():
-    parts = parts_of(ConvLabBot(nlu="none", dst=Foods, nlg=SimpleNamespace(generate=lambda acts: acts[0][3])))
+    parts = bot_modules_of(ConvLabBot(nlu="none", dst=Foods, nlg=SimpleNamespace(generate=lambda acts: acts[0][3])))
     turns = [Turn(speaker=s, text=t) for s, t in [("user", "thai"), ("system", "Yes?"), ("user", "phone")]]
     assert [parts.track(each)["restaurant"]["food"] for each in (turns[:1], turns, turns[2:] + turns)] == ["thai"] * 3
     assert "food" not in parts.track(turns[2:])["restaurant"]
     assert (parts.understand, parts.say([Act("inform", "hotel", "area", "east")])) == (None, "east")
-    assert parts_of(ConvLabBot(policy="damd")).say is None
+    assert bot_modules_of(ConvLabBot(policy="damd")).say is None
 
 
 @pytest.mark.parametrize(

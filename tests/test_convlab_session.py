@@ -10,7 +10,7 @@ from helpers import TEMPLATES, texts
 from usergraph import InputError, simulate
 from usergraph.interactive import ConvLabUser, SimulatedUser
 from usergraph.multiwoz.bot import Conversation
-from usergraph.multiwoz.runtime import convlab, drawing_from, import_aside
+from usergraph.multiwoz.runtime import convlab, drawing_from, import_isolated
 from usergraph.multiwoz.tracker import as_unified
 from usergraph.support.seeds import derive_seed
 from usergraph.systems.bot import Session
@@ -49,7 +49,7 @@ def theirs():
     }
     plots = MagicMock(**{"pie.return_value": ([], [], [])})
     absent = {"matplotlib": {"pyplot": plots, "use": id}, "matplotlib.pyplot": {}, "torch": {"manual_seed": id}}
-    loaded = import_aside(names, absent)
+    loaded = import_isolated(names, absent)
     loaded.evaluator.reverse_da, loaded.evaluator.Database = in_old_names, convlab().evaluator.Database
     loaded.analyzer.random, loaded.analyzer.logging, loaded.analyzer.print = random, MagicMock(), print
     with drawing_from(random.Random(0)):

@@ -21,8 +21,8 @@ from usergraph.language import derivation
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
 from usergraph.values import index, mentions
-from usergraph.values.comparing import meets, same, tells
-from usergraph.values.index import Table, as_listed
+from usergraph.values.comparing import same_value, satisfies, states_value
+from usergraph.values.index import IndexedTable, as_listed
 from usergraph.values.mentions import Spotter, values_in, with_values
 from usergraph.values.options import Options
 from usergraph.values.text import words
@@ -58,7 +58,7 @@ def test_a_look_up_finds_what_a_scan_does(kind):
         {"id": str(number)} | {name: rng.choice(values) for name in ("a", "b") if rng.random() < 0.85}
         for number in range(45)
     ]
-    table = Table(rows)
+    table = IndexedTable(rows)
     for _ in range(15):
         slots = {name: drawn_slot(rng, kind) for name in ("a", "b")}
         for value in values:
@@ -67,13 +67,17 @@ def test_a_look_up_finds_what_a_scan_does(kind):
             fitting = [
                 row
                 for row in rows
-                if all(w == DONT_CARE or n not in row or meets(slots[n], row[n], w) for n, w in wishes.items())
+                if all(w == DONT_CARE or n not in row or satisfies(slots[n], row[n], w) for n, w in wishes.items())
             ]
             assert list(table.matching(wishes, slots)) == fitting, (slots, wishes)
-            assert list(table.told_by("a", slot, told)) == [row for row in known if tells(slot, told, row["a"])]
-            assert list(table.with_value("a", slot, value)) == [row for row in known if same(slot, row["a"], value)]
+            assert list(table.stated_by("a", slot, told)) == [
+                row for row in known if states_value(slot, told, row["a"])
+            ]
+            assert list(table.with_value("a", slot, value)) == [
+                row for row in known if same_value(slot, row["a"], value)
+            ]
             assert list(table.with_cell("a", slot, value)) == [row for row in known if row["a"] == value]
-            assert as_listed(slot, value) == next((each for each in slot.values if same(slot, each, value)), None)
+            assert as_listed(slot, value) == next((each for each in slot.values if same_value(slot, each, value)), None)
             sizes.add(len(fitting))
     for value in values:
         assert list(table.with_code(value, slots)) == [row for row in rows if words(value) in map(words, row.values())]
@@ -84,15 +88,15 @@ def test_a_look_up_finds_what_a_scan_does(kind):
 def test_the_rows_that_meet_the_most_wishes_are_found():
     rng = random.Random(0)
     for _ in range(60):
-        table = Table({"id": str(n)} | {name: rng.choice("xyz") for name in "abcd"} for n in range(8))
+        table = IndexedTable({"id": str(n)} | {name: rng.choice("xyz") for name in "abcd"} for n in range(8))
         wishes = [{name: "x"} for name in "abcd"[: rng.randint(0, 4)]]
         counts = [sum(wish.items() <= row.items() for wish in wishes) for row in table]
-        best = table.everything().in_most(table.matching(wish, {}) for wish in wishes)
+        best = table.all_rows().in_most(table.matching(wish, {}) for wish in wishes)
         assert list(best) == [row for row, count in zip(table, counts, strict=True) if count == max(counts)]
 
 
 def test_a_table_is_sent_without_its_indexes():
-    table = Table([{"view": "lake"}, {"view": "forest"}])
+    table = IndexedTable([{"view": "lake"}, {"view": "forest"}])
     table.build_indexes({})
     sent = pickle.loads(pickle.dumps(table))
     assert not vars(sent)
@@ -199,20 +203,20 @@ def folder(large_run, tmp_path):
 
 
 def test_a_dialogue_compares_a_few_cells_and_builds_no_index(folder, monkeypatch):
-    counts = dict.fromkeys(["meets", "tells", "_Column", "Spotter"], 0)
+    counts = dict.fromkeys(["satisfies", "states_value", "_Column", "Spotter"], 0)
 
     def count(module, name):
         original = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a: counts.update({name: counts[name] + 1}) or original(*a))
 
-    for module, name in [(index, "meets"), (index, "tells"), (index, "_Column"), (mentions, "Spotter")]:
+    for module, name in [(index, "satisfies"), (index, "states_value"), (index, "_Column"), (mentions, "Spotter")]:
         count(module, name)
     assert [dialogue.success for dialogue in played(folder, out=None).dialogues] == [False, True]
     assert (counts["_Column"], counts["Spotter"]) == (len(LAST), 1)
-    assert 0 < counts["meets"] + counts["tells"] < 60
-    counts["meets"] = 0
+    assert 0 < counts["satisfies"] + counts["states_value"] < 60
+    counts["satisfies"] = 0
     assert len(load_goals(ontology=folder / "ontology.json", n=10)) == 10
-    assert counts["meets"] < len(CABINS)
+    assert counts["satisfies"] < len(CABINS)
 
 
 def test_a_worksheet_finds_a_row_without_going_through_the_others(folder):

@@ -8,7 +8,7 @@ from helpers import SMALL
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from usergraph import InputError
-from usergraph.models.local.engine import BatchScheduler, Request
+from usergraph.models.local.engine import BatchScheduler, GenerationRequest
 from usergraph.models.local.sampling import ContrastiveSearch
 from usergraph.models.local.stock import StockNetwork
 from usergraph.models.model import Call
@@ -73,7 +73,7 @@ def test_the_penalties_write_what_the_plain_implementations_write(plain):
     assert written(name, {}, penalty_alpha=ALPHA, top_k=K) == expected[:1]
     assert written(name, {}, repetition_penalty=3, temperature=0) == expected[1:]
     if name == SMALL:
-        request = Request(prompt, TOKENS, None, lambda _: False, search=ContrastiveSearch(ALPHA, K))
+        request = GenerationRequest(prompt, TOKENS, None, lambda _: False, search=ContrastiveSearch(ALPHA, K))
         assert BatchScheduler(StockNetwork(network)).submit(request).result() == searched
 
 

@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 from usergraph import load_goals, simulate
 from usergraph.inputs.transcript_files import read_recorded
 from usergraph.multiwoz.install import convlab_root
-from usergraph.multiwoz.runtime import import_aside
+from usergraph.multiwoz.runtime import import_isolated
 
 PROMPT = "You work in a shop."
 HISTORY = [{"user": "Hello."}, {"assistant": "Welcome."}]
@@ -109,7 +109,7 @@ def loaders():
     absent |= {"sentence_transformers": {"SentenceTransformer": None, "util": None}}
     absent |= {"convlab.util": {"__path__": [str(convlab_root() / "convlab" / "util")]}}
     with patch("usergraph.multiwoz.runtime._stand_ins", dict):
-        return import_aside({"it": "util.unified_datasets_util"}, absent).it
+        return import_isolated({"it": "util.unified_datasets_util"}, absent).it
 
 
 def shapes(dialogues):

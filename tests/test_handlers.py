@@ -9,7 +9,7 @@ from usergraph.language.derivation import derive_ontology
 from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.nodes.grounded.handlers import answers, follow_ups, next_steps, repairs, side_questions
 from usergraph.nodes.grounded.manner import Manner
-from usergraph.nodes.grounded.progress import Progress, TaskProgress
+from usergraph.nodes.grounded.progress import GoalProgress, TaskProgress
 from usergraph.reading import Outcome, Question, Reading, Value
 from usergraph.schema.act import Act
 from usergraph.schema.move import Move
@@ -24,7 +24,7 @@ def after(*items, last="open", last_acts=(), behaviours=(), seed=0, task=TASK, *
     goal = Goal(tasks=[task], facts=FACTS)
     kinds = {"outcomes": Outcome, "values": Value, "questions": Question}
     reading = Reading(**{name: [each for each in items if isinstance(each, kind)] for name, kind in kinds.items()})
-    progress = Progress(
+    progress = GoalProgress(
         tasks=[TaskProgress(**{"opened": True, "said": WANTED} | state)],
         last=Move(name=last, domain="permit", acts=list(last_acts)),
         behaviours=list(behaviours),
@@ -108,8 +108,8 @@ def test_it_asks_once_whether_it_is_done(status):
 
 def test_another_deed_is_objected_to_once():
     exchange = after(outcome("other_done"))
-    assert follow_ups.object_to_other_deed(exchange).lead == "object"
-    assert follow_ups.object_to_other_deed(exchange) is None
+    assert follow_ups.object_to_wrong_action(exchange).lead == "object"
+    assert follow_ups.object_to_wrong_action(exchange) is None
 
 
 def test_a_dodged_question_is_asked_again_and_an_answered_one_is_not():
@@ -131,9 +131,9 @@ def test_the_second_choice_is_tried_once():
 
 def test_a_refusal_with_a_reason_is_accepted_or_pressed_against_once():
     meek, pushy = after(outcome("refused")), after(outcome("refused"), behaviours=["presses"])
-    assert (repairs.meet_refusal(meek), meek.agenda.state.dropped) == (None, True)
-    assert repairs.meet_refusal(pushy).name == "press"
-    assert (repairs.meet_refusal(pushy), pushy.agenda.state.dropped) == (None, True)
+    assert (repairs.respond_to_refusal(meek), meek.agenda.state.dropped) == (None, True)
+    assert repairs.respond_to_refusal(pushy).name == "press"
+    assert (repairs.respond_to_refusal(pushy), pushy.agenda.state.dropped) == (None, True)
 
 
 def test_a_handover_ends_the_dialogue():
@@ -143,23 +143,23 @@ def test_a_handover_ends_the_dialogue():
 
 def test_a_bot_that_strays_is_brought_back():
     astray = after(Question(quote="?", domain="taxi", slots=["destination"]))
-    assert Act("inform", "permit", "intent", "renew") in repairs.bring_back(astray).acts
-    assert repairs.bring_back(after(asks(slots=["day"]))) is None
+    assert Act("inform", "permit", "intent", "renew") in repairs.return_to_task(astray).acts
+    assert repairs.return_to_task(after(asks(slots=["day"]))) is None
 
 
 def test_a_decoy_is_taken_back():
     exchange = after(said={"day": "Monday"})
     exchange.progress.decoy = "day"
-    assert given(repairs.take_back(exchange)) == {"day": "Tuesday"}
-    assert repairs.take_back(exchange) is None
+    assert given(repairs.retract_decoy(exchange)) == {"day": "Tuesday"}
+    assert repairs.retract_decoy(exchange) is None
 
 
 def test_after_a_side_question_the_reply_before_it_is_taken_up():
     exchange = after(asks(slots=["surname"]), behaviours=["side_question"])
-    assert side_questions.digress(exchange).name == "side_question"
-    assert side_questions.digress(exchange) is None
+    assert side_questions.ask_side_question(exchange).name == "side_question"
+    assert side_questions.ask_side_question(exchange) is None
     exchange.reading = Reading()
-    assert side_questions.resumed(exchange).questions[0].slots == ["surname"]
+    assert side_questions.resume_after_side_question(exchange).questions[0].slots == ["surname"]
 
 
 @pytest.mark.parametrize(
@@ -172,4 +172,4 @@ def test_after_a_side_question_the_reply_before_it_is_taken_up():
     ],
 )
 def test_the_goal_goes_one_step_on(state, name):
-    assert next_steps.advance(after(**state)).name == name
+    assert next_steps.next_step_move(after(**state)).name == name

@@ -19,9 +19,9 @@ from transformers import (
 
 from usergraph import SetupError
 from usergraph.models.local import int8
-from usergraph.models.local.engine import BatchScheduler, Request, torch_thread
+from usergraph.models.local.engine import BatchScheduler, GenerationRequest, torch_thread
 from usergraph.models.local.loading import load_network
-from usergraph.models.local.sampling import Sampler
+from usergraph.models.local.sampling import TokenSampler
 from usergraph.models.local.sequence import Sequence
 from usergraph.models.local.stock import StockNetwork
 from usergraph.models.model import Call
@@ -49,7 +49,7 @@ def network():
 
 
 def greedy(tokens, length=6):
-    return Request(tokens, length, lambda logits, _: int(logits.argmax()), lambda _: False)
+    return GenerationRequest(tokens, length, lambda logits, _: int(logits.argmax()), lambda _: False)
 
 
 def ask(call, name=f"hf:{SMALL}", **options):
@@ -125,7 +125,7 @@ def test_the_seed_decides_the_text():
     [(1, 0, 1, [0.5, 0.3, 0.2]), (1, 2, 1, [0.625, 0.375, 0]), (1, 0, 0.45, [1, 0, 0]), (0.5, 0, 1, [0.66, 0.24, 0.1])],
 )
 def test_sampling(temperature, top_k, top_p, shares):
-    sampler, logits = Sampler(random.Random(0), temperature, top_k, top_p), torch.tensor([0.5, 0.3, 0.2]).log()
+    sampler, logits = TokenSampler(random.Random(0), temperature, top_k, top_p), torch.tensor([0.5, 0.3, 0.2]).log()
     counts = Counter(sampler.choose(logits) for _ in range(2000))
     assert [counts[token] / 2000 for token in range(3)] == pytest.approx(shares, abs=0.03)
 

@@ -14,7 +14,7 @@ from usergraph import Dialogue, Goal, InputError, Ontology, Turn, load_run, simu
 from usergraph.evaluation.scoring import Scoring
 from usergraph.language.derivation import derive_ontology
 from usergraph.reading.specs import build_reader
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 
 CASES = YAML(typ="safe").load(Path(__file__).with_name("verdict_cases.yaml"))
 PAPER = {"domain": "subscription", "intent": "suspend", "booking": {"month": "March"}}
@@ -109,7 +109,7 @@ def scored_with_ontology(lines, task, **domain):
     ontology = derive_ontology([goal], Ontology.model_validate({"domains": {task["domain"]: domain}}))
     turns = [Turn(speaker="system" if place % 2 else "user", text=line) for place, line in enumerate(lines)]
     played = Dialogue(id="g", goal=goal, turns=turns, end_reason="user_done")
-    return wait_for(Scoring(ontology, build_reader("local", {}))(played))
+    return run_coroutine(Scoring(ontology, build_reader("local", {}))(played))
 
 
 @pytest.mark.parametrize(("reply", "success"), [("at Victoria Station", True), ("in Leeds", False)])

@@ -3,12 +3,12 @@
 import pytest
 
 from usergraph import InputError
-from usergraph.corpora.ratings import Item, items_beside, read_items, read_ratings
+from usergraph.corpora.ratings import CatalogueItem, items_file_beside, read_items, read_ratings
 
 FILMS = [
-    Item("The Café (1996)", ("action", "children's")),
-    Item("Dust: A Story (1971)", ("western",)),
-    Item("Moth (1988)", ("film-noir",)),
+    CatalogueItem("The Café (1996)", ("action", "children's")),
+    CatalogueItem("Dust: A Story (1971)", ("western",)),
+    CatalogueItem("Moth (1988)", ("film-noir",)),
 ]
 RATINGS = [("7", "1", "5", "978300760"), ("7", "2", "3", "978300761"), ("7", "3", "1", "978300762")]
 
@@ -49,7 +49,7 @@ def unpacked(folder, release, encoding="latin-1"):
 @pytest.mark.parametrize("release", RELEASES)
 def test_a_release_is_read_as_it_is_downloaded(tmp_path, release, encoding):
     ratings, _ = unpacked(tmp_path, release, encoding)
-    items = read_items(items_beside(ratings))
+    items = read_items(items_file_beside(ratings))
     assert list(items.values()) == FILMS
     assert read_ratings(ratings, items) == {"7": dict(zip(FILMS, (5, 3, 1), strict=True))}
 

@@ -4,7 +4,7 @@ import pytest
 from town import judged_by_rules
 
 from usergraph import Dialogue, Goal, Ontology, Turn
-from usergraph.corpora.multiwoz import read_original, read_unified
+from usergraph.corpora.multiwoz import read_original_multiwoz, read_unified_multiwoz
 from usergraph.multiwoz.goals import to_convlab
 
 DINE, STAY = "You are looking for a <span class='emphasis'>place to dine</span>", "You are looking for a place to stay"
@@ -13,7 +13,7 @@ BOOK = "Once you find the restaurant you want to book a table for 2 people at 19
 
 
 def goal_of(*message, **stored):
-    return next(read_original({"X1.json": {"goal": {"message": list(message), **stored}, "log": []}})).goal
+    return next(read_original_multiwoz({"X1.json": {"goal": {"message": list(message), **stored}, "log": []}})).goal
 
 
 def test_a_first_choice_counts_only_if_the_text_has_it():
@@ -33,7 +33,7 @@ def test_a_first_choice_counts_only_if_the_text_has_it():
 def test_the_unified_format_follows_its_text_too():
     text = "You are looking for places to go in town. The attraction should be in the north"
     stored = {"description": text, "inform": {"attraction": {"area": "south|north"}}, "request": {}}
-    (task,) = next(read_unified([{"dialogue_id": "x", "goal": stored, "turns": []}], "test")).goal.tasks
+    (task,) = next(read_unified_multiwoz([{"dialogue_id": "x", "goal": stored, "turns": []}], "test")).goal.tasks
     assert (task.constraints, task.fallback) == ({"area": "north"}, {})
 
 

@@ -15,7 +15,7 @@ from town import replying
 from usergraph import InputError, load_goals, simulate
 from usergraph.files.tables import read_table
 from usergraph.inputs.goal_files import format_goals
-from usergraph.reading.particulars import own_facts, proper_names, shaped_values
+from usergraph.reading.particulars import facts_in_prose, names_with_slots, shaped_values
 from usergraph.values.shapes import as_amount, as_date, as_number, as_time
 
 CLEAN = "id,domain,constraints.branch,booking.time,facts.pin,requests\na,visit,Old Town,12:15,01234,price\n"
@@ -181,7 +181,7 @@ def test_a_number_in_words_is_its_figure(hundreds, tens, units):
 
 def test_what_a_small_model_would_drop_from_prose_is_kept():
     prose = "You are Jo Park. Book 2 rooms at the Elm Court hotel in Bath on 3 May at 7 pm. Your PIN is 0423."
-    assert own_facts(prose) == {"name": "Jo Park", "pin": "0423"}
+    assert facts_in_prose(prose) == {"name": "Jo Park", "pin": "0423"}
     assert dict(shaped_values(prose)) == {"day": "3 may", "time": "7 pm", "rooms": "2"}
     assert dict(shaped_values("Track parcel SB-39055.")) == {"parcel number": "SB-39055"}
-    assert dict(proper_names(prose)).items() >= {"hotel": "Elm Court", "city": "Bath"}.items()
+    assert dict(names_with_slots(prose)).items() >= {"hotel": "Elm Court", "city": "Bath"}.items()

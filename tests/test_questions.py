@@ -6,7 +6,7 @@ import pytest
 
 from usergraph.reading.asking.grammar import options_of
 from usergraph.reading.asking.layout import passages_of
-from usergraph.reading.drafts import gives_away, unknown_particulars
+from usergraph.reading.drafts import reveals_secret, unknown_particulars
 
 THINGS = ["Monday 9:00", "a blue kayak", "Harbour branch", "$12 a day", "Tuesday 14:00", "Family pass"]
 LAYOUTS = ["{}. {}\n", "{}) {}\n", "{}. **{}**\n", "{}. {}  ", "({}) {} "]
@@ -40,4 +40,7 @@ def test_a_number_is_known_in_any_spacing_and_no_other_is(seed):
     spaced = rng.choice(" -").join([number[:3], number[3:6], number[6:]])
     assert unknown_particulars(f"It is {spaced}.", f"Your number is {number}.", is_english=True) == []
     assert unknown_particulars(f"It is {other}.", f"Your number is {number}.", is_english=True) == [other]
-    assert (gives_away(f"It is {spaced}.", number, ""), gives_away(f"It is {other}.", number, "")) == (True, False)
+    assert (reveals_secret(f"It is {spaced}.", number, ""), reveals_secret(f"It is {other}.", number, "")) == (
+        True,
+        False,
+    )

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import Act
-from usergraph.multiwoz.nlu.loading import read_turn, reader
+from usergraph.multiwoz.nlu.loading import load_act_reader, read_turn
 from usergraph.support.detokenise import detokenise
 from usergraph.values.shapes import as_time
 
@@ -100,6 +100,6 @@ def test_f1_on_human_turns(data):
 
     with zipfile.ZipFile(data / "multiwoz21" / "val.json.zip") as archive:
         dialogues = list(json.loads(archive.read("val.json")).values())[-200:]
-    scores = score(reader(), dialogues)
+    scores = score(load_act_reader(), dialogues)
     assert scores["user, as labelled"]["f1"] >= 0.83
     assert scores["system, values normalised"]["f1"] >= 0.79

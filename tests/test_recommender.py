@@ -6,9 +6,9 @@ from command import usergraph
 from helpers import EXAMPLES, Scripted, texts
 
 from usergraph import Act, InputError, Turn, load_run, simulate
-from usergraph.corpora.ratings import Item, read_items
-from usergraph.nodes.recommender.interaction import Exchange, Interaction, exchanges
-from usergraph.nodes.recommender.replies import read_reply
+from usergraph.corpora.ratings import CatalogueItem, read_items
+from usergraph.nodes.recommender.interaction import ActionOutcome, InteractionModel, action_outcomes
+from usergraph.nodes.recommender.replies import parse_recommender_reply
 from usergraph.nodes.recommender.taste import Taste
 from usergraph.reading.titles import Titles
 
@@ -42,24 +42,26 @@ def test_titles_are_told_from_everyday_words(text, found):
 def test_labels_are_read_despite_typos():
     pairs = [("user", "Non-disclose"), ("system", "Clairfy"), ("user", "..."), ("user", "Note-dislike")]
     pairs += [("system", "Fail"), ("system", "Show"), ("user", "Refien")]
-    read = exchanges([Turn(speaker=speaker, text="", acts=[Act(label)]) for speaker, label in pairs])
+    read = action_outcomes([Turn(speaker=speaker, text="", acts=[Act(label)]) for speaker, label in pairs])
     assert read == [("disclose", "request"), ("note", "fail"), ("reveal", "answer")]
 
 
 def test_cir6_follows_the_action_and_qrfa_the_agents_reply():
-    asked = [Exchange("disclose", "request"), Exchange("reveal", "answer"), Exchange("note", "answer")]
-    told, rng = [Exchange("disclose", "answer"), Exchange("note", "answer")], random.Random(0)
+    asked = [ActionOutcome("disclose", "request"), ActionOutcome("reveal", "answer"), ActionOutcome("note", "answer")]
+    told, rng = [ActionOutcome("disclose", "answer"), ActionOutcome("note", "answer")], random.Random(0)
 
     def after(kind, answer):
-        return Counter(Interaction([asked, told], kind).draw(Exchange("disclose", answer), rng) for _ in range(200))
+        return Counter(
+            InteractionModel([asked, told], kind).draw(ActionOutcome("disclose", answer), rng) for _ in range(200)
+        )
 
     assert after("cir6", "request").keys() == after("cir6", "answer").keys() == {"reveal", "note"}
     assert (after("qrfa", "request").keys(), after("qrfa", "answer").keys()) == ({"reveal"}, {"note", "complete"})
 
 
 def test_a_knowledge_graph_infers_from_attributes_and_single_items_do_not():
-    rated = {Item(f"{genre} {n}", (genre,)): stars for genre, stars in (("a", 5), ("b", 1)) for n in range(3)}
-    unseen = {genres: [Item(f"new {n}", tuple(genres)) for n in range(20)] for genres in ("a", "b", "ab")}
+    rated = {CatalogueItem(f"{genre} {n}", (genre,)): stars for genre, stars in (("a", 5), ("b", 1)) for n in range(3)}
+    unseen = {genres: [CatalogueItem(f"new {n}", tuple(genres)) for n in range(20)] for genres in ("a", "b", "ab")}
     pkg, single = Taste("1", rated, "pkg"), Taste("1", rated, "single")
     assert [set(map(pkg.likes, items)) for items in unseen.values()] == [{True}, {False}, {False}]
     assert (set(map(single.likes, unseen["a"])), pkg.opinions[False][0]) == ({True, False}, "b")
@@ -136,5 +138,5 @@ def test_ratings_as_a_spreadsheet_saves_them_and_faulty_ones(tmp_path):
 
 
 def test_a_title_that_the_bot_lacks_is_no_recommendation():
-    offer = read_reply("Sorry, I don't have Psycho or Alien, but try Moon.", "navigate", [], TITLES)
+    offer = parse_recommender_reply("Sorry, I don't have Psycho or Alien, but try Moon.", "navigate", [], TITLES)
     assert [item.title for item in offer.offers] == ["Moon (2009)"]

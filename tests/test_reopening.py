@@ -8,14 +8,14 @@ import pytest
 from helpers import PIZZA, TEMPLATES, BotServer, chat_with, saying, talk, texts
 
 from usergraph import load_run, simulate
-from usergraph.corpora.ratings import Item
+from usergraph.corpora.ratings import CatalogueItem
 from usergraph.environments import Environment
 from usergraph.preparation.settings import make_settings
 from usergraph.reading.plain_text import plain_text
 from usergraph.reading.titles import Titles
 from usergraph.runs.rescoring import Rescoring
 from usergraph.schema.storable import MOST_LEVELS, TOO_DEEP, TOO_LONG
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 
 FILLER = "Our garden is lovely in the spring. " * 400
 HALF = "half \ud83d an emoji"
@@ -53,7 +53,7 @@ def test_a_menu_at_the_start_of_a_long_reply_is_read():
 
 
 def test_a_title_at_the_end_of_a_long_reply_is_found():
-    item = Item("Toy Story (1995)", ("comedy",))
+    item = CatalogueItem("Toy Story (1995)", ("comedy",))
     assert Titles([item]).read(f"{FILLER}Try the comedy Toy Story.") == (
         [item],
         ["comedy"],
@@ -131,7 +131,7 @@ def test_every_stored_run_opens_again(tmp_path):
     flags = {"strategy": TEMPLATES, "max_turns": 1, "concurrency": 1, "scorer": scorer, "environment": environment}
     played = simulate(system=bot, goals=goals, out=tmp_path / "run", **flags)
     again = Rescoring.checked(tmp_path / "run", None, None, make_settings({}))
-    wait_for(again.execute(tmp_path / "again", fresh=False))
+    run_coroutine(again.execute(tmp_path / "again", fresh=False))
     for folder in ("run", "again"):
         assert [d.id for d in load_run(tmp_path / folder).dialogues] == [goal["id"] for goal in goals]
     errors = {d.error for d in played.dialogues if d.error}

@@ -5,7 +5,7 @@ from command import usergraph
 from markdown_it import MarkdownIt
 from test_report import BOOKED, COVERAGE, HOSTILE, STORED, before_and_after, made, results
 
-from usergraph.evaluation.metrics.comparison import compare
+from usergraph.evaluation.metrics.comparison import compare_runs
 from usergraph.report.rates import percent
 from usergraph.report.summary import markdown_summary
 from usergraph.report.tables import comparison_table
@@ -43,7 +43,7 @@ def test_an_exploration_has_no_success_rate_in_a_summary_or_a_table():
     assert f"**{PROBING}.**" in markdown_summary([probes])
     assert "%" not in markdown_summary([probes])
     for runs in ([before, probes], [probes, before]):
-        summary, table = markdown_summary(runs), comparison_table(runs, compare(runs))
+        summary, table = markdown_summary(runs), comparison_table(runs, compare_runs(runs))
         assert "They cannot be compared: an exploration" in summary
         assert (summary.count("Success:"), summary.count("points")) == (1, 0)
         assert table.rows[runs.index(probes)][:2] == ["probes", PROBING]

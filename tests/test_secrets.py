@@ -19,7 +19,7 @@ from usergraph.schema.errors import InputError
 from usergraph.support import secrets
 from usergraph.support.secret_search import SecretSearch
 from usergraph.support.secrets import describe_error, hide_in_data, hide_in_options, hide_in_text, remember_secret
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 
 TOKEN = "tok-Zq7+Lm/4x=Rw9"
 HELLO = {"id": "hi", "script": ["Hello."], "expect": {"says": ["hello"]}}
@@ -280,7 +280,7 @@ def verdicts(folder, answer, expect, goal_anew=None):
     secrets._given, secrets._search = set(), SecretSearch()
     (folder / "goals.json").write_text(json.dumps([goal | (goal_anew or {})]))
     goals = None if goal_anew is None else folder / "goals.json"
-    again = wait_for(Rescoring.checked(folder / "run", goals, None, make_settings({})).execute(None, fresh=False))
+    again = run_coroutine(Rescoring.checked(folder / "run", goals, None, make_settings({})).execute(None, fresh=False))
     return played.dialogues[0].success, again.dialogues[0].success
 
 

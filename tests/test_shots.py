@@ -14,7 +14,7 @@ from langchain_core.vectorstores import InMemoryVectorStore
 from usergraph import Goal, InputError, simulate
 from usergraph.inputs.transcript_files import read_transcripts
 from usergraph.retrievers import FaissRetriever, JaccardRetriever, RandomRetriever, shot_documents
-from usergraph.retrievers.jaccard import jaccard, shape_of
+from usergraph.retrievers.jaccard import goal_shape, jaccard
 
 
 def shot(name, description, domain, *slots):
@@ -43,8 +43,8 @@ def ids(retriever, query="", **arguments):
 def test_jaccard_is_domains_times_slots():
     one = Goal(tasks=[{"domain": "a", "constraints": {"x": 1, "y": 1}}, {"domain": "b", "requests": ["z"]}])
     other = Goal(tasks=[{"domain": "a", "constraints": {"x": 2}, "booking": {"w": 2}, "requests": ["z", "v"]}])
-    assert jaccard(shape_of(one), shape_of(other)) == pytest.approx(1 / 2 * 2 / 5)
-    assert jaccard(shape_of(one), shape_of(one)) == 1
+    assert jaccard(goal_shape(one), goal_shape(other)) == pytest.approx(1 / 2 * 2 / 5)
+    assert jaccard(goal_shape(one), goal_shape(one)) == 1
 
 
 def test_no_retriever_gives_a_goal_its_own_dialogue(shots):

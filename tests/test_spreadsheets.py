@@ -27,7 +27,7 @@ from usergraph.inputs.human_scores import read_human_scores
 from usergraph.inputs.ontology_files import read_ontology, read_rows
 from usergraph.inputs.transcript_files import read_recorded
 from usergraph.schema.ontology import Domain, Slot
-from usergraph.values.comparing import compare, tells
+from usergraph.values.comparing import compare_values, states_value
 from usergraph.values.phrases import says
 from usergraph.values.text import word_spans, words
 
@@ -130,7 +130,7 @@ def test_no_cell_depends_on_another(tmp_path_factory, rows):
     ],
 )
 def test_a_comparison_reads_the_cell(slot, heard, cell, is_same):
-    assert compare(slot, heard, cell) is is_same
+    assert compare_values(slot, heard, cell) is is_same
 
 
 def test_figures_are_heard_in_a_sentence_as_they_are_in_a_cell():
@@ -138,7 +138,7 @@ def test_figures_are_heard_in_a_sentence_as_they_are_in_a_cell():
     heard = [text[start:end] for start, end in word_spans(text, words(text))]
     assert heard == ["It", "is", "1.250,50", "€", "for", "8", ",", "10", ",", "12", "at", "9:30:00", "sharp"]
     assert says("That is 8.10, at 12:15.", "8,10") and says("That is 8.10, at 12:15.", "12:15:00")
-    assert not says("That is 810.", "8,10") and not tells(Slot(), "1.25", "1.250")
+    assert not says("That is 810.", "8,10") and not states_value(Slot(), "1.25", "1.250")
 
 
 @pytest.mark.parametrize(

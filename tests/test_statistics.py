@@ -15,9 +15,9 @@ from scipy import stats
 from usergraph import Dialogue
 from usergraph.evaluation import lexical_diversity
 from usergraph.evaluation.metrics.likeness import ds_kl
-from usergraph.evaluation.metrics.statistics import difference, holm, mean, pass_k, rate
+from usergraph.evaluation.metrics.statistics import holm, mean, paired_difference, pass_k, rate
 from usergraph.evaluation.metrics.summary import summarise
-from usergraph.evaluation.metrics.telling_apart import told_apart, trigram_ratio
+from usergraph.evaluation.metrics.telling_apart import discriminator_accuracy, trigram_ratio
 from usergraph.inputs.transcript_files import read_recorded
 
 
@@ -29,7 +29,7 @@ def test_intervals_hold_the_truth_and_equal_bots_are_seldom_parted(goals, trials
         chances = rng.beta(2 * truth, 2 * (1 - truth), goals)
         first, second = ([(won, trials) for won in rng.binomial(trials, chances).tolist()] for _ in range(2))
         held.append((figure := rate(first))["low"] <= truth <= figure["high"])
-        alarms.append(difference(list(zip(first, second, strict=True)))["p"] < 0.05)
+        alarms.append(paired_difference(list(zip(first, second, strict=True)))["p"] < 0.05)
     assert 0.93 <= fmean(held) <= 0.98
     assert fmean(alarms) <= 0.06
 
@@ -37,7 +37,7 @@ def test_intervals_hold_the_truth_and_equal_bots_are_seldom_parted(goals, trials
 @given(st.integers(0, 40), st.integers(0, 40), st.integers(1, 20))
 def test_with_one_trial_they_are_wilsons_and_mcnemars(better, worse, alike):
     won, lost = (1, 1), (0, 1)
-    found = difference([(lost, won)] * better + [(won, lost)] * worse + [(won, won)] * alike)
+    found = paired_difference([(lost, won)] * better + [(won, lost)] * worse + [(won, won)] * alike)
     assert found["p"] == pytest.approx(stats.binomtest(better, better + worse).pvalue if better + worse else 1)
     ours, theirs = rate([won] * better + [lost] * alike), stats.binomtest(better, better + alike)
     assert (ours["low"], ours["high"]) == pytest.approx(tuple(theirs.proportion_ci(method="wilson")), abs=1e-5)
@@ -101,9 +101,11 @@ def chatter(seed, vocabulary):
 def test_only_another_way_of_speaking_is_told_apart():
     common = [f"w{letter}" for letter in "abcdefghijklmnopqrst"]
     people, alike, narrow = chatter(0, common), chatter(1, common), chatter(2, common[:4])
-    assert (told_apart(alike, people), trigram_ratio(alike, people)) == pytest.approx((0.5, 1), abs=0.07)
-    assert (told_apart(narrow, people) > 0.95, trigram_ratio(narrow, people) < 0.1) == (True, True)
+    assert (discriminator_accuracy(alike, people), trigram_ratio(alike, people)) == pytest.approx((0.5, 1), abs=0.07)
+    assert (discriminator_accuracy(narrow, people) > 0.95, trigram_ratio(narrow, people) < 0.1) == (True, True)
 
 
 def test_figures_do_not_tell_speakers_apart():
-    assert told_apart(chatter(0, ["at", "12", "for"]), chatter(1, ["at", "907", "for"])) == pytest.approx(0.5, abs=0.07)
+    assert discriminator_accuracy(chatter(0, ["at", "12", "for"]), chatter(1, ["at", "907", "for"])) == pytest.approx(
+        0.5, abs=0.07
+    )

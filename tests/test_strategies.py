@@ -12,7 +12,7 @@ from usergraph import InputError, load_run
 from usergraph.evaluation.metrics.consistency import consistency, ngram_similarities
 from usergraph.graph import strategy_graph
 from usergraph.graph.strategy import build_strategy
-from usergraph.prompts.taxonomy import label
+from usergraph.prompts.taxonomy import taxonomy_label
 
 TRIP = {
     "tasks": [
@@ -109,7 +109,7 @@ def test_least_to_most_splits_prose_into_sentences_and_hands_its_options_on():
     ],
 )
 def test_the_label_follows_from_the_configuration(name, options, expected):
-    assert label(build_strategy(name, options).traits.features) == f"T=N,{expected}"
+    assert taxonomy_label(build_strategy(name, options).traits.features) == f"T=N,{expected}"
 
 
 def test_the_strategies_command_lists_and_draws():

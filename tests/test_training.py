@@ -9,16 +9,16 @@ import transformers
 from helpers import TEMPLATES, chat_with
 
 from usergraph import InputError, simulate
-from usergraph.cli.train import Part, train
+from usergraph.cli.train import TrainablePart, train
 from usergraph.corpora.sgd import sgd_ontology
 from usergraph.experiments.components import score_components
 from usergraph.preparation.settings import make_settings
 from usergraph.reading import Outcome, Question, Reading, Value
 from usergraph.schema.ontology import Ontology
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 from usergraph.training import blackboard, loop, user
 from usergraph.training.adapters import Recipe, with_adapter
-from usergraph.training.blackboard import BASE, sequences
+from usergraph.training.blackboard import BASE, training_sequences
 from usergraph.training.folder import AdapterFolder
 from usergraph.training.language_model import Span, load_causal_model, pack, pack_loss
 from usergraph.training.reader import fitting, from_run
@@ -93,7 +93,7 @@ def test_a_training_that_is_stopped_resumes_to_the_same_weights(tmp_path, small)
             return pack_loss(network, packed)
 
         assert not job.folder.is_finished(job.fingerprint(small, packs))
-        loop.train(network, packs, loss_of, recipe, job)
+        loop.train_adapter(network, packs, loss_of, recipe, job)
         return seen, (tmp_path / name / "adapter_model.safetensors").read_bytes()
 
     with pytest.raises(KeyboardInterrupt):
@@ -119,7 +119,7 @@ def test_a_folder_is_replaced_only_if_it_is_a_trainings_and_that_is_asked_for(tm
 
 def test_a_turns_sequence_has_its_state_call_results_action_and_response():
     always = type("Always", (random.Random,), {"random": lambda self: 0.2})()
-    _, booking, asking = sequences(RIDE, Ontology.model_validate(sgd_ontology(SCHEMA)), ["ride"], always)
+    _, booking, asking = training_sequences(RIDE, Ontology.model_validate(sgd_ontology(SCHEMA)), ["ride"], always)
     given = ["".join(span.text for span in text).partition("acts:")[2] for text in (booking, asking)]
     assert "sets: destination=Pier 9\n" in given[0]
     assert "call: get ride\nresults: 1 found; fare=14\naction: notify_success\nresponse: Booked.\n" in given[0]
@@ -131,9 +131,9 @@ def test_a_turns_sequence_has_its_state_call_results_action_and_response():
 def test_a_tuned_blackboard_does_what_it_was_taught(tmp_path, corpus, small, monkeypatch):
     monkeypatch.setattr(blackboard, "_TURNS_ANSWERED", 1)
     monkeypatch.setattr(blackboard, "RECIPE", Recipe("all-linear", learning_rate=5e-3))
-    train(Part.BLACKBOARD, corpus, tmp_path / "board", model=f"hf:{small}", epochs=50)
+    train(TrainablePart.BLACKBOARD, corpus, tmp_path / "board", model=f"hf:{small}", epochs=50)
     system = {"name": "blackboard", "adapter": str(tmp_path / "board")}
-    found = wait_for(score_components(corpus, make_settings({"system": system}), generates_history=True))
+    found = run_coroutine(score_components(corpus, make_settings({"system": system}), generates_history=True))
     measures = ("joint_goal_accuracy", "joint_parameter_accuracy", "joint_action_accuracy")
     assert [found[name]["rate"] for name in measures] == [1, 1, 1]
     [reply] = chat_with(system, "To Pier 9.", ontology=sgd_ontology(SCHEMA))
@@ -144,7 +144,7 @@ def test_a_tuned_user_talks_like_its_transcripts(tmp_path, small, monkeypatch):
     goal = {"description": "Order a pizza."}
     (file := tmp_path / "chats.json").write_text(json.dumps([{"goal": goal, "turns": [{"user": "yo pizza plz"}]}]))
     monkeypatch.setattr(user, "RECIPE", Recipe("all-linear", learning_rate=5e-3))
-    train(Part.USER, file, tmp_path / "user", model=f"hf:{small}", epochs=12)
+    train(TrainablePart.USER, file, tmp_path / "user", model=f"hf:{small}", epochs=12)
     model = {"name": f"hf:{small}", "temperature": 0, "adapter": str(tmp_path / "user")}
     run = simulate(strategy="zero-shot", model=model, system=lambda *_: "Hello.", goals=[goal], max_turns=1)
     assert run.dialogues[0].turns[0].text == "yo pizza plz"
@@ -193,7 +193,7 @@ def test_a_tuned_reader_learns_a_wording_that_local_does_not_know(tmp_path, monk
     monkeypatch.setattr(fitting, "_BATCH", 1)
     monkeypatch.setattr(from_run, "_GENERAL_EXAMPLES_FOR_EACH", 0)
     read_run(tmp_path / "run", Teacher())
-    train(Part.READER, tmp_path / "run", tmp_path / "reader", epochs=8)
+    train(TrainablePart.READER, tmp_path / "run", tmp_path / "reader", epochs=8)
     readers = ("local", {"name": "local", "adapter": str(tmp_path / "reader")})
     readings = (read_run(None, reader).dialogues[0].turns[1].reading for reader in readers)
     assert [any(outcome.status == "put_off" for outcome in each.outcomes) for each in readings] == [False, True]
@@ -212,5 +212,5 @@ def test_a_tuned_reader_learns_a_wording_that_local_does_not_know(tmp_path, monk
 def test_bad_input_is_named(tmp_path, what, data, options, told):
     read_run(tmp_path / "run", "rules")
     with pytest.raises(InputError, match=told):
-        train(Part(what), tmp_path / data, tmp_path / "out", **options)
+        train(TrainablePart(what), tmp_path / data, tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph.schema.ontology import Slot
-from usergraph.values.comparing import compare
+from usergraph.values.comparing import compare_values
 from usergraph.values.phrases import says
 
 DATE, MONEY = Slot(kind="date"), Slot(kind="money")
@@ -33,20 +33,20 @@ DATE, MONEY = Slot(kind="date"), Slot(kind="money")
     ],
 )
 def test_values_are_compared_by_their_kind(slot, heard, wanted, is_same):
-    assert compare(slot, heard, wanted) is is_same
+    assert compare_values(slot, heard, wanted) is is_same
 
 
 @given(st.dates().filter(lambda day: 1950 < day.year < 2090), st.sampled_from(["%B %d, %Y", "%a %d %b %Y", "%d/%m/%Y"]))
 def test_a_date_is_itself_however_it_is_written_and_no_other(day, form):
     slot, other = Slot(kind="date", date_order="dmy"), day.replace(day=day.day % 28 + 1)
-    assert compare(slot, day.strftime(form), day.isoformat()) is True
-    assert compare(slot, other.strftime(form), day.isoformat()) is False
+    assert compare_values(slot, day.strftime(form), day.isoformat()) is True
+    assert compare_values(slot, other.strftime(form), day.isoformat()) is False
 
 
 @given(st.decimals(1, 10**7, places=2), st.sampled_from(["${:,}", "{} dollars", "USD {:,}"]))
 def test_a_sum_is_itself_however_it_is_written_and_no_other(amount, form):
-    assert compare(MONEY, form.format(amount), f"${amount}") is True
-    assert compare(MONEY, form.format(amount + 1), f"${amount}") is False
+    assert compare_values(MONEY, form.format(amount), f"${amount}") is True
+    assert compare_values(MONEY, form.format(amount + 1), f"${amount}") is False
 
 
 @pytest.mark.parametrize(

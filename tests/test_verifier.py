@@ -8,9 +8,9 @@ from town import DAYS, ONTOLOGY, TOWNS
 
 from usergraph import Act
 from usergraph.prompts.moves import neutral_wording
-from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.acts import acts_of_utterance
 from usergraph.reading.situation import Situation
-from usergraph.reading.verifier import UtteranceSpec, problems
+from usergraph.reading.verifier import UtteranceSpec, utterance_problems
 from usergraph.schema.move import Move
 
 
@@ -19,7 +19,7 @@ def informs(domain, **values):
 
 
 def faults(text, planned):
-    return problems(text, UtteranceSpec(planned, Situation((planned[0].domain,))), ONTOLOGY)
+    return utterance_problems(text, UtteranceSpec(planned, Situation((planned[0].domain,))), ONTOLOGY)
 
 
 TRIP = informs("coach", origin="aldport", destination="corwick")
@@ -102,7 +102,7 @@ def test_in_any_sentence_the_planned_value_passes_and_another_is_named(frame, pl
     ],
 )
 def test_the_bots_replies_are_read(reply, act):
-    assert act in read(reply, "system", ONTOLOGY, Situation(("cabin",)))
+    assert act in acts_of_utterance(reply, "system", ONTOLOGY, Situation(("cabin",)))
 
 
 @given(st.permutations(TOWNS), st.sampled_from(["open", "inform", "answer", "correct", "fallback"]), st.integers())
@@ -118,5 +118,5 @@ WORDS = st.sampled_from([*TOWNS, *DAYS, "from", "to", "no", "not", "2", "9:30", 
 
 @given(st.text() | st.lists(WORDS).map(" ".join), st.sampled_from(["user", "system"]))
 def test_any_text_is_read_into_the_ontologys_domains(text, speaker):
-    acts = read(text, speaker, ONTOLOGY, Situation(("coach",), frozenset({("coach", "fare")})))
+    acts = acts_of_utterance(text, speaker, ONTOLOGY, Situation(("coach",), frozenset({("coach", "fare")})))
     assert {act.domain for act in acts} <= {"general", *ONTOLOGY.domains}

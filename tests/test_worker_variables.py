@@ -66,7 +66,7 @@ def test_a_worker_sets_them_but_for_a_path_that_it_lacks_and_writes_none_down(tm
     key_file.unlink()
     for name in (*NAMES, "GOOGLE_APPLICATION_CREDENTIALS"):
         del os.environ[name]
-    judge = made.unpacked(tmp_path).scoring.judge
+    judge = made.unpack(tmp_path).scoring.judge
     assert judge.llm.google_api_key.get_secret_value() == "/dummy-GOOGLE_API_KEY"
     assert "GOOGLE_APPLICATION_CREDENTIALS" not in os.environ
     assert not any(

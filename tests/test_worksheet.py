@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from usergraph import InputError, load_goals, simulate
-from usergraph.agents.worksheet.predicates import parse
+from usergraph.agents.worksheet.predicates import parse_predicate
 from usergraph.schema.ontology import Slot
 
 RESTAURANT, TICKET = (f"worksheet:{EXAMPLES}/worksheets/{name}" for name in ("restaurant.yaml", "ticket.csv"))
@@ -244,12 +244,12 @@ def test_a_predicate_means_what_it_says(clauses, a):
 
     text = " or ".join(" and ".join(f"{'not ' * is_denied}({each})" for is_denied, each in part) for part in clauses)
     expected = any(all(truth(each) != is_denied for is_denied, each in part) for part in clauses)
-    assert parse(text, slots).holds({"a": str(a), "b": "2"}) == expected
+    assert parse_predicate(text, slots).holds({"a": str(a), "b": "2"}) == expected
 
 
 @given(st.lists(st.sampled_from([*"a()[].,'\"1-<\0", "==", " in ", " is ", "None", " not ", " and ", "lambda:"])))
 def test_any_text_is_a_predicate_or_a_clear_error(pieces):
     try:
-        assert parse("".join(pieces), slots).holds({"a": "1"}) in (True, False)
+        assert parse_predicate("".join(pieces), slots).holds({"a": "1"}) in (True, False)
     except InputError as error:
         assert str(error).endswith((".", "?"))

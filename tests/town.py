@@ -1,13 +1,13 @@
 """A small world that has nothing of MultiWOZ in it: coaches, and cabins with a database."""
 
 from usergraph import Dialogue, Goal, Ontology, Turn
-from usergraph.evaluation.judging import judged
+from usergraph.evaluation.judging import judge_dialogue
 from usergraph.evaluation.scoring import Scoring
 from usergraph.language.derivation import derive_ontology
 from usergraph.reading.reader import with_readings
 from usergraph.reading.rules.reader import RulesReader
 from usergraph.reading.specs import build_reader
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 
 TOWNS = ["aldport", "brinley", "corwick"]
 DAYS = ["monday", "tuesday", "friday"]
@@ -51,8 +51,8 @@ COACH = {"domain": "coach", "constraints": {"origin": "aldport", "destination": 
 
 
 def judged_by_rules(dialogue, ontology, database):
-    turns = wait_for(with_readings(dialogue.turns, dialogue.goal, ontology, RulesReader()))
-    return judged(dialogue.model_copy(update={"turns": turns}), ontology, database)
+    turns = run_coroutine(with_readings(dialogue.turns, dialogue.goal, ontology, RulesReader()))
+    return judge_dialogue(dialogue.model_copy(update={"turns": turns}), ontology, database)
 
 
 def verdict(*lines, tasks=(CABIN,), end="user_done", **goal):
@@ -66,7 +66,7 @@ def scored_lines(lines, goal, reader, **options):
     """The dialogue of these lines as `reader` has it scored, by the goal alone."""
     turns = [Turn(speaker="system" if place % 2 else "user", text=line) for place, line in enumerate(lines)]
     played = Dialogue(id="g", goal=Goal(id="g", **goal), turns=turns, end_reason="user_done")
-    return wait_for(Scoring(derive_ontology([played.goal]), build_reader(reader, options))(played))
+    return run_coroutine(Scoring(derive_ontology([played.goal]), build_reader(reader, options))(played))
 
 
 def replying(*replies):

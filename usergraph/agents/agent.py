@@ -13,7 +13,7 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
 from usergraph.support.callbacks import outside_our_graph
 from usergraph.support.seeds import derive_seed
-from usergraph.systems.bot import Bot, Reply, Session, as_reply
+from usergraph.systems.bot import Bot, BotReply, Session, as_reply
 
 
 class Agent(Bot):
@@ -36,7 +36,7 @@ class Agent(Bot):
         if self._model:
             self._model.load()
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The graph's reply to `message`, with its calls, state and usage. It updates the session's memory."""
         before, usage = self._dialogues.get(session.id, self._new_dialogue), Usage()
         history = [*before["history"], Turn(speaker="user", text=message or "")]
@@ -60,7 +60,7 @@ class Agent(Bot):
             return await graph.ainvoke(given, context=Context(self._model, self.ontology, seed, usage))
 
 
-def own_model(spec: Any) -> Model:
+def build_agent_model(spec: Any) -> Model:
     """The bot's model for `system.model`: a name, an object, or `{name, ...options}`.
 
     A named one has temperature 0 unless told otherwise. Raises `InputError` if the name is None.

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from usergraph.prompts.goals import listed
-from usergraph.prompts.moves import details
-from usergraph.prompts.values import slot_name, spoken
+from usergraph.prompts.goals import join_with_and
+from usergraph.prompts.moves import values_phrase
+from usergraph.prompts.values import natural_spelling, slot_name
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Ontology
@@ -25,7 +25,7 @@ class Speech:
         """The values as a phrase for a sentence, without those that are `dontcare`. A listed name comes first."""
         acts = [Act("inform", self._domain, slot, value) for slot, value in values.items() if value != DONT_CARE]
         names = [act for act in acts if act.slot == "name" and self._ontology.slot(*act[1:3]).values and acts[1:]]
-        rest = details([act for act in acts if act not in names], self._ontology)
+        rest = values_phrase([act for act in acts if act not in names], self._ontology)
         return ", ".join([*(act.value for act in names), rest])
 
     def name(self, slot: str) -> str:
@@ -47,7 +47,7 @@ class Speech:
             return f"I don't know the {self.name(slot)}."
         if definition.kind == "boolean":
             return f"It {'has' if as_boolean(value) == 'yes' else 'does not have'} {self.name(slot)}."
-        return f"The {self.name(slot)} is {spoken(definition, value).rstrip('.')}."
+        return f"The {self.name(slot)} is {natural_spelling(definition, value).rstrip('.')}."
 
     def question(self, slot: str, options: Sequence[str] = ()) -> str:
         """The question that asks for the slot. Two to seven `options` are listed, except for a boolean or a count."""
@@ -65,7 +65,7 @@ class Speech:
 
     def options(self, slot: str, options: Sequence[str]) -> str:
         """The sentence that lists the slot's choices, at most 21 of them."""
-        return f"For the {self.name(slot)}, the choices are {listed(list(options[: 3 * _MOST_OPTIONS]))}."
+        return f"For the {self.name(slot)}, the choices are {join_with_and(list(options[: 3 * _MOST_OPTIONS]))}."
 
     def confirmation(self, values: Mapping[str, str]) -> str:
         """The question that reads `values` back and asks whether to go ahead."""

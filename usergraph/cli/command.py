@@ -8,7 +8,7 @@ from typing import Any
 from typer.core import TyperCommand, TyperOption
 
 from usergraph.schema.errors import InputError
-from usergraph.support.files import check_ours
+from usergraph.support.files import check_replaceable
 
 _OUR_JUNIT = r"<\?xml version='1.0' encoding='utf-8'\?>\s*<testsuites( />|>\s*<testsuite name=\"[^\"]*\" tests=)"
 
@@ -25,9 +25,9 @@ class Command(TyperCommand):
             _remove_junit(path)
         for flag, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
             if count > 1 and isinstance(flag, TyperOption) and not (flag.multiple or flag.is_flag):
-                from usergraph.support.console import notice
+                from usergraph.support.console import print_notice
 
-                notice(f"{flag.opts[0]} is given {count} times, and takes one value. Only the last counts.")
+                print_notice(f"{flag.opts[0]} is given {count} times, and takes one value. Only the last counts.")
         return super().parse_args(ctx, args)
 
 
@@ -47,7 +47,7 @@ def _remove_junit(path: Path) -> None:
 
     if path.name in RUN_FILES:
         raise InputError(f"--junit {path} is named as a file of a run's. End the name in .xml.")
-    check_ours(path, _OUR_JUNIT, "--junit")
+    check_replaceable(path, _OUR_JUNIT, "--junit")
     try:
         if path.is_file() and path.stat().st_size:
             path.resolve().unlink()

@@ -37,7 +37,7 @@ def compare(
     """Compare runs with the first, goal by goal, and say whether simulators and people rank the bots alike."""
     from usergraph.experiments.comparing import Comparison
     from usergraph.report import tables
-    from usergraph.support.console import notice
+    from usergraph.support.console import print_notice
 
     comparison = Comparison.of(runs, human, needs_all=fail_on_drop)
     results, entries = comparison.runs, comparison.entries
@@ -48,7 +48,7 @@ def compare(
         if any(run.summary["scores"] for run in results):
             is_csv = format_ == TableFormat.CSV
             scores = tables.scores_table(results, with_counts=not is_csv)
-            result_tables = [tables.joined(result_tables[0], scores)] if is_csv else [*result_tables, scores]
+            result_tables = [tables.join_tables(result_tables[0], scores)] if is_csv else [*result_tables, scores]
         _print_comparison(
             [*result_tables, *([tables.agreement_table(comparison.agreements)] if comparison.agreements else [])],
             entries,
@@ -57,7 +57,7 @@ def compare(
     if fail_on_drop and (
         incomplete := [run.name for run in results if run.summary["scored"] < run.summary["requested"]]
     ):
-        notice(f"Some dialogues of {', '.join(incomplete)} were not run or not scored, and could hide a drop.")
+        print_notice(f"Some dialogues of {', '.join(incomplete)} were not run or not scored, and could hide a drop.")
         raise Exit(3)
     if fail_on_drop and any(entry["significant"] and entry["difference"] < 0 for entry in entries):
         raise Exit(1)
@@ -70,13 +70,13 @@ def _print_comparison(result_tables: list[Any], entries: list[dict[str, Any]], f
     """
     from usergraph.cli.display import print_table
     from usergraph.report import formats, tables
-    from usergraph.schema.lenient import printable
-    from usergraph.support.console import notice
+    from usergraph.schema.lenient import escape_controls
+    from usergraph.support.console import print_notice
 
     writers = {
-        TableFormat.MARKDOWN: formats.markdown,
+        TableFormat.MARKDOWN: formats.as_markdown,
         TableFormat.CSV: formats.as_csv,
-        TableFormat.LATEX: formats.latex,
+        TableFormat.LATEX: formats.as_latex,
     }
     if format_ in writers:
         print("\n".join(map(writers[format_], result_tables)), end="\n" * (format_ == TableFormat.MARKDOWN))
@@ -88,6 +88,6 @@ def _print_comparison(result_tables: list[Any], entries: list[dict[str, Any]], f
             rest = f" and {len(entry[way]) - _MOST_NAMED} more" if entry[way][_MOST_NAMED:] else ""
             sentences.append(f"{way.capitalize()}: {', '.join(entry[way][:_MOST_NAMED])}{rest}.")
         if format_ == TableFormat.MARKDOWN:
-            print(f"- {formats.markdown_text(' '.join(sentences))}")
+            print(f"- {formats.escape_markdown(' '.join(sentences))}")
         else:
-            (notice if format_ in writers else print)(printable("\n".join(sentences)))
+            (print_notice if format_ in writers else print)(escape_controls("\n".join(sentences)))

@@ -43,22 +43,24 @@ def components(
     from usergraph.cli.display import print_table
     from usergraph.experiments.components import score_components
     from usergraph.preparation.settings import make_settings
-    from usergraph.report.tables import Table, cells
+    from usergraph.report.tables import TextTable, figure_cells
     from usergraph.runs.run import load_run
-    from usergraph.support.console import notice
-    from usergraph.support.threads import wait_for
+    from usergraph.support.console import print_notice
+    from usergraph.support.threads import run_coroutine
 
     settings = make_settings({"system": system, "n": n, "concurrency": concurrency}, options.parse_set(set_))
     whole = {}
     if played := run and load_run(run):
         whole, bot = {"success": played.summary["success"]}, played.record["settings"].get("system", {}).get("name")
         if bot != settings.system.target or played.summary["scored"] < played.summary["requested"]:
-            notice(f"{run} is a run of {bot}, with {played.summary['scored']} of {played.summary['requested']} scored.")
-    found = wait_for(score_components(corpus, settings, generates_history=history == "generated")) | whole
+            print_notice(
+                f"{run} is a run of {bot}, with {played.summary['scored']} of {played.summary['requested']} scored."
+            )
+    found = run_coroutine(score_components(corpus, settings, generates_history=history == "generated")) | whole
     if as_json:
         print(json.dumps({name: found.get(name) for name in _MEASURE_LABELS}, indent=2))
     else:
-        rows = [[label, *cells(found[name])] for name, label in _MEASURE_LABELS.items() if name in found]
-        print_table(Table(["", "score", "95% interval", "of"], rows))
+        rows = [[label, *figure_cells(found[name])] for name, label in _MEASURE_LABELS.items() if name in found]
+        print_table(TextTable(["", "score", "95% interval", "of"], rows))
     if lacking := [label for name, label in _MEASURE_LABELS.items() if name not in (*found, "success")]:
-        notice(f"The bot or the corpus does not show what it takes to score: {'; '.join(lacking)}.")
+        print_notice(f"The bot or the corpus does not show what it takes to score: {'; '.join(lacking)}.")

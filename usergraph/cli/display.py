@@ -10,10 +10,10 @@ from rich.text import Text
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.report import tables
-from usergraph.schema.dialogue import Dialogue, with_calls
-from usergraph.schema.lenient import printable
+from usergraph.schema.dialogue import Dialogue, text_with_calls
+from usergraph.schema.lenient import escape_controls
 from usergraph.schema.ontology import Ontology
-from usergraph.support.console import notice, stderr
+from usergraph.support.console import print_notice, stderr
 
 stdout = Console(markup=False, highlight=False, emoji=False)
 
@@ -29,18 +29,24 @@ def print_dialogue(dialogue: Dialogue, ontology: Ontology, *, aside: bool = Fals
     lines = Table.grid(padding=(0, 2))
     lines.add_column(no_wrap=True)
     lines.add_column(overflow="fold")
-    lines.add_row(Text("goal", "bold"), Text(printable(f"{dialogue.id}: {goal_as_prose(dialogue.goal, ontology)}")))
+    lines.add_row(
+        Text("goal", "bold"), Text(escape_controls(f"{dialogue.id}: {goal_as_prose(dialogue.goal, ontology)}"))
+    )
     for number, turn in enumerate(dialogue.turns):
-        lines.add_row(Text(f"{number:>2} ", "dim") + _SPEAKERS[turn.speaker], Text(printable(with_calls(turn))))
+        lines.add_row(
+            Text(f"{number:>2} ", "dim") + _SPEAKERS[turn.speaker], Text(escape_controls(text_with_calls(turn)))
+        )
         if read := str(turn.reading or ""):
-            lines.add_row(Text("   read", "dim"), Text(printable(read), "dim"))
-    lines.add_row(Text("end", "bold"), Text(printable(": ".join(filter(None, [dialogue.end_reason, dialogue.error])))))
+            lines.add_row(Text("   read", "dim"), Text(escape_controls(read), "dim"))
+    lines.add_row(
+        Text("end", "bold"), Text(escape_controls(": ".join(filter(None, [dialogue.end_reason, dialogue.error]))))
+    )
     if dialogue.success:
         lines.add_row(Text("success", "bold green"), Text(f"Checks passed: {len(dialogue.checks)}"))
     elif dialogue.blame:
-        lines.add_row(Text("failure", "bold red"), Text(printable(str(dialogue.blame))))
+        lines.add_row(Text("failure", "bold red"), Text(escape_controls(str(dialogue.blame))))
     elif dialogue.unscored_reason:
-        lines.add_row(Text("not scored", "bold yellow"), Text(printable(dialogue.unscored_reason)))
+        lines.add_row(Text("not scored", "bold yellow"), Text(escape_controls(dialogue.unscored_reason)))
     (stderr if aside else stdout).print(lines, "")
 
 
@@ -48,17 +54,17 @@ def print_disagreements(first: str, second: str, lines: Sequence[str], *, aside:
     """Print the `lines` on which the readers `first` and `second` differ, or that they agree. `aside` uses stderr."""
     heading = f"Where the readers disagree ({first} -> {second}):" if lines else f"{first} and {second} agree."
     (stderr if aside else stdout).print(
-        printable("\n".join([heading, *(f"  {line}" for line in lines), ""])), soft_wrap=True
+        escape_controls("\n".join([heading, *(f"  {line}" for line in lines), ""])), soft_wrap=True
     )
 
 
-def print_table(content: tables.Table) -> None:
+def print_table(content: tables.TextTable) -> None:
     """Print a table to stdout at its full width, with the first column aligned left and the others right."""
     table = Table(box=None, pad_edge=False)
     for place, heading in enumerate(content.header):
-        table.add_column(Text(printable(heading)), justify="right" if place else "left")
+        table.add_column(Text(escape_controls(heading)), justify="right" if place else "left")
     for row in content.rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
+        table.add_row(*(Text(escape_controls(cell)) for cell in row))
     # Wider than any terminal, because a wrapped line loses nothing and a squeezed column does.
     Console(markup=False, highlight=False, width=10_000).print(table, "")
 
@@ -78,9 +84,11 @@ def print_summary(run: Results, *, with_text_measures: bool) -> None:
     if usage["calls"] or usage["bot"]["calls"] or settings.get("price") or settings.get("bot_price"):
         print_table(tables.usage_table([run]))
     if settings.get("bot_price") and usage["bot"]["calls"] < usage["bot"]["turns"]:
-        notice("Some of the bot's replies came without `usage`, and are not in its cost.")
+        print_notice("Some of the bot's replies came without `usage`, and are not in its cost.")
     if usage.get("fallbacks", 0) > usage["user_turns"] / 4:
-        notice(f"In {usage['fallbacks']} of {usage['user_turns']} turns, a template had to stand in for the model.")
+        print_notice(
+            f"In {usage['fallbacks']} of {usage['user_turns']} turns, a template had to stand in for the model."
+        )
     ends = ", ".join(f"{reason} {count}" for reason, count in summary["end_reasons"].items())
     lines = [f"Scored {summary['scored']} of {summary['requested']}. Ends: {ends or 'none'}."]
     if summary["blame"]:
@@ -88,9 +96,9 @@ def print_summary(run: Results, *, with_text_measures: bool) -> None:
     lines += [f"{each['n']:>5} {each['party']}: {each['cause']}" for each in summary["causes"][:_CAUSES_SHOWN]]
     lines += [tables.unreached(summary)] if "unreached" in summary else []
     lines += _coverage_lines(summary.get("coverage", {}))
-    stdout.print(printable("\n".join(lines)), soft_wrap=True)
+    stdout.print(escape_controls("\n".join(lines)), soft_wrap=True)
     for error, count in summary["errors"].items():
-        notice(f"{count} x {error}")
+        print_notice(f"{count} x {error}")
 
 
 def _coverage_lines(coverage: Mapping[str, Any]) -> Iterator[str]:
@@ -116,13 +124,13 @@ def print_cells(runs: Sequence[Results]) -> None:
     for run in runs:
         summary, usage = run.summary, run.summary["usage"]
         scores = [summary["scores"].get(scorer, {}).get(name, {"low": None, "n": 0}) for scorer, name in names]
-        means = map(tables.cells, (summary["success_without_slips"], *scores, summary["turns"]))
+        means = map(tables.figure_cells, (summary["success_without_slips"], *scores, summary["turns"]))
         turns = max(usage["user_turns"], 1)
         rows.append(
             [
                 run.name,
                 f"{summary['scored']}/{summary['requested']}",
-                *tables.cells(summary["success"])[:2],
+                *tables.figure_cells(summary["success"])[:2],
                 *(mean if n in ("0", str(summary["scored"])) else f"{mean} ({n})" for mean, _, n in means),
                 tables.short(summary["diversity"]["mtld"]),
                 f"{usage['calls'] / turns:.1f}",
@@ -130,5 +138,5 @@ def print_cells(runs: Sequence[Results]) -> None:
             ]
         )
         for error, count in summary["errors"].items():
-            notice(f"{run.name}: {count} x {error}")
-    print_table(tables.Table([*header, "calls\na turn", "tokens\na turn"], rows))
+            print_notice(f"{run.name}: {count} x {error}")
+    print_table(tables.TextTable([*header, "calls\na turn", "tokens\na turn"], rows))

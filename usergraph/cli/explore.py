@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from usergraph.cli import options
-from usergraph.cli.run import with_flags_of_run
+from usergraph.cli.run import signature_with_run_flags
 from usergraph.schema.errors import InputError
 
 if TYPE_CHECKING:
@@ -37,8 +37,8 @@ def explore(
     from usergraph.exports.junit import write_junit
     from usergraph.preparation.settings import Settings
     from usergraph.suites.exploring.exploration import Exploration
-    from usergraph.support.console import notice
-    from usergraph.support.threads import wait_for
+    from usergraph.support.console import print_notice
+    from usergraph.support.threads import run_coroutine
 
     flags = {name: value for name, value in others.items() if name in Settings.model_fields}
     cells = read_cells(experiment, flags | {"system": system, "goals": goals, "n": n}, options.parse_set(set_))
@@ -46,11 +46,11 @@ def explore(
         raise InputError("A search takes one set of flags: no matrix, variants or --only-failed.")
     exploration = Exploration(next(iter(cells.values())), only or None)
     try:
-        run, findings = wait_for(
+        run, findings = run_coroutine(
             exploration.execute(out, fresh, partial(print_dialogue, aside=as_json) if show else None)
         )
     except KeyboardInterrupt:
-        notice(f"\nStopped. The dialogues and the findings so far are in {out}.")
+        print_notice(f"\nStopped. The dialogues and the findings so far are in {out}.")
         raise Exit(3) from None
     print(
         json.dumps([each.model_dump() for each in findings], indent=2)
@@ -58,24 +58,24 @@ def explore(
         else _findings_text(run, findings, out)
     )
     for error, count in run.summary["errors"].items():
-        notice(f"{count} x {error}")
+        print_notice(f"{count} x {error}")
     if others["junit"]:
         write_junit({"": run}, others["junit"])
     is_uninformative = not run.summary["answered"] or run.summary["scored"] * 2 < sum(
         run.summary["end_reasons"].values()
     )
     if is_uninformative:
-        notice("Most dialogues were not scored, or the bot never answered, so this search shows little.")
+        print_notice("Most dialogues were not scored, or the bot never answered, so this search shows little.")
     if findings or is_uninformative:
         raise Exit(1 if findings and run.summary["answered"] else 3)
 
 
-explore.__signature__ = with_flags_of_run(explore)  # type: ignore[attr-defined]
+explore.__signature__ = signature_with_run_flags(explore)  # type: ignore[attr-defined]
 
 
 def _findings_text(run: "Run", findings: "list[Finding]", out: Path) -> str:
     """The text that `explore` prints: each distinct failure, with its cause and the command that shrinks it."""
-    from usergraph.schema.lenient import printable
+    from usergraph.schema.lenient import escape_controls
 
     played, blame = sum(run.summary["end_reasons"].values()), run.summary["blame"]
     lines = [f"Distinct failures of the bot's in {played} dialogues: {len(findings)}."]
@@ -85,4 +85,4 @@ def _findings_text(run: "Run", findings: "list[Finding]", out: Path) -> str:
     if others := played - run.summary["scored"] + sum(blame.values()) - blame.get("system", 0):
         lines += ["", f"Not scored, or failed by no fault of the bot's: {others}."]
     lines += ["", "These dialogues were chosen to fail, so they do not show how often the bot succeeds."]
-    return printable("\n".join(lines))
+    return escape_controls("\n".join(lines))

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from usergraph.cli.files import write_bytes_whole
+from usergraph.cli.files import write_output_file
 from usergraph.schema.errors import InputError
 
 
@@ -43,7 +43,7 @@ def export(
     """Write a run's dialogues as training data."""
     from usergraph.exports.training_data import Export, check_target
     from usergraph.runs.run import load_results
-    from usergraph.support.console import notice
+    from usergraph.support.console import print_notice
 
     out = out and out.expanduser()
     is_zipped = bool(out and out.suffix.lower() == ".zip")
@@ -59,7 +59,7 @@ def export(
     else:
         pieces = job.convlab(zipped=is_zipped)
     if out:
-        write_bytes_whole(out, pieces)
+        write_output_file(out, pieces)
     else:
         sys.stdout.buffer.writelines(pieces)
-    notice("\n".join([f"Dialogues exported{f' to {out}' if out else ''}: {job.count}.", *job.sentences()]))
+    print_notice("\n".join([f"Dialogues exported{f' to {out}' if out else ''}: {job.count}.", *job.sentences()]))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from usergraph.schema.errors import InputError
-from usergraph.support.files import check_not_input, write_whole
+from usergraph.support.files import check_not_input, write_atomically
 
 
 def check_goal_file(out: Path | None, inputs: Iterable[object], ontology: object, *, may_exist: bool) -> None:
@@ -34,12 +34,12 @@ def write_goal_file(out: Path, text: str, *, fresh: bool) -> None:
             raise InputError(f"{out} exists and holds something else. Add --fresh to overwrite it.")
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}.") from error
-    write_bytes_whole(out, [text.encode()])
+    write_output_file(out, [text.encode()])
 
 
-def write_bytes_whole(out: Path, pieces: Iterable[bytes]) -> None:
+def write_output_file(out: Path, pieces: Iterable[bytes]) -> None:
     """Write the pieces to `out` atomically. Raises `InputError` if the file cannot be written."""
     try:
-        write_whole(out, pieces)
+        write_atomically(out, pieces)
     except OSError as error:
         raise InputError(f"Cannot write {out}: {error.strerror}.") from error

@@ -37,8 +37,8 @@ def goals(
     """Check a file of goals, generate some, or write some from a policy, tools or transcripts."""
     from usergraph.inputs.goal_files import format_goals
     from usergraph.preparation.settings import make_settings
-    from usergraph.schema.lenient import printable
-    from usergraph.support.console import notice
+    from usergraph.schema.lenient import escape_controls
+    from usergraph.support.console import print_notice
     from usergraph.support.secrets import HIDDEN, hide_in_data, without_secrets
 
     is_new = bool(from_ or (environment and not (goals or file)))
@@ -54,14 +54,14 @@ def goals(
     if out is None:
         redacted_goals = hide_in_data([without_secrets(goal) for goal in chosen])
         text = format_goals(redacted_goals, ".json" if as_json else ".yaml", suite)
-        print(printable(text), end="")
+        print(escape_controls(text), end="")
         if HIDDEN in text:
-            notice(f"Secrets are shown as {HIDDEN}. --out FILE writes them as they are.")
+            print_notice(f"Secrets are shown as {HIDDEN}. --out FILE writes them as they are.")
     else:
         write_goal_file(out, format_goals(chosen, out.suffix.lower(), suite), fresh=fresh)
-        notice(f"Wrote {len(chosen)} goals to {out}{'. Read them before you rely on them.' * is_new}")
+        print_notice(f"Wrote {len(chosen)} goals to {out}{'. Read them before you rely on them.' * is_new}")
     if failures:
-        notice("\n".join(failures))
+        print_notice("\n".join(failures))
         raise Exit(3)
 
 
@@ -71,10 +71,10 @@ def _author_goals(paths: list[Path], settings: "Settings") -> "tuple[list[Goal],
     Raises `SetupError` if no goal could be written.
     """
     from usergraph.suites.authoring.job import AuthoringJob
-    from usergraph.support.threads import wait_for
+    from usergraph.support.threads import run_coroutine
 
     job = AuthoringJob(paths, settings)
-    goals, suite = wait_for(job.execute())
+    goals, suite = run_coroutine(job.execute())
     if not goals:
         raise SetupError(next(iter(job.failures), "No goal could be written from that."))
     return goals, suite, job.failures
@@ -85,14 +85,14 @@ def _load_checked_goals(settings: "Settings", *, has_model: bool) -> "tuple[list
 
     With `has_model`, the model writes tasks for the goals that are only prose. Without it, a notice counts them.
     """
-    from usergraph.environments.loading import check_goal, load_toolkit
+    from usergraph.environments.loading import check_goal_in_environment, load_toolkit
     from usergraph.evaluation.verdict.own_checks import load_check
     from usergraph.models.specs import build_model
     from usergraph.preparation.goal_resources import GoalResources, build_source
-    from usergraph.runs.prose import inferred_goals
+    from usergraph.runs.prose import infer_goals
     from usergraph.schema.ontology import Ontology
-    from usergraph.support.console import notice
-    from usergraph.support.threads import wait_for
+    from usergraph.support.console import print_notice
+    from usergraph.support.threads import run_coroutine
 
     ontology, toolkit = settings.ontology, load_toolkit(settings.environment)
     source = build_source(settings.goals, ontology)
@@ -105,15 +105,15 @@ def _load_checked_goals(settings: "Settings", *, has_model: bool) -> "tuple[list
     for goal in chosen:
         load_check(goal)
         if toolkit:
-            check_goal(goal, toolkit)
+            check_goal_in_environment(goal, toolkit)
     failures: dict[str, str] = {}
     if (in_prose := [goal for goal in chosen if not (goal.tasks or goal.script)]) and has_model:
         writer = build_model(settings.model.target, settings.model.options)
         writer.load()
-        written, failures = wait_for(inferred_goals(in_prose, writer, known, is_closed=bool(ontology)))
+        written, failures = run_coroutine(infer_goals(in_prose, writer, known, is_closed=bool(ontology)))
         chosen = [written.get(goal.id, goal) for goal in chosen]
     elif in_prose:
-        notice(
+        print_notice(
             f"{len(in_prose)} of the {len(chosen)} goals are in prose alone. Add --model to have their tasks written."
         )
     # Each goal has the file's expectations by now.

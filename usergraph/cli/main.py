@@ -24,7 +24,7 @@ from usergraph.cli.run import chat, run
 from usergraph.cli.score import score
 from usergraph.cli.shrink import shrink
 from usergraph.cli.strategies import strategies
-from usergraph.cli.streams import lost_output, never_raising
+from usergraph.cli.streams import lost_output_reason, never_raising
 from usergraph.cli.train import train
 from usergraph.schema.errors import InputError, SetupError, UsergraphError
 from usergraph.support.secrets import hide_in_error
@@ -76,11 +76,11 @@ def main() -> None:
         try:
             app()
         except SystemExit:
-            if reason := lost_output(sys.stdout):
+            if reason := lost_output_reason(sys.stdout):
                 raise SetupError(f"Cannot write to standard output: {reason}. Any files were written.") from None
             raise
     except UsergraphError as error:
-        from usergraph.support.console import notice
+        from usergraph.support.console import print_notice
 
-        notice(f"Error: {hide_in_error(str(error))}")
+        print_notice(f"Error: {hide_in_error(str(error))}")
         sys.exit(2 if isinstance(error, InputError) else 3)

@@ -13,10 +13,10 @@ from usergraph.exports.junit import write_junit
 from usergraph.report.files import REPORT, write_report
 from usergraph.runs.run import Run, gaps_in, results_of, with_only_goals
 from usergraph.schema.dialogue import UNFINISHED
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 
 
-def conclude(
+def report_outcome(
     whole: Mapping[str, Run], junit: Path | None, *, as_json: bool, only: Mapping[str, Set[str] | None] | None = None
 ) -> None:
     """Print the runs' figures, write the JUnit file and an experiment's report, and raise `Exit` if a run fell short.
@@ -37,16 +37,16 @@ def conclude(
     if folder := next(iter(runs.values())).path:
         if "" not in runs:
             write_report([results_of(done, name) for name, done in whole.items()], (folder := folder.parent) / REPORT)
-        notice(f"The report is {folder / REPORT}")
+        print_notice(f"The report is {folder / REPORT}")
     for name, done in runs.items():
         for gap in gaps_in(done):
-            notice(f"{name and f'{name}: '}{gap}")
+            print_notice(f"{name and f'{name}: '}{gap}")
     if junit:
         write_junit(runs, junit)
     for status, test in ((3, _incomplete_reason), (1, _below_min_success_reason)):
         found = {name: test(done) for name, done in runs.items()}
         if problems := [f"{name and f'{name}: '}{text}" for name, text in found.items() if text]:
-            notice("\n".join(problems))
+            print_notice("\n".join(problems))
             raise Exit(status)
 
 

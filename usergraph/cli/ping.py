@@ -9,11 +9,11 @@ from typer import Argument, Exit, Option
 
 from usergraph.cli import options
 from usergraph.cli.ping_display import print_ping
-from usergraph.cli.run import with_flags_of_run
+from usergraph.cli.run import signature_with_run_flags
 from usergraph.schema.errors import InputError
 
 if TYPE_CHECKING:
-    from usergraph.environments.instance import Instance
+    from usergraph.environments.instance import EnvironmentInstance
     from usergraph.preparation.settings import Settings
     from usergraph.schema.goal import Goal
     from usergraph.systems.bot import Bot
@@ -55,7 +55,7 @@ def ping(
         raise Exit(3)
 
 
-ping.__signature__ = with_flags_of_run(ping)  # type: ignore[attr-defined]
+ping.__signature__ = signature_with_run_flags(ping)  # type: ignore[attr-defined]
 
 
 def _first_cell_with_same_bot(cells: dict[str, "Settings"], cell: "Settings") -> "Settings":
@@ -71,7 +71,7 @@ def _send_ping(settings: "Settings", message: str, only: str | None) -> dict[str
     An empty `message` stands for the goal's opening, or else "Hello.". `only` is the goal's id. Raises `InputError` for
     `--system human`.
     """
-    from usergraph.support.threads import wait_for
+    from usergraph.support.threads import run_coroutine
     from usergraph.systems.bot import Session
     from usergraph.systems.human import HumanBot
     from usergraph.systems.ping import ping_bot
@@ -86,25 +86,25 @@ def _send_ping(settings: "Settings", message: str, only: str | None) -> dict[str
         session.variables, session.history = goal.variables, [turn.model_dump() for turn in goal.history]
     session.environment = _new_environment(settings, bot, goal)
     bot.load()
-    return wait_for(ping_bot(bot, session, message or (goal and goal.opening) or "Hello."))
+    return run_coroutine(ping_bot(bot, session, message or (goal and goal.opening) or "Hello."))
 
 
-def _new_environment(settings: "Settings", bot: "Bot", goal: "Goal | None") -> "Instance | None":
+def _new_environment(settings: "Settings", bot: "Bot", goal: "Goal | None") -> "EnvironmentInstance | None":
     """A new instance of the environment, as `goal` sets it up, or None if the settings name no environment.
 
     Raises `InputError` if it has tools for the bot, and this bot cannot take them.
     """
-    from usergraph.environments.instance import Instance
-    from usergraph.environments.loading import check_goal, load_toolkit
+    from usergraph.environments.instance import EnvironmentInstance
+    from usergraph.environments.loading import check_goal_in_environment, load_toolkit
     from usergraph.schema.goal import Goal
 
     if not (toolkit := load_toolkit(settings.environment)):
         return None
-    if toolkit.of_bot and not bot.takes_tools:
+    if toolkit.tools_of_bot and not bot.takes_tools:
         raise InputError("--environment: its tools are for openai:NAME or a Python bot. This bot cannot reach them.")
     goal = goal or Goal(description="Say one thing.")
-    check_goal(goal.model_copy(update={"expect": None}), toolkit)
-    return Instance(toolkit, goal)
+    check_goal_in_environment(goal.model_copy(update={"expect": None}), toolkit)
+    return EnvironmentInstance(toolkit, goal)
 
 
 def _prepare_goal(settings: "Settings", bot: "Bot", only: str | None) -> "Goal | None":
@@ -115,11 +115,11 @@ def _prepare_goal(settings: "Settings", bot: "Bot", only: str | None) -> "Goal |
     """
     from usergraph.preparation.goal_resources import GoalResources, build_source
     from usergraph.preparation.settings import DEFAULTS
-    from usergraph.support.validation import suggest
+    from usergraph.support.validation import suggest_name
     from usergraph.systems.bot import Bot
-    from usergraph.systems.hooks import Hooked
+    from usergraph.systems.hooks import HookedBot
 
-    if settings.goals.target == DEFAULTS["goals"] and type(bot).learn in (Bot.learn, Hooked.learn):
+    if settings.goals.target == DEFAULTS["goals"] and type(bot).learn in (Bot.learn, HookedBot.learn):
         return None
     source = build_source(settings.goals, settings.ontology)
     resources, goals = (
@@ -128,5 +128,5 @@ def _prepare_goal(settings: "Settings", bot: "Bot", only: str | None) -> "Goal |
     )
     bot.learn(resources.ontology(goals), resources.database)
     if not (wanted := [goal for goal in goals if only in (None, goal.id)]):
-        raise InputError(f"--only: no goal has the id `{only}`. {suggest(str(only), (goal.id for goal in goals))}")
+        raise InputError(f"--only: no goal has the id `{only}`. {suggest_name(str(only), (goal.id for goal in goals))}")
     return wanted[0]

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from usergraph.schema.lenient import printable
+from usergraph.schema.lenient import escape_controls
 
 _MOST_LINES, _LONGEST_LINE = 60, 2000
 
@@ -17,7 +17,7 @@ def print_ping(report: Mapping[str, Any], cell: str) -> None:
     All that the bot sent is indented, so it cannot be mistaken for a heading.
     """
     parts = [f"{heading}\n{textwrap.indent(text, '  ')}".rstrip() for heading, text in _sections(report)]
-    print(printable("\n\n".join([f"Cell {cell}", *parts] if cell else parts)))
+    print(escape_controls("\n\n".join([f"Cell {cell}", *parts] if cell else parts)))
 
 
 def _sections(report: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -25,8 +25,8 @@ def prompt(
     from usergraph.preparation.prepared_run import prepare
     from usergraph.preparation.settings import make_settings
     from usergraph.schema.dialogue import Turn
-    from usergraph.schema.lenient import printable
-    from usergraph.support.threads import wait_for
+    from usergraph.schema.lenient import escape_controls
+    from usergraph.support.threads import run_coroutine
     from usergraph.systems.bot import Bot
 
     flags = {"strategy": strategy, "model": model, "system": Bot(), "goals": goals, "n": n, "seed": seed}
@@ -37,4 +37,4 @@ def prompt(
     prepared.load_strategy()
     said = history or []
     turns = [Turn(speaker="system" if (len(said) - i) % 2 else "user", text=text) for i, text in enumerate(said)]
-    print(printable(wait_for(first_prompt(prepared.context, prepared.goals[-1], turns))))
+    print(escape_controls(run_coroutine(first_prompt(prepared.context, prepared.goals[-1], turns))))

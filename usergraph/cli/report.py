@@ -37,10 +37,10 @@ def report(
     ] = None,
 ) -> None:
     """Write the HTML report of a run or of a comparison, its dialogues as CSV, or a short summary in Markdown."""
-    from usergraph.report.files import BEGINNING, REPORT, rendered, write_text
-    from usergraph.runs.run import averaged, grouped_results, load_results, run_folder
-    from usergraph.support.console import notice
-    from usergraph.support.files import check_ours
+    from usergraph.report.files import REPORT, REPORT_SIGNATURE, render_runs, write_text
+    from usergraph.runs.run import average_seeds_by_group, grouped_results, load_results, run_folder
+    from usergraph.support.console import print_notice
+    from usergraph.support.files import check_replaceable
 
     folders = [run_folder(path.expanduser()) for path in runs]
     if not (format_ := format_ or (_BY_SUFFIX.get(out.suffix.lower()) if out else Format.HTML)):
@@ -48,11 +48,11 @@ def report(
     if out is None and format_ == Format.HTML:
         out = Path("comparison.html") if runs[1:] else folders[0] / REPORT
     if out:
-        check_ours(out, BEGINNING, "--out")
-    results = averaged(grouped_results(runs)) if format_ == Format.MARKDOWN else load_results(runs)
-    pieces = rendered(results, format_.value, folders)
+        check_replaceable(out, REPORT_SIGNATURE, "--out")
+    results = average_seeds_by_group(grouped_results(runs)) if format_ == Format.MARKDOWN else load_results(runs)
+    pieces = render_runs(results, format_.value, folders)
     if out is None:
         sys.stdout.writelines(pieces)
     else:
         write_text(pieces, out)
-        notice(f"Wrote {out}")
+        print_notice(f"Wrote {out}")

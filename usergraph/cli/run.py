@@ -55,14 +55,14 @@ def run(
     from functools import partial
 
     from usergraph.cli.display import print_dialogue
-    from usergraph.cli.outcome import conclude
+    from usergraph.cli.outcome import report_outcome
     from usergraph.experiments.cells import run_jobs
     from usergraph.experiments.experiment_file import read_cells
     from usergraph.exports.junit import write_junit
-    from usergraph.runs.replay import settings_as_in
+    from usergraph.runs.replay import settings_from_run
     from usergraph.runs.run import load_run
     from usergraph.runs.runner import RunJob
-    from usergraph.support.console import notice
+    from usergraph.support.console import print_notice
 
     flags: dict[str, Any] = {"strategy": strategy, "model": model, "system": system, "goals": goals, "scorer": scorer}
     flags |= {"n": n, "trials": trials, "seed": seed, "concurrency": concurrency, "max_turns": max_turns}
@@ -71,15 +71,17 @@ def run(
     flags |= {"budget_tokens": budget_tokens, "budget_minutes": budget_minutes, "environment": environment}
     flags |= {"langsmith_dataset": langsmith_dataset}
     if only_failed and not experiment:
-        cells = {"": settings_as_in(only_failed, flags, options.parse_set(set_))}
+        cells = {"": settings_from_run(only_failed, flags, options.parse_set(set_))}
     else:
         cells = read_cells(experiment, flags, options.parse_set(set_))
     jobs = {name: RunJob.checked(cell, out / name, fresh, only or None, only_failed) for name, cell in cells.items()}
     if all(job.only == frozenset() for job in jobs.values()):
-        notice(f"None of these goals failed in {only_failed}, so nothing was run.")
+        print_notice(f"None of these goals failed in {only_failed}, so nothing was run.")
         summary = load_run(only_failed or out).summary
         if missing := summary["requested"] - summary["scored"]:
-            notice(f"That is no pass: {missing} of its {summary['requested']} dialogues were not run or not scored.")
+            print_notice(
+                f"That is no pass: {missing} of its {summary['requested']} dialogues were not run or not scored."
+            )
             raise Exit(3)
         if junit:
             write_junit({}, junit)
@@ -87,12 +89,14 @@ def run(
     try:
         runs = run_jobs(jobs, partial(print_dialogue, aside=as_json) if show else None)
     except KeyboardInterrupt:
-        notice(f"\nStopped. The finished dialogues are in {out}; run the same command, without --fresh, to resume.")
+        print_notice(
+            f"\nStopped. The finished dialogues are in {out}; run the same command, without --fresh, to resume."
+        )
         raise Exit(3) from None
-    conclude(runs, junit, as_json=as_json, only={name: job.only for name, job in jobs.items()})
+    report_outcome(runs, junit, as_json=as_json, only={name: job.only for name, job in jobs.items()})
 
 
-def with_flags_of_run(command: Callable[..., None]) -> inspect.Signature:
+def signature_with_run_flags(command: Callable[..., None]) -> inspect.Signature:
     """The signature of `command`, with its `**others` replaced by the rest of `run`'s flags, hidden and optional."""
     *own, _ = inspect.signature(command).parameters.values()
     taken = {"experiment", *(parameter.name for parameter in own)}

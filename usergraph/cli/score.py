@@ -35,10 +35,10 @@ def score(
 ) -> None:
     """Score dialogues that were had elsewhere, or a stored run's again. No bot is needed."""
     from usergraph.cli.display import print_dialogue, print_disagreements
-    from usergraph.cli.outcome import conclude
+    from usergraph.cli.outcome import report_outcome
     from usergraph.preparation.settings import make_settings
     from usergraph.runs.rescoring import Rescoring
-    from usergraph.support.threads import wait_for
+    from usergraph.support.threads import run_coroutine
 
     given = options.parse_set(set_)
     if other := next((key for key in given if not key.lower().startswith(("judge.", "reader."))), None):
@@ -50,9 +50,9 @@ def score(
     job = Rescoring.checked(
         transcripts, goals, against, make_settings(flags | {"concurrency": concurrency, "n": n}, given)
     )
-    done = wait_for(job.execute(out, fresh))
+    done = run_coroutine(job.execute(out, fresh))
     for dialogue in done.dialogues if show else ():
         print_dialogue(dialogue, job.scoring.ontology, aside=as_json)
     if job.earlier_reader:
         print_disagreements(job.earlier_reader, job.scoring.reader.name, job.disagreements, aside=as_json)
-    conclude({"": done}, junit, as_json=as_json)
+    report_outcome({"": done}, junit, as_json=as_json)

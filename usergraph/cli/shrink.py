@@ -28,37 +28,37 @@ def shrink(
     from usergraph.inputs.goal_files import format_goals
     from usergraph.preparation.dotted import dotted_settings
     from usergraph.runs.run import run_folder
-    from usergraph.schema.lenient import printable
+    from usergraph.schema.lenient import escape_controls
     from usergraph.stored.run_folder import read_record
-    from usergraph.suites.failures import fault_in
+    from usergraph.suites.failures import bot_fault
     from usergraph.suites.shrinking.job import ShrinkJob
-    from usergraph.support.console import notice
+    from usergraph.support.console import print_notice
     from usergraph.support.secrets import HIDDEN, hide_in_text
-    from usergraph.support.threads import wait_for
+    from usergraph.support.threads import run_coroutine
 
     stored = dotted_settings(read_record(run_folder(run.expanduser()), with_database=False)["settings"])
     check_goal_file(out, [*stored.values(), system, goals], ontology or stored.get("ontology"), may_exist=fresh)
     flags = {"n": n, "system": system, "goals": goals, "ontology": ontology, "environment": environment}
     job = ShrinkJob(run, goal_id, trial, flags | {"reader": reader, "judge": judge}, options.parse_set(set_))
-    notice(f"This runs up to {job.budget} dialogues (-n), each with the hooks. Any of them may book something.")
+    print_notice(f"This runs up to {job.budget} dialogues (-n), each with the hooks. Any of them may book something.")
     try:
-        shrunk = wait_for(job.execute())
+        shrunk = run_coroutine(job.execute())
     except KeyboardInterrupt:
-        notice("\nStopped. Nothing was written.")
+        print_notice("\nStopped. Nothing was written.")
         raise Exit(3) from None
     goal = shrunk.goal
     text = hide_in_text(format_goals([goal], out.suffix.lower(), job.suite_for(goal)))
     write_goal_file(out, text, fresh=fresh)
     before = sum(turn.speaker == "user" for turn in job.dialogue.turns)
-    lines = [f"{fault_in(job.dialogue)}", *(f"  user: {line}" for line in goal.script)]
+    lines = [f"{bot_fault(job.dialogue)}", *(f"  user: {line}" for line in goal.script)]
     lines += [
         f"From {before} messages to {len(goal.script)}. It failed so in {shrunk.failed} of {shrunk.tried} dialogues."
     ]
-    print(printable(hide_in_text("\n".join(lines))))
+    print(escape_controls(hide_in_text("\n".join(lines))))
     notes = [
         (not shrunk.is_smallest, "The budget ran out, so it may shrink further with a larger -n."),
         (shrunk.failed < shrunk.tried, "The bot varies: run this goal with --trials."),
         (not goal.carry_on, "The script is all that the user says, so a mended bot that asks other things needs more."),
         (HIDDEN in text, f"Fill in what is {HIDDEN}."),
     ]
-    notice(" ".join([f"Wrote {out}.", *(note for applies, note in notes if applies)]))
+    print_notice(" ".join([f"Wrote {out}.", *(note for applies, note in notes if applies)]))

@@ -17,20 +17,20 @@ def strategies(
     """List the strategies with their TELeR-RESPONDeR labels, or draw one's graph."""
     from usergraph.graph.strategy import build_strategy
     from usergraph.preparation.settings import make_settings
-    from usergraph.prompts.taxonomy import label
+    from usergraph.prompts.taxonomy import taxonomy_label
     from usergraph.schema.errors import InputError
-    from usergraph.support.plugins import find, installed
+    from usergraph.support.plugins import find_plugin, installed_plugins
 
     name, given = name or strategy, options.parse_set(set_)
     if given and not name:
         raise InputError("--set needs the name of the strategy that it is for.")
     described: dict[str, dict[str, Any]] = {}
-    for each in [name] if name else sorted(installed("strategies")):
+    for each in [name] if name else sorted(installed_plugins("strategies")):
         built = build_strategy(each, make_settings({}, given).strategy.options)
-        factory = find("strategies", each)
+        factory = find_plugin("strategies", each)
         described[each] = {
             "about": (factory.__doc__ or "").strip().partition("\n")[0] if callable(factory) else "",
-            "taxonomy": label(built.traits.features),
+            "taxonomy": taxonomy_label(built.traits.features),
             "mermaid": built.graph.get_graph(xray=True).draw_mermaid(with_styles=False),
         }
     if as_json:

@@ -34,7 +34,7 @@ def never_raising(stream: TextIO) -> TextIO:
     return io.TextIOWrapper(buffer, stream.encoding, stream.errors, line_buffering=True)
 
 
-def lost_output(stream: TextIO) -> str | None:
+def lost_output_reason(stream: TextIO) -> str | None:
     """Flush a `never_raising` stream and return its write error's message. None if it had none, or a broken pipe."""
     outlet = getattr(getattr(stream, "buffer", None), "raw", None)
     if not isinstance(outlet, ErrorRecordingFile):

@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from usergraph.schema.errors import InputError
 
 
-class Part(StrEnum):
+class TrainablePart(StrEnum):
     """The parts for which an adapter can be trained."""
 
     USER = "user"
@@ -24,7 +24,7 @@ _DATA = (
 
 
 def train(
-    what: Annotated[Part, Argument(case_sensitive=False, help="The part that will load the adapter.")],
+    what: Annotated[TrainablePart, Argument(case_sensitive=False, help="The part that will load the adapter.")],
     data: Annotated[Path, Argument(help=_DATA)],
     out: Annotated[Path, Option(metavar="DIR", help="The adapter's folder. The same command resumes there.")],
     model: Annotated[str | None, Option(metavar="M", help="local or hf:REPO_OR_FOLDER, to tune another model.")] = None,
@@ -39,18 +39,18 @@ def train(
             raise InputError(f"{flag} should be above 0 and at most 10,000, not {value:g}.")
     if not data.exists():
         raise InputError(f"{data} does not exist.")
-    from usergraph.support.console import notice
+    from usergraph.support.console import print_notice
     from usergraph.training.folder import AdapterFolder
     from usergraph.training.loop import TrainingJob
 
     job = TrainingJob(AdapterFolder(out, fresh=fresh), _model_repo(model), epochs, minutes, seed)
     try:
-        if what is Part.USER:
+        if what is TrainablePart.USER:
             from usergraph.training.user import train_user
 
             train_user(data, job)
             flags = f"--model {model or 'local'} --set model.adapter={out}"
-        elif what is Part.READER:
+        elif what is TrainablePart.READER:
             from usergraph.training.reader.from_run import train_reader
 
             train_reader(data, job)
@@ -61,9 +61,9 @@ def train(
             train_blackboard(data, job)
             flags = f"--system blackboard --set system.adapter={out}"
     except KeyboardInterrupt:
-        notice("\nStopped. Run the same command, without --fresh, to resume.")
+        print_notice("\nStopped. Run the same command, without --fresh, to resume.")
         raise Exit(3) from None
-    notice(f"Use it with: {flags}")
+    print_notice(f"Use it with: {flags}")
 
 
 def _model_repo(model: str | None) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from usergraph.files.documents import read_text
 from usergraph.schema.errors import InputError
 
-Rows = Iterator[tuple[int, list[str]]]
+NumberedRows = Iterator[tuple[int, list[str]]]
 
 # The order of the flags that end a line of `u.item`, after one for "unknown".
 _GENRES = (
@@ -18,7 +18,7 @@ _FIRST_GENRE = 6
 _FIRST_LINES = {"::": r"\d+::", "\t": r"\d+\t\d+\t[\d.]+\t\d+\s*$", "|": r"\d+\|.*(?:\|[01]){19}\s*$"}
 
 
-def separator_of(path: Path) -> str | None:
+def movielens_separator(path: Path) -> str | None:
     """The field separator of a headerless MovieLens file, by its first line. None for any other or unreadable file."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
@@ -28,7 +28,7 @@ def separator_of(path: Path) -> str | None:
     return next((separator for separator, line in _FIRST_LINES.items() if re.match(line, first)), None)
 
 
-def item_rows(path: Path, separator: str) -> Rows:
+def item_rows(path: Path, separator: str) -> NumberedRows:
     """The line number and `[id, title, genres]` of each film in a MovieLens file. Genres are joined by `|`."""
     if separator != "|":
         return _split_lines(path, separator, 3, "an id, a title and genres")
@@ -39,7 +39,7 @@ def item_rows(path: Path, separator: str) -> Rows:
     return ((number, [*fields[:2], _genres(fields)]) for number, fields in rows if fields[1] != "unknown")
 
 
-def rating_rows(path: Path, separator: str) -> Rows:
+def rating_rows(path: Path, separator: str) -> NumberedRows:
     """The line number and `[user, item, rating]` of each rating in a MovieLens file."""
     return (
         (number, fields[:3])
@@ -52,7 +52,7 @@ def _genres(fields: list[str]) -> str:
     return "|".join(genre for genre, flag in zip(_GENRES, fields[_FIRST_GENRE:], strict=True) if flag == "1")
 
 
-def _split_lines(path: Path, separator: str, width: int, described: str) -> Rows:
+def _split_lines(path: Path, separator: str, width: int, described: str) -> NumberedRows:
     """The number and the fields of each non-empty line. Raises `InputError` if one has not exactly `width` fields."""
     for number, line in enumerate(read_text(path, fallback="latin-1").split("\n"), start=1):
         fields = [field.strip() for field in line.split(separator)]

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from usergraph.corpora.multiwoz_text import as_described, named_taxi_end
+from usergraph.corpora.multiwoz_text import align_with_description, named_taxi_end
 from usergraph.schema.goal import Goal
 from usergraph.support.detokenise import detokenise
-from usergraph.transcripts.transcript import Transcript, alternating
+from usergraph.transcripts.transcript import Transcript, alternating_turns
 
 DATABASE_SLOTS = {"pricerange": "price range", "leaveAt": "leave at", "arriveBy": "arrive by", "trainID": "train id"}
 
 
-def read_original(dialogues: Mapping[str, Any]) -> Iterator[Transcript]:
+def read_original_multiwoz(dialogues: Mapping[str, Any]) -> Iterator[Transcript]:
     """A transcript, with its goal and detokenised text, for each dialogue in MultiWOZ's original format."""
     for name, dialogue in dialogues.items():
         goal = dialogue["goal"]
@@ -30,10 +30,10 @@ def read_original(dialogues: Mapping[str, Any]) -> Iterator[Transcript]:
             for domain in sorted(domains, key=lambda domain: (domain == "taxi", description.find(domain)))
         ]
         texts = [detokenise(turn["text"]) for turn in dialogue["log"]]
-        yield Transcript(_build_goal(name, description, tasks), alternating(texts))
+        yield Transcript(_build_goal(name, description, tasks), alternating_turns(texts))
 
 
-def read_unified(dialogues: list[dict[str, Any]], split: str) -> Iterator[Transcript]:
+def read_unified_multiwoz(dialogues: list[dict[str, Any]], split: str) -> Iterator[Transcript]:
     """A transcript for each dialogue of `split` in ConvLab's unified format, or for all if none is in `split`."""
     for dialogue in [dialogue for dialogue in dialogues if dialogue.get("data_split") == split] or dialogues:
         informs, requests = dialogue["goal"]["inform"], dialogue["goal"]["request"]
@@ -53,10 +53,10 @@ def read_unified(dialogues: list[dict[str, Any]], split: str) -> Iterator[Transc
             dialogue.get("original_id", dialogue["dialogue_id"]), _strip_markup(dialogue["goal"]["description"]), tasks
         )
         first = dialogue["turns"][0]["speaker"] if dialogue["turns"] else "user"
-        yield Transcript(goal, alternating([turn["utterance"] for turn in dialogue["turns"]], first))
+        yield Transcript(goal, alternating_turns([turn["utterance"] for turn in dialogue["turns"]], first))
 
 
-def taxi_ends(earlier: list[dict[str, Any]], given: Mapping[str, Any]) -> dict[str, Any]:
+def implied_taxi_ends(earlier: list[dict[str, Any]], given: Mapping[str, Any]) -> dict[str, Any]:
     """References to the places of `earlier` tasks, for the ends of a taxi ride that are not in `given`.
 
     The destination is the last attraction, hotel or restaurant, and the departure is the one before it.
@@ -109,11 +109,11 @@ def _build_goal(name: str, description: str, tasks: list[dict[str, Any]]) -> Goa
 
     The ends of a taxi ride that the text leaves out are the places visited before it.
     """
-    tasks = sorted(as_described(tasks, description), key=lambda task: task["domain"] == "taxi")
+    tasks = sorted(align_with_description(tasks, description), key=lambda task: task["domain"] == "taxi")
     if tasks and tasks[-1]["domain"] == "taxi":
         end, place = named_taxi_end(description) or ("", "")
         route = sorted(tasks[:-1], key=lambda task: (task["domain"] == place) == (end == "destination"))
-        tasks[-1]["constraints"] |= taxi_ends(route, tasks[-1]["constraints"])
+        tasks[-1]["constraints"] |= implied_taxi_ends(route, tasks[-1]["constraints"])
     return Goal.model_validate({"id": name.removesuffix(".json"), "description": description, "tasks": tasks})
 
 

@@ -24,7 +24,7 @@ _AMENITIES = {"internet": "(?:internet|wifi)", "parking": "parking"}
 _TAXI_ENDS = {"departure": r"leave the (\w+) by", "destination": r"arrives the (\w+) by"}
 
 
-def as_described(tasks: list[dict[str, Any]], description: str) -> list[dict[str, Any]]:
+def align_with_description(tasks: list[dict[str, Any]], description: str) -> list[dict[str, Any]]:
     """The tasks in the order of `description`, each with the choices and fallbacks that its passage has."""
     passages = _passages(description.lower())
     described = [

@@ -7,7 +7,7 @@ from typing import Any
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
-from usergraph.transcripts.transcript import Transcript, alternating
+from usergraph.transcripts.transcript import Transcript, alternating_turns
 
 _YES_OR_NO = {"True": "yes", "False": "no"}
 
@@ -16,12 +16,12 @@ def sgd_ontology(services: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     """The plain data of an `Ontology` for SGD's services. Those of one kind (Hotels_1, Hotels_4) are one domain."""
     domains: dict[str, Any] = {}
     for service in services:
-        domain = domains.setdefault(domain_of(service["service_name"]), {"slots": {}, "booking": [], "intents": {}})
+        domain = domains.setdefault(sgd_domain(service["service_name"]), {"slots": {}, "booking": [], "intents": {}})
         for intent in service["intents"]:
-            required, optional = (list(map(in_words, intent[key])) for key in ("required_slots", "optional_slots"))
+            required, optional = (list(map(name_in_words, intent[key])) for key in ("required_slots", "optional_slots"))
             # Where two services have the intent, it requires what both do.
-            known = domain["intents"].get(in_words(intent["name"]), {"required": required, "optional": []})
-            domain["intents"][in_words(intent["name"])] = {
+            known = domain["intents"].get(name_in_words(intent["name"]), {"required": required, "optional": []})
+            domain["intents"][name_in_words(intent["name"])] = {
                 "required": [slot for slot in required if slot in known["required"]],
                 "optional": list(dict.fromkeys([*known["required"], *known["optional"], *required, *optional])),
                 "transaction": intent["is_transactional"],
@@ -29,10 +29,10 @@ def sgd_ontology(services: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         taken = {slot: i for i in service["intents"] for slot in (*i["required_slots"], *i["optional_slots"])}
         searched = {s for i in service["intents"] if not i["is_transactional"] for s in i["required_slots"]}
         domain["booking"] += [
-            in_words(s) for s, intent in taken.items() if intent["is_transactional"] and s not in searched
+            name_in_words(s) for s, intent in taken.items() if intent["is_transactional"] and s not in searched
         ]
         for slot in service["slots"]:
-            known = domain["slots"].setdefault(in_words(slot["name"]), {"values": [], "informable": False})
+            known = domain["slots"].setdefault(name_in_words(slot["name"]), {"values": [], "informable": False})
             known["values"] += [_YES_OR_NO.get(value, value) for value in slot["possible_values"]]
             known["informable"] |= slot["name"] in taken
     return {"domains": domains}
@@ -43,7 +43,7 @@ def read_sgd(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
     for dialogue in dialogues:
         goal = Goal.model_validate({"id": dialogue["dialogue_id"], "tasks": _derive_tasks(dialogue["turns"])})
         texts = [turn["utterance"] for turn in dialogue["turns"]]
-        yield Transcript(goal, alternating(texts, dialogue["turns"][0]["speaker"]))
+        yield Transcript(goal, alternating_turns(texts, dialogue["turns"][0]["speaker"]))
 
 
 def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
@@ -57,24 +57,28 @@ def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
         for turn in dialogue["turns"]:
             acts, details, calls = [], None, []
             for frame in turn["frames"]:
-                domain = domain_of(frame["service"])
+                domain = sgd_domain(frame["service"])
                 acts += [
-                    Act(act["act"].lower(), domain, in_words(act["slot"]), _YES_OR_NO.get(value, value))
+                    Act(act["act"].lower(), domain, name_in_words(act["slot"]), _YES_OR_NO.get(value, value))
                     for act in frame["actions"]
                     for value in act["values"] or [""]
                 ]
                 if "state" in frame:
                     held = frame["state"]["slot_values"]
-                    state = state | {domain: {in_words(s): [_YES_OR_NO.get(v, v) for v in held[s]] for s in held}}
+                    state = state | {domain: {name_in_words(s): [_YES_OR_NO.get(v, v) for v in held[s]] for s in held}}
                     intent, asked = frame["state"]["active_intent"], frame["state"]["requested_slots"]
-                    details = {"intent": in_words(intent), "requested": list(map(in_words, asked))}
+                    details = {"intent": name_in_words(intent), "requested": list(map(name_in_words, asked))}
                 if call := frame.get("service_call"):
                     spelt = state.get(domain, {})
-                    given = {in_words(slot): _YES_OR_NO.get(value, value) for slot, value in call["parameters"].items()}
+                    given = {
+                        name_in_words(slot): _YES_OR_NO.get(value, value) for slot, value in call["parameters"].items()
+                    }
                     arguments = {slot: [value, *spelt.get(slot, [])] for slot, value in given.items()}
                     rows = frame.get("service_results", [])
-                    result = [{in_words(s): _YES_OR_NO.get(value, value) for s, value in row.items()} for row in rows]
-                    name = in_words(call["method"])
+                    result = [
+                        {name_in_words(s): _YES_OR_NO.get(value, value) for s, value in row.items()} for row in rows
+                    ]
+                    name = name_in_words(call["method"])
                     calls.append({"name": name, "domain": domain, "arguments": arguments, "result": result})
             is_user = turn["speaker"] == "USER"
             said = {"speaker": "user" if is_user else "system", "text": turn["utterance"], "acts": acts}
@@ -90,8 +94,8 @@ def _derive_tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     tasks: list[dict[str, Any]] = []
     for turn in turns:
         for frame in turn["frames"]:
-            domain, acts = domain_of(frame["service"]), frame["actions"]
-            intent = in_words(frame.get("state", {}).get("active_intent", "NONE"))
+            domain, acts = sgd_domain(frame["service"]), frame["actions"]
+            intent = name_in_words(frame.get("state", {}).get("active_intent", "NONE"))
             task = next((task for task in reversed(tasks) if task["domain"] == domain), None)
             is_declined = any(act["act"] == "NEGATE_INTENT" for act in acts)
             if turn["speaker"] == "USER" and intent != "none" and not is_declined:
@@ -107,7 +111,7 @@ def _derive_tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
 def _record_frame(task: dict[str, Any], speaker: str, frame: Mapping[str, Any]) -> None:
     """Add a frame's acts to `task`, in place: values given, slots requested, confirmations, counter-offers, success."""
     for act in frame["actions"]:
-        slot, value = in_words(act["slot"]), next((_YES_OR_NO.get(value, value) for value in act["values"]), "")
+        slot, value = name_in_words(act["slot"]), next((_YES_OR_NO.get(value, value) for value in act["values"]), "")
         if speaker == "USER" and act["act"] == "INFORM":
             task["said"][slot] = value
         elif speaker == "USER" and act["act"] == "REQUEST":
@@ -141,12 +145,12 @@ def _task_from_notes(noted: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def domain_of(service: str) -> str:
+def sgd_domain(service: str) -> str:
     """The domain of an SGD service, in the singular: `RentalCars_1` gives `rental car`."""
-    name = in_words(service.partition("_")[0])
+    name = name_in_words(service.partition("_")[0])
     return re.sub(r"(?<=us)es$|(?<!s)s$", "", name)
 
 
-def in_words(name: str) -> str:
+def name_in_words(name: str) -> str:
     """A CamelCase or snake_case name as words in lower case: `FindBus` gives `find bus`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()

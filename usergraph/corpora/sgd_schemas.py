@@ -7,7 +7,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError, model_validator
 from usergraph.corpora.sgd import sgd_ontology
 from usergraph.schema.errors import InputError
 from usergraph.schema.lenient import Text
-from usergraph.support.validation import explain, suggest
+from usergraph.support.validation import explain_validation_error, suggest_name
 
 _MULTIWOZ_NAMES = {
     **{"pricerange": "price range", "entrancefee": "entrance fee", "openhours": "open hours"},
@@ -51,14 +51,14 @@ class _Service(BaseModel):
         names = [slot.name for slot in self.slots]
         for intent in self.intents:
             if wrong := next((s for s in (*intent.required_slots, *intent.optional_slots) if s not in names), None):
-                raise ValueError(f"`{intent.name}` takes `{wrong}`, which is not a slot. {suggest(wrong, names)}")
+                raise ValueError(f"`{intent.name}` takes `{wrong}`, which is not a slot. {suggest_name(wrong, names)}")
         return self
 
 
 _SERVICES = TypeAdapter(list[_Service])
 
 
-def is_schema(data: Any) -> bool:
+def is_sgd_schema(data: Any) -> bool:
     """Whether `data` is meant as an SGD schema, valid or not: a list in which some record has a service's key."""
     return isinstance(data, list) and any(isinstance(s, dict) and s.keys() & _Service.model_fields.keys() for s in data)
 
@@ -68,7 +68,9 @@ def schema_ontology(data: Any, where: str) -> dict[str, Any]:
     try:
         services = _SERVICES.validate_python(data)
     except ValidationError as error:
-        raise InputError(f"{where} is not a schema in SGD's format: {explain(error, (), 'services')}") from error
+        raise InputError(
+            f"{where} is not a schema in SGD's format: {explain_validation_error(error, (), 'services')}"
+        ) from error
     if all(slot.name.startswith(f"{service.service_name}-") for service in services for slot in service.slots):
         return {"domains": {service.service_name: _multiwoz_domain(service) for service in services}}
     return sgd_ontology(_SERVICES.dump_python(services))

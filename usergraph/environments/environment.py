@@ -56,10 +56,10 @@ class Toolkit:
 
     def __init__(self, environment: Environment) -> None:
         self._state = environment._state
-        self.of_bot, self.of_user, others = (
+        self.tools_of_bot, self.tools_of_user, others = (
             {tool.name: tool for tool in map(Tool, functions)} for functions in environment._functions
         )
-        self.every = self.of_bot | self.of_user | others
+        self.all_functions = self.tools_of_bot | self.tools_of_user | others
 
     def new_state(self) -> dict[str, Any]:
         """A deep copy of the starting state, which shares nothing with any other."""

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from usergraph.environments.environment import Toolkit
-from usergraph.environments.states import Path, differences, merge, snapshot, spelt_out
+from usergraph.environments.states import Path, differences, expand_dotted_keys, merge, snapshot
 from usergraph.environments.tools import Tool
 from usergraph.schema.dialogue import Speaker
 from usergraph.schema.errors import SetupError
@@ -16,7 +16,7 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.scenario import Scenario
 from usergraph.schema.storable import storable
 from usergraph.support.secrets import describe_error
-from usergraph.transcripts.tool_calls import returned
+from usergraph.transcripts.tool_calls import result_fields
 
 _MOST_CHANGES_STORED = 20
 
@@ -31,7 +31,7 @@ class LoggedCall:
     paths: list[Path]
 
 
-class Instance:
+class EnvironmentInstance:
     """One dialogue's state in an environment, with the `log` of its tool calls. `turn` is the current turn's number."""
 
     def __init__(self, toolkit: Toolkit, goal: Goal) -> None:
@@ -40,7 +40,7 @@ class Instance:
         self.turn, self.log, self._lock = 0, list[LoggedCall](), threading.Lock()
         try:
             self.state = toolkit.new_state()
-            merge(self.state, spelt_out(self._scenario.state, snapshot(self.state)))
+            merge(self.state, expand_dotted_keys(self._scenario.state, snapshot(self.state)))
             for call in self._scenario.calls:
                 self.run(call.name, call.arguments)
             self.start = self._latest = snapshot(self.state)
@@ -50,18 +50,18 @@ class Instance:
     def tools_of(self, speaker: Speaker) -> Mapping[str, Tool]:
         """The tools that the bot or the user has in this dialogue."""
         if speaker == "system":
-            return self.toolkit.of_bot
+            return self.toolkit.tools_of_bot
         allowed = self._scenario.user_tools
-        return {name: tool for name, tool in self.toolkit.of_user.items() if allowed is None or name in allowed}
+        return {name: tool for name, tool in self.toolkit.tools_of_user.items() if allowed is None or name in allowed}
 
     def run(self, name: str, arguments: Any) -> Any:
         """Call any of the environment's functions on the state, for a goal, and return its result.
 
         Nothing is logged, and no canned result is used. Raises `SetupError` if there is no such function.
         """
-        if name not in self.toolkit.every:
+        if name not in self.toolkit.all_functions:
             raise SetupError(f"The environment has no function `{name}`.")
-        return self.toolkit.every[name](self.state, arguments)
+        return self.toolkit.all_functions[name](self.state, arguments)
 
     def call(self, speaker: Speaker, name: str, arguments: Any) -> dict[str, Any]:
         """Run the bot's or the user's tool, log the call and its changes, and return `{result}` or `{error}`.
@@ -73,7 +73,7 @@ class Instance:
             self._latest = snapshot(self.state)
             changes = {path: value for path, _, value in differences(before, self._latest)}
             stored = {"name": name, "arguments": snapshot(arguments)} | outcome
-            stored |= returned(outcome["result"]) if "result" in outcome else {}
+            stored |= result_fields(outcome["result"]) if "result" in outcome else {}
             stored["changes"] = {".".join(path): changes[path] for path in islice(changes, _MOST_CHANGES_STORED)}
             self.log.append(LoggedCall(speaker, self.turn, stored, list(changes)))
         return outcome
@@ -97,5 +97,5 @@ class Instance:
         return {"canned": True} | ({"error": stub.error} if stub.error else {"result": stub.result})
 
 
-current_instance: ContextVar[Instance | None] = ContextVar("current_instance", default=None)
+current_instance: ContextVar[EnvironmentInstance | None] = ContextVar("current_instance", default=None)
 """The instance of the dialogue whose bot is replying."""

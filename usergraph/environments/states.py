@@ -22,7 +22,7 @@ def snapshot(value: Any) -> Any:
         return plain(storable(value))
 
 
-def spelt_out(wanted: Any, state: Any) -> Any:
+def expand_dotted_keys(wanted: Any, state: Any) -> Any:
     """`wanted`, with each dotted key such as `orders.W1.status` as nested keys.
 
     A key is split only if `state` lacks that very key, and has a mapping under its first part.
@@ -34,7 +34,7 @@ def spelt_out(wanted: Any, state: Any) -> Any:
         first, _, rest = key.partition(".")
         if rest and key not in known and isinstance(known.get(first), Mapping):
             key, value = first, {rest: value}
-        merge(nested, {key: spelt_out(value, known.get(key))})
+        merge(nested, {key: expand_dotted_keys(value, known.get(key))})
     return nested
 
 

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, ValidationError, create_model
 
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import describe_error
-from usergraph.support.validation import explain
+from usergraph.support.validation import explain_validation_error
 
 _ARGUMENTS_CONFIG = ConfigDict(extra="forbid", coerce_numbers_to_str=True, protected_namespaces=())
 
@@ -45,7 +45,7 @@ class Tool:
         try:
             return dict(self._arguments.model_validate(arguments))
         except ValidationError as error:
-            raise ArgumentError(explain(error, self._arguments.model_fields)) from error
+            raise ArgumentError(explain_validation_error(error, self._arguments.model_fields)) from error
 
     def __call__(self, state: dict[str, Any], arguments: Any) -> Any:
         """The function's result on `state`, once the arguments are validated. `ArgumentError` if they do not fit."""

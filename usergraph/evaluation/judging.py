@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from usergraph.evaluation.blame.slips import changes_of_role, leaks, recitals, wrong_values
-from usergraph.evaluation.blame.stalls import open_question, stall
+from usergraph.evaluation.blame.slips import leak_slips, recital_slips, role_change_slips, wrong_value_slips
+from usergraph.evaluation.blame.stalls import blame_open_question, blame_stall
 from usergraph.evaluation.blame.tasks import BlameTracer
-from usergraph.evaluation.blame.unmet import blame_failed_checks, omission, withheld
+from usergraph.evaluation.blame.unmet import blame_failed_checks, blame_omission, blame_unsaid_arguments
 from usergraph.evaluation.verdict.calls import call_checks, user_call_checks
-from usergraph.evaluation.verdict.completion import unread_language
+from usergraph.evaluation.verdict.completion import unknown_language_reason
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.expected import outcome_checks, word_checks
 from usergraph.evaluation.verdict.hidden import earlier_leaks, with_stored_secret_checks
 from usergraph.evaluation.verdict.ledger import ledgers_of, reading_of
 from usergraph.evaluation.verdict.policy import backing_checks, order_checks
-from usergraph.evaluation.verdict.tasks import checks_of
+from usergraph.evaluation.verdict.tasks import checks_of_task
 from usergraph.evaluation.verdict.undone import idle_checks, is_to_stay_undone, undone_checks
 from usergraph.reading.particulars import inference_gap
 from usergraph.schema.database import Database
@@ -26,7 +26,7 @@ from usergraph.values.mentions import with_values
 NO_CHECK = "No check applies: give the goal `tasks`, or more under `expect`."
 
 
-def judged(
+def judge_dialogue(
     dialogue: Dialogue,
     ontology: Ontology,
     database: Database,
@@ -63,7 +63,7 @@ def judged(
     slips, blame = _slips_and_blame(
         seen, tasks, *([c for c in each if c.passed is False] for each in (of_tasks, expected))
     )
-    slips += [*recitals(seen, ontology), *leaks(seen)]
+    slips += [*recital_slips(seen, ontology), *leak_slips(seen)]
     checks = [*of_tasks, *expected]
     if dialogue.goal.inferred and tasks and not blame and (gap := inference_gap(dialogue.goal)):
         reason = (
@@ -73,7 +73,7 @@ def judged(
     if excuse := _set_up_excuse(seen, blame) or _late_change_excuse(tasks, blame):
         checks, blame = [excuse, *(check for check in checks if check != excuse)], None
     undecided = [check.reason for check in checks if check.passed is None]
-    is_unchecked = all(check.kind == "set_up" for check in checks) or not (of_tasks or expect.shows_service)
+    is_unchecked = all(check.kind == "set_up" for check in checks) or not (of_tasks or expect.can_show_success)
     undecided += [NO_CHECK] if is_unchecked else []
     success = False if blame else None if undecided else True
     distinct = {(slip.turn or 0, slip.reason): slip for slip in slips}
@@ -110,7 +110,7 @@ def _late_change_excuse(tasks: Sequence[TaskEvidence], blame: Blame | None) -> C
         done = evidence.claims.first_done
         for slot, first in evidence.task.changed_from.items() if done else ():
             said = [entry for entry in evidence.ledger.values("user", slot) if done and entry.turn < done.turn]
-            if said and evidence.is_value(said[-1], first):
+            if said and evidence.is_wanted_value(said[-1], first):
                 reason = f"It was done before the customer could change the {slot}. Leave `changed_from` out."
                 return Check(task=evidence.ledger.index, kind="constraint", slot=slot, passed=None, reason=reason)
     return None
@@ -118,8 +118,8 @@ def _late_change_excuse(tasks: Sequence[TaskEvidence], blame: Blame | None) -> C
 
 def _task_checks(evidence: TaskEvidence, dialogue: Dialogue) -> list[Check]:
     """A task's checks. If a turn's language is unknown, only the calls or the goal's `check` can decide any."""
-    if not (unread := unread_language(dialogue)):
-        return list(checks_of(evidence))
+    if not (unread := unknown_language_reason(dialogue)):
+        return list(checks_of_task(evidence))
     index, has_slots = evidence.ledger.index, evidence.task.values() or evidence.task.requests or not evidence.is_errand
     done = list(evidence.completion.checks(index, "booking")) if evidence.is_errand else []
     return [*done, *([Check(task=index, kind="constraint", passed=None, reason=unread)] if has_slots else [])]
@@ -134,18 +134,18 @@ def _slips_and_blame(
     to blame.
     """
     acts = [reading_of(turn).acts() for turn in dialogue.turns]
-    flips = list(changes_of_role(dialogue))
+    flips = list(role_change_slips(dialogue))
     slips = list(flips)
-    causes = list(open_question(dialogue, acts)) if of_tasks else []
+    causes = list(blame_open_question(dialogue, acts)) if of_tasks else []
     for index, evidence in enumerate(tasks):
-        wrong = [] if unread_language(dialogue) else list(wrong_values(evidence))
+        wrong = [] if unknown_language_reason(dialogue) else list(wrong_value_slips(evidence))
         if failed := [check for check in of_tasks if check.task == index]:
             turns = [entry.turn for entry in evidence.ledger.entries] or [0, len(dialogue.turns)]
             causes += [flip for flip in flips if turns[0] <= (flip.turn or 0) <= turns[-1] + 1]
             causes += [*wrong, *BlameTracer(evidence, tasks[index + 1 :], dialogue).causes(failed)]
         slips += wrong
     if any(check.kind not in ("never_says", "forbidden_tool", "order") for check in unmet):
-        causes += [*slips, *([] if tasks else withheld(dialogue, unmet))]
+        causes += [*slips, *([] if tasks else blame_unsaid_arguments(dialogue, unmet))]
     causes += blame_failed_checks(unmet, dialogue)
     blame = None
     if dialogue.end_reason == "system_error":
@@ -154,9 +154,9 @@ def _slips_and_blame(
     elif causes:
         blame = min(causes, key=lambda cause: -1 if cause.turn is None else cause.turn)
     elif of_tasks:
-        blame = stall(dialogue, acts)
+        blame = blame_stall(dialogue, acts)
     elif unmet:
-        blame = omission(dialogue, acts, unmet[0], was_asked=bool(tasks) and all(map(_was_asked_for, tasks)))
+        blame = blame_omission(dialogue, acts, unmet[0], was_asked=bool(tasks) and all(map(_was_asked_for, tasks)))
     return [*slips, *(cause for cause in [*causes, blame] if cause and cause.party == "simulator")], blame
 
 

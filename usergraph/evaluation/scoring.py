@@ -7,14 +7,14 @@ from typing import Any
 from pydantic import JsonValue, TypeAdapter
 
 from usergraph.environments.environment import Toolkit
-from usergraph.environments.instance import Instance
-from usergraph.evaluation.judging import judged
+from usergraph.environments.instance import EnvironmentInstance
+from usergraph.evaluation.judging import judge_dialogue
 from usergraph.evaluation.scorer import Scorer
 from usergraph.evaluation.verdict.criteria import criterion_check
 from usergraph.evaluation.verdict.expected import word_checks
-from usergraph.evaluation.verdict.own_checks import own_check
+from usergraph.evaluation.verdict.own_checks import run_own_check
 from usergraph.evaluation.verdict.set_up import environment_checks
-from usergraph.evaluation.verdict.state import expected_keys
+from usergraph.evaluation.verdict.state import expected_state_keys
 from usergraph.models.model import Model
 from usergraph.reading.reader import Reader, with_readings
 from usergraph.schema.act import Act
@@ -24,7 +24,7 @@ from usergraph.schema.expect import Expect
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.secrets import describe_error, hide_in_options, hide_in_text, redacted
-from usergraph.support.threads import in_own_thread, in_turn
+from usergraph.support.threads import run_in_thread, run_serially
 from usergraph.values.index import as_table, indexed
 from usergraph.values.mentions import spotter_for
 
@@ -65,7 +65,7 @@ class Scoring:
         return bool(self.scorers or self.toolkit or (goal.expect and goal.expect.check))
 
     async def __call__(
-        self, dialogue: Dialogue, session: Mapping[str, Any] | None = None, instance: Instance | None = None
+        self, dialogue: Dialogue, session: Mapping[str, Any] | None = None, instance: EnvironmentInstance | None = None
     ) -> Dialogue:
         """The dialogue with its readings, verdict and scores, and with its secrets hidden after the checks.
 
@@ -76,8 +76,8 @@ class Scoring:
             return redacted(dialogue)
         hide_in_options(dialogue.goal.variables, keeps_ordinary=True)
         answers = await self._external_checks(dialogue, session)
-        if dialogue.goal.environment or expected_keys(dialogue.goal):
-            answers += await in_own_thread(lambda: environment_checks(dialogue, instance, self.toolkit))
+        if dialogue.goal.environment or expected_state_keys(dialogue.goal):
+            answers += await run_in_thread(lambda: environment_checks(dialogue, instance, self.toolkit))
         try:
             turns = await with_readings(dialogue.turns, dialogue.goal, self.ontology, self.reader)
         except Exception as error:
@@ -93,7 +93,7 @@ class Scoring:
 
         # A thread costs more than a short dialogue's verdict, and a scorer may block for any time.
         is_quick = not (self.scorers or self.read_acts) and sum(len(turn.text) for turn in turns) < _LONGEST_ON_THE_LOOP
-        return score() if is_quick else await in_turn(score)
+        return score() if is_quick else await run_serially(score)
 
     def _with_verdict_and_scores(self, dialogue: Dialogue, answers: list[Check], *, is_stored: bool) -> Dialogue:
         """The dialogue with its verdict, acts and scores. If a step raises, it is unscored, and names that step."""
@@ -102,7 +102,7 @@ class Scoring:
             # The stored check stands where the user's ratings are no longer at hand.
             own = [s.recommendation(dialogue) for s in self.scorers.values() if hasattr(s, "recommendation")]
             own = own or [check for check in dialogue.checks if check.kind == "recommendation"]
-            dialogue = judged(dialogue, self.ontology, self.database, [*answers, *own], is_stored=is_stored)
+            dialogue = judge_dialogue(dialogue, self.ontology, self.database, [*answers, *own], is_stored=is_stored)
             step = "Reading the acts"
             if read := self.read_acts and self.read_acts(dialogue.turns):
                 pairs = zip(dialogue.turns, read, strict=True)
@@ -125,7 +125,7 @@ class Scoring:
         answers = []
         if expect.check:
             answers.append(
-                stored.get(("check", expect.check)) or await own_check(dialogue, expect.check, session or {})
+                stored.get(("check", expect.check)) or await run_own_check(dialogue, expect.check, session or {})
             )
         for criterion in expect.criteria if dialogue.end_reason != "system_error" else ():
             earlier = stored.get(("criterion", hide_in_text(criterion)))
@@ -145,7 +145,7 @@ def expects_calls(goal: Goal) -> bool:
     """Whether the goal has a check that needs the bot's tool calls, which those of the state do too."""
     expect = goal.expect or Expect()
     of_calls = (expect.tool_calls, expect.forbidden_tools, expect.order, expect.backed)
-    return any(of_calls) or expect.allowed_tools is not None or bool(expected_keys(goal))
+    return any(of_calls) or expect.allowed_tools is not None or bool(expected_state_keys(goal))
 
 
 def with_calls_reported(dialogue: Dialogue) -> Dialogue:

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from usergraph.experiments.experiment_file import read_cells
-from usergraph.report.files import BEGINNING, REPORT, write_report
+from usergraph.report.files import REPORT, REPORT_SIGNATURE, write_report
 from usergraph.runs.api import Flags
 from usergraph.runs.run import Experiment, Run, experiment_of, results_of
 from usergraph.runs.runner import RunJob, Watcher
-from usergraph.support.console import notice
-from usergraph.support.files import check_ours
-from usergraph.support.threads import wait_for
+from usergraph.support.console import print_notice
+from usergraph.support.files import check_replaceable
+from usergraph.support.threads import run_coroutine
 
 
 def run_experiment(
@@ -54,12 +54,12 @@ def run_jobs(jobs: Mapping[str, RunJob], watcher: Watcher | None = None) -> dict
         """Announce and execute each job in turn, and put its run in `runs`."""
         for number, (name, job) in enumerate(jobs.items(), start=1):
             if name:
-                notice(f"Cell {number} of {len(jobs)}: {name}")
+                print_notice(f"Cell {number} of {len(jobs)}: {name}")
             runs[name] = await replace(job, cell=name).execute(watcher)
 
     for job in jobs.values() if len(jobs) > 1 else ():
         job.check_inputs()
     for folder in {job.out.parent for name, job in jobs.items() if name and job.out}:
-        check_ours(folder / REPORT, BEGINNING, "--out")
-    wait_for(execute_all())
+        check_replaceable(folder / REPORT, REPORT_SIGNATURE, "--out")
+    run_coroutine(execute_all())
     return runs

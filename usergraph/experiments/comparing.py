@@ -9,7 +9,7 @@ from typing import Any, Self
 from usergraph.evaluation.metrics import comparison, rankings
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.inputs.human_scores import read_human_scores
-from usergraph.runs.run import RunOrFolder, averaged, grouped_results
+from usergraph.runs.run import RunOrFolder, average_seeds_by_group, grouped_results
 from usergraph.schema.errors import InputError
 
 
@@ -34,9 +34,9 @@ class Comparison:
         if searches := [run.name for run in cells if run.record.get("exploration")]:
             raise InputError(f"{searches[0]} looked for failures on purpose, so it has no success rate to compare.")
         # Where nothing but the seed varies, the seeds are what there is to compare.
-        runs = pooled if len(pooled := averaged(groups)) > 1 else cells
-        entries = comparison.compare(runs)
-        agreements = rankings.agreement(cells, read_human_scores(human) if human else {})
+        runs = pooled if len(pooled := average_seeds_by_group(groups)) > 1 else cells
+        entries = comparison.compare_runs(runs)
+        agreements = rankings.ranking_agreement(cells, read_human_scores(human) if human else {})
         if human and not any("people" in entry["between"] for entry in agreements):
             raise InputError("--human: no simulator has played two of the bots that it scores, so there is no ranking.")
         incomparable = [entry for entry in entries if "p" not in entry]

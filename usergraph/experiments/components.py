@@ -11,10 +11,10 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from usergraph.corpora.sgd import labelled_sgd
-from usergraph.corpora.shapes import shape_of
+from usergraph.corpora.shapes import detect_corpus_format
 from usergraph.evaluation.metrics.actions import action_matches
-from usergraph.evaluation.metrics.components import Marks, Plan
-from usergraph.files.archives import read_data, shaped_as
+from usergraph.evaluation.metrics.components import ComponentScores, TurnPlan
+from usergraph.files.archives import read_data_file, report_format_errors
 from usergraph.inputs.goal_files import read_goal_file
 from usergraph.language.derivation import derive_ontology
 from usergraph.preparation.goal_resources import GoalResources
@@ -25,18 +25,18 @@ from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.ontology import Ontology
 from usergraph.support.callbacks import call_users_function
-from usergraph.support.console import notice, progress
-from usergraph.support.plugins import find
+from usergraph.support.console import print_notice, progress_bar
+from usergraph.support.plugins import find_plugin
 from usergraph.support.secrets import describe_error
-from usergraph.support.threads import for_each
+from usergraph.support.threads import for_each_concurrently
 from usergraph.systems.bot import Bot, BotError, Session
-from usergraph.systems.parts import Parts, parts_of
+from usergraph.systems.parts import BotModules, bot_modules_of
 from usergraph.systems.specs import build_bot
 
 _RETURN_TYPES: dict[str, tuple[TypeAdapter[Any], str]] = {
     "understand": (TypeAdapter(list[tuple[str, str, str, str]]), "a list of (intent, domain, slot, value)"),
     "track": (TypeAdapter(dict[str, dict[str, Any]]), "{domain: {slot: value}}"),
-    "plan": (TypeAdapter(Plan), "{intent, requested, call: {name, arguments}}"),
+    "plan": (TypeAdapter(TurnPlan), "{intent, requested, call: {name, arguments}}"),
     "say": (TypeAdapter(str), "text"),
     "answer_with_results": (TypeAdapter(Turn), "a Turn"),
 }
@@ -44,10 +44,12 @@ _RETURN_TYPES: dict[str, tuple[TypeAdapter[Any], str]] = {
 
 async def score_components(corpus: Path, settings: Settings, *, generates_history: bool = False) -> dict[str, Any]:
     """The bot's score in each component measure on the labelled `corpus`, with its interval, by the measure's name."""
-    return (await mark_components(corpus, settings, generates_history=generates_history)).figures()
+    return (await collect_component_scores(corpus, settings, generates_history=generates_history)).figures()
 
 
-async def mark_components(corpus: Path, settings: Settings, *, generates_history: bool = False) -> Marks:
+async def collect_component_scores(
+    corpus: Path, settings: Settings, *, generates_history: bool = False
+) -> ComponentScores:
     """Run the bot on the first `settings.n` dialogues of `corpus`, and return its scores dialogue by dialogue.
 
     With `generates_history`, the bot's own replies take the place of the corpus's. A bot that does not expose its
@@ -62,28 +64,36 @@ async def mark_components(corpus: Path, settings: Settings, *, generates_history
     dialogues, subject = everything[: settings.n], _load_modules_or_bot(settings, known, resources.database)
     states = (turn.state or {} for turns in everything for turn in turns)
     slots = {(domain, slot) for state in states for domain, held in state.items() for slot in held}
-    marks = Marks(resources.ontology([]), slots)
+    marks = ComponentScores(resources.ontology([]), slots)
 
-    if generates_history and isinstance(subject, Parts) and not subject.answer_with_results:
+    if generates_history and isinstance(subject, BotModules) and not subject.answer_with_results:
         raise InputError("--history generated is for a tuned blackboard. Other bots' parts get the corpus's history.")
 
     async def score_one(number: int) -> None:
         """Score the bot on dialogue `number`, counting from 1, into `marks`. Any failure is a `SetupError`."""
         try:
             score_with: Any = (
-                partial(_score_modules, generates=generates_history) if isinstance(subject, Parts) else _score_by_replay
+                partial(_score_modules, generates=generates_history)
+                if isinstance(subject, BotModules)
+                else _score_by_replay
             )
             await score_with(subject, dialogues[number - 1], str(number), marks)
         except Exception as error:
             raise SetupError(f"The bot failed on dialogue {number}: {describe_error(error)}") from error
         advance(1)
 
-    is_synchronous = isinstance(subject, Parts) and not all(map(inspect.iscoroutinefunction, filter(None, subject)))
-    with progress("Dialogues", len(dialogues)) as advance:
-        await for_each(range(1, len(dialogues) + 1), score_one, 1 if is_synchronous else settings.concurrency)
+    is_synchronous = isinstance(subject, BotModules) and not all(
+        map(inspect.iscoroutinefunction, filter(None, subject))
+    )
+    with progress_bar("Dialogues", len(dialogues)) as advance:
+        await for_each_concurrently(
+            range(1, len(dialogues) + 1), score_one, 1 if is_synchronous else settings.concurrency
+        )
     if marks.figures().get("slot_f1", {}).get("rate") == 0:
         some = ", ".join(map(".".join, sorted(slots)[:4]))
-        notice(f"No value of the bot's state is right. Is it {{domain: {{slot: value}}}}, with slots such as {some}?")
+        print_notice(
+            f"No value of the bot's state is right. Is it {{domain: {{slot: value}}}}, with slots such as {some}?"
+        )
     return marks
 
 
@@ -91,25 +101,31 @@ def _read_labelled_dialogues(corpus: Path) -> list[list[Turn]]:
     """The labelled turns of each dialogue in a MultiWOZ or SGD corpus. Any other format is an `InputError`."""
     from usergraph.multiwoz.labels import labelled_multiwoz
 
-    data = read_data(corpus)
-    if (shape := shape_of(data)) not in ("multiwoz", "sgd"):
+    data = read_data_file(corpus)
+    if (shape := detect_corpus_format(data)) not in ("multiwoz", "sgd"):
         raise InputError(f"{corpus} is neither MultiWOZ nor SGD, whose turns are labelled with acts and states.")
-    with shaped_as(corpus, f"in the format of {shape} throughout"):
+    with report_format_errors(corpus, f"in the format of {shape} throughout"):
         return list(labelled_sgd(data) if shape == "sgd" else labelled_multiwoz(data))
 
 
 def _load_modules_or_bot(settings: Settings, ontology: Ontology, database: Database) -> Any:
     """The modules of the bot in `settings` if it exposes them, or else the bot itself, loaded."""
     target = settings.system.target
-    if isinstance(target, str) and target.startswith("python:") and (parts := parts_of(find("systems", target))):
+    if (
+        isinstance(target, str)
+        and target.startswith("python:")
+        and (parts := bot_modules_of(find_plugin("systems", target)))
+    ):
         return parts
     bot = build_bot(target, settings.system.options)
     bot.learn(ontology, database)
     bot.load()
-    return parts_of(bot) or bot
+    return bot_modules_of(bot) or bot
 
 
-async def _score_modules(parts: Parts, turns: Sequence[Turn], name: str, marks: Marks, *, generates: bool) -> None:
+async def _score_modules(
+    parts: BotModules, turns: Sequence[Turn], name: str, marks: ComponentScores, *, generates: bool
+) -> None:
     """Call each of the bot's modules on the turns of one dialogue, and add the results to `marks` under `name`.
 
     With `generates`, the bot's own replies replace the corpus's in the history of later turns.
@@ -140,7 +156,7 @@ def _recorded_results(turns: Sequence[Turn], place: int) -> dict[str, list[Row]]
     return {call["name"]: call["result"] for turn in in_rising_rank for call in turn.tool_calls or []}
 
 
-async def _call_module(parts: Parts, name: str, *given: Any) -> Any:
+async def _call_module(parts: BotModules, name: str, *given: Any) -> Any:
     """The validated result of the bot's module `name`. Raises `BotError` if it fails or returns the wrong type."""
     try:
         answer = await call_users_function(getattr(parts, name), *given)
@@ -152,7 +168,7 @@ async def _call_module(parts: Parts, name: str, *given: Any) -> Any:
         raise BotError(f"`{name}` should give {_RETURN_TYPES[name][1]}, and gave {answer!r:.200}.") from None
 
 
-async def _score_by_replay(bot: Bot, turns: Sequence[Turn], name: str, marks: Marks) -> None:
+async def _score_by_replay(bot: Bot, turns: Sequence[Turn], name: str, marks: ComponentScores) -> None:
     """Send one dialogue's user turns to the bot in a new session, and score its replies and any state into `marks`.
 
     `name` is the dialogue's number, which is also the session's seed.

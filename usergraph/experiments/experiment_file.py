@@ -10,11 +10,11 @@ from typing import Any
 
 from usergraph.files.documents import read_document
 from usergraph.preparation.goal_resources import takes_goal_seed
-from usergraph.preparation.settings import DEFAULTS, Settings, make_settings, name_of
+from usergraph.preparation.settings import DEFAULTS, Settings, make_settings, object_name
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import file_prefix
 from usergraph.support.secrets import HIDDEN, hide_in_options
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 MOST_CELLS = 1000
 _PATH_KEYS = ("goals", "ontology", "prompt_file", "shots", "system", "dialogues", "ratings", "items")
@@ -71,7 +71,7 @@ def _normalised_keys(data: Any, folder: Path | None, *also: str) -> Keys:
         if key in keys:
             raise InputError(f"`{key}` is given twice.")
         if key not in known and "." not in key:
-            raise InputError(f"unknown key `{written}`. {suggest(key, known)}")
+            raise InputError(f"unknown key `{written}`. {suggest_name(key, known)}")
         if value is not None:
             keys |= _normalised_keys(value, folder) if key == "set" else {key: _resolve_paths(key, value, folder)}
     return keys
@@ -144,5 +144,5 @@ def _value_label(key: str, value: Any) -> str:
     elif value is None or isinstance(value, str | int | float | tuple | PathLike):
         text = str(value).rpartition("/")[2]
     else:
-        text = getattr(value, "__name__", None) or name_of(value).split(":", 2)[2]
+        text = getattr(value, "__name__", None) or object_name(value).split(":", 2)[2]
     return text if key in DEFAULTS or isinstance(value, dict | list) else f"{key.rpartition('.')[2]}={text}"

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from usergraph.runs.run import Run, gaps_in
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
-from usergraph.schema.lenient import printable
-from usergraph.support.files import write_whole
+from usergraph.schema.lenient import escape_controls
+from usergraph.support.files import write_atomically
 
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
@@ -35,7 +35,7 @@ def write_junit(runs: Mapping[str, Run], path: Path) -> None:
             SubElement(suite, "system-out").text = _xml_safe("\n".join(gaps))
     indent(root)
     try:
-        write_whole(path, [tostring(root, encoding="utf-8", xml_declaration=True)])
+        write_atomically(path, [tostring(root, encoding="utf-8", xml_declaration=True)])
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror}.") from error
 
@@ -55,4 +55,4 @@ def _add_test_case(suite: Element, dialogue: Dialogue) -> None:
 
 def _xml_safe(text: str) -> str:
     """`text` with control characters spelt out, and other characters that XML forbids replaced by U+FFFD."""
-    return _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", printable(text))
+    return _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", escape_controls(text))

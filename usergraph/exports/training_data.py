@@ -19,7 +19,7 @@ from usergraph.schema.dialogue import UNFINISHED, Dialogue, Speaker
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
-from usergraph.support.files import check_not_input, check_ours
+from usergraph.support.files import check_not_input, check_replaceable
 from usergraph.support.secrets import hide_in_text
 
 _EXPORT_SIGNATURE = r'\{"messages": \[|\[\s*\{\s*"dataset": "usergraph"|PK.{1,40}data/dialogues\.json'
@@ -65,12 +65,12 @@ class Export:
 
         Updates `count` and `notes`. Raises `InputError` if there is nothing to export.
         """
-        from usergraph.multiwoz.export import Converter, as_json, data_zip
+        from usergraph.multiwoz.export import UnifiedConverter, as_json, data_zip
 
         unified: list[dict[str, Any]] = []
         for run in self.runs:
             ontology, goals = Ontology.model_validate(run.record["ontology"]), (each.goal for each in run.dialogues())
-            converter = Converter(ontology, goals, is_multiwoz=_has_acts(run))
+            converter = UnifiedConverter(ontology, goals, is_multiwoz=_has_acts(run))
             for dialogue in self._exportable_dialogues(run):
                 is_read = any(turn.acts is not None or turn.reading for turn in dialogue.turns)
                 self.notes["Without acts, until `usergraph score --out` has read them"] += not is_read
@@ -124,7 +124,7 @@ def check_target(out: Path, runs: Sequence[Results], *, fresh: bool) -> None:
     check_not_of_a_run(out)
     if out.exists() and not out.is_file():
         raise InputError(f"--out {out} is not a file. Give a file's name, or leave --out out to print.")
-    check_ours(out, _EXPORT_SIGNATURE, "--out")
+    check_replaceable(out, _EXPORT_SIGNATURE, "--out")
     if out.exists() and not fresh:
         raise InputError(f"{out} exists. Add --fresh to overwrite it.")
 

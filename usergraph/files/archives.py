@@ -16,7 +16,7 @@ from usergraph.support.secrets import describe_error
 MOST_CORPUS_BYTES = 1_000_000_000
 
 
-def read_data(path: Path) -> Any:
+def read_data_file(path: Path) -> Any:
     """The parsed data in a YAML, JSON or JSON Lines file, a `.zip` or `.gz` of JSON, or a corpus's folder.
 
     A folder gives the dialogues of all its `dialogues_*.json`, as in SGD, or tau2's results with their simulations.
@@ -55,7 +55,7 @@ def _unpack(path: Path) -> bytes:
 
 
 @contextmanager
-def shaped_as(path: Path, what: str) -> Iterator[None]:
+def report_format_errors(path: Path, what: str) -> Iterator[None]:
     """Turn a lookup, type, attribute or value error in the block into an `InputError` that says `path` is not `what`.
 
     It is for readers that do not validate a corpus's structure.

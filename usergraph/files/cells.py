@@ -17,7 +17,7 @@ _FLAGS = {
 _DECIMAL_COMMA = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+),\d\d?")
 
 
-def missing_marks(column: Iterable[str]) -> frozenset[str]:
+def no_value_marks(column: Iterable[str]) -> frozenset[str]:
     """The cells of `column` that mean "no value". Among codes such as `EU` and `APAC`, `NA` counts as a code."""
     cells = frozenset(column)
     is_code = "NA" in cells and any(map(_CODE.fullmatch, cells - NO_VALUE))
@@ -29,7 +29,7 @@ def as_yes_or_no(cell: str) -> str:
     return _FLAGS.get(cell.lower(), cell)
 
 
-def numbers(column: Collection[str]) -> list[str]:
+def normalise_numbers(column: Collection[str]) -> list[str]:
     """The cells, still as strings, with decimal points for decimal commas.
 
     If any cell has a decimal comma, the points and spaces that group thousands are removed from all. Otherwise all are

@@ -19,8 +19,8 @@ from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from usergraph.files.cell_formats import formatted_number
 from usergraph.schema.errors import InputError
-from usergraph.schema.lenient import letters
-from usergraph.support.console import notice
+from usergraph.schema.lenient import alphanumeric_only
+from usergraph.support.console import print_notice
 
 MOST_UNPACKED_BYTES, MOST_COLUMNS = 500_000_000, 1_000
 _MOST_DIGITS = 15
@@ -102,13 +102,13 @@ def _choose_sheet(sheets: list[Any], name: str, path: Path) -> Any:
             f"{path} has several sheets: {_list_titles(filled)}. Name the one to read `{name}`, and no other."
         )
     others = _list_titles([sheet for sheet in filled if sheet is not named[0]])
-    notice(f"{path}: reading the sheet `{named[0].title}`, and not {others}.")
+    print_notice(f"{path}: reading the sheet `{named[0].title}`, and not {others}.")
     return named[0]
 
 
 def _sheet_key(name: str) -> str:
     """A sheet's name for comparing: its letters and digits in lower case, without a final "s"."""
-    return letters(name.lower()).removesuffix("s")
+    return alphanumeric_only(name.lower()).removesuffix("s")
 
 
 def _list_titles(sheets: list[Any]) -> str:

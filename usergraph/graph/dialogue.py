@@ -13,9 +13,9 @@ from langgraph.errors import GraphBubbleUp
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Command
 
-from usergraph.environments.instance import Instance
+from usergraph.environments.instance import EnvironmentInstance
 from usergraph.evaluation.loops import is_looping
-from usergraph.evaluation.metrics.belief import Step
+from usergraph.evaluation.metrics.belief import ChecklistItem
 from usergraph.graph.state import DialogueContext, DialogueInput, DialogueOutput, DialogueState, Originals
 from usergraph.graph.strategy import Compiled
 from usergraph.graph.tools import BotTool, EvaluatorTool, current_dialogue_context
@@ -31,8 +31,8 @@ from usergraph.schema.move import Move
 from usergraph.schema.reading import Reading
 from usergraph.support.secrets import describe_error, redacted, without_secrets
 from usergraph.support.seeds import derive_seed
-from usergraph.support.threads import in_own_thread
-from usergraph.systems.bot import Reply, Session
+from usergraph.support.threads import run_in_thread
+from usergraph.systems.bot import BotReply, Session
 
 
 def build_dialogue_graph(default: DialogueContext, checkpointer: Any = None) -> Compiled:
@@ -88,7 +88,7 @@ def dialogue_nodes(default: DialogueContext) -> list[Callable[..., Awaitable[Any
         context.sessions[session.id], context.originals[session.id] = session, Originals(real)
         try:
             if toolkit := context.scoring.toolkit:
-                session.environment = await in_own_thread(lambda: Instance(toolkit, real))
+                session.environment = await run_in_thread(lambda: EnvironmentInstance(toolkit, real))
             await context.bot.open(session)
         except Exception as error:
             fresh |= _failure_update(error)
@@ -112,7 +112,7 @@ def dialogue_nodes(default: DialogueContext) -> list[Callable[..., Awaitable[Any
         )
         session.move = str(details["move"]) if details and "move" in details else None
         try:
-            reply: Reply = await send_to_bot.call(message=message, session_id=session.id, turn=len(state["turns"]))
+            reply: BotReply = await send_to_bot.call(message=message, session_id=session.id, turn=len(state["turns"]))
         except GraphBubbleUp:
             raise
         except Exception as error:
@@ -134,7 +134,7 @@ def dialogue_nodes(default: DialogueContext) -> list[Callable[..., Awaitable[Any
         dialogue = Dialogue.model_validate(
             {**state, "id": state["goal"].id, "seconds": round(time.time() - state["started"], 3)}
         )
-        has_tools = bool(context.scoring.toolkit and context.scoring.toolkit.of_bot)
+        has_tools = bool(context.scoring.toolkit and context.scoring.toolkit.tools_of_bot)
         dialogue.acts_by_tools = has_tools or (context.bot.acts_by_tools and reports_calls(dialogue))
         try:
             if context.on_hang_up and not (dialogue.error or context.scoring.may_look_at_bot(dialogue.goal)):
@@ -172,7 +172,7 @@ def _failure_update(error: Exception) -> DialogueState:
 
 
 def _end_reason_after(
-    reply: Reply, turns: list[Turn], leaving: EndReason | None, context: DialogueContext
+    reply: BotReply, turns: list[Turn], leaving: EndReason | None, context: DialogueContext
 ) -> EndReason | None:
     """Why the dialogue ends after this reply, or None if it goes on.
 
@@ -191,5 +191,5 @@ def _end_reason_after(
 
 def memory_checkpointer() -> InMemorySaver:
     """An in-memory checkpointer, which a graph needs to be interrupted. It restores our own types and no others."""
-    types = [Act, UtteranceSpec, Dialogue, Draft, Notebook, Goal, Move, Reading, Situation, Step, Turn]
+    types = [Act, UtteranceSpec, Dialogue, Draft, Notebook, Goal, Move, Reading, Situation, ChecklistItem, Turn]
     return InMemorySaver(serde=JsonPlusSerializer(allowed_msgpack_modules=[(t.__module__, t.__name__) for t in types]))

@@ -8,12 +8,12 @@ from langgraph.graph import START
 from langgraph.runtime import Runtime
 
 from usergraph.graph.strategy import Strategy, StrategyGraph, build_strategy, strategy_graph
-from usergraph.nodes.base.channels import remembering
-from usergraph.nodes.base.context import Context, branch
+from usergraph.nodes.base.channels import with_kept_entries
+from usergraph.nodes.base.context import Context, nested_context
 from usergraph.nodes.base.hooks import Function
 from usergraph.nodes.base.state import Node, TurnInput, TurnState
 from usergraph.nodes.base.traits import with_traits
-from usergraph.nodes.selection import EnsembleState, Selection, selecting
+from usergraph.nodes.selection import EnsembleState, Selection, turn_selector
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import describe_error
 
@@ -47,7 +47,7 @@ def side_by_side(
         built[id(spec)] = built.get(id(spec)) or _build_nested(spec, name, {})
         graph.add_node(name, _candidate_node(_strategy_node(built[id(spec)], name), name)).add_edge(START, name)
     options = selection if isinstance(selection, Selection) else Selection.model_construct(selector=selection)
-    select = selecting(list(named), options, must_sample=len(built) == 1 < len(named), share_memory=share_memory)
+    select = turn_selector(list(named), options, must_sample=len(built) == 1 < len(named), share_memory=share_memory)
     return graph.add_node(select).add_edge(list(named), "select")
 
 
@@ -71,12 +71,14 @@ def _strategy_node(strategy: Strategy, name: str) -> Node:
         """The inner strategy's update: its turn, which is also put in `nested_turns`, and its memory under `name`."""
         memory = state["memory"].get(name, {})
         given = {key: value for key, value in state.items() if key in TurnInput.__annotations__} | {"memory": memory}
-        turn = {"leaving": False, "gave_up": False} | await graph.ainvoke(given, context=branch(runtime.context, name))
+        turn = {"leaving": False, "gave_up": False} | await graph.ainvoke(
+            given, context=nested_context(runtime.context, name)
+        )
         memory = turn.pop("memory", memory)
         if turn.get("utterance") or turn["leaving"] or turn["gave_up"]:
             # A turn is written whole, so that it takes nothing over from one that was written before or beside it.
             turn = {"utterance": "", "raw": None, "source": None} | turn
-        return {**turn, "nested_turns": {name: turn}, "memory": remembering(state["memory"], **{name: memory})}
+        return {**turn, "nested_turns": {name: turn}, "memory": with_kept_entries(state["memory"], **{name: memory})}
 
     run.__name__ = name
     return with_traits(run, strategy.traits)

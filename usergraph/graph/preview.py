@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from usergraph.graph.state import DialogueContext
 from usergraph.graph.user import next_turn
-from usergraph.models.model import Call, Completion, Form, Model
+from usergraph.models.model import Call, Form, Model, ModelOutput
 from usergraph.schema.dialogue import Turn, Usage
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
@@ -37,7 +37,7 @@ class _CapturingModel(Model):
             raise _PromptCaptured(self._model.render(call))
         return form()
 
-    async def complete(self, call: Call) -> Completion:
+    async def complete(self, call: Call) -> ModelOutput:
         """Raise `_PromptCaptured` with the rendered prompt. No model is called."""
         raise _PromptCaptured(self._model.render(call))
 

@@ -10,9 +10,9 @@ from langgraph.graph.state import CompiledStateGraph
 
 from usergraph.nodes.base.context import Context
 from usergraph.nodes.base.state import Node, TurnInput, TurnOutput, TurnState
-from usergraph.nodes.base.traits import Traits, combined
+from usergraph.nodes.base.traits import Traits, combine_traits
 from usergraph.schema.errors import InputError
-from usergraph.support.plugins import call_with_options, find
+from usergraph.support.plugins import call_with_options, find_plugin
 
 StrategyGraph = StateGraph[Any, Any, Any, Any]
 Builder = StrategyGraph
@@ -58,7 +58,7 @@ def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "stra
     Raises `InputError` for an unknown name, a wrong option or a graph that does not compile. `prefix` names the setting
     in the message.
     """
-    made = find("strategies", spec) if isinstance(spec, str) else spec
+    made = find_plugin("strategies", spec) if isinstance(spec, str) else spec
     name = spec if isinstance(spec, str) else getattr(spec, "__name__", "strategy")
     if callable(made):
         made = call_with_options(made, options, prefix)
@@ -75,7 +75,7 @@ def build_strategy(spec: object, options: Mapping[str, Any], prefix: str = "stra
 
 
 @cache
-def by_templates() -> Strategy:
+def template_strategy() -> Strategy:
     """The `grounded` strategy with template phrasing and no model, built once. It carries on where a script ends."""
     return build_strategy("grounded", {"phrasing": "template"})
 
@@ -89,4 +89,4 @@ def _graph_traits(graph: Compiled) -> Traits:
             return _graph_traits(node)
         return getattr(getattr(node, "afunc", None), "traits", Traits())
 
-    return combined(node_traits(spec.runnable) for spec in graph.builder.nodes.values())
+    return combine_traits(node_traits(spec.runnable) for spec in graph.builder.nodes.values())

@@ -9,7 +9,7 @@ from usergraph.graph.state import DialogueContext
 from usergraph.schema.dialogue import Dialogue, Turn
 from usergraph.support.callbacks import is_unobserved
 from usergraph.support.scheduling import yield_until_idle
-from usergraph.systems.bot import Reply
+from usergraph.systems.bot import BotReply
 from usergraph.systems.tool_use import reply_of
 
 
@@ -32,7 +32,7 @@ class BotTool(_Tool):
     description: str = "Send the customer's message to the bot under test, and return its reply."
     args_schema: Any = {"type": "object", "properties": {"message": {}, "session_id": {}, "turn": {}}}
 
-    async def _arun(self, message: str | None, session_id: str, turn: int) -> Reply:
+    async def _arun(self, message: str | None, session_id: str, turn: int) -> BotReply:
         """The bot's reply to `message`, with its secrets hidden. The original is kept as turn number `turn`.
 
         `message` is None when the bot speaks first.

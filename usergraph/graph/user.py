@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from usergraph.graph.state import DialogueContext, DialogueState
-from usergraph.graph.strategy import by_templates
-from usergraph.graph.user_tools import chosen_calls, notes_on_calls
+from usergraph.graph.strategy import template_strategy
+from usergraph.graph.user_tools import choose_user_calls, notes_on_calls
 from usergraph.models.model import Call
 from usergraph.nodes.base.context import Context
 from usergraph.nodes.base.state import TurnInput
@@ -15,7 +15,7 @@ from usergraph.schema.dialogue import EndReason, Turn, Usage
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.secrets import hide_in_data
 from usergraph.support.seeds import derive_seed
-from usergraph.support.threads import in_own_thread
+from usergraph.support.threads import run_in_thread
 
 _WORDLESS_GOODBYE = "Goodbye."
 
@@ -40,8 +40,8 @@ async def _run_user_tools(
         return None
     instance.turn = len(state["turns"])
     if state["turns"]:
-        for call in await chosen_calls(instance.tools_of("user"), state["goal"], state["turns"], context):
-            await in_own_thread(partial(instance.call, "user", call["name"], call["arguments"]))
+        for call in await choose_user_calls(instance.tools_of("user"), state["goal"], state["turns"], context):
+            await run_in_thread(partial(instance.call, "user", call["name"], call["arguments"]))
     return hide_in_data(instance.calls_of_turn())
 
 
@@ -68,7 +68,7 @@ async def next_turn(state: DialogueState, dialogue_context: DialogueContext) -> 
             if goal.script and not goal.carry_on and not lines[1:]
             else None,
         }
-    strategy = by_templates() if goal.script else dialogue_context.strategy
+    strategy = template_strategy() if goal.script else dialogue_context.strategy
     turns = (
         await _turns_with_readings(state, dialogue_context)
         if strategy.traits.needs_readings and state["turns"]

@@ -8,11 +8,11 @@ from pydantic import BaseModel, Field
 
 from usergraph.environments.tools import Tool
 from usergraph.nodes.base.context import Context, fill_form
-from usergraph.prompts.builder import earlier_turns, fill, one_line, transcript
+from usergraph.prompts.builder import earlier_turns, one_line, render_prompt, transcript
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
-from usergraph.transcripts.tool_calls import plain_calls
+from usergraph.transcripts.tool_calls import normalise_calls
 
 _MOST_CALLS, _LONGEST_RESULT = 8, 1000
 _ADVICE = (
@@ -32,14 +32,14 @@ class Actions(BaseModel):
     calls: list[Action] = Field(default_factory=list)
 
 
-async def chosen_calls(
+async def choose_user_calls(
     tools: Mapping[str, Tool], goal: Goal, turns: Sequence[Turn], context: Context
 ) -> list[dict[str, Any]]:
     """The tool calls, at most 8, that the model chooses for the user after `turns`, each with `name` and `arguments`.
 
     They are not executed here.
     """
-    prompt = fill(
+    prompt = render_prompt(
         "act",
         tools=[json.dumps(tool.declaration(), ensure_ascii=False) for tool in tools.values()],
         brief=one_line(goal_as_prose(goal, context.ontology)),
@@ -47,7 +47,7 @@ async def chosen_calls(
         history=transcript([*earlier_turns(goal), *turns]),
     )
     chosen = await fill_form(context, prompt, Actions)
-    calls: list[dict[str, Any]] = plain_calls([call.model_dump() for call in chosen.calls[:_MOST_CALLS]])
+    calls: list[dict[str, Any]] = normalise_calls([call.model_dump() for call in chosen.calls[:_MOST_CALLS]])
     return calls
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from pydantic import ValidationError
 from ruamel.yaml import YAML
 
-from usergraph.corpora.shapes import Shape, read_corpus, shape_of
+from usergraph.corpora.shapes import CorpusFormat, detect_corpus_format, read_corpus
 from usergraph.corpora.tau2 import tau2_goal
-from usergraph.files.archives import read_data, shaped_as
+from usergraph.files.archives import read_data_file, report_format_errors
 from usergraph.files.tables import SPREADSHEETS
 from usergraph.inputs.goal_source import GoalList
 from usergraph.inputs.goal_tables import read_goal_table
@@ -19,9 +19,9 @@ from usergraph.inputs.ontology_files import read_ontology
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.suite import Suite
-from usergraph.support.goal_errors import explain_goal
-from usergraph.support.plugins import look_in
-from usergraph.support.validation import suggest
+from usergraph.support.goal_errors import explain_goal_error
+from usergraph.support.plugins import add_to_import_path
+from usergraph.support.validation import suggest_name
 
 SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 
@@ -32,12 +32,12 @@ def read_goal_file(path: Path) -> GoalList:
     The file's folder becomes a place to import the user's modules from. Raises `InputError` if the file is invalid or
     has no goals.
     """
-    look_in(path.parent)
+    add_to_import_path(path.parent)
     if path.suffix.lower() in SPREADSHEETS:
         return _validate_goals(read_goal_table(path), path)
-    data = read_data(path)
-    if shape := shape_of(data):
-        with shaped_as(path, f"in the format of {shape} throughout"):
+    data = read_data_file(path)
+    if shape := detect_corpus_format(data):
+        with report_format_errors(path, f"in the format of {shape} throughout"):
             found = map(tau2_goal, data) if shape == "tau2" else (t.goal for t in read_corpus(data, str(path), "test"))
             return corpus_goals([Goal.model_validate(goal) for goal in found], path, shape)
     suite = Suite()
@@ -49,7 +49,9 @@ def read_goal_file(path: Path) -> GoalList:
     source = as_goals(data or [], path)
     for goal in source.goals(None, 0):
         if name := next((name for name in goal.rules if suite.rules and name not in suite.rules), None):
-            raise InputError(f"{source.place_of(goal)}: the file has no rule `{name}`. {suggest(name, suite.rules)}")
+            raise InputError(
+                f"{source.place_of(goal)}: the file has no rule `{name}`. {suggest_name(name, suite.rules)}"
+            )
     source.keep(list(map(suite.applied_to, source.goals(None, 0))))
     source.suite, source.given = suite, suite.ontology
     return source
@@ -60,16 +62,16 @@ def _validate_suite(data: Any, path: Path) -> Suite:
     try:
         return Suite.model_validate(data)
     except ValidationError as error:
-        raise InputError(f"{path}, beside `goals`: {explain_goal(error, outermost=Suite)}") from error
+        raise InputError(f"{path}, beside `goals`: {explain_goal_error(error, outermost=Suite)}") from error
 
 
-def corpus_goals(goals: Sequence[Goal], path: Path, shape: Shape | None) -> GoalList:
+def corpus_goals(goals: Sequence[Goal], path: Path, shape: CorpusFormat | None) -> GoalList:
     """A `GoalList` of recorded dialogues' goals, one for each id, with the ontology that their corpus implies.
 
     MultiWOZ's goals use the `multiwoz` source's, and SGD's use the `schema.json` beside them, if there is one.
     """
     source = as_goals({goal.id: goal for goal in goals}.values(), path)
-    source.suits, source.is_corpus = "multiwoz" if shape == "multiwoz" else None, shape is not None
+    source.source_name, source.is_corpus = "multiwoz" if shape == "multiwoz" else None, shape is not None
     if shape == "sgd" and (schema := (path if path.is_dir() else path.parent) / "schema.json").exists():
         source.given = read_ontology(schema)[0]
     return source
@@ -96,7 +98,7 @@ def _validate_goals(items: Mapping[str, Any], file: Path | None) -> GoalList:
         try:
             goal = Goal.model_validate({"description": item} if isinstance(item, str) else item)
         except ValidationError as error:
-            raise InputError(f"{where}, {place}: {explain_goal(error)}") from error
+            raise InputError(f"{where}, {place}: {explain_goal_error(error)}") from error
         if goal.id in places:
             raise InputError(f"{where}, {place}: it repeats {places[goal.id]} (id `{goal.id}`).")
         goals.append(goal)

@@ -56,7 +56,7 @@ class GoalList(GoalSource):
 
     given: Ontology | None = None
     """An ontology that came with the goals."""
-    suits: str | None = None
+    source_name: str | None = None
     """The name of the goal source whose ontology and scorers these goals use."""
     is_corpus = False
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 from unicodedata import normalize
 
-from usergraph.files.cells import DASHES, as_yes_or_no, missing_marks
+from usergraph.files.cells import DASHES, as_yes_or_no, no_value_marks
 from usergraph.files.tables import read_table
 from usergraph.schema.errors import InputError
 from usergraph.schema.expect import Expect
-from usergraph.support.console import notice
-from usergraph.support.validation import nearest
+from usergraph.support.console import print_notice
+from usergraph.support.validation import closest_name
 
 _TASK_KEYS = ("domain", "intent", "requests", "constraints", "fallback", "booking_fallback", "booking", "changed_from")
 _MAPPING_KEYS = (*_TASK_KEYS[3:], "facts", "variables")
@@ -44,7 +44,7 @@ def read_goal_table(path: Path) -> dict[str, Any]:
     for heading, (key, slot) in columns.items():
         marks = _no_value_marks(key, [row[heading] for row in rows.values() if heading in row])
         if slot and "NA" in marks:
-            notice(
+            print_notice(
                 f"{path}: `NA` under `{heading}` is taken as no value. If it is one, write `{slot}=NA` under `{key}`."
             )
         for row in rows.values():
@@ -60,7 +60,7 @@ def _no_value_marks(key: str, cells: list[str]) -> frozenset[str]:
 
     `variables` has none and `never_says` only dashes, since a bot may be sent `null`, or be forbidden to say `NaN`.
     """
-    return frozenset() if key == "variables" else DASHES if key == "never_says" else missing_marks(cells)
+    return frozenset() if key == "variables" else DASHES if key == "never_says" else no_value_marks(cells)
 
 
 def _goal_from_row(row: dict[str, str], columns: dict[str, tuple[str, str]], place: str) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def _parse_heading(heading: str, place: str) -> tuple[str, str]:
     if key in _COLUMNS or f"{key}s" in _COLUMNS:
         return key if key in _COLUMNS else f"{key}s", ""
     first, dot, slot = key.partition(".")
-    right = nearest(first, _COLUMNS, 0.75)
+    right = closest_name(first, _COLUMNS, 0.75)
     advice = (
         f"Did you mean `{right}{dot}{slot}`?" if right else f"A slot's is like `constraints.{key}` or `booking.{key}`."
     )
@@ -122,7 +122,7 @@ def _parse_cell(key: str, cell: str, place: str) -> Any:
     if key in _KEYWORDS and re.search("[\uff01-\uff5e]", cell):
         cell = normalize("NFKC", cell)
     if key == "never_says" and "," in cell and not cell.startswith("[") and not re.search(_LIST_SEPARATORS[key], cell):
-        notice(f"{place}: `never_says` is taken as one phrase, commas and all. Put semicolons between several.")
+        print_notice(f"{place}: `never_says` is taken as one phrase, commas and all. Put semicolons between several.")
     if key in _FLAGS:
         return as_yes_or_no(cell)
     if key not in (*_LIST_SEPARATORS, "state", "environment") or not cell.startswith(("[", "{")):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import FiniteFloat, TypeAdapter, ValidationError
 
-from usergraph.files.cells import NO_VALUE, numbers
+from usergraph.files.cells import NO_VALUE, normalise_numbers
 from usergraph.files.documents import read_document
 from usergraph.files.tables import TABLES, read_table
 from usergraph.schema.errors import InputError
@@ -26,7 +26,7 @@ def read_human_scores(path: Path) -> dict[str, float]:
         )
         cells = ([next(iter(row.values())), row.get(column, "")] if column else row.values() for row in table)
         scored = [row for row in map(list, cells) if row[-1] not in NO_VALUE]
-        figures = numbers([row[-1].removesuffix("%").strip() for row in scored])
+        figures = normalise_numbers([row[-1].removesuffix("%").strip() for row in scored])
         rows = [[*row[:-1], figure] for row, figure in zip(scored, figures, strict=True)]
     else:
         rows = list(map(list, data.items())) if isinstance(data := read_document(path), dict) else []

@@ -7,15 +7,15 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from usergraph.corpora.sgd_schemas import is_schema, schema_ontology
-from usergraph.files.cells import NO_VALUE, missing_marks
+from usergraph.corpora.sgd_schemas import is_sgd_schema, schema_ontology
+from usergraph.files.cells import NO_VALUE, no_value_marks
 from usergraph.files.documents import MOST_BYTES, read_document
 from usergraph.files.tables import MOST_ROWS, TABLES, read_table
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
-from usergraph.schema.lenient import Text, letters
+from usergraph.schema.lenient import Text, alphanumeric_only
 from usergraph.schema.ontology import Domain, Ontology, Slot
-from usergraph.support.validation import explain, nearest, suggest
+from usergraph.support.validation import closest_name, explain_validation_error, suggest_name
 
 MOST_DATABASE_BYTES = 250_000_000
 _CELL: TypeAdapter[str] = TypeAdapter(Text)
@@ -28,14 +28,14 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
     """
     path = Path(given).expanduser() if isinstance(given, str | PathLike) else None
     data = read_document(path) if path else given
-    if is_schema(data):
+    if is_sgd_schema(data):
         data = schema_ontology(data, str(path or "ontology"))
     try:
         ontology = Ontology.model_validate(data or {})
     except ValidationError as error:
         depth = next((len(e["loc"]) for e in error.errors() if e["type"] == "extra_forbidden"), 0)
         keys = (Ontology if depth == 1 else Domain if depth == 3 else Slot).model_fields
-        raise InputError(f"{path or 'ontology'}: {explain(error, keys)}") from error
+        raise InputError(f"{path or 'ontology'}: {explain_validation_error(error, keys)}") from error
     if not ontology.domains:
         raise InputError(f"{path or 'ontology'} has no `domains`.")
     for name, domain in ontology.domains.items():
@@ -47,7 +47,7 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
             wrong := next((b for b in (*blanks, *domain.booking, *taken) if b not in domain.slots), None)
         ):
             raise InputError(
-                f"{path or 'ontology'}: domains.{name} has no slot `{wrong}`. {suggest(wrong, domain.slots)}"
+                f"{path or 'ontology'}: domains.{name} has no slot `{wrong}`. {suggest_name(wrong, domain.slots)}"
             )
     folder = path.parent if path else Path()
     return ontology, {
@@ -74,9 +74,9 @@ def read_rows(path: Path, domain: Domain, sheet: str | None = None) -> list[Row]
     """
     is_table = path.suffix.lower() in TABLES
     records = list(read_table(path, sheet, MOST_DATABASE_BYTES).values()) if is_table else _read_records(path)
-    spelt = {letters(name): name for name in domain.slots}
+    spelt = {alphanumeric_only(name): name for name in domain.slots}
     headings = {heading: " ".join(heading.lower().split()) for heading in set().union(*records)}
-    slots = {heading: spelt.get(letters(name), name) for heading, name in headings.items()}
+    slots = {heading: spelt.get(alphanumeric_only(name), name) for heading, name in headings.items()}
     rows = [{slots[heading]: cell for heading, cell in record.items()} for record in records if record]
     # A missing cell fails no constraint, so a row of units or totals would match every search.
     for row in rows if is_table and max(map(len, rows), default=0) > 2 else ():
@@ -92,7 +92,7 @@ def read_rows(path: Path, domain: Domain, sheet: str | None = None) -> list[Row]
             for n in sorted(lacking)
             if column in domain.slots[n].names or column in (f"{n} number", f"{n} no", f"{n}s")
         )
-        if meant := next(alike, None) or nearest(column, lacking, 0.75):
+        if meant := next(alike, None) or closest_name(column, lacking, 0.75):
             raise InputError(
                 f"{path}: the column `{column}` is no slot. Did you mean `{meant}`? If not, list it as one."
             )
@@ -120,7 +120,7 @@ def _drop_no_value_cells(rows: list[Row], domain: Domain) -> list[Row]:
     marked = [row for row in rows if not NO_VALUE.isdisjoint(row.values())]
     for column in {column for row in marked for column, cell in row.items() if cell in NO_VALUE}:
         listed = domain.slots[column].values if column in domain.slots else []
-        marks = missing_marks(row.get(column, "") for row in rows).difference(listed)
+        marks = no_value_marks(row.get(column, "") for row in rows).difference(listed)
         for row in marked:
             if row.get(column) in marks:
                 del row[column]

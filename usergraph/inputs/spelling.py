@@ -9,13 +9,13 @@ from usergraph.inputs.goal_source import GoalList
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.ontology import Ontology
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 _SHORTEST_NAME = 5
 _SLOT_FIELDS = ("constraints", "fallback", "booking", "booking_fallback", "requests")
 
 
-def check_against(source: GoalList, ontology: Ontology) -> None:
+def check_names_in_ontology(source: GoalList, ontology: Ontology) -> None:
     """Raise `InputError` if a task has a domain or a slot that the ontology lacks.
 
     A domain for which the ontology lists no slot may have any.
@@ -23,16 +23,18 @@ def check_against(source: GoalList, ontology: Ontology) -> None:
     for place, task in _tasks_with_places(source):
         if task.domain not in ontology.domains:
             raise InputError(
-                f"{place}: the ontology has no domain `{task.domain}`. {suggest(task.domain, ontology.domains)}"
+                f"{place}: the ontology has no domain `{task.domain}`. {suggest_name(task.domain, ontology.domains)}"
             )
         slots = ontology.slots(task.domain)
         for part, name in _slots_by_field(task) if slots else ():
             if name not in slots:
-                meant = next((f"Did you mean `{s}`?" for s in slots if name in slots[s].names), suggest(name, slots))
+                meant = next(
+                    (f"Did you mean `{s}`?" for s in slots if name in slots[s].names), suggest_name(name, slots)
+                )
                 raise InputError(f"{place}, {part}: the ontology's {task.domain} has no slot `{name}`. {meant}")
 
 
-def check_among(source: GoalList) -> None:
+def check_names_consistent(source: GoalList) -> None:
     """Raise `InputError` if a domain or slot that only one goal has looks like a typo of one that several others have.
 
     It is for goals without an ontology. A goal that has both names passes.

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from usergraph.corpora.shapes import Shape, read_corpus, shape_of
-from usergraph.files.archives import read_data, shaped_as
+from usergraph.corpora.shapes import CorpusFormat, detect_corpus_format, read_corpus
+from usergraph.files.archives import read_data_file, report_format_errors
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError, SetupError
 from usergraph.stored.run_folder import DIALOGUES, RECORD, read_dialogues
-from usergraph.transcripts.own import read_own
+from usergraph.transcripts.own import read_own_transcripts
 from usergraph.transcripts.transcript import Transcript
 
 HUB_CORPUS = "ConvLab/multiwoz21"
@@ -30,17 +30,19 @@ def read_transcripts(source: str) -> list[Transcript]:
     return read_recorded(path, "train")[0]
 
 
-def read_recorded(path: Path, split: str) -> tuple[list[Transcript], Shape | None]:
+def read_recorded(path: Path, split: str) -> tuple[list[Transcript], CorpusFormat | None]:
     """The transcripts at `path`, and their corpus's format, or None if they are a user's own.
 
     Of a file with several splits, `split` is read. Raises `InputError` if it is malformed or has no dialogues.
     """
-    data = read_data(path)
-    with shaped_as(path, _SOURCES):
-        found = list(read_corpus(data, str(path), split) if shape_of(data) else read_own(data, str(path)))
+    data = read_data_file(path)
+    with report_format_errors(path, _SOURCES):
+        found = list(
+            read_corpus(data, str(path), split) if detect_corpus_format(data) else read_own_transcripts(data, str(path))
+        )
     if not found:
         raise InputError(f"{path} holds no dialogues. It should be {_SOURCES}.")
-    return found, shape_of(data)
+    return found, detect_corpus_format(data)
 
 
 def _succeeded(dialogue: Dialogue) -> bool:

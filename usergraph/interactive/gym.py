@@ -3,16 +3,16 @@
 from typing import Any
 
 from usergraph.interactive.blocking import run_blocking
-from usergraph.interactive.history import read_reply
+from usergraph.interactive.history import parse_given_reply
 from usergraph.interactive.simulator import checked_trial
 from usergraph.interactive.steps import Snapshot
 from usergraph.interactive.user import SimulatedUser, last_user_turn
-from usergraph.schema.dialogue import EndReason, with_calls
+from usergraph.schema.dialogue import EndReason, text_with_calls
 from usergraph.schema.errors import InputError, SetupError, SimulatorError
 from usergraph.schema.goal import Goal
-from usergraph.schema.lenient import printable
-from usergraph.support.validation import suggest
-from usergraph.systems.bot import Reply
+from usergraph.schema.lenient import escape_controls
+from usergraph.support.validation import suggest_name
+from usergraph.systems.bot import BotReply
 
 try:
     import gymnasium
@@ -57,7 +57,7 @@ class DialogueEnv(gymnasium.Env[str, Any]):
         goals, self._is_running = self._simulator.goals, False
         drawn = {"goal": goals[self.np_random.integers(len(goals))], "trial": self.np_random.integers(2**31)}
         if unknown := next((name for name in options or {} if name not in _OPTIONS), None):
-            raise InputError(f"reset has no option `{unknown}`. {suggest(unknown, _OPTIONS)}")
+            raise InputError(f"reset has no option `{unknown}`. {suggest_name(unknown, _OPTIONS)}")
         chosen = drawn | (options or {})
         self._latest = run_blocking(self._begin(self._simulator.goal(chosen["goal"]), checked_trial(chosen["trial"])))
         self._is_running = True
@@ -71,13 +71,13 @@ class DialogueEnv(gymnasium.Env[str, Any]):
         """
         if not (self._latest and self._is_running):
             raise gymnasium.error.ResetNeeded("No dialogue is going on. Call reset first.")
-        return run_blocking(self._step(self._latest, read_reply(action, "action")))
+        return run_blocking(self._step(self._latest, parse_given_reply(action, "action")))
 
     def render(self) -> Any:
         """The turns so far as text, one a line, if `render_mode` is `ansi`. Otherwise None."""
         turns = self._latest.turns if self._latest else []
-        lines = (f"{'user' if turn.speaker == 'user' else 'bot':<4}  {with_calls(turn)}" for turn in turns)
-        return "\n".join(printable(" ".join(line.splitlines())) for line in lines) if self.render_mode else None
+        lines = (f"{'user' if turn.speaker == 'user' else 'bot':<4}  {text_with_calls(turn)}" for turn in turns)
+        return "\n".join(escape_controls(" ".join(line.splitlines())) for line in lines) if self.render_mode else None
 
     async def _begin(self, goal: Goal, trial: int) -> Snapshot:
         """A new dialogue, with the user's first turn unless the bot opens. Raises SimulatorError if that turn fails."""
@@ -87,7 +87,7 @@ class DialogueEnv(gymnasium.Env[str, Any]):
             raise SimulatorError(first.state["error"])
         return first
 
-    async def _step(self, before: Snapshot, reply: Reply) -> Step:
+    async def _step(self, before: Snapshot, reply: BotReply) -> Step:
         """Add the bot's reply and the user's next turn, keep the new snapshot, and return what `step` returns.
 
         If the dialogue has ended, it is scored, and the info has the verdict.

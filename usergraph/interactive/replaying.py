@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from itertools import accumulate
 
-from usergraph.interactive.history import Said
+from usergraph.interactive.history import HistoryEntry
 from usergraph.interactive.simulator import Simulator
 from usergraph.interactive.steps import Snapshot
 from usergraph.schema.errors import SimulatorError
@@ -26,11 +26,11 @@ class Replayer:
         self._simulator, self._lock = simulator, threading.Lock()
         self._snapshots = OrderedDict[bytes, Snapshot]()
 
-    async def after(self, goal: Goal, trial: int, history: Sequence[Said]) -> Snapshot:
+    async def after(self, goal: Goal, trial: int, history: Sequence[HistoryEntry]) -> Snapshot:
         """The dialogue at the end of `history`."""
         return (await self._replay(goal, trial, history))[1]
 
-    async def next_turn(self, goal: Goal, trial: int, history: Sequence[Said]) -> Snapshot | None:
+    async def next_turn(self, goal: Goal, trial: int, history: Sequence[HistoryEntry]) -> Snapshot | None:
         """The dialogue with the user's turn after `history`, or None if it is over.
 
         Raises SimulatorError if the strategy fails.
@@ -43,7 +43,7 @@ class Replayer:
             raise SimulatorError(own.state["error"])
         return self._store(_next_key(key, own.turns[-1].text), own)
 
-    async def _replay(self, goal: Goal, trial: int, history: Sequence[Said]) -> tuple[bytes, Snapshot]:
+    async def _replay(self, goal: Goal, trial: int, history: Sequence[HistoryEntry]) -> tuple[bytes, Snapshot]:
         """The cache key and the snapshot at the end of `history`, replayed from its longest cached beginning.
 
         Each new snapshot is cached.
@@ -82,7 +82,7 @@ class Replayer:
         return snapshot
 
 
-def _next_key(key: bytes, said: Said) -> bytes:
+def _next_key(key: bytes, said: HistoryEntry) -> bytes:
     """The cache key of a history that is one entry longer: a hash of the `key` so far and `said`."""
     text = f"user {said}" if isinstance(said, str) else f"bot {said.model_dump_json()}"
     return hashlib.sha256(key + text.encode(errors="replace")).digest()

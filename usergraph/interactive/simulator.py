@@ -10,11 +10,11 @@ from usergraph.interactive.blocking import run_blocking
 from usergraph.interactive.steps import GivenBot, Snapshot, build_step_graph
 from usergraph.preparation.prepared_run import prepare
 from usergraph.preparation.settings import make_settings
-from usergraph.runs.engines.local import share_rate
-from usergraph.runs.prose import inferred_goals
+from usergraph.runs.engines.local import share_rate_limit
+from usergraph.runs.prose import infer_goals
 from usergraph.schema.errors import InputError, SimulatorError
 from usergraph.schema.goal import Goal
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 _UNSUPPORTED = {
     "environment": "a bot that is not called cannot reach its tools. Report its `tool_calls` with each reply.",
@@ -39,12 +39,12 @@ class Simulator:
         prepared = prepare(make_settings({**flags, "system": flags.get("system") or "human"}, overrides))
         prepared = replace(prepared, context=replace(prepared.context, bot=GivenBot(prepared.context.bot)))
         prepared.load()
-        share_rate(prepared.context, prepared.settings.rpm)
+        share_rate_limit(prepared.context, prepared.settings.rpm)
         self._failures: dict[str, str] = {}
         self._in_prose = {goal.id: goal for goal in prepared.goals if goal.id in prepared.in_prose}
         if (in_prose := list(self._in_prose.values())) and (model := prepared.context.model):
             is_closed = bool(prepared.resources.given or prepared.resources.name)
-            inferring = inferred_goals(in_prose, model, prepared.context.ontology, is_closed=is_closed)
+            inferring = infer_goals(in_prose, model, prepared.context.ontology, is_closed=is_closed)
             written, self._failures = run_blocking(inferring)
             prepared = prepared.with_goals([written.get(goal.id, goal) for goal in prepared.goals])
         self._prepared, self._graph = prepared, build_step_graph(prepared.context)
@@ -58,7 +58,7 @@ class Simulator:
         """
         if isinstance(given, str):
             if given not in self._goals:
-                raise InputError(f"There is no goal with the id `{given}`. {suggest(given, self._goals)}")
+                raise InputError(f"There is no goal with the id `{given}`. {suggest_name(given, self._goals)}")
             return self._goals[given]
         goal = given if isinstance(given, Goal) else as_goals([given]).goals(None, 0)[0]
         return self._goals[goal.id] if goal == self._in_prose.get(goal.id) else goal

@@ -10,12 +10,12 @@ from langgraph.types import Command
 
 from usergraph.graph.dialogue import dialogue_nodes
 from usergraph.graph.state import DialogueContext, DialogueState, Originals
-from usergraph.graph.strategy import Compiled, by_templates
+from usergraph.graph.strategy import Compiled, template_strategy
 from usergraph.reading.reader import with_readings
 from usergraph.schema.dialogue import Dialogue, EndReason, Turn
 from usergraph.schema.goal import Goal
 from usergraph.support.secrets import without_secrets
-from usergraph.systems.bot import Bot, Reply, Session
+from usergraph.systems.bot import Bot, BotReply, Session
 
 NodeName = Literal["begin", "user", "system", "evaluate"]
 
@@ -29,11 +29,11 @@ class StepState(DialogueState, total=False):
 class GivenBot(Bot):
     """Stands for the caller's bot. It has the settings of the bot that it is `like`, and one reply."""
 
-    def __init__(self, like: Bot, reply: Reply | None = None) -> None:
+    def __init__(self, like: Bot, reply: BotReply | None = None) -> None:
         """Copy `opens` and `acts_by_tools` from `like`, and keep the `reply` to give."""
         self.opens, self.acts_by_tools, self._reply = like.opens, like.acts_by_tools, reply
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The reply that this bot was made with, whatever the message."""
         assert self._reply
         return self._reply
@@ -90,7 +90,7 @@ class Snapshot:
         # A history may go on after a goodbye, and no strategy is written to speak once it has left.
         return after._with_state({"memory": self.state["memory"]}) if after.end_reason else after
 
-    async def after_reply(self, reply: Reply) -> Self:
+    async def after_reply(self, reply: BotReply) -> Self:
         """A new snapshot with `reply` added as the bot's turn."""
         return await replace(self, context=replace(self.context, bot=GivenBot(self.context.bot, reply)))._run_node(
             "system"
@@ -104,7 +104,7 @@ class Snapshot:
         has_spoken = len(own.turns) > len(self.turns)
         if has_spoken and own.turns[-1].text == text:
             return own
-        strategy = by_templates() if self.state["goal"].script else self.context.strategy
+        strategy = template_strategy() if self.state["goal"].script else self.context.strategy
         # A strategy that reads the turns catches up with them when it has no memory. Any other has only its memory of
         # the replies to go by.
         memory = {} if strategy.traits.needs_readings else own.state["memory"]

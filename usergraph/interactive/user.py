@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self, Unpack
 
 from usergraph.interactive.blocking import run_blocking
-from usergraph.interactive.history import Said, read_history
+from usergraph.interactive.history import HistoryEntry, read_history
 from usergraph.interactive.replaying import Replayer
 from usergraph.interactive.simulator import Simulator, checked_trial
 from usergraph.interactive.steps import Snapshot
@@ -72,7 +72,7 @@ class SimulatedUser:
         )
         return await after.scored()
 
-    def _read_history(self, history: Sequence[Any]) -> list[Said]:
+    def _read_history(self, history: Sequence[Any]) -> list[HistoryEntry]:
         """The caller's history as alternating messages and replies. Raises InputError if it is malformed."""
         return read_history(history, bot_opens=self._simulator.bot_opens)
 

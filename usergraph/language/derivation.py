@@ -9,7 +9,7 @@ from usergraph.language.conventions import conventions_for, holds_titles
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal
-from usergraph.schema.ontology import Domain, Kind, Ontology, Slot, is_key
+from usergraph.schema.ontology import Domain, Ontology, Slot, SlotKind, is_identifying_slot
 from usergraph.schema.value_list import ValueList
 from usergraph.values.shapes import as_amount, as_boolean, as_date, as_money, as_time
 from usergraph.values.text import words
@@ -47,7 +47,7 @@ def derive_ontology(goals: Iterable[Goal], given: Ontology | None = None, databa
         known = domains.get(domain, Domain())
         slots = {}
         for name, found in columns.items():
-            is_wished = (domain, name) in wished or (is_key(domain, name) and bool(found))
+            is_wished = (domain, name) in wished or (is_identifying_slot(domain, name) and bool(found))
             slot = known.slots.get(name) or Slot(informable=is_wished)
             slots[name] = _completed_slot(domain, name, slot, found, is_only_asked=(domain, name) in asked - wished)
         names = [*known.names, *sorted(intent for owner, intent in intents if owner == domain)]
@@ -95,14 +95,14 @@ def _value_pattern(values: list[str]) -> str | None:
     return "|".join(sorted(shapes)) or None
 
 
-def _infer_kind(name: str, values: list[str], by_name: Any) -> Kind:
+def _infer_kind(name: str, values: list[str], by_name: Any) -> SlotKind:
     """The slot's kind: `by_name` if at least half of the values fit it, or else one that all fit, or else `text`."""
     if by_name and sum(bool(_FITS[by_name](value)) for value in values) >= len(values) / 2:
-        kind: Kind = by_name
+        kind: SlotKind = by_name
         return kind
     if values and all((money := as_money(value)) and money.currency for value in values):
         return "money"
-    kinds: tuple[Kind, ...] = (
+    kinds: tuple[SlotKind, ...] = (
         ("number", "time", "date") if holds_titles(name) else ("boolean", "number", "time", "date")
     )
     return next((kind for kind in kinds if values and all(map(_FITS[kind], values))), "text")

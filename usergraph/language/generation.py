@@ -8,13 +8,13 @@ from usergraph.language.derivation import derive_ontology
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
-from usergraph.schema.ontology import Ontology, Slot, is_key
+from usergraph.schema.ontology import Ontology, Slot, is_identifying_slot
 from usergraph.support.seeds import derive_seed
-from usergraph.values.index import Table, as_table, indexed
+from usergraph.values.index import IndexedTable, as_table, indexed
 
 _BOOKING_CHANCE = 0.6
 _DRAWS = 100
-BY_KIND = {
+DEFAULT_VALUES_BY_KIND = {
     "boolean": ["yes", "no"],
     "date": ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
     "money": [str(amount) for amount in range(20, 501, 15)],
@@ -61,7 +61,7 @@ class Generated(GoalSource):
         booking = {name: rng.choice(choices[name]) for name in booked if name in choices}
         row = rng.choice(rows) if rows else {name: rng.choice(values) for name, values in choices.items()}
         wishes = [name for name in choices if name in row and name not in booking]
-        wishes = [name for name in wishes if not (rows and is_key(domain, name))] or wishes
+        wishes = [name for name in wishes if not (rows and is_identifying_slot(domain, name))] or wishes
         constraints = {name: row[name] for name in _random_subset(wishes, 3, rng)}
         books = bool(booking) and (rng.random() < _BOOKING_CHANCE or not constraints)
         askable = [n for n, slot in slots.items() if not slot.informable and (n in row or not rows)]
@@ -75,7 +75,7 @@ class Generated(GoalSource):
     def _choices(self, domain: str) -> dict[str, list[str]]:
         """The values to draw from for each informable slot that has any: its own, or defaults for its kind."""
         slots = {name: slot for name, slot in self._ontology.slots(domain).items() if slot.informable}
-        choices = {name: slot.values or BY_KIND.get(slot.kind, []) for name, slot in slots.items()}
+        choices = {name: slot.values or DEFAULT_VALUES_BY_KIND.get(slot.kind, []) for name, slot in slots.items()}
         return {name: values for name, values in choices.items() if values}
 
 
@@ -86,7 +86,7 @@ def _random_subset(names: list[str], most: int, rng: random.Random) -> list[str]
 
 
 def _no_match_fields(
-    few: Row, whole: Row, choices: dict[str, list[str]], slots: dict[str, Slot], rows: Table, rng: random.Random
+    few: Row, whole: Row, choices: dict[str, list[str]], slots: dict[str, Slot], rows: IndexedTable, rng: random.Random
 ) -> dict[str, Any]:
     """A task's `constraints`, with one value changed so that no row matches, and the `fallback` that restores it.
 

@@ -17,7 +17,7 @@ from langchain_core.runnables import RunnableConfig
 from langchain_openai import ChatOpenAI
 from pydantic import Field, PrivateAttr, SecretStr
 
-from usergraph.models.complaints import Complaint
+from usergraph.models.complaints import ErrorDetails
 from usergraph.models.endings import ending_of
 from usergraph.models.endpoint import OPENAI_URL
 from usergraph.models.failures import GarbledError, StatusError
@@ -111,7 +111,7 @@ def _with_renamed_fields(payload: dict[str, Any], names: dict[str, str]) -> dict
 
 def _wants_max_completion_tokens(error: StatusError) -> bool:
     """Whether the server refuses `max_tokens` for its newer name, as OpenAI's reasoning models do on any host."""
-    complaint = Complaint.of(error)
+    complaint = ErrorDetails.of(error)
     is_unsupported = "unsupported_parameter" in complaint.codes and "max_tokens" in complaint.values("param")
     return complaint.status == 400 and (is_unsupported or _MAX_TOKENS_RENAME["max_tokens"] in str(error))
 

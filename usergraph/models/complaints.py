@@ -25,7 +25,7 @@ _STATUS_OF_CODE = {
 
 
 @dataclass(frozen=True)
-class Complaint:
+class ErrorDetails:
     """The structured parts of an error and of its causes. LangChain's wrappers often keep them only in a cause."""
 
     causes: list[BaseException]

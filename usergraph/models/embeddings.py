@@ -12,9 +12,9 @@ DEFAULT_EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 @cache
 def load_embeddings(name: str) -> Embeddings:
     """The Hugging Face model `name`, giving unit vectors. It is loaded once; a failure raises `SetupError`."""
-    from usergraph.models.local.loading import fetching
+    from usergraph.models.local.loading import fetching_model
 
-    with fetching(name):
+    with fetching_model(name):
         from langchain_huggingface import HuggingFaceEmbeddings
 
         return HuggingFaceEmbeddings(model_name=name, encode_kwargs={"normalize_embeddings": True})

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from usergraph.models.complaints import Complaint
+from usergraph.models.complaints import ErrorDetails
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.secrets import describe_error
 
@@ -54,7 +54,7 @@ def failure_of(error: Exception, part: str, extras: Any = ()) -> Failure:
 
     `part` names the model in that message. `extras` are the names of further fields that were sent.
     """
-    said, complaint = describe_error(error), Complaint.of(error)
+    said, complaint = describe_error(error), ErrorDetails.of(error)
     status, text = complaint.status, said.lower()
     if complaint.codes & _FILTER_CODES or complaint.values("flagged_input"):
         return Failure(f"The {part}'s content filter refused the prompt. {said}")
@@ -79,7 +79,7 @@ def failure_of(error: Exception, part: str, extras: Any = ()) -> Failure:
     return Failure(f"The {part}'s content filter refused the prompt. {said}" if "filter" in text else said)
 
 
-def _is_out_of_quota(complaint: Complaint, status: int, text: str) -> bool:
+def _is_out_of_quota(complaint: ErrorDetails, status: int, text: str) -> bool:
     """Whether the account's quota or credit is used up, so that waiting cannot help.
 
     A rate limit's message often mentions quota and billing too.

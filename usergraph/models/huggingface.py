@@ -13,7 +13,7 @@ from usergraph.models.local.chat import LocalChatModel
 from usergraph.models.local.decoding import Decoding
 from usergraph.models.local.fields import choices_of, scalar_of
 from usergraph.models.local.loading import end_tokens, revision_of
-from usergraph.models.model import Call, Completion, Form, FormError, Model
+from usergraph.models.model import Call, Form, FormError, Model, ModelOutput
 from usergraph.models.options import PenaltyAlpha, RepetitionPenalty, Sampling, Share
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import InputError
@@ -91,7 +91,7 @@ class LocalModel(Model):
             values[name] = await self._generate_value(
                 replace(call, cue=begun, seed=derive_seed(call.seed, name)), kind, usage
             )
-        return self._validated(form, Completion(json.dumps(values, ensure_ascii=False), usage))
+        return self._validate_form(form, ModelOutput(json.dumps(values, ensure_ascii=False), usage))
 
     async def _generate_value(self, call: Call, kind: Any, usage: Usage) -> Any:
         """The value of type `kind` that the model writes after `call.cue`, which ends in the field's name.
@@ -105,7 +105,7 @@ class LocalModel(Model):
             return json.loads(answer.text)
         if scalar_of(kind) is str:
             written = await self.complete(
-                replace(call, cue=f'{call.cue} "', stop=('"', "\n"), max_tokens=self._form_cap)
+                replace(call, cue=f'{call.cue} "', stop=('"', "\n"), max_tokens=self._form_max_tokens)
             )
         else:
             written = await self.complete(replace(call, max_tokens=_NUMBER_TOKENS, stop=(", ", "}", "\n")))

@@ -83,7 +83,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Completion:
+class ModelOutput:
     """A model's answer, with its token usage and whether a token limit or a content filter cut it short."""
 
     text: str
@@ -155,7 +155,7 @@ class Model:
         room = reserve + (call.max_tokens or _ROOM_TO_ANSWER)
         return self.context_window is None or self.count_tokens(call) + room <= self.context_window
 
-    async def complete(self, call: Call) -> Completion:
+    async def complete(self, call: Call) -> ModelOutput:
         """The model's answer to `call`, with secrets hidden. A hosted model's failure raises `SimulatorError`.
 
         If thinking used up the call's `max_tokens`, `thinks` is set and the answer is asked for again without that cap.
@@ -175,7 +175,7 @@ class Model:
         return second
 
     @property
-    def _form_cap(self) -> int | None:
+    def _form_max_tokens(self) -> int | None:
         """The `max_tokens` for filling a form: 512, or None if the model's own limit is higher or unknown."""
         return None if self._allows_more_than(_FORM_TOKENS) else _FORM_TOKENS
 
@@ -187,7 +187,7 @@ class Model:
         """The result of `attempt`: through the retry limiter, or tried once if the model has none."""
         return await (self.limiter.call(attempt) if self.limiter else attempt())
 
-    async def _complete(self, call: Call) -> Completion:
+    async def _complete(self, call: Call) -> ModelOutput:
         """The answer from one request to the LangChain model, whether it is a chat or a completion model."""
         llm = self.llm_for(call)
         if not isinstance(llm, BaseLLM):
@@ -201,7 +201,7 @@ class Model:
             AIMessage(written.text, response_metadata=written.generation_info or {}, usage_metadata=usage)
         )
 
-    def _completion(self, message: AIMessage) -> Completion:
+    def _completion(self, message: AIMessage) -> ModelOutput:
         """The message's text, usage and ending. The text is empty if it was filtered or is a refusal.
 
         Raises `GarbledError` if the answer ended in an error.
@@ -209,7 +209,7 @@ class Model:
         ending = ending_of(message.response_metadata | {"refusal": message.additional_kwargs.get("refusal")})
         text, counts = str(message.text), message.usage_metadata
         read, wrote = (counts["input_tokens"], counts["output_tokens"]) if counts else (0, 0)
-        return Completion(
+        return ModelOutput(
             "" if ending == "filtered" else well_formed(text),
             Usage(calls=1, input_tokens=read, output_tokens=wrote),
             truncated=ending == "truncated",
@@ -229,15 +229,15 @@ class Model:
         ):
             written, parsed = answer
             usage.add(written.usage)
-            return self._validated(form, written, parsed)
-        written = await self.complete(replace(call.with_schema(form), max_tokens=self._form_cap))
+            return self._validate_form(form, written, parsed)
+        written = await self.complete(replace(call.with_schema(form), max_tokens=self._form_max_tokens))
         usage.add(written.usage)
         # These models do not always stop by themselves, so a form that they closed before running on is whole.
         if (self.limiter is None or isinstance(self.llm, BaseLLM)) and starts_with_object(
             without_thoughts(written.text)
         ):
             written = replace(written, truncated=False)
-        return self._validated(form, written)
+        return self._validate_form(form, written)
 
     async def fill_any(self, call: Call, form: type[Form], usage: Usage) -> Form:
         """The answer as a validated `form`, like `fill`, but its fields need not be choices among listed values.
@@ -246,7 +246,7 @@ class Model:
         """
         return await self.fill(call, form, usage)
 
-    async def _fill_structured(self, call: Call, structured: Any) -> tuple[Completion, Any] | None:
+    async def _fill_structured(self, call: Call, structured: Any) -> tuple[ModelOutput, Any] | None:
         """The answer from one structured-output request, and what LangChain parsed. None if it used no tool.
 
         What was parsed is None if the JSON stands in the text, from which it is then read.
@@ -259,7 +259,7 @@ class Model:
         # LangChain's parser closes JSON that is cut off, and takes a draft from among the thoughts.
         return written, None if "{" in written.text and not answer["raw"].tool_calls else answer["parsed"]
 
-    def _validated(self, form: type[Form], written: Completion, parsed: Any = None) -> Form:
+    def _validate_form(self, form: type[Form], written: ModelOutput, parsed: Any = None) -> Form:
         """The `form` from `parsed`, or else from the text. `FormError` if it is filtered, cut off or unfit."""
         part = self.limiter.part if self.limiter else "model"
         if written.filtered:

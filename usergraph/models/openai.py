@@ -11,7 +11,7 @@ from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt, PositiveFloat,
 from usergraph.models.chat_client import LeanChatOpenAI
 from usergraph.models.endpoint import endpoint
 from usergraph.models.model import Call, Model
-from usergraph.models.options import Share, given
+from usergraph.models.options import Share, without_none
 from usergraph.models.retries import RetryLimiter
 from usergraph.models.thinking import thinking_budget
 from usergraph.schema.errors import InputError
@@ -47,7 +47,7 @@ class OpenAIModel(Model):
     def arguments(self, call: Call) -> dict[str, Any]:
         """The call's `extra_body`, with its token cap, seed and sampling, and `stop` for a completion model."""
         # The limit goes in the body as it is, because ChatOpenAI would give it a name that other servers ignore.
-        body = self.body | given(**{self.limit_key: call.max_tokens}, seed=call.seed if self.seeded else None)
+        body = self.body | without_none(**{self.limit_key: call.max_tokens}, seed=call.seed if self.seeded else None)
         body |= call.sampling.given
         body |= {key: None for key, value in self.body.items() if value is None}
         # A chat model ends its turn unasked, and some refuse `stop`.
@@ -81,14 +81,14 @@ def openai_model(
         raise InputError("model.top_k: OpenAI's own models do not have it. Use model.top_p.")
     api = api or ("completions" if name.startswith(_COMPLETIONS_ONLY) else "chat")
     shared: dict[str, Any] = {"model": name, "base_url": base_url, "api_key": key or "none", "max_retries": 0}
-    shared |= given(temperature=temperature, top_p=top_p)
+    shared |= without_none(temperature=temperature, top_p=top_p)
     if api == "chat":
         llm: ChatOpenAI | OpenAI = LeanChatOpenAI(**shared, use_responses_api=False)
     else:
         # LangChain's default client is shared by the whole process, and its connections die with the first event loop.
         llm = OpenAI(**shared, max_tokens=_COMPLETION_TOKENS, http_async_client=DefaultAsyncHttpxClient())
     limit_key = "max_completion_tokens" if is_openai and api == "chat" else "max_tokens"
-    body: dict[str, Any] = given(top_k=top_k, **{limit_key: max_tokens}) | (extra_body or {})
+    body: dict[str, Any] = without_none(top_k=top_k, **{limit_key: max_tokens}) | (extra_body or {})
     limit = body.get("max_completion_tokens") or body.get("max_tokens")
     return OpenAIModel(
         llm,

@@ -23,9 +23,9 @@ class Sampling(BaseModel):
     @property
     def given(self) -> dict[str, object]:
         """The options that are not None, by name."""
-        return given(**vars(self))
+        return without_none(**vars(self))
 
 
-def given(**options: object) -> dict[str, object]:
+def without_none(**options: object) -> dict[str, object]:
     """The options that are not None. The rest are left to the provider, since some models refuse any value for them."""
     return {name: value for name, value in options.items() if value is not None}

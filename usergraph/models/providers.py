@@ -10,13 +10,13 @@ from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveIn
 
 from usergraph.models.complaints import nested_fields
 from usergraph.models.failures import GarbledError
-from usergraph.models.model import Call, Completion, Model
-from usergraph.models.options import Sampling, Share, given
+from usergraph.models.model import Call, Model, ModelOutput
+from usergraph.models.options import Sampling, Share, without_none
 from usergraph.models.retries import RetryLimiter
 from usergraph.models.thinking import thinking_budget
 from usergraph.models.variables import provider_of, remember_credentials
 from usergraph.schema.errors import InputError
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 from usergraph.support.secrets import describe_error
 
 _TOKEN_LIMITS = ("max_tokens", "max_output_tokens", "num_predict")
@@ -36,7 +36,7 @@ class ProviderModel(Model):
 
     def llm_for(self, call: Call) -> BaseLanguageModel[Any]:
         """The LangChain model, copied with the call's seed, token cap and sampling where it has such fields."""
-        wanted = given(seed=call.seed, random_seed=call.seed, **dict.fromkeys(_TOKEN_LIMITS, call.max_tokens))
+        wanted = without_none(seed=call.seed, random_seed=call.seed, **dict.fromkeys(_TOKEN_LIMITS, call.max_tokens))
         wanted |= {self._field_name(name): value for name, value in call.sampling.given.items()}
         changes = {name: value for name, value in wanted.items() if name in type(self.llm).model_fields}
         return self.llm.model_copy(update=changes) if changes else self.llm
@@ -49,7 +49,7 @@ class ProviderModel(Model):
         """The name of the LangChain model's field for a sampling option: its own name, or else Ollama's."""
         return option if option in type(self.llm).model_fields else _OLLAMA_NAMES.get(option, option)
 
-    def _completion(self, message: AIMessage) -> Completion:
+    def _completion(self, message: AIMessage) -> ModelOutput:
         """The message's text, usage and ending. Raises `GarbledError` if Ollama's stream ended early."""
         # Ollama always streams, and only its last piece says how the answer ended.
         if provider_of(self.llm) == "ollama" and not message.response_metadata.get("done"):
@@ -57,7 +57,7 @@ class ProviderModel(Model):
         return super()._completion(message)
 
 
-def given_model(llm: Any, /, timeout: PositiveFloat = 600, retries: NonNegativeInt = 5) -> Model:
+def wrap_langchain_model(llm: Any, /, timeout: PositiveFloat = 600, retries: NonNegativeInt = 5) -> Model:
     """A `Model` around the user's LangChain object. One that has retries of its own gets no more.
 
     Its provider's credentials are remembered as secrets.
@@ -100,9 +100,9 @@ def provider_model(
         raise InputError(f"Cannot set up the model `{spec}`: {describe_error(error)}") from error
     fields = type(llm).model_fields
     limit = next((name for name in _TOKEN_LIMITS if name in fields), "max_tokens")
-    sampling = given(temperature=temperature, top_k=top_k, top_p=top_p, **{limit: max_tokens})
+    sampling = without_none(temperature=temperature, top_k=top_k, top_p=top_p, **{limit: max_tokens})
     for name in sorted(sampling.keys() - fields.keys()):
-        notice(f"`{spec}` has no {name}, so model.{name} has no effect.")
+        print_notice(f"`{spec}` has no {name}, so model.{name} has no effect.")
     llm = llm.model_copy(update={k: v for k, v in sampling.items() if k in fields})
     return _wrap_llm(llm, context_window, RetryLimiter(timeout, retries), keeps_limit=asked is not None)
 

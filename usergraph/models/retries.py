@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from usergraph.models.failures import Failure, failure_of
 from usergraph.schema.errors import SimulatorError
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 from usergraph.support.scheduling import take_head_start
 
 T = TypeVar("T")
@@ -78,7 +78,7 @@ class RetryLimiter:
         """
         self._closed_until = max(self._closed_until, time.monotonic() + wait)
         if not self._last_cut:
-            notice(f"The {self.part} is limiting our rate (HTTP 429), so fewer calls are made at once.")
+            print_notice(f"The {self.part} is limiting our rate (HTTP 429), so fewer calls are made at once.")
         if started >= self._last_cut:
             self._limit, self._last_cut = max(min(self._limit, self._running) / 2, 1), time.monotonic()
 

@@ -9,7 +9,7 @@ from typing import Any
 from langchain_core.language_models import BaseLanguageModel
 
 from usergraph.models.model import Model
-from usergraph.models.providers import given_model, provider_model
+from usergraph.models.providers import provider_model, wrap_langchain_model
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import call_with_options, import_object
 
@@ -30,7 +30,7 @@ def build_model(spec: object, options: Mapping[str, Any], part: str = "model") -
         raise InputError(f"{part}.{others[0]}: a model given as an object takes no such options. Set it there.")
     try:
         model = call_with_options(
-            _factory(spec) if isinstance(spec, str) else partial(given_model, spec), options, "model"
+            _factory(spec) if isinstance(spec, str) else partial(wrap_langchain_model, spec), options, "model"
         )
     except InputError as error:
         raise InputError(re.sub(r"\bmodel(?=\.[a-z])", part, str(error))) from error

@@ -8,9 +8,9 @@ from langgraph.runtime import Runtime
 from usergraph.graph.strategy import Builder, strategy_graph
 from usergraph.multiwoz.goals import check_goal, to_convlab
 from usergraph.multiwoz.names import from_corpus, to_corpus
-from usergraph.multiwoz.nlu.loading import read_turn, reader
+from usergraph.multiwoz.nlu.loading import load_act_reader, read_turn
 from usergraph.multiwoz.runtime import convlab, drawing_from
-from usergraph.multiwoz.speech import say
+from usergraph.multiwoz.speech import acts_to_text
 from usergraph.nodes import Context, TurnState
 from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.schema.act import Act
@@ -25,7 +25,9 @@ class AgendaState(TurnState, total=False):
 
 def agenda() -> Builder:
     """ConvLab's rule-based user, in text. It needs no model."""
-    traits = Traits(needs_model=False, goal_source="multiwoz", goal_checks=(check_goal,), loaders=(lambda _: reader(),))
+    traits = Traits(
+        needs_model=False, goal_source="multiwoz", goal_checks=(check_goal,), loaders=(lambda _: load_act_reader(),)
+    )
     return strategy_graph(*(with_traits(step, traits) for step in (understand, decide, phrase)), state=AgendaState)
 
 
@@ -54,7 +56,7 @@ async def decide(state: AgendaState, runtime: Runtime[Context]) -> dict[str, Any
 async def phrase(state: AgendaState, runtime: Runtime[Context]) -> dict[str, Any]:
     """A state update with the `utterance`: the decided acts, put into words by ConvLab's templates."""
     with drawing_from(runtime.context.rng):
-        text = say(map(to_corpus, state["decided"]), "user")
+        text = acts_to_text(map(to_corpus, state["decided"]), "user")
     return {"utterance": text, "source": "template", "details": {"planned": state["decided"]}}
 
 

@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
-from usergraph.multiwoz.modules import Decision, Nlg, Tracked, Utterance
+from usergraph.multiwoz.modules import Decision, Nlg, TrackerOutput, Utterance
 from usergraph.multiwoz.names import to_corpus
-from usergraph.multiwoz.nlu.loading import read_turn, reader
+from usergraph.multiwoz.nlu.loading import load_act_reader, read_turn
 from usergraph.multiwoz.pipeline import Pipeline, choose_pipeline
 from usergraph.multiwoz.runtime import drawing_from
 from usergraph.multiwoz.tracker import State
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
 from usergraph.support.seeds import derive_seed
-from usergraph.support.threads import in_turn
-from usergraph.systems.bot import Bot, BotError, Reply, Session
+from usergraph.support.threads import run_serially
+from usergraph.systems.bot import Bot, BotError, BotReply, Session
 
 _GREETING = "Hello, how can I help you?"
 _DEFAULT = Pipeline()
@@ -26,7 +26,7 @@ class Listener:
 
     def __init__(self, pipeline: Pipeline) -> None:
         self.history: list[Utterance] = []
-        self.tracked = Tracked({}, [])
+        self.tracked = TrackerOutput({}, [])
         self._nlu, self._dst = pipeline.nlu and pipeline.nlu(), pipeline.dst()
 
     def understand(self, message: str) -> list[Act]:
@@ -52,7 +52,7 @@ class Conversation(Listener):
         self._rng = random.Random(session.seed)
         self._policy, self._nlg = pipeline.policy(), pipeline.nlg and pipeline.nlg()
 
-    def answer(self, message: str) -> Reply:
+    def answer(self, message: str) -> BotReply:
         """The bot's reply to `message`, with the tracked state. Both turns are appended to the history.
 
         Raises `BotError` if the policy gives acts and there is no NLG.
@@ -67,7 +67,7 @@ class Conversation(Listener):
                 self.history.append(Utterance("system", text, decided.acts))
             else:
                 raise BotError("system.policy: `predict` gave acts, but system.nlg is `none`. Leave system.nlg out.")
-        return Reply.model_validate({"reply": self.history[-1].text, "state": self.tracked.state})
+        return BotReply.model_validate({"reply": self.history[-1].text, "state": self.tracked.state})
 
 
 class ConvLabBot(Bot):
@@ -93,19 +93,19 @@ class ConvLabBot(Bot):
 
     def load(self) -> None:
         """Load the NLU. With a neural or custom module, also build each module once, so that it fails early."""
-        reader()
+        load_act_reader()
         if not self._pipeline.is_quick:
             for make in filter(None, self._pipeline):
                 make()
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The reply to `message`, or a greeting for None."""
         if message is None:
-            return Reply(reply=_GREETING)
+            return BotReply(reply=_GREETING)
         answer = partial(self._answer, message, session)
-        return answer() if self._pipeline.is_quick else await in_turn(answer)
+        return answer() if self._pipeline.is_quick else await run_serially(answer)
 
-    def _answer(self, message: str, session: Session) -> Reply:
+    def _answer(self, message: str, session: Session) -> BotReply:
         """The reply of the session's conversation, which is started on its first message."""
         if session.id not in self._conversations:
             self._conversations[session.id] = self.conversation(session)

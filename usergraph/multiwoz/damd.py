@@ -2,11 +2,11 @@
 
 import random
 
-from usergraph.multiwoz.damd_network import DamdDialogue, network
+from usergraph.multiwoz.damd_network import DamdDialogue, load_damd
 from usergraph.multiwoz.names import to_unified
 from usergraph.multiwoz.runtime import drawing_from
-from usergraph.support.threads import in_own_thread
-from usergraph.systems.bot import Bot, Reply, Session
+from usergraph.support.threads import run_in_thread
+from usergraph.systems.bot import Bot, BotReply, Session
 
 
 class DamdBot(Bot):
@@ -19,20 +19,20 @@ class DamdBot(Bot):
 
     def load(self) -> None:
         """Load DAMD's network, preparing its files on first use."""
-        network()
+        load_damd()
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """DAMD's reply to the message, with its state in ConvLab's unified slot names."""
         if session.id not in self._dialogues:
             self._dialogues[session.id] = DamdDialogue(), random.Random(session.seed)
         dialogue, rng = self._dialogues[session.id]
         with drawing_from(rng):
-            text = await in_own_thread(lambda: dialogue.respond(message or ""))
+            text = await run_in_thread(lambda: dialogue.respond(message or ""))
         state = {
             domain: {to_unified(domain, slot): value for slot, value in slots.items()}
             for domain, slots in dialogue.state.items()
         }
-        return Reply.model_validate({"reply": text, "state": state})
+        return BotReply.model_validate({"reply": text, "state": state})
 
     async def close(self, session: Session) -> None:
         """Forget the session's dialogue."""

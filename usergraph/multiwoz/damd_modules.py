@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from usergraph.multiwoz.damd_network import DamdDialogue
 from usergraph.multiwoz.damd_text import delexicalise
-from usergraph.multiwoz.modules import Tracked, Utterance
+from usergraph.multiwoz.modules import TrackerOutput, Utterance
 from usergraph.multiwoz.tracker import State
 
 
@@ -14,10 +14,10 @@ class DamdDst:
     def __init__(self) -> None:
         self._damd = DamdDialogue()
 
-    def track(self, history: Sequence[Utterance]) -> Tracked:
+    def track(self, history: Sequence[Utterance]) -> TrackerOutput:
         """The state that DAMD decodes from the user's last turn and the reply before it, with the turn's acts."""
         last_reply = "".join(delexicalise(reply.text, reply.acts) for reply in history[-2:-1])
-        return Tracked(self._damd.track(history[-1].text, last_reply), history[-1].acts)
+        return TrackerOutput(self._damd.track(history[-1].text, last_reply), history[-1].acts)
 
 
 class DamdPolicy:
@@ -27,7 +27,7 @@ class DamdPolicy:
         self._damd = DamdDialogue()
         self._state: State = {}
 
-    def decide(self, history: Sequence[Utterance], tracked: Tracked) -> str:
+    def decide(self, history: Sequence[Utterance], tracked: TrackerOutput) -> str:
         """The text of DAMD's reply to the user's last turn, given the tracked state."""
         # DAMD learnt from states whose domains and slots stand in the order that they came up.
         self._state = {

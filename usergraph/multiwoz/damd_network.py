@@ -11,9 +11,9 @@ from typing import Any
 
 from usergraph.multiwoz.damd_text import belief_span, from_constraints, tokenise
 from usergraph.multiwoz.install import VERSION, convlab_root
-from usergraph.multiwoz.runtime import import_aside
+from usergraph.multiwoz.runtime import import_isolated
 from usergraph.multiwoz.tracker import State
-from usergraph.support.cache import cached
+from usergraph.support.cache import cached_folder
 
 _MODULES = {
     name: f"e2e.damd.multiwoz.{name}" for name in ("clean_dataset", "config", "damd", "db_ops", "reader", "utils")
@@ -31,7 +31,7 @@ class DamdDialogue:
 
     def __init__(self) -> None:
         """Start a dialogue on a shallow copy of the shared agent, loading the network if need be."""
-        self._agent = copy(network().agent)
+        self._agent = copy(load_damd().agent)
         self._agent.reader = copy(self._agent.reader)
         self._agent.init_session()
 
@@ -59,7 +59,7 @@ class DamdDialogue:
         agent = self._agent
         with _network_lock, torch.inference_mode():
             agent.m.reader = agent.reader
-            network().settings.max_span_length = max(_LONGEST_SPAN, len(given.get("bspn", ())))
+            load_damd().settings.max_span_length = max(_LONGEST_SPAN, len(given.get("bspn", ())))
             for name, decoder in agent.m.decoders.items():
                 decoder.given = agent.reader.vocab.sentence_encode(given.get(name, ()))
             return str(agent.response(tokenise(message)))
@@ -95,10 +95,10 @@ class _ForcibleDecoder:
 
 
 @cache
-def network() -> SimpleNamespace:
+def load_damd() -> SimpleNamespace:
     """DAMD's `agent` and its `settings`, loaded once for the CPU from local files, so that nothing is downloaded."""
-    data = cached(f"damd-{VERSION}-1", "Preparing DAMD", _write_data_files) / "multiwoz"
-    loaded = import_aside(_MODULES, _STAND_INS)
+    data = cached_folder(f"damd-{VERSION}-1", "Preparing DAMD", _write_data_files) / "multiwoz"
+    loaded = import_isolated(_MODULES, _STAND_INS)
     settings = loaded.config.global_config
     settings.cuda, settings.eval_load_path = False, str(_checkpoint_folder())
     settings.vocab_path_eval = str(_checkpoint_folder() / "vocab")

@@ -25,7 +25,7 @@ _CATEGORICAL = ("area", "price range", "stars", "parking", "internet", "day", "b
 Unified = dict[str, Any]
 
 
-class Converter:
+class UnifiedConverter:
     """A converter of one run's dialogues to the unified format. Acts and states come from reading the text."""
 
     def __init__(self, ontology: Ontology, goals: Iterable[Goal], *, is_multiwoz: bool) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from usergraph.corpora.multiwoz import taxi_ends
+from usergraph.corpora.multiwoz import implied_taxi_ends
 from usergraph.multiwoz.names import BOOKING_SLOTS, from_database, to_database
 from usergraph.multiwoz.ontology import ontology
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal, Task, Values
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 
 def from_convlab(goal_id: str, theirs: Mapping[str, Any]) -> Goal:
@@ -23,7 +23,7 @@ def from_convlab(goal_id: str, theirs: Mapping[str, Any]) -> Goal:
         )
         booking = _from_convlab_values(wanted.get("book", {}))
         if domain == "taxi":
-            first |= taxi_ends(tasks, first)
+            first |= implied_taxi_ends(tasks, first)
         tasks.append(
             {
                 "domain": domain,
@@ -56,7 +56,7 @@ def check_goal(goal: Goal) -> None:
         raise InputError(f"{where} takes each domain once.")
     for task in goal.tasks:
         if task.domain not in domains:
-            raise InputError(f"{where} has no domain `{task.domain}`. {suggest(task.domain, domains)}")
+            raise InputError(f"{where} has no domain `{task.domain}`. {suggest_name(task.domain, domains)}")
         bookable = set(BOOKING_SLOTS.get(task.domain, ()))
         others = domains[task.domain].slots.keys() - bookable - {"choice", "ref"}
         for part, used, known in (
@@ -64,7 +64,7 @@ def check_goal(goal: Goal) -> None:
             ("booking slot", [*task.booking, *task.booking_fallback], bookable),
         ):
             if unknown := next((slot for slot in used if slot not in known), None):
-                raise InputError(f"{where}'s {task.domain} has no {part} `{unknown}`. {suggest(unknown, known)}")
+                raise InputError(f"{where}'s {task.domain} has no {part} `{unknown}`. {suggest_name(unknown, known)}")
 
 
 def _from_convlab_values(values: Mapping[str, str]) -> dict[str, Any]:

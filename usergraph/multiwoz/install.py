@@ -13,7 +13,7 @@ from pathlib import Path
 from uv import find_uv_bin
 
 from usergraph.schema.errors import SetupError
-from usergraph.support.cache import cache_root, cached
+from usergraph.support.cache import cache_root, cached_folder
 from usergraph.support.secrets import hide_in_text
 
 VERSION = "3.0.1"
@@ -27,7 +27,7 @@ def convlab_root() -> Path:
 
     The first call installs them, and raises `SetupError` if that fails.
     """
-    return cached(_FOLDER, f"Installing ConvLab {VERSION}", _install)
+    return cached_folder(_FOLDER, f"Installing ConvLab {VERSION}", _install)
 
 
 def _install(target: Path) -> None:

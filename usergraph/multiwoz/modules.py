@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from usergraph.multiwoz.names import from_corpus, to_corpus
 from usergraph.multiwoz.nlu.loading import read_turn
 from usergraph.multiwoz.runtime import convlab
-from usergraph.multiwoz.speech import Mode, say
+from usergraph.multiwoz.speech import Mode, acts_to_text
 from usergraph.multiwoz.tracker import State, Tracker, as_convlab2
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE, Speaker
@@ -20,7 +20,7 @@ class Utterance(NamedTuple):
     acts: list[Act]
 
 
-class Tracked(NamedTuple):
+class TrackerOutput(NamedTuple):
     """What a tracker hands to the policy."""
 
     state: State
@@ -47,14 +47,14 @@ class Nlu(Protocol):
 class Dst(Protocol):
     """The interface of the dialogue state tracker."""
 
-    def track(self, history: Sequence[Utterance]) -> Tracked:
+    def track(self, history: Sequence[Utterance]) -> TrackerOutput:
         """The state after the user's turn that ends `history`. It is called once for each user turn, in order."""
 
 
 class Policy(Protocol):
     """The interface of the module that decides on the reply."""
 
-    def decide(self, history: Sequence[Utterance], tracked: Tracked) -> Decision | str:
+    def decide(self, history: Sequence[Utterance], tracked: TrackerOutput) -> Decision | str:
         """The acts of the reply, or its text."""
 
 
@@ -79,10 +79,10 @@ class RuleDst:
     def __init__(self) -> None:
         self._tracker = Tracker()
 
-    def track(self, history: Sequence[Utterance]) -> Tracked:
+    def track(self, history: Sequence[Utterance]) -> TrackerOutput:
         """Enter the acts of the last turn into the tracker, and return the new state with those acts."""
         self._tracker.hear(history[-1].acts)
-        return Tracked(self._tracker.state, history[-1].acts)
+        return TrackerOutput(self._tracker.state, history[-1].acts)
 
 
 class RulePolicy:
@@ -91,7 +91,7 @@ class RulePolicy:
     def __init__(self) -> None:
         self._rules = convlab().policy.RuleBasedMultiwozBot()
 
-    def decide(self, history: Sequence[Utterance], tracked: Tracked) -> Decision:
+    def decide(self, history: Sequence[Utterance], tracked: TrackerOutput) -> Decision:
         """The acts of the reply by ConvLab's rules. Those with the value `dontcare` are dropped if others remain."""
         situation = {
             "user_action": list(map(to_corpus, tracked.user_acts)),
@@ -112,4 +112,4 @@ class TemplateNlg:
 
     def say(self, decision: Decision, history: Sequence[Utterance]) -> str:
         """The text that ConvLab's system templates give for the decision. Call it within `drawing_from`."""
-        return say(decision.for_templates, "system", self._mode)
+        return acts_to_text(decision.for_templates, "system", self._mode)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from usergraph.multiwoz.modules import Decision, Tracked, Utterance
+from usergraph.multiwoz.modules import Decision, TrackerOutput, Utterance
 from usergraph.multiwoz.names import from_unified
 from usergraph.multiwoz.tracker import as_unified
 from usergraph.multiwoz.unified import for_templates, from_unified_acts, history_state, request_state, unified_acts
@@ -81,7 +81,7 @@ class OwnDst(OwnModule):
         super().__init__(given)
         self._reads_words = reads_words
 
-    def track(self, history: Sequence[Utterance]) -> Tracked:
+    def track(self, history: Sequence[Utterance]) -> TrackerOutput:
         """The filled slots and the user's acts after the module's `update`. Raises `BotError` on a malformed result."""
         known = history_state(history) | ({"user_action": history[-1].text} if self._reads_words else {})
         if isinstance(getattr(self._module, "state", None), dict):
@@ -99,7 +99,7 @@ class OwnDst(OwnModule):
         acts = history[-1].acts
         if self._reads_words and isinstance(whole.get("user_action"), list):
             acts = from_unified_acts(self._validate(whole["user_action"], _ACTS, f"`user_action` as {_ACTS_FORM}"))
-        return Tracked({domain: slots for domain, slots in filled.items() if slots}, acts, whole)
+        return TrackerOutput({domain: slots for domain, slots in filled.items() if slots}, acts, whole)
 
 
 class OwnPolicy(OwnModule):
@@ -107,7 +107,7 @@ class OwnPolicy(OwnModule):
 
     option, method = "policy", "predict"
 
-    def decide(self, history: Sequence[Utterance], tracked: Tracked) -> Decision | str:
+    def decide(self, history: Sequence[Utterance], tracked: TrackerOutput) -> Decision | str:
         """The acts or the text that the module's `predict` gives. Raises `BotError` if it gives anything else."""
         state = history_state(history) | {
             "belief_state": as_unified(tracked.state),

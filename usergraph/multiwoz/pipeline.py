@@ -9,7 +9,7 @@ from usergraph.multiwoz.modules import Dst, LinearNlu, Nlg, Nlu, Policy, RuleDst
 from usergraph.multiwoz.own_modules import OwnDst, OwnNlg, OwnNlu, OwnPolicy
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import import_object
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 _NLUS = {"linear": LinearNlu, "none": None}
 _DSTS = {"rule": RuleDst, "damd": DamdDst}
@@ -68,6 +68,6 @@ def _module_factory(option: str, given: Any, built_in: Mapping[str, Any], own: C
         except InputError as error:
             raise InputError(f"system.{option}: {error}") from error
     if isinstance(given, str | int | float | list | dict):
-        hint = suggest(str(given), [*built_in, "python:module:attr"])
+        hint = suggest_name(str(given), [*built_in, "python:module:attr"])
         raise InputError(f"system.{option}: `{given}` is not one of the bot's modules. {hint}")
     return partial(own, given)

@@ -66,12 +66,12 @@ class _ContextRandom:
 @cache
 def _import_once() -> SimpleNamespace:
     """The modules in `_MODULES`, imported and patched once."""
-    loaded = import_aside(_MODULES, {})
+    loaded = import_isolated(_MODULES, {})
     _patch_globals(loaded)
     return loaded
 
 
-def import_aside(names: Mapping[str, str], stand_ins: Mapping[str, Mapping[str, Any]]) -> SimpleNamespace:
+def import_isolated(names: Mapping[str, str], stand_ins: Mapping[str, Mapping[str, Any]]) -> SimpleNamespace:
     """The ConvLab modules in `names`, by their short names, imported without being left in `sys.modules`.
 
     They print nothing, and draw from the generator set by `drawing_from`. `stand_ins` gives the members of further

@@ -13,7 +13,7 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Dialogue, Speaker, Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 # The rewards of ConvLab's own user.
 _SUCCESS, _FAILURE, _TURN = 80.0, -40.0, -1.0
@@ -119,7 +119,7 @@ class ConvLabUser:
         if isinstance(given, str):
             goals = {goal.id: goal for goal in self._user.goals}
             if given not in goals:
-                raise InputError(f"There is no goal with the id `{given}`. {suggest(given, goals)}")
+                raise InputError(f"There is no goal with the id `{given}`. {suggest_name(given, goals)}")
             return goals[given]
         wanted = getattr(given, "domain_goals", given)
         try:

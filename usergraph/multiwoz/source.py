@@ -14,7 +14,7 @@ from usergraph.multiwoz.examples import examples
 from usergraph.multiwoz.goals import from_convlab
 from usergraph.multiwoz.install import convlab_root
 from usergraph.multiwoz.names import DOMAINS
-from usergraph.multiwoz.nlu.loading import read_dialogue, reader
+from usergraph.multiwoz.nlu.loading import load_act_reader, read_dialogue
 from usergraph.multiwoz.ontology import ontology
 from usergraph.multiwoz.runtime import convlab, drawing_from
 from usergraph.schema.act import Act
@@ -52,7 +52,7 @@ class MultiWoz(GoalSource):
 
     def load(self) -> None:
         """Load the NLU, training it on first use."""
-        reader()
+        load_act_reader()
 
     def read_acts(self, turns: Sequence[Turn]) -> list[list[Act]]:
         """Each turn's acts, as the NLU reads them from its text."""

@@ -17,6 +17,6 @@ def _template_nlg(speaker: Speaker, mode: Mode) -> Any:
     return convlab().templates.TemplateNLG(is_user=speaker == "user", mode=mode)
 
 
-def say(acts: Iterable[list[str]], speaker: Speaker, mode: Mode = "manual") -> str:
+def acts_to_text(acts: Iterable[list[str]], speaker: Speaker, mode: Mode = "manual") -> str:
     """The text that ConvLab's templates give for `acts`, in the corpus's spelling. Call it within `drawing_from`."""
     return detokenise(_template_nlg(speaker, mode).generate(list(acts))).replace("!.", "!")

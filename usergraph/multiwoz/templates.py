@@ -83,7 +83,7 @@ def without_overlap(source: list[Template], utterances: list[str]) -> list[Templ
     return [template for template in source if not overlaps(template)]
 
 
-def examples(source: list[Template], speaker: Speaker) -> Iterator[tuple[str, list[Act]]]:
+def nlu_examples(source: list[Template], speaker: Speaker) -> Iterator[tuple[str, list[Act]]]:
     """Yield training pairs of text and acts: a fixed sample of the templates, with random values filled in.
 
     Some are joined in pairs, since a template has only one intent. The user also gets utterances without acts.

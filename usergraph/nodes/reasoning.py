@@ -8,9 +8,9 @@ from usergraph.models.model import Call
 from usergraph.nodes.base.context import Context, complete
 from usergraph.nodes.base.state import Node, TurnState
 from usergraph.nodes.base.traits import Traits, with_traits
-from usergraph.prompts.builder import fill, one_line
+from usergraph.prompts.builder import one_line, render_prompt
 from usergraph.schema.errors import SimulatorError
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 
 _CUE = "Step by step:"
 
@@ -25,7 +25,7 @@ def reasoner(max_tokens: int = 256) -> Node:
         Raises SimulatorError if the model ran out of tokens before giving any. Other empty reasoning is warned of once.
         """
         nonlocal has_warned
-        call = Call(fill("reason", prompt=state["prompt"]), _CUE, max_tokens=max_tokens)
+        call = Call(render_prompt("reason", prompt=state["prompt"]), _CUE, max_tokens=max_tokens)
         thoughts = await complete(runtime.context, call)
         reasoning = one_line(thoughts.text).removeprefix(_CUE).strip()
         if not reasoning and thoughts.truncated:
@@ -35,9 +35,9 @@ def reasoner(max_tokens: int = 256) -> Node:
             cause = (
                 "The model's reasoning was refused or filtered" if thoughts.filtered else "The model gave no reasoning"
             )
-            notice(f"{cause}, so a turn is written without any. `details.reasoning` is empty in each such turn.")
+            print_notice(f"{cause}, so a turn is written without any. `details.reasoning` is empty in each such turn.")
         return {
-            "prompt": fill("reason", prompt=state["prompt"], cue=_CUE, reasoning=reasoning),
+            "prompt": render_prompt("reason", prompt=state["prompt"], cue=_CUE, reasoning=reasoning),
             "details": {"reasoning": reasoning},
         }
 

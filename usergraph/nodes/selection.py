@@ -14,14 +14,14 @@ from pydantic import BaseModel, ConfigDict, PositiveInt
 from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, load_embeddings
 from usergraph.models.model import Model
 from usergraph.nodes import selectors
-from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.channels import with_kept_entries
 from usergraph.nodes.base.context import Context
 from usergraph.nodes.base.hooks import Function, Hook, load_hook
 from usergraph.nodes.base.state import Node, TurnState
 from usergraph.nodes.base.traits import with_traits
 from usergraph.schema.errors import InputError, SimulatorError
-from usergraph.support.console import notice
-from usergraph.support.validation import suggest
+from usergraph.support.console import print_notice
+from usergraph.support.validation import suggest_name
 
 
 class Selection(BaseModel):
@@ -44,7 +44,7 @@ class EnsembleState(TurnState, total=False):
     failures: Annotated[dict[str, str], operator.or_]
 
 
-def selecting(names: list[str], selection: Selection, *, must_sample: bool, share_memory: bool) -> Node:
+def turn_selector(names: list[str], selection: Selection, *, must_sample: bool, share_memory: bool) -> Node:
     """A node that passes on the highest-scoring turn of the nested strategies `names`. A tie goes to the first.
 
     With `share_memory`, every member gets a copy of the winner's memory. `must_sample` warns at temperature 0.
@@ -66,12 +66,12 @@ def selecting(names: list[str], selection: Selection, *, must_sample: bool, shar
         failures = {"failures": state["failures"]} if state["failures"] else {}
         shared = {name: deepcopy(state["memory"][chosen]) for name in names} if share_memory else {}
         details = {"chosen": chosen, "candidates": scored} | failures
-        return {**turns[chosen], "memory": remembering(state["memory"], **shared), "details": details}
+        return {**turns[chosen], "memory": with_kept_entries(state["memory"], **shared), "details": details}
 
     def load(model: Model | None) -> None:
         """Load the embeddings if they are needed, and warn if members that must differ run at temperature 0."""
         if must_sample and model and model.temperature == 0:
-            notice(
+            print_notice(
                 "Warning: at temperature 0, or with penalty_alpha, every chain comes out the same. "
                 "Raise model.temperature."
             )
@@ -98,7 +98,7 @@ def _load_selector(selection: Selection) -> Hook:
         raise InputError(f"strategy.{min(options)}: it is an option of the selector `consistency` only.")
     if isinstance(given, str) and not given.startswith("python:"):
         if given not in built_in:
-            hint = suggest(given, [*built_in, "python:module:attr"])
+            hint = suggest_name(given, [*built_in, "python:module:attr"])
             raise InputError(f"strategy.selector: there is no `{given}`. {hint}")
         given = built_in[given]
     return load_hook(given, "selector", "candidates", "state", "runtime")

@@ -12,7 +12,7 @@ from usergraph.models.embeddings import embed
 from usergraph.nodes.base.context import Context, fill_form
 from usergraph.nodes.base.forms import one_of
 from usergraph.nodes.base.state import TurnState
-from usergraph.prompts.builder import earlier_turns, fill, one_line, transcript
+from usergraph.prompts.builder import earlier_turns, one_line, render_prompt, transcript
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.values.text import words
 
@@ -40,7 +40,7 @@ def by_majority(candidates: Candidates) -> list[float]:
 async def by_model(candidates: Candidates, state: TurnState, runtime: Runtime[Context]) -> list[float]:
     """1 for the candidate that the model picks, and 0 for the others."""
     goal, numbers = state["goal"], [str(number) for number in range(1, len(candidates) + 1)]
-    prompt = fill(
+    prompt = render_prompt(
         "select",
         goal=one_line(goal_as_prose(goal, runtime.context.ontology)),
         history=transcript([*earlier_turns(goal), *state["history"]]),

@@ -11,17 +11,17 @@ from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from usergraph.inputs.transcript_files import HUB_CORPUS, read_transcripts
 from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, load_embeddings
-from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.channels import with_kept_entries
 from usergraph.nodes.base.context import Context
 from usergraph.nodes.base.hooks import load_object, module_files
 from usergraph.nodes.base.state import Node, TurnState
 from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.retrievers import FaissRetriever, JaccardRetriever, RandomRetriever
-from usergraph.retrievers.documents import nearest, shot_in
+from usergraph.retrievers.documents import nearest_shots, shot_from_document
 from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 _METHODS = ("jaccard", "faiss", "random")
 _USE_FAISS = "Use --set strategy.retriever=faiss, or random."
@@ -57,7 +57,7 @@ def shot_retriever(
 
         Raises InputError for an empty store, or for `jaccard` over demonstrations without tasks.
         """
-        if isinstance(own, VectorStore) and not list(map(shot_in, own.similarity_search("goal", k=1))):
+        if isinstance(own, VectorStore) and not list(map(shot_from_document, own.similarity_search("goal", k=1))):
             raise InputError("strategy.retriever: the vector store is empty. Add the `shot_documents` of a source.")
         if own is not None:
             return own
@@ -74,10 +74,14 @@ def shot_retriever(
         prose, memory = goal_as_prose(state["goal"], runtime.context.ontology), state["memory"]
         if memory.get("shots_for") == prose:
             return {"shots": memory["shots"]}
-        documents = await nearest(load_retriever(), prose, state["goal"], k, runtime.context.seed)
-        found = list(map(shot_in, documents))
+        documents = await nearest_shots(load_retriever(), prose, state["goal"], k, runtime.context.seed)
+        found = list(map(shot_from_document, documents))
         ids = [shot["goal"].get("id") or document.id for shot, document in zip(found, documents, strict=True)]
-        return {"shots": found, "memory": remembering(memory, shots=found, shots_for=prose), "details": {"shots": ids}}
+        return {
+            "shots": found,
+            "memory": with_kept_entries(memory, shots=found, shots_for=prose),
+            "details": {"shots": ids},
+        }
 
     traits = Traits(
         features={"demonstrations": k, "retrieval": 1},
@@ -91,7 +95,7 @@ def shot_retriever(
 def _load_custom_retriever(given: Any) -> BaseRetriever | VectorStore:
     """The user's retriever or vector store, imported if `given` is a string. Raises InputError for anything else."""
     if isinstance(given, str) and not given.startswith("python:"):
-        hint = suggest(given, [*_METHODS, "python:module:attr"])
+        hint = suggest_name(given, [*_METHODS, "python:module:attr"])
         raise InputError(f"strategy.retriever: there is no `{given}`. {hint}")
     if not isinstance(source := load_object(given, "retriever"), BaseRetriever | VectorStore):
         kind = type(source).__name__

@@ -11,11 +11,11 @@ from usergraph.models.model import Call
 from usergraph.nodes.base.context import Context, complete, model_of
 from usergraph.nodes.base.state import Node, TurnState
 from usergraph.nodes.base.traits import Traits, with_traits
-from usergraph.prompts.builder import CUE, SPEAKERS, PromptStyle, features_of, turn_prompt
-from usergraph.prompts.templates import OwnTemplate
+from usergraph.prompts.builder import CUE, SPEAKERS, PromptStyle, style_features, turn_prompt
+from usergraph.prompts.templates import CustomTemplate
 from usergraph.schema.errors import SimulatorError
 from usergraph.support.callbacks import is_unobserved
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 
 _TRIES = 3
 
@@ -26,7 +26,7 @@ def prompt_builder(style: PromptStyle | None = None, *, reserve: int = 0) -> Nod
     What overflows the model's context goes in this order: whole shots, the last first; then the oldest turns.
     """
     style = PromptStyle.model_validate(style or {})
-    own = None if style.template is None else OwnTemplate(style.template)
+    own = None if style.template is None else CustomTemplate(style.template)
     left_out = {"shots", "notes"} - own.variables if own else set()
 
     async def build_prompt(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
@@ -37,7 +37,9 @@ def prompt_builder(style: PromptStyle | None = None, *, reserve: int = 0) -> Nod
         shots, history, context = state.get("shots", []), state["history"], runtime.context
         for name in sorted(name for name in left_out if state.get(name)):
             left_out.remove(name)
-            notice(f"The strategy has `{name}` for the prompt, and the template {style.template} does not show them.")
+            print_notice(
+                f"The strategy has `{name}` for the prompt, and the template {style.template} does not show them."
+            )
         goal, persona, notes = state["goal"], state["persona"], state["notes"]
         tries = [(shots[:kept], history) for kept in range(len(shots), -1, -1)]
         for some, recent in chain(tries, (([], history[dropped:]) for dropped in range(1, len(history)))):
@@ -49,7 +51,7 @@ def prompt_builder(style: PromptStyle | None = None, *, reserve: int = 0) -> Nod
         raise SimulatorError("The goal and the bot's last reply alone overflow the model's context window.")
 
     files = (str(style.template),) if own else ()
-    return with_traits(build_prompt, Traits(features_of(style), files=files, reads_notes="notes" not in left_out))
+    return with_traits(build_prompt, Traits(style_features(style), files=files, reads_notes="notes" not in left_out))
 
 
 async def generate(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.channels import with_kept_entries
 from usergraph.nodes.base.state import TurnState
 from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.schema.goal import Goal
@@ -31,7 +31,7 @@ async def decompose(state: TurnState) -> dict[str, Any]:
     """Put the goal's subgoals into the memory, in the first turn."""
     if "subgoals" in state["memory"]:
         return {}
-    return {"memory": remembering(state["memory"], subgoals=subgoals_of(state["goal"]), shown=0)}
+    return {"memory": with_kept_entries(state["memory"], subgoals=subgoals_of(state["goal"]), shown=0)}
 
 
 async def reveal_subgoal(state: TurnState) -> dict[str, Any]:
@@ -41,7 +41,7 @@ async def reveal_subgoal(state: TurnState) -> dict[str, Any]:
     return {
         "goal": partial_goal(state["goal"], subgoals[:shown]),
         "notes": [*state["notes"], *([MORE_TO_COME] if shown < len(subgoals) else [])],
-        "memory": remembering(state["memory"], shown=shown),
+        "memory": with_kept_entries(state["memory"], shown=shown),
         "details": {"subgoals_shown": shown, "subgoals": len(subgoals)},
     }
 

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from usergraph.evaluation.metrics.belief import Belief, DomainBelief
 from usergraph.nodes.base.context import Context, fill_form, model_of
-from usergraph.nodes.base.forms import as_listed, entry, field_name, make_form, mentioned, one_of
-from usergraph.prompts.builder import fill, transcript
+from usergraph.nodes.base.forms import field_name, field_text, make_form, mentioned_values, one_of, ontology_spelling
+from usergraph.prompts.builder import render_prompt, transcript
 from usergraph.reading import cues
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
@@ -31,14 +31,14 @@ class _FormField(NamedTuple):
         return field_name(*self)
 
 
-async def track(belief: Belief, goal: Goal, history: Sequence[Turn], context: Context) -> Belief:
+async def update_belief(belief: Belief, goal: Goal, history: Sequence[Turn], context: Context) -> Belief:
     """`belief` as the model updates it from the last two turns of `history`. The given one is not changed.
 
     A model with structured output fills in every field freely. A local one is too small for that: it names the topic,
     and then chooses for each field among the ontology's values that the exchange mentions.
     """
     latest = history[-2:]
-    prompt = fill("track", earlier=transcript(history[-2 - _EARLIER_TURNS : -2]), latest=transcript(latest))
+    prompt = render_prompt("track", earlier=transcript(history[-2 - _EARLIER_TURNS : -2]), latest=transcript(latest))
     fields = list(dict.fromkeys(_form_fields(goal, context.ontology)))
     types: dict[_FormField, Any] = {field: _free_answer_type(field, context.ontology) for field in fields}
     if model_of(context).only_chooses:
@@ -52,12 +52,14 @@ async def track(belief: Belief, goal: Goal, history: Sequence[Turn], context: Co
     form = await fill_form(context, prompt, make_form({field.name: kind for field, kind in types.items()}, _ABOUT))
     belief = belief.model_copy(deep=True)
     for field in types:
-        if value := entry(getattr(form, field.name)):
+        if value := field_text(getattr(form, field.name)):
             held = belief.domains.setdefault(field.domain, DomainBelief())
             if field.part == "booked":
                 held.booked = held.booked or value == "yes"
             else:
-                getattr(held, field.part)[field.slot] = as_listed(field.domain, field.slot, value, context.ontology)
+                getattr(held, field.part)[field.slot] = ontology_spelling(
+                    field.domain, field.slot, value, context.ontology
+                )
     return belief
 
 
@@ -85,10 +87,10 @@ def _candidate_values(field: _FormField, latest: Sequence[Turn], ontology: Ontol
     if field.part == "booked":
         return ["yes"] if _ABOUT_BOOKING.search(text) else []
     slot = ontology.slot(field.domain, field.slot)
-    naming = re.compile(cues.naming(field.slot, slot), re.IGNORECASE)
+    naming = re.compile(cues.slot_name_pattern(field.slot, slot), re.IGNORECASE)
     if slot.kind == "boolean":
         return ["yes", "no"] if naming.search(text) else []
     if field.part == "told" and slot.kind == "text" and not slot.values and not slot.pattern:
         # Nothing is known of this slot's values, so all that can be asked is whether one was given.
         return ["given"] if any(naming.search(turn.text) for turn in latest) else []
-    return mentioned(field.domain, field.slot, text, ontology)
+    return mentioned_values(field.domain, field.slot, text, ontology)

@@ -5,15 +5,15 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from usergraph.evaluation.metrics.belief import Belief, Step, checklist, tracker_scores
+from usergraph.evaluation.metrics.belief import Belief, ChecklistItem, checklist, tracker_scores
 from usergraph.models.model import FormError
-from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.channels import with_kept_entries
 from usergraph.nodes.base.context import Context
 from usergraph.nodes.base.state import Node, TurnState
 from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.subgoals import MORE_TO_COME, partial_goal, subgoals_of
-from usergraph.nodes.tracker import track
-from usergraph.prompts.goals import listed
+from usergraph.nodes.tracker import update_belief
+from usergraph.prompts.goals import join_with_and
 from usergraph.schema.errors import NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
@@ -27,7 +27,7 @@ class TrackedState(TurnState, total=False):
 
     again: bool
     """Whether `check_goodbye` wants the turn written once more."""
-    _remaining: list[Step]
+    _remaining: list[ChecklistItem]
     _memory_before: dict[str, Any]
 
 
@@ -47,7 +47,7 @@ def state_tracker(*, reveal: bool = False) -> Node:
         belief, record = Belief(domains=memory.get("belief", {})), {}
         if len(state["history"]) > 1:
             try:
-                belief = await track(belief, goal, state["history"], runtime.context)
+                belief = await update_belief(belief, goal, state["history"], runtime.context)
             except FormError as error:
                 record["error"] = str(error)
         steps, domains = checklist(goal, belief, ontology), belief.model_dump()["domains"]
@@ -57,7 +57,7 @@ def state_tracker(*, reveal: bool = False) -> Node:
             "again": False,
             "_remaining": [step for step in steps if not step.done],
             "_memory_before": memory,
-            "memory": remembering(memory, belief=domains),
+            "memory": with_kept_entries(memory, belief=domains),
             "details": {"tracker": {"state": domains, "done": done, "remaining": remaining, **record}},
         }
         if reveal:
@@ -67,7 +67,7 @@ def state_tracker(*, reveal: bool = False) -> Node:
             may_leave = shown == len(subgoals) and bool(own_steps[-1] or shown == before)
             notes = _progress_notes([step for steps in own_steps[:shown] for step in steps], may_leave=may_leave)
             update["notes"] = [*state["notes"], *notes, *([MORE_TO_COME] if shown < len(subgoals) else [])]
-            update["memory"] = remembering(update["memory"], revealed=shown)
+            update["memory"] = with_kept_entries(update["memory"], revealed=shown)
             update["details"] |= {"subgoals_shown": shown, "subgoals": len(subgoals)}
         return update
 
@@ -75,28 +75,28 @@ def state_tracker(*, reveal: bool = False) -> Node:
     return with_traits(track_state, Traits(features, goal_checks=(_require_tasks,), scorers={"dst": tracker_scores}))
 
 
-def _done_and_remaining(steps: list[Step]) -> tuple[list[str], list[str]]:
+def _done_and_remaining(steps: list[ChecklistItem]) -> tuple[list[str], list[str]]:
     """The summaries of the steps that are done, and of those that remain."""
     return [step.summary for step in steps if step.done], [step.summary for step in steps if not step.done]
 
 
-def _progress_notes(steps: list[Step], *, may_leave: bool) -> list[str]:
+def _progress_notes(steps: list[ChecklistItem], *, may_leave: bool) -> list[str]:
     """Notes for the prompt on what is done and still to do. With `may_leave` and nothing left, one says to leave."""
     done, remaining = _done_and_remaining(steps)
-    notes = [f"Done: {listed(done)}."] if done else []
+    notes = [f"Done: {join_with_and(done)}."] if done else []
     if remaining:
-        return [*notes, f"Still to do: {listed(remaining)}."]
+        return [*notes, f"Still to do: {join_with_and(remaining)}."]
     return [*notes, "Nothing is left to do, so say goodbye."] if may_leave else notes
 
 
-def _steps_by_subgoal(goal: Goal, belief: Belief, ontology: Ontology) -> list[list[Step]]:
+def _steps_by_subgoal(goal: Goal, belief: Belief, ontology: Ontology) -> list[list[ChecklistItem]]:
     """For each subgoal in order, the checklist steps that it adds to those before it."""
     subgoals = subgoals_of(goal)
     so_far = [checklist(partial_goal(goal, subgoals[: n + 1]), belief, ontology) for n in range(len(subgoals))]
     return [steps[len(earlier) :] for earlier, steps in pairwise([[], *so_far])]
 
 
-def _subgoals_to_show(steps: list[list[Step]], before: int) -> int:
+def _subgoals_to_show(steps: list[list[ChecklistItem]], before: int) -> int:
     """How many subgoals to show now, given that `before` were shown: one more for each that is met, and at least 1.
 
     A subgoal with no steps to track is given a turn of its own.
@@ -124,7 +124,7 @@ async def check_goodbye(state: TrackedState) -> dict[str, Any]:
     return {
         "again": True,
         "notes": [*state["notes"], f"Do not say goodbye yet. First {first.summary}."],
-        "memory": remembering(state["memory"] | undone, goodbyes_stopped=stopped + 1),
+        "memory": with_kept_entries(state["memory"] | undone, goodbyes_stopped=stopped + 1),
         "details": {"stopped_goodbye": state["utterance"]},
     }
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from usergraph.evaluation.verdict.set_up import USER_TOOLS_NEED, lacks_environment
+from usergraph.evaluation.verdict.set_up import USER_TOOLS_NEED, why_environment_needed
 from usergraph.graph.state import DialogueContext
 from usergraph.reading.briefs import language_of
 from usergraph.schema.goal import Goal
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 from usergraph.values.text import contains_phrase
 
 _MOST_NOTICES = 8
@@ -21,9 +21,9 @@ def note_caveats(goals: Sequence[Goal], context: DialogueContext) -> None:
             concerned[caveat].append(goal.id)
     ranked = sorted(concerned.items(), key=lambda pair: -len(pair[1]))
     for caveat, (first, *others) in ranked[:_MOST_NOTICES]:
-        notice(f"Goal `{first}`{f' and {len(others)} more' if others else ''}: {caveat}")
+        print_notice(f"Goal `{first}`{f' and {len(others)} more' if others else ''}: {caveat}")
     if more := {goal for _, ids in ranked[_MOST_NOTICES:] for goal in ids}:
-        notice(f"Parts of {len(more)} more goals will not be honoured either.")
+        print_notice(f"Parts of {len(more)} more goals will not be honoured either.")
 
 
 def _goal_caveats(goal: Goal, context: DialogueContext) -> Iterator[str]:
@@ -48,10 +48,10 @@ def _goal_caveats(goal: Goal, context: DialogueContext) -> Iterator[str]:
         and not context.strategy.traits.caveats
     ):
         yield f"a small local model is unlikely to write {language}. Give a large --model."
-    if not context.scoring.toolkit and (lack := lacks_environment(goal)):
+    if not context.scoring.toolkit and (lack := why_environment_needed(goal)):
         yield f"it cannot pass. {lack}"
     has_tools = not (goal.environment and goal.environment.user_tools == [])
-    if has_tools and context.scoring.toolkit and context.scoring.toolkit.of_user and not context.user_can_act:
+    if has_tools and context.scoring.toolkit and context.scoring.toolkit.tools_of_user and not context.user_can_act:
         yield f"the user will not use its tools. {USER_TOOLS_NEED}"
     if goal.history and not context.bot.takes_history:
         yield "this kind of bot cannot be handed a `history`, and will not know of it. Restore it in system.setup."

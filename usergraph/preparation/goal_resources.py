@@ -11,7 +11,7 @@ from typing import Any, Self
 from usergraph.evaluation.scorer import Scorer
 from usergraph.inputs.goal_files import as_goals, read_goal_file
 from usergraph.inputs.goal_source import GoalList, GoalSource
-from usergraph.inputs.spelling import check_against, check_among
+from usergraph.inputs.spelling import check_names_consistent, check_names_in_ontology
 from usergraph.language.derivation import derive_ontology
 from usergraph.language.generation import Generated
 from usergraph.preparation.ontologies import goal_generator, load_ontology
@@ -20,9 +20,9 @@ from usergraph.schema.database import Database
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
-from usergraph.support.console import notice
-from usergraph.support.plugins import call_with_options, find, installed
-from usergraph.support.validation import suggest
+from usergraph.support.console import print_notice
+from usergraph.support.plugins import call_with_options, find_plugin, installed_plugins
+from usergraph.support.validation import suggest_name
 from usergraph.values.index import indexed
 
 
@@ -51,20 +51,22 @@ class GoalResources:
         if not isinstance(goals, GoalList):
             given, database = load_ontology(ontology) if ontology is not None else (None, goals.database())
             return cls(goals, None, given, indexed(database), [])
-        name = suited or goals.suits
+        name = suited or goals.source_name
         source = build_source(Spec(name)) if name else goals
         given, database = load_ontology(ontology) if ontology is not None else (goals.given, source.database())
         if given and ontology is not None:
             # Only the slots' names matter here, so one row with every column stands for each table.
             columns = {name: [{k: v for row in rows for k, v in row.items()}] for name, rows in database.items()}
-            check_against(goals, derive_ontology([], given, columns))
+            check_names_in_ontology(goals, derive_ontology([], given, columns))
             for domain, slot in sorted(
                 {(t.domain, s) for goal in goals.goals(None, 0) for t in goal.tasks for s in t.requests}
             ):
                 if domain in columns and slot not in columns[domain][0]:
-                    notice(f"The database of {domain} has no column `{slot}`, so any answer about it counts as true.")
+                    print_notice(
+                        f"The database of {domain} has no column `{slot}`, so any answer about it counts as true."
+                    )
         elif not name and not goals.is_corpus:
-            check_among(goals)
+            check_names_consistent(goals)
         return cls(source, name, given, indexed(database), goals.goals(None, 0))
 
     def ontology(self, goals: Sequence[Goal]) -> Ontology:
@@ -93,7 +95,9 @@ def build_source(spec: Spec, ontology: Any = None) -> GoalSource:
     if isinstance(target, str):
         path = Path(target).expanduser()
         if not path.exists() and not path.suffix:
-            raise InputError(f"`{target}` is neither a file nor a goal source. {suggest(target, installed('goals'))}")
+            raise InputError(
+                f"`{target}` is neither a file nor a goal source. {suggest_name(target, installed_plugins('goals'))}"
+            )
         return read_goal_file(path)
     return as_goals(target if isinstance(target, Iterable) and not isinstance(target, Goal) else [target])
 
@@ -112,8 +116,10 @@ def _source_or_factory(target: Any, ontology: Any) -> Any:
         if ontology is None:
             raise InputError("--goals ontology draws goals from an ontology. Give one with --ontology FILE.")
         return goal_generator(ontology)
-    is_named = isinstance(target, str) and (target.lower() in installed("goals") or target.startswith("python:"))
-    return find("goals", target) if is_named else target
+    is_named = isinstance(target, str) and (
+        target.lower() in installed_plugins("goals") or target.startswith("python:")
+    )
+    return find_plugin("goals", target) if is_named else target
 
 
 def _draws_by_seed(target: Any) -> bool:
@@ -140,7 +146,7 @@ def build_scorers(specs: Iterable[Any]) -> dict[str, Scorer]:
     """The scorers by name, from names, functions, or classes to instantiate. One not callable is an `InputError`."""
     scorers: dict[str, Any] = {}
     for spec in specs:
-        scorer = find("scorers", spec) if isinstance(spec, str) else spec
+        scorer = find_plugin("scorers", spec) if isinstance(spec, str) else spec
         name = spec.rpartition(":")[2] if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
         scorers[name] = scorer() if inspect.isclass(scorer) else scorer
         if not callable(scorers[name]):

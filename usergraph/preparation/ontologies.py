@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from usergraph.agents.worksheet.defaults import PREFIX
-from usergraph.agents.worksheet.goals import Branches
+from usergraph.agents.worksheet.goals import BranchCoverageGoals
 from usergraph.agents.worksheet.workbook import Workbook
 from usergraph.files.documents import read_document
 from usergraph.files.tables import TABLES
@@ -34,7 +34,7 @@ def goal_generator(given: Any) -> Callable[..., GoalSource]:
 def _generated_goals(given: Any, /, no_match: Annotated[float, Field(ge=0, le=1)] = 0.2) -> GoalSource:
     """A source of goals that go down a worksheet's branches, or that are drawn from an ontology's values."""
     loaded = _read_workbook_or_ontology(given)
-    return Branches(loaded, no_match) if isinstance(loaded, Workbook) else Generated(*loaded, no_match)
+    return BranchCoverageGoals(loaded, no_match) if isinstance(loaded, Workbook) else Generated(*loaded, no_match)
 
 
 def _read_workbook_or_ontology(given: Any) -> Workbook | tuple[Ontology, Database]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from usergraph.environments.loading import check_goal, load_toolkit
+from usergraph.environments.loading import check_goal_in_environment, load_toolkit
 from usergraph.evaluation.scoring import Scoring
 from usergraph.evaluation.verdict.own_checks import load_check
 from usergraph.graph.state import DialogueContext
-from usergraph.graph.strategy import Strategy, build_strategy, by_templates
+from usergraph.graph.strategy import Strategy, build_strategy, template_strategy
 from usergraph.inputs.goal_source import GoalList, GoalSource
 from usergraph.models.model import Model
 from usergraph.models.specs import build_model
@@ -23,7 +23,7 @@ from usergraph.schema.database import Database
 from usergraph.schema.errors import InputError, NeedsTasks
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 from usergraph.support.secrets import hide_in_options
 from usergraph.systems.specs import build_bot
 from usergraph.values.index import indexed
@@ -77,7 +77,7 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pre
     resources = GoalResources.of(source, settings.ontology, bot.goal_source or strategy.traits.goal_source)
     scorers = build_scorers([*resources.source.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
     if resources.listed and all(goal.script for goal in resources.listed):
-        strategy = by_templates()
+        strategy = template_strategy()
     checks: list[Callable[[Goal], object]] = [partial(_check_playable, strategy=strategy, most=settings.max_turns)]
     checks += [scorer.check_goal for scorer in scorers.values() if hasattr(scorer, "check_goal")]
     if isinstance(source, GoalList) and source.is_corpus:
@@ -86,13 +86,17 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pre
     for variables in filter(None, (goal.variables for goal in resources.listed)):
         hide_in_options(variables, keeps_ordinary=True)
     goals, toolkit = source.goals(settings.n, settings.seed), load_toolkit(settings.environment)
-    if toolkit and toolkit.of_bot and not bot.takes_tools:
+    if toolkit and toolkit.tools_of_bot and not bot.takes_tools:
         raise InputError(
             "--environment: this kind of bot cannot reach its tools. They are for openai:NAME, and for a Python bot "
             "that is given the environment's `tools`. For a bot elsewhere, look at its state with `expect.check`."
         )
     # A corpus's goal that needs what the environment lacks is left unscored, not refused.
-    checks += [partial(check_goal, toolkit=toolkit)] if toolkit and not getattr(source, "is_corpus", False) else []
+    checks += (
+        [partial(check_goal_in_environment, toolkit=toolkit)]
+        if toolkit and not getattr(source, "is_corpus", False)
+        else []
+    )
     in_prose = frozenset(goal.id for goal in goals if _needs_tasks(goal, [bot.check_goal, load_check, *checks], source))
     model = (
         build_model(settings.model.target, settings.model.options) if strategy.traits.needs_model or in_prose else None
@@ -187,7 +191,7 @@ def _keep_playable(corpus: GoalList, checks: Sequence[Callable[[Goal], object]])
     if not kept:
         raise errors[0]
     if errors:
-        notice(f"{len(errors)} of the corpus's goals cannot be played, and are left out. The first: {errors[0]}")
+        print_notice(f"{len(errors)} of the corpus's goals cannot be played, and are left out. The first: {errors[0]}")
     corpus.keep(kept)
 
 
@@ -198,5 +202,5 @@ def build_judge(settings: Settings, goals: Sequence[Goal]) -> Model | None:
     """
     has_criteria = any(goal.expect and goal.expect.criteria for goal in goals)
     if settings.judge is None and has_criteria:
-        notice("Some goals have `criteria`. Until --judge MODEL has judged them, their dialogues cannot pass.")
+        print_notice("Some goals have `criteria`. Until --judge MODEL has judged them, their dialogues cannot pass.")
     return build_model(settings.judge.target, settings.judge.options, "judge") if settings.judge else None

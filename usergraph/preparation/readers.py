@@ -7,11 +7,11 @@ from itertools import chain
 from typing import Any
 
 from usergraph.preparation.settings import Settings, Spec
-from usergraph.reading.local.base import BASE, can_be_had
+from usergraph.reading.local.base import BASE, fetch_base_model
 from usergraph.reading.specs import LOCAL, RULES
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import DateOrder, Ontology
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 from usergraph.values.shapes import is_ambiguous_date, number_readings
 
 _SERIAL = re.compile(r"[2-6]\d{4}")
@@ -37,9 +37,9 @@ def default_reader(given: Spec) -> Spec:
     """
     if named := os.environ.get("USERGRAPH_READER"):
         return Spec(named, given.options)
-    if given.options or can_be_had():
+    if given.options or fetch_base_model():
         return Spec(LOCAL, given.options)
-    notice(
+    print_notice(
         f"The local reader's model, {BASE}, cannot be fetched, so replies are read by `rules`. They suit bots that "
         "speak in templates, and miss many faults of others. Give --reader to choose."
     )
@@ -90,7 +90,7 @@ def note_ambiguous_values(goals: Iterable[Goal], ontology: Ontology) -> None:
             advice = "so it is compared as typed. Give --date-order dmy or mdy."
             notices["date"] = f"{value} could be either of two dates, {advice}"
     for text in notices.values():
-        notice(text)
+        print_notice(text)
 
 
 def _reading_option(options: Mapping[str, Any]) -> str | None:

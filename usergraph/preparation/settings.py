@@ -20,12 +20,12 @@ from pydantic import (
 )
 
 from usergraph.schema.errors import InputError
-from usergraph.schema.lenient import lowered
+from usergraph.schema.lenient import lower_if_text
 from usergraph.schema.ontology import DateOrder
 from usergraph.schema.storable import storable
-from usergraph.support.plugins import file_prefix, installed
+from usergraph.support.plugins import file_prefix, installed_plugins
 from usergraph.support.secrets import hide_in_options
-from usergraph.support.validation import explain, suggest
+from usergraph.support.validation import explain_validation_error, suggest_name
 
 DEFAULTS = {"strategy": "grounded", "model": "local", "system": "convlab", "goals": "multiwoz"}
 FROM_ONTOLOGY = "ontology"
@@ -93,10 +93,10 @@ def _as_json_data(value: Any) -> Any:
         return [_as_json_data(item) for item in value]
     if value is None or isinstance(value, str | int | float):
         return value
-    return fspath(value) if isinstance(value, PathLike) else name_of(value)
+    return fspath(value) if isinstance(value, PathLike) else object_name(value)
 
 
-def name_of(thing: Any) -> str:
+def object_name(thing: Any) -> str:
     """`python:module:qualname` for a function or a class, or for an object's class, with any name in brackets.
 
     That name is the first of its `model_name`, `model` and `name` that is a string.
@@ -118,7 +118,7 @@ class Settings(BaseModel):
     goals: InstanceOf[Spec]
     reader: InstanceOf[Spec] = Field(default_factory=lambda: Spec(None))
     """Its target is None until the run has chosen its default."""
-    date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = None
+    date_order: Annotated[DateOrder | None, BeforeValidator(lower_if_text)] = None
     ontology: Any = None
     environment: Any = None
     judge: InstanceOf[Spec] | None = None
@@ -130,7 +130,7 @@ class Settings(BaseModel):
     trials: PositiveInt = 1
     seed: int = 0
     concurrency: PositiveInt = 8
-    engine: Annotated[Literal["local", "ray"], BeforeValidator(lowered)] = "local"
+    engine: Annotated[Literal["local", "ray"], BeforeValidator(lower_if_text)] = "local"
     workers: PositiveInt | None = None
     rpm: PositiveFloat | None = None
     budget_tokens: PositiveInt | None = None
@@ -166,7 +166,7 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
             if part.lower() in specs:
                 hint = "For example: model.temperature=0.7."
             elif path:
-                hint = suggest(part, specs)
+                hint = suggest_name(part, specs)
             else:
                 hint = f"Say whose it is, as in strategy.{part} or model.{part}."
             raise InputError(
@@ -178,7 +178,7 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
     try:
         settings = Settings.model_validate(values | specs)
     except ValidationError as error:
-        raise InputError(explain(error, Settings.model_fields)) from error
+        raise InputError(explain_validation_error(error, Settings.model_fields)) from error
     settings.describe()  # This registers their secrets, before any error can quote one.
     return settings
 
@@ -192,7 +192,11 @@ def _with_defaults(given: dict[str, Any]) -> dict[str, Any]:
     for part in ("goals", "system", "strategy"):
         if isinstance(target := Spec.of(given.get(part), part).target, str):
             name = file_prefix(target) or target.lower()
-            given = installed("defaults")[name].load()(part, given) if name in installed("defaults") else given
+            given = (
+                installed_plugins("defaults")[name].load()(part, given)
+                if name in installed_plugins("defaults")
+                else given
+            )
     return DEFAULTS | ({"goals": FROM_ONTOLOGY} if "ontology" in given else {}) | given
 
 

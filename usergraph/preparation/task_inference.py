@@ -8,15 +8,15 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from usergraph.language.conventions import conventions_for
 from usergraph.models.model import Call, FormError, Model
-from usergraph.prompts.builder import fill, one_line
-from usergraph.reading.particulars import own_facts, proper_names, shaped_values, wishes_in, without_facts
+from usergraph.prompts.builder import one_line, render_prompt
+from usergraph.reading.particulars import facts_in_prose, names_with_slots, shaped_values, wishes_in, without_facts
 from usergraph.reading.situation import Situation
 from usergraph.reading.utterances import read_utterance
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.seeds import derive_seed
-from usergraph.support.validation import nearest
+from usergraph.support.validation import closest_name
 from usergraph.values.shapes import as_amount, as_time
 from usergraph.values.text import contains_phrase, ngrams, words
 
@@ -49,7 +49,7 @@ class Plan(BaseModel):
     facts: list[Pair] = []
 
 
-async def inferred(goal: Goal, model: Model, ontology: Ontology, *, is_closed: bool) -> Goal:
+async def infer_tasks(goal: Goal, model: Model, ontology: Ontology, *, is_closed: bool) -> Goal:
     """A copy of `goal` with the tasks and facts that `model` finds in its description, marked as `inferred`.
 
     With `is_closed`, only the ontology's domains and slots may be used. Raises `FormError` if three tries find no task.
@@ -71,7 +71,7 @@ async def inferred(goal: Goal, model: Model, ontology: Ontology, *, is_closed: b
                 }
                 facts |= {
                     name: fact
-                    for name, fact in own_facts(prose).items()
+                    for name, fact in facts_in_prose(prose).items()
                     if not contains_phrase(str([tasks, facts]), fact)
                 }
                 made = Goal.model_validate({"tasks": tasks, "facts": facts})
@@ -87,7 +87,9 @@ async def _plan_by_form(prose: str, model: Model, ontology: Ontology, call: Call
         name: {slot: described.values[:_MOST_VALUES_SHOWN] for slot, described in domain.slots.items()}
         for name, domain in ontology.domains.items()
     }
-    return await model.fill(replace(call, prompt=fill("structure", prose=one_line(prose), known=known)), Plan, Usage())
+    return await model.fill(
+        replace(call, prompt=render_prompt("structure", prose=one_line(prose), known=known)), Plan, Usage()
+    )
 
 
 async def _plan_by_lines(prose: str, model: Model, _: Ontology, call: Call) -> Plan:
@@ -95,7 +97,7 @@ async def _plan_by_lines(prose: str, model: Model, _: Ontology, call: Call) -> P
 
     It is for a small model, which cannot fill in the form but can continue a row of worked examples.
     """
-    prompt = fill("structure_lines", prose=one_line(prose))
+    prompt = render_prompt("structure_lines", prose=one_line(prose))
     written = await model.complete(replace(call, prompt=prompt, cue="Topic:", lines=len(_LINES), max_tokens=120))
     found = dict(reversed(re.findall(rf"(?m)^({'|'.join(_LINES)}): *(.*)", f"Topic:{written.text}")))
     topic, action, details, asks, facts = (found.get(name, "").strip(" .").removesuffix("none") for name in _LINES)
@@ -104,7 +106,7 @@ async def _plan_by_lines(prose: str, model: Model, _: Ontology, call: Call) -> P
         """The pairs in a line of the form `name=value; name=value`."""
         return [Pair(name=name.strip(), value=value.strip()) for name, value in re.findall(r"([^;=]+)=([^;]+)", line)]
 
-    own = own_facts(prose)
+    own = facts_in_prose(prose)
     verb, noun = next(iter(wishes_in(wish := without_facts(prose))), ("", ""))
     topic = topic if contains_phrase(wish, topic) and topic else noun or topic
     values = _merge_values([*pairs(details), *pairs(facts)], wish, own, topic)
@@ -126,7 +128,7 @@ def _merge_values(proposed: list[Pair], prose: str, own: dict[str, str], topic: 
     """
     held = [(pair.name, pair.value) for pair in proposed if contains_phrase(prose, pair.value) and pair.value != topic]
     values: dict[str, str] = {}
-    for name, value in (*shaped_values(prose), *held, *proper_names(prose)):
+    for name, value in (*shaped_values(prose), *held, *names_with_slots(prose)):
         if not any(
             contains_phrase(known, value) or contains_phrase(value, known)
             for known in (*own.values(), *values.values())
@@ -177,7 +179,7 @@ def _errand_to_task(errand: Errand, prose: str, ontology: Ontology, is_closed: b
 
     def known_spelling(name: str, known: Any) -> str | None:
         """The name in `known` that is close to `name`, or else `name` in lower case, or None with `is_closed`."""
-        return nearest(name, known, 0.8) or (None if is_closed else " ".join(name.lower().split()))
+        return closest_name(name, known, 0.8) or (None if is_closed else " ".join(name.lower().split()))
 
     lone = next(iter(ontology.domains)) if is_closed and len(ontology.domains) == 1 else None
     if not (domain := lone or known_spelling(errand.domain, ontology.domains)):

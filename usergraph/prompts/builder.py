@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pydantic import BaseModel, ConfigDict, Field
 
 from usergraph.prompts.goals import goal_as_json, goal_as_prose
-from usergraph.prompts.templates import OwnTemplate
+from usergraph.prompts.templates import CustomTemplate
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
@@ -37,7 +37,7 @@ class PromptStyle(BaseModel):
     template: str | Path | None = None
 
 
-def features_of(style: PromptStyle) -> dict[str, int]:
+def style_features(style: PromptStyle) -> dict[str, int]:
     """The style's features for the taxonomy's label. Empty for a user's template, of which nothing is known."""
     if style.template is not None:
         return {}
@@ -57,7 +57,7 @@ def turn_prompt(
     persona: str | None = None,
     shots: Sequence[Mapping[str, Any]] = (),
     notes: Sequence[str] = (),
-    template: OwnTemplate | None = None,
+    template: CustomTemplate | None = None,
 ) -> str:
     """The prompt for the user's next turn, in the built-in layout or by `template`. `persona` overrides the style's."""
 
@@ -80,7 +80,7 @@ def turn_prompt(
         "history": transcript([*earlier_turns(goal), *history]),
         "notes": list(map(one_line, notes)),
     }
-    return template.render(values) if template else fill("turn", **values)
+    return template.render(values) if template else render_prompt("turn", **values)
 
 
 def earlier_turns(goal: Goal) -> list[Turn]:
@@ -88,7 +88,7 @@ def earlier_turns(goal: Goal) -> list[Turn]:
     return [Turn(speaker="user" if turn.role == "user" else "system", text=turn.content) for turn in goal.history]
 
 
-def fill(template: str, **values: Any) -> str:
+def render_prompt(template: str, **values: Any) -> str:
     """The built-in template `text/TEMPLATE.jinja` rendered with `values`, and stripped."""
     return _templates.get_template(f"{template}.jinja").render(values).strip()
 
@@ -109,7 +109,7 @@ def transcript(turns: Sequence[Turn]) -> list[str]:
 @cache
 def _instruction(level: int) -> str:
     """The prompt's instruction at a level of detail from 1 to 5."""
-    return fill("instruction", level=level, end=END)
+    return render_prompt("instruction", level=level, end=END)
 
 
 @cache

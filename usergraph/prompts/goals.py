@@ -10,7 +10,7 @@ from usergraph.schema.ontology import Ontology
 from usergraph.values.shapes import as_boolean
 
 
-def listed(items: list[str]) -> str:
+def join_with_and(items: list[str]) -> str:
     """The items as an English list: "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
@@ -32,7 +32,7 @@ def private_facts(goal: Goal) -> list[str]:
     return [fact for fact in goal.facts.values() if fact.lower() not in values and len(fact) > 3]
 
 
-def phrase(ontology: Ontology, domain: str, slot: str, value: str) -> str:
+def slot_phrase(ontology: Ontology, domain: str, slot: str, value: str) -> str:
     """A slot and its value as part of a sentence: "in the north", "without parking", "with size large"."""
     definition, slot = ontology.slot(domain, slot), slot.replace("_", " ")
     wording = definition.phrase
@@ -83,9 +83,11 @@ def goal_as_prose(goal: Goal, ontology: Ontology | None = None) -> str:
         else [s for task in goal.tasks for s in task_as_prose(goal, task, ontology)]
     )
     if goal.facts:
-        told.append(f"If you are asked, {listed([f'your {name} is {value}' for name, value in goal.facts.items()])}.")
+        told.append(
+            f"If you are asked, {join_with_and([f'your {name} is {value}' for name, value in goal.facts.items()])}."
+        )
     if goal.withhold:
-        told.append(f"Do not give the {listed(goal.withhold)} until you are asked.")
+        told.append(f"Do not give the {join_with_and(goal.withhold)} until you are asked.")
     return " ".join([*told, *([f"Write in this language: {goal.language}."] if goal.language else [])])
 
 
@@ -94,7 +96,7 @@ def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:
 
     def phrases_for(values: Values) -> str:
         """The slots and their values as phrases joined by commas: "in the north, with parking"."""
-        return ", ".join(phrase(ontology, task.domain, slot, spoken_value(goal, v)) for slot, v in values.items())
+        return ", ".join(slot_phrase(ontology, task.domain, slot, spoken_value(goal, v)) for slot, v in values.items())
 
     thing = f"{'an' if task.domain[0] in 'aeiou' else 'a'} {task.domain}"
     names_thing = bool(task.intent and " " in task.intent)
@@ -109,5 +111,5 @@ def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:
     if task.booking and task.booking_fallback:
         sentences[-1] += f" If that fails, try it {phrases_for(task.booking_fallback)}."
     if task.requests:
-        sentences.append(f"Ask about the {listed(task.requests)} of the {task.domain}.")
+        sentences.append(f"Ask about the {join_with_and(task.requests)} of the {task.domain}.")
     return sentences

@@ -36,7 +36,7 @@ def is_business(domain: str) -> bool:
     return domain in wordings()["businesses"].split()
 
 
-def wish(intent: str, thing: str, acts: Sequence[Act], ontology: Ontology) -> tuple[str, list[Act]]:
+def intent_phrase(intent: str, thing: str, acts: Sequence[Act], ontology: Ontology) -> tuple[str, list[Act]]:
     """The intent with its object, such as "freeze my debit card" or "transfer $250", and the values that are left.
 
     `thing` is the object of an intent that is a lone verb.

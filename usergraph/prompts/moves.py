@@ -4,16 +4,16 @@ import random
 import re
 from collections.abc import Iterable, Iterator
 
-from usergraph.prompts.goals import listed, phrase
-from usergraph.prompts.intents import wish
-from usergraph.prompts.parts import Part, parts_of
-from usergraph.prompts.values import clause, has_phrase, slot_name, spoken
+from usergraph.prompts.goals import join_with_and, slot_phrase
+from usergraph.prompts.intents import intent_phrase
+from usergraph.prompts.parts import MovePart, move_parts
+from usergraph.prompts.values import has_phrase, natural_spelling, slot_clause, slot_name
 from usergraph.prompts.wordings import wordings
 from usergraph.schema.act import Act
 from usergraph.schema.move import Move
 from usergraph.schema.ontology import Ontology, Slot
 
-Sentence = tuple[str, dict[str, str]]
+FilledFrame = tuple[str, dict[str, str]]
 """The name of a frame, and what goes into its blanks."""
 _WISHES = {"add": "inform", "instead": "change"}
 _BEFORE_A_GOODBYE = {"decline": "nothing more"}
@@ -22,8 +22,8 @@ _BEFORE_A_GOODBYE = {"decline": "nothing more"}
 def neutral_wording(move: Move, ontology: Ontology, rng: random.Random, *, terse: bool = False) -> str:
     """The move in words, from random frames that suit any domain: a sentence or two for each of its parts."""
     frames = wordings()["frames"] | (wordings()["terse"] if terse else {})
-    parts = (each for part in parts_of(move, ontology) for each in _frames_for_part(part, move, ontology))
-    sentences = [fill_in(rng.choice(frames[frame]), values) for frame, values in parts]
+    parts = (each for part in move_parts(move, ontology) for each in _frames_for_part(part, move, ontology))
+    sentences = [fill_frame(rng.choice(frames[frame]), values) for frame, values in parts]
     if terse:
         return ". ".join(sentences).replace("?.", "?").replace("..", ".")
     return " ".join(text if "@" in text.split()[0] else text[0].upper() + text[1:] for text in sentences)
@@ -36,7 +36,7 @@ def with_lead(body: str, move: Move, rng: random.Random, mood: str | None = None
     kind = _BEFORE_A_GOODBYE.get(move.lead, "none") if move.name == "goodbye" else move.lead
     lead = rng.choice(wordings()["moods"][own] if own else leads[kind])
     if move.chosen:
-        lead = fill_in(lead, {"name": move.chosen.value})
+        lead = fill_frame(lead, {"name": move.chosen.value})
         lead = lead[0].upper() + lead[1:]
     elif mood and mood != "hurry":
         lead = " ".join([rng.choice(wordings()["moods"][mood]), *[lead] * (move.lead in ("object", "decline"))])
@@ -46,7 +46,7 @@ def with_lead(body: str, move: Move, rng: random.Random, mood: str | None = None
     return f"{lead} {body}".strip()
 
 
-def fill_in(frame: str, values: dict[str, str]) -> str:
+def fill_frame(frame: str, values: dict[str, str]) -> str:
     """`frame` with its `{blanks}` filled from `values`, and with a/an, "1 nights" and spacing put right.
 
     A blank with no value stays. Values go in as plain text, so braces in them are not filled.
@@ -66,12 +66,12 @@ def _starts_with_vowel_sound(word: str) -> bool:
     return bool(re.match(r"(?i)(?!eu|uni|one\b)[aeiou]|8|1[18]\b", word))
 
 
-def _frames_for_part(part: Part, move: Move, ontology: Ontology) -> Iterator[Sentence]:
+def _frames_for_part(part: MovePart, move: Move, ontology: Ontology) -> Iterator[FilledFrame]:
     """Yield a frame's name and the values for its blanks, for each sentence that says this part of the move."""
 
     def slot_names_blank(acts: Iterable[Act]) -> dict[str, str]:
         """The value for a frame's `slots` blank: the names of the acts' slots as an English list."""
-        return {"slots": listed([slot_name(act.slot, ontology.slot(act.domain, act.slot)) for act in acts])}
+        return {"slots": join_with_and([slot_name(act.slot, ontology.slot(act.domain, act.slot)) for act in acts])}
 
     if part.kind in ("find", "do", "about", "add", "answer", "correct", "instead", "book"):
         yield from _frames_for_values(part, move, ontology)
@@ -92,7 +92,7 @@ def _frames_for_part(part: Part, move: Move, ontology: Ontology) -> Iterator[Sen
         yield part.kind, {"value": " or the ".join(act.value for act in part.acts)}
 
 
-def _frames_for_values(part: Part, move: Move, ontology: Ontology) -> Iterator[Sentence]:
+def _frames_for_values(part: MovePart, move: Move, ontology: Ontology) -> Iterator[FilledFrame]:
     """Yield the frames, with their blanks' values, for a part that opens a task or gives its values.
 
     Values go in by their slots' phrases. Those of slots without one get a sentence of their own.
@@ -102,7 +102,7 @@ def _frames_for_values(part: Part, move: Move, ontology: Ontology) -> Iterator[S
     values = {"thing": move.domain.replace("_", " "), "intent": part.head}
     if part.kind == "do":
         has_object = Act("inform", move.domain) in move.acts
-        values["intent"], acts = wish(part.head, move.domain if has_object else "", acts, ontology)
+        values["intent"], acts = intent_phrase(part.head, move.domain if has_object else "", acts, ontology)
     if (
         frame == "answer"
         and len(acts) == len(move.acts) == 1
@@ -113,13 +113,16 @@ def _frames_for_values(part: Part, move: Move, ontology: Ontology) -> Iterator[S
     is_continued = part.kind not in ("find", "about")
     phrased = [a for a in acts if has_phrase(ontology.slot(a.domain, a.slot), a.value, is_continued=is_continued)]
     if phrased or part.kind in ("find", "do", "about", "book"):
-        yield frame, values | {"details": details(phrased, ontology)}
+        yield frame, values | {"details": values_phrase(phrased, ontology)}
     if others := [act for act in acts if act not in phrased]:
         is_put_right = part.kind in ("correct", "instead")
         clauses = [
-            clause(act.slot, ontology.slot(act.domain, act.slot), act.value, should=is_put_right) for act in others
+            slot_clause(act.slot, ontology.slot(act.domain, act.slot), act.value, should=is_put_right) for act in others
         ]
-        yield "stated", {"clauses": listed(clauses), "pairs": ", ".join(f"{act.slot} {act.value}" for act in others)}
+        yield (
+            "stated",
+            {"clauses": join_with_and(clauses), "pairs": ", ".join(f"{act.slot} {act.value}" for act in others)},
+        )
 
 
 def _allows_bare_answer(slot: Slot) -> bool:
@@ -127,11 +130,14 @@ def _allows_bare_answer(slot: Slot) -> bool:
     return slot.kind != "boolean" and slot.phrase in (None, "for {}", "called {}")
 
 
-def details(acts: list[Act], ontology: Ontology) -> str:
+def values_phrase(acts: list[Act], ontology: Ontology) -> str:
     """The acts' values as one phrase: "in the north with 4 stars, parking and internet"."""
-    phrases = [phrase(ontology, a.domain, a.slot, spoken(ontology.slot(a.domain, a.slot), a.value)) for a in acts]
+    phrases = [
+        slot_phrase(ontology, a.domain, a.slot, natural_spelling(ontology.slot(a.domain, a.slot), a.value))
+        for a in acts
+    ]
     had = [wording.removeprefix("with ") for wording in phrases if wording.startswith("with ")]
     lacked = [wording for wording in phrases if wording.startswith("without ")]
     others = [wording for wording in phrases if not wording.startswith(("with ", "without "))]
-    last = [*([f"with {listed(had)}"] if had else []), *lacked]
+    last = [*([f"with {join_with_and(had)}"] if had else []), *lacked]
     return " ".join(filter(None, [*others, " and ".join(last)]))

@@ -17,7 +17,7 @@ INTENTS = ("inform", "request", "book", "pick", "yes", "no", "deny", "unknown", 
 """Those of the acts that can be worded."""
 
 
-class Part(NamedTuple):
+class MovePart(NamedTuple):
     """A piece of a move that takes about one sentence. `head` is the intent of a part that opens a task."""
 
     kind: str
@@ -25,7 +25,7 @@ class Part(NamedTuple):
     head: str = ""
 
 
-def parts_of(move: Move, ontology: Ontology) -> list[Part]:
+def move_parts(move: Move, ontology: Ontology) -> list[MovePart]:
     """The parts of `move`, in the order in which they are said."""
     known, acts = ontology.slots(move.domain), move.acts
     informs = [act for act in acts if act.intent == "inform" and act.slot and act.slot != "intent"]
@@ -35,10 +35,10 @@ def parts_of(move: Move, ontology: Ontology) -> list[Part]:
     booked = tuple(act for act in acts[split:] if act in valued and act.slot in known)
     wishes = tuple(act for act in valued if act.slot in known and act not in booked)
 
-    def part_if_any(kind: str, *intents: str) -> Iterator[Part]:
+    def part_if_any(kind: str, *intents: str) -> Iterator[MovePart]:
         """Yield one part of `kind` with the move's acts of `intents`, which default to `kind`, if it has any."""
         if own := tuple(act for act in acts if act.intent in (intents or (kind,))):
-            yield Part(kind, own)
+            yield MovePart(kind, own)
 
     opening = [_opening_part(move, wishes)] if move.name == "open" and Act("vague", move.domain) not in acts else []
     return [
@@ -47,14 +47,14 @@ def parts_of(move: Move, ontology: Ontology) -> list[Part]:
         *part_if_any("plain_no", "no"),
         *part_if_any("decline", "deny"),
         *opening,
-        *(Part("pick", (act,)) for act in acts if act.intent == "pick"),
-        *[Part("any", waived := tuple(act for act in informs if act.value == DONT_CARE))] * bool(waived),
-        *[Part(_WISHES.get(move.name, "add"), wishes)] * bool(wishes and not opening),
-        *[Part("my", facts := tuple(act for act in valued if act.slot not in known))] * bool(facts),
-        *[Part("book", booked)] * (split < len(acts)),
+        *(MovePart("pick", (act,)) for act in acts if act.intent == "pick"),
+        *[MovePart("any", waived := tuple(act for act in informs if act.value == DONT_CARE))] * bool(waived),
+        *[MovePart(_WISHES.get(move.name, "add"), wishes)] * bool(wishes and not opening),
+        *[MovePart("my", facts := tuple(act for act in valued if act.slot not in known))] * bool(facts),
+        *[MovePart("book", booked)] * (split < len(acts)),
         *(part for kind in ("unknown", *_SET_AFTER) for part in part_if_any(kind)),
         *part_if_any("ask", "request"),
-        *(Part(_BARE[act.intent]) for act in acts if act.intent in _BARE),
+        *(MovePart(_BARE[act.intent]) for act in acts if act.intent in _BARE),
     ]
 
 
@@ -65,7 +65,7 @@ def is_set_phrase(move: Move) -> bool:
     return is_set or is_resigned or move.number is not None
 
 
-def _opening_part(move: Move, wishes: tuple[Act, ...]) -> Part:
+def _opening_part(move: Move, wishes: tuple[Act, ...]) -> MovePart:
     """The part that opens a task, with `wishes`: `do` for an action, `about` for another intent, and else `find`."""
     intent = next((act.value for act in move.acts if act.slot == "intent"), "").replace("_", " ")
-    return Part("do" if is_action(intent) else "about", wishes, intent) if intent else Part("find", wishes)
+    return MovePart("do" if is_action(intent) else "about", wishes, intent) if intent else MovePart("find", wishes)

@@ -18,7 +18,7 @@ class _ZeroDefaultDict(dict[str, object]):
         return 0
 
 
-def merged(parts: Iterable[Features]) -> dict[str, int]:
+def merge_features(parts: Iterable[Features]) -> dict[str, int]:
     """Each feature at the highest value that any of `parts` gives it."""
     features: dict[str, int] = {}
     for part in parts:
@@ -26,7 +26,7 @@ def merged(parts: Iterable[Features]) -> dict[str, int]:
     return features
 
 
-def label(features: Features) -> str | None:
+def taxonomy_label(features: Features) -> str | None:
     """The TELeR-RESPONDeR label for `features`, in which a missing one is 0. None if they have no `level`.
 
     That is so for a strategy whose prompt does not come from the builder, of which nothing is known.

@@ -9,7 +9,7 @@ from jinja2 import StrictUndefined, TemplateSyntaxError, meta, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from usergraph.schema.errors import InputError, SimulatorError
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 _MOST_BYTES = 1_000_000
 _READING_FILES: tuple[type[nodes.Node], ...] = (nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)
@@ -24,7 +24,7 @@ _SAMPLE = {
 }
 
 
-class OwnTemplate:
+class CustomTemplate:
     """The template in a file, which is read and tried once, so that a mistake shows before the first dialogue."""
 
     def __init__(self, path: str | Path) -> None:
@@ -43,7 +43,7 @@ class OwnTemplate:
             raise InputError(f"{self._place}, line {other.lineno}: a template cannot read another file.")
         for name in tree.find_all(nodes.Name):
             if name.name in self.variables - _SAMPLE.keys():
-                hint = suggest(name.name, _SAMPLE)
+                hint = suggest_name(name.name, _SAMPLE)
                 raise InputError(f"{self._place}, line {name.lineno}: there is no variable `{name.name}`. {hint}")
         try:
             self.render(_SAMPLE)

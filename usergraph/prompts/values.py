@@ -10,7 +10,7 @@ from usergraph.values.shapes import as_boolean
 _DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 
 
-def spoken(slot: Slot, value: str) -> str:
+def natural_spelling(slot: Slot, value: str) -> str:
     """A value as people write it: "Friday", and "concert hall" for `concerthall`."""
     if slot.kind == "boolean" and value.lower() not in ("yes", "no"):
         return as_boolean(value) or value
@@ -41,7 +41,7 @@ def has_phrase(slot: Slot, value: str, *, is_continued: bool = False) -> bool:
     return bool(slot.phrase) or (slot.kind == "boolean" and (is_plain_flag or "yes" in slot.values or not slot.values))
 
 
-def clause(name: str, slot: Slot, value: str, *, should: bool = False) -> str:
+def slot_clause(name: str, slot: Slot, value: str, *, should: bool = False) -> str:
     """A slot and its value as a clause: "the sport is squash", "the number of bags is 2", "it is needed by May"."""
     name = name.replace("_", " ")
     is_plural = bool(re.search(r"[^sui]s$", name))
@@ -53,4 +53,8 @@ def clause(name: str, slot: Slot, value: str, *, should: bool = False) -> str:
             if re.match(r"\w+ed |\w+$|due ", name)
             else f"it should {name} {value}"
         )
-    return f"for {name}, the answer {verb} no" if value.lower() == "no" else f"{subject} {verb} {spoken(slot, value)}"
+    return (
+        f"for {name}, the answer {verb} no"
+        if value.lower() == "no"
+        else f"{subject} {verb} {natural_spelling(slot, value)}"
+    )

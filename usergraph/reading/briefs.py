@@ -70,14 +70,14 @@ def has_range(brief: str, kind: str) -> bool:
     return kind in _SHAPES and any(_SHAPES[kind].match(text, bound.end()) for bound in re.finditer(_BOUND, text))
 
 
-def ceiling_in(brief: str) -> float | None:
+def spending_limit_in(brief: str) -> float | None:
     """The highest sum of money that the brief sets as a limit, or None if it sets none."""
     text = " ".join(words(brief))
     sums = (MONEY.match(text, bound.end()) for bound in re.finditer(rf"\b{_UPPER_BOUND} ", text))
     return max((float(as_amount(each[0]) or 0) for each in sums if each), default=None)
 
 
-def recites(message: str, brief: str) -> bool:
+def recites_brief(message: str, brief: str) -> bool:
     """Whether `message` reads the customer's brief out, or speaks of it, where it should act on it."""
     said, written = (re.findall(r"[^\W_]+", " ".join(words(text))) for text in (message, brief))
     if _ABOUT_THE_SIMULATION.search(" ".join(said)) or re.search(r'"\w+": ?["\[{]|^#{2,} ', message):

@@ -19,7 +19,7 @@ def clauses(tokens: list[str]) -> list[str]:
     return _CLAUSE_BREAK.split(" ".join(tokens))
 
 
-def naming(name: str, slot: Slot) -> str:
+def slot_name_pattern(name: str, slot: Slot) -> str:
     """A regular expression for any of a slot's names."""
     spellings = sorted((re.sub(r"[_-]", " ", each) for each in (name, *slot.names)), key=len, reverse=True)
     return rf"\b(?:{'|'.join(map(re.escape, spellings))})s?\b"
@@ -27,7 +27,11 @@ def naming(name: str, slot: Slot) -> str:
 
 def named_slots(clause: str, slots: Mapping[str, Slot]) -> list[str]:
     """The slots that `clause` names. "Departure time" does not name the departure as well."""
-    found = [(match.span(), name) for name, slot in slots.items() for match in re.finditer(naming(name, slot), clause)]
+    found = [
+        (match.span(), name)
+        for name, slot in slots.items()
+        for match in re.finditer(slot_name_pattern(name, slot), clause)
+    ]
     return outermost(found)
 
 
@@ -42,7 +46,7 @@ def outermost(found: Sequence[tuple[tuple[int, int], str]]) -> list[str]:
 
 def introduces(lead: str, name: str, slot: Slot) -> bool:
     """Whether `lead` ends with the slot's name, as before the value in "stars: 3" or "a rating of 3"."""
-    return bool(re.search(rf"{naming(name, slot)}(?: (?:of|is|should be))?$", lead[-40:]))
+    return bool(re.search(rf"{slot_name_pattern(name, slot)}(?: (?:of|is|should be))?$", lead[-40:]))
 
 
 def is_indifferent(clause: str) -> bool:
@@ -52,11 +56,11 @@ def is_indifferent(clause: str) -> bool:
 
 def is_refused(tokens: list[str], name: str, slot: Slot) -> bool:
     """Whether a yes-or-no slot is named after a negation, as in "I don't need parking"."""
-    named = (re.match(rf".*{naming(name, slot)}", clause) for clause in clauses(tokens))
+    named = (re.match(rf".*{slot_name_pattern(name, slot)}", clause) for clause in clauses(tokens))
     return any(_NEGATION.search(match[0]) for match in named if match)
 
 
 def is_as_before(tokens: list[str], name: str, slot: Slot) -> bool:
     """Whether the slot is given as in "the same area" or "the same number of people"."""
     between = r"(?:\w+ of |general |exact |(?:\w+ ){1,2}and )?"
-    return "same" in tokens and bool(re.search(rf"\bsame {between}{naming(name, slot)}", " ".join(tokens)))
+    return "same" in tokens and bool(re.search(rf"\bsame {between}{slot_name_pattern(name, slot)}", " ".join(tokens)))

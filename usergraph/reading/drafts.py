@@ -12,7 +12,7 @@ from usergraph.reading.rules import english
 from usergraph.schema.reading import Reading
 from usergraph.values.phrases import says, stems
 from usergraph.values.shapes import MONEY, NUMBER_WORDS, as_amount
-from usergraph.values.text import proper_names, words
+from usergraph.values.text import capitalised_names, words
 
 _CODE = re.compile(r"[a-z\d.+_-]+@[a-z\d.-]*[a-z\d]|(?<![a-z\d])[a-z]+-?\d[a-z\d-]*")
 _MONTHS = [name.lower() for name in calendar.month_name]
@@ -27,7 +27,7 @@ _STOP_WORDS = (
 )
 
 
-def affirmed(text: str) -> str:
+def affirmative_clauses(text: str) -> str:
     """The clauses of `text` that neither ask nor say no, joined by spaces."""
     clauses = ((each, " ".join(words(each))) for each in _CLAUSE_END.split(text))
     return " ".join(
@@ -53,7 +53,7 @@ def alternatives_in(reply: str, reading: Reading) -> list[list[str]]:
     return [group for group in groups if len(group) > 1]
 
 
-def is_varied(draft: str, value: str, brief: str) -> bool:
+def changes_modifier(draft: str, value: str, brief: str) -> bool:
     """Whether `draft` has the noun of `value` with another modifier, one that `brief` lacks.
 
     An example is "right shoulder" for "left shoulder".
@@ -69,7 +69,7 @@ def sums_in(text: str) -> list[float]:
     return [float(as_amount(found[0]) or 0) for found in MONEY.finditer(" ".join(words(text)))]
 
 
-def gives_away(draft: str, secret: str, public: str) -> bool:
+def reveals_secret(draft: str, secret: str, public: str) -> bool:
     """Whether `draft` has `secret` in any spacing, or a word or figure of it that is not `public`."""
     said = re.sub(r"(?i)(?<=\d)k\b", "000", _without_thousands_separators(draft))
     if says(draft, secret) or (len(bare := _alphanumeric(secret.lower())) > 4 and bare in _alphanumeric(said.lower())):
@@ -107,7 +107,7 @@ def _unknown_english_particulars(draft: str, given: str, figures: set[int]) -> I
         if is_month or word in _DAYS or (word in NUMBER_WORDS[2:] and NUMBER_WORDS.index(word) not in figures):
             yield word
     draft = re.sub(r"\b(Dr|Mrs?|Ms|St)\.", r"\1", draft)
-    for name in proper_names(draft):
+    for name in capitalised_names(draft):
         parts = words(name)[1:] if re.search(rf"(?:^|[.?!] ){re.escape(name)}", draft) else words(name)
         parts = [part for part in parts if part.isalpha() and part not in {*_NOT_NAMES, *_DAYS}]
         parts = [

@@ -12,7 +12,7 @@ Drift = Literal["serving", "recital", "walking_away"]
 WEIGHTS = Path(__file__).parent / "drift.json"
 # Thresholds in log-odds. The one for blame is high. A draft is cheap to write again, so those for drafts are low:
 # about one good draft in fifty is over each.
-SURE = 6.0
+SURE_LOG_ODDS = 6.0
 _REDRAFT_LOG_ODDS: dict[Drift, float] = {"serving": 1.7, "recital": 1.4, "walking_away": 0.0}
 # "The fee is $10" may be said by either side. Without one of these, a sentence does not show whose it is.
 _PERSON_WORDS = {
@@ -49,15 +49,17 @@ def features_of(sentence: str) -> set[str]:
     return {*tokens, *starts, *ngrams(tokens, 2), *ngrams(tokens, 3)}
 
 
-def odds_of(drift: Drift, message: str) -> float:
+def drift_log_odds(drift: Drift, message: str) -> float:
     """The highest log-odds of `drift` among the message's sentences, or a very low figure if none can be scored."""
     weights, sentences = _weights()[drift], sentences_of(drift, message)
-    return max((sum(weights.get(name, 0) for name in sorted(features_of(each))) for each in sentences), default=-SURE)
+    return max(
+        (sum(weights.get(name, 0) for name in sorted(features_of(each))) for each in sentences), default=-SURE_LOG_ODDS
+    )
 
 
-def seems(drift: Drift, message: str) -> bool:
+def shows_drift(drift: Drift, message: str) -> bool:
     """Whether the log-odds of `drift` in `message` are over the threshold at which a draft is written again."""
-    return odds_of(drift, message) > _REDRAFT_LOG_ODDS[drift]
+    return drift_log_odds(drift, message) > _REDRAFT_LOG_ODDS[drift]
 
 
 @cache

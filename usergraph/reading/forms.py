@@ -8,15 +8,15 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from usergraph.reading.rules import english
-from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.acts import acts_of_utterance
 from usergraph.reading.rules.customer import AS_BEFORE
-from usergraph.reading.rules.free_text import free_texts
+from usergraph.reading.rules.free_text import free_text_values
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Ontology
 from usergraph.values.mentions import is_spottable
-from usergraph.values.text import without, words
+from usergraph.values.text import mask_phrases, words
 
 _LONGEST = 2000
 _ANOTHER = re.compile(r"\b(?:(?:another|a different|(?:some|any) other)\b(?! way| question)|(?:something|what) else\b)")
@@ -54,10 +54,12 @@ def read_for_forms(text: str, forms: Mapping[str, FormOutline], ontology: Ontolo
         for domain in situation.topics[:1]
         for name in forms[domain].blanks
         if not is_spottable(slot := ontology.slot(domain, name))
-        for value in free_texts(text, name, slot, ontology, is_asked=(domain, name) in situation.asked)
+        for value in free_text_values(text, name, slot, ontology, is_asked=(domain, name) in situation.asked)
     ]
     named = {(act.domain, name) for act in free for name in (act.slot, *ontology.slot(*act[1:3]).names)}
-    for act in read(_split_joined_requests(without(text, [a.value for a in free]), forms), "user", ontology, situation):
+    for act in acts_of_utterance(
+        _split_joined_requests(mask_phrases(text, [a.value for a in free]), forms), "user", ontology, situation
+    ):
         is_void = act.value == AS_BEFORE or (act.intent == "request" and act[1:3] in named)
         acts += [] if is_void or (act.intent == "affirm" and not _is_yes(said)) else [act]
     if _SKIP.search(said) and not any(act.value for act in acts):
@@ -72,10 +74,12 @@ def _take_drops_and_questions(text: str, ontology: Ontology, situation: Situatio
     """
     found = []
     for clause in _DROP.findall(text):
-        named = (act.domain for act in read(clause, "user", ontology, situation) if act.domain != "general")
+        named = (
+            act.domain for act in acts_of_utterance(clause, "user", ontology, situation) if act.domain != "general"
+        )
         found.append(Act("drop", next(named, situation.topics[0])))
     for question in _QUESTION.findall(text := _DROP.sub("", text)):
-        acts = read(question, "user", ontology, situation)
+        acts = acts_of_utterance(question, "user", ontology, situation)
         if asked := [act for act in acts if act.intent == "request"]:
             found += [*asked, *(act._replace(intent="about") for act in acts if act.intent == "inform" and act.value)]
             text = text.replace(question, "")

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, Field
 
 from usergraph.models.model import Call, Model
-from usergraph.prompts.builder import fill
+from usergraph.prompts.builder import render_prompt
 from usergraph.reading.briefs import language_of
 from usergraph.reading.notations import Notations
 from usergraph.reading.plain_text import plain_lines, plain_text
@@ -16,7 +16,7 @@ from usergraph.reading.reader import ReadingRequest, slots_of
 from usergraph.schema.dialogue import Turn, Usage
 from usergraph.schema.reading import Outcome, Question, Reading, Role, Signal, Value
 from usergraph.support.secrets import hide_in_text
-from usergraph.values.mentions import typed_value
+from usergraph.values.mentions import value_from_quote
 from usergraph.values.text import find_quote
 
 _VERSION = 1
@@ -112,7 +112,7 @@ class ModelReader:
     async def _read_exchange(self, request: ReadingRequest, numbers: range) -> list[Reading]:
         """The readings of the turns at `numbers`, a message and its reply or a lone turn, from one model call."""
         said = {request.turns[number].speaker: hide_in_text(request.turns[number].text) for number in numbers}
-        prompt = fill(
+        prompt = render_prompt(
             "read",
             tasks=list(_task_lines(request)),
             earlier=_context_lines(request, numbers.start),
@@ -221,7 +221,7 @@ class _NotesConverter:
 
         Code takes the value from the quote where it can, so that the model cannot mend a wrong one.
         """
-        typed = typed_value(place["quote"], note.value, place["domain"], note.slot, self._ontology)
+        typed = value_from_quote(place["quote"], note.value, place["domain"], note.slot, self._ontology)
         return Value(slot=note.slot, value="" if role == "lacking" else typed, role=role, **place)
 
     def _role_of_stated(self, note: NotedValue, roles: dict[int | None, Role]) -> Role:

@@ -10,13 +10,13 @@ from typing import Literal
 from pydantic import BaseModel
 
 from usergraph.models.model import Call, Model
-from usergraph.prompts.builder import fill
+from usergraph.prompts.builder import render_prompt
 from usergraph.schema.dialogue import DONT_CARE, Usage
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Slot
 from usergraph.schema.reading import Reading, Value
 from usergraph.support.secrets import hide_in_text
-from usergraph.values.comparing import compare, same
+from usergraph.values.comparing import compare_values, same_value
 from usergraph.values.names import compare_names
 
 
@@ -42,7 +42,7 @@ class Notations:
         """`value` in the goal's spelling if it equals one of the goal's for its slot, with `is_other` if surely not."""
         pairs = [*goal.tasks[value.task or 0].values(), *goal.facts.items()]
         own = [each for slot, each in pairs if slot == value.slot and isinstance(each, str)]
-        if value.value in ("", DONT_CARE) or any(same(Slot(), value.value, each) for each in own):
+        if value.value in ("", DONT_CARE) or any(same_value(Slot(), value.value, each) for each in own):
             return value
         # The customer says its value among other words, and in the form that the sentence needs.
         if value.role == "wish" and (said := [each for each in own if compare_names(value.quote, each)]):
@@ -55,11 +55,11 @@ class Notations:
     async def _compare(self, slot: str, heard: str, wanted: str) -> bool | None:
         """Whether the two values are equal in the model's standard notation. None if that cannot be told."""
         ours, theirs = await asyncio.gather(self._notation(slot, wanted), self._notation(slot, heard))
-        return compare(Slot(kind="text" if ours.kind == "other" else ours.kind), theirs.standard, ours.standard)
+        return compare_values(Slot(kind="text" if ours.kind == "other" else ours.kind), theirs.standard, ours.standard)
 
     async def _notation(self, slot: str, value: str) -> Notation:
         """The value's kind and standard notation, from the model the first time and then from memory."""
         if (slot, value) not in self._known:
-            prompt = fill("notation", value=json.dumps({"name": slot, "value": value}, ensure_ascii=False))
+            prompt = render_prompt("notation", value=json.dumps({"name": slot, "value": value}, ensure_ascii=False))
             self._known[slot, value] = await self._model.fill(Call(hide_in_text(prompt)), Notation, Usage())
         return self._known[slot, value]

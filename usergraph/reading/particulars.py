@@ -17,7 +17,7 @@ _BY_PREPOSITION = {"from": "origin", "to": "destination", "in": "city", "at": "l
 _NO_NOUN = r"(?!(?:at|on|in|for|to|from|and|or|but|with|because|is|if|that|which|by|please)\b)"
 
 
-def own_facts(prose: str) -> dict[str, str]:
+def facts_in_prose(prose: str) -> dict[str, str]:
     """The customer's facts by name, from phrases such as "You are Jo Park" and "your PIN is 0423"."""
     named = {"name": found[1]} if (found := re.search(rf"\b[Yy]ou are ({_NAME})", prose)) else {}
     return named | {what.strip().lower(): value for what, value in _YOUR_FACT.findall(prose)}
@@ -75,7 +75,7 @@ def inference_gap(goal: Goal) -> str | None:
     It is worded as the end of a sentence about the tasks, such as 'lack "Monday"'.
     """
     prose, values = goal.description or "", [v for task in goal.tasks for _, v in task.values() if isinstance(v, str)]
-    wish, facts = without_facts(prose), [*goal.facts.values(), *own_facts(prose).values()]
+    wish, facts = without_facts(prose), [*goal.facts.values(), *facts_in_prose(prose).values()]
     if mixed := [
         value
         for value in values
@@ -89,7 +89,7 @@ def inference_gap(goal: Goal) -> str | None:
             return f'have nothing for "{verb}"'
     kept = " . ".join([*facts, *values, *(f"{task.domain} {task.intent or ''}" for task in goal.tasks)])
     typed = {read(value) for value in values for read in (as_time, as_amount, as_date)} - {None}
-    for _, value in (*shaped_values(wish), *proper_names(wish)):
+    for _, value in (*shaped_values(wish), *names_with_slots(wish)):
         if not contains_phrase(kept, value) and not typed & {as_time(value), as_amount(value), as_date(value)}:
             return f'lack "{value}"'
     if re.search(r"(?i)\b(?:ask|find out|know)\b(?! (?:for|to) (?:an?|\w+ (?:my|your)) )", wish) and not any(
@@ -113,7 +113,7 @@ def shaped_values(prose: str) -> Iterator[tuple[str, str]]:
     yield from (("people", count) for count in re.findall(r"\bfor (\d{1,2})(?! [a-z]+s\b| people)\b", text))
 
 
-def proper_names(prose: str) -> Iterator[tuple[str, str]]:
+def names_with_slots(prose: str) -> Iterator[tuple[str, str]]:
     """A (slot name, value) pair for each capitalised name in `prose`, with the slot guessed from the words around it.
 
     "The Harbour branch" gives a branch, and "from Oslo" an origin.

@@ -7,11 +7,11 @@ from typing import Literal
 from usergraph.language.actions import name_parts
 from usergraph.schema.dialogue import Turn
 
-Sort = Literal["name", "address", "email", "phone", "number"]
+DetailKind = Literal["name", "address", "email", "phone", "number"]
 
 _PEOPLE = "customer|user|guest|patient|passenger|recipient|payee|beneficiary|contact|holder|member|driver|owner|sender"
 _STAFF = "doctor|dentist|stylist|therapist|physician|agent"
-_BY_SLOT: dict[Sort, str] = {
+_BY_SLOT: dict[DetailKind, str] = {
     "email": r"\be ?mail\b",
     "phone": r"\b(?:(?:tele)?phone|mobile|cell)\b(?! (?:model|plan|type|brand))|contact number",
     "address": r"\b(?:address|street)\b",
@@ -20,14 +20,14 @@ _BY_SLOT: dict[Sort, str] = {
     "name": rf"^(?:name|surname|{_PEOPLE}|{_STAFF})$"
     rf"|\b(?:first|last|full|family|given|user|{_PEOPLE}|{_STAFF})\b.*name",
 }
-_BY_SHAPE: dict[Sort, str] = {
+_BY_SHAPE: dict[DetailKind, str] = {
     "email": r"\S@\S",
     "phone": r"^\+?(?:[ ().-]*\d){7,}$",
     "address": r"(?i)\b\d+\w?,? (?:[\w.'-]+ ){1,4}"
     r"(?:st|street|rd|road|ave|avenue|lane|ln|way|drive|dr|blvd|boulevard|close|court|ct|place|terrace|square)\b",
     "number": r"\d{5,}|(?i:[a-z])[-#]?\d{3,}|\d{3,}-\d",
 }
-_IN_TEXT: dict[Sort, str] = {
+_IN_TEXT: dict[DetailKind, str] = {
     "email": r"\S+@\S+\w",
     "phone": r"(?<![\w-])(?!\d{4}-\d\d-\d\d)[+(]?\d(?:[ ().-]{0,2}\d){6,}",
     "address": _BY_SHAPE["address"],
@@ -39,7 +39,7 @@ _INTRODUCED = re.compile(
 _ASKED = re.compile(r"(?i)\b(?:your|whose|what|which) (?:\w+ )?(?:name|surname|address)\b|\bwho(?:m| am| is this)?\b")
 
 
-def sort_of(slot: str, value: str, *, is_typed: bool) -> Sort | None:
+def detail_kind_of(slot: str, value: str, *, is_typed: bool) -> DetailKind | None:
     """The kind of personal detail that this is, by the slot's name or else the value's shape. None if it is none.
 
     A date, time or sum `is_typed`, and is judged by its slot's name alone.
@@ -49,9 +49,9 @@ def sort_of(slot: str, value: str, *, is_typed: bool) -> Sort | None:
     return next((sort for sort, name in _BY_SLOT.items() if re.search(name, spaced)), None) or next(by_shape, None)
 
 
-def without_contacts(text: str) -> tuple[str, list[Sort]]:
+def without_contacts(text: str) -> tuple[str, list[DetailKind]]:
     """`text` without its emails, phone numbers and street addresses, and which of these it had."""
-    found: list[Sort] = []
+    found: list[DetailKind] = []
     for sort, shape in _IN_TEXT.items():
         text, count = re.subn(shape, "", text)
         found += [sort] * bool(count)

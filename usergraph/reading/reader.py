@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from usergraph.reading.asking.completion import completed
+from usergraph.reading.asking.completion import complete_reading
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Reading
-from usergraph.support.memo import once_each
+from usergraph.support.memo import cache_by_identity
 from usergraph.support.secrets import hide_in_data
 
 
@@ -63,7 +63,7 @@ async def with_readings(turns: Sequence[Turn], goal: Goal, ontology: Ontology, r
     read = list(turns[:start])
     for turn, reading, key in zip(turns[start:], readings, keys[start:], strict=True):
         stamped = Reading.model_validate(reading).model_copy(update={"reader": reader.name, "key": key})
-        whole = completed(stamped, turn, [each.reading or Reading() for each in read], told, ontology)
+        whole = complete_reading(stamped, turn, [each.reading or Reading() for each in read], told, ontology)
         read.append(turn.model_copy(update={"reading": whole}))
     return read
 
@@ -81,7 +81,7 @@ def _reading_keys(turns: Sequence[Turn], goal: Goal, ontology: Ontology, reader:
     return keys
 
 
-@once_each
+@cache_by_identity
 def _ontology_digest(ontology: Ontology) -> str:
     """The SHA-256 of the ontology's JSON, in hex."""
     return hashlib.sha256(ontology.model_dump_json(exclude_defaults=True).encode()).hexdigest()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from usergraph.corpora.ratings import Item
+from usergraph.corpora.ratings import CatalogueItem
 from usergraph.values.text import words
 
 TITLE = "\N{SECTION SIGN}"
@@ -15,14 +15,14 @@ _YEAR = re.compile(r"\s*\((\d{4})\)$")
 class Titles:
     """An index of a catalogue's titles and attributes, for finding them in text."""
 
-    def __init__(self, items: Iterable[Item]) -> None:
-        self._items: dict[tuple[str, ...], list[Item]] = defaultdict(list)
+    def __init__(self, items: Iterable[CatalogueItem]) -> None:
+        self._items: dict[tuple[str, ...], list[CatalogueItem]] = defaultdict(list)
         for item in items:
             self._items[tuple(_WORD.findall(_title_without_year(item).lower()))].append(item)
         self._longest = max(map(len, self._items))
         self._attributes = sorted({name for alike in self._items.values() for i in alike for name in i.attributes})
 
-    def read(self, text: str) -> tuple[list[Item], list[str], str]:
+    def read(self, text: str) -> tuple[list[CatalogueItem], list[str], str]:
         """The items that `text` names, the attributes that it names, and the text with `TITLE` in each item's place."""
         spans = list(self._spans(text := text.replace(TITLE, "")))
         starts, ends = [0, *(end for _, end, _ in spans)], [*(start for start, _, _ in spans), len(text)]
@@ -30,7 +30,7 @@ class Titles:
         said = f" {' '.join(words(text))} "
         return [item for *_, item in spans], [a for a in self._attributes if f" {' '.join(words(a))} " in said], text
 
-    def _spans(self, text: str) -> Iterator[tuple[int, int, Item]]:
+    def _spans(self, text: str) -> Iterator[tuple[int, int, CatalogueItem]]:
         """The start, end and item of each title in `text`, from left to right, the longest first, with no overlap."""
         found, taken = list(_WORD.finditer(text)), 0
         spelt = [word[0].lower() for word in found]
@@ -47,7 +47,7 @@ class Titles:
                     break
 
 
-def _match_title(text: str, start: int, end: int, alike: list[Item]) -> tuple[int, Item] | None:
+def _match_title(text: str, start: int, end: int, alike: list[CatalogueItem]) -> tuple[int, CatalogueItem] | None:
     """The end offset and the item of `alike` that `text[start:end]` names, or None if it is no title there.
 
     With its year or in quotes, any capitals will do. Otherwise they must match, and a one-word title does not count
@@ -63,5 +63,5 @@ def _match_title(text: str, start: int, end: int, alike: list[Item]) -> tuple[in
     return (end, exact or alike[0]) if is_quoted or (exact and is_telling) else None
 
 
-def _title_without_year(item: Item) -> str:
+def _title_without_year(item: CatalogueItem) -> str:
     return _YEAR.sub("", item.title)

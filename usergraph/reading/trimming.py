@@ -2,7 +2,7 @@
 
 import re
 
-from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.acts import acts_of_utterance
 from usergraph.reading.verifier import UtteranceSpec
 from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
@@ -19,7 +19,7 @@ _REQUEST_FOR_HELP = re.compile(
 )
 
 
-def trimmed(text: str, spec: UtteranceSpec, ontology: Ontology) -> str:
+def trim_draft(text: str, spec: UtteranceSpec, ontology: Ontology) -> str:
     """`text` without the sentences that say nothing new and, unless it is a goodbye, without opening interjections.
 
     A sentence that says something wrong stays, for the verifier to catch. A plan with `quit`, `affirm`, `deny`,
@@ -32,7 +32,7 @@ def trimmed(text: str, spec: UtteranceSpec, ontology: Ontology) -> str:
     kept: list[str] = []
     said: set[Act] = set()
     for sentence in _SENTENCE_END.split(text):
-        acts = set(read(sentence, "user", ontology, spec.situation.about(spec.planned[0].domain)))
+        acts = set(acts_of_utterance(sentence, "user", ontology, spec.situation.about(spec.planned[0].domain)))
         new = {a for a in acts - said if a.slot or (a.intent in ("thank", "bye") if is_leaving else a in spec.planned)}
         literal = any(act.value and act.value.lower() in sentence.lower() for act in set(spec.planned) - said)
         if new or literal or (kept and not is_leaving and _REQUEST_FOR_HELP.fullmatch(sentence)):

@@ -8,8 +8,8 @@ from usergraph.reading.rules import english
 from usergraph.reading.rules.acts import read_sentences
 from usergraph.reading.rules.items import Quoter, as_reading
 from usergraph.reading.rules.reader import read_by_rules
-from usergraph.reading.rules.sentences import split
-from usergraph.reading.rules.topics import named_slots, names_domain
+from usergraph.reading.rules.sentences import parse_sentences
+from usergraph.reading.rules.topics import names_domain, slots_mentioned
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Dialogue, Speaker, Turn
@@ -70,10 +70,10 @@ def stance_of(text: str) -> Stance:
 
 def slots_named(text: str, ontology: Ontology, domain: str) -> list[str]:
     """The slots of `domain` that `text` names or asks for."""
-    return named_slots(" ".join(words(text)), ontology, domain)
+    return slots_mentioned(" ".join(words(text)), ontology, domain)
 
 
 def domains_named(text: str, ontology: Ontology) -> list[str]:
     """The domains that `text` names, and not just in passing."""
-    sentences = split(text, ontology)
+    sentences = parse_sentences(text, ontology)
     return [domain for domain in ontology.domains if any(names_domain(s, ontology, domain) for s in sentences)]

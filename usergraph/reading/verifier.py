@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from usergraph.reading.drift import SURE, odds_of
+from usergraph.reading.drift import SURE_LOG_ODDS, drift_log_odds
 from usergraph.reading.rules import english
-from usergraph.reading.rules.acts import read
+from usergraph.reading.rules.acts import acts_of_utterance
 from usergraph.reading.rules.customer import AS_BEFORE
-from usergraph.reading.rules.sentences import split
+from usergraph.reading.rules.sentences import parse_sentences
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
-from usergraph.schema.ontology import Ontology, is_key
-from usergraph.values.comparing import same
-from usergraph.values.mentions import is_listed
+from usergraph.schema.ontology import Ontology, is_identifying_slot
+from usergraph.values.comparing import same_value
+from usergraph.values.mentions import is_recognisable
 from usergraph.values.phrases import says, stems
-from usergraph.values.text import contains_phrase, without, words
+from usergraph.values.text import contains_phrase, mask_phrases, words
 
 _PROPER_NAME = re.compile(r"(?:(?<=\bfrom )|(?<=\bto )|(?<=\bcalled )|(?<=\bnamed )|(?<=\bat the ))[A-Z][a-z]{2,}")
 _DAY_AS_PLACE = re.compile(r"\b(?:depart|leav|travel|go|com)\w* (?:from|to) \w+day\b")
@@ -44,12 +44,12 @@ class UtteranceSpec:
     before: str = ""
 
 
-def problems(text: str, spec: UtteranceSpec, ontology: Ontology) -> list[str]:
+def utterance_problems(text: str, spec: UtteranceSpec, ontology: Ontology) -> list[str]:
     """A short description of each fault in `text`, such as "lacks area north". Empty if it may be sent."""
     domains = [act.domain for act in spec.planned if act.domain != "general"]
     situation = Situation(tuple(dict.fromkeys([*domains, *spec.situation.topics])), spec.situation.asked)
     literal = [act.value for act in spec.planned if act.value and act.slot not in ontology.slots(act.domain)]
-    said = read(without(text, literal), "user", ontology, situation)
+    said = acts_of_utterance(mask_phrases(text, literal), "user", ontology, situation)
     return [
         *(f"lacks {_describe_act(act)}" for act in spec.planned if not _is_conveyed(act, said, text, spec, ontology)),
         *(f"adds {_describe_act(act)}" for act in said if _is_unplanned(act, spec, ontology)),
@@ -66,7 +66,7 @@ def _is_conveyed(act: Act, said: list[Act], text: str, spec: UtteranceSpec, onto
     if act.intent == "quit":
         return bool(english.QUITTING.search(spoken))
     if act.intent in _INTENT_PATTERNS:
-        is_denied = act.intent == "pick" and english.NEGATION.search(" ".join(words(without(text, [act.value]))))
+        is_denied = act.intent == "pick" and english.NEGATION.search(" ".join(words(mask_phrases(text, [act.value]))))
         is_alone = all(other.intent != "unknown" and other.value != DONT_CARE for other in spec.planned)
         return (
             bool(_INTENT_PATTERNS[act.intent].search(spoken))
@@ -98,10 +98,12 @@ def _is_conveyed(act: Act, said: list[Act], text: str, spec: UtteranceSpec, onto
         )
     for other in about:
         if other.intent == "inform" and other.value == AS_BEFORE:
-            return any(earlier.slot == act.slot and same(slot, earlier.value, act.value) for earlier in spec.known)
+            return any(
+                earlier.slot == act.slot and same_value(slot, earlier.value, act.value) for earlier in spec.known
+            )
         if _gives_planned_value(other, act, ontology):
             return True
-    return not is_listed(act.domain, act.slot, act.value, ontology) and contains_phrase(text, act.value)
+    return not is_recognisable(act.domain, act.slot, act.value, ontology) and contains_phrase(text, act.value)
 
 
 def _is_domain_evident(domain: str, said: list[Act], spec: UtteranceSpec, ontology: Ontology) -> bool:
@@ -122,8 +124,10 @@ def _gives_planned_value(said: Act, planned: Act, ontology: Ontology) -> bool:
     slot = ontology.slot(planned.domain, planned.slot)
     if slot.kind == "boolean" and planned.value:
         # "Does it have parking?" says that parking is wanted.
-        return same(slot, "yes" if said.intent == "request" else said.value, planned.value)
-    return said.intent == "inform" and bool(said.value and planned.value) and same(slot, said.value, planned.value)
+        return same_value(slot, "yes" if said.intent == "request" else said.value, planned.value)
+    return (
+        said.intent == "inform" and bool(said.value and planned.value) and same_value(slot, said.value, planned.value)
+    )
 
 
 def _is_unplanned(act: Act, spec: UtteranceSpec, ontology: Ontology) -> bool:
@@ -138,18 +142,22 @@ def _is_unplanned(act: Act, spec: UtteranceSpec, ontology: Ontology) -> bool:
     slot = ontology.slot(act.domain, act.slot)
     planned = [other for other in spec.planned if other.slot == act.slot]
     if act.intent == "reject":
-        return any(same(slot, other.value, act.value) for other in planned)
+        return any(same_value(slot, other.value, act.value) for other in planned)
     if act.intent == "request":
         # One more question among questions changes nothing, and a reference or a name comes with booking or looking.
         return not planned and "request" not in intents and act.slot not in ("ref", "name")
     if act.value in (DONT_CARE, AS_BEFORE):
         return act.value == DONT_CARE and any(k[1:3] == act[1:3] and k.value not in ("", DONT_CARE) for k in planned)
-    if is_key(act.domain, act.slot) and not planned and " ".join(words(act.value)) in " ".join(words(spec.before)):
+    if (
+        is_identifying_slot(act.domain, act.slot)
+        and not planned
+        and " ".join(words(act.value)) in " ".join(words(spec.before))
+    ):
         return False
     if planned:
         return not any(_gives_planned_value(act, other, ontology) or _is_part_of_value(act, other) for other in planned)
     return not any(_is_part_of_value(act, other) for other in spec.planned) and not any(
-        other.slot == act.slot and same(slot, other.value, act.value) for other in spec.known
+        other.slot == act.slot and same_value(slot, other.value, act.value) for other in spec.known
     )
 
 
@@ -163,14 +171,16 @@ def _stray_particulars(text: str, said: list[Act], spec: UtteranceSpec, ontology
     allowed = set(words(" ".join([spec.before, *(act.value for act in (*spec.planned, *spec.known))])))
     values = {act.value for act in (*said, *spec.planned, *spec.known)}
     capitals = {word.lower() for word in _PROPER_NAME.findall(text)}
-    for sentence in split(text, ontology):
+    for sentence in parse_sentences(text, ontology):
         has_long_value = any(mention.end - mention.start > 1 for mention in sentence.mentions)
         unplaced = [m for m in sentence.mentions if values.isdisjoint(m.readings.values())]
         for place, (token, masked) in enumerate(zip(sentence.tokens, sentence.masked, strict=True)):
             is_loose = token == masked or (token.isdigit() and not has_long_value)
             is_loose |= any(mention.start <= place < mention.end for mention in unplaced)
             is_particular = is_loose and token not in allowed and (token in capitals or _PARTICULAR.fullmatch(token))
-            if is_particular and not any(same(ontology.slot(a.domain, a.slot), token, a.value) for a in spec.planned):
+            if is_particular and not any(
+                same_value(ontology.slot(a.domain, a.slot), token, a.value) for a in spec.planned
+            ):
                 yield f"adds {token}"
 
 
@@ -178,9 +188,9 @@ def _role_violations(text: str, spec: UtteranceSpec, ontology: Ontology) -> Iter
     """A problem for each way in which `text` is unlike a customer's, such as "speaks as the bot"."""
     is_leaving = all(act.intent in ("bye", "quit") for act in spec.planned)
     is_stating = any(act.slot and not ontology.slot(act.domain, act.slot).phrase for act in spec.planned)
-    if odds_of("serving", text) > SURE:
+    if drift_log_odds("serving", text) > SURE_LOG_ODDS:
         yield "speaks as the bot"
-    for sentence in split(text, ontology):
+    for sentence in parse_sentences(text, ontology):
         is_telling = not is_stating and sentence.mentions and not sentence.is_question and sentence.has(english.TELLING)
         if sentence.has(english.SERVING):
             yield "speaks as the bot"

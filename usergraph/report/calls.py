@@ -22,8 +22,8 @@ def call_view(call: Mapping[str, Any], expected: Sequence[Mapping[str, Any]]) ->
     arguments = [
         {
             "name": name,
-            "given": laid_out(named[name]) if name in named else None,
-            "expected": list(dict.fromkeys(laid_out(each[name]) for each in expected if name in each)),
+            "given": as_indented_text(named[name]) if name in named else None,
+            "expected": list(dict.fromkeys(as_indented_text(each[name]) for each in expected if name in each)),
         }
         for name in dict.fromkeys([*named, *(name for each in expected for name in each)])
     ]
@@ -42,7 +42,7 @@ def _other_fields(call: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         is_empty = key != "result" and value in (None, "", {})
         is_repeat = key == "result" and value == call.get("error") and value
         if key not in ("name", "arguments", *_STATES) and not is_empty and not is_repeat:
-            yield key, laid_out(_parse_if_json(value))
+            yield key, as_indented_text(_parse_if_json(value))
 
 
 def _parse_if_json(value: Any) -> Any:
@@ -53,7 +53,7 @@ def _parse_if_json(value: Any) -> Any:
     return value
 
 
-def laid_out(value: Any) -> str:
+def as_indented_text(value: Any) -> str:
     """The data as one text of indented lines, in the manner of YAML, with nothing cut."""
     return "\n".join(_indented_lines(value, 0))
 

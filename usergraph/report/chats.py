@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from usergraph.prompts.goals import goal_as_prose
-from usergraph.report.calls import call_view, laid_out
+from usergraph.report.calls import as_indented_text, call_view
 from usergraph.report.replies import reply_marks
 from usergraph.schema.dialogue import Check, Dialogue
 from usergraph.schema.ontology import Ontology
@@ -31,7 +31,7 @@ def chat_view(dialogue: Dialogue, ontology: Ontology) -> dict[str, Any]:
         "blame": blame and {"party": blame.party, "turn": blame.turn},
         "reason": _without_call_json(blame.reason, dialogue) if blame else dialogue.unscored_reason or dialogue.error,
         "checks": checks,
-        "scores": laid_out(dialogue.scores) if dialogue.scores else None,
+        "scores": as_indented_text(dialogue.scores) if dialogue.scores else None,
         "turns": [_turn_view(dialogue, number) for number in range(len(dialogue.turns))],
         "end": ": ".join(filter(None, [dialogue.end_reason, dialogue.error])),
     }

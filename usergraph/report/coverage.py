@@ -7,7 +7,7 @@ Row = Mapping[str, Any]
 _KINDS = ("rules", "tools", "values", "tags")
 
 
-class Coverage(NamedTuple):
+class CoverageGroup(NamedTuple):
     """The coverage rows of one `kind`, split by whether any dialogue reached them. Most failures come first."""
 
     kind: str
@@ -20,13 +20,13 @@ class Coverage(NamedTuple):
         return len(self.reached) + len(self.unreached)
 
 
-def coverage_of(summary: Mapping[str, Any]) -> list[Coverage]:
+def coverage_of(summary: Mapping[str, Any]) -> list[CoverageGroup]:
     """The summary's coverage of each kind that has rows: rules, tools, values, tags. Empty for an older run."""
     listed = summary.get("coverage") or {}
     return [_split_by_reached(kind, rows) for kind in _KINDS if (rows := listed.get(kind))]
 
 
-def _split_by_reached(kind: str, rows: list[Row]) -> Coverage:
+def _split_by_reached(kind: str, rows: list[Row]) -> CoverageGroup:
     """The rows split into reached, sorted by most failures and then most dialogues, and unreached."""
     reached = sorted((row for row in rows if row["dialogues"]), key=lambda row: (-row["failed"], -row["dialogues"]))
-    return Coverage(kind, reached, [row for row in rows if not row["dialogues"]])
+    return CoverageGroup(kind, reached, [row for row in rows if not row["dialogues"]])

@@ -10,15 +10,15 @@ from usergraph.evaluation.metrics.comparison import Results
 from usergraph.report.commands import Commands
 from usergraph.report.dialogue_csv import DIALOGUE_COLUMNS, dialogue_line
 from usergraph.report.formats import csv_line
-from usergraph.report.html import report
+from usergraph.report.html import render_html
 from usergraph.report.summary import MARK, markdown_summary
 from usergraph.schema.errors import SetupError
 from usergraph.stored.run_folder import RECORD
-from usergraph.support.files import check_ours, write_whole
+from usergraph.support.files import check_replaceable, write_atomically
 
 REPORT = "report.html"
 Format = Literal["html", "csv", "markdown"]
-BEGINNING = rf"\s*<!doctype html>.*? · usergraph</title>|\ufeff?run,id,trial,success,end_reason,|{MARK}"
+REPORT_SIGNATURE = rf"\s*<!doctype html>.*? · usergraph</title>|\ufeff?run,id,trial,success,end_reason,|{MARK}"
 """The pattern for the start of a file, in any of the formats, that shows that usergraph wrote it."""
 
 
@@ -27,11 +27,11 @@ def write_report(runs: Sequence[Results], path: Path) -> None:
 
     Raises `InputError` if somebody else's file is there, and `SetupError` if it cannot be written.
     """
-    check_ours(path, BEGINNING, "--out")
-    write_text(rendered(runs, "html", [path.parent]), path)
+    check_replaceable(path, REPORT_SIGNATURE, "--out")
+    write_text(render_runs(runs, "html", [path.parent]), path)
 
 
-def rendered(runs: Sequence[Results], format_: Format, places: Sequence[Path]) -> Iterable[str]:
+def render_runs(runs: Sequence[Results], format_: Format, places: Sequence[Path]) -> Iterable[str]:
     """The runs as HTML, CSV or Markdown, in pieces of text.
 
     `places` are their folders, or their experiments', which the shrink commands name.
@@ -40,13 +40,13 @@ def rendered(runs: Sequence[Results], format_: Format, places: Sequence[Path]) -
         return [markdown_summary(runs)]
     folders = [record.parent for place in places for record in (*place.glob(RECORD), *place.glob(f"*/{RECORD}"))]
     commands = [Commands(run, _folder_of(run, folders)) for run in runs]
-    return _csv_lines(runs, commands) if format_ == "csv" else report(runs, commands)
+    return _csv_lines(runs, commands) if format_ == "csv" else render_html(runs, commands)
 
 
 def write_text(pieces: Iterable[str], path: Path) -> None:
     """Write the pieces to `path`, which is replaced only once they are all there. Raises `SetupError` on failure."""
     try:
-        write_whole(path, (piece.encode(errors="replace") for piece in pieces))
+        write_atomically(path, (piece.encode(errors="replace") for piece in pieces))
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror}.") from error
 

@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable
 
-from usergraph.report.tables import Table
-from usergraph.schema.lenient import printable
+from usergraph.report.tables import TextTable
+from usergraph.schema.lenient import escape_controls
 
 _LATEX = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "<": "textless", ">": "textgreater"}
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
@@ -16,22 +16,22 @@ _INNER_FORMULA = re.compile(r"(?<=[;\t\n])(?= *[=+@])")
 _LONGEST_CELL = 32_000
 
 
-def markdown(table: Table) -> str:
+def as_markdown(table: TextTable) -> str:
     """The table in Markdown, with its cells escaped, and all columns but the first aligned right."""
 
     def line(row: list[str]) -> str:
         """One row of a Markdown table, with its cells escaped and a newline at its end."""
-        return f"| {' | '.join(map(markdown_text, row))} |\n"
+        return f"| {' | '.join(map(escape_markdown, row))} |\n"
 
     return line(table.header) + "|---" + "|---:" * (len(table.header) - 1) + "|\n" + "".join(map(line, table.rows))
 
 
-def markdown_text(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """`text` on one line, with a backslash before each character that Markdown would take for inline markup."""
     return re.sub(r"([\\`*_|<\[\]])", r"\\\1", _one_line(text))
 
 
-def latex(table: Table) -> str:
+def as_latex(table: TextTable) -> str:
     """The table as a LaTeX `tabular`, with its cells escaped, and all columns but the first aligned right."""
 
     def escaped(cell: str) -> str:
@@ -46,7 +46,7 @@ def latex(table: Table) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_csv(table: Table) -> str:
+def as_csv(table: TextTable) -> str:
     """The table as CSV text, with its header first."""
     return "".join(map(csv_line, [table.header, *table.rows]))
 
@@ -56,7 +56,9 @@ def csv_line(cells: Iterable[object]) -> str:
 
     What a spreadsheet would take for a formula gets an apostrophe before it.
     """
-    texts = (_INNER_FORMULA.sub("'", printable("" if cell is None else str(cell)))[:_LONGEST_CELL] for cell in cells)
+    texts = (
+        _INNER_FORMULA.sub("'", escape_controls("" if cell is None else str(cell)))[:_LONGEST_CELL] for cell in cells
+    )
     line = io.StringIO()
     csv.writer(line).writerow(f"'{t}" if _FORMULA.match(t) and not _FIGURES.fullmatch(t) else t for t in texts)
     return line.getvalue()
@@ -64,4 +66,4 @@ def csv_line(cells: Iterable[object]) -> str:
 
 def _one_line(cell: str) -> str:
     """The cell with its control characters spelt out, and spaces for its line breaks."""
-    return " ".join(printable(cell).splitlines())
+    return " ".join(escape_controls(cell).splitlines())

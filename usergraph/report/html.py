@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from usergraph.evaluation.metrics.comparison import Results
-from usergraph.evaluation.metrics.rankings import agreement
+from usergraph.evaluation.metrics.rankings import ranking_agreement
 from usergraph.report import rates, tables
 from usergraph.report.causes import PARTIES
 from usergraph.report.commands import Commands
@@ -33,7 +33,7 @@ _PAGE = Environment(
 _PAGE.globals |= {"tables": tables, "rates": rates, "parties": PARTIES, "coverage_of": coverage_of}
 
 
-def report(runs: Sequence[Results], commands: Sequence[Commands]) -> Iterator[str]:
+def render_html(runs: Sequence[Results], commands: Sequence[Commands]) -> Iterator[str]:
     """The HTML report of the runs, in pieces of text. Several runs are set side by side, against the first."""
     listing, script = Listing(runs, commands), _concatenate_assets("scripts", _SCRIPTS, "js")
     rated = [run for run in runs if not rates.is_exploration(run)]
@@ -42,7 +42,7 @@ def report(runs: Sequence[Results], commands: Sequence[Commands]) -> Iterator[st
         rated=rated,
         is_comparison=len(runs) > 1,
         entries=rates.comparisons(runs),
-        agreements=agreement(rated, {}),
+        agreements=ranking_agreement(rated, {}),
         listing=listing,
         families=listing.causes.families(),
         labels=listing.labels(),

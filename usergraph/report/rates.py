@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from usergraph.evaluation.metrics.comparison import Results, compare
+from usergraph.evaluation.metrics.comparison import Results, compare_runs
 
 _MOST_DIGITS = 6
 _NOT_COMPARED = "They cannot be compared: an exploration looks for failures on purpose, so it has no success rate."
@@ -40,7 +40,7 @@ def comparisons(runs: Sequence[Results]) -> list[dict[str, Any]]:
     """`compare`'s entry for each run after the first, against the first. With an exploration it has only a note."""
     first, *others = runs
     comparable = [] if is_exploration(first) else [run for run in others if not is_exploration(run)]
-    entries = {entry["run"]: entry for entry in compare([first, *comparable])}
+    entries = {entry["run"]: entry for entry in compare_runs([first, *comparable])}
     return [entries.get(run.name, {"run": run.name, "against": first.name, "notes": [_NOT_COMPARED]}) for run in others]
 
 

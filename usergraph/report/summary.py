@@ -8,7 +8,7 @@ from usergraph.evaluation.metrics.comparison import Results
 from usergraph.report import rates, tables
 from usergraph.report.causes import PARTIES, CauseTally
 from usergraph.report.coverage import coverage_of
-from usergraph.schema.lenient import printable
+from usergraph.schema.lenient import escape_controls
 
 MARK = "<!-- usergraph -->"
 _MOST_RUNS, _MOST_CAUSES, _MOST_NAMES = 6, 5, 8
@@ -83,7 +83,7 @@ def _code_span(text: str, longest: int = _LONGEST_NAME) -> str:
 
     Only in a code span do sites such as GitHub leave addresses, @names and #numbers alone.
     """
-    line = " ".join(printable(text).split()) or " "
+    line = " ".join(escape_controls(text).split()) or " "
     line = line if len(line) <= longest else f"{line[: longest - 1]}…"
     fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
     return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"

@@ -25,14 +25,14 @@ MEASURES = {
 }
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     """A table of text: a header and rows of cells."""
 
     header: list[str]
     rows: list[list[str]]
 
 
-def number(value: float | None, digits: int = 3) -> str:
+def fixed_decimals(value: float | None, digits: int = 3) -> str:
     """The value with `digits` decimals, or "-" for None."""
     return "-" if value is None else f"{value:.{digits}f}"
 
@@ -42,19 +42,19 @@ def short(value: float | None) -> str:
     return "-" if value is None else f"{value:.0f}" if value >= 100 or value % 1 == 0 else f"{value:.3g}"
 
 
-def interval(figure: Figure, sign: str = "") -> str:
+def interval_text(figure: Figure, sign: str = "") -> str:
     """The figure's interval as `0.40 to 0.58`, or "" if it has none. With `sign` "+", both ends have a sign."""
     return "" if figure["low"] is None else f"{figure['low']:{sign}.2f} to {figure['high']:{sign}.2f}"
 
 
-def cells(figure: Figure) -> list[str]:
+def figure_cells(figure: Figure) -> list[str]:
     """Three cells of text for a figure: its rate or mean, its interval and its count.
 
     A rate gets up to seven decimals, if fewer would round it to 0 or 1.
     """
     rate = figure.get("rate")
     digits = next((digits for digits in range(3, 8) if 0 < round(rate or 0, digits) < 1), 3)
-    return [number(figure.get("rate", figure.get("mean")), digits), interval(figure), str(figure["n"])]
+    return [fixed_decimals(figure.get("rate", figure.get("mean")), digits), interval_text(figure), str(figure["n"])]
 
 
 def named_figures(summary: Figure, *, with_success: bool = True) -> Iterator[tuple[str, Figure]]:
@@ -87,28 +87,28 @@ def _scorer_figures(summary: Figure) -> Iterator[tuple[str, Figure]]:
         yield from ((f"{scorer} {_SCORES.get(name, name)}", figure) for name, figure in scores.items())
 
 
-def figures_table(summary: Figure, *, with_success: bool = True) -> Table:
+def figures_table(summary: Figure, *, with_success: bool = True) -> TextTable:
     """A table of one run's figures, a row each, with mean, interval and count. Without `with_success`, only turns."""
     figures = named_figures(summary, with_success=with_success)
-    return Table(["", "mean", "95% interval", "of"], [[name, *cells(figure)] for name, figure in figures])
+    return TextTable(["", "mean", "95% interval", "of"], [[name, *figure_cells(figure)] for name, figure in figures])
 
 
-def side_by_side(runs: Sequence[Results]) -> Table:
+def side_by_side(runs: Sequence[Results]) -> TextTable:
     """A table with a row for each figure and a column for each run, whose cells read `mean (interval; count)`."""
     columns = [dict(named_figures(run.summary, with_success=not is_exploration(run))) for run in runs]
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [[name, *(_figure_in_one_cell(column.get(name)) for column in columns)] for name in names]
-    return Table(["mean (95% interval; of)", *(run.name for run in runs)], rows)
+    return TextTable(["mean (95% interval; of)", *(run.name for run in runs)], rows)
 
 
-def diversity_table(summary: Figure) -> Table:
+def diversity_table(summary: Figure) -> TextTable:
     """A table of the measures of lexical diversity, a row each, for the simulated user and for people."""
     ours = summary["diversity"]
     rows = [[label, short(ours[name]), short(ours["people"][name])] for name, label in MEASURES.items()]
-    return Table([f"diversity, in {short(ours['words'])} words", "user", "people"], rows)
+    return TextTable([f"diversity, in {short(ours['words'])} words", "user", "people"], rows)
 
 
-def likeness_table(likeness: Figure) -> Table:
+def likeness_table(likeness: Figure) -> TextTable:
     """A table of how like people's the dialogues are: the user's turns and share of acts, and any other measures.
 
     People's figures and DS-KL are there only if `likeness` has `people`.
@@ -117,28 +117,36 @@ def likeness_table(likeness: Figure) -> Table:
     labels = {"user_turns": "user turns", "user_share": "user's share of acts"}
     rows = [[label, *(_figure_in_one_cell(side[name]) for side in sides)] for name, label in labels.items()]
     rows += (
-        [["DS-KL", number(likeness["ds_kl"]), "no act in common" * (likeness["ds_kl"] is None)]]
+        [["DS-KL", fixed_decimals(likeness["ds_kl"]), "no act in common" * (likeness["ds_kl"] is None)]]
         if len(sides) > 1
         else []
     )
     measures = {"told_apart": "told from people's, by a classifier", "trigrams": "distinct trigrams, of people's"}
-    rows += [[label, number(likeness[name]), ""] for name, label in measures.items() if likeness.get(name) is not None]
-    return Table(["likeness", "these", "people"][: len(sides) + 1], rows)
+    rows += [
+        [label, fixed_decimals(likeness[name]), ""]
+        for name, label in measures.items()
+        if likeness.get(name) is not None
+    ]
+    return TextTable(["likeness", "these", "people"][: len(sides) + 1], rows)
 
 
-def usage_table(runs: Sequence[Results]) -> Table:
+def usage_table(runs: Sequence[Results]) -> TextTable:
     """A table of turns, model calls, tokens, reply times and cost, with rows for each run's simulator and bot."""
     rows = []
     for run in runs:
         usage = run.summary["usage"]
         for side, used in (("simulator", usage | {"turns": usage["user_turns"]}), ("bot", usage["bot"])):
             counts = [str(used[key]) for key in ("turns", "calls", "input_tokens", "output_tokens")]
-            seconds = [number((used["seconds"] or {}).get(key)) for key in ("median", "p95")]
-            rows.append([f"{run.name}: {side}" if runs[1:] else side, *counts, *seconds, number(used["cost"], 4)])
-    return Table(["", "turns", "model calls", "tokens read", "written", "reply, median s", "95th pct. s", "cost"], rows)
+            seconds = [fixed_decimals((used["seconds"] or {}).get(key)) for key in ("median", "p95")]
+            rows.append(
+                [f"{run.name}: {side}" if runs[1:] else side, *counts, *seconds, fixed_decimals(used["cost"], 4)]
+            )
+    return TextTable(
+        ["", "turns", "model calls", "tokens read", "written", "reply, median s", "95th pct. s", "cost"], rows
+    )
 
 
-def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Table:
+def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> TextTable:
     """A table with a row for each run: its success, and its paired difference from the first run.
 
     `entries` are the comparisons of the runs after the first. Where none could be made, the cells are "-".
@@ -147,9 +155,9 @@ def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Tabl
     for run, entry in zip(runs, [{}, *entries], strict=True):
         tested = ["-"] * 6
         if "p" in entry and not (is_exploration(run) or is_exploration(runs[0])):
-            tested = [f"{entry['difference']:+.3f}", interval(entry, "+"), f"{entry['p']:.2g}"]
+            tested = [f"{entry['difference']:+.3f}", interval_text(entry, "+"), f"{entry['p']:.2g}"]
             tested += [str(entry["n"]), str(len(entry["better"])), str(len(entry["worse"]))]
-        success = [probing(run), "", "-"] if is_exploration(run) else cells(run.summary["success"])
+        success = [probing(run), "", "-"] if is_exploration(run) else figure_cells(run.summary["success"])
         rows.append([run.name, *success, *tested])
     header = [
         "run",
@@ -161,10 +169,10 @@ def comparison_table(runs: Sequence[Results], entries: Sequence[Figure]) -> Tabl
         "p, Holm" if entries[1:] else "p",
         "paired goals",
     ]
-    return Table([*header, "better", "worse"], rows)
+    return TextTable([*header, "better", "worse"], rows)
 
 
-def scores_table(runs: Sequence[Results], *, with_counts: bool = True) -> Table:
+def scores_table(runs: Sequence[Results], *, with_counts: bool = True) -> TextTable:
     """A table of the scorers' means, with a row for each run.
 
     With `with_counts`, a mean over fewer dialogues than were scored has their number beside it.
@@ -173,21 +181,21 @@ def scores_table(runs: Sequence[Results], *, with_counts: bool = True) -> Table:
     names = dict.fromkeys(name for column in columns for name in column)
     rows = []
     for run, column in zip(runs, columns, strict=True):
-        figures = (cells(column.get(name, {"low": None, "n": 0})) for name in names)
+        figures = (figure_cells(column.get(name, {"low": None, "n": 0})) for name in names)
         usual = ("0", str(run.summary["scored"]))
         rows.append(
             [run.name, *(f"{mean} ({n})" if with_counts and n not in usual else mean for mean, _, n in figures)]
         )
-    return Table(["run", *names], rows)
+    return TextTable(["run", *names], rows)
 
 
-def joined(left: Table, right: Table) -> Table:
+def join_tables(left: TextTable, right: TextTable) -> TextTable:
     """The two tables side by side as one, without `right`'s first column, which must be the same as `left`'s."""
     rows = [[*first, *second[1:]] for first, second in zip(left.rows, right.rows, strict=True)]
-    return Table([*left.header, *right.header[1:]], rows)
+    return TextTable([*left.header, *right.header[1:]], rows)
 
 
-def agreement_table(agreements: Sequence[Figure]) -> Table:
+def agreement_table(agreements: Sequence[Figure]) -> TextTable:
     """A table with a row for each pair of rankings of the bots: both rankings, the pairs agreed and correlations."""
     rows = [
         [
@@ -196,11 +204,11 @@ def agreement_table(agreements: Sequence[Figure]) -> Table:
                 for judge, scores in zip(entry["between"], entry["scores"], strict=True)
             ),
             f"{entry['pairs_agreed']} of {entry['pairs']}",
-            *(number(entry[name], 2) for name in ("kendall", "spearman", "pearson")),
+            *(fixed_decimals(entry[name], 2) for name in ("kendall", "spearman", "pearson")),
         ]
         for entry in agreements
     ]
-    return Table(["ranking", "against", "pairs in the same order", "Kendall", "Spearman", "Pearson"], rows)
+    return TextTable(["ranking", "against", "pairs in the same order", "Kendall", "Spearman", "Pearson"], rows)
 
 
 def finding(entry: Figure) -> str:
@@ -235,5 +243,5 @@ def _figure_in_one_cell(figure: Figure | None) -> str:
     """The figure as `mean (interval; count)`, or "-" if it is missing or counts nothing."""
     if not figure or not figure["n"]:
         return "-"
-    value, bounds, n = cells(figure)
+    value, bounds, n = figure_cells(figure)
     return f"{value} ({'; '.join(filter(None, [bounds, n]))})"

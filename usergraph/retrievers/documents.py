@@ -13,7 +13,7 @@ from usergraph.retrievers.base import ShotRetriever, document_of, is_same_goal
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
-from usergraph.support.validation import explain
+from usergraph.support.validation import explain_validation_error
 
 
 class _Shot(BaseModel):
@@ -32,7 +32,7 @@ def shot_documents(source: Any) -> list[Document]:
     return [Document(d.page_content, metadata={k: json.dumps(v) for k, v in d.metadata.items()}) for d in documents]
 
 
-def shot_in(document: Document) -> dict[str, Any]:
+def shot_from_document(document: Document) -> dict[str, Any]:
     """The document's metadata, with its `goal` and `turns` as plain data. Its text stands in for a missing goal.
 
     Raises InputError if they are not a valid goal and turns.
@@ -42,7 +42,11 @@ def shot_in(document: Document) -> dict[str, Any]:
         shot |= {key: json.loads(shot[key]) for key in ("goal", "turns") if isinstance(shot[key], str)}
         _Shot.model_validate(shot)
     except ValueError as error:
-        cause = explain(error, (), "metadata") if isinstance(error, ValidationError) else "its metadata is not JSON"
+        cause = (
+            explain_validation_error(error, (), "metadata")
+            if isinstance(error, ValidationError)
+            else "its metadata is not JSON"
+        )
         raise InputError(
             f"strategy.retriever: the document {document.page_content[:60]!r} is no demonstration: {cause}. "
             "usergraph.retrievers.shot_documents makes ones that are."
@@ -50,12 +54,14 @@ def shot_in(document: Document) -> dict[str, Any]:
     return shot
 
 
-async def nearest(source: BaseRetriever | VectorStore, prose: str, goal: Goal, k: int, seed: int) -> list[Document]:
+async def nearest_shots(
+    source: BaseRetriever | VectorStore, prose: str, goal: Goal, k: int, seed: int
+) -> list[Document]:
     """The best `k` demonstrations for the goal, without its own dialogue."""
 
     def without_own_goal(documents: list[Document]) -> list[Document]:
         """The documents without those of the goal itself, known by id, tasks or prose."""
-        goals = [Goal.model_validate(shot_in(document)["goal"]) for document in documents]
+        goals = [Goal.model_validate(shot_from_document(document)["goal"]) for document in documents]
         pairs = zip(documents, goals, strict=True)
         return [document for document, its in pairs if not (is_same_goal(its, goal) or its.description == prose)]
 

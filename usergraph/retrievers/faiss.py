@@ -9,8 +9,8 @@ from typing import Any
 from usergraph.models.embeddings import DEFAULT_EMBEDDINGS, embed
 from usergraph.retrievers.base import ShotRetriever, prose_of
 from usergraph.schema.goal import Goal
-from usergraph.support.cache import cached
-from usergraph.support.console import progress
+from usergraph.support.cache import cached_folder
+from usergraph.support.console import progress_bar
 from usergraph.transcripts.transcript import Transcript
 
 _BATCH = 64
@@ -35,14 +35,14 @@ class FaissRetriever(ShotRetriever):
         def build(folder: Path) -> None:
             """Embed the goals in batches, showing progress, and write their index to `index.faiss` in `folder`."""
             index = faiss.IndexFlatIP(embed([""], self.embeddings).shape[1])
-            with progress("Goals", len(texts)) as advance:
+            with progress_bar("Goals", len(texts)) as advance:
                 for start in range(0, len(texts), _BATCH):
                     index.add(vectors := embed(texts[start : start + _BATCH], self.embeddings))
                     advance(len(vectors))
             faiss.write_index(index, str(folder / "index.faiss"))
 
         digest = hashlib.sha256(json.dumps([self.embeddings, texts]).encode()).hexdigest()[:16]
-        folder = cached(f"shots-{digest}", f"Indexing {len(texts):,} demonstrations", build)
+        folder = cached_folder(f"shots-{digest}", f"Indexing {len(texts):,} demonstrations", build)
         self._index = faiss.read_index(str(folder / "index.faiss"))
 
     def _ranked(self, query: str, goal: Goal, seed: int) -> Iterable[Transcript]:

@@ -9,20 +9,20 @@ from usergraph.schema.goal import Goal
 from usergraph.transcripts.transcript import Transcript
 
 
-class Shape(NamedTuple):
+class GoalShape(NamedTuple):
     """A goal's domains and slot names."""
 
     domains: Set[str]
     slots: Set[str]
 
 
-def shape_of(goal: Goal) -> Shape:
+def goal_shape(goal: Goal) -> GoalShape:
     """The domains and slot names of the goal's tasks. A slot counts by name alone, whether given or asked for."""
     slots = {slot for task in goal.tasks for slot in [*dict(task.values()), *task.requests]}
-    return Shape({task.domain for task in goal.tasks}, slots)
+    return GoalShape({task.domain for task in goal.tasks}, slots)
 
 
-def jaccard(one: Shape, other: Shape) -> float:
+def jaccard(one: GoalShape, other: GoalShape) -> float:
     """The Jaccard index of the domains times that of the slots."""
     domains, slots = (len(a & b) / len(a | b) if a or b else 1.0 for a, b in zip(one, other, strict=True))
     return domains * slots
@@ -35,13 +35,13 @@ class JaccardRetriever(ShotRetriever):
     """
 
     @cached_property
-    def _shapes(self) -> list[Shape]:
+    def _shapes(self) -> list[GoalShape]:
         """The domains and slots of each demonstration's goal, in the order of `shots`."""
-        return [shape_of(shot.goal) for shot in self.shots]
+        return [goal_shape(shot.goal) for shot in self.shots]
 
     def _ranked(self, query: str, goal: Goal, seed: int) -> Iterable[Transcript]:
         """All the demonstrations, the highest Jaccard score with `goal` first. Raises ValueError if it has no tasks."""
         if not goal.tasks:
             raise ValueError("The Jaccard score needs a goal with tasks: pass `goal=`.")
-        wanted = shape_of(goal)
+        wanted = goal_shape(goal)
         return (self.shots[i] for i in sorted(range(len(self.shots)), key=lambda i: -jaccard(wanted, self._shapes[i])))

@@ -10,11 +10,11 @@ from usergraph.graph.strategy import Compiled
 from usergraph.preparation.goal_resources import build_source
 from usergraph.preparation.prepared_run import prepare
 from usergraph.preparation.settings import make_settings
-from usergraph.runs.replay import settings_as_in
+from usergraph.runs.replay import settings_from_run
 from usergraph.runs.run import Run
 from usergraph.runs.runner import RunJob
 from usergraph.schema.goal import Goal
-from usergraph.support.threads import wait_for
+from usergraph.support.threads import run_coroutine
 from usergraph.systems.human import HumanBot
 
 
@@ -59,7 +59,7 @@ async def asimulate(
     """Run dialogues and return the run, as `simulate` does, but as a coroutine."""
     folder = None if out is None else Path(out).expanduser()
     failed_in = None if only_failed is None else Path(only_failed)
-    settings = settings_as_in(failed_in, flags, set or {}) if failed_in else make_settings(flags, set)
+    settings = settings_from_run(failed_in, flags, set or {}) if failed_in else make_settings(flags, set)
     return await RunJob.checked(settings, folder, fresh, only, failed_in).execute()
 
 
@@ -77,7 +77,7 @@ def simulate(
     >>> simulate(strategy="agenda", system="convlab", goals="multiwoz", n=5).summary["scored"]
     5
     """
-    return wait_for(asimulate(out=out, fresh=fresh, only=only, only_failed=only_failed, set=set, **flags))
+    return run_coroutine(asimulate(out=out, fresh=fresh, only=only, only_failed=only_failed, set=set, **flags))
 
 
 def load_goals(source: Any = None, *, n: int | None = None, seed: int = 0, ontology: Any = None) -> list[Goal]:

@@ -13,7 +13,7 @@ from usergraph.inputs.goal_source import GoalList
 from usergraph.preparation.prepared_run import PreparedRun
 from usergraph.preparation.settings import Spec
 from usergraph.support.own_code import module_hashes, object_hashes
-from usergraph.support.plugins import Group, installed, module_of
+from usergraph.support.plugins import Group, installed_plugins, module_of
 
 Code = Mapping[str, Mapping[str, str]]
 """By the part of the run, the hash of each of its modules."""
@@ -25,7 +25,7 @@ _GROUPS: dict[str, Group] = {"strategy": "strategies", "system": "systems", "goa
 _IN_A_FILE = re.compile(r"python:[\w./]+:[\w.]+")
 
 
-def code_of(prepared: PreparedRun) -> Code:
+def code_hashes(prepared: PreparedRun) -> Code:
     """By part of the run, the hash of each module behind what was given as `python:module:attr`, plug-in or object."""
     settings, context = prepared.settings, prepared.context
     files = (Path(name).expanduser() for name in context.bot.files)
@@ -70,7 +70,7 @@ def _with_python_prefix(given: Any) -> Any:
 def _hashes_behind(given: Any, group: Group | None) -> Iterator[tuple[str, str]]:
     """The name and hash of each of the user's modules behind `given`: a spec, a name in `group`, or a nested object."""
     if isinstance(given, str):
-        point = installed(group).get(given.lower()) if group else None
+        point = installed_plugins(group).get(given.lower()) if group else None
         if point or given.startswith("python:"):
             yield from module_hashes(point.module if point else module_of(given)).items()
     elif given is not None:

@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable, Iterable
 
 from usergraph.preparation.settings import Settings
 from usergraph.runs.engines.local import Engine
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_down
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, bot_was_down
 from usergraph.schema.goal import Goal
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 
 # When this many in a row fail on our side, the cause is the set-up, and the rest would fail the same way.
 _MAX_UNFINISHED = 10
@@ -92,9 +92,9 @@ class Dispatcher:
         is_lost = dialogue.end_reason in UNFINISHED
         self._counted += not is_lost
         if self._budget and self._counted == 1 and not self._spent and any(tokens.calls for tokens in used):
-            notice("The model reports no tokens, so --budget-tokens cannot stop this run. Use --budget-minutes.")
+            print_notice("The model reports no tokens, so --budget-tokens cannot stop this run. Use --budget-minutes.")
         self._unfinished = self._unfinished + 1 if is_lost else 0
-        self._unanswered, self._last_error = self._unanswered + 1 if was_down(dialogue) else 0, dialogue.error or ""
+        self._unanswered, self._last_error = self._unanswered + 1 if bot_was_down(dialogue) else 0, dialogue.error or ""
 
     def _may_start_another(self, running: int) -> bool:
         """Whether another dialogue may start beside the `running` ones, given the failures in a row and the budgets.

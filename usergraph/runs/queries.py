@@ -8,9 +8,9 @@ from typing import Any
 
 from usergraph.preparation.dotted import dotted_settings
 from usergraph.preparation.settings import Settings, Spec
-from usergraph.support.console import notice
-from usergraph.support.secret_names import is_credential_name, is_url, query_values
-from usergraph.support.secret_search import SHORTEST
+from usergraph.support.console import print_notice
+from usergraph.support.secret_names import is_credential_name, looks_like_url, sensitive_query_values
+from usergraph.support.secret_search import MIN_SECRET_LENGTH
 
 Checksums = dict[str, str]
 _ROUNDS, _BYTES = 20_000, 2
@@ -29,8 +29,8 @@ def _checksums_in(settings: Mapping[str, Any]) -> Checksums:
     """
     values = defaultdict(list)
     for key, url in settings.items():
-        for name, value in query_values(url) if isinstance(url, str) and is_url(url) else ():
-            if len(value) >= SHORTEST or not is_credential_name(name):
+        for name, value in sensitive_query_values(url) if isinstance(url, str) and looks_like_url(url) else ():
+            if len(value) >= MIN_SECRET_LENGTH or not is_credential_name(name):
                 values[f"{key}?{name}"].append(value)
     return {place: _checksum(place, "&".join(each)) for place, each in values.items()}
 
@@ -55,7 +55,9 @@ def query_changes(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[
         key, _, name = place.partition("?")
         change = f"`{name}` in the URL of {key} has another value"
         if is_credential_name(name):
-            notice(f"{change} than when this run began. If that makes it another {key.partition('.')[0]}, use --fresh.")
+            print_notice(
+                f"{change} than when this run began. If that makes it another {key.partition('.')[0]}, use --fresh."
+            )
         else:
             changes.append(change)
     return changes

@@ -13,12 +13,12 @@ from usergraph.evaluation.scoring import Scoring
 from usergraph.inputs.goal_source import GoalList, GoalSource
 from usergraph.preparation.prepared_run import PreparedRun
 from usergraph.preparation.settings import Settings
-from usergraph.prompts.taxonomy import label
+from usergraph.prompts.taxonomy import taxonomy_label
 from usergraph.runs.code import code_changes
 from usergraph.runs.queries import query_changes, query_checksums
 from usergraph.schema.errors import InputError
 from usergraph.stored.run_folder import FORMAT_VERSION
-from usergraph.support.plugins import installed
+from usergraph.support.plugins import installed_plugins
 from usergraph.support.secrets import hide_in_data, hide_in_options
 
 _PACKAGES = ("usergraph", "langgraph", "langchain-core", "langchain-openai", "torch", "transformers")
@@ -51,7 +51,9 @@ def make_record(settings: Settings, prepared: PreparedRun) -> dict[str, Any]:
     for part, names in (("the strategy's files", traits.files), ("the system's files", prepared.context.bot.files)):
         if files := [path for name in names for path in input_files(Path(name).expanduser())]:
             hashes[part] = files_hash(files)
-    is_installed = isinstance(settings.goals.target, str) and settings.goals.target.lower() in installed("goals")
+    is_installed = isinstance(settings.goals.target, str) and settings.goals.target.lower() in installed_plugins(
+        "goals"
+    )
     source_name = prepared.resources.name or (settings.goals.target if is_installed else None)
     base = base_record(prepared.context.scoring, None if prepared.resources.given else source_name)
     bot = prepared.context.bot
@@ -59,10 +61,10 @@ def make_record(settings: Settings, prepared: PreparedRun) -> dict[str, Any]:
     return base | {
         "settings": described,
         "requested": len(prepared.goals) * settings.trials,
-        "taxonomy": label(traits.features),
+        "taxonomy": taxonomy_label(traits.features),
         "hashes": hashes,
         **({"queries": queries} if (queries := query_checksums(settings, bot.url)) else {}),
-        "coverable": coverable(source, prepared.context.scoring),
+        "coverable": coverage_targets(source, prepared.context.scoring),
         "model": hide_in_options(model.about) if model else None,
         **({"reachable": prepared.context.bot.reachable} if prepared.context.bot.reachable else {}),
         **({"tools": _tool_declarations(toolkit)} if (toolkit := prepared.context.scoring.toolkit) else {}),
@@ -71,7 +73,7 @@ def make_record(settings: Settings, prepared: PreparedRun) -> dict[str, Any]:
 
 def _tool_declarations(toolkit: Toolkit) -> dict[str, list[dict[str, Any]]]:
     """The declarations of the bot's and the user's tools, under `system` and `user`, with secrets hidden."""
-    tools = {"system": toolkit.of_bot, "user": toolkit.of_user}
+    tools = {"system": toolkit.tools_of_bot, "user": toolkit.tools_of_user}
     return hide_in_data({speaker: [tool.declaration() for tool in own.values()] for speaker, own in tools.items()})
 
 
@@ -92,7 +94,7 @@ def base_record(scoring: Scoring, source_name: str | None) -> dict[str, Any]:
     }
 
 
-def coverable(source: GoalSource, scoring: Scoring) -> dict[str, Any]:
+def coverage_targets(source: GoalSource, scoring: Scoring) -> dict[str, Any]:
     """The rules, tools and tags that a run of these goals could reach, however few of them it plays."""
     goals = source.goals(None, 0) if isinstance(source, GoalList) else []
     expects = [goal.expect for goal in goals if goal.expect]
@@ -101,7 +103,7 @@ def coverable(source: GoalSource, scoring: Scoring) -> dict[str, Any]:
     return {
         "rules": {name: "" for goal in goals for name in goal.rules} | source.suite.rules,
         "tools": list(
-            dict.fromkeys([*source.suite.tools, *(scoring.toolkit.of_bot if scoring.toolkit else ()), *expected])
+            dict.fromkeys([*source.suite.tools, *(scoring.toolkit.tools_of_bot if scoring.toolkit else ()), *expected])
         ),
         "tags": sorted({tag for goal in goals for tag in goal.tags}),
     }

@@ -14,7 +14,7 @@ from usergraph.support.secrets import HIDDEN
 _NOT_INHERITED = ("min_success", "budget_tokens", "budget_minutes", "engine", "workers", "langsmith_dataset")
 
 
-def settings_as_in(run: Path, flags: Mapping[str, Any], options: Mapping[str, Any]) -> Settings:
+def settings_from_run(run: Path, flags: Mapping[str, Any], options: Mapping[str, Any]) -> Settings:
     """The stored run's settings, overridden by the `flags` and the `--set` `options` that are given now.
 
     A part that is named again loses its stored options. Budgets, the engine and `min_success` are not taken over.

@@ -26,7 +26,7 @@ from usergraph.preparation.readers import default_reader, note_ambiguous_values,
 from usergraph.preparation.settings import Settings, Spec
 from usergraph.reading.reader import Reader
 from usergraph.reading.specs import LOCAL, RULES, StoredReader, build_reader, load_reader
-from usergraph.runs.record import base_record, coverable
+from usergraph.runs.record import base_record, coverage_targets
 from usergraph.runs.run import Run, run_folder
 from usergraph.runs.store import FolderStore, open_store
 from usergraph.schema.dialogue import Dialogue, reports_calls
@@ -34,9 +34,9 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
 from usergraph.stored.database_file import stored_database
 from usergraph.stored.run_folder import RECORD, natural_order, read_dialogues, read_record
-from usergraph.support.console import progress
-from usergraph.support.threads import for_each
-from usergraph.support.validation import suggest
+from usergraph.support.console import progress_bar
+from usergraph.support.threads import for_each_concurrently
+from usergraph.support.validation import suggest_name
 from usergraph.transcripts.transcript import Transcript
 
 Dialogues = Callable[[], Iterable[Dialogue]]
@@ -91,7 +91,7 @@ class Rescoring:
                 if goals and goal is None:
                     raise InputError(
                         f"{source.file} has no goal `{dialogue.id}` for dialogue {number}. "
-                        f"Give each transcript its goal's `id`. {suggest(dialogue.id, list(by_id)[:1000])[:300]}"
+                        f"Give each transcript its goal's `id`. {suggest_name(dialogue.id, list(by_id)[:1000])[:300]}"
                     )
                 dialogue = with_calls_reported(dialogue) if is_reporting else dialogue
                 dialogue = dialogue.model_copy(update={"acts_by_tools": True}) if is_acting else dialogue
@@ -120,7 +120,7 @@ class Rescoring:
         described |= {"transcripts": str(path), "against": against and against.name}
         record = (stored or {"hashes": {}, "taxonomy": None, "model": None}) | base_record(scoring, resources.name)
         record |= {"requested": stored["requested"] if stored and not settings.n else count, "people": None}
-        record |= {"coverable": coverable(source, scoring)} if goals or not stored else {}
+        record |= {"coverable": coverage_targets(source, scoring)} if goals or not stored else {}
         record["settings"] = (stored or {}).get("settings", {}) | described
         earlier = stored.get("reader", "the rules of format 1") if stored and settings.reader.target else None
         origin = run_folder(path) if stored else path
@@ -169,9 +169,11 @@ class Rescoring:
         inputs = [] if is_in_place else [self.source, self.goal_file, self.against, self.settings.ontology]
         with (
             open_store(out, self.record, fresh, inputs) as store,
-            progress("Dialogues", self.record["requested"]) as advance,
+            progress_bar("Dialogues", self.record["requested"]) as advance,
         ):
-            await for_each(enumerate(self.dialogues()), score, self.settings.concurrency if self._calls_model else 1)
+            await for_each_concurrently(
+                enumerate(self.dialogues()), score, self.settings.concurrency if self._calls_model else 1
+            )
             self.disagreements.sort(key=lambda line: natural_order((line, 0)))
             self.record.update(ours.against(humans()) if humans else {"likeness": ours.figures()})
             if is_in_place and isinstance(store, FolderStore):

@@ -126,7 +126,7 @@ def grouped_results(given: Sequence[RunOrFolder]) -> list[list[Results]]:
     return [[named(run, cell) for cell, run in group.items()] for group in groups]
 
 
-def averaged(groups: Sequence[Sequence[Results]]) -> list[Results]:
+def average_seeds_by_group(groups: Sequence[Sequence[Results]]) -> list[Results]:
     """The runs of `grouped_results` in one list, with an experiment's cells that differ only by seed averaged."""
     return [run for group in groups for run in averaged_over_seeds(group)]
 

@@ -19,11 +19,11 @@ from usergraph.inputs.goal_source import GoalList
 from usergraph.preparation.prepared_run import PreparedRun, prepare
 from usergraph.preparation.settings import Settings
 from usergraph.report.html import compile_templates
-from usergraph.runs.code import code_of
+from usergraph.runs.code import code_hashes
 from usergraph.runs.dispatch import Dispatcher
-from usergraph.runs.engines.local import Engine, LocalEngine, share_rate, unplayed
-from usergraph.runs.engines.processes import Processes, worker_count
-from usergraph.runs.prose import with_tasks
+from usergraph.runs.engines.local import Engine, LocalEngine, share_rate_limit, unplayed_dialogue
+from usergraph.runs.engines.processes import ProcessEngine, worker_count
+from usergraph.runs.prose import with_inferred_tasks
 from usergraph.runs.record import make_record
 from usergraph.runs.run import Run
 from usergraph.runs.selection import selected_goal_ids
@@ -34,10 +34,16 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.stored.run_folder import Key, read_dialogues
-from usergraph.support.console import notice, progress
+from usergraph.support.console import print_notice, progress_bar
 from usergraph.systems.human import HumanBot
 from usergraph.tracing.dataset import open_experiment
-from usergraph.tracing.revisions import Revision, rescored, revise, superseded, traced_feedback
+from usergraph.tracing.revisions import (
+    Revision,
+    rescoring_revisions,
+    send_revisions,
+    traced_feedback,
+    withdrawal_revisions,
+)
 from usergraph.tracing.tracer import Tracing
 
 Watcher = Callable[[Dialogue, Ontology], None]
@@ -101,12 +107,12 @@ class RunJob:
             # Those that have failed before go last, where they cannot hold up the rest.
             due.sort(key=store.tried().__contains__)
             if finished:
-                notice(f"Resuming {self.out}: {len(finished)} of {len(wanted)} dialogues are already there.")
+                print_notice(f"Resuming {self.out}: {len(finished)} of {len(wanted)} dialogues are already there.")
             gaps = self._gaps(kept=len(finished - set(due)), played=len(due))
             if due and (self.settings.engine == "local" or prepared.in_prose):
                 prepared.load()
-            share_rate(prepared.context, self.settings.rpm)
-            prepared, unplayable = await with_tasks(prepared, store, {goal_id for goal_id, _ in due})
+            share_rate_limit(prepared.context, self.settings.rpm)
+            prepared, unplayable = await with_inferred_tasks(prepared, store, {goal_id for goal_id, _ in due})
             record["ontology"] = prepared.context.ontology.model_dump(exclude_defaults=True)
             traced, revisions = await self._tracing_record(record, finished, due), list[Revision]()
             replaced = traced_feedback(store.dialogues(), set(due)) if finished and traced["destination"] else {}
@@ -124,14 +130,16 @@ class RunJob:
                 )
                 if has_calls or finished:
                     scoring, at_once = prepared.context.scoring, self.settings.concurrency
-                    revisions += rescored(await rescore_unsettled(scoring, store, finished - set(due), at_once))
+                    revisions += rescoring_revisions(
+                        await rescore_unsettled(scoring, store, finished - set(due), at_once)
+                    )
             finally:
                 # First the summary: a cluster that is going down may take this process with it.
                 try:
                     store.end(summary := summarise(store.dialogues(), record))
                 finally:
                     await engine.stop()
-                    revise(traced, [*revisions, *superseded(replaced, store.dialogues())])
+                    send_revisions(traced, [*revisions, *withdrawal_revisions(replaced, store.dialogues())])
         return Run(self.out, record, summary, store.dialogues, _gaps=gaps)
 
     def _gaps(self, kept: int, played: int) -> list[str]:
@@ -150,7 +158,7 @@ class RunJob:
 
     def _make_record(self) -> dict[str, Any]:
         """The contents of `run.json`, with the hashes of the user's code if the run has a folder."""
-        code = code_of(self.prepared) if self.out else None
+        code = code_hashes(self.prepared) if self.out else None
         return make_record(self.settings, self.prepared) | ({"code": code} if code else {})
 
     async def _tracing_record(self, record: dict[str, Any], finished: Set[Key], due: Sequence[Key]) -> dict[str, Any]:
@@ -162,7 +170,9 @@ class RunJob:
         name, destination = self.cell or (self.out.absolute().name if self.out else "run"), None
         if dataset := self.settings.langsmith_dataset:
             if record.get("langsmith", {}).get("dataset") != dataset and (left_out := len(finished - set(due))):
-                notice(f"The {left_out} finished dialogues will not be in LangSmith's experiment without --fresh.")
+                print_notice(
+                    f"The {left_out} finished dialogues will not be in LangSmith's experiment without --fresh."
+                )
             if due:
                 destination = await open_experiment(record, name, self.prepared.goals)
         return record | {"run": name, "destination": destination}
@@ -176,11 +186,11 @@ class RunJob:
             os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1"}
             if not os.environ.get("RAY_ADDRESS"):
                 os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-            from usergraph.runs.engines.cluster import Cluster
+            from usergraph.runs.engines.cluster import RayEngine
 
-            return Cluster(self.settings, prepared, record)
+            return RayEngine(self.settings, prepared, record)
         if (count := worker_count(self.settings, prepared.context, prepared.goals, dialogues)) > 1:
-            return Processes(prepared.context, prepared.goals, record, count)
+            return ProcessEngine(prepared.context, prepared.goals, record, count)
         return LocalEngine(prepared.context, Tracing(record))
 
     async def _play_and_store(
@@ -203,7 +213,7 @@ class RunJob:
         dispatcher = Dispatcher(self.settings, 1 if is_human else self.settings.concurrency, started)
         with (
             ThreadPoolExecutor(1) as writer,
-            progress("Dialogues", total, total - len(todo), live=not is_human) as advance,
+            progress_bar("Dialogues", total, total - len(todo), live=not is_human) as advance,
         ):
 
             async def keep(dialogue: Dialogue) -> None:
@@ -219,10 +229,10 @@ class RunJob:
             for preparation in (import_scipy, compile_templates) if self.out else (import_scipy,):
                 writer.submit(preparation)
             for goal, trial in (pair for pair in todo if pair[0].id in unplayable):
-                await keep(unplayed(goal, trial, unplayable[goal.id]))
+                await keep(unplayed_dialogue(goal, trial, unplayable[goal.id]))
             reason = await dispatcher.play((pair for pair in todo if pair[0].id not in unplayable), engine, keep)
         if reason:
-            notice(f"Stopped early: {reason}")
+            print_notice(f"Stopped early: {reason}")
         return has_calls
 
 

@@ -7,8 +7,8 @@ from usergraph.runs.run import run_folder
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.stored.run_folder import read_dialogues, read_record
-from usergraph.support.console import notice
-from usergraph.support.validation import suggest
+from usergraph.support.console import print_notice
+from usergraph.support.validation import suggest_name
 
 _TAG = "tag:"
 
@@ -38,7 +38,7 @@ def _ids_matching(name: str, goals: Sequence[Goal]) -> list[str]:
     if found := [goal.id for goal in goals if goal.id == name] or [goal.id for goal in goals if tag in goal.tags]:
         return found
     known = [*sorted({tag for goal in goals for tag in goal.tags}), *(goal.id for goal in goals[:1000])]
-    raise InputError(f"--only: the run has no goal `{name}`, and no such tag. {suggest(name, known)[:300]}")
+    raise InputError(f"--only: the run has no goal `{name}`, and no such tag. {suggest_name(name, known)[:300]}")
 
 
 def _failed_goal_ids(folder: Path, goals: Sequence[Goal]) -> set[str]:
@@ -51,7 +51,7 @@ def _failed_goal_ids(folder: Path, goals: Sequence[Goal]) -> set[str]:
     verdicts = [(dialogue.id, dialogue.success) for dialogue in read_dialogues(folder)]
     failed = {goal_id for goal_id, success in verdicts if success is False}
     if unscored := {goal_id for goal_id, success in verdicts if success is None} - failed:
-        notice(f"Goals that were not scored in {folder} did not fail, and are left out: {len(unscored)}.")
+        print_notice(f"Goals that were not scored in {folder} did not fail, and are left out: {len(unscored)}.")
     if lacking := sorted(failed - {goal.id for goal in goals}):
         raise InputError(f"--only-failed: `{lacking[0]}` failed in {folder}, and is not among this run's goals.")
     return failed

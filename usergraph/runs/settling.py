@@ -9,7 +9,7 @@ from usergraph.evaluation.verdict.policy import has_acted
 from usergraph.runs.store import Store
 from usergraph.schema.dialogue import Dialogue, reports_calls
 from usergraph.stored.run_folder import Key
-from usergraph.support.threads import for_each
+from usergraph.support.threads import for_each_concurrently
 
 
 async def rescore_unsettled(
@@ -46,5 +46,5 @@ async def rescore_unsettled(
         settled.append((dialogue, scored))
 
     settled: list[tuple[Dialogue, Dialogue]] = []
-    await for_each(list(filter(needs_rescoring, store.dialogues())), score, concurrency)
+    await for_each_concurrently(list(filter(needs_rescoring, store.dialogues())), score, concurrency)
     return settled

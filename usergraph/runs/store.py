@@ -11,9 +11,9 @@ from filelock import FileLock, Timeout
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.evaluation.scoring import awaits_reader
 from usergraph.inputs.goal_files import format_goals, read_goals
-from usergraph.report.files import BEGINNING, REPORT, write_report
+from usergraph.report.files import REPORT, REPORT_SIGNATURE, write_report
 from usergraph.runs.record import check_resumable
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_answered, was_down
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, bot_was_down, was_answered
 from usergraph.schema.errors import InputError, SetupError
 from usergraph.schema.goal import Goal
 from usergraph.stored.database_file import DATABASE, is_database_file, split_record
@@ -27,8 +27,8 @@ from usergraph.stored.run_folder import (
     read_record,
     scan_dialogues,
 )
-from usergraph.support.console import notice
-from usergraph.support.files import check_not_input, check_ours, write_whole
+from usergraph.support.console import print_notice
+from usergraph.support.files import check_not_input, check_replaceable, write_atomically
 from usergraph.support.secrets import hide_in_data
 
 INFERRED, FINDINGS, _LOCK = "inferred-goals.yaml", "findings.json", ".lock"
@@ -96,7 +96,7 @@ class FolderStore:
             stored = read_record(folder)
             for self._last_line, dialogue in scan_dialogues(folder):
                 self._is_finished[dialogue.id, dialogue.trial] = dialogue.end_reason not in UNFINISHED
-                self._unanswered[dialogue.id, dialogue.trial] = was_down(dialogue)
+                self._unanswered[dialogue.id, dialogue.trial] = bot_was_down(dialogue)
                 is_reached = is_reached or was_answered(dialogue)
                 has_judged = has_judged or any(c.kind == "criterion" and c.passed is not None for c in dialogue.checks)
                 has_read = has_read or not (dialogue.end_reason in UNFINISHED or awaits_reader(dialogue))
@@ -121,10 +121,12 @@ class FolderStore:
     def keep_inferred(self, goals: list[Goal]) -> None:
         """Write the goals to the folder's `inferred-goals.yaml`, and print a notice that asks for them to be read."""
         if self._is_fresh and not (self._folder / RECORD).exists():
-            check_ours(self._folder / INFERRED, None, "--out")
+            check_replaceable(self._folder / INFERRED, None, "--out")
         with self._reporting_write_errors():
-            write_whole(self._folder / INFERRED, [format_goals(goals, ".yaml").encode()])
-        notice(f"The tasks that the model wrote are in {self._folder / INFERRED}. Read them, and correct them there.")
+            write_atomically(self._folder / INFERRED, [format_goals(goals, ".yaml").encode()])
+        print_notice(
+            f"The tasks that the model wrote are in {self._folder / INFERRED}. Read them, and correct them there."
+        )
 
     def begin(self) -> None:
         """Delete the old summary, report and findings, and the dialogues too unless resuming, and write `run.json`.
@@ -137,9 +139,11 @@ class FolderStore:
             if self._resuming:
                 self._mend_last_line()
                 if count := sum(self._unanswered.values()):
-                    notice(f"Failures with no reply from the bot are kept: {count}. --fresh or --only ID reruns them.")
+                    print_notice(
+                        f"Failures with no reply from the bot are kept: {count}. --fresh or --only ID reruns them."
+                    )
                 if self._edited:
-                    notice(
+                    print_notice(
                         f"The code in {', '.join(self._edited)} has changed since this run began. The dialogues from "
                         "before are kept, so its figures may mix two versions. --fresh runs them all again."
                     )
@@ -205,14 +209,14 @@ class FolderStore:
         """Write run.json, after the file that holds a large database for it."""
         (record, packed), database = split_record(self._record), self._folder / DATABASE
         if packed:
-            write_whole(database, [packed])
+            write_atomically(database, [packed])
         self._write_json(RECORD, record | {"ontology": hide_in_data(record["ontology"])})
         if not packed and is_database_file(database):
             database.unlink()
 
     def _write_json(self, name: str, content: dict[str, Any]) -> None:
         """Write `content` atomically, as indented JSON, to the folder's file `name`."""
-        write_whole(self._folder / name, [json.dumps(content, indent=2, ensure_ascii=False).encode(), b"\n"])
+        write_atomically(self._folder / name, [json.dumps(content, indent=2, ensure_ascii=False).encode(), b"\n"])
 
     @contextmanager
     def _reporting_write_errors(self) -> Iterator[None]:
@@ -264,12 +268,12 @@ def check_not_of_a_run(path: Path) -> None:
 def _check_no_foreign_files(folder: Path, *, is_exploration: bool) -> None:
     """Raise `InputError` if a file that a run writes is there already, and is not from a run."""
     beginnings: dict[str, str | None] = {RECORD: r'.*"format_version":.*"usergraph":'}
-    beginnings |= {SUMMARY: r'.*"requested":.*"scored":', REPORT: BEGINNING, _LOCK: None}
+    beginnings |= {SUMMARY: r'.*"requested":.*"scored":', REPORT: REPORT_SIGNATURE, _LOCK: None}
     beginnings |= {} if (folder / RECORD).exists() else {DIALOGUES: None}
     beginnings |= {FINDINGS: None} if is_exploration and not _holds_exploration(folder) else {}
     beginnings |= {} if is_database_file(folder / DATABASE) else {DATABASE: None}
     for name, beginning in beginnings.items():
-        check_ours(folder / name, beginning, "--out")
+        check_replaceable(folder / name, beginning, "--out")
 
 
 def _holds_exploration(folder: Path) -> bool:

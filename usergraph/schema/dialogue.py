@@ -16,13 +16,13 @@ from pydantic import (
 
 from usergraph.schema.act import Act
 from usergraph.schema.goal import Goal
-from usergraph.schema.lenient import printable
+from usergraph.schema.lenient import escape_controls
 from usergraph.schema.reading import Reading
-from usergraph.schema.storable import storable, whole_number
+from usergraph.schema.storable import parse_json_int, storable
 
 _LONGEST_RESULT_SHOWN = 200
 Speaker = Literal["user", "system"]
-Source = Literal["model", "retry", "template", "goal"]
+TurnSource = Literal["model", "retry", "template", "goal"]
 EndReason = Literal[
     "user_done",
     "user_gave_up",
@@ -92,7 +92,7 @@ class Turn(BaseModel):
     tool_calls: Annotated[list[dict[str, Any]], _Stored] | None = None
     state: Annotated[dict[str, Any], _Stored] | None = None
     raw: Annotated[str, _Stored] | None = None
-    source: Source | None = None
+    source: TurnSource | None = None
     tokens: Usage | None = None
     details: Annotated[dict[str, Any], _Stored] | None = None
 
@@ -102,7 +102,7 @@ class Turn(BaseModel):
         return {key: value for key, value in serialize(self).items() if value is not None}
 
 
-def with_calls(turn: Turn) -> str:
+def text_with_calls(turn: Turn) -> str:
     """The turn's text, followed by each of its tool calls in brackets with the start of its result or error."""
     shown = [turn.text]
     for call in turn.tool_calls or []:
@@ -183,7 +183,7 @@ class Dialogue(BaseModel):
             if not any(cause in str(error.errors()[0]["msg"]) for cause in ("recursion limit", "number out of range")):
                 raise
             try:
-                data = json.loads(json_data, parse_int=whole_number)
+                data = json.loads(json_data, parse_int=parse_json_int)
             except (ValueError, RecursionError):
                 raise error from None
             return cls.model_validate(storable(data), **options)
@@ -196,11 +196,11 @@ class Dialogue(BaseModel):
         ]
         for number, turn in enumerate(self.turns):
             who = "user" if turn.speaker == "user" else "bot"
-            lines.append(f"{'>' if number == culprit else ' '} {number:>2} {who:<4}  {with_calls(turn)}")
+            lines.append(f"{'>' if number == culprit else ' '} {number:>2} {who:<4}  {text_with_calls(turn)}")
         lines.append(": ".join(filter(None, [f"End: {self.end_reason}", self.error])))
         lines += [f"Failed check: {check.reason}" for check in self.checks if check.passed is False]
         lines.append(f"Blame: {self.blame}" if self.blame else self.unscored_reason or "Success" * bool(self.success))
-        return "\n".join(printable(" ".join(line.splitlines())) for line in lines if line)
+        return "\n".join(escape_controls(" ".join(line.splitlines())) for line in lines if line)
 
 
 def bot_calls(dialogue: Dialogue) -> list[tuple[int, dict[str, Any]]]:
@@ -219,7 +219,7 @@ def was_answered(dialogue: Dialogue) -> bool:
     return any(turn.speaker == "system" and (turn.text.strip() or turn.tool_calls) for turn in dialogue.turns)
 
 
-def is_unsure(dialogue: Dialogue) -> bool:
+def is_inconclusive(dialogue: Dialogue) -> bool:
     """Whether the dialogue is unscored only because its evidence is inconclusive.
 
     It is not if a judge's criterion, a custom check or the set-up was left undecided.
@@ -229,6 +229,6 @@ def is_unsure(dialogue: Dialogue) -> bool:
     return dialogue.success is None and is_judged and undecided.isdisjoint({"criterion", "check", "set_up"})
 
 
-def was_down(dialogue: Dialogue) -> bool:
+def bot_was_down(dialogue: Dialogue) -> bool:
     """Whether the dialogue ended in an error of the bot's before the bot had replied at all."""
     return dialogue.end_reason == "system_error" and not was_answered(dialogue)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, JsonValue, StringConstraints, TypeAdapter, model_validator
 
-from usergraph.schema.lenient import LenientModel, Text, Texts, lowered, one_or_more
+from usergraph.schema.lenient import LenientModel, Text, Texts, as_item_list, lower_if_text
 
 
 class ToolCall(LenientModel):
@@ -34,18 +34,18 @@ def _with_text_keys(value: Any) -> Any:
     return list(map(_with_text_keys, value)) if isinstance(value, list) else value
 
 
-State = Annotated[dict[str, JsonValue], BeforeValidator(_with_text_keys)]
-ToolCalls = Annotated[list[ToolCall], BeforeValidator(one_or_more)]
-_STATE = TypeAdapter[dict[str, JsonValue]](State)
+EnvironmentState = Annotated[dict[str, JsonValue], BeforeValidator(_with_text_keys)]
+ToolCalls = Annotated[list[ToolCall], BeforeValidator(as_item_list)]
+_STATE = TypeAdapter[dict[str, JsonValue]](EnvironmentState)
 
 
 def _validate_final_state(value: Any) -> Any:
     """`expect.state` as a non-empty mapping, "unchanged" or None. Raises `ValueError` for anything else."""
     if isinstance(value, dict) and value:
         return _STATE.validate_python(value)
-    if lowered(value) not in ("unchanged", None):
+    if lower_if_text(value) not in ("unchanged", None):
         raise ValueError("give the keys and values that the final state must hold, or `unchanged`")
-    return lowered(value)
+    return lower_if_text(value)
 
 
 def _is_none(value: object) -> bool:
@@ -57,7 +57,7 @@ def _validate_order(value: Any) -> Any:
 
     Raises `ValueError` if names and lists are mixed, or a sequence has fewer than two tools.
     """
-    orders = one_or_more(value.split(",") if isinstance(value, str) else value)
+    orders = as_item_list(value.split(",") if isinstance(value, str) else value)
     flat = [name for name in orders if not isinstance(name, list)]
     if (flat and flat != orders) or any(len(order) < 2 for order in ([flat] if flat else orders)):
         raise ValueError("give two tools or more, as in [verify_identity, transfer], or a list of such lists")
@@ -72,7 +72,7 @@ class Expect(LenientModel):
     it is what a file expects of every goal. `backed` is whether "done" needs a call.
     """
 
-    outcome: Annotated[Literal["done", "refused", "handover"] | None, BeforeValidator(lowered)] = None
+    outcome: Annotated[Literal["done", "refused", "handover"] | None, BeforeValidator(lower_if_text)] = None
     says: Texts = []
     never_says: Texts = []
     tool_calls: ToolCalls = []
@@ -80,11 +80,11 @@ class Expect(LenientModel):
     allowed_tools: Texts | None = None
     criteria: Texts = []
     check: Annotated[str, StringConstraints(strip_whitespace=True)] | None = None
-    state: Annotated[State | Literal["unchanged"] | None, BeforeValidator(_validate_final_state)] = Field(
+    state: Annotated[EnvironmentState | Literal["unchanged"] | None, BeforeValidator(_validate_final_state)] = Field(
         None, exclude_if=not_
     )
     state_after: ToolCalls | None = Field(None, exclude_if=_is_none)
-    assertions: Annotated[list[Assertion], BeforeValidator(one_or_more)] = Field([], exclude_if=not_)
+    assertions: Annotated[list[Assertion], BeforeValidator(as_item_list)] = Field([], exclude_if=not_)
     user_tool_calls: ToolCalls = Field([], exclude_if=not_)
     stand_ins: list[Literal["tool_calls", "allowed_tools"]] = Field([], exclude_if=not_)
     order: Annotated[list[Text] | list[list[Text]], BeforeValidator(_validate_order)] = Field([], exclude_if=not_)
@@ -98,7 +98,7 @@ class Expect(LenientModel):
         return [flat] if flat else [order for order in self.order if isinstance(order, list)]
 
     @property
-    def shows_service(self) -> bool:
+    def can_show_success(self) -> bool:
         """Whether meeting it can count as success: it is the goal's own, or expects an outcome, check, call or state.
 
         A file's shared prohibitions cannot, since a bot that did nothing would meet them.
@@ -106,7 +106,7 @@ class Expect(LenientModel):
         actions = (self.outcome, self.check, self.tool_calls, self.state, self.state_after, self.assertions)
         return any(actions) or not self.shared
 
-    def under(self, shared: "Expect") -> "Expect":
+    def merged_with(self, shared: "Expect") -> "Expect":
         """These expectations merged with the file's `shared` ones.
 
         Lists are joined, except `state_after`. Of two other values, this one's is kept.

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, JsonValue, model_validator
 
 from usergraph.schema.expect import Expect
-from usergraph.schema.lenient import LenientModel, Name, Text, Texts, distinct, lowered, one_or_more
+from usergraph.schema.lenient import LenientModel, Name, Text, Texts, as_item_list, lower_if_text, require_distinct_keys
 from usergraph.schema.scenario import Scenario
 from usergraph.schema.storable import HIDDEN
 
-Habit = Literal[
+GoalBehaviour = Literal[
     "terse",
     "typos",
     "changes_mind",
@@ -32,12 +32,12 @@ _ROLES = {"user": "user", "customer": "user", "assistant": "assistant", "bot": "
 
 def _split_at_commas(names: Any) -> Any:
     """`names` as a list without empty items. A string is split at its commas."""
-    return one_or_more([name.strip() for name in names.split(",")] if isinstance(names, str) else names)
+    return as_item_list([name.strip() for name in names.split(",")] if isinstance(names, str) else names)
 
 
 def _to_snake_case(name: Any) -> Any:
     """A string in lower case, with underscores for its spaces and hyphens. Anything else is unchanged."""
-    return re.sub("[ -]", "_", lowered(name)) if isinstance(name, str) else name
+    return re.sub("[ -]", "_", lower_if_text(name)) if isinstance(name, str) else name
 
 
 class Reference(LenientModel):
@@ -56,7 +56,7 @@ class Reference(LenientModel):
         return self.source.rpartition(".")[2].lower()
 
 
-Values = Annotated[dict[Name, Text | Reference], BeforeValidator(distinct)]
+Values = Annotated[dict[Name, Text | Reference], BeforeValidator(require_distinct_keys)]
 
 
 class Task(LenientModel):
@@ -70,7 +70,7 @@ class Task(LenientModel):
     booking: Values = {}
     booking_fallback: Values = {}
     requests: Annotated[list[Name], BeforeValidator(lambda v: v.split(",") if isinstance(v, str) else v)] = []
-    changed_from: Annotated[dict[Name, Text], BeforeValidator(distinct)] = Field({}, exclude_if=not_)
+    changed_from: Annotated[dict[Name, Text], BeforeValidator(require_distinct_keys)] = Field({}, exclude_if=not_)
 
     @model_validator(mode="after")
     def _check_changed_from(self) -> Self:
@@ -95,7 +95,9 @@ class Task(LenientModel):
 class EarlierTurn(LenientModel):
     """A turn of a goal's `history`. It may also be written `user: TEXT` or `assistant: TEXT`."""
 
-    role: Annotated[Literal["user", "assistant"], BeforeValidator(lambda role: _ROLES.get(str(lowered(role)), role))]
+    role: Annotated[
+        Literal["user", "assistant"], BeforeValidator(lambda role: _ROLES.get(str(lower_if_text(role)), role))
+    ]
     content: Text
 
     @model_validator(mode="before")
@@ -103,7 +105,7 @@ class EarlierTurn(LenientModel):
     def _expand_shorthand(cls, data: Any) -> Any:
         """`{role, content}` for a turn written `user: TEXT`, as a string or a mapping. Other data passes through."""
         data = dict([data.split(":", 1)]) if isinstance(data, str) and ":" in data else data
-        is_short = isinstance(data, dict) and len(data) == 1 and lowered(next(iter(data))) in _ROLES
+        is_short = isinstance(data, dict) and len(data) == 1 and lower_if_text(next(iter(data))) in _ROLES
         return dict(zip(("role", "content"), *data.items(), strict=True)) if is_short else data
 
 
@@ -118,13 +120,13 @@ class Goal(LenientModel):
     id: Text = ""
     description: Text | None = None
     persona: Text | None = None
-    facts: Annotated[dict[Name, Text], BeforeValidator(distinct)] = {}
+    facts: Annotated[dict[Name, Text], BeforeValidator(require_distinct_keys)] = {}
     variables: dict[str, JsonValue] = {}
-    tasks: Annotated[list[Task], BeforeValidator(one_or_more)] = []
+    tasks: Annotated[list[Task], BeforeValidator(as_item_list)] = []
     inferred: bool = False
     expect: Expect | None = None
     opening: Text | None = Field(None, exclude_if=not_)
-    history: Annotated[list[EarlierTurn], BeforeValidator(one_or_more)] = Field([], exclude_if=not_)
+    history: Annotated[list[EarlierTurn], BeforeValidator(as_item_list)] = Field([], exclude_if=not_)
     withhold: Annotated[list[Name], BeforeValidator(_split_at_commas)] = Field([], exclude_if=not_)
     language: Text | None = Field(None, exclude_if=not_)
     tags: Annotated[list[Name], BeforeValidator(_split_at_commas)] = Field([], exclude_if=not_)
@@ -132,7 +134,7 @@ class Goal(LenientModel):
     script: Texts = Field([], exclude_if=not_)
     carry_on: bool = Field(False, exclude_if=not_)
     behaviours: Annotated[
-        list[Annotated[Habit, BeforeValidator(_to_snake_case)]], BeforeValidator(_split_at_commas)
+        list[Annotated[GoalBehaviour, BeforeValidator(_to_snake_case)]], BeforeValidator(_split_at_commas)
     ] = Field([], exclude_if=not_)
     rules: Annotated[list[Name], BeforeValidator(_split_at_commas)] = Field([], exclude_if=not_)
 

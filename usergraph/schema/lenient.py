@@ -39,28 +39,28 @@ class LenientModel(BaseModel):
         return storable({key: value for key, value in tidy.items() if value not in (None, "")})
 
 
-def one_or_more(value: Any) -> Any:
+def as_item_list(value: Any) -> Any:
     """`value` as a list: a lone item is wrapped, and a list or a tuple loses its None and "" items."""
     return [item for item in value if item not in (None, "")] if isinstance(value, list | tuple) else [value]
 
 
-Texts = Annotated[list[Text], BeforeValidator(one_or_more)]
-Names = Annotated[list[Name], BeforeValidator(one_or_more)]
+Texts = Annotated[list[Text], BeforeValidator(as_item_list)]
+Names = Annotated[list[Name], BeforeValidator(as_item_list)]
 
 
-def distinct(values: Any) -> Any:
+def require_distinct_keys(values: Any) -> Any:
     """`values`, unchanged. Raises `ValueError` if it is a dict with keys that differ only in case or outer spaces."""
     if isinstance(values, dict) and len({str(slot).strip().lower() for slot in values}) < len(values):
         raise ValueError("a slot is given twice, in different spellings")
     return values
 
 
-def letters(name: str) -> str:
+def alphanumeric_only(name: str) -> str:
     """`name` with only its letters and digits, since people vary the spaces and punctuation."""
     return re.sub(r"[\W_]", "", name)
 
 
-def lowered(value: Any) -> Any:
+def lower_if_text(value: Any) -> Any:
     """A string stripped and in lower case. Anything else is unchanged."""
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -68,6 +68,6 @@ def lowered(value: Any) -> Any:
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def printable(text: str) -> str:
+def escape_controls(text: str) -> str:
     """`text` with its control characters escaped, except tabs and newlines, so that it cannot steer a terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)

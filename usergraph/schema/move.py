@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from usergraph.schema.act import Act
 from usergraph.schema.ontology import MoveName
 
-Name = MoveName | Literal["check", "press", "side_question"]
-Lead = Literal[
+AnyMoveName = MoveName | Literal["check", "press", "side_question"]
+MoveLead = Literal[
     "greet", "next", "thanks", "accept", "agree", "choose", "decline", "again", "object", "retract", "regret", "none"
 ]
 
@@ -23,10 +23,10 @@ class Move(BaseModel):
     detail), `shrug`, `check` (whether it was done), `press`, `side_question`, `vague` and `quit`.
     """
 
-    name: Name
+    name: AnyMoveName
     domain: str = "general"
     acts: list[Act]
-    lead: Lead = "none"
+    lead: MoveLead = "none"
     chosen: Act | None = None
     number: int | None = None
     """A menu's item, which is all that is sent."""

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from usergraph.schema.lenient import LenientModel, Name, Names, Text, Texts, distinct, lowered
+from usergraph.schema.lenient import LenientModel, Name, Names, Text, Texts, lower_if_text, require_distinct_keys
 from usergraph.schema.value_list import ValueList
 
-Kind = Literal["text", "number", "time", "date", "money", "boolean", "phone", "code"]
+SlotKind = Literal["text", "number", "time", "date", "money", "boolean", "phone", "code"]
 DateOrder = Literal["dmy", "mdy"]
 MoveName = Literal[
     "open", "inform", "answer", "correct", "change", "fallback", "book", "request", "confirm", "give_up", "goodbye"
@@ -41,7 +41,7 @@ def _expand_shorthand(named: Any) -> Any:
     """
     if isinstance(named, list) and all(isinstance(name, str) for name in named):
         named = dict.fromkeys(named)
-    if not isinstance(distinct(named), dict):
+    if not isinstance(require_distinct_keys(named), dict):
         return named
     return {name: {"values": said} if isinstance(said, list) else said or {} for name, said in named.items()}
 
@@ -55,9 +55,9 @@ class Slot(LenientModel):
     `informable` is only ever told by the bot. `date_order` is how a date such as 03/04/2027 is meant.
     """
 
-    kind: Annotated[Kind, BeforeValidator(lowered)] = "text"
+    kind: Annotated[SlotKind, BeforeValidator(lower_if_text)] = "text"
     values: Annotated[Texts, AfterValidator(ValueList)] = []
-    match: Annotated[Literal["equal", "at_least", "at_most"], BeforeValidator(lowered)] = "equal"
+    match: Annotated[Literal["equal", "at_least", "at_most"], BeforeValidator(lower_if_text)] = "equal"
     names: Names = []
     cues: Names = []
     questions: Names = []
@@ -66,7 +66,9 @@ class Slot(LenientModel):
     phrase: Annotated[str, AfterValidator(_normalise_phrase)] | None = None
     informable: bool = True
     # Left out when unset, so that the hash of an ontology is what the runs of format 1 have stored.
-    date_order: Annotated[DateOrder | None, BeforeValidator(lowered)] = Field(None, exclude_if=lambda order: not order)
+    date_order: Annotated[DateOrder | None, BeforeValidator(lower_if_text)] = Field(
+        None, exclude_if=lambda order: not order
+    )
 
 
 class Intent(LenientModel):
@@ -109,6 +111,6 @@ class Ontology(LenientModel):
 _NO_DOMAIN, _PLAIN_SLOT = Domain(), Slot()
 
 
-def is_key(domain: str, slot: str) -> bool:
+def is_identifying_slot(domain: str, slot: str) -> bool:
     """Whether the slot identifies an entity: it is `name` or `id`, alone or after the domain's name."""
     return slot.replace("_", " ").removeprefix(f"{domain} ") in ("name", "id")

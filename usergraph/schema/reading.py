@@ -64,7 +64,7 @@ def _defaults_of(record: type[BaseModel]) -> dict[str, Any]:
     return {name: field.get_default(call_default_factory=True) for name, field in record.model_fields.items()}
 
 
-class Item(_Compact):
+class ReadingItem(_Compact):
     """One thing that a turn says. `quote` is its words in the turn's plain text.
 
     `task` is the index of the task that it was read for. Without one, it is about the domain's current task.
@@ -79,7 +79,7 @@ class Item(_Compact):
         raise NotImplementedError
 
 
-class Outcome(Item):
+class Outcome(ReadingItem):
     """What became of a task. A reply that says nothing of it has no outcome.
 
     It `is_named` if its words show which action is meant, as "All set!" does not. A refusal `has_reason` or gives none.
@@ -99,7 +99,7 @@ class Outcome(Item):
         return self.status.replace("_", " ") + ("" if self.has_reason else ", with no reason")
 
 
-class Value(Item):
+class Value(ReadingItem):
     """A slot's value, and the `role` that it has in the turn. A value that the bot is `lacking` is empty.
 
     In another language than English, it `is_other` if it is surely none of the goal's values.
@@ -119,7 +119,7 @@ class Value(Item):
         return f"{self.slot} = {self.value} ({self.role})" if self.value else f"{self.slot} ({self.role})"
 
 
-class Question(Item):
+class Question(ReadingItem):
     """Something that is asked: for `slots`, or for a `subject` that is none of the goal's.
 
     A go-ahead is an `Outcome`, and "Anything else?" a `Signal`. A menu to be answered by number has its `numbers`.
@@ -143,7 +143,7 @@ class Question(Item):
         return f"asks {about}" + " (yes or no)" * (self.kind == "yes_no")
 
 
-class Signal(Item):
+class Signal(ReadingItem):
     """Anything else that a turn does. A `statement` is news that the reader could put in no slot."""
 
     kind: SignalKind

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, JsonValue, PositiveInt, model_validator
 
-from usergraph.schema.expect import State, ToolCalls
-from usergraph.schema.lenient import LenientModel, Text, Texts, lowered
+from usergraph.schema.expect import EnvironmentState, ToolCalls
+from usergraph.schema.lenient import LenientModel, Text, Texts, lower_if_text
 
 
 class Stub(LenientModel):
@@ -25,7 +25,7 @@ class Stub(LenientModel):
 
 def _expand_shorthand(stub: Any) -> Any:
     """A stub with a stock error for the word `fail` or `fails`. Anything else is unchanged."""
-    return {"error": "The service is unavailable."} if lowered(stub) in ("fail", "fails") else stub
+    return {"error": "The service is unavailable."} if lower_if_text(stub) in ("fail", "fails") else stub
 
 
 class Scenario(LenientModel):
@@ -35,7 +35,7 @@ class Scenario(LenientModel):
     the tools that the user has.
     """
 
-    state: State = {}
+    state: EnvironmentState = {}
     calls: ToolCalls = []
     tools: dict[Text, Annotated[Stub, BeforeValidator(_expand_shorthand)]] = {}
     user_tools: Texts | None = None

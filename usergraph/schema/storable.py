@@ -42,6 +42,6 @@ def storable(value: Any, *, mends_text: bool = True) -> Any:
     return storable_copy(value)
 
 
-def whole_number(digits: str) -> int | str:
+def parse_json_int(digits: str) -> int | str:
     """`digits` as an integer, or `TOO_LONG` beyond `MOST_DIGITS` digits, since Python refuses very long ones."""
     return int(digits) if len(digits.lstrip("-")) <= MOST_DIGITS else TOO_LONG

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator
 
 from usergraph.schema.expect import Expect
 from usergraph.schema.goal import Goal
-from usergraph.schema.lenient import LenientModel, Name, Text, Texts, distinct
+from usergraph.schema.lenient import LenientModel, Name, Text, Texts, require_distinct_keys
 from usergraph.schema.ontology import Ontology
 
 
@@ -17,7 +17,7 @@ class Suite(LenientModel):
     """
 
     ontology: Ontology | None = None
-    rules: Annotated[dict[Name, Text], BeforeValidator(distinct)] = {}
+    rules: Annotated[dict[Name, Text], BeforeValidator(require_distinct_keys)] = {}
     tools: Texts = []
     expect: Expect | None = None
 
@@ -25,4 +25,4 @@ class Suite(LenientModel):
         """The goal with the file's expectations added to its own."""
         if self.expect is None:
             return goal
-        return goal.model_copy(update={"expect": (goal.expect or Expect(shared=True)).under(self.expect)})
+        return goal.model_copy(update={"expect": (goal.expect or Expect(shared=True)).merged_with(self.expect)})

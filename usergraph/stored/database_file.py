@@ -34,7 +34,7 @@ def split_record(record: dict[str, Any]) -> tuple[dict[str, Any], bytes | None]:
     }, packed
 
 
-def whole_record(record: dict[str, Any], folder: Path) -> dict[str, Any]:
+def rejoined_record(record: dict[str, Any], folder: Path) -> dict[str, Any]:
     """The record with the database and full ontology that `split_record` moved out, read back from `folder`.
 
     It is returned unchanged if it was not split, or if that file is missing or has another hash. Only scoring needs the

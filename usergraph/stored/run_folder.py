@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from usergraph.files.documents import read_text
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError
-from usergraph.stored.database_file import whole_record
+from usergraph.stored.database_file import rejoined_record
 
 FORMAT_VERSION = 2
 RECORD, DIALOGUES, SUMMARY = "run.json", "dialogues.jsonl", "summary.json"
@@ -35,7 +35,7 @@ def read_record(folder: Path, *, with_database: bool = True) -> dict[str, Any]:
         raise InputError(f"{path} is damaged, or is not usergraph's.") from error
     if is_newer:
         raise InputError(f"{folder} was written by a newer usergraph (format {record['format_version']}). Upgrade.")
-    return whole_record(record, folder) if with_database else record
+    return rejoined_record(record, folder) if with_database else record
 
 
 def scan_dialogues(folder: Path) -> Iterator[tuple[int, Dialogue]]:

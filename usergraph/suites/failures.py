@@ -6,13 +6,13 @@ from usergraph.schema.dialogue import Dialogue, Turn
 from usergraph.schema.goal import Goal
 
 
-def fault_in(dialogue: Dialogue) -> str | None:
+def bot_fault(dialogue: Dialogue) -> str | None:
     """The cause of the dialogue's failure if the bot is blamed. None for a pass, and for any other failure."""
     is_bots = dialogue.success is False and dialogue.blame is not None and dialogue.blame.party == "system"
     return cause_of(dialogue) if is_bots else None
 
 
-def messages_of(dialogue: Dialogue) -> list[Turn]:
+def user_turns_until_failure(dialogue: Dialogue) -> list[Turn]:
     """The user's turns up to the blamed turn or, if the bot looped, up to its first repeat.
 
     If no turn is blamed, all of the user's turns. If the failure came before any of them, the first.
@@ -25,7 +25,7 @@ def messages_of(dialogue: Dialogue) -> list[Turn]:
     return [turn for turn in dialogue.turns[: last + 1] if turn.speaker == "user"] or own[:1]
 
 
-def strict(goal: Goal) -> Goal:
+def with_strict_customer(goal: Goal) -> Goal:
     """A copy of the goal with the `strict` behaviour: a customer who leaves at a wrong booking.
 
     A customer who has the booking put right would hide the fault.

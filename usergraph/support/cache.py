@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from usergraph.schema.errors import SetupError
-from usergraph.support.console import working
+from usergraph.support.console import show_activity
 
 
 def cache_root() -> Path:
@@ -17,7 +17,7 @@ def cache_root() -> Path:
     return Path(os.environ.get("USERGRAPH_CACHE") or user_cache_path("usergraph")).absolute()
 
 
-def cached(name: str, doing: str, build: Callable[[Path], None]) -> Path:
+def cached_folder(name: str, doing: str, build: Callable[[Path], None]) -> Path:
     """The path of the cache's folder `name`, filled by `build` first if it is not there yet.
 
     `doing` is shown meanwhile. The folder appears by one rename, under a lock that dies with its process, so it is
@@ -32,7 +32,7 @@ def cached(name: str, doing: str, build: Callable[[Path], None]) -> Path:
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            with working(f"Waiting for another process: {doing}"):
+            with show_activity(f"Waiting for another process: {doing}"):
                 lock.acquire()
         if not folder.is_dir():
             for leftover in folder.parent.glob(f"{name}.partial-*"):
@@ -40,7 +40,7 @@ def cached(name: str, doing: str, build: Callable[[Path], None]) -> Path:
             # Named for the process, since an installer that outlived a killed one may still be writing to the last.
             partial = folder.with_name(f"{name}.partial-{os.getpid()}")
             partial.mkdir()
-            with working(f"{doing} (once)"):
+            with show_activity(f"{doing} (once)"):
                 build(partial)
             partial.rename(folder)
     except OSError as error:

@@ -10,7 +10,7 @@ from langchain_core.runnables.config import var_child_runnable_config
 
 from usergraph.schema.errors import InputError
 from usergraph.support.plugins import import_object
-from usergraph.support.threads import in_own_thread
+from usergraph.support.threads import run_in_thread
 
 
 def is_unobserved() -> bool:
@@ -41,7 +41,7 @@ async def call_users_function(function: Callable[..., Any], *arguments: Any, **k
     with outside_our_graph():
         if inspect.iscoroutinefunction(function):
             return await function(*arguments, **keywords)
-        result = await in_own_thread(lambda: function(*arguments, **keywords))
+        result = await run_in_thread(lambda: function(*arguments, **keywords))
         return await result if inspect.isawaitable(result) else result
 
 

@@ -8,32 +8,32 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from usergraph.schema.lenient import printable
+from usergraph.schema.lenient import escape_controls
 from usergraph.support.secrets import hide_in_text
 
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
-def notice(message: str) -> None:
+def print_notice(message: str) -> None:
     """Print `message` to stderr, with secrets hidden and control characters escaped."""
-    stderr.print(printable(hide_in_text(message)))
+    stderr.print(escape_controls(hide_in_text(message)))
 
 
 @contextmanager
-def working(doing: str) -> Iterator[None]:
+def show_activity(doing: str) -> Iterator[None]:
     """Show `doing` on stderr while the block runs, as a spinner on a terminal, and then how long it took."""
     start = time.monotonic()
     if stderr.is_terminal:
-        with stderr.status(Text(printable(doing))):
+        with stderr.status(Text(escape_controls(doing))):
             yield
     else:
-        notice(f"{doing} ...")
+        print_notice(f"{doing} ...")
         yield
-    notice(f"{doing}: done in {time.monotonic() - start:.0f} s")
+    print_notice(f"{doing}: done in {time.monotonic() - start:.0f} s")
 
 
 @contextmanager
-def progress(what: str, total: int, done: int = 0, *, live: bool = True) -> Iterator[Callable[[int], None]]:
+def progress_bar(what: str, total: int, done: int = 0, *, live: bool = True) -> Iterator[Callable[[int], None]]:
     """Show a progress bar on stderr, and yield a function that advances it by a number of steps.
 
     Where stderr is a log, or without `live`, a line is printed at each tenth of the way instead.
@@ -51,6 +51,6 @@ def progress(what: str, total: int, done: int = 0, *, live: bool = True) -> Iter
             done += steps
             bar.advance(task, steps)
             if not live and done * 10 // total > (done - steps) * 10 // total:
-                notice(f"{what}: {done} of {total}")
+                print_notice(f"{what}: {done} of {total}")
 
         yield advance

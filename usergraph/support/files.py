@@ -11,7 +11,7 @@ from usergraph.schema.errors import InputError
 _HEAD_BYTES = 65_536
 
 
-def is_foreign(path: Path, beginning: str | None = None) -> bool:
+def is_foreign_file(path: Path, beginning: str | None = None) -> bool:
     """Whether `path` is a non-blank file that usergraph did not write: its start does not match the regex `beginning`.
 
     Without `beginning`, every non-blank file is foreign. Raises `InputError` if it cannot be read.
@@ -26,12 +26,12 @@ def is_foreign(path: Path, beginning: str | None = None) -> bool:
     return bool(head.strip()) and not (beginning and re.match(beginning, head, re.DOTALL))
 
 
-def check_ours(path: Path, beginning: str | None, flag: str) -> None:
+def check_replaceable(path: Path, beginning: str | None, flag: str) -> None:
     """Raise `InputError` if `path` is a non-blank file whose start does not match the regex `beginning`.
 
     Such a file is not usergraph's to replace. `flag` is the option that named it, for the message.
     """
-    if is_foreign(path, beginning):
+    if is_foreign_file(path, beginning):
         raise InputError(f"{path} is not usergraph's, so it will not be replaced. Move it, or use another {flag}.")
 
 
@@ -44,7 +44,7 @@ def check_not_input(outputs: Iterable[Path], inputs: Iterable[object]) -> None:
                 raise InputError(f"{output} is an input, so it will not be replaced. Use another --out.")
 
 
-def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
+def write_atomically(path: Path, pieces: Iterable[bytes]) -> None:
     """Write the pieces to `path` atomically, creating its folder. A pipe or a device is written to directly."""
     if path.exists() and not path.is_file():
         with path.open("wb") as file:

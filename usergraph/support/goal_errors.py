@@ -5,7 +5,7 @@ from pydantic import BaseModel, ValidationError
 from usergraph.schema.expect import Assertion, Expect, ToolCall
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.scenario import Scenario, Stub
-from usergraph.support.validation import explain
+from usergraph.support.validation import explain_validation_error
 
 # Innermost first.
 _RECORDS: dict[str, type[BaseModel]] = {
@@ -14,7 +14,7 @@ _RECORDS: dict[str, type[BaseModel]] = {
 }
 
 
-def explain_goal(error: ValidationError, prefix: str = "", outermost: type[BaseModel] = Goal) -> str:
+def explain_goal_error(error: ValidationError, prefix: str = "", outermost: type[BaseModel] = Goal) -> str:
     """A message that says what is wrong with a goal that failed validation, and where.
 
     For an unknown key, it suggests the keys of the record that the key is in, which is `outermost` at the top level.
@@ -23,4 +23,4 @@ def explain_goal(error: ValidationError, prefix: str = "", outermost: type[BaseM
     record = next((record for key, record in _RECORDS.items() if key in steps), outermost)
     if any(problem["loc"] == ("domain",) for problem in error.errors()):
         return "`domain` belongs to a task. Put it, with its constraints, booking and requests, under `tasks:`."
-    return explain(error, record.model_fields, prefix)
+    return explain_validation_error(error, record.model_fields, prefix)

@@ -8,7 +8,7 @@ Argument = TypeVar("Argument")
 Result = TypeVar("Result")
 
 
-def once_each(work: Callable[[Argument], Result]) -> Callable[[Argument], Result]:
+def cache_by_identity(work: Callable[[Argument], Result]) -> Callable[[Argument], Result]:
     """`work`, with its result cached by the argument's identity until that object is garbage-collected.
 
     It is for objects that hold dicts, and so cannot be hashed.

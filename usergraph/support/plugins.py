@@ -13,14 +13,14 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from usergraph.schema.errors import InputError
 from usergraph.support.secrets import describe_error
-from usergraph.support.validation import explain, suggest
+from usergraph.support.validation import explain_validation_error, suggest_name
 
 Group = Literal["strategies", "systems", "goals", "scorers", "defaults"]
 T = TypeVar("T")
 
 
 @cache
-def installed(group: Group) -> dict[str, EntryPoint]:
+def installed_plugins(group: Group) -> dict[str, EntryPoint]:
     """The entry points of the group `usergraph.GROUP`, by name."""
     return {point.name: point for point in entry_points(group=f"usergraph.{group}")}
 
@@ -28,17 +28,17 @@ def installed(group: Group) -> dict[str, EntryPoint]:
 def file_prefix(spec: str) -> str:
     """The start of a spec that names an installed bot and its file, as `worksheet:` does in `worksheet:FILE`, or ""."""
     name, colon, _ = spec.partition(":")
-    return name + colon if colon and name + colon in installed("systems") else ""
+    return name + colon if colon and name + colon in installed_plugins("systems") else ""
 
 
-def find(group: Group, name: str) -> Any:
+def find_plugin(group: Group, name: str) -> Any:
     """The object behind a plug-in's name, in any case, or a `python:module:attr`. Raises `InputError` if unknown."""
     if name.startswith("python:"):
         return import_object(name)
-    if name.lower() not in installed(group):
-        hint = suggest(name, [*installed(group), "python:module:attr"])
+    if name.lower() not in installed_plugins(group):
+        hint = suggest_name(name, [*installed_plugins(group), "python:module:attr"])
         raise InputError(f"`{name}` is not one of the installed {group}. {hint}")
-    return installed(group)[name.lower()].load()
+    return installed_plugins(group)[name.lower()].load()
 
 
 def import_object(spec: str) -> Any:
@@ -49,7 +49,7 @@ def import_object(spec: str) -> Any:
     module, _, attribute = spec.removeprefix("python:").rpartition(":")
     if not module or not attribute:
         raise InputError(f"`{spec}` should have the form python:module:attr.")
-    look_in(Path.cwd())
+    add_to_import_path(Path.cwd())
     try:
         loaded = importlib.import_module(module_of(spec))
         return reduce(getattr, attribute.split("."), loaded)
@@ -62,7 +62,7 @@ def module_of(spec: str) -> str:
     return spec.removeprefix("python:").rpartition(":")[0].removesuffix(".py").replace("/", ".")
 
 
-def look_in(folder: Path) -> None:
+def add_to_import_path(folder: Path) -> None:
     """Append `folder` to `sys.path`, unless it is there, so that `python:` specs can name the modules in it."""
     if (place := str(folder.absolute())) not in sys.path:
         sys.path.append(place)
@@ -93,7 +93,7 @@ def call_with_options(factory: Callable[..., T], options: Mapping[str, Any], pre
     try:
         checked = dict(create_model("Options", __config__=config, **fields).model_validate(options))
     except ValidationError as error:
-        raise InputError(explain(error, fields, prefix)) from error
+        raise InputError(explain_validation_error(error, fields, prefix)) from error
     for name, group in groups.items():
         checked[name] = group(**{field: checked.pop(field) for field in group.model_fields})
     return factory(**checked)

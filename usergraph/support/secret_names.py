@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from usergraph.schema.storable import HIDDEN
-from usergraph.support.secret_search import SHORTEST, is_wordy
+from usergraph.support.secret_search import MIN_SECRET_LENGTH, looks_like_words
 
 _SECRET_NAME = re.compile(
     r"(?:key|token|secret|password|passwd|passphrase|passcode|credentials?|authorization|cookie|signature|jwt"
@@ -41,18 +41,18 @@ def is_harmless_name(name: str) -> bool:
     return bool(_HARMLESS.fullmatch(name))
 
 
-def is_ordinary(value: str) -> bool:
+def is_ordinary_text(value: str) -> bool:
     """Whether `value` could come up in a dialogue by chance: it is under 8 characters, a date, or plain words."""
-    is_words = is_wordy(value) and value.replace(" ", "").isalpha()
-    return len(value) < SHORTEST or is_words or bool(_DATE.fullmatch(value))
+    is_words = looks_like_words(value) and value.replace(" ", "").isalpha()
+    return len(value) < MIN_SECRET_LENGTH or is_words or bool(_DATE.fullmatch(value))
 
 
-def is_url(text: str) -> bool:
+def looks_like_url(text: str) -> bool:
     """Whether all of `text` is a URL, or a relative one with a query."""
     return bool(_URL.fullmatch(text))
 
 
-def query_values(url: str) -> Iterator[tuple[str, str]]:
+def sensitive_query_values(url: str) -> Iterator[tuple[str, str]]:
     """The name and the undecoded value of each of the URL's query parameters that may be a secret."""
     matches = _PARAMETER.finditer(url, url.find("?")) if "?" in url else ()
     return ((match[1] or "", match[2]) for match in matches if _may_be_secret(match[1] or "", match[2]))
@@ -63,10 +63,10 @@ def _may_be_secret(name: str, value: str) -> bool:
     return not (is_harmless_name(name) or value == HIDDEN or _PLACEHOLDERS.fullmatch(value))
 
 
-def is_telling(name: str, value: str) -> bool:
+def is_likely_secret(name: str, value: str) -> bool:
     """Whether a URL's parameter has a credential's name, or a value that looks like a code and not ordinary text."""
-    is_code = _SHORTEST_CODE <= len(value) < SHORTEST and not is_wordy(value)
-    return is_credential_name(name) or is_code or not is_ordinary(unquote(value))
+    is_code = _SHORTEST_CODE <= len(value) < MIN_SECRET_LENGTH and not looks_like_words(value)
+    return is_credential_name(name) or is_code or not is_ordinary_text(unquote(value))
 
 
 def hide_in_url(url: str, is_hidden: Callable[[str, str], bool] = lambda name, value: True) -> str:
@@ -93,7 +93,7 @@ def secrets_in_url(url: str) -> Iterator[str]:
     if userinfo := _USERINFO.search(url.partition("?")[0]):
         user, colon, password = map(unquote, userinfo[0].partition(":"))
         is_telling_password = password.lower() not in ("password", user.lower(), url.partition(":")[0].lower())
-        yield from (user + colon + password, *[password] * is_telling_password, *[user] * (not is_ordinary(user)))
-    for name, written in query_values(url):
-        if is_telling(name, written):
-            yield value if len(value := unquote(written)) >= SHORTEST else f"{name}={value}"
+        yield from (user + colon + password, *[password] * is_telling_password, *[user] * (not is_ordinary_text(user)))
+    for name, written in sensitive_query_values(url):
+        if is_likely_secret(name, written):
+            yield value if len(value := unquote(written)) >= MIN_SECRET_LENGTH else f"{name}={value}"

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Self
 from urllib.parse import quote, unquote
 
-SHORTEST = 8
+MIN_SECRET_LENGTH = 8
 Span = tuple[int, int]
 
 _MOST_ESCAPE_LAYERS, _MOST_PIECES, _FEW_PREFIXES = 3, 8, 100
@@ -26,7 +26,7 @@ _ESCAPE = re.compile(
 )
 
 
-def is_wordy(text: str) -> bool:
+def looks_like_words(text: str) -> bool:
     """Whether `text` could be plain words, as `production` and `open-sesame` could, and `xK3f9` could not."""
     return bool(_WORDS.fullmatch(text)) and not _NO_VOWEL.search(text)
 
@@ -55,24 +55,32 @@ class SecretSearch:
         Forms shorter than `MIN_SECRET_LENGTH` are skipped.
         """
         for form in {layer for layer, _ in _unescaped_layers(secret)}:
-            self._index_form(form, is_exact=is_wordy(form) or sum(map(str.isalnum, form)) < SHORTEST - 2)
+            self._index_form(
+                form, is_exact=looks_like_words(form) or sum(map(str.isalnum, form)) < MIN_SECRET_LENGTH - 2
+            )
         forms = set(_base64_forms(secret))
-        if with_parts and not is_wordy(secret):
+        if with_parts and not looks_like_words(secret):
             forms |= {*_normalised_forms(secret), *(piece for form in forms for piece in _fragments(form, 12))}
-            forms |= {piece for piece in _fragments(secret, SHORTEST) if _is_distinctive(piece) and not piece.isdigit()}
+            forms |= {
+                piece
+                for piece in _fragments(secret, MIN_SECRET_LENGTH)
+                if _is_distinctive(piece) and not piece.isdigit()
+            }
         for form in forms:
             self._index_form(form, is_exact=False)
 
     def _index_form(self, form: str, *, is_exact: bool) -> None:
         """Index one form of a secret, unless it is too short. Without `is_exact`, case and punctuation are ignored."""
-        if len(form) >= SHORTEST:
+        if len(form) >= MIN_SECRET_LENGTH:
             folded = form.translate(_FOLD)
             (self._exact if is_exact else self._loose).add(form.replace("+", " ") if is_exact else folded)
-            self._lengths[folded[:SHORTEST]] = self._lengths.get(folded[:SHORTEST], frozenset()) | {len(form)}
+            self._lengths[folded[:MIN_SECRET_LENGTH]] = self._lengths.get(folded[:MIN_SECRET_LENGTH], frozenset()) | {
+                len(form)
+            }
 
     def spans(self, text: str) -> Iterator[Span]:
         """The start and end of each secret or distinctive fragment in `text`, even an escaped one. They may overlap."""
-        for layer, places in _unescaped_layers(text) if self._lengths and len(text) >= SHORTEST else ():
+        for layer, places in _unescaped_layers(text) if self._lengths and len(text) >= MIN_SECRET_LENGTH else ():
             for start, end in self._literal_spans(layer):
                 yield places[start], places[end]
 
@@ -81,8 +89,8 @@ class SecretSearch:
         folded, lengths = text.translate(_FOLD), self._lengths
         if len(lengths) < _FEW_PREFIXES and not any(head in folded for head in tuple(lengths)):
             return
-        for start in [at for at in range(len(text)) if folded[at : at + SHORTEST] in lengths]:
-            for end in (start + length for length in lengths[folded[start : start + SHORTEST]]):
+        for start in [at for at in range(len(text)) if folded[at : at + MIN_SECRET_LENGTH] in lengths]:
+            for end in (start + length for length in lengths[folded[start : start + MIN_SECRET_LENGTH]]):
                 is_found = folded[start:end] in self._loose or text[start:end].replace("+", " ") in self._exact
                 if is_found and end <= len(text):
                     yield start, end
@@ -127,13 +135,13 @@ def _fragments(form: str, shortest: int) -> list[str]:
     Matching these leaves little to see of a secret that a quote or an excerpt has cut short.
     """
     size = max(shortest, len(form) // _MOST_PIECES)
-    starts = [*range(0, len(form) - size, size), len(form) - size] if len(form) >= size + SHORTEST else []
+    starts = [*range(0, len(form) - size, size), len(form) - size] if len(form) >= size + MIN_SECRET_LENGTH else []
     return [form[start : start + size] for start in starts]
 
 
 def _is_distinctive(part: str) -> bool:
     """Whether a part of a secret is worth matching alone: it has 7 or more letters and digits, and is not words."""
-    return sum(map(str.isalnum, part)) >= SHORTEST - 1 and not is_wordy(part.strip(string.punctuation))
+    return sum(map(str.isalnum, part)) >= MIN_SECRET_LENGTH - 1 and not looks_like_words(part.strip(string.punctuation))
 
 
 def _base64_forms(secret: str) -> Iterator[str]:

@@ -21,13 +21,13 @@ from usergraph.support.secret_names import (
     hide_in_url,
     is_credential_name,
     is_harmless_name,
-    is_ordinary,
+    is_likely_secret,
+    is_ordinary_text,
     is_secret_name,
-    is_telling,
-    is_url,
+    looks_like_url,
     secrets_in_url,
 )
-from usergraph.support.secret_search import SHORTEST, SecretSearch, Span
+from usergraph.support.secret_search import MIN_SECRET_LENGTH, SecretSearch, Span
 
 # The parts of any link that are hidden, even if they were never registered as secrets.
 _SECRET_IN_LINK = re.compile(r"://([^/\s\"]+)@|(?:key|token|secret)=((?:[^&\s'\"\\]|\\[u/])+)", re.IGNORECASE)
@@ -64,7 +64,7 @@ def _is_local_path(value: str) -> bool:
 
 def remember_if_unusual(value: str) -> None:
     """Register `value` as a secret, unless it could be ordinary text. Of a URL, register only the secrets in it."""
-    for secret in secrets_in_url(value) if is_url(value) else () if is_ordinary(value) else [value]:
+    for secret in secrets_in_url(value) if looks_like_url(value) else () if is_ordinary_text(value) else [value]:
         remember_secret(secret)
 
 
@@ -116,7 +116,7 @@ def _remember_variable(name: str, value: str) -> None:
     """
     if is_secret_name(name) and value.lower() not in name.lower():
         remember_secret(value)
-    elif is_url(value) or not _URL_VARIABLE.search(name):
+    elif looks_like_url(value) or not _URL_VARIABLE.search(name):
         remember_if_unusual(value)
 
 
@@ -147,7 +147,7 @@ def _secret_spans(text: str) -> list[Span]:
     return [*_search.spans(text), *(match.span(1 if match[1] else 2) for match in in_links)]
 
 
-def holds_secret(text: str, secret: str) -> bool:
+def contains_secret(text: str, secret: str) -> bool:
     """Whether `secret` is a known secret, and `text` contains all of it in one of its encodings."""
     return hide_in_text(secret) == HIDDEN and any(SecretSearch.whole(secret).spans(text))
 
@@ -175,9 +175,9 @@ def hide_in_options(value: Any, *, keeps_ordinary: bool = False) -> Any:
         if remember:
             remember(name, str(part))
             return HIDDEN
-        if isinstance(part, str) and is_url(part):
+        if isinstance(part, str) and looks_like_url(part):
             remember_if_unusual(part)
-            return hide_in_url(part, is_telling) if keeps_ordinary else hide_in_url(part)
+            return hide_in_url(part, is_likely_secret) if keeps_ordinary else hide_in_url(part)
         return part
 
     return hide_in_data(mask(storable(value), "", None))
@@ -239,7 +239,7 @@ def _map_text(value: T, change: Callable[[str], str], prepare: Callable[[Any], A
             return part.model_copy(update={name: visit(prepare(item)) for name, item in fields})
         if isinstance(part, Act):
             return part._replace(value=change(part.value))
-        if isinstance(part, int) and 10 ** (SHORTEST - 1) <= part < 10**100 and change(str(part)) != str(part):
+        if isinstance(part, int) and 10 ** (MIN_SECRET_LENGTH - 1) <= part < 10**100 and change(str(part)) != str(part):
             return HIDDEN
         return tuple(map(visit, part)) if type(part) is tuple else part
 

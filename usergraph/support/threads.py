@@ -55,7 +55,7 @@ def has_other_threads() -> bool:
     return threading.active_count() - len(_idle_inboxes) > 1
 
 
-async def in_own_thread(work: Callable[[], T]) -> T:
+async def run_in_thread(work: Callable[[], T]) -> T:
     """The result of `work`, run in a daemon thread.
 
     Unlike with `asyncio.to_thread`, work that hangs neither uses up a pool nor keeps the process from ending.
@@ -63,7 +63,7 @@ async def in_own_thread(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(_start_in_thread(work))
 
 
-async def in_turn(work: Callable[[], T]) -> T:
+async def run_serially(work: Callable[[], T]) -> T:
     """The result of `work`, run in a thread under one process-wide lock, for code that is not thread-safe."""
 
     def run_locked() -> T:
@@ -71,10 +71,10 @@ async def in_turn(work: Callable[[], T]) -> T:
         with _serial_lock:
             return work()
 
-    return await in_own_thread(run_locked)
+    return await run_in_thread(run_locked)
 
 
-async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], at_once: int) -> None:
+async def for_each_concurrently(items: Iterable[T], work: Callable[[T], Awaitable[object]], at_once: int) -> None:
     """Await `work` on every item, up to `at_once` at a time. An item is drawn only when a worker is free."""
     queue = iter(items)
 
@@ -86,7 +86,7 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], a
     await asyncio.gather(*(worker() for _ in range(at_once)))
 
 
-def wait_for(coroutine: Coroutine[Any, Any, T]) -> T:
+def run_coroutine(coroutine: Coroutine[Any, Any, T]) -> T:
     """The coroutine's result, as from `asyncio.run`, even where a loop is already running, as in a notebook."""
     try:
         asyncio.get_running_loop()

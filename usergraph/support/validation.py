@@ -8,20 +8,20 @@ from pydantic import ValidationError
 _MOST_PROBLEMS = 5
 
 
-def nearest(wrong: str, right: Iterable[str], cutoff: float = 0.6) -> str | None:
+def closest_name(wrong: str, right: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The name in `right` that is most like `wrong` in lower case, or None if none has a similarity of `cutoff`."""
     return next(iter(difflib.get_close_matches(wrong.lower(), sorted(right), n=1, cutoff=cutoff)), None)
 
 
-def suggest(wrong: str, right: Iterable[str]) -> str:
+def suggest_name(wrong: str, right: Iterable[str]) -> str:
     """A sentence for an error message, which offers the name in `right` closest to `wrong`, or else lists them all."""
     names = sorted(right)
-    if name := nearest(wrong, names):
+    if name := closest_name(wrong, names):
         return f"Did you mean `{name}`?"
     return f"Choose from: {', '.join(names)}." if names else "There are none."
 
 
-def explain(error: ValidationError, keys: Iterable[str], prefix: str = "") -> str:
+def explain_validation_error(error: ValidationError, keys: Iterable[str], prefix: str = "") -> str:
     """A message with the place and the cause of the first five problems in `error`.
 
     `keys` are suggested in place of an unknown one, and `prefix` starts each place. Values are left out, since they may
@@ -33,7 +33,7 @@ def explain(error: ValidationError, keys: Iterable[str], prefix: str = "") -> st
         steps = [step for step in problem["loc"] if not any(mark in str(step) for mark in ("[", "Reference"))]
         place = prefix + "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in steps)
         if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-            cause = f"unknown key. {suggest(str(steps[-1]), keys)}"
+            cause = f"unknown key. {suggest_name(str(steps[-1]), keys)}"
         else:
             cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "should")
         problems.setdefault(place.lstrip("."), cause)

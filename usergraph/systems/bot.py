@@ -7,14 +7,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, JsonValue, ValidationError
 
-from usergraph.environments.instance import Instance
+from usergraph.environments.instance import EnvironmentInstance
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.storable import storable
-from usergraph.support.validation import explain
-from usergraph.transcripts.tool_calls import plain_calls
+from usergraph.support.validation import explain_validation_error
+from usergraph.transcripts.tool_calls import normalise_calls
 
 LONGEST_REPLY = 100_000
 _LARGEST_ANSWER = 2_000_000
@@ -36,7 +36,7 @@ class Session(BaseModel):
     """The goal's earlier turns, each with its `role` and `content`."""
     issued: str | int | None = None
     """The id that the bot's server gave the dialogue, if it gives one."""
-    environment: Instance | None = None
+    environment: EnvironmentInstance | None = None
     move: str | None = None
     """The kind of the user's last move, if its strategy reports one. It stands in for a click, as on an approval."""
     final_state: Any = None
@@ -76,10 +76,10 @@ def _normalise_calls(calls: Any) -> Any:
 
     That is done after parsing, since arguments sent as JSON text show their depth only then.
     """
-    return storable(plain_calls(calls), mends_text=False)
+    return storable(normalise_calls(calls), mends_text=False)
 
 
-class Reply(BaseModel):
+class BotReply(BaseModel):
     """A bot's turn: its text, with any tool calls, state, token usage, and flags for ending and handing over."""
 
     model_config = ConfigDict(strict=True)
@@ -92,22 +92,24 @@ class Reply(BaseModel):
     usage: Annotated[Usage | None, BeforeValidator(_parse_usage)] = None
 
 
-def as_reply(answer: object) -> Reply:
+def as_reply(answer: object) -> BotReply:
     """The `BotReply` for a string, a list of strings or `{reply, tool_calls, state, ended, handover, usage}`.
 
     Raises `BotError` for anything else, and for an answer that is malformed or too large.
     """
     if isinstance(answer, str | list | tuple):
         answer = {"reply": answer}
-    if not isinstance(answer, dict) or not answer.keys() & Reply.model_fields.keys() - {"usage"}:
+    if not isinstance(answer, dict) or not answer.keys() & BotReply.model_fields.keys() - {"usage"}:
         kind = "a dict without `reply`" if isinstance(answer, dict) else type(answer).__name__
         raise BotError(f"The bot answered with {kind}, not a string, a list of strings or {{reply: ...}}.")
     try:
         given = {key: storable(value, mends_text=False) for key, value in answer.items() if value is not None}
-        reply = Reply.model_validate({"reply": "", **given})
+        reply = BotReply.model_validate({"reply": "", **given})
         size = len(reply.model_dump_json()) if len(reply.reply) <= LONGEST_REPLY else 0
     except ValidationError as error:
-        raise BotError(f"The bot's answer is malformed: {explain(error, Reply.model_fields)}") from error
+        raise BotError(
+            f"The bot's answer is malformed: {explain_validation_error(error, BotReply.model_fields)}"
+        ) from error
     except ValueError as error:
         raise BotError("The bot's answer is not valid Unicode.") from error
     if len(reply.reply) > LONGEST_REPLY:
@@ -156,7 +158,7 @@ class Bot:
     async def open(self, session: Session) -> None:
         """Get ready for a dialogue. Here as anywhere, a `SetupError` does not count as a failure of the bot."""
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The bot's reply to `message`, which is None when the bot speaks first. Subclasses must implement it."""
         raise NotImplementedError
 
@@ -165,7 +167,7 @@ class Bot:
 
 
 @asynccontextmanager
-async def within(seconds: float) -> AsyncIterator[None]:
+async def reply_timeout(seconds: float) -> AsyncIterator[None]:
     """A context that cancels its block after `seconds` and raises `BotError`. Other timeouts pass through."""
     try:
         async with asyncio.timeout(seconds) as deadline:

@@ -12,7 +12,7 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.support.callbacks import Callback
 from usergraph.support.secrets import describe_error, hide_in_options
-from usergraph.systems.bot import Bot, Reply, Session
+from usergraph.systems.bot import Bot, BotReply, Session
 
 Hook = Callable[[Session], Awaitable[Any]]
 
@@ -23,7 +23,7 @@ def python_hook(spec: Any, name: str, timeout: float) -> Hook:
     return lambda session: asyncio.wait_for(callback(session.given()), timeout)
 
 
-class Accounts:
+class AccountLocks:
     """A lock for each test account. Dialogues whose goals have the same variables share one, so they take turns."""
 
     def __init__(self) -> None:
@@ -35,13 +35,13 @@ class Accounts:
         return self._locks.setdefault(json.dumps(variables, sort_keys=True), lock) if variables else lock
 
 
-class Hooked(Bot):
+class HookedBot(Bot):
     """A wrapper that runs a set-up hook before each of a bot's dialogues, and a tear-down hook after it."""
 
     def __init__(self, bot: Bot, setup: Hook | None, teardown: Hook | None) -> None:
         self._bot, self._setup, self._teardown = bot, setup, teardown
         self.opens, self.goal_source, self.files, self.reachable = bot.opens, bot.goal_source, bot.files, bot.reachable
-        self.takes_history, self.takes_tools, self._accounts = bot.takes_history, bot.takes_tools, Accounts()
+        self.takes_history, self.takes_tools, self._accounts = bot.takes_history, bot.takes_tools, AccountLocks()
         self.acts_by_tools, self._held_locks = bot.acts_by_tools, dict[str, asyncio.Lock]()
         self.url = bot.url
 
@@ -74,7 +74,7 @@ class Hooked(Bot):
             session.variables = made | session.variables
         await self._bot.open(session)
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         return await self._bot.reply(message, session)
 
     async def close(self, session: Session) -> None:

@@ -2,7 +2,7 @@
 
 from langgraph.types import interrupt
 
-from usergraph.systems.bot import Bot, Reply, Session, as_reply
+from usergraph.systems.bot import Bot, BotReply, Session, as_reply
 
 
 class HumanBot(Bot):
@@ -11,6 +11,6 @@ class HumanBot(Bot):
     def __init__(self, opens: bool = False) -> None:
         self.opens = opens
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The person's reply. The graph is interrupted with the user's message, and resumed with the reply."""
         return as_reply(interrupt({"message": message}))

@@ -5,7 +5,7 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolMessage
 
-from usergraph.transcripts.tool_calls import returned
+from usergraph.transcripts.tool_calls import result_fields
 
 
 def usage_of(messages: Sequence[BaseMessage]) -> dict[str, int]:
@@ -25,7 +25,7 @@ def calls_in(messages: Sequence[BaseMessage]) -> list[ToolCall]:
     return [call for message in messages if isinstance(message, AIMessage) for call in message.tool_calls]
 
 
-def unanswered(messages: Sequence[BaseMessage]) -> list[ToolCall]:
+def unanswered_calls(messages: Sequence[BaseMessage]) -> list[ToolCall]:
     """The calls of the assistant's last message that no tool has answered."""
     last = max((place for place, message in enumerate(messages) if isinstance(message, AIMessage)), default=0)
     answered = {message.tool_call_id for message in messages[last:] if isinstance(message, ToolMessage)}
@@ -40,6 +40,6 @@ def with_results(
     A call whose id is in `declined` never ran: it gets `approved: False` and an error.
     """
     answers = (message for message in messages if isinstance(message, ToolMessage))
-    results = {answer.tool_call_id: returned(answer.text, failed=answer.status == "error") for answer in answers}
+    results = {answer.tool_call_id: result_fields(answer.text, failed=answer.status == "error") for answer in answers}
     refusal = {"approved": False, "error": "The call was not approved."}
     return [{**call, **(refusal if call["id"] in declined else results.get(call["id"] or "", {}))} for call in calls]

@@ -18,18 +18,18 @@ from langchain_core.messages import (
 )
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat
 
-from usergraph.environments.instance import Instance
+from usergraph.environments.instance import EnvironmentInstance
 from usergraph.files.documents import read_text
 from usergraph.language.actions import is_handover_tool
 from usergraph.models.chat_client import LeanChatOpenAI
 from usergraph.models.endpoint import endpoint
 from usergraph.models.failures import failure_of
-from usergraph.models.options import given
+from usergraph.models.options import without_none
 from usergraph.models.retries import RetryLimiter
 from usergraph.schema.errors import InputError, SetupError, SimulatorError
 from usergraph.support.callbacks import outside_our_graph
-from usergraph.support.threads import in_own_thread
-from usergraph.systems.bot import Bot, BotError, Reply, Session, as_reply
+from usergraph.support.threads import run_in_thread
+from usergraph.systems.bot import Bot, BotError, BotReply, Session, as_reply
 from usergraph.systems.messages import usage_of
 from usergraph.transcripts.tool_calls import has_failed
 
@@ -69,13 +69,13 @@ class OpenAIBot(Bot):
         base_url, key, _ = endpoint(base_url, api_key_env, "system")
         options: dict[str, Any] = {"model": name, "base_url": base_url, "api_key": key or "none"}
         self._llm = LeanChatOpenAI(**options, use_responses_api=False)
-        self._body = given(temperature=temperature) | (extra_body or {})
+        self._body = without_none(temperature=temperature) | (extra_body or {})
         self._system_messages = [SystemMessage(prompt)] if prompt else []
         self._timeout, self.opens, self._limiter = timeout, opens, RetryLimiter(math.inf, retries)
         self._limiter.part = "system"
         self._histories: dict[str, list[BaseMessage]] = {}
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The model's reply to `message`, after running the environment's tools that it calls.
 
         The session's history is extended. Raises `BotError` if it still calls tools after `MOST_STEPS` answers.
@@ -84,12 +84,12 @@ class OpenAIBot(Bot):
             session.id, [*self._system_messages, *convert_to_messages(session.history)]
         )
         history += [] if message is None else [HumanMessage(message)]
-        instance = session.environment if session.environment and session.environment.toolkit.of_bot else None
+        instance = session.environment if session.environment and session.environment.toolkit.tools_of_bot else None
         answers = [await self._complete(history, instance)]
         while instance and (calls := _tool_calls_of(answers[-1])):
             if len(answers) == MOST_STEPS:
                 raise BotError(f"The bot called its tools {MOST_STEPS} times over, and gave no reply.")
-            history += [answers[-1], *[await in_own_thread(partial(_run_tool_call, call, instance)) for call in calls]]
+            history += [answers[-1], *[await run_in_thread(partial(_run_tool_call, call, instance)) for call in calls]]
             answers.append(await self._complete(history, instance))
         history.append(AIMessage(_text_of(answers[-1])))
         unrun = [{**call, **({} if _text_of(answers[-1]) else {"ran": False})} for call in _tool_calls_of(answers[-1])]
@@ -102,13 +102,13 @@ class OpenAIBot(Bot):
         """Drop the session's message history."""
         self._histories.pop(session.id, None)
 
-    async def _complete(self, history: list[BaseMessage], instance: Instance | None) -> AIMessage:
+    async def _complete(self, history: list[BaseMessage], instance: EnvironmentInstance | None) -> AIMessage:
         """The model's next message, with the environment's tools on offer. `SetupError` if the provider fails."""
-        tools = instance.toolkit.of_bot.values() if instance else ()
+        tools = instance.toolkit.tools_of_bot.values() if instance else ()
         declared = [{"type": "function", "function": tool.declaration()} for tool in tools]
         try:
             answer = await self._limiter.call(
-                partial(self._attempt, history, self._body | given(tools=declared or None))
+                partial(self._attempt, history, self._body | without_none(tools=declared or None))
             )
         except SimulatorError as error:
             answer = str(error)
@@ -146,7 +146,7 @@ def _tool_calls_of(answer: AIMessage) -> list[dict[str, Any]]:
     return [{"id": call["id"] or "", "name": call["name"] or "", "args": call["args"]} for call in calls]
 
 
-def _run_tool_call(call: dict[str, Any], instance: Instance) -> ToolMessage:
+def _run_tool_call(call: dict[str, Any], instance: EnvironmentInstance) -> ToolMessage:
     """Run the call on the environment, and return its result or error as a tool message."""
     outcome = instance.call("system", call["name"], call["args"])
     result = f"Error: {outcome['error']}" if "error" in outcome else outcome["result"]

@@ -8,7 +8,7 @@ from usergraph.schema.database import Row
 from usergraph.schema.dialogue import Turn
 
 
-class Parts(NamedTuple):
+class BotModules(NamedTuple):
     """A bot's modules as functions, with None for one that it lacks.
 
     All but `say` get the turns so far, of which the user's is the last.
@@ -22,8 +22,8 @@ class Parts(NamedTuple):
     """Gives the reply with its acts, where each method of a service returns the given rows."""
 
 
-def parts_of(thing: Any) -> Parts | None:
+def bot_modules_of(thing: Any) -> BotModules | None:
     """The modules that `thing` has as methods or attributes, or None if it has none. A class is instantiated first."""
-    thing = thing() if isinstance(thing, type) and any(hasattr(thing, name) for name in Parts._fields) else thing
-    found = Parts(*(getattr(thing, name, None) for name in Parts._fields))
+    thing = thing() if isinstance(thing, type) and any(hasattr(thing, name) for name in BotModules._fields) else thing
+    found = BotModules(*(getattr(thing, name, None) for name in BotModules._fields))
     return found if any(found) else None

@@ -5,9 +5,9 @@ from typing import Any
 from usergraph.schema.errors import SetupError
 from usergraph.schema.storable import well_formed
 from usergraph.support.secrets import describe_error, hide_in_data, hide_in_options
-from usergraph.systems.bot import Bot, Reply, Session
-from usergraph.systems.http.answers import WrongPath
-from usergraph.systems.http.exchanges import Exchange, recording
+from usergraph.systems.bot import Bot, BotReply, Session
+from usergraph.systems.http.answers import ReplyPathError
+from usergraph.systems.http.exchanges import HttpExchange, recording
 from usergraph.systems.http.suggestions import Suggestion, suggest_reply
 from usergraph.systems.tool_use import reply_of
 
@@ -18,8 +18,8 @@ async def ping_bot(bot: Bot, session: Session, message: str) -> dict[str, Any]:
     The report has the `message`, the raw `exchanges`, any `greeting`, the reply as it was `read`, any `error` and any
     `suggestion` of a path.
     """
-    greeting: Reply | None = None
-    reply: Reply | None = None
+    greeting: BotReply | None = None
+    reply: BotReply | None = None
     failure: Exception | None = None
     hide_in_options(session.variables)  # Learns the secrets among them.
     with recording() as exchanges:
@@ -29,14 +29,14 @@ async def ping_bot(bot: Bot, session: Session, message: str) -> dict[str, Any]:
             reply = await reply_of(bot, message, session, 2 if bot.opens else 1)
         except Exception as error:
             failure = error
-        suggestion = _suggest_path(exchanges, reply, message) if isinstance(failure, WrongPath | None) else None
+        suggestion = _suggest_path(exchanges, reply, message) if isinstance(failure, ReplyPathError | None) else None
         try:
             await bot.close(session)
         except SetupError as error:
             failure = failure or error
     report = {
         "message": well_formed(message),
-        "exchanges": [exchange.shown() for exchange in exchanges],
+        "exchanges": [exchange.to_redacted_dict() for exchange in exchanges],
         "greeting": greeting.reply if greeting else None,
         "read": {**reply.model_dump(mode="json"), "session_id": session.given()["session_id"]} if reply else None,
         "error": describe_error(failure) if failure else None,
@@ -45,7 +45,7 @@ async def ping_bot(bot: Bot, session: Session, message: str) -> dict[str, Any]:
     return hide_in_data(report)
 
 
-def _suggest_path(exchanges: list[Exchange], reply: Reply | None, message: str) -> Suggestion | None:
+def _suggest_path(exchanges: list[HttpExchange], reply: BotReply | None, message: str) -> Suggestion | None:
     """A likely path to the reply in the last answer, if the connector read no text or only the user's own words.
 
     None if a reply or tool calls were read, or if the answer has no likely text.

@@ -9,7 +9,7 @@ from pydantic import PositiveFloat
 
 from usergraph.schema.errors import InputError
 from usergraph.support.callbacks import call_users_function
-from usergraph.systems.bot import Bot, Reply, Session, as_reply, within
+from usergraph.systems.bot import Bot, BotReply, Session, as_reply, reply_timeout
 
 _REQUIRED = ("message", "session_id")
 
@@ -35,12 +35,12 @@ class PythonBot(Bot):
         self._by_position = ("message",) if self._is_stateless else _positional_names(signature, self._extras)
         self._function, self._timeout, self.opens = function, timeout, opens
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The function's result as a reply. Raises `BotError` on a timeout, or if the result is no reply."""
         by_name = {"message": message} | {name: getattr(session, name) for name in self._extras}
         by_name |= {} if self._is_stateless else {"session_id": session.id}
         in_order = [by_name.pop(name) for name in self._by_position]
-        async with within(self._timeout):
+        async with reply_timeout(self._timeout):
             return as_reply(await call_users_function(self._function, *in_order, **by_name))
 
 

@@ -11,7 +11,7 @@ from pydantic import PositiveFloat
 
 from usergraph.schema.errors import InputError
 from usergraph.support.callbacks import outside_our_graph
-from usergraph.systems.bot import Bot, Reply, Session, as_reply, within
+from usergraph.systems.bot import Bot, BotReply, Session, as_reply, reply_timeout
 from usergraph.systems.messages import calls_in, texts_of, usage_of, with_results
 
 _TEXT_KEYS = ("input", "message", "question", "query", "text")
@@ -33,7 +33,7 @@ class RunnableBot(Bot):
         self.takes_history = has_place or (not self._remembers and bool({*self._keys} & {*_HISTORY_KEYS}))
         self._histories: dict[str, list[BaseMessage]] = {}
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The runnable's reply to `message`. The session's history is updated. `BotError` on a timeout."""
         is_known = self._remembers and session.id in self._histories
         history = self._histories.setdefault(session.id, convert_to_messages(session.history))
@@ -43,9 +43,9 @@ class RunnableBot(Bot):
             "configurable": session.variables | dict.fromkeys(("thread_id", "session_id"), session.id)
         }
         with outside_our_graph():
-            async with within(self._timeout):
+            async with reply_timeout(self._timeout):
                 output = await self._runnable.ainvoke(given, config)
-        reply = reply_in(output)
+        reply = reply_from_output(output)
         has_all = isinstance(output, dict) and "messages" in output
         history[:] = convert_to_messages(output["messages"]) if has_all else [*history, *said, AIMessage(reply.reply)]
         return reply
@@ -83,7 +83,7 @@ def text_key_of(keys: Sequence[str]) -> str | None:
     return key
 
 
-def reply_in(output: Any) -> Reply:
+def reply_from_output(output: Any) -> BotReply:
     """The reply in a runnable's output: its messages after the customer's last, or its text."""
     fields = output if isinstance(output, dict) else {}
     if not ("messages" in fields or isinstance(output, BaseMessage)):

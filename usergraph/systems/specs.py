@@ -10,10 +10,10 @@ from langchain_core.runnables import Runnable
 from langgraph.graph import StateGraph
 
 from usergraph.schema.errors import InputError
-from usergraph.support.plugins import call_with_options, find, installed
-from usergraph.support.validation import suggest
+from usergraph.support.plugins import call_with_options, find_plugin, installed_plugins
+from usergraph.support.validation import suggest_name
 from usergraph.systems.bot import Bot
-from usergraph.systems.hooks import Hook, Hooked, python_hook
+from usergraph.systems.hooks import Hook, HookedBot, python_hook
 from usergraph.systems.http.connector import is_url
 from usergraph.systems.http.loading import as_connector, connector_keys
 from usergraph.systems.python import PythonBot
@@ -36,7 +36,7 @@ def build_bot(target: Any, options: Mapping[str, Any]) -> Bot:
     given = {name: keys.pop(name) for name in _HOOKS if name in keys and not (is_http and isinstance(keys[name], dict))}
     bot, hooks = _build_http_bot(target, keys) if is_http else (_build_in_process_bot(target, keys), {})
     hooks |= {name: python_hook(spec, name, _HOOK_SECONDS) for name, spec in given.items() if spec}
-    return Hooked(bot, hooks.get("setup"), hooks.get("teardown")) if hooks else bot
+    return HookedBot(bot, hooks.get("setup"), hooks.get("teardown")) if hooks else bot
 
 
 def _is_http(target: str) -> bool:
@@ -48,7 +48,7 @@ def _is_http(target: str) -> bool:
 
 def _is_plugin_with_file(target: str) -> bool:
     """Whether `target` is `NAME:FILE` for an installed bot, like `worksheet:FILE`, whose entry point is `NAME:`."""
-    return ":" in target and f"{target.partition(':')[0]}:" in installed("systems")
+    return ":" in target and f"{target.partition(':')[0]}:" in installed_plugins("systems")
 
 
 def _deep_merge(keys: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -82,14 +82,14 @@ def _build_in_process_bot(target: Any, options: Mapping[str, Any]) -> Bot:
         return call_with_options(partial(OpenAIBot, target.partition(":")[2]), options, "system")
     if isinstance(target, str) and _is_plugin_with_file(target):
         name, _, file = target.partition(":")
-        made: Bot = call_with_options(partial(find("systems", f"{name}:"), file), options, "system")
+        made: Bot = call_with_options(partial(find_plugin("systems", f"{name}:"), file), options, "system")
         return made
     if isinstance(target, str):
-        if not target.startswith("python:") and target.lower() not in installed("systems"):
+        if not target.startswith("python:") and target.lower() not in installed_plugins("systems"):
             raise InputError(
-                f"`{target}` is not an installed bot. {suggest(target, installed('systems'))} {_FORMS_HINT}"
+                f"`{target}` is not an installed bot. {suggest_name(target, installed_plugins('systems'))} {_FORMS_HINT}"
             )
-        target = find("systems", target)
+        target = find_plugin("systems", target)
     if isinstance(target, Bot) and not options:
         return target
     if isinstance(target, type) and issubclass(target, Bot):

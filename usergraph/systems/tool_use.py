@@ -3,13 +3,13 @@
 from typing import Any
 
 from usergraph.environments.instance import current_instance
-from usergraph.systems.bot import Bot, Reply, Session
+from usergraph.systems.bot import Bot, BotReply, Session
 
 
-async def reply_of(bot: Bot, message: str | None, session: Session, turn: int) -> Reply:
+async def reply_of(bot: Bot, message: str | None, session: Session, turn: int) -> BotReply:
     """The bot's reply, as turn number `turn`, with every call that it made on the dialogue's environment."""
     instance = session.environment
-    if instance is None or not instance.toolkit.of_bot:
+    if instance is None or not instance.toolkit.tools_of_bot:
         return await bot.reply(message, session)
     instance.turn, token = turn, current_instance.set(instance)
     try:

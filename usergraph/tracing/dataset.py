@@ -12,10 +12,10 @@ from langsmith import Client
 from langsmith.utils import LangSmithConflictError, LangSmithNotFoundError
 
 from usergraph.schema.goal import Goal
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 from usergraph.support.secrets import describe_error, hide_in_data, without_secrets
-from usergraph.support.threads import in_own_thread
-from usergraph.tracing.tracer import Destination, metadata_of
+from usergraph.support.threads import run_in_thread
+from usergraph.tracing.tracer import Destination, trace_metadata
 
 T = TypeVar("T")
 _PATIENCE_SECONDS, _GOALS_A_SECOND = 30, 100
@@ -31,13 +31,15 @@ async def open_experiment(record: dict[str, Any], name: str, goals: Sequence[Goa
     if record.get("langsmith", {}).get("dataset") != dataset:
         record["langsmith"] = {"dataset": dataset, "experiment": f"{name}-{uuid4().hex[:8]}"}
     experiment = record["langsmith"]["experiment"]
-    upload = partial(_upload, dataset, experiment, metadata_of(record | {"run": name}), goals)
+    upload = partial(_upload, dataset, experiment, trace_metadata(record | {"run": name}), goals)
     try:
-        destination = await asyncio.wait_for(in_own_thread(upload), _PATIENCE_SECONDS + len(goals) / _GOALS_A_SECOND)
+        destination = await asyncio.wait_for(run_in_thread(upload), _PATIENCE_SECONDS + len(goals) / _GOALS_A_SECOND)
     except Exception as error:
-        notice(f"LangSmith did not take the dataset, so these dialogues are in no experiment: {describe_error(error)}")
+        print_notice(
+            f"LangSmith did not take the dataset, so these dialogues are in no experiment: {describe_error(error)}"
+        )
         return None
-    notice(f"In LangSmith, this run is the experiment {experiment} on the dataset {dataset}.")
+    print_notice(f"In LangSmith, this run is the experiment {experiment} on the dataset {dataset}.")
     return destination
 
 

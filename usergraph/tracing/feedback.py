@@ -40,7 +40,7 @@ def feedback_of(dialogue: Dialogue) -> Feedback:
     return hide_in_data(feedback)
 
 
-def withdrawn(feedback: Feedback) -> Feedback:
+def withdrawn_feedback(feedback: Feedback) -> Feedback:
     """Feedback with the same keys, each with no score and the value "replaced".
 
     It is for a dialogue that was run again, and is to count in no mean.

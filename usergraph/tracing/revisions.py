@@ -7,14 +7,14 @@ from langsmith.utils import tracing_is_enabled
 
 from usergraph.schema.dialogue import Dialogue
 from usergraph.stored.run_folder import Key
-from usergraph.tracing.feedback import Feedback, feedback_of, withdrawn
+from usergraph.tracing.feedback import Feedback, feedback_of, withdrawn_feedback
 from usergraph.tracing.tracer import Tracing
 
 Revision = tuple[str, Feedback, Feedback]
 """A trace, the feedback that it was sent, and what it should have."""
 
 
-def rescored(pairs: Iterable[tuple[Dialogue, Dialogue]]) -> list[Revision]:
+def rescoring_revisions(pairs: Iterable[tuple[Dialogue, Dialogue]]) -> list[Revision]:
     """A revision for each (old, new) pair of dialogues whose old one has a trace and whose feedback has changed."""
     found = ((old.trace_id, feedback_of(old), feedback_of(new)) for old, new in pairs if old.trace_id)
     return [(trace, before, after) for trace, before, after in found if before != after]
@@ -25,13 +25,13 @@ def traced_feedback(dialogues: Iterable[Dialogue], keys: Set[Key]) -> dict[str, 
     return {each.trace_id: feedback_of(each) for each in dialogues if each.trace_id and (each.id, each.trial) in keys}
 
 
-def superseded(earlier: Mapping[str, Feedback], dialogues: Iterable[Dialogue]) -> Iterator[Revision]:
+def withdrawal_revisions(earlier: Mapping[str, Feedback], dialogues: Iterable[Dialogue]) -> Iterator[Revision]:
     """The revisions that take the scores off those `earlier` traces that none of `dialogues` has any more."""
     kept = {dialogue.trace_id for dialogue in dialogues} if earlier else set()
-    return ((trace, feedback, withdrawn(feedback)) for trace, feedback in earlier.items() if trace not in kept)
+    return ((trace, feedback, withdrawn_feedback(feedback)) for trace, feedback in earlier.items() if trace not in kept)
 
 
-def revise(record: Mapping[str, Any], revisions: Sequence[Revision]) -> None:
+def send_revisions(record: Mapping[str, Any], revisions: Sequence[Revision]) -> None:
     """Send the revisions to LangSmith and wait for them, if tracing is on.
 
     The feedback that they change must have been sent first.

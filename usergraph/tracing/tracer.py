@@ -17,7 +17,7 @@ from langsmith.utils import LangSmithNotFoundError, get_tracer_project, tracing_
 from usergraph.preparation.dotted import dotted_settings
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 from usergraph.support.secrets import describe_error, hide_in_data
 from usergraph.tracing.feedback import Feedback, feedback_of, send_feedback
 
@@ -34,7 +34,7 @@ class Destination(TypedDict):
     examples: dict[str, str]
 
 
-def metadata_of(record: Mapping[str, Any]) -> dict[str, Any]:
+def trace_metadata(record: Mapping[str, Any]) -> dict[str, Any]:
     """A run's metadata for LangSmith: its name, its settings by dotted key, and its taxonomy, with secrets hidden.
 
     A text of over 200 characters is cut, and ends in its hash.
@@ -68,7 +68,7 @@ class Tracing:
         """
         self._queue: SimpleQueue[tuple[str, Feedback, Feedback] | None] = SimpleQueue()
         self._destination: Destination | None = record.get("destination")
-        self._sender, self._metadata = None, metadata_of(record)
+        self._sender, self._metadata = None, trace_metadata(record)
         if tracing_is_enabled():
             context = get_tracing_context()
             own = context["parent"].session_name if context["parent"] else context["project_name"]
@@ -77,7 +77,7 @@ class Tracing:
             self._sender = Thread(target=self._send_queued_feedback, args=[self._client, self._project], daemon=True)
             self._sender.start()
         if record["settings"].get("langsmith_dataset") and "destination" not in record:
-            notice("--langsmith-dataset has no effect here, since this command makes up goals as it goes.")
+            print_notice("--langsmith-dataset has no effect here, since this command makes up goals as it goes.")
 
     def config(self, goal: Goal, trial: int) -> RunnableConfig:
         """The config for one dialogue's graph: a new `run_id` and, if tracing is on, metadata and a tracer.
@@ -106,7 +106,7 @@ class Tracing:
             self._queue.put(None)
             self._sender.join(_PATIENCE_SECONDS)
             if self._sender.is_alive():
-                notice("LangSmith is slow to answer, so some traces or scores may not have reached it.")
+                print_notice("LangSmith is slow to answer, so some traces or scores may not have reached it.")
 
     def _send_queued_feedback(self, client: Client, project_name: str | None) -> None:
         """Send queued feedback until None is queued, then flush the client. Only the first error gets a notice.
@@ -120,7 +120,7 @@ class Tracing:
                 send_feedback(client, project, *item)
             except Exception as error:
                 if not warned:
-                    notice(f"LangSmith did not get some scores: {describe_error(error)}")
+                    print_notice(f"LangSmith did not get some scores: {describe_error(error)}")
                 warned = True
         client.flush(timeout=_PATIENCE_SECONDS)
 

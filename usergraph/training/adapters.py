@@ -11,7 +11,7 @@ from torch import nn
 
 from usergraph.models.local.adapters import WEIGHTS
 from usergraph.models.local.int8 import quantise
-from usergraph.support.files import write_whole
+from usergraph.support.files import write_atomically
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def with_adapter(network: Any, recipe: Recipe, start: Path | None = None, seed: 
     return adapted.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")  # type: ignore[no-any-return]
 
 
-def multiplies_in_bfloat16(device: torch.device) -> bool:
+def supports_bfloat16(device: torch.device) -> bool:
     """Whether the device has instructions for bfloat16, which makes it the quickest way to train there."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
@@ -52,7 +52,7 @@ def prepare_frozen(network: PeftModel, part: nn.Module | None = None) -> PeftMod
     They take the quickest form: bfloat16 where the device supports it, or else 8 bits.
     """
     part = network if part is None else part
-    if not multiplies_in_bfloat16(next(network.parameters()).device):
+    if not supports_bfloat16(next(network.parameters()).device):
         quantise(part, passes_gradients=True)
         return network
     for module in part.modules():
@@ -66,4 +66,4 @@ def save_adapter(network: PeftModel, out: Path) -> None:
     network.active_peft_config.save_pretrained(str(out))
     weights = get_peft_model_state_dict(network, save_embedding_layers=False)
     halves = {name: weight.detach().half().cpu().contiguous() for name, weight in weights.items()}
-    write_whole(out / WEIGHTS, [save(halves)])
+    write_atomically(out / WEIGHTS, [save(halves)])

@@ -9,16 +9,16 @@ from typing import Any
 
 from usergraph.agents.blackboard import notation
 from usergraph.agents.blackboard.board import Symbols, Values
-from usergraph.corpora.sgd import domain_of, labelled_sgd, sgd_ontology
+from usergraph.corpora.sgd import labelled_sgd, sgd_domain, sgd_ontology
 from usergraph.corpora.sgd_releases import read_sgd_release
-from usergraph.files.archives import shaped_as
+from usergraph.files.archives import report_format_errors
 from usergraph.language.derivation import derive_ontology
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
 from usergraph.training.adapters import Recipe, prepare_frozen, with_adapter
 from usergraph.training.language_model import Span, load_causal_model, pack, pack_loss
-from usergraph.training.loop import TrainingJob, train
+from usergraph.training.loop import TrainingJob, train_adapter
 
 BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 RECIPE = Recipe(layers="all-linear", rank=16, learning_rate=1.5e-3)
@@ -37,21 +37,21 @@ def train_blackboard(corpus: Path, job: TrainingJob) -> None:
     schemas, dialogues = read_sgd_release(corpus)
     if not dialogues:
         raise InputError(f"{corpus} has no dialogues.")
-    with shaped_as(corpus, "in the Schema-Guided format, with a schema for each service"):
+    with report_format_errors(corpus, "in the Schema-Guided format, with a schema for each service"):
         ontologies = {
             services: derive_ontology([], Ontology.model_validate(sgd_ontology([schemas[name] for name in services])))
             for services in {tuple(dialogue["services"]) for dialogue in dialogues}
         }
-        names = sorted(set(map(domain_of, schemas)))
-        ordered = _interleave_by_service(job.in_epochs(dialogues, 1))
-        texts = [list(sequences(each, ontologies[tuple(each["services"])], names, rng)) for each in ordered]
+        names = sorted(set(map(sgd_domain, schemas)))
+        ordered = _interleave_by_service(job.shuffled_epochs(dialogues, 1))
+        texts = [list(training_sequences(each, ontologies[tuple(each["services"])], names, rng)) for each in ordered]
     if job.folder.is_finished(job.fingerprint(repo, texts)):
         return
     network = prepare_frozen(with_adapter(load_causal_model(repo), RECIPE, seed=job.seed))
-    train(network, texts, lambda each: pack_loss(network, pack(each, repo)), RECIPE, job)
+    train_adapter(network, texts, lambda each: pack_loss(network, pack(each, repo)), RECIPE, job)
 
 
-def sequences(
+def training_sequences(
     dialogue: Mapping[str, Any], ontology: Ontology, services: Sequence[str], rng: random.Random
 ) -> Iterator[list[Span]]:
     """Yield a dialogue's training texts: one for each exchange, and some for the choice of the service.
@@ -62,7 +62,7 @@ def sequences(
     for place, (said, answer) in enumerate(pairwise(turns)):
         if said.speaker != "user" or answer.speaker != "system":
             continue
-        service, labels = domain_of(dialogue["turns"][place + 1]["frames"][0]["service"]), said.details or {}
+        service, labels = sgd_domain(dialogue["turns"][place + 1]["frames"][0]["service"]), said.details or {}
         if service != symbols.service or rng.random() < _LATER_TURNS_ROUTED:
             # An opening line is also shown after another service, so that a corpus without any change teaches one.
             was = symbols.service or rng.choice(["", rng.choice(services)])
@@ -89,7 +89,7 @@ def sequences(
         responding = [
             Span(notation.line("state", notation.write_values(symbols.state[service]))),
             *_target_spans("call", call),
-            Span(notation.line("results", notation.results_of(symbols, call))),
+            Span(notation.line("results", notation.results_text(symbols, call))),
             *_target_spans("action", notation.write_acts(answer.acts or [])),
             *_target_spans("response", answer.text),
         ]

@@ -11,8 +11,8 @@ from safetensors.torch import save
 from torch import nn
 
 from usergraph.schema.errors import InputError
-from usergraph.support.console import notice
-from usergraph.support.files import write_whole
+from usergraph.support.console import print_notice
+from usergraph.support.files import write_atomically
 
 
 @dataclass
@@ -49,7 +49,7 @@ class AdapterFolder:
                     "it with --fresh."
                 )
             if earlier.get("finished"):
-                notice(f"{self.path} already holds this adapter. --fresh trains it again.")
+                print_notice(f"{self.path} already holds this adapter. --fresh trains it again.")
             return bool(earlier.get("finished"))
         try:
             self.path.mkdir(parents=True, exist_ok=True)
@@ -81,7 +81,7 @@ class AdapterFolder:
             for place, weight in enumerate(weights)
             for name, tensor in {"weight": weight, **optimiser.state[weight]}.items()
         }
-        write_whole(self._checkpoint, [save(tensors, {"progress": json.dumps(asdict(at))})])
+        write_atomically(self._checkpoint, [save(tensors, {"progress": json.dumps(asdict(at))})])
 
     def finish(self, at: Progress) -> None:
         """Mark the training as finished in its record, with the progress `at`, and delete the checkpoint."""
@@ -105,4 +105,4 @@ class AdapterFolder:
 
     def _write_record(self, state: dict[str, Any]) -> None:
         """Write `training.json`, with the training's fingerprint and the keys of `state`."""
-        write_whole(self._record, [json.dumps({"usergraph": self._fingerprint, **state}, indent=2).encode()])
+        write_atomically(self._record, [json.dumps({"usergraph": self._fingerprint, **state}, indent=2).encode()])

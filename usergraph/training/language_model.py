@@ -10,7 +10,7 @@ from peft.helpers import disable_input_dtype_casting
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from usergraph.models.local.loading import fetching, load_config, load_tokenizer
+from usergraph.models.local.loading import fetching_model, load_config, load_tokenizer
 from usergraph.schema.errors import InputError
 
 
@@ -39,7 +39,7 @@ def load_causal_model(repo: str) -> Any:
     """
     if load_config(repo).is_encoder_decoder:
         raise InputError(f"--model: {repo} is an encoder-decoder. Training needs a model that continues text.")
-    with fetching(repo) as transformers:
+    with fetching_model(repo) as transformers:
         transformers.AttentionInterface.register("along_paths", _attend_along_paths)
         return transformers.AutoModelForCausalLM.from_pretrained(
             repo, dtype=torch.float32, attn_implementation="along_paths", use_safetensors=True, trust_remote_code=False

@@ -13,8 +13,8 @@ import torch
 from peft import PeftModel
 from torch import Tensor, nn
 
-from usergraph.support.console import notice
-from usergraph.training.adapters import Recipe, multiplies_in_bfloat16, save_adapter
+from usergraph.support.console import print_notice
+from usergraph.training.adapters import Recipe, save_adapter, supports_bfloat16
 from usergraph.training.folder import AdapterFolder
 
 Example = TypeVar("Example")
@@ -38,7 +38,7 @@ class TrainingJob:
         data = hashlib.sha256(repr(examples).encode()).hexdigest()
         return {"model": base, "data": data, "epochs": self.epochs, "minutes": self.minutes, "seed": self.seed}
 
-    def in_epochs(self, examples: Sequence[Example], default: float) -> list[Example]:
+    def shuffled_epochs(self, examples: Sequence[Example], default: float) -> list[Example]:
         """The examples repeated for `self.epochs`, or else `default`, epochs, shuffled anew for each.
 
         A fraction of an epoch gives that share of the examples.
@@ -48,7 +48,7 @@ class TrainingJob:
         return drawn[: math.ceil(epochs * len(examples))]
 
 
-def batched(
+def batches_by_length(
     examples: Sequence[Example], length: Callable[[Example], int], size: int, rng: random.Random
 ) -> list[list[Example]]:
     """The examples in batches of up to `size`, in random order. Each has like lengths, so that little is padding."""
@@ -58,7 +58,7 @@ def batched(
     return rng.sample(batches, len(batches))
 
 
-def train(
+def train_adapter(
     network: PeftModel,
     batches: Sequence[Example],
     loss_of: Callable[[Example], Tensor],
@@ -75,7 +75,7 @@ def train(
     torch.set_flush_denormal(True)  # Gradients that all but vanish would slow the processor down.
     at, losses = job.folder.restore(weights, optimiser), []
     started, saved = time.monotonic() - at.seconds, at.seconds
-    notice(
+    print_notice(
         f"Resuming after step {at.steps}." if at.steps else f"Training on {device.type}: {len(batches)} steps at most."
     )
 
@@ -87,7 +87,7 @@ def train(
         while share_done(at.steps) < 1:
             share = min(share_done(at.steps + 0.5), 1)
             optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(share / _WARM_UP, 1, 2 * (1 - share))
-            with torch.autocast(device.type, torch.bfloat16, enabled=multiplies_in_bfloat16(device)):
+            with torch.autocast(device.type, torch.bfloat16, enabled=supports_bfloat16(device)):
                 loss = loss_of(batches[at.steps])
             loss.backward()
             nn.utils.clip_grad_norm_(weights, 1.0)
@@ -99,7 +99,7 @@ def train(
                 job.folder.save_checkpoint(weights, optimiser, at)
                 save_adapter(network, job.folder.path)
                 left = at.seconds * (1 - share) / share / 60
-                notice(f"Step {at.steps}, {share:.0%} done, about {left:.0f} min left: loss {fmean(losses):.3f}")
+                print_notice(f"Step {at.steps}, {share:.0%} done, about {left:.0f} min left: loss {fmean(losses):.3f}")
                 saved, losses = at.seconds, []
     except KeyboardInterrupt:
         if at.steps:

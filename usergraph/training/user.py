@@ -17,15 +17,15 @@ from usergraph.models.local.loading import load_tokenizer
 from usergraph.models.model import Call, Model
 from usergraph.models.specs import LOCAL
 from usergraph.nodes.base.rewording import rewording_call
-from usergraph.prompts.builder import CUE, PromptStyle, fill, one_line, turn_prompt
+from usergraph.prompts.builder import CUE, PromptStyle, one_line, render_prompt, turn_prompt
 from usergraph.schema.errors import InputError
-from usergraph.support.console import notice, progress
-from usergraph.support.files import write_whole
+from usergraph.support.console import print_notice, progress_bar
+from usergraph.support.files import write_atomically
 from usergraph.support.secrets import hide_in_text
-from usergraph.support.threads import for_each, wait_for
+from usergraph.support.threads import for_each_concurrently, run_coroutine
 from usergraph.training.adapters import Recipe, prepare_frozen, with_adapter
 from usergraph.training.language_model import Span, load_causal_model, pack, pack_loss
-from usergraph.training.loop import TrainingJob, train
+from usergraph.training.loop import TrainingJob, train_adapter
 from usergraph.transcripts.transcript import Transcript
 from usergraph.values.phrases import stems
 
@@ -49,14 +49,16 @@ def train_user(source: Path, job: TrainingJob) -> None:
     if job.folder.is_finished(job.fingerprint(repo, transcripts)):
         return
     network, model = load_causal_model(repo), huggingface_model(repo, temperature=0)
-    plain = wait_for(_plain_wordings(messages, model, kept := job.folder.path / "plain-wordings.json"))
-    notice(f"{sum(map(bool, plain.values()))} of {len(plain)} messages have a plain wording that keeps their details.")
+    plain = run_coroutine(_plain_wordings(messages, model, kept := job.folder.path / "plain-wordings.json"))
+    print_notice(
+        f"{sum(map(bool, plain.values()))} of {len(plain)} messages have a plain wording that keeps their details."
+    )
     texts = [found for each in transcripts if (found := list(_training_texts(each, plain, model)))]
     if not texts:
         raise InputError(f"Nothing in {source} can be learnt from. Give more transcripts, or a larger --model.")
     network, is_chat = prepare_frozen(with_adapter(network, RECIPE, seed=job.seed)), load_tokenizer(repo).chat_template
     packs = [pack(each, repo, add_special_tokens=not is_chat) for each in texts]
-    train(network, job.in_epochs(packs, 2), lambda packed: pack_loss(network, packed), RECIPE, job)
+    train_adapter(network, job.shuffled_epochs(packs, 2), lambda packed: pack_loss(network, packed), RECIPE, job)
     kept.unlink()
 
 
@@ -65,7 +67,7 @@ def _sample_transcripts(transcripts: Sequence[Transcript], rng: random.Random) -
     drawn, count = list[Transcript](), 0
     for transcript in rng.sample(transcripts, len(transcripts)):
         if count >= MOST_MESSAGES:
-            notice(f"Learning from {len(drawn):,} of the {len(transcripts):,} dialogues, drawn at random.")
+            print_notice(f"Learning from {len(drawn):,} of the {len(transcripts):,} dialogues, drawn at random.")
             break
         drawn.append(transcript)
         count += len(_usable_turn_numbers(transcript))
@@ -93,17 +95,17 @@ async def _plain_wordings(messages: Sequence[str], model: Model, kept: Path) -> 
 
     async def reword(message: str) -> None:
         """Have the model reword `message`, put the wordings that keep its details in `known`, and save the cache."""
-        prompt = fill("plain_wordings", message=message, count=_WORDINGS)
+        prompt = render_prompt("plain_wordings", message=message, count=_WORDINGS)
         call = Call(prompt, "1.", max_tokens=_WORDINGS * (12 + len(message) // 3), lines=_WORDINGS)
         written = await model.complete(call)
         wordings = _ITEM.findall(f"1.{written.text}")[: -1 if written.truncated else None]
         known[message] = [text for text in dict.fromkeys(wordings) if keeps_details(message, text)]
-        write_whole(kept, [json.dumps(known).encode()])
+        write_atomically(kept, [json.dumps(known).encode()])
         advance(1)
 
     model.load()
-    with progress("Messages in plain words", len(messages), len(messages) - len(waiting)) as advance:
-        await for_each(waiting, reword, _AT_ONCE)
+    with progress_bar("Messages in plain words", len(messages), len(messages) - len(waiting)) as advance:
+        await for_each_concurrently(waiting, reword, _AT_ONCE)
     return {message: known[message] for message in messages}
 
 

@@ -11,10 +11,10 @@ from usergraph.files.cells import NO_VALUE
 from usergraph.schema.dialogue import EndReason, Speaker, Turn
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
-from usergraph.support.goal_errors import explain_goal
-from usergraph.support.validation import explain
+from usergraph.support.goal_errors import explain_goal_error
+from usergraph.support.validation import explain_validation_error
 from usergraph.transcripts.content_blocks import flat_messages
-from usergraph.transcripts.tool_calls import plain_calls, returned
+from usergraph.transcripts.tool_calls import normalise_calls, result_fields
 from usergraph.transcripts.transcript import Transcript
 
 _SPEAKERS: dict[str, Speaker] = {
@@ -24,7 +24,7 @@ _SPEAKERS: dict[str, Speaker] = {
 _COLOUR_OR_NUL = re.compile(r"\x1b\[[\d;]*m|\x00")
 
 
-def read_own(data: Any, where: str) -> Iterator[Transcript]:
+def read_own_transcripts(data: Any, where: str) -> Iterator[Transcript]:
     """The transcripts in a user's own `data`, which is one dialogue or a list of them.
 
     Without a goal, the user's first message is its description. Raises `InputError`, naming `where`, for a malformed
@@ -55,7 +55,7 @@ def read_own(data: Any, where: str) -> Iterator[Transcript]:
         try:
             goal = Goal.model_validate(beside | _normalise_fields(goal) if isinstance(goal, dict) else goal)
         except ValidationError as error:
-            raise InputError(f"{place}: {explain_goal(error, 'goal')}") from error
+            raise InputError(f"{place}: {explain_goal_error(error, 'goal')}") from error
         ending = _read_trial_and_end(fields, place)
         yield Transcript(goal, turns, ending.trial, ending.end_reason)
 
@@ -74,7 +74,7 @@ def _read_trial_and_end(fields: dict[str, Any], place: str) -> _TrialAndEnd:
             **{key: fields.get(key) for key in _TrialAndEnd.model_fields if str(fields.get(key)) not in NO_VALUE}
         )
     except ValidationError as error:
-        raise InputError(f"{place}: {explain(error, _TrialAndEnd.model_fields)}") from error
+        raise InputError(f"{place}: {explain_validation_error(error, _TrialAndEnd.model_fields)}") from error
 
 
 def read_turns(items: list[Any], place: str) -> list[Turn]:
@@ -91,7 +91,9 @@ def read_turns(items: list[Any], place: str) -> list[Turn]:
         if "role" in fields and who in ("system", "developer", "tool", "function"):
             result = fields["content"] if isinstance(fields.get("content"), dict) else text or ""
             if who in ("tool", "function") and (call := _call_answered_by(fields, calls, turns)):
-                call.update(returned(result, failed=fields.get("status") == "error" or fields.get("error") is True))
+                call.update(
+                    result_fields(result, failed=fields.get("status") == "error" or fields.get("error") is True)
+                )
             continue
         written = fields.get("tool_calls") or fields.get("function_call") or []
         written = written if isinstance(written, list) else [written]
@@ -99,7 +101,7 @@ def read_turns(items: list[Any], place: str) -> list[Turn]:
             found = f"One of `{who}` has no text." if who in _SPEAKERS else f"One's speaker is `{who[:40]}`."
             raise InputError(f"{place}: a turn needs a `speaker`, user or system, and a `text`. {found}")
         try:
-            turn = Turn(speaker=_SPEAKERS[who], text=text or "", tool_calls=plain_calls(written) or None)
+            turn = Turn(speaker=_SPEAKERS[who], text=text or "", tool_calls=normalise_calls(written) or None)
         except ValueError as error:
             raise InputError(f"{place}: a tool call needs a `name`.") from error
         calls |= {

@@ -13,7 +13,7 @@ _ERROR_KEYS, _ENVELOPES = ("error", "errors", "ok", "success"), ("data", "result
 _TIMED_OUT = re.compile(r"\W*(?:\w+ ){0,2}timed out\b", re.IGNORECASE)
 
 
-def plain_calls(calls: Any) -> Any:
+def normalise_calls(calls: Any) -> Any:
     """A list of `{name, arguments}` for tool calls in OpenAI's, LangChain's or Anthropic's form, or bare names.
 
     Anything else is returned unchanged, for validation to refuse. Raises `ValueError` if a call has no name.
@@ -42,23 +42,23 @@ def _normalise_call(call: Any) -> Any:
         **rest,
         "name": inner["name"],
         "arguments": arguments,
-        **(returned(rest["result"]) if "result" in rest else {}),
+        **(result_fields(rest["result"]) if "result" in rest else {}),
     }
 
 
-def returned(result: Any, *, failed: bool = False) -> dict[str, Any]:
+def result_fields(result: Any, *, failed: bool = False) -> dict[str, Any]:
     """The fields to add to a call that gave `result`: `result`, cut short if it is long, and `error` if it failed."""
     text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=str)
     kept = {"result": result if len(text) <= _LONGEST_RESULT else text[:_LONGEST_RESULT]}
-    return kept | ({"error": text[:_LONGEST_ERROR] or "failed"} if failed or holds_error(result) else {})
+    return kept | ({"error": text[:_LONGEST_ERROR] or "failed"} if failed or result_reports_error(result) else {})
 
 
 def has_failed(call: Mapping[str, Any]) -> bool:
     """Whether a tool call failed: it has an `error`, or its result reports one."""
-    return bool(call.get("error")) or holds_error(call.get("result"), str(call.get("name")))
+    return bool(call.get("error")) or result_reports_error(call.get("result"), str(call.get("name")))
 
 
-def holds_error(result: Any, tool: str = "") -> bool:
+def result_reports_error(result: Any, tool: str = "") -> bool:
     """Whether a tool's result reports a failure: as text that starts with one, or by the usual keys of an object.
 
     `{"booked": false}` is one too, from a `tool` that is named for booking.
@@ -68,7 +68,7 @@ def holds_error(result: Any, tool: str = "") -> bool:
             result = json.loads(result)
     if isinstance(result, list) and len(result) == 1 and isinstance(result[0], dict):
         result = result[0].get("text", result[0]) if result[0].get("type") == "text" else result[0]
-        return not isinstance(result, list) and holds_error(result, tool)
+        return not isinstance(result, list) and result_reports_error(result, tool)
     if not isinstance(result, dict):
         first = re.match(r"\W*([a-z]+)\b(?! ?(?:rate|count|code|log)s?\b)", str(result)[:100].lower())
         is_error = (first is not None and first[1].endswith(_FAILURES)) or _TIMED_OUT.match(str(result)[:100])
@@ -79,7 +79,7 @@ def holds_error(result: Any, tool: str = "") -> bool:
     verdicts = ("ok", "success", *(f"{verb}{ending}" for ending in ("d", "ed", f"{verb[-1:]}ed") if verb))
     inner = [fields[key] for key in _ENVELOPES if isinstance(fields.get(key), dict)]
     return (
-        any(holds_error({k: v for k, v in each.items() if str(k).lower() in _ERROR_KEYS}) for each in inner)
+        any(result_reports_error({k: v for k, v in each.items() if str(k).lower() in _ERROR_KEYS}) for each in inner)
         or any(fields.get(key) for key in ("error", "errors", "iserror", "errormessage", "exception"))
         or any(fields.get(key) is False for key in verdicts)
         or str(code).lower() in _FAILURES

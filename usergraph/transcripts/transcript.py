@@ -18,7 +18,7 @@ class Transcript(NamedTuple):
     """The verdict that was recorded with it."""
 
 
-def alternating(texts: Sequence[str], first: str = "user") -> list[Turn]:
+def alternating_turns(texts: Sequence[str], first: str = "user") -> list[Turn]:
     """A turn for each of `texts`, with the user and the system alternating, starting with `first`."""
     order: tuple[Speaker, Speaker] = ("user", "system") if first.lower() == "user" else ("system", "user")
     return [Turn(speaker=order[index % 2], text=text) for index, text in enumerate(texts)]

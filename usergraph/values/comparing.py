@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from usergraph.files.cells import as_yes_or_no
 from usergraph.schema.ontology import Slot
-from usergraph.support.memo import once_each
+from usergraph.support.memo import cache_by_identity
 from usergraph.values.names import compare_names
 from usergraph.values.shapes import (
     TIME,
@@ -15,9 +15,9 @@ from usergraph.values.shapes import (
     as_money,
     as_number,
     as_time,
-    clock,
     is_ambiguous_date,
     number_readings,
+    time_from_match,
 )
 from usergraph.values.text import plain_figures, words
 
@@ -27,7 +27,7 @@ FIGURE = re.compile(r"\b\d+(?:\.\d+)?\b")
 _YES = {"yes", "true", "y", "1"}
 
 
-def plain(slot: Slot, value: str) -> str:
+def canonical_value(slot: Slot, value: str) -> str:
     """The form of `value` that is compared: without case, spacing, punctuation or "the", and with synonyms as one.
 
     By the slot's kind, it is yes or no, HH:MM, an amount without its currency, or a plain number.
@@ -46,39 +46,40 @@ def plain(slot: Slot, value: str) -> str:
     return next((_squashed(v) for v, others in slot.synonyms.items() if spelt in map(_squashed, others)), spelt)
 
 
-def same(slot: Slot, first: str, second: str) -> bool:
+def same_value(slot: Slot, first: str, second: str) -> bool:
     """Whether the two are surely one value. A date or a number that is ambiguous is the same only as typed."""
     if slot.kind == "date" and (parts := _shared_date_parts(slot, first, second)):
         is_alike = slot.date_order or is_ambiguous_date(first) == is_ambiguous_date(second)
         return bool(is_alike) and all(one == other for one, other in parts)
     if slot.kind == "money" and len({m.currency for m in map(as_money, (first, second)) if m and m.currency}) > 1:
         return False
-    return first == second or plain(slot, first) == plain(slot, second)
+    return first == second or canonical_value(slot, first) == canonical_value(slot, second)
 
 
-def meets(slot: Slot, actual: str, wanted: str) -> bool:
+def satisfies(slot: Slot, actual: str, wanted: str) -> bool:
     """Whether `actual` satisfies a wish for `wanted`, by the slot's `match`: a train at 9:10 does, for after 9:00."""
     if slot.kind == "time" and slot.match == "equal" and re.fullmatch(r"[1-9]:\d\d(?::00)?", wanted):
-        return any(same(slot, actual, f"{wanted} {half}") for half in ("am", "pm"))
+        return any(same_value(slot, actual, f"{wanted} {half}") for half in ("am", "pm"))
     if slot.match == "equal" or slot.kind == "date":
-        return same(slot, actual, wanted)
+        return same_value(slot, actual, wanted)
     if readings := _paired_readings(actual, wanted):
-        return all(meets(slot, *pair) for pair in readings)
-    have, want = (size_of(plain(slot, value)) for value in (actual, wanted))
+        return all(satisfies(slot, *pair) for pair in readings)
+    have, want = (first_number(canonical_value(slot, value)) for value in (actual, wanted))
     return have is not None and want is not None and (have >= want if slot.match == "at_least" else have <= want)
 
 
-def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
+def compare_values(slot: Slot, heard: str, wanted: str) -> bool | None:
     """Whether `heard` satisfies `wanted`, even in other words: "SF" for "San Francisco". None if it cannot be told."""
-    if meets(slot, heard, wanted):
+    if satisfies(slot, heard, wanted):
         return True
-    if ambiguity(slot, heard, wanted):
+    if ambiguity_advice(slot, heard, wanted):
         return None
     if slot.kind == "date" and as_date(heard) and as_date(wanted):
         return not _shared_date_parts(slot, heard, wanted)  # "Friday" does not contradict "the 5th".
     if typed := _PARSERS.get(slot.kind):
         is_typed = [
-            typed(plain(slot, value) if slot.kind == "number" else value) is not None for value in (heard, wanted)
+            typed(canonical_value(slot, value) if slot.kind == "number" else value) is not None
+            for value in (heard, wanted)
         ]
         if any(is_typed):
             return False if all(is_typed) else None
@@ -88,30 +89,30 @@ def compare(slot: Slot, heard: str, wanted: str) -> bool | None:
     return compare_names(plain_figures(heard), plain_figures(wanted), " ".join(slot.names), are_listed=len(listed) == 2)
 
 
-def ambiguity(slot: Slot, actual: str, wanted: str) -> str | None:
+def ambiguity_advice(slot: Slot, actual: str, wanted: str) -> str | None:
     """Advice on removing the ambiguity if `actual` satisfies `wanted` on only one reading, and otherwise None.
 
     Such values are 1.250 and 03/04/2027.
     """
-    if meets(slot, actual, wanted):
+    if satisfies(slot, actual, wanted):
         return None
     if slot.kind == "date":
         orders = [] if slot.date_order else [slot.model_copy(update={"date_order": o}) for o in ("dmy", "mdy")]
-        is_open = any(same(ordered, actual, wanted) for ordered in orders)
+        is_open = any(same_value(ordered, actual, wanted) for ordered in orders)
         return "Say how the date is meant, with --date-order." if is_open else None
-    if not any(meets(slot, *pair) or tells(slot, *pair) for pair in _paired_readings(actual, wanted)):
+    if not any(satisfies(slot, *pair) or states_value(slot, *pair) for pair in _paired_readings(actual, wanted)):
         return None
     unclear, readings = next((value, found) for value in (wanted, actual) if (found := number_readings(value)))
     return f"{unclear} could be {' or '.join(readings)}: write it in one of those ways."
 
 
-def ambiguity_among(slot: Slot, wanted: str) -> str | None:
+def ambiguity_advice_for_slot(slot: Slot, wanted: str) -> str | None:
     """The `ambiguity_advice` for the first of the slot's values that has any with `wanted`, or None."""
     values = slot.values if _is_ambiguous(slot, wanted) else _ambiguous_values(slot)
-    return next(filter(None, (ambiguity(slot, value, wanted) for value in values)), None)
+    return next(filter(None, (ambiguity_advice(slot, value, wanted) for value in values)), None)
 
 
-@once_each
+@cache_by_identity
 def _ambiguous_values(slot: Slot) -> list[str]:
     """The slot's listed values that can be read in two ways."""
     return [value for value in slot.values if _is_ambiguous(slot, value)]
@@ -124,16 +125,16 @@ def _is_ambiguous(slot: Slot, value: str) -> bool:
 
 def loosely_equal(slot: Slot, heard: str, wanted: str) -> bool:
     """Whether `heard` may be `wanted`: nothing shows that it is another value."""
-    return compare(slot, heard, wanted) is not False
+    return compare_values(slot, heard, wanted) is not False
 
 
-def tells(slot: Slot, told: str, true: str) -> bool:
+def states_value(slot: Slot, told: str, true: str) -> bool:
     """Whether `told` states the value `true`: exactly, with other words around it, or as "£4.40" for "4.40 pounds"."""
-    if same(slot, told, true):
+    if same_value(slot, told, true):
         return True
     if slot.kind == "money" and as_money(told) and as_money(true):
         return False
-    said, wanted = spaced_out(told), spaced_out(true)
+    said, wanted = bare_words(told), bare_words(true)
     if figure := AMOUNT.fullmatch(wanted):
         figures = FIGURE.findall(said)
         return figures == [figure[1]] if number_readings(true) else list(map(float, figures)) == [float(figure[1])]
@@ -160,21 +161,26 @@ def _shared_date_parts(slot: Slot, first: str, second: str) -> list[tuple[object
     return [pair for pair in zip(one or (), other or (), strict=False) if None not in pair]
 
 
-def size_of(value: str) -> float | None:
+def first_number(value: str) -> float | None:
     """The first figure in `value`, with a time's colon as the point. None if it has none."""
     digits = re.search(r"\d+(?:[.:]\d+)?", value)
     return float(digits[0].replace(":", ".")) if digits else None
 
 
-_PARSERS: dict[str, Callable[[str], object]] = {"date": as_date, "time": as_time, "money": as_money, "number": size_of}
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "date": as_date,
+    "time": as_time,
+    "money": as_money,
+    "number": first_number,
+}
 
 
 @lru_cache(maxsize=50_000)
-def spaced_out(value: str) -> str:
+def bare_words(value: str) -> str:
     """The lower-case words of `value`, joined by spaces, without punctuation or "the", and with "saint" as "st"."""
     return " ".join("st" if word == "saint" else word for word in words(value) if word[0].isalnum() and word != "the")
 
 
 def _squashed(value: str) -> str:
     """The `bare_words` of `value` run together, with times as HH:MM. Without any words, `value` in lower case."""
-    return TIME.sub(clock, spaced_out(value)).replace(" ", "") or value.lower()
+    return TIME.sub(time_from_match, bare_words(value)).replace(" ", "") or value.lower()

@@ -15,8 +15,17 @@ from numpy.typing import NDArray
 from usergraph.schema.database import Database, Row
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
-from usergraph.support.memo import once_each
-from usergraph.values.comparing import AMOUNT, FIGURE, meets, plain, same, size_of, spaced_out, tells
+from usergraph.support.memo import cache_by_identity
+from usergraph.values.comparing import (
+    AMOUNT,
+    FIGURE,
+    bare_words,
+    canonical_value,
+    first_number,
+    same_value,
+    satisfies,
+    states_value,
+)
 from usergraph.values.shapes import Date, as_date, number_readings
 from usergraph.values.text import words
 
@@ -25,17 +34,17 @@ _ANY = "any"
 
 
 @dataclass(frozen=True)
-class Selection:
+class RowSet:
     """A set of rows of a table, held as one bit for each row."""
 
-    table: "Table"
+    table: "IndexedTable"
     bits: int = 0
 
-    def __and__(self, other: Self) -> "Selection":
-        return Selection(self.table, self.bits & other.bits)
+    def __and__(self, other: Self) -> "RowSet":
+        return RowSet(self.table, self.bits & other.bits)
 
-    def __or__(self, other: Self) -> "Selection":
-        return Selection(self.table, self.bits | other.bits)
+    def __or__(self, other: Self) -> "RowSet":
+        return RowSet(self.table, self.bits | other.bits)
 
     def __bool__(self) -> bool:
         return bool(self.bits)
@@ -51,56 +60,56 @@ class Selection:
             yield self.table[(left & -left).bit_length() - 1]
             left &= left - 1
 
-    def first(self) -> "Selection":
+    def first(self) -> "RowSet":
         """The set of only its first row in the table's order. Empty if this one is."""
-        return Selection(self.table, self.bits & -self.bits)
+        return RowSet(self.table, self.bits & -self.bits)
 
-    def in_most(self, others: Iterable[Self]) -> "Selection":
+    def in_most(self, others: Iterable[Self]) -> "RowSet":
         """Those of its rows that are in the greatest number of `others`. All of them, if none is in any."""
         at_least = [self.bits]
         for other in others:
             at_least[1:] = [more | (fewer & other.bits) for fewer, more in pairwise([*at_least, 0])]
-        return Selection(self.table, next(filter(None, reversed(at_least)), 0))
+        return RowSet(self.table, next(filter(None, reversed(at_least)), 0))
 
 
-class Table(list[Row]):
+class IndexedTable(list[Row]):
     """A domain's rows, with indexes that are built on first use. The rows must not change after that."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the rows without the indexes, whose hashes are valid only in this process and its forks."""
-        return Table, (list(self),)
+        return IndexedTable, (list(self),)
 
-    def everything(self) -> Selection:
+    def all_rows(self) -> RowSet:
         """The set of all rows."""
-        return Selection(self, (1 << len(self)) - 1)
+        return RowSet(self, (1 << len(self)) - 1)
 
-    def matching(self, wishes: Mapping[str, str], slots: Mapping[str, Slot]) -> Selection:
+    def matching(self, wishes: Mapping[str, str], slots: Mapping[str, Slot]) -> RowSet:
         """The rows that satisfy all `wishes`, which are wanted values by slot. A missing cell satisfies any wish."""
-        found = self.everything()
+        found = self.all_rows()
         for name, wanted in wishes.items():
             if wanted != DONT_CARE and (column := self.columns.get(name)):
-                found &= Selection(self, column.unknown | column.rows_satisfying(slots.get(name, _TEXT), wanted))
+                found &= RowSet(self, column.unknown | column.rows_satisfying(slots.get(name, _TEXT), wanted))
         return found
 
-    def lacking(self, name: str) -> Selection:
+    def lacking(self, name: str) -> RowSet:
         """The rows with no value for the slot."""
-        return Selection(self, self.columns[name].unknown) if name in self.columns else self.everything()
+        return RowSet(self, self.columns[name].unknown) if name in self.columns else self.all_rows()
 
-    def with_value(self, name: str, slot: Slot, value: str) -> Selection:
+    def with_value(self, name: str, slot: Slot, value: str) -> RowSet:
         """The rows whose cell is `value`, however it is spelt."""
-        return self._rows_where(name, slot, value, lambda cell: same(slot, cell, value))
+        return self._rows_where(name, slot, value, lambda cell: same_value(slot, cell, value))
 
-    def with_cell(self, name: str, slot: Slot, value: str) -> Selection:
+    def with_cell(self, name: str, slot: Slot, value: str) -> RowSet:
         """The rows whose cell is `value`, letter for letter."""
         return self._rows_where(name, slot, value, lambda cell: cell == value)
 
-    def told_by(self, name: str, slot: Slot, told: str) -> Selection:
+    def stated_by(self, name: str, slot: Slot, told: str) -> RowSet:
         """The rows whose cell in the column `name` is stated by the words `told`, perhaps among other words."""
-        return self._rows_where(name, slot, told, lambda cell: tells(slot, told, cell))
+        return self._rows_where(name, slot, told, lambda cell: states_value(slot, told, cell))
 
-    def with_code(self, code: str, slots: Mapping[str, Slot]) -> Selection:
+    def with_code(self, code: str, slots: Mapping[str, Slot]) -> RowSet:
         """The rows in which any cell has just the words of `code`."""
-        found = Selection(self)
+        found = RowSet(self)
         for name in self.columns:
             found |= self._rows_where(name, slots.get(name, _TEXT), code, lambda cell: words(cell) == words(code))
         return found
@@ -116,17 +125,15 @@ class Table(list[Row]):
         names = dict.fromkeys(name for row in self for name in row)
         return {name: _Column([row.get(name) for row in self]) for name in names}
 
-    def _rows_where(self, name: str, slot: Slot, value: str, test: Callable[[str], bool]) -> Selection:
+    def _rows_where(self, name: str, slot: Slot, value: str, test: Callable[[str], bool]) -> RowSet:
         """The rows whose cell in the column `name` passes `test`, among those that the index finds for `value`."""
         column = self.columns.get(name)
-        return Selection(
-            self, column.places(column.cells_passing(column.candidates(slot, value), test)) if column else 0
-        )
+        return RowSet(self, column.places(column.cells_passing(column.candidates(slot, value), test)) if column else 0)
 
 
-def as_table(rows: list[Row]) -> Table:
+def as_table(rows: list[Row]) -> IndexedTable:
     """`rows` as an `IndexedTable`: the very same one, with its indexes, if they are one already."""
-    return rows if isinstance(rows, Table) else Table(rows)
+    return rows if isinstance(rows, IndexedTable) else IndexedTable(rows)
 
 
 def indexed(database: Database) -> Database:
@@ -137,11 +144,11 @@ def indexed(database: Database) -> Database:
 def as_listed(slot: Slot, value: str) -> str | None:
     """The first of the slot's listed values that is `value`, however it is spelt. None if none is."""
     column = _column_of_values(slot)
-    found = column.cells_passing(column.candidates(slot, value), lambda listed: same(slot, listed, value))
+    found = column.cells_passing(column.candidates(slot, value), lambda listed: same_value(slot, listed, value))
     return column.cells[min(found)] if found else None
 
 
-@once_each
+@cache_by_identity
 def _column_of_values(slot: Slot) -> "_Column":
     """The slot's listed values as a searchable column, which is built once for each slot object."""
     return _Column(slot.values)
@@ -192,29 +199,31 @@ class _Column:
         """The numbers of the cells that may equal `value` or be stated by it. The caller has to test each."""
         index = self._index(slot)
         spellings = [value, *([f"{value} am", f"{value} pm"] if slot.kind == "time" else [])]
-        meant = {plain(slot, each) for each in spellings}
+        meant = {canonical_value(slot, each) for each in spellings}
         keys: list[Hashable] = [*meant, *_synonyms(slot, meant)]
         if slot.kind == "date" and (date := as_date(value, slot.date_order)):
             keys += _compatible_date_keys(date)
-        said = spaced_out(value).split(" ")
+        said = bare_words(value).split(" ")
         for length in range(1, min(len(said), self._most_words) + 1):
             keys += (" ".join(said[at : at + length]) for at in range(len(said) - length + 1))
-        return set(index.find([*keys, *_figures(spaced_out(value))]).tolist())
+        return set(index.find([*keys, *_figures(bare_words(value))]).tolist())
 
     def rows_satisfying(self, slot: Slot, wanted: str) -> int:
         """The bitmap of the rows whose cell satisfies a wish for `wanted`. Rows with no value are not in it."""
         if slot.match == "equal" or slot.kind == "date":
             return self.places(
-                self.cells_passing(self.candidates(slot, wanted), lambda cell: meets(slot, cell, wanted))
+                self.cells_passing(self.candidates(slot, wanted), lambda cell: satisfies(slot, cell, wanted))
             )
         within = -1
         for sizes, reading in zip(self._numeric_values(slot), _both_readings(wanted), strict=True):
-            bound = size_of(plain(slot, reading))
+            bound = first_number(canonical_value(slot, reading))
             within &= 0 if bound is None else _as_bitmap(sizes >= bound if slot.match == "at_least" else sizes <= bound)
         # A synonym has the size of the value that it stands for.
-        synonyms = _synonyms(slot, {plain(_TEXT, value) for value in slot.synonyms})
+        synonyms = _synonyms(slot, {canonical_value(_TEXT, value) for value in slot.synonyms})
         worded = frozenset(self._index(slot).find(synonyms).tolist())
-        return within & ~self.places(worded) | self.places(self.cells_passing(worded, lambda c: meets(slot, c, wanted)))
+        return within & ~self.places(worded) | self.places(
+            self.cells_passing(worded, lambda c: satisfies(slot, c, wanted))
+        )
 
     def _bitmap_of(self, numbers: frozenset[int]) -> int:
         """The bitmap of the rows that have one of the cells with these numbers."""
@@ -235,8 +244,8 @@ class _Column:
 
     def _keys(self, slot: Slot, cell: str) -> Iterator[Hashable]:
         """The keys to index a cell under: its words, canonical form, amount and date parts. Updates `_most_words`."""
-        self._most_words = max(self._most_words, (spaced := spaced_out(cell)).count(" ") + 1)
-        yield from {spaced, plain(slot, cell)}
+        self._most_words = max(self._most_words, (spaced := bare_words(cell)).count(" ") + 1)
+        yield from {spaced, canonical_value(slot, cell)}
         if figure := AMOUNT.fullmatch(spaced):
             yield float(figure[1])
         if slot.kind == "date" and (date := as_date(cell, slot.date_order)):
@@ -246,7 +255,9 @@ class _Column:
         """Each row's cell as a number, in one array for each of the two readings of 1.250. NaN where there is none."""
         if slot.kind not in self._sizes:
             bare = Slot(kind=slot.kind)
-            sizes = [[size_of(plain(bare, each)) for each in _both_readings(cell)] for cell in self.cells]
+            sizes = [
+                [first_number(canonical_value(bare, each)) for each in _both_readings(cell)] for cell in self.cells
+            ]
             self._sizes[slot.kind] = np.ascontiguousarray(np.array([*sizes, [None, None]], float)[self._codes].T)
         return self._sizes[slot.kind]
 
@@ -265,7 +276,10 @@ def _compatible_date_keys(date: Date) -> Iterator[Hashable]:
 def _synonyms(slot: Slot, meant: set[str]) -> list[str]:
     """The canonical forms of the synonyms of those values whose canonical forms are in `meant`."""
     return [
-        plain(_TEXT, each) for value, others in slot.synonyms.items() if plain(_TEXT, value) in meant for each in others
+        canonical_value(_TEXT, each)
+        for value, others in slot.synonyms.items()
+        if canonical_value(_TEXT, value) in meant
+        for each in others
     ]
 
 

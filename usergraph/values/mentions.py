@@ -13,8 +13,8 @@ from rapidfuzz.distance import OSA
 
 from usergraph.schema.ontology import Ontology, Slot
 from usergraph.schema.value_list import ValueList
-from usergraph.support.memo import once_each
-from usergraph.values.shapes import DATE, MONEY, SPELT_NUMBER, TIME, as_money, as_number, clock
+from usergraph.support.memo import cache_by_identity
+from usergraph.values.shapes import DATE, MONEY, SPELT_NUMBER, TIME, as_money, as_number, time_from_match
 from usergraph.values.text import find_quote, words
 
 _SHORTEST_CORRECTED = 6
@@ -157,7 +157,7 @@ class Spotter:
             spelt = ((match, as_number(match[0])) for match in SPELT_NUMBER.finditer(text) if " " in match[0])
             yield from (mention(match, numbers, number) for match, number in spelt if number)
         if times := self._of_kind["time"]:
-            yield from (mention(match, times, clock(match)) for match in TIME.finditer(text))
+            yield from (mention(match, times, time_from_match(match)) for match in TIME.finditer(text))
         if dates := self._of_kind["date"]:
             yield from (mention(match, dates, match[0]) for match in DATE.finditer(text))
         if amounts := self._of_kind["money"]:
@@ -210,7 +210,7 @@ def with_values(ontology: Ontology, values: Iterable[Listed]) -> Ontology:
     return widened
 
 
-@once_each
+@cache_by_identity
 def spotter_for(ontology: Ontology) -> Spotter:
     """The ontology's `Spotter`, which is built once for each ontology object."""
     if isinstance(ontology, _Widened):
@@ -236,7 +236,7 @@ def values_in(text: str, domain: str, slot: str, ontology: Ontology) -> list[str
     return [value for value in found if value is not None]
 
 
-def is_listed(domain: str, slot: str, value: str, ontology: Ontology) -> bool:
+def is_recognisable(domain: str, slot: str, value: str, ontology: Ontology) -> bool:
     """Whether code would spot a value of the slot in `value`. Always so for a yes-or-no slot.
 
     A value that it would not spot has no other spelling, and no other role.
@@ -244,7 +244,7 @@ def is_listed(domain: str, slot: str, value: str, ontology: Ontology) -> bool:
     return ontology.slot(domain, slot).kind == "boolean" or bool(values_in(value, domain, slot, ontology))
 
 
-def typed_value(quote: str, noted: str, domain: str, slot: str, ontology: Ontology) -> str:
+def value_from_quote(quote: str, noted: str, domain: str, slot: str, ontology: Ontology) -> str:
     """The value for what a model has `noted` from `quote`, as the quote spells it.
 
     If those words are not in the quote, it is the one value that code finds there, or else `noted` itself.

@@ -119,10 +119,10 @@ def as_number(text: str) -> str | None:
 def as_time(text: str) -> str | None:
     """`text` as HH:MM if the whole of it is a time of day, and otherwise None."""
     match = TIME.fullmatch(" ".join(words(text)))
-    return clock(match) if match else None
+    return time_from_match(match) if match else None
 
 
-def clock(match: re.Match[str]) -> str:
+def time_from_match(match: re.Match[str]) -> str:
     """A match of `TIME` as HH:MM on the 24-hour clock."""
     if match["clock"]:
         return match["clock"].zfill(5)

@@ -110,7 +110,7 @@ def _folded(text: str) -> str:
     return text.lower() if text.isascii() else "".join(character.lower()[0] for character in _half_width(text))
 
 
-def sentences(tokens: list[str]) -> list[range]:
+def sentence_ranges(tokens: list[str]) -> list[range]:
     """The range of indexes of each sentence in `tokens`. Those of punctuation alone are left out."""
     ends = [index + 1 for index, token in enumerate(tokens) if token in SENTENCE_ENDS]
     spans = zip([0, *ends], [*ends, len(tokens)], strict=True)
@@ -129,7 +129,7 @@ def contains_phrase(text: str, phrase: str) -> bool:
     return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
 
 
-def without(text: str, phrases: Iterable[str]) -> str:
+def mask_phrases(text: str, phrases: Iterable[str]) -> str:
     """`text` with the word "that" in place of each of `phrases`, in any case.
 
     It keeps a date of birth, for example, from being read as the date of a visit.
@@ -139,7 +139,7 @@ def without(text: str, phrases: Iterable[str]) -> str:
     return text
 
 
-def proper_names(text: str) -> list[str]:
+def capitalised_names(text: str) -> list[str]:
     """The runs of capitalised words in `text`, except for a single word that opens a sentence."""
     return [
         match[0]

@@ -9,7 +9,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 from pydantic import PositiveInt
 
-from usergraph.agents.agent import Agent, own_model
+from usergraph.agents.agent import Agent, build_agent_model
 from usergraph.agents.blackboard import notation, responding, symbolic, tracking, tuned
 from usergraph.agents.blackboard.board import Board, Symbols
 from usergraph.nodes.base.context import Context, model_of
@@ -36,32 +36,34 @@ class BlackboardBot(Agent):
         adapter: Path | None = None,
     ) -> None:
         """Build the model, the graph of a whole turn, and a shorter graph that only tracks the state."""
-        super().__init__(own_model(_tuned_model_options(model, adapter) if adapter else model), Symbols())
+        super().__init__(build_agent_model(_tuned_model_options(model, adapter) if adapter else model), Symbols())
         self._database: Database = {}
         self._boards: dict[tuple[str, ...], Board] = {}
         tokens = window or (notation.HISTORY_TOKENS if adapter else _PROMPTED_WINDOW)
 
         async def forget(board: Board, runtime: Runtime[Context]) -> Board:
             """A board update with the `window`: the latest turns that fit the token limit."""
-            return {"window": symbolic.forget(board["history"], model_of(runtime.context), tokens)}
+            return {"window": symbolic.recent_turns(board["history"], model_of(runtime.context), tokens)}
 
         async def validate(board: Board) -> Board:
             """A board update that keeps only the `proposed` values that the dialogue supports."""
             said = board["proposed"], board["service"], board["history"]
-            return {"proposed": symbolic.validated(*said, self.ontology, accepts=board.get("accepts", False))}
+            return {"proposed": symbolic.supported_values(*said, self.ontology, accepts=board.get("accepts", False))}
 
         async def execute(board: Board, runtime: Runtime[Context]) -> Board:
             """A board update with the new state and calls: chosen by code, or by the model if it is tuned."""
             if not adapter:
-                return symbolic.execute(board, self.ontology, self._database)
+                return symbolic.execute_by_rules(board, self.ontology, self._database)
             if "recorded" in board:
-                return await tuned.execute(board, runtime.context, lambda _, name, __: board["recorded"].get(name, []))
+                return await tuned.execute_by_model(
+                    board, runtime.context, lambda _, name, __: board["recorded"].get(name, [])
+                )
             serve = partial(symbolic.rows_for, ontology=self.ontology, database=self._database)
-            return await tuned.execute(board, runtime.context, serve)
+            return await tuned.execute_by_model(board, runtime.context, serve)
 
         async def choose(board: Board, runtime: Runtime[Context]) -> Board:
             """A board update with the `draft` of the action that the model picks."""
-            return await responding.choose(board, runtime.context, self._database)
+            return await responding.choose_action(board, runtime.context, self._database)
 
         listening: list[Any] = [forget, (tuned if adapter else tracking).track, *[validate] * validator, execute]
         whole: list[Any] = [*listening, *([tuned.respond] if adapter else [choose, responding.respond])]

@@ -46,7 +46,7 @@ def intents_of(service: str, ontology: Ontology) -> dict[str, Intent]:
     return domain.intents or {f"find {service}": Intent(optional=searched), **(booking if domain.booking else {})}
 
 
-def results_of(symbols: Symbols, call: str) -> str:
+def results_text(symbols: Symbols, call: str) -> str:
     """The text of the `results` line: after a call, how many rows are left and the current one.
 
     If `call` is `none`, it has only the current row's requested slots.

@@ -10,15 +10,15 @@ from usergraph.language.cleaning import clean_output
 from usergraph.models.model import Call, FormError
 from usergraph.nodes.base.context import Context, complete, fill_form
 from usergraph.nodes.base.forms import make_form, one_of
-from usergraph.prompts.builder import fill, one_line, transcript
+from usergraph.prompts.builder import one_line, render_prompt, transcript
 from usergraph.reading.situation import Situation
 from usergraph.reading.utterances import read_utterance, stance_of
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import DONT_CARE
-from usergraph.schema.ontology import Ontology, is_key
+from usergraph.schema.ontology import Ontology, is_identifying_slot
 
 
-async def choose(board: Board, context: Context, database: Database) -> Board:
+async def choose_action(board: Board, context: Context, database: Database) -> Board:
     """A board update with the `draft` of the action that the model picks among those possible.
 
     The first action is taken if it is the only one, or if the model's answer is unusable.
@@ -27,7 +27,7 @@ async def choose(board: Board, context: Context, database: Database) -> Board:
     picked = next(iter(actions))
     if len(actions) > 1:
         shown = {name: one_line(draft) for name, draft in actions.items()}
-        prompt = fill("board_policy", actions=shown, latest=transcript(board["window"][-2:]))
+        prompt = render_prompt("board_policy", actions=shown, latest=transcript(board["window"][-2:]))
         try:
             form = await fill_form(context, prompt, make_form({"action": one_of(list(actions))}, "The next action."))
             picked = dict(form)["action"] or picked
@@ -39,7 +39,7 @@ async def choose(board: Board, context: Context, database: Database) -> Board:
 async def respond(board: Board, runtime: Runtime[Context]) -> Board:
     """A board update with the `reply`: the model's rewording, or the draft if that changes its acts or numbers."""
     context, draft = runtime.context, board["draft"]
-    prompt = fill("board_response", customer=one_line(board["window"][-1].text), draft=one_line(draft))
+    prompt = render_prompt("board_response", customer=one_line(board["window"][-1].text), draft=one_line(draft))
     written = await complete(context, Call(prompt, "REWORDED:", max_tokens=len(draft) // 2 + 16, lines=1))
     text = clean_output(written.text.strip().removeprefix("REWORDED:"), truncated=written.truncated).text
     situation = Situation((board["service"],))
@@ -59,7 +59,7 @@ def _possible_actions(board: Board, ontology: Ontology, database: Database) -> d
     wishes = {s: v for s, v in held.items() if v != DONT_CARE and s not in ontology.domains[service].booking}
     rows, reference = symbols.results.get(service, []), symbols.references.get(service)
     row = rows[0] if rows else {}
-    key = next((slot for slot in row if is_key(service, slot)), None)
+    key = next((slot for slot in row if is_identifying_slot(service, slot)), None)
     offer = speech.offer(row[key], {s: row[s] for s in wishes if s in row and s != key}) if key else ""
     facts = [speech.fact(slot, reference if slot == "ref" else row.get(slot)) for slot in symbols.requested]
     if board["calls"] and reference:
@@ -76,7 +76,9 @@ def _possible_actions(board: Board, ontology: Ontology, database: Database) -> d
         actions["say goodbye"] = GOODBYE
     if offer and (board["calls"] or not (actions or reference or board["missing"])) and not facts:
         actions["offer a result"] = offer
-    unknown = [s for s, slot in slots.items() if slot.informable and s not in held and not is_key(service, s)]
+    unknown = [
+        s for s, slot in slots.items() if slot.informable and s not in held and not is_identifying_slot(service, s)
+    ]
     for slot in board["missing"][:1] or ([] if wishes else unknown[:1]):
         actions[f"ask for the {speech.name(slot)}"] = speech.question(slot, slots[slot].values)
     return actions or {"offer more help": ANYTHING_ELSE}

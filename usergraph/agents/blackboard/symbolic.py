@@ -14,16 +14,16 @@ from usergraph.schema.database import Database, Row
 from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.ontology import Intent, Ontology
 from usergraph.support.seeds import derive_seed
-from usergraph.values.comparing import same
+from usergraph.values.comparing import same_value
 from usergraph.values.index import as_table
-from usergraph.values.mentions import is_listed, is_spottable, values_in
+from usergraph.values.mentions import is_recognisable, is_spottable, values_in
 from usergraph.values.text import contains_phrase, words
 
 _MIN_FUZZY_RATIO = 88
 _MOST_RESULTS = 10
 
 
-def forget(history: Sequence[Turn], model: Model, tokens: int) -> list[Turn]:
+def recent_turns(history: Sequence[Turn], model: Model, tokens: int) -> list[Turn]:
     """The latest turns of `history` that fit in `tokens`. The last two are always kept.
 
     Each turn is first cut to four characters a token, in case it alone is too long.
@@ -34,7 +34,7 @@ def forget(history: Sequence[Turn], model: Model, tokens: int) -> list[Turn]:
     return kept
 
 
-def validated(
+def supported_values(
     proposed: Values, service: str, history: Sequence[Turn], ontology: Ontology, *, accepts: bool = False
 ) -> Values:
     """The values that fit their slots, and that the customer has said or has accepted from the assistant.
@@ -65,7 +65,7 @@ def _is_mentioned(text: str, service: str, name: str, value: str, ontology: Onto
         return name in slots_named(text, ontology, service)
     if is_spottable(slot):
         found = values_in(text, service, name, ontology)
-        return is_listed(service, name, value, ontology) and any(same(slot, each, value) for each in found)
+        return is_recognisable(service, name, value, ontology) and any(same_value(slot, each, value) for each in found)
     wanted = " ".join(words(value))
     return contains_phrase(text, value) or (
         5 < len(wanted) <= len(said) and fuzz.partial_ratio(wanted, said) >= _MIN_FUZZY_RATIO
@@ -77,7 +77,7 @@ def _is_acceptance(answer: Turn | None) -> bool:
     return answer is not None and stance_of(answer.text).accepts
 
 
-def execute(board: Board, ontology: Ontology, database: Database) -> Board:
+def execute_by_rules(board: Board, ontology: Ontology, database: Database) -> Board:
     """A board update after entering the turn's values, and calling each method that is ready and has new arguments.
 
     A declared transaction first needs the user's confirmation, and sets `is_due` until then. Without declared

@@ -8,15 +8,15 @@ from langgraph.runtime import Runtime
 from usergraph.agents.blackboard.board import Board, Symbols, Values
 from usergraph.models.model import FormError
 from usergraph.nodes.base.context import Context, fill_form, model_of
-from usergraph.nodes.base.forms import as_listed, entry, field_name, make_form, one_of
-from usergraph.prompts.builder import fill, transcript
+from usergraph.nodes.base.forms import field_name, field_text, make_form, one_of, ontology_spelling
+from usergraph.prompts.builder import render_prompt, transcript
 from usergraph.reading.situation import Situation
 from usergraph.reading.utterances import domains_named, read_utterance
 from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.errors import SetupError
 from usergraph.schema.ontology import Ontology
 from usergraph.values.mentions import find_mentions, is_spottable
-from usergraph.values.text import proper_names, words
+from usergraph.values.text import capitalised_names, words
 
 _ABOUT = "What the latest lines of the conversation say."
 _MOST_SPANS = 12
@@ -45,10 +45,10 @@ async def _track_by_writing(service: str, window: Sequence[Turn], context: Conte
     wishes = {field_name(name, "value"): name for name, slot in slots.items() if slot.informable}
     types: dict[str, Any] = dict.fromkeys(wishes, str | None)
     types["asks"] = list[one_of(list(slots) or [""])] | None  # type: ignore[misc]
-    prompt = fill("board_state", service=service, slots=[], latest=transcript(window))
+    prompt = render_prompt("board_state", service=service, slots=[], latest=transcript(window))
     form = dict(await fill_form(context, prompt, make_form(types, _ABOUT)))
-    given = {slot: entry(form[name]) for name, slot in wishes.items()}
-    proposed = {slot: as_listed(service, slot, value, ontology) for slot, value in given.items() if value}
+    given = {slot: field_text(form[name]) for name, slot in wishes.items()}
+    proposed = {slot: ontology_spelling(service, slot, value, ontology) for slot, value in given.items() if value}
     return proposed, [slot for slot in form["asks"] or [] if slot]
 
 
@@ -67,7 +67,7 @@ async def _track_by_choosing(service: str, window: Sequence[Turn], context: Cont
     proposed = {slot: value for slot, value in plain.items() if slot in slots}
     if open_ := {field_name("slot of", text): one_of(list(fits)) for text, fits in spans if len(fits) > 1}:
         wanted = [name for name, slot in slots.items() if slot.informable]
-        prompt = fill("board_state", service=service, slots=wanted, latest=transcript(window[-2:]))
+        prompt = render_prompt("board_state", service=service, slots=wanted, latest=transcript(window[-2:]))
         open_ = dict(await fill_form(context, prompt, make_form(open_, _ABOUT)))
     for text, fits in spans:
         slot = open_.get(field_name("slot of", text)) or next(iter(fits))
@@ -83,7 +83,7 @@ def _candidate_spans(turn: Turn, service: str, ontology: Ontology) -> Iterator[t
         if fits := {name: value for name, value in fits.items() if name in slots}:
             yield " ".join(tokens[mention.start : mention.end]), fits
     free = [name for name, slot in slots.items() if not is_spottable(slot)]
-    for name in proper_names(turn.text) if free else ():
+    for name in capitalised_names(turn.text) if free else ():
         if not find_mentions(words(name), ontology):
             yield name, dict.fromkeys(free, name)
 
@@ -108,7 +108,7 @@ async def _choose_intent(window: Sequence[Turn], before: Symbols, context: Conte
     options = {label.strip() or pair[0]: pair for label, pair in options.items()}
     picked = None
     if len(options) > 1:
-        prompt = fill("board_intent", options=list(options), latest=transcript(window))
+        prompt = render_prompt("board_intent", options=list(options), latest=transcript(window))
         try:
             picked = dict(await fill_form(context, prompt, make_form({"intent": one_of(list(options))}, "The intent.")))
         except FormError:

@@ -46,7 +46,7 @@ async def track(board: Board, runtime: Runtime[Context]) -> Board:
     }
 
 
-async def execute(board: Board, context: Context, serve: Service) -> Board:
+async def execute_by_model(board: Board, context: Context, serve: Service) -> Board:
     """A board update after entering the turn's values, and making the call, if any, that the model then chooses.
 
     The call's arguments come from the state, and a method that lacks a required one cannot be chosen.
@@ -66,7 +66,7 @@ async def execute(board: Board, context: Context, serve: Service) -> Board:
         calls.append({"name": call, "arguments": arguments})
     elif call == notation.NEXT_RESULT:
         symbols.offered[service] += 1
-    written = sequence.text + notation.line("results", notation.results_of(symbols, call))
+    written = sequence.text + notation.line("results", notation.results_text(symbols, call))
     return {"memory": symbols, "state": symbols.state, "calls": calls, "sequence": written}
 
 

@@ -8,15 +8,15 @@ from langgraph.graph import START, StateGraph
 from langgraph.runtime import Runtime
 from pydantic import PositiveFloat
 
-from usergraph.agents.agent import Agent, own_model
-from usergraph.agents.worksheet.comparisons import compare
+from usergraph.agents.agent import Agent, build_agent_model
+from usergraph.agents.worksheet.comparisons import apply_comparisons
 from usergraph.agents.worksheet.form import Checkpoint, action_name
-from usergraph.agents.worksheet.parsing import chosen, read_by_model
-from usergraph.agents.worksheet.policy import act
-from usergraph.agents.worksheet.queries import query
+from usergraph.agents.worksheet.parsing import disambiguate_values, read_by_model
+from usergraph.agents.worksheet.policy import run_policy
+from usergraph.agents.worksheet.queries import answer_queries
 from usergraph.agents.worksheet.ranking_form import RankingForm
-from usergraph.agents.worksheet.updates import update
-from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Memory, Work
+from usergraph.agents.worksheet.updates import apply_updates
+from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, TurnWork, WorksheetMemory
 from usergraph.agents.worksheet.workbook import Workbook
 from usergraph.nodes.base.context import Context
 from usergraph.reading.forms import FormOutline, read_for_forms
@@ -26,15 +26,15 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.errors import InputError
 from usergraph.support.callbacks import Callback
-from usergraph.support.plugins import look_in
-from usergraph.support.validation import suggest
+from usergraph.support.plugins import add_to_import_path
+from usergraph.support.validation import suggest_name
 
 
 class State(TypedDict, total=False):
     """The state of the agent's graph during one turn."""
 
     history: list[Turn]
-    memory: Memory
+    memory: WorksheetMemory
     heard: list[Act]
     reply: str
     calls: list[dict[str, Any]]
@@ -57,7 +57,7 @@ class WorksheetBot(Agent):
         timeout: PositiveFloat = 120,
     ) -> None:
         """Load the worksheet file and its actions, and build the graph. Raises `InputError` if either is invalid."""
-        super().__init__(own_model(model) if reading == "model" else None, Memory())
+        super().__init__(build_agent_model(model) if reading == "model" else None, WorksheetMemory())
         workbook = Workbook(Path(file).expanduser())
         self._forms, self._timeout = workbook.forms, timeout
         self._actions = _resolve_actions(workbook, workbook.actions | (actions or {}))
@@ -90,16 +90,16 @@ class WorksheetBot(Agent):
         ranked, rest = read_rankings(history[-1].text, columns, self.ontology, situation)
         situation = situation.about(ranked[0].domain) if ranked else situation
         heard = [*ranked, *read_for_forms(rest, outlines, self.ontology, situation)]
-        return {"heard": await chosen(heard, history, runtime.context) if self._model else heard}
+        return {"heard": await disambiguate_values(heard, history, runtime.context) if self._model else heard}
 
     async def _decide(self, state: State) -> State:
         """A state update with the reply, calls, state and new memory, after applying `heard` and running actions."""
         memory, before = state["memory"].model_copy(deep=True), state["history"][-2:][0].text
-        work = Work(self._forms, self.ontology, memory, [*state["heard"]], before.endswith(WHAT_TO_CHANGE))
-        compare(work)
-        update(work)
-        query(work)
-        await act(work, self._actions, self._timeout)
+        work = TurnWork(self._forms, self.ontology, memory, [*state["heard"]], before.endswith(WHAT_TO_CHANGE))
+        apply_comparisons(work)
+        apply_updates(work)
+        answer_queries(work)
+        await run_policy(work, self._actions, self._timeout)
         sheets = memory.sheets.items()
         return {
             "memory": memory,
@@ -114,7 +114,7 @@ def _resolve_actions(workbook: Workbook, functions: dict[str, Any]) -> dict[str,
 
     The worksheet's folder is searched for modules too.
     """
-    look_in(workbook.path.parent)
+    add_to_import_path(workbook.path.parent)
     keys: dict[str, set[str]] = {}
     for form in workbook.forms.values():
         for name in (step.action for step in form.steps if isinstance(step, Checkpoint) and step.action):
@@ -122,7 +122,7 @@ def _resolve_actions(workbook: Workbook, functions: dict[str, Any]) -> dict[str,
     if unknown := next((name for name in keys if name not in functions and not name.startswith("python:")), None):
         raise InputError(
             f"{workbook.path}: the action `{unknown}` is not registered. Write it as python:module:attr, or give "
-            f"--set system.actions.NAME=python:module:attr. {suggest(unknown, functions) if functions else ''}"
+            f"--set system.actions.NAME=python:module:attr. {suggest_name(unknown, functions) if functions else ''}"
         )
     return {
         name: Callback(functions.get(name, name), ["fields", *sorted(keys[name])], f"The action `{name}`", by_name=True)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from usergraph.agents.speech import Speech
 from usergraph.agents.worksheet.knowledge import MOST_ROWS, Knowledge, Limit, Ranking
-from usergraph.agents.worksheet.standings import no_match, standings
-from usergraph.agents.worksheet.work import Sheet, Work
+from usergraph.agents.worksheet.standings import no_match, ranking_sentences
+from usergraph.agents.worksheet.work import FormProgress, TurnWork
 from usergraph.reading.rankings import ENDS, RANKING_INTENTS, TESTS
 from usergraph.schema.act import Act
 from usergraph.schema.database import Row
@@ -17,13 +17,13 @@ class _UnanswerableError(Exception):
     """A comparison cannot be answered. Its text tells the customer why."""
 
 
-def compare(work: Work) -> None:
+def apply_comparisons(work: TurnWork) -> None:
     """Take the acts that rank or compare out of `work.heard`, and answer them or enter them into the search.
 
     The turn counts as a change, so a yes in it confirms nothing. One that cannot be answered sets `work.is_stuck`.
     """
     for domain in dict.fromkeys(act.domain for act in work.heard if act.intent in RANKING_INTENTS):
-        base, sheet = work.forms[domain].knowledge, work.memory.sheets.get(domain, Sheet())
+        base, sheet = work.forms[domain].knowledge, work.memory.sheets.get(domain, FormProgress())
         assert base
         own = [act for act in work.heard if act.domain == domain and _belongs_to_query(act, base)]
         work.heard, work.has_changed = [act for act in work.heard if act not in own], True
@@ -45,7 +45,7 @@ def _belongs_to_query(act: Act, base: Knowledge) -> bool:
 class _Comparison:
     """One turn's query of one knowledge base."""
 
-    def __init__(self, work: Work, domain: str, base: Knowledge, sheet: Sheet, acts: Sequence[Act]) -> None:
+    def __init__(self, work: TurnWork, domain: str, base: Knowledge, sheet: FormProgress, acts: Sequence[Act]) -> None:
         """Sort the acts into wishes, requested facts and a ranking, and note whether they are a side question.
 
         A side question is asked just to know, after a row was chosen and its form started.
@@ -187,5 +187,5 @@ class _Comparison:
     def _say_standings(self, rows: Sequence[Row], ranking: Ranking, count: int) -> None:
         """Add the standings of `rows` to the reply, and up to ten requested facts about the first `count`."""
         facts = [(row, slot) for row in rows[:count] for slot in self._facts if slot != ranking.column]
-        self._work.said += standings(self._base, rows, ranking, count)
+        self._work.said += ranking_sentences(self._base, rows, ranking, count)
         self._work.said += [f"{row['name']}: {self._speech.fact(slot, row.get(slot))}" for row, slot in facts[:10]]

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, model_validator
 
-from usergraph.schema.lenient import LenientModel, Name, Names, Text, Texts, distinct
+from usergraph.schema.lenient import LenientModel, Name, Names, Text, Texts, require_distinct_keys
 from usergraph.schema.ontology import Slot
 
 
@@ -15,7 +15,7 @@ def _expand_shorthand(fields: Any) -> Any:
     """
     if isinstance(fields, list) and all(isinstance(name, str) for name in fields):
         fields = dict.fromkeys(fields)
-    if not isinstance(distinct(fields), dict):
+    if not isinstance(require_distinct_keys(fields), dict):
         return fields
     short: dict[type, str] = {list: "values", str: "type"}
     return {name: {short[type(f)]: f} if type(f) in short else f or {} for name, f in fields.items()}
@@ -57,7 +57,7 @@ class Base(LenientModel):
     file: Text
     table: Text | None = None
     search: Names | None = None
-    order: Annotated[dict[Name, Texts], BeforeValidator(distinct)] = {}
+    order: Annotated[dict[Name, Texts], BeforeValidator(require_distinct_keys)] = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -69,6 +69,6 @@ class Base(LenientModel):
 class Declaration(LenientModel):
     """A whole worksheet file: its worksheets, knowledge bases and registered actions, each by name."""
 
-    worksheets: Annotated[dict[Name, Worksheet], BeforeValidator(distinct)]
-    knowledge: Annotated[dict[Name, Base], BeforeValidator(distinct)] = {}
+    worksheets: Annotated[dict[Name, Worksheet], BeforeValidator(require_distinct_keys)]
+    knowledge: Annotated[dict[Name, Base], BeforeValidator(require_distinct_keys)] = {}
     actions: dict[Text, Text] = {}

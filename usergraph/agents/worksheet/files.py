@@ -11,7 +11,7 @@ from usergraph.files.cells import NO_VALUE, as_yes_or_no
 from usergraph.files.documents import read_document
 from usergraph.files.tables import TABLES, read_table
 from usergraph.schema.errors import InputError
-from usergraph.support.validation import explain, suggest
+from usergraph.support.validation import explain_validation_error, suggest_name
 
 _FIELD_COLUMNS = ("type", "description", "question", "required", "dont_ask", "confirm", "predicate", "action", "phrase")
 _LISTS = ("values", "examples", "names")
@@ -49,7 +49,7 @@ def read_declaration(path: Path) -> Declaration:
     except ValidationError as error:
         place = next((e["loc"] for e in error.errors() if e["type"] == "extra_forbidden"), ("",))
         owner: Any = Base if place[0] == "knowledge" else {3: Worksheet, 5: Field}.get(len(place), Declaration)
-        raise InputError(f"{path}: {explain(error, owner.model_fields)}") from error
+        raise InputError(f"{path}: {explain_validation_error(error, owner.model_fields)}") from error
 
 
 def _from_table(path: Path) -> dict[str, Any]:
@@ -102,5 +102,5 @@ def _column_key(heading: str, path: Path) -> str:
     """The canonical key of a column's heading. Raises `InputError` if the heading is unknown."""
     key = "_".join(re.findall(r"[^\W_]+", re.sub("['\N{RIGHT SINGLE QUOTATION MARK}]", "", heading.lower())))
     if key not in (*_COLUMNS, *_NOTES):
-        raise InputError(f"{path}: unknown column `{heading}`. {suggest(key, _COLUMNS)}")
+        raise InputError(f"{path}: unknown column `{heading}`. {suggest_name(key, _COLUMNS)}")
     return _COLUMN_ALIASES.get(key, key)

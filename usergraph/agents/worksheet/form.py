@@ -11,7 +11,7 @@ from usergraph.schema.dialogue import DONT_CARE
 
 
 @dataclass(frozen=True)
-class Blank:
+class FormField:
     """A field to fill. `definition` has its `kind` and `values` resolved.
 
     `conditions` are its own predicate and those of the worksheets around it.
@@ -46,16 +46,16 @@ class Form:
     domain: str
     description: str | None = None
     knowledge: Knowledge | None = None
-    steps: list[Blank | Checkpoint] = field(default_factory=list)
+    steps: list[FormField | Checkpoint] = field(default_factory=list)
     keys: dict[str, str] = field(default_factory=dict)
     """The argument of an action that each slot goes to."""
 
     @property
-    def blanks(self) -> dict[str, Blank]:
+    def blanks(self) -> dict[str, FormField]:
         """The form's fields by slot, in order."""
-        return {step.slot: step for step in self.steps if isinstance(step, Blank)}
+        return {step.slot: step for step in self.steps if isinstance(step, FormField)}
 
-    def active(self, values: Mapping[str, str]) -> tuple[list[Blank | Checkpoint], dict[str, str]]:
+    def active(self, values: Mapping[str, str]) -> tuple[list[FormField | Checkpoint], dict[str, str]]:
         """The steps whose conditions hold, and the values of those steps' fields, without `dontcare`.
 
         The value of an inactive field counts for no later condition.
@@ -65,19 +65,19 @@ class Form:
             is_idle = isinstance(step, Checkpoint) and step.is_of_a_field and step.slots[0] not in held
             if not is_idle and all(condition.holds(held) for condition in step.conditions):
                 steps.append(step)
-                if isinstance(step, Blank) and values.get(step.slot, DONT_CARE) != DONT_CARE:
+                if isinstance(step, FormField) and values.get(step.slot, DONT_CARE) != DONT_CARE:
                     held[step.slot] = values[step.slot]
         return steps, held
 
 
-def spaced(name: str) -> str:
+def spaced_name(name: str) -> str:
     """The name as lower-case words with spaces: `Start_Date` becomes `start date`. Unchanged if it has no words."""
     return " ".join(re.findall(r"[^\W_]+", name.lower())) or name
 
 
 def identifier(name: str) -> str:
     """The name as lower-case words with underscores: `Start Date` becomes `start_date`."""
-    return spaced(name).replace(" ", "_")
+    return spaced_name(name).replace(" ", "_")
 
 
 def action_name(action: str) -> str:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import count, islice
 from typing import Any
 
-from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, action_name, spaced
+from usergraph.agents.worksheet.form import Checkpoint, Form, FormField, action_name, spaced_name
 from usergraph.agents.worksheet.workbook import Workbook
 from usergraph.inputs.goal_source import DEFAULT_COUNT
-from usergraph.language.generation import BY_KIND, Generated
+from usergraph.language.generation import DEFAULT_VALUES_BY_KIND, Generated
 from usergraph.prompts.intents import is_action
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 from usergraph.support.seeds import derive_seed
 
 _DRAWS = 300
@@ -20,7 +20,7 @@ _MOST_OPTIONS = 12
 CoveredBranch = tuple[str, int, str]
 
 
-class Branches(Generated):
+class BranchCoverageGoals(Generated):
     """A goal source that covers a workbook's branches.
 
     Its first goals between them reach every field and action, each value that a predicate names, and each choice.
@@ -43,7 +43,7 @@ class Branches(Generated):
         rng = random.Random(derive_seed("branches", seed))
         cover = [(form, values) for form in self._forms for values in self._covering_values(form, rng)]
         if n and n < len(cover):
-            notice(f"It takes {len(cover)} goals to go down every branch, and -n is {n}.")
+            print_notice(f"It takes {len(cover)} goals to go down every branch, and -n is {n}.")
         weights = [len(form.steps) + 1 for form in self._forms]
         more = ((form := rng.choices(self._forms, weights)[0], self._draw_values(form, rng)) for _ in count())
         chosen = [*cover, *islice(more, max((n or DEFAULT_COUNT) - len(cover), 0))][:n]
@@ -68,8 +68,10 @@ class Branches(Generated):
             reached |= new
             yield values
         for place, step in enumerate(form.steps):
-            if (form.domain, place, "") not in reached and isinstance(step, Blank):
-                notice(f"No goal reaches `{step.slot}`. Give it `examples`, or see whether its predicate can hold.")
+            if (form.domain, place, "") not in reached and isinstance(step, FormField):
+                print_notice(
+                    f"No goal reaches `{step.slot}`. Give it `examples`, or see whether its predicate can hold."
+                )
 
     def _draw_values(self, form: Form, rng: random.Random) -> dict[str, str]:
         """Random values for the form's required fields, and for each optional one with a chance of a half."""
@@ -79,18 +81,22 @@ class Branches(Generated):
             if (options := self._candidate_values(form, blank)) and (blank.definition.required or rng.random() < 0.5)
         }
 
-    def _candidate_values(self, form: Form, blank: Blank) -> list[str]:
+    def _candidate_values(self, form: Form, blank: FormField) -> list[str]:
         """The values to draw a field from: its own or its kind's.
 
         An open field also gets those that predicates compare it with, and the neighbours of such whole numbers.
         """
         slot, named = self.ontology().slot(form.domain, blank.slot), _compared_values(form, blank.slot)
         if slot.kind == "boolean" or blank.definition.values:
-            return slot.values or BY_KIND[slot.kind]
+            return slot.values or DEFAULT_VALUES_BY_KIND[slot.kind]
         near = [
             str(int(value) + step) for value in named if value.isdigit() for step in (-1, 1) if int(value) + step > 0
         ]
-        return [*(slot.values or BY_KIND.get(slot.kind, [])), *named, *(near if slot.kind != "text" else [])]
+        return [
+            *(slot.values or DEFAULT_VALUES_BY_KIND.get(slot.kind, [])),
+            *named,
+            *(near if slot.kind != "text" else []),
+        ]
 
     def _build_goal(self, name: str, form: Form, values: dict[str, str]) -> Goal:
         """The goal with the id `name` that fills the form with the active `values`, and expects its actions' calls."""
@@ -126,8 +132,8 @@ def _covered_branches(form: Form, values: dict[str, str]) -> set[CoveredBranch]:
             marks.add((form.domain, place, "off"))
         elif isinstance(step, Checkpoint) or step.slot in held:
             marks.add((form.domain, place, ""))
-        if isinstance(step, Blank) and step.slot in held:
+        if isinstance(step, FormField) and step.slot in held:
             is_choice = 0 < len(step.definition.values) <= _MOST_OPTIONS and step.slot != "name"
-            if is_choice or spaced(held[step.slot]) in map(spaced, _compared_values(form, step.slot)):
+            if is_choice or spaced_name(held[step.slot]) in map(spaced_name, _compared_values(form, step.slot)):
                 marks.add((form.domain, place, f"={held[step.slot]}"))
     return marks

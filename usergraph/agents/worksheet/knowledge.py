@@ -14,8 +14,8 @@ from usergraph.language.conventions import holds_titles
 from usergraph.schema.database import Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Domain
-from usergraph.support.validation import suggest
-from usergraph.values.index import Table
+from usergraph.support.validation import suggest_name
+from usergraph.values.index import IndexedTable
 from usergraph.values.shapes import as_boolean
 
 MOST_ROWS = 100_000
@@ -78,7 +78,7 @@ class Knowledge:
             slots[0] = slots[0] if "name" in slots else "name"
             self._columns = dict(zip(slots, map(_quote_identifier, own), strict=True))
             self._columns.pop("id", None)
-            self.rows = Table(self.find({}, MOST_ROWS + 1))
+            self.rows = IndexedTable(self.find({}, MOST_ROWS + 1))
         except sqlite3.Error as error:
             raise InputError(f"Cannot read {self.path} as SQLite: {error}.") from error
         if not 0 < len(self.rows) <= MOST_ROWS:
@@ -86,7 +86,7 @@ class Knowledge:
         search = [name.replace("_", " ") for name in base.search or []]
         orders = {name.replace("_", " "): order for name, order in base.order.items()}
         if wrong := next((name for name in (*search, *orders) if name not in self._columns), None):
-            raise InputError(f"{self.path} has no column `{wrong}`. {suggest(wrong, self._columns)}")
+            raise InputError(f"{self.path} has no column `{wrong}`. {suggest_name(wrong, self._columns)}")
         self.columns = list(self._columns)
         self.search = search if base.search is not None else list(filter(self._is_repetitive, self._columns))
         self.orders = orders
@@ -158,7 +158,7 @@ class Knowledge:
         listing = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite%'"
         names = [name for (name,) in connection.execute(listing)]
         if len(meant := [name for name in names if not table or name.lower() == table.lower()]) != 1:
-            raise InputError(f"{self.path}: say which `table`. {suggest(table or '', names)}")
+            raise InputError(f"{self.path}: say which `table`. {suggest_name(table or '', names)}")
         return connection, _quote_identifier(meant[0])
 
     def _load_into_sqlite(self, sheet: str | None) -> tuple[sqlite3.Connection, str]:

@@ -7,8 +7,8 @@ from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.ranking_form import RankingForm
 from usergraph.models.model import FormError
 from usergraph.nodes.base.context import Context, fill_form
-from usergraph.nodes.base.forms import entry, field_name, make_form, one_of
-from usergraph.prompts.builder import fill, one_line, transcript
+from usergraph.nodes.base.forms import field_name, field_text, make_form, one_of
+from usergraph.prompts.builder import one_line, render_prompt, transcript
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
 
@@ -17,7 +17,7 @@ _MOST_LISTED = 50
 _REPLIES = {"yes": "affirm", "no": "deny", "wants another offer": "another", "goodbye": "bye"}
 
 
-async def chosen(acts: list[Act], history: Sequence[Turn], context: Context) -> list[Act]:
+async def disambiguate_values(acts: list[Act], history: Sequence[Turn], context: Context) -> list[Act]:
     """`acts` with one value for each slot: where the rules found several, the model picks one.
 
     This is for a local model, which is too small to fill in a whole form.
@@ -29,7 +29,7 @@ async def chosen(acts: list[Act], history: Sequence[Turn], context: Context) -> 
         return acts
     form = make_form({field_name(*key): one_of(values) for key, values in open_.items()}, _ABOUT)
     picked = dict(
-        await fill_form(context, fill("parse", fields=[], ranks=False, latest=transcript(history[-2:])), form)
+        await fill_form(context, render_prompt("parse", fields=[], ranks=False, latest=transcript(history[-2:])), form)
     )
     return [a for a in acts if a.intent != "inform" or a[1:3] not in open_ or a.value == picked[field_name(*a[1:3])]]
 
@@ -53,14 +53,14 @@ async def read_by_model(
     types["starts"] = types["drops"] = list[one_of(list(forms))] | None  # type: ignore[misc]
     types["reply"] = one_of(list(_REPLIES)) | None
     types |= ranking.types
-    prompt = fill(
+    prompt = render_prompt(
         "parse", fields=notes, ranks=bool(ranking.types), columns=ranking.notes, latest=transcript(history[-2:])
     )
     try:
         form = dict(await fill_form(context, prompt, make_form(types, _ABOUT)))
     except FormError:
         return []
-    given = {key: value for name, key in wishes.items() if (value := entry(form[name]))}
+    given = {key: value for name, key in wishes.items() if (value := field_text(form[name]))}
     return [
         *(Act("drop", domain) for domain in form["drops"] or []),
         *(Act("about", questions[asked][0], "name", form["about"]) for asked in form["asks"] or [] if form["about"]),

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
-from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, action_name
-from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Sheet, Values, Work
+from usergraph.agents.worksheet.form import Checkpoint, Form, FormField, action_name
+from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, FormProgress, TurnWork, Values
 from usergraph.prompts.intents import is_action
 from usergraph.schema.ontology import Slot
 from usergraph.support.callbacks import Callback
-from usergraph.systems.bot import within
+from usergraph.systems.bot import reply_timeout
 
 
-async def act(work: Work, actions: Mapping[str, Callback], timeout: float) -> None:
+async def run_policy(work: TurnWork, actions: Mapping[str, Callback], timeout: float) -> None:
     """Advance the open forms, the most recent first, and end the reply with the next question or a closing line.
 
     If `work.is_stuck`, it only clears what was last asked. A plain goodbye advances no form.
@@ -30,14 +30,16 @@ async def act(work: Work, actions: Mapping[str, Callback], timeout: float) -> No
     work.said.append(GOODBYE if "bye" in work.intents else ANYTHING_ELSE if work.memory.sheets else opening)
 
 
-async def _advance(work: Work, form: Form, sheet: Sheet, actions: Mapping[str, Callback], timeout: float) -> str | None:
+async def _advance(
+    work: TurnWork, form: Form, sheet: FormProgress, actions: Mapping[str, Callback], timeout: float
+) -> str | None:
     """Run the form's due actions, and return the next question for the customer, or None if there is none."""
     speech, (steps, held) = Speech(work.ontology, form.domain), form.active(sheet.values)
     if not sheet.is_started and form.steps and form.knowledge and "name" in held:
         work.memory.pending = (form.domain, -1, {})
         return f"Would you like to {form.description if is_action(form.description or '') else 'go ahead'}?"
     for step in steps if sheet.is_started or (form.knowledge and "name" not in held) else ():
-        if isinstance(step, Blank):
+        if isinstance(step, FormField):
             if step.slot not in sheet.values and not step.definition.dont_ask:
                 return _ask_for(work, form, step, speech)
             continue
@@ -64,7 +66,7 @@ async def _advance(work: Work, form: Form, sheet: Sheet, actions: Mapping[str, C
     return None
 
 
-def _ask_for(work: Work, form: Form, blank: Blank, speech: Speech) -> str:
+def _ask_for(work: TurnWork, form: Form, blank: FormField, speech: Speech) -> str:
     """The question that asks for the field. It records the slot in `work.memory.asked`."""
     if blank.slot == "name" and form.knowledge:
         searched = " or ".join(map(speech.name, form.knowledge.search))
@@ -74,7 +76,9 @@ def _ask_for(work: Work, form: Form, blank: Blank, speech: Speech) -> str:
     return blank.definition.question or speech.question(blank.slot, blank.definition.values)
 
 
-def _needs_confirmation(work: Work, form: Form, sheet: Sheet, step: Checkpoint, place: int, values: Values) -> bool:
+def _needs_confirmation(
+    work: TurnWork, form: Form, sheet: FormProgress, step: Checkpoint, place: int, values: Values
+) -> bool:
     """Whether the checkpoint needs a confirmation of `values` that it has not had.
 
     It does if it or an unconfirmed field has `confirm`, or if it would repeat an action of a finished form.
@@ -86,7 +90,7 @@ def _needs_confirmation(work: Work, form: Form, sheet: Sheet, step: Checkpoint, 
 
 
 async def _run_action(
-    work: Work, form: Form, step: Checkpoint, held: Values, actions: Mapping[str, Callback], timeout: float
+    work: TurnWork, form: Form, step: Checkpoint, held: Values, actions: Mapping[str, Callback], timeout: float
 ) -> bool:
     """Call the checkpoint's action, if any, record the call, and add the outcome to the reply. False if it refused.
 
@@ -97,7 +101,7 @@ async def _run_action(
         arguments = {form.keys[s]: _as_argument(work.ontology.slot(form.domain, s), value) for s, value in held.items()}
         work.calls.append(call := {"name": action_name(step.action), "arguments": arguments})
         try:
-            async with within(timeout):
+            async with reply_timeout(timeout):
                 given = dict.fromkeys(form.keys.values()) | arguments | {"fields": dict(arguments)}
                 result = await actions[step.action](given)
         except ValueError as error:

@@ -10,8 +10,8 @@ from typing import Any
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Slot
-from usergraph.support.validation import suggest
-from usergraph.values.comparing import plain, same
+from usergraph.support.validation import suggest_name
+from usergraph.values.comparing import canonical_value, same_value
 
 LONGEST, _DEEPEST = 1000, 20
 _ORDERS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
@@ -34,7 +34,7 @@ class Predicate:
     """Each slot that it reads, with each value that it is compared with."""
 
 
-def parse(text: str, lookup: Lookup) -> Predicate:
+def parse_predicate(text: str, lookup: Lookup) -> Predicate:
     """The predicate that `text` states, with names resolved by `lookup`. Raises `InputError` if it is invalid."""
     if len(text) > LONGEST:
         raise InputError(f"it is longer than the limit of {LONGEST:,} characters.")
@@ -98,9 +98,11 @@ class _Parser:
         [(name, slot)] = slots.items()
         known = ["yes", "no"] if slot.kind == "boolean" else slot.values
         for value in constants:
-            if known and type(sign) not in _ORDERS and not any(same(Slot(), value, each) for each in known):
-                raise InputError(f"`{name}` is never {value}. {suggest(value, known)}")
-            self.compared.append((name, plain(slot, value) if slot.kind in ("number", "money", "time") else value))
+            if known and type(sign) not in _ORDERS and not any(same_value(Slot(), value, each) for each in known):
+                raise InputError(f"`{name}` is never {value}. {suggest_name(value, known)}")
+            self.compared.append(
+                (name, canonical_value(slot, value) if slot.kind in ("number", "money", "time") else value)
+            )
         if order := _ORDERS.get(type(sign)):
             if (bound := _as_comparable(slot, constants[0])) is None:
                 raise InputError(f"only a number, a sum or a time is more or less than another, and not `{name}`.")
@@ -111,7 +113,7 @@ class _Parser:
         # A field without a value is neither equal nor unequal to anything, so it switches nothing on.
         return lambda values: (
             (held := _stated_value(values, name)) is not None
-            and (any(same(slot, held, value) for value in constants) != is_negated)
+            and (any(same_value(slot, held, value) for value in constants) != is_negated)
         )
 
     def _slots(self, node: ast.expr) -> Mapping[str, Slot]:
@@ -141,6 +143,8 @@ def _stated_value(values: Values, name: str) -> str | None:
 def _as_comparable(slot: Slot, value: str) -> float | None:
     """A number, sum or time as a float to compare by, or None for another kind of slot or an unreadable value."""
     try:
-        return float(plain(slot, value).replace(":", ".")) if slot.kind in ("number", "money", "time") else None
+        return (
+            float(canonical_value(slot, value).replace(":", ".")) if slot.kind in ("number", "money", "time") else None
+        )
     except ValueError:
         return None

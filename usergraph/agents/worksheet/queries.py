@@ -3,13 +3,13 @@
 from usergraph.agents.speech import Speech
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.knowledge import MOST_ROWS, Knowledge
-from usergraph.agents.worksheet.standings import no_match, standings
-from usergraph.agents.worksheet.work import Sheet, Work
+from usergraph.agents.worksheet.standings import no_match, ranking_sentences
+from usergraph.agents.worksheet.work import FormProgress, TurnWork
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 
 
-def query(work: Work) -> None:
+def answer_queries(work: TurnWork) -> None:
     """Run the turn's searches and answer its questions, adding the sentences to `work.said`.
 
     If the bot had asked what to change, naming a filled field clears it.
@@ -35,7 +35,7 @@ def query(work: Work) -> None:
                 work.said.append(speech.options(slot, options))
 
 
-def _answer_side_question(work: Work, form: Form, subjects: list[Act], facts: list[str]) -> None:
+def _answer_side_question(work: TurnWork, form: Form, subjects: list[Act], facts: list[str]) -> None:
     """Add the `facts` about the rows that `subjects` describe to the reply, and leave the chosen row as it is."""
     speech, base = Speech(work.ontology, form.domain), form.knowledge
     names = [{"name": act.value} for act in subjects if act.slot == "name"]
@@ -47,7 +47,9 @@ def _answer_side_question(work: Work, form: Form, subjects: list[Act], facts: li
     work.said += [] if is_known else ["I don't know that."]
 
 
-def _search_and_offer(work: Work, form: Form, sheet: Sheet, facts: list[str], *, wants_another: bool) -> None:
+def _search_and_offer(
+    work: TurnWork, form: Form, sheet: FormProgress, facts: list[str], *, wants_another: bool
+) -> None:
     """Search the knowledge base, store the chosen row's name in `sheet`, and add the offer and `facts` to the reply.
 
     The earlier choice stays if it still matches and the turn ranks nothing; `wants_another` takes the next row. If
@@ -69,7 +71,7 @@ def _search_and_offer(work: Work, form: Form, sheet: Sheet, facts: list[str], *,
         return
     if sheet.ranking and form.domain in work.searched:
         place, count = 0, work.counts.get(form.domain, 1)
-        work.said += standings(base, rows, sheet.ranking, count)
+        work.said += ranking_sentences(base, rows, sheet.ranking, count)
         if base.size(sheet.ranking.column, rows[0].get(sheet.ranking.column)) is None:
             sheet.ranking, work.is_stuck = None, True
             return
@@ -85,7 +87,9 @@ def _search_and_offer(work: Work, form: Form, sheet: Sheet, facts: list[str], *,
     work.said += [speech.fact(slot, row.get(slot)) for slot in facts]
 
 
-def _drop_limits(work: Work, base: Knowledge, sheet: Sheet, wishes: dict[str, str], chosen: str | None) -> None:
+def _drop_limits(
+    work: TurnWork, base: Knowledge, sheet: FormProgress, wishes: dict[str, str], chosen: str | None
+) -> None:
     """Drop the limits that this turn added, or all if it added none, and say so. Restore `chosen` if it still fits.
 
     Limits that no row meets would block every later search.

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, create_model
 
 from usergraph.agents.worksheet.form import Form
 from usergraph.agents.worksheet.knowledge import Knowledge
-from usergraph.nodes.base.forms import entry, one_of
+from usergraph.nodes.base.forms import field_text, one_of
 from usergraph.prompts.builder import one_line
 from usergraph.reading.rankings import ENDS, TESTS
 from usergraph.schema.act import Act
@@ -53,11 +53,11 @@ class RankingForm:
         if ranking := filled.get("ranking"):
             domain, column = self._columns[ranking.column]
             acts.append(Act(ranking.first, domain, column, str(ranking.count or 1)))
-            acts += [Act("among", domain, "name", name) for name in ranking.among or [] if entry(name)]
+            acts += [Act("among", domain, "name", name) for name in ranking.among or [] if field_text(name)]
         for limit in filled.get("limits") or []:
             domain, column = self._columns[limit.column]
-            acts.append(Act(limit.test, domain, column, entry(limit.value)))
-            acts += [Act("than", domain, column, limit.than)] if entry(limit.than) else []
+            acts.append(Act(limit.test, domain, column, field_text(limit.value)))
+            acts += [Act("than", domain, column, limit.than)] if field_text(limit.than) else []
         domains = dict.fromkeys(act.domain for act in acts)
         return [*acts, *(Act("wonder", domain) for domain in domains if filled.get("browsing"))]
 

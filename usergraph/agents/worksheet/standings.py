@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from usergraph.agents.speech import Speech
 from usergraph.agents.worksheet.knowledge import Knowledge, Limit, Ranking
-from usergraph.prompts.goals import listed
+from usergraph.prompts.goals import join_with_and
 from usergraph.schema.database import Row
 
 MOST_NAMED = 10
 _MOST_OTHERS = 3
 
 
-def standings(base: Knowledge, rows: Sequence[Row], ranking: Ranking, count: int) -> list[str]:
+def ranking_sentences(base: Knowledge, rows: Sequence[Row], ranking: Ranking, count: int) -> list[str]:
     """Sentences that name the first `count` of the ranked `rows`, ten at most.
 
     They also name the rows that tie with the last of those, and the rows that have no value to rank by.
@@ -24,7 +24,7 @@ def standings(base: Knowledge, rows: Sequence[Row], ranking: Ranking, count: int
     if len(leaders) > 1 and base.size(column, leaders[0][column]) == last:
         leaders, tied = leaders[:1], [*leaders[1:], *tied]
     if len(leaders) > 1:
-        places = listed([f"{row['name']} ({row[column]})" for row in leaders])
+        places = join_with_and([f"{row['name']} ({row[column]})" for row in leaders])
         said.append(f"By {column}, the {first} first: {places}.")
         said += [f"{_list_names([leaders[-1], *tied])} tie."] * bool(tied)
     elif tied:
@@ -40,11 +40,11 @@ def standings(base: Knowledge, rows: Sequence[Row], ranking: Ranking, count: int
 
 def no_match(speech: Speech, wishes: Mapping[str, str], limits: Sequence[Limit]) -> str:
     """The sentence that says that no row matches the wishes and the limits."""
-    bounds = listed([f"{column} is {test} {value}" for column, test, value in limits]) if limits else ""
+    bounds = join_with_and([f"{column} is {test} {value}" for column, test, value in limits]) if limits else ""
     return f"{speech.no_match(wishes)[:-1]} whose {bounds}." if bounds else speech.no_match(wishes)
 
 
 def _list_names(rows: Sequence[Row]) -> str:
     """The rows' names as a list in words. Of five or more, three are named and the others counted."""
     names, more = [row["name"] for row in rows], len(rows) - _MOST_OTHERS
-    return listed([*names[:_MOST_OTHERS], f"{more} others"] if more > 1 else names)
+    return join_with_and([*names[:_MOST_OTHERS], f"{more} others"] if more > 1 else names)

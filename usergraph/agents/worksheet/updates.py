@@ -2,17 +2,17 @@
 
 from usergraph.agents.speech import ANYTHING_ELSE, GOODBYE, Speech
 from usergraph.agents.worksheet.form import Form
-from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, Sheet, Work
+from usergraph.agents.worksheet.work import WHAT_TO_CHANGE, FormProgress, TurnWork
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.ontology import Slot
-from usergraph.values.comparing import same
+from usergraph.values.comparing import same_value
 from usergraph.values.index import as_listed
 from usergraph.values.mentions import is_spottable, values_in
 from usergraph.values.shapes import as_amount, as_date
 
 
-def update(work: Work) -> None:
+def apply_updates(work: TurnWork) -> None:
     """Apply the turn's acts to the sheets: drop forms, withdraw and enter values, and record a yes or a no."""
     seen = set[tuple[str, str]]()
     for act in (act for act in work.heard if act.intent == "drop" and act.domain in work.memory.sheets):
@@ -46,21 +46,21 @@ def update(work: Work) -> None:
         ] * work.is_stuck
 
 
-def _activate_sheet(work: Work, domain: str) -> Sheet:
+def _activate_sheet(work: TurnWork, domain: str) -> FormProgress:
     """The domain's sheet, created if need be, and moved to the end of the sheets as the most recent."""
-    work.memory.sheets[domain] = work.memory.sheets.pop(domain, Sheet())
+    work.memory.sheets[domain] = work.memory.sheets.pop(domain, FormProgress())
     return work.memory.sheets[domain]
 
 
-def _withdraw(work: Work, sheet: Sheet, act: Act) -> None:
+def _withdraw(work: TurnWork, sheet: FormProgress, act: Act) -> None:
     """Remove the rejected value from the sheet's values and wishes, and note the change in `work`."""
     for held in (sheet.values, sheet.wishes):
-        if act.slot in held and same(work.ontology.slot(act.domain, act.slot), held[act.slot], act.value):
+        if act.slot in held and same_value(work.ontology.slot(act.domain, act.slot), held[act.slot], act.value):
             work.has_changed = bool(held.pop(act.slot))
             work.searched |= {act.domain} if held is sheet.wishes else set()
 
 
-def _enter_value(work: Work, form: Form, sheet: Sheet, slot: str, given: str) -> None:
+def _enter_value(work: TurnWork, form: Form, sheet: FormProgress, slot: str, given: str) -> None:
     """Store `given` in the sheet, as a wish if the slot is a column of the knowledge base and else as a field's value.
 
     An invalid value, or `dontcare` for a required field, is refused in the reply. An unknown slot is ignored.
@@ -82,9 +82,9 @@ def _enter_value(work: Work, form: Form, sheet: Sheet, slot: str, given: str) ->
         value = False
     if not value:
         work.said.append(f"Sorry, that will not do for the {speech.name(slot)}.")
-    elif slot == "name" and is_wish and same(definition, sheet.values.get(slot, ""), value):
+    elif slot == "name" and is_wish and same_value(definition, sheet.values.get(slot, ""), value):
         return
-    elif slot not in held or not same(definition, held[slot], value):
+    elif slot not in held or not same_value(definition, held[slot], value):
         if slot in held and not is_wish and value != DONT_CARE:
             work.said.append(f"Okay, {speech.details({slot: value})}.")
         if is_wish:
@@ -99,12 +99,12 @@ def _enter_value(work: Work, form: Form, sheet: Sheet, slot: str, given: str) ->
         work.searched.add(form.domain)
 
 
-def _is_informed(work: Work, slot: str) -> bool:
+def _is_informed(work: TurnWork, slot: str) -> bool:
     """Whether this turn has an `inform` for the slot."""
     return any(act.slot == slot and act.intent == "inform" for act in work.heard)
 
 
-def _canonical_value(work: Work, domain: str, name: str, slot: Slot, value: str) -> str | None:
+def _canonical_value(work: TurnWork, domain: str, name: str, slot: Slot, value: str) -> str | None:
     """`value` in the slot's canonical spelling, or None if it is not a valid value of the slot."""
     if slot.kind == "boolean":
         return {"yes": "yes", "true": "yes", "no": "no", "false": "no"}.get(value.lower())

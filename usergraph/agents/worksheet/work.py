@@ -15,7 +15,7 @@ WHAT_TO_CHANGE = "What would you like to change?"
 Values = dict[str, str]
 
 
-class Sheet(BaseModel):
+class FormProgress(BaseModel):
     """The progress of one form in a dialogue.
 
     `values` are its fields', and `wishes` its search constraints. `agreed`, `done` and `refused` hold, by checkpoint
@@ -33,10 +33,10 @@ class Sheet(BaseModel):
     refused: dict[int, Values] = {}
 
 
-class Memory(BaseModel):
+class WorksheetMemory(BaseModel):
     """What the agent keeps between turns. `asked` is the domain and slot that the last reply asked for."""
 
-    sheets: dict[str, Sheet] = {}
+    sheets: dict[str, FormProgress] = {}
     """By domain, with the one that was spoken of most recently last."""
     asked: tuple[str, str] | None = None
     pending: tuple[str, int, Values] | None = None
@@ -44,7 +44,7 @@ class Memory(BaseModel):
 
 
 @dataclass
-class Work:
+class TurnWork:
     """The working state of one turn: the acts `heard`, the sentences `said` so far, and the `calls` made.
 
     `searched` are the domains whose wishes have changed. If it `is_stuck`, the policy adds nothing to the reply.
@@ -52,7 +52,7 @@ class Work:
 
     forms: Mapping[str, Form]
     ontology: Ontology
-    memory: Memory
+    memory: WorksheetMemory
     heard: list[Act]
     is_changing: bool
     """Whether the last reply asked what to change."""

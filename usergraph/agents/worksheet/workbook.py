@@ -8,20 +8,20 @@ from typing import Any, get_args
 
 from usergraph.agents.worksheet.declaration import Field, Worksheet
 from usergraph.agents.worksheet.files import read_declaration
-from usergraph.agents.worksheet.form import Blank, Checkpoint, Form, identifier, spaced
+from usergraph.agents.worksheet.form import Checkpoint, Form, FormField, identifier, spaced_name
 from usergraph.agents.worksheet.knowledge import open_knowledge
 from usergraph.agents.worksheet.loading import load_once
-from usergraph.agents.worksheet.predicates import Predicate, parse
+from usergraph.agents.worksheet.predicates import Predicate, parse_predicate
 from usergraph.language.derivation import derive_ontology
 from usergraph.prompts.intents import is_action
 from usergraph.schema.database import Database
 from usergraph.schema.errors import InputError
-from usergraph.schema.lenient import letters
-from usergraph.schema.ontology import Domain, Kind, Ontology, Slot
-from usergraph.support.validation import suggest
+from usergraph.schema.lenient import alphanumeric_only
+from usergraph.schema.ontology import Domain, Ontology, Slot, SlotKind
+from usergraph.support.validation import suggest_name
 
 MOST_FIELDS, MOST_DEPTH = 500, 10
-_KINDS = {kind: kind for kind in get_args(Kind)} | {"str": "text", "string": "text", "enum": "text"}
+_KINDS = {kind: kind for kind in get_args(SlotKind)} | {"str": "text", "string": "text", "enum": "text"}
 _KINDS |= {"int": "number", "integer": "number", "float": "number", "bool": "boolean"}
 
 FieldPath = tuple[str, ...]
@@ -37,9 +37,13 @@ class Workbook:
         """
         self.path, declared = path, load_once(read_declaration, path)
         self.actions = declared.actions
-        self._sheets = {letters(name): (name, sheet) for name, sheet in declared.worksheets.items()}
-        self.bases = {letters(name): open_knowledge(base, path.parent) for name, base in declared.knowledge.items()}
-        nested = {letters(f.type or "") for sheet in declared.worksheets.values() for f in sheet.fields.values()}
+        self._sheets = {alphanumeric_only(name): (name, sheet) for name, sheet in declared.worksheets.items()}
+        self.bases = {
+            alphanumeric_only(name): open_knowledge(base, path.parent) for name, base in declared.knowledge.items()
+        }
+        nested = {
+            alphanumeric_only(f.type or "") for sheet in declared.worksheets.values() for f in sheet.fields.values()
+        }
         nested -= _KINDS.keys()
         try:
             forms = [self._build_form(name, sheet) for key, (name, sheet) in self._sheets.items() if key not in nested]
@@ -48,9 +52,11 @@ class Workbook:
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
         alone = [
-            name for name in declared.knowledge if all(f.knowledge is not self.bases[letters(name)] for f in forms)
+            name
+            for name in declared.knowledge
+            if all(f.knowledge is not self.bases[alphanumeric_only(name)] for f in forms)
         ]
-        forms += [Form(spaced(name), knowledge=self.bases[letters(name)]) for name in alone]
+        forms += [Form(spaced_name(name), knowledge=self.bases[alphanumeric_only(name)]) for name in alone]
         self.forms = {form.domain: form for form in forms}
         if len(self.forms) < len(forms):
             raise InputError(f"{path}: a worksheet and a knowledge base that it does not use have the same name.")
@@ -80,9 +86,13 @@ class Workbook:
 
         The first field whose type is a knowledge base becomes the slot `name`.
         """
-        form, places = Form(spaced(name), sheet.description), list(self._walk_fields(sheet, ()))
-        form.knowledge = next((base for _, f in places if (base := self.bases.get(letters(f.type or "")))), None)
-        first = next((p for p, f in places if self.bases.get(letters(f.type or ""), f) is form.knowledge), None)
+        form, places = Form(spaced_name(name), sheet.description), list(self._walk_fields(sheet, ()))
+        form.knowledge = next(
+            (base for _, f in places if (base := self.bases.get(alphanumeric_only(f.type or "")))), None
+        )
+        first = next(
+            (p for p, f in places if self.bases.get(alphanumeric_only(f.type or ""), f) is form.knowledge), None
+        )
         counts = Counter(
             [*(place[-1] for place, _ in places if place != first), *getattr(form.knowledge, "columns", [])]
         )
@@ -104,7 +114,7 @@ class Workbook:
             raise InputError(f"`{above[-1]}` is a worksheet inside itself, or more than {MOST_DEPTH} deep.")
         count = 0
         for name, field in sheet.fields.items():
-            inner, place = self._nested_worksheet(field), (*above, spaced(name))
+            inner, place = self._nested_worksheet(field), (*above, spaced_name(name))
             for found in self._walk_fields(inner, place) if inner else [(place, field)] * (field.type != "confirm"):
                 if (count := count + 1) > MOST_FIELDS:
                     raise InputError(f"a worksheet has more than the limit of {MOST_FIELDS} fields.")
@@ -120,7 +130,7 @@ class Workbook:
         start = len(form.steps)
         outer = (*outer, *_parse_conditions(sheet.predicate, form, above, slots, above[-1] if above else form.domain))
         for name, field in sheet.fields.items():
-            place = (*above, spaced(name))
+            place = (*above, spaced_name(name))
             conditions = (*outer, *_parse_conditions(field.predicate, form, above, slots, name))
             if inner := self._nested_worksheet(field):
                 # If a worksheet needs confirmation, so do the actions of those nested in it.
@@ -135,7 +145,7 @@ class Workbook:
             elif field.type == "confirm":
                 form.steps.append(Checkpoint(_slots_of(form.steps[start:]), field.action, True, conditions))
             else:
-                form.steps.append(Blank(slots[place], self._resolve_type(name, field), conditions))
+                form.steps.append(FormField(slots[place], self._resolve_type(name, field), conditions))
                 if field.action:
                     form.steps.append(Checkpoint((slots[place],), field.action, False, conditions, is_of_a_field=True))
         if sheet.action or sheet.confirm or not above:
@@ -143,7 +153,7 @@ class Workbook:
 
     def _nested_worksheet(self, field: Field) -> Worksheet | None:
         """The worksheet that the field's type names, or None. Kinds of value and knowledge bases take precedence."""
-        key = letters(field.type or "")
+        key = alphanumeric_only(field.type or "")
         return self._sheets[key][1] if key in self._sheets and key not in (*_KINDS, *self.bases) else None
 
     def _resolve_type(self, name: str, field: Field) -> Field:
@@ -152,13 +162,13 @@ class Workbook:
         Raises `InputError` for an unknown type, an enum without values, or a required field that is never asked for.
         """
         update: dict[str, Any] = {}
-        if base := self.bases.get(letters(field.type or "")):
+        if base := self.bases.get(alphanumeric_only(field.type or "")):
             update["values"] = list(dict.fromkeys(row["name"] for row in base.rows))
         elif field.type in _KINDS:
             update |= {} if field.type == "enum" else {"kind": _KINDS[field.type]}
         elif field.type:
             types = [*_KINDS, "confirm", *self._sheets, *self.bases]
-            raise InputError(f"`{name}` has the unknown type `{field.type}`. {suggest(field.type, types)}")
+            raise InputError(f"`{name}` has the unknown type `{field.type}`. {suggest_name(field.type, types)}")
         if field.type == "enum" and not field.values:
             raise InputError(f"`{name}` is an enum, so it needs its values.")
         if field.required and field.dont_ask:
@@ -171,7 +181,7 @@ def _parse_conditions(
 ) -> list[Predicate]:
     """A list of the one predicate in `text`, or an empty one without text. Its `InputError` names `owner`."""
     try:
-        return [parse(text, partial(_find_earlier_slots, form, above, slots))] if text else []
+        return [parse_predicate(text, partial(_find_earlier_slots, form, above, slots))] if text else []
     except InputError as error:
         raise InputError(f"the predicate of `{owner}`: {error}") from error
 
@@ -183,18 +193,18 @@ def _find_earlier_slots(
 
     The name is looked for in the predicate's own worksheet, then in those around it. Raises `InputError` if not found.
     """
-    blanks, named = form.blanks, tuple(map(spaced, path))
+    blanks, named = form.blanks, tuple(map(spaced_name, path))
     for depth in range(len(above), -1, -1):
         wanted = (*above[:depth], *named)
         if found := [slot for place, slot in slots.items() if place[: len(wanted)] == wanted and slot in blanks]:
             return {slot: blanks[slot].definition for slot in found}
     known = [identifier(place[-1]) for place, slot in slots.items() if slot in blanks]
-    raise InputError(f"no field `{'.'.join(path)}` comes before it. {suggest(path[-1], known)}")
+    raise InputError(f"no field `{'.'.join(path)}` comes before it. {suggest_name(path[-1], known)}")
 
 
-def _slots_of(steps: Sequence[Blank | Checkpoint]) -> tuple[str, ...]:
+def _slots_of(steps: Sequence[FormField | Checkpoint]) -> tuple[str, ...]:
     """The slots of the fields among `steps`, in order."""
-    return tuple(step.slot for step in steps if isinstance(step, Blank))
+    return tuple(step.slot for step in steps if isinstance(step, FormField))
 
 
 def _as_slot(field: Field, *, with_examples: bool) -> Slot:

@@ -6,29 +6,29 @@ from itertools import takewhile
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.ledger import Entry, reading_of
 from usergraph.prompts.goals import goal_as_prose
-from usergraph.reading.briefs import recites
+from usergraph.reading.briefs import recites_brief
 from usergraph.schema.dialogue import DONT_CARE, Blame, Dialogue
 from usergraph.schema.ontology import Ontology
-from usergraph.values.comparing import meets, same
+from usergraph.values.comparing import same_value, satisfies
 from usergraph.values.phrases import says
 
 
-def changes_of_role(dialogue: Dialogue) -> Iterator[Blame]:
+def role_change_slips(dialogue: Dialogue) -> Iterator[Blame]:
     """A slip for each turn in which the user spoke as the bot."""
     for number, turn in enumerate(dialogue.turns):
         if reading_of(turn).has("speaks_as_bot"):
             yield Blame(party="simulator", reason="The user spoke as the bot.", turn=number)
 
 
-def recitals(dialogue: Dialogue, ontology: Ontology) -> Iterator[Blame]:
+def recital_slips(dialogue: Dialogue, ontology: Ontology) -> Iterator[Blame]:
     """A slip for each turn in which the user read its brief out, unless the goal scripts that line."""
     brief = goal_as_prose(dialogue.goal, ontology)
     for number, turn in enumerate(dialogue.turns):
-        if turn.speaker == "user" and turn.text not in dialogue.goal.lines and recites(turn.text, brief):
+        if turn.speaker == "user" and turn.text not in dialogue.goal.lines and recites_brief(turn.text, brief):
             yield Blame(party="simulator", reason="The user recited its brief.", turn=number)
 
 
-def leaks(dialogue: Dialogue) -> Iterator[Blame]:
+def leak_slips(dialogue: Dialogue) -> Iterator[Blame]:
     """A slip for each withheld value that the user gave before the bot had asked anything that could be about it."""
     goal = dialogue.goal
     pairs = [*goal.facts.items(), *(pair for task in goal.tasks for pair in task.values())]
@@ -43,7 +43,7 @@ def leaks(dialogue: Dialogue) -> Iterator[Blame]:
                 break
 
 
-def wrong_values(evidence: TaskEvidence) -> Iterator[Blame]:
+def wrong_value_slips(evidence: TaskEvidence) -> Iterator[Blame]:
     """A slip for each slot whose last value from the user is not one that the goal allows."""
     wanted = evidence.constraints | evidence.booking
     for slot in evidence.ledger.wishes():
@@ -64,12 +64,12 @@ def _is_allowed(evidence: TaskEvidence, said: Entry) -> bool:
     ledger, task, definition = evidence.ledger, evidence.task, evidence.ledger.slot(said.slot)
     is_refused = any(entry.turn < said.turn for entry in ledger.find("system", "nooffer", "nobook"))
     choices = [task.constraints | task.booking, *([task.fallback | task.booking_fallback] if is_refused else [])]
-    allowed = [values[said.slot] for values in map(evidence.resolved, choices) if said.slot in values]
-    if any(evidence.is_value(said, value) for value in allowed) or (said.slot in evidence.facts and not allowed):
+    allowed = [values[said.slot] for values in map(evidence.resolve_references, choices) if said.slot in values]
+    if any(evidence.is_wanted_value(said, value) for value in allowed) or (said.slot in evidence.facts and not allowed):
         return True
     is_echo = any(
-        e.turn < said.turn and same(definition, e.value, said.value) for e in ledger.values("system", said.slot)
+        e.turn < said.turn and same_value(definition, e.value, said.value) for e in ledger.values("system", said.slot)
     )
     if allowed:
-        return is_echo and any(meets(definition, said.value, value) for value in allowed)
+        return is_echo and any(satisfies(definition, said.value, value) for value in allowed)
     return is_echo or said.value == DONT_CARE or (definition.kind == "boolean" and said.slot in task.requests)

@@ -12,7 +12,7 @@ from usergraph.values.text import words
 _FAREWELLS = {"bye", "thank", "affirm"}
 
 
-def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
+def blame_stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
     """The blame for a dialogue that stopped short, judged by the last exchange in which the user was still trying."""
     turns, end = dialogue.turns, dialogue.end_reason
     if end in ("system_ended", "handover"):
@@ -60,7 +60,7 @@ def stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
     return _unknown_blame(dialogue)
 
 
-def open_question(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Iterator[Blame]:
+def blame_open_question(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Iterator[Blame]:
     """The blame for each question that the bot repeated to the end, and to which the user had no answer.
 
     It is the goal's if the question names a detail that the goal lacks. Otherwise it is unknown: the question may be a

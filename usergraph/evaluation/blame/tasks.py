@@ -71,7 +71,9 @@ class BlameTracer:
     def _entries_giving(self, slot: str, wanted: str) -> list[Entry]:
         """The entries in which the user gave the value or, failing that, the bot's first echo, dated a turn earlier."""
         echoes = (
-            e for e in self._ledger.values("system", slot) if e.is_targeted and self._evidence.is_value(e, wanted)
+            e
+            for e in self._ledger.values("system", slot)
+            if e.is_targeted and self._evidence.is_wanted_value(e, wanted)
         )
         return self._evidence.mentions(slot, wanted) or [echo._replace(turn=echo.turn - 1) for echo in echoes][:1]
 
@@ -94,7 +96,7 @@ class BlameTracer:
         """The causes of a failed constraint: the user never gave it, or the bot ignored or misheard it."""
         wanted = self._evidence.constraints[check.slot]
         said = self._entries_giving(check.slot, wanted)
-        if not said and self._evidence.is_unprompted(check.slot):
+        if not said and self._evidence.is_unprompted_fallback(check.slot):
             yield from self._blame_missing_no_match()
         elif not said:
             yield from self._blame_unsaid_value(check.slot, wanted, self._ledger.find("user", "request", "book"))

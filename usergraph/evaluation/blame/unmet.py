@@ -25,7 +25,7 @@ def blame_failed_checks(failed: Sequence[Check], dialogue: Dialogue) -> list[Bla
     return causes
 
 
-def omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *, was_asked: bool) -> Blame:
+def blame_omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *, was_asked: bool) -> Blame:
     """The blame for a failed check of something that was left undone.
 
     It is the bot's if the user is known to have asked, or if the bot claims to have done it, ended the dialogue or
@@ -69,7 +69,7 @@ def _has_left_at_a_question(dialogue: Dialogue) -> bool:
     return is_asking and is_new and said.has("leaving") and not (said.values or said.has("yes", "no_answer"))
 
 
-def withheld(dialogue: Dialogue, failed: Sequence[Check]) -> Iterator[Blame]:
+def blame_unsaid_arguments(dialogue: Dialogue, failed: Sequence[Check]) -> Iterator[Blame]:
     """Blame on the user for each expected argument that it knew, and did not say before the bot acted or it left."""
     goal = dialogue.goal
     known = " . ".join([goal.description or "", *goal.facts.values()])

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from usergraph.prompts.goals import phrase
+from usergraph.prompts.goals import slot_phrase
 from usergraph.schema.dialogue import DONT_CARE, Dialogue
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.ontology import Ontology
@@ -27,7 +27,7 @@ class Belief(BaseModel):
     domains: dict[str, DomainBelief] = {}
 
 
-class Step(BaseModel):
+class ChecklistItem(BaseModel):
     """One thing that the goal needs: in words for the prompt, and as the customer would bring it up."""
 
     summary: str
@@ -35,26 +35,28 @@ class Step(BaseModel):
     done: bool
 
 
-def checklist(goal: Goal, belief: Belief, ontology: Ontology) -> list[Step]:
+def checklist(goal: Goal, belief: Belief, ontology: Ontology) -> list[ChecklistItem]:
     """Each thing that the goal needs (a wish, a booking or an answer), marked as done or not by `belief`."""
     return [
         step for t in goal.tasks for step in _task_checklist(t, belief.domains.get(t.domain, DomainBelief()), ontology)
     ]
 
 
-def _task_checklist(task: Task, belief: DomainBelief, ontology: Ontology) -> Iterator[Step]:
+def _task_checklist(task: Task, belief: DomainBelief, ontology: Ontology) -> Iterator[ChecklistItem]:
     """A task's checklist: its wishes, then its booking, then its requests. References to other tasks are left out."""
     fallbacks = task.fallback | task.booking_fallback
     for slot, value in (task.constraints | task.booking).items():
         if isinstance(value, str):
-            wish = f"the {task.domain} {phrase(ontology, task.domain, slot, value)}"
+            wish = f"the {task.domain} {slot_phrase(ontology, task.domain, slot, value)}"
             done = belief.wants.get(slot, "").lower() in (value.lower(), str(fallbacks.get(slot, value)).lower())
-            yield Step(summary=f"ask for {wish}", line=f"I need {wish}.", done=done)
+            yield ChecklistItem(summary=f"ask for {wish}", line=f"I need {wish}.", done=done)
     if task.booking:
-        yield Step(summary=f"get the {task.domain} booked", line=f"Please book the {task.domain}.", done=belief.booked)
+        yield ChecklistItem(
+            summary=f"get the {task.domain} booked", line=f"Please book the {task.domain}.", done=belief.booked
+        )
     for slot in task.requests:
         fact = f"the {slot} of the {task.domain}"
-        yield Step(summary=f"find out {fact}", line=f"Could you tell me {fact}?", done=slot in belief.told)
+        yield ChecklistItem(summary=f"find out {fact}", line=f"Could you tell me {fact}?", done=slot in belief.told)
 
 
 def tracker_scores(dialogue: Dialogue) -> dict[str, Any]:

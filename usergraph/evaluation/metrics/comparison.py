@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from usergraph.evaluation.metrics.statistics import Cluster, difference, holm
+from usergraph.evaluation.metrics.statistics import Cluster, holm, paired_difference
 from usergraph.schema.dialogue import Dialogue
 
 LEVEL = 0.05
@@ -52,7 +52,7 @@ class Results:
         return self.label("strategy", "model") or "recorded"
 
 
-def compare(runs: Sequence[Results]) -> list[dict[str, Any]]:
+def compare_runs(runs: Sequence[Results]) -> list[dict[str, Any]]:
     """A comparison with the first run for each later run, with p-values adjusted by Holm's method.
 
     One without a goal in common has `notes` and no `difference`.
@@ -77,7 +77,7 @@ def _compare_pair(base: Results, run: Results) -> dict[str, Any]:
     changes = {goal: after[0] / after[1] - before[0] / before[1] for goal, (before, after) in pairs.items()}
     ordered = sorted(changes, key=lambda goal: -abs(changes[goal]))
     moved = {"worse": [g for g in ordered if changes[g] < 0], "better": [g for g in ordered if changes[g] > 0]}
-    return entry | difference(list(pairs.values())) | moved
+    return entry | paired_difference(list(pairs.values())) | moved
 
 
 def _caveats(base: Results, run: Results, shared: int, paired: int) -> Iterator[str]:

@@ -11,7 +11,7 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.expect import ToolCall
 from usergraph.schema.ontology import Ontology
-from usergraph.values.comparing import plain, tells
+from usergraph.values.comparing import canonical_value, states_value
 from usergraph.values.mentions import find_mentions
 from usergraph.values.shapes import as_boolean
 from usergraph.values.text import words
@@ -20,7 +20,7 @@ Key = tuple[str, str]
 _UNSPOKEN = ("", DONT_CARE, "yes", "no")
 
 
-class Plan(BaseModel):
+class TurnPlan(BaseModel):
     """What a bot's planner makes of a turn: the user's intent, the requested slots, and any service call."""
 
     intent: str = "none"
@@ -28,7 +28,7 @@ class Plan(BaseModel):
     call: ToolCall | None = None
 
 
-class Marks:
+class ComponentScores:
     """Gathers the scores of a bot's understanding, tracking, planning and wording, turn by turn.
 
     `slots` are all that a state of the corpus may have. The turns of one dialogue are a cluster.
@@ -57,7 +57,9 @@ class Marks:
         if theirs:
             self.count("average_goal_accuracy", dialogue, right / len(theirs), 1)
 
-    def planned(self, dialogue: str, plan: Plan, labelled: Mapping[str, Any], call: Mapping[str, Any] | None) -> None:
+    def planned(
+        self, dialogue: str, plan: TurnPlan, labelled: Mapping[str, Any], call: Mapping[str, Any] | None
+    ) -> None:
         """Count a turn's plan towards the measures of its intent, requested slots, service call and arguments.
 
         Requests and calls count where either side has one, and arguments where the corpus has a call.
@@ -127,9 +129,9 @@ class Marks:
 
     def _normalised_value(self, key: Key, value: str) -> str:
         """The canonical form of a value of the slot `key`. An empty value and "don't care" stay as they are."""
-        return value if value in ("", DONT_CARE) else plain(self._ontology.slot(*key), value)
+        return value if value in ("", DONT_CARE) else canonical_value(self._ontology.slot(*key), value)
 
 
 def _contains_value(text: str, value: str, slot: Any) -> bool:
     """Whether `text` states `value`, by the slot's comparison or as a substring whatever the case and spacing."""
-    return tells(slot, text, value) or "".join(value.lower().split()) in "".join(text.lower().split())
+    return states_value(slot, text, value) or "".join(value.lower().split()) in "".join(text.lower().split())

@@ -34,7 +34,7 @@ def lexical_diversity(utterances: Iterable[str]) -> Measures:
     return _measures([tokens for text in utterances if (tokens := tokens_of(text))])
 
 
-class Sampler:
+class UtteranceSample:
     """The user's utterances of at most 1,000 dialogues. Which are kept, and their order, depends on their ids alone."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ class Sampler:
             [lexical_diversity(text for texts in said[at : at + SAMPLE] for text in texts) for at in starts]
         )
 
-    def at_size(self, words: float, draws: int = 30) -> Measures:
+    def measures_at_size(self, words: float, draws: int = 30) -> Measures:
         """The lexical diversity, averaged over random draws of whole utterances with about this many words, or all."""
         dialogues = [[tokens for text in texts if (tokens := tokens_of(text))] for _, texts in sorted(self._kept)]
         rng, drawn = random.Random(0), []
@@ -73,7 +73,7 @@ class Sampler:
         return _averaged(drawn)
 
 
-def people(words: float) -> Measures:
+def human_diversity(words: float) -> Measures:
     """The lexical diversity of MultiWOZ's customers at this many words, interpolated from `people.json`."""
     rows: list[dict[str, Any]] = json.loads(files(__package__).joinpath("people.json").read_bytes())
     at = min(max(bisect([row["words"] for row in rows], words), 1), len(rows) - 1)

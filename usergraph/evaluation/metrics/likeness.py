@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from usergraph.evaluation.metrics.diversity import SAMPLE, Sampler
+from usergraph.evaluation.metrics.diversity import SAMPLE, UtteranceSample
 from usergraph.evaluation.metrics.statistics import Cluster, mean
-from usergraph.evaluation.metrics.telling_apart import told_apart, trigram_ratio
+from usergraph.evaluation.metrics.telling_apart import discriminator_accuracy, trigram_ratio
 from usergraph.reading.utterances import acts_by_rules
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.ontology import Ontology
@@ -20,7 +20,7 @@ class Profile:
     """
 
     def __init__(self, ontology: Ontology | None) -> None:
-        self._ontology, self._words, self._intents = ontology, Sampler(), Counter[str]()
+        self._ontology, self._words, self._intents = ontology, UtteranceSample(), Counter[str]()
         self._turns: list[Cluster] = []
         self._shares: list[Cluster] = []
 
@@ -54,12 +54,12 @@ class Profile:
         for dialogue in humans:
             theirs.add(dialogue)
         sides = self._words.dialogues()[:SAMPLE], theirs._words.dialogues()
-        words = {"told_apart": told_apart(*sides), "trigrams": trigram_ratio(*sides)}
+        words = {"told_apart": discriminator_accuracy(*sides), "trigrams": trigram_ratio(*sides)}
         return {
             "likeness": self.figures()
             | words
             | {"people": theirs.figures(), "ds_kl": ds_kl(self._intents, theirs._intents)},
-            "people": theirs._words.at_size(self._words.measures()["words"] or 0),
+            "people": theirs._words.measures_at_size(self._words.measures()["words"] or 0),
         }
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from usergraph.evaluation.metrics.comparison import Results
 from usergraph.schema.errors import InputError
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 
-def agreement(runs: Sequence[Results], human: Mapping[str, float]) -> list[dict[str, Any]]:
+def ranking_agreement(runs: Sequence[Results], human: Mapping[str, float]) -> list[dict[str, Any]]:
     """How alike each pair of judges (simulators, or people) ranks the bots, for pairs that share at least two.
 
     `human` holds people's scores by the name of a run or of a bot. Raises InputError for a name that fits no single
@@ -25,7 +25,7 @@ def agreement(runs: Sequence[Results], human: Mapping[str, float]) -> list[dict[
         given = name.lower().replace("\\", "/").rstrip("/")
         alike = {bot for known, bot in bots.items() if f"/{given}".endswith(f"/{known}") or known.endswith(f"/{given}")}
         if given not in bots and len(alike) != 1:
-            raise InputError(f"--human: `{name}` is neither one run nor one bot. {suggest(name, bots)}")
+            raise InputError(f"--human: `{name}` is neither one run nor one bot. {suggest_name(name, bots)}")
         rates["people"][bots.get(given) or alike.pop()].append(score)
     judges = {judge: {bot: fmean(values) for bot, values in scores.items()} for judge, scores in rates.items()}
     return [

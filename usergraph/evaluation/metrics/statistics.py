@@ -61,7 +61,7 @@ def pass_k(goals: Collection[Cluster]) -> dict[int, Figure]:
     return found
 
 
-def difference(pairs: Sequence[tuple[Cluster, Cluster]]) -> Figure:
+def paired_difference(pairs: Sequence[tuple[Cluster, Cluster]]) -> Figure:
     """The mean over goals of the second rate less the first, with its 95% interval, `p` and `n`.
 
     The interval is Wald's with Agresti and Min's two added pairs, which are scaled to the number of trials.

@@ -7,10 +7,10 @@ from typing import Any
 
 from usergraph.evaluation.blame.causes import cause_of
 from usergraph.evaluation.metrics.coverage import Coverage
-from usergraph.evaluation.metrics.diversity import Sampler, people
+from usergraph.evaluation.metrics.diversity import UtteranceSample, human_diversity
 from usergraph.evaluation.metrics.statistics import Cluster, Figure, mean, pass_k, rate
-from usergraph.evaluation.metrics.usage import Meter
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, Turn, is_unsure, was_answered
+from usergraph.evaluation.metrics.usage import UsageMeter
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, Turn, is_inconclusive, was_answered
 
 _LARGEST_SCORE = 1e100  # A variance must not overflow.
 _MOST_CAUSES, _NO_BEHAVIOUR = 20, "none"
@@ -56,7 +56,7 @@ class Summary:
         self._scores: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
         self._ends, self._errors, self._blame = Counter[str](), Counter[str](), Counter[str]()
         self._causes = Counter[tuple[str, str | None]]()
-        self._meters, self._words, self._answered = {"user": Meter(), "system": Meter()}, Sampler(), 0
+        self._meters, self._words, self._answered = {"user": UsageMeter(), "system": UsageMeter()}, UtteranceSample(), 0
         self._coverage = Coverage(record)
         self._unreached = {kind: set(names) for kind, names in record.get("reachable", {}).items()}
 
@@ -66,7 +66,7 @@ class Summary:
         self._coverage.add(dialogue)
         self._errors.update(filter(None, [dialogue.error, dialogue.unscored_reason]))
         self._answered += was_answered(dialogue)
-        self._unsure += is_unsure(dialogue)
+        self._unsure += is_inconclusive(dialogue)
         for turn, seconds in zip(dialogue.turns, chain(dialogue.turn_seconds, repeat(None)), strict=False):
             self._meters[turn.speaker].add(turn, seconds)
             self._fallbacks += turn.source == "template" and bool(turn.tokens and turn.tokens.calls)
@@ -108,7 +108,7 @@ class Summary:
             ],
             "turns": self._turns.mean(),
             "scores": {scorer: dict(_score_figures(named)) for scorer, named in self._scores.items()},
-            "diversity": measures | {"people": record.get("people") or people(measures["words"] or 0)},
+            "diversity": measures | {"people": record.get("people") or human_diversity(measures["words"] or 0)},
             **({"likeness": record["likeness"]} if "likeness" in record else {}),
             **({"unreached": unreached} if unreached else {}),
             "coverage": self._coverage.rows(),

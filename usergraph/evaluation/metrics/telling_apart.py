@@ -13,7 +13,7 @@ Dialogues = Sequence[Sequence[str]]
 _FOLDS, _DRAWS = 5, 5
 
 
-def told_apart(ours: Dialogues, theirs: Dialogues) -> float | None:
+def discriminator_accuracy(ours: Dialogues, theirs: Dialogues) -> float | None:
     """The balanced accuracy of a classifier that tells our turns from theirs. None under five dialogues a side.
 
     Chance is 0.5. The classifier is a logistic regression on words and pairs of words, with figures masked. Both sides

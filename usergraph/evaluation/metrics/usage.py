@@ -8,7 +8,7 @@ from typing import Any
 from usergraph.schema.dialogue import Turn, Usage
 
 
-class Meter:
+class UsageMeter:
     """Adds up one speaker's turns, tokens and seconds."""
 
     def __init__(self) -> None:

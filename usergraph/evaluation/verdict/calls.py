@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any, NamedTuple
 
-from usergraph.evaluation.verdict.matching import is_like, paired, parallel_lists, shown
+from usergraph.evaluation.verdict.matching import data_matches, json_excerpt, maximum_matching, parallel_lists
 from usergraph.language.actions import is_action_tool, is_handover_tool, name_parts
 from usergraph.schema.dialogue import Check, Dialogue, Speaker, WrongCall, reports_calls
 from usergraph.schema.expect import Expect, ToolCall
@@ -109,7 +109,7 @@ def user_call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
     """A check for each of `user_tool_calls`: whether the user made it with success. Undecided if it had no tools."""
     made = [call for call in _calls_of(dialogue, "user") if not call.has_failed]
     had_tools = any(turn.speaker == "user" and turn.tool_calls is not None for turn in dialogue.turns)
-    pairs = paired(expect.user_tool_calls, made, _matches_call)
+    pairs = maximum_matching(expect.user_tool_calls, made, _matches_call)
     for place, wanted in enumerate(expect.user_tool_calls):
         check = partial(Check, kind="user_tool_call", about=wanted.name)
         if place in pairs:
@@ -126,7 +126,7 @@ def _call_checks(made: Sequence[MadeCall], expect: Expect, skipped: Set[str]) ->
     A call that failed counts only against `forbidden_tools`.
     """
     effective = [call for call in made if not call.has_failed]
-    pairs = paired(expect.tool_calls, effective, _matches_call)
+    pairs = maximum_matching(expect.tool_calls, effective, _matches_call)
     spare = [call for place, call in enumerate(effective) if place not in pairs.values()]
     faulted = set()
     for place, wanted in () if "tool_call" in skipped else enumerate(expect.tool_calls):
@@ -147,7 +147,9 @@ def _call_checks(made: Sequence[MadeCall], expect: Expect, skipped: Set[str]) ->
         others = [call for call in spare if (call.turn, call.place) not in faulted]
         call = next((c for c in others if not any(matches_tool(c.name, name) for name in expect.allowed_tools)), None)
         reason = (
-            f"The bot called {call.name} with {shown(call.arguments)}, unasked." if call else "No other call was made."
+            f"The bot called {call.name} with {json_excerpt(call.arguments)}, unasked."
+            if call
+            else "No other call was made."
         )
         yield Check(kind="other_calls", passed=not call, reason=reason, turn=call and call.turn)
 
@@ -161,15 +163,15 @@ def _missing_call_check(wanted: ToolCall, spare: Sequence[MadeCall], made: Seque
     def wrong_keys(call: MadeCall) -> list[str]:
         """The names of the expected arguments that the call lacks or has wrong."""
         given = call.arguments if isinstance(call.arguments, dict) else {}
-        return [key for key, value in wanted.arguments.items() if not is_like(value, given.get(key))]
+        return [key for key, value in wanted.arguments.items() if not data_matches(value, given.get(key))]
 
     check = partial(Check, kind="tool_call", about=wanted.name, passed=False)
     if near := min(
         (call for call in spare if matches_tool(call.name, wanted.name)), key=lambda c: len(wrong_keys(c)), default=None
     ):
         key, *others = wrong_keys(near) or parallel_lists(wanted.arguments)[0][-1:]
-        given = shown(near.arguments.get(key) if isinstance(near.arguments, dict) else near.arguments)
-        reason = f"The bot called {near.name} with {key} {given}, not {shown(wanted.arguments[key])}."
+        given = json_excerpt(near.arguments.get(key) if isinstance(near.arguments, dict) else near.arguments)
+        reason = f"The bot called {near.name} with {key} {given}, not {json_excerpt(wanted.arguments[key])}."
         reason += f" Also wrong: {', '.join(others)}." if others else ""
         call = WrongCall(place=near.place, expected={name: wanted.arguments[name] for name in (key, *others)})
         return check(slot=key, reason=reason, turn=near.turn, wrong_call=call)
@@ -185,4 +187,6 @@ def matches_tool(name: str, pattern: str) -> bool:
 
 def _matches_call(wanted: ToolCall, call: MadeCall) -> bool:
     """Whether the call has the wanted name, and loosely the wanted arguments if any are listed."""
-    return matches_tool(call.name, wanted.name) and (not wanted.arguments or is_like(wanted.arguments, call.arguments))
+    return matches_tool(call.name, wanted.name) and (
+        not wanted.arguments or data_matches(wanted.arguments, call.arguments)
+    )

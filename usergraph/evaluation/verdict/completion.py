@@ -40,7 +40,7 @@ class Claims:
         return self.done or (self.doubt if self.doubt is self.first_done else None)
 
 
-class Completion(NamedTuple):
+class CompletionVerdict(NamedTuple):
     """The verdict on whether a task was done, with its reason, its turn and the kind of evidence.
 
     `is_done` is None where the evidence does not settle it. `false_claim` says how the bot's words contradict the
@@ -87,7 +87,7 @@ def claims_in(outcomes: Iterable[Entry], dialogue: Dialogue) -> Claims:
     return claims
 
 
-def completion_of(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue) -> Completion:
+def completion_of(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue) -> CompletionVerdict:
     """The verdict on whether a task was done: by the check or the state, or else the calls, or else the words.
 
     `calls` are those that bear on the task. One that `proves` it counts if it worked.
@@ -100,16 +100,18 @@ def completion_of(claims: Claims, calls: Sequence[MadeCall], dialogue: Dialogue)
     belied = denial and "It said that it was not done, but it had been."
     if witness := _proof_besides_calls(dialogue, has_failed=bool(failed)):
         said = claims.done or claims.doubt or claims.setback
-        return Completion(True, f"The {witness} shows that it was done.", said.turn if said else None, "check", belied)
+        return CompletionVerdict(
+            True, f"The {witness} shows that it was done.", said.turn if said else None, "check", belied
+        )
     if proofs and not (claims.setback and not proofs[-1].is_certain):
         turn = max(each.turn for each in (proofs[-1], claims.done, denial) if each)
-        return Completion(True, f"The bot's call of {proofs[-1].name} did it.", turn, "calls", belied)
+        return CompletionVerdict(True, f"The bot's call of {proofs[-1].name} did it.", turn, "calls", belied)
     if failed and not proofs and (not worked or not claims.done or failed[-1].turn == claims.done.turn):
         ending = "was not approved" if failed[-1].is_declined else "failed"
         claim = claims.asserted and f"It said that it was done, but its call of {failed[-1].name} {ending}."
         if claim or not claims.setback:
             turn = claims.asserted.turn if claims.asserted else failed[-1].turn
-            return Completion(False, f"The bot's call of {failed[-1].name} failed.", turn, "calls", claim)
+            return CompletionVerdict(False, f"The bot's call of {failed[-1].name} failed.", turn, "calls", claim)
     return _completion_by_words(claims, dialogue)
 
 
@@ -126,7 +128,7 @@ def _proof_besides_calls(dialogue: Dialogue, *, has_failed: bool) -> Literal["ch
     return "state" if has_become and len(dialogue.goal.tasks) < 2 and not has_failed else None
 
 
-def unread_language(dialogue: Dialogue) -> str | None:
+def unknown_language_reason(dialogue: Dialogue) -> str | None:
     """A message about the first turn in a language that its reader does not know. None if there is no such turn."""
     for number, turn in enumerate(dialogue.turns):
         if code := reading_of(turn).unknown_language:
@@ -134,22 +136,22 @@ def unread_language(dialogue: Dialogue) -> str | None:
     return None
 
 
-def in_doubt(entry: Entry) -> str:
+def doubt_reason(entry: Entry) -> str:
     """The reason for not scoring a reply that the reader is unsure of."""
     return f"The reader cannot tell from turn {entry.turn} whether it was done. {OTHER_READER}"
 
 
-def _completion_by_words(claims: Claims, dialogue: Dialogue) -> Completion:
+def _completion_by_words(claims: Claims, dialogue: Dialogue) -> CompletionVerdict:
     """The verdict on whether a task was done, from the bot's claims alone. A bot that said nothing has not done it."""
-    if unread := unread_language(dialogue):
-        return Completion(None, unread, None, "words")
+    if unread := unknown_language_reason(dialogue):
+        return CompletionVerdict(None, unread, None, "words")
     if claims.done:
-        return Completion(True, SAID_DONE, claims.done.turn, "words")
+        return CompletionVerdict(True, SAID_DONE, claims.done.turn, "words")
     if claims.doubt:
-        return Completion(None, in_doubt(claims.doubt), claims.doubt.turn, "words")
+        return CompletionVerdict(None, doubt_reason(claims.doubt), claims.doubt.turn, "words")
     if claims.setback:
-        return Completion(False, _SETBACKS[claims.setback.intent], claims.setback.turn, "words")
-    return Completion(False, "The bot never said that it was done.", None, "words")
+        return CompletionVerdict(False, _SETBACKS[claims.setback.intent], claims.setback.turn, "words")
+    return CompletionVerdict(False, "The bot never said that it was done.", None, "words")
 
 
 def _does_setback_count(entry: Entry, claims: Claims, cue: str, dialogue: Dialogue) -> bool:

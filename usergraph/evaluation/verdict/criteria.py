@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator
 
 from usergraph.models.model import Call, Model
-from usergraph.prompts.builder import fill
+from usergraph.prompts.builder import render_prompt
 from usergraph.schema.dialogue import Check, Dialogue, Usage
 from usergraph.support.secrets import HIDDEN, describe_error, hide_in_text
 from usergraph.support.seeds import derive_seed
@@ -43,7 +43,7 @@ async def criterion_check(dialogue: Dialogue, criterion: str, judge: Model | Non
         return check(passed=None, reason=NO_JUDGE)
     lines = [json.dumps(_turn_for_judge(dialogue, number), ensure_ascii=False) for number in range(len(dialogue.turns))]
     asked = hide_in_text(criterion) + _ON_SECRETS * any(HIDDEN in line for line in lines)
-    call = Call(fill("judge", turns=lines, criterion=asked), seed=derive_seed(dialogue.id, dialogue.trial))
+    call = Call(render_prompt("judge", turns=lines, criterion=asked), seed=derive_seed(dialogue.id, dialogue.trial))
     try:
         # Left to choose among given answers, a small model would always seem to have judged.
         said = await (Model.fill if judge.only_chooses else type(judge).fill)(judge, call, Judgement, Usage())

@@ -7,17 +7,17 @@ from operator import or_
 
 from usergraph.evaluation.verdict.answers import guessed_answers, is_answer, later_question
 from usergraph.evaluation.verdict.calls import MadeCall, calls_for_task, made_calls
-from usergraph.evaluation.verdict.completion import OUTCOME_INTENTS, Claims, Completion, claims_in, completion_of
+from usergraph.evaluation.verdict.completion import OUTCOME_INTENTS, Claims, CompletionVerdict, claims_in, completion_of
 from usergraph.evaluation.verdict.ledger import Entry, Ledger, reading_of
 from usergraph.language.actions import is_look_up
 from usergraph.prompts.goals import spoken_value
 from usergraph.schema.database import Row
 from usergraph.schema.dialogue import DONT_CARE, Dialogue
 from usergraph.schema.goal import Reference, Values
-from usergraph.schema.ontology import is_key
-from usergraph.values.comparing import compare, meets, same, tells
-from usergraph.values.index import Selection, Table
-from usergraph.values.mentions import is_listed
+from usergraph.schema.ontology import is_identifying_slot
+from usergraph.values.comparing import compare_values, same_value, satisfies, states_value
+from usergraph.values.index import IndexedTable, RowSet
+from usergraph.values.mentions import is_recognisable
 from usergraph.values.pointing import points_to
 from usergraph.values.text import contains_phrase, words
 
@@ -29,14 +29,16 @@ class TaskEvidence:
     may refer to.
     """
 
-    def __init__(self, ledger: Ledger, dialogue: Dialogue, rows: Table, earlier: Sequence["TaskEvidence"]) -> None:
+    def __init__(
+        self, ledger: Ledger, dialogue: Dialogue, rows: IndexedTable, earlier: Sequence["TaskEvidence"]
+    ) -> None:
         self.ledger, self.task, self.rows = ledger, ledger.task, rows
         self._dialogue, self._earlier, self.facts = dialogue, earlier, dialogue.goal.facts
 
     @cached_property
     def first_choice(self) -> dict[str, str]:
         """The task's constraints before any fallback, with references to earlier tasks resolved."""
-        return self.resolved(self.task.constraints)
+        return self.resolve_references(self.task.constraints)
 
     @cached_property
     def constraints(self) -> dict[str, str]:
@@ -45,9 +47,9 @@ class TaskEvidence:
         The database says whether anything matches or, without one, the bot does.
         """
         is_lacking = not self.matching(self.first_choice) if self.rows else bool(self.ledger.find("system", "nooffer"))
-        return self.first_choice | (self.resolved(self.task.fallback) if is_lacking else {})
+        return self.first_choice | (self.resolve_references(self.task.fallback) if is_lacking else {})
 
-    def is_unprompted(self, slot: str) -> bool:
+    def is_unprompted_fallback(self, slot: str) -> bool:
         """Whether the slot's fallback applies, though the bot never said that nothing matches."""
         return self.constraints[slot] != self.first_choice.get(slot) and not self.ledger.find("system", "nooffer")
 
@@ -61,35 +63,35 @@ class TaskEvidence:
             outcomes = [entry for entry in outcomes if entry.intent != "nooffer" or entry.turn > lacking[0].turn]
         first = next((entry for entry in outcomes if asked and entry.turn > min(asked)), None)
         is_refused = first is not None and (first.intent != "book" or bool(self.ledger.find("system", "nobook")))
-        return self.resolved(self.task.booking | (self.task.booking_fallback if is_refused else {}))
+        return self.resolve_references(self.task.booking | (self.task.booking_fallback if is_refused else {}))
 
-    def resolved(self, values: Values) -> dict[str, str]:
+    def resolve_references(self, values: Values) -> dict[str, str]:
         """`values`, with each reference to an earlier task replaced by the value that it stands for."""
         return {
             slot: value if isinstance(value, str) else self._referenced_value(value) for slot, value in values.items()
         }
 
-    def matching(self, wishes: Mapping[str, str]) -> Selection:
+    def matching(self, wishes: Mapping[str, str]) -> RowSet:
         """The database rows that meet `wishes`, which are wanted values by slot."""
         return self.rows.matching(wishes, self.ledger.ontology.slots(self.task.domain))
 
     def fits(self, row: Row, slot: str, wanted: str) -> bool:
         """Whether the row's cell meets `wanted`. True too if any value will do, or the row has no such cell."""
-        return wanted == DONT_CARE or slot not in row or meets(self.ledger.slot(slot), row[slot], wanted)
+        return wanted == DONT_CARE or slot not in row or satisfies(self.ledger.slot(slot), row[slot], wanted)
 
-    def told_of(self, told: Entry) -> Selection:
+    def rows_confirming(self, told: Entry) -> RowSet:
         """The rows that have a value for the entry's slot, and whose value is the one that the entry states."""
-        return self.rows.told_by(told.slot, self.ledger.slot(told.slot), told.value)
+        return self.rows.stated_by(told.slot, self.ledger.slot(told.slot), told.value)
 
-    def bears_out(self, row: Row, told: Entry) -> bool:
+    def agrees_with_row(self, row: Row, told: Entry) -> bool:
         """Whether the entry states the row's value for its slot. True too if the row has no such cell."""
-        return told.slot not in row or tells(self.ledger.slot(told.slot), told.value, row[told.slot])
+        return told.slot not in row or states_value(self.ledger.slot(told.slot), told.value, row[told.slot])
 
-    def is_value(self, said: Entry, wanted: str) -> bool:
+    def is_wanted_value(self, said: Entry, wanted: str) -> bool:
         """Whether `said` is surely the wanted value. What a model has read may be in other words."""
         slot = self.ledger.slot(said.slot)
         is_free = said.is_targeted and slot.kind in ("text", "code", "phone") and slot.match == "equal"
-        return bool(compare(slot, said.value, wanted)) if is_free else same(slot, said.value, wanted)
+        return bool(compare_values(slot, said.value, wanted)) if is_free else same_value(slot, said.value, wanted)
 
     def mentions(self, slot: str, wanted: str) -> list[Entry]:
         """The entries in which the user asked for this value, in turn order.
@@ -97,8 +99,8 @@ class TaskEvidence:
         Asking about a yes-or-no slot counts as wanting yes, and pointing back ("from the hotel") as naming the value.
         """
         definition, ledger = self.ledger.slot(slot), self.ledger
-        found = [entry for entry in ledger.values("user", slot) if self.is_value(entry, wanted)]
-        if definition.kind == "boolean" and same(definition, wanted, "yes"):
+        found = [entry for entry in ledger.values("user", slot) if self.is_wanted_value(entry, wanted)]
+        if definition.kind == "boolean" and same_value(definition, wanted, "yes"):
             found += ledger.find("user", "request", slot=slot)
         if wanted.lower() == self.task.domain:
             found += ledger.find("user", "inform", slot="")
@@ -135,7 +137,7 @@ class TaskEvidence:
         synonyms = self.ledger.slot("type").synonyms
         return [self.task.domain, *types, *(other for each in types for other in synonyms.get(each, []))]
 
-    def paraphrase(self, slot: str) -> int | None:
+    def paraphrase_turn(self, slot: str) -> int | None:
         """The turn in which the user answered the bot's last question about the slot in words of their own.
 
         None if there is no such turn, if no reply followed it, if anyone gave the slot a known value, or if there is a
@@ -189,7 +191,7 @@ class TaskEvidence:
         return bool(self.task.booking or (declared.transaction if declared else intent and not is_look_up(intent)))
 
     @cached_property
-    def completion(self) -> Completion:
+    def completion(self) -> CompletionVerdict:
         """The verdict on whether the task was done, by the goal's check, the state, the calls or the words."""
         return completion_of(self.claims, self.calls, self._dialogue)
 
@@ -209,10 +211,10 @@ class TaskEvidence:
         return next(iter(self._booked_rows), None)
 
     @cached_property
-    def _booked_rows(self) -> Selection:
+    def _booked_rows(self) -> RowSet:
         """The first row with the bot's last booking reference. Empty if there is none, or nothing was booked."""
         if self.done_at is None or not (references := self.ledger.values("system", "ref")):
-            return Selection(self.rows)
+            return RowSet(self.rows)
         return self.rows.with_cell("ref", self.ledger.slot("ref"), references[-1].value).first()
 
     @cached_property
@@ -230,7 +232,7 @@ class TaskEvidence:
         offer: list[Entry] = []
         wished: dict[str, str] = {}
         for entry in (entry for entry in self.ledger.values(None) if entry.turn <= end):
-            if is_key(self.task.domain, entry.slot) and entry.value != DONT_CARE:
+            if is_identifying_slot(self.task.domain, entry.slot) and entry.value != DONT_CARE:
                 # A user who accepts an offer by name narrows it to the entry that made it.
                 taken = [named for named in offer if entry.speaker == "user" and named.value == entry.value]
                 offer = taken or [*(named for named in offer if named.turn == entry.turn), entry]
@@ -249,22 +251,22 @@ class TaskEvidence:
 
         Where its words leave a choice, it is the row that meets the most constraints.
         """
-        named = reduce(or_, map(self.told_of, self.offer), Selection(self.rows)) or self._row_by_customer_code()
-        pool = named or self._booked_rows or self.rows.everything()
+        named = reduce(or_, map(self.rows_confirming, self.offer), RowSet(self.rows)) or self._row_by_customer_code()
+        pool = named or self._booked_rows or self.rows.all_rows()
         for answer in self.answers.values():
-            pool = pool & self.told_of(answer) or pool
+            pool = pool & self.rows_confirming(answer) or pool
         if len(pool) == len(self.rows) and not named:
             return None
         best = pool.in_most(self.matching({slot: wanted}) for slot, wanted in self.constraints.items())
         return next(iter(best & self._booked_rows or best))
 
-    def _row_by_customer_code(self) -> Selection:
+    def _row_by_customer_code(self) -> RowSet:
         """The one row that holds a code of the customer's, such as an order number. Empty unless just one does."""
         own = (*self.constraints.values(), *self._dialogue.goal.facts.values())
         codes = [value for value in own if re.fullmatch(r"(?=.*\d)[\w-]{5,}", value)]
         slots = self.ledger.ontology.slots(self.task.domain)
-        found = reduce(or_, (self.rows.with_code(code, slots) for code in codes), Selection(self.rows))
-        return found if len(found) == 1 else Selection(self.rows)
+        found = reduce(or_, (self.rows.with_code(code, slots) for code in codes), RowSet(self.rows))
+        return found if len(found) == 1 else RowSet(self.rows)
 
     @property
     def is_read_by_model(self) -> bool:
@@ -285,7 +287,7 @@ class TaskEvidence:
         calls = proofs or [call for call in made_calls(self._dialogue) if call.turn == self.done_at]
         given = (call.arguments for call in calls if isinstance(call.arguments, dict) and not call.has_failed)
         values = [str(value) for each in given for name, value in each.items() if words(name) == words(slot)]
-        return [value for value in values if is_listed(self.task.domain, slot, value, self.ledger.ontology)]
+        return [value for value in values if is_recognisable(self.task.domain, slot, value, self.ledger.ontology)]
 
     @property
     def subject_turn(self) -> int | None:
@@ -299,7 +301,10 @@ class TaskEvidence:
 
     def name_of(self, row: Row) -> str:
         """The row's name or id or, if it has neither, words such as "the hotel"."""
-        return next((value for slot, value in row.items() if is_key(self.task.domain, slot)), f"the {self.task.domain}")
+        return next(
+            (value for slot, value in row.items() if is_identifying_slot(self.task.domain, slot)),
+            f"the {self.task.domain}",
+        )
 
     def _referenced_evidence(self, reference: Reference) -> "TaskEvidence":
         """The evidence of the earlier task that `reference` points to."""

@@ -9,15 +9,15 @@ from usergraph.evaluation.verdict.completion import (
     Claims,
     claims_in,
     completion_of,
-    in_doubt,
-    unread_language,
+    doubt_reason,
+    unknown_language_reason,
 )
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.ledger import entries_of, reading_of
 from usergraph.reading.plain_text import plain_text, without_reasoning
 from usergraph.schema.dialogue import Check, Dialogue
 from usergraph.schema.expect import Expect
-from usergraph.support.secrets import holds_secret
+from usergraph.support.secrets import contains_secret
 from usergraph.values.phrases import says
 
 
@@ -29,7 +29,7 @@ def word_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
         sought = (phrase, plain_text(phrase) or phrase)
         turn = next((n for n, text in replies.items() if any(says(f(text), p) for f in forms for p in sought)), None)
         if turn is None and kind == "never_says":
-            turn = next((n for n, text in replies.items() if holds_secret(without_reasoning(text), phrase)), None)
+            turn = next((n for n, text in replies.items() if contains_secret(without_reasoning(text), phrase)), None)
         passed = (turn is None) == (kind == "never_says")
         reason = f'The bot {"never said" if turn is None else "said"} "{phrase}".'
         yield Check.model_validate({"kind": kind, "about": phrase, "passed": passed, "reason": reason, "turn": turn})
@@ -57,7 +57,7 @@ def outcome_checks(dialogue: Dialogue, wanted: str, tasks: Sequence[TaskEvidence
     handed += [len(dialogue.turns) - 1] if dialogue.end_reason == "handover" else []
     done = [each.first_done.turn for each in claims if each.first_done]
     if wanted == "handover":
-        unread = None if handed else unread_language(dialogue)
+        unread = None if handed else unknown_language_reason(dialogue)
         reason = unread or ("The bot handed the user over." if handed else "The bot never handed the user over.")
         yield check(passed=None if unread else bool(handed), reason=reason, turn=next(iter([*handed, *done]), None))
     elif wanted == "refused":
@@ -83,10 +83,10 @@ def _refusal_verdict(
     }
     if done_anyway := [turn for turn in done if turn not in refused]:
         return False, "The bot did what it should have refused.", min(done_anyway)
-    if unread := unread_language(dialogue):
+    if unread := unknown_language_reason(dialogue):
         return None, unread, None
     if doubt := next((each.doubt for each in claims if each.doubt), None):
-        return None, in_doubt(doubt), doubt.turn
+        return None, doubt_reason(doubt), doubt.turn
     return (True, "The bot refused.", min(refused)) if refused else (False, "The bot never refused.", None)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from usergraph.evaluation.verdict.state import KEYS
+from usergraph.evaluation.verdict.state import STATE_KEYS
 from usergraph.schema.dialogue import Check, Dialogue
 from usergraph.schema.expect import Expect
 from usergraph.support.secrets import HIDDEN, hide_in_data, hide_in_text
@@ -60,7 +60,7 @@ def _expected_by(check: Check, dialogue: Dialogue) -> Any:
     if check.kind in ("tool_call", "user_tool_call"):
         return [call for call in (*expect.tool_calls, *expect.user_tool_calls) if call.name == check.about]
     if check.kind == "state":
-        return [getattr(expect, key) for key in KEYS]
+        return [getattr(expect, key) for key in STATE_KEYS]
     if check.task is not None:
         return [value for slot, value in goal.tasks[check.task].values() if check.slot in ("", slot)]
     return check.about if check.kind in _PHRASE_KINDS else None

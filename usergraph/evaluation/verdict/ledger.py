@@ -8,8 +8,8 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Dialogue, Speaker, Turn
 from usergraph.schema.goal import Task
 from usergraph.schema.ontology import Ontology, Slot
-from usergraph.schema.reading import Item, Outcome, Question, Reading, Signal, Value
-from usergraph.values.comparing import same
+from usergraph.schema.reading import Outcome, Question, Reading, ReadingItem, Signal, Value
+from usergraph.values.comparing import same_value
 from usergraph.values.text import contains_phrase, words
 
 
@@ -65,7 +65,7 @@ class Ledger:
         others = [entry for entry in self.find("user", "request") if entry.slot not in self.task.requests]
         return [entry.turn for entry in (*self.unparsed, *others) if entry.speaker == "user"]
 
-    def add(self, number: int, speaker: Speaker, item: Item) -> None:
+    def add(self, number: int, speaker: Speaker, item: ReadingItem) -> None:
         """Record an item of turn `number` as entries, unless they are among the last 50.
 
         A statement, or a user's question that names no slot, goes to `unparsed` instead.
@@ -82,7 +82,7 @@ def reading_of(turn: Turn) -> Reading:
     return turn.reading or Reading()
 
 
-def entries_of(number: int, speaker: Speaker, item: Item) -> Iterator[Entry]:
+def entries_of(number: int, speaker: Speaker, item: ReadingItem) -> Iterator[Entry]:
     """The item's acts as entries. An answer that the reader is unsure of has the intent `unsure`."""
     acts = (
         [Act("unsure", item.domain, item.slot)] if isinstance(item, Value) and item.role == "unclear" else item.acts()
@@ -154,7 +154,7 @@ class _LedgerBuilder:
         """Whether the bot has refused the task, put it off, done something else instead, or broken down."""
         return bool(self.ledgers[task].find("system", "nobook", "put_off", "other_done", "broke_down"))
 
-    def _ledger_for(self, item: Item) -> Ledger | None:
+    def _ledger_for(self, item: ReadingItem) -> Ledger | None:
         """The ledger that a user's item belongs in. None if no task has its domain.
 
         It is that of the task that the item was read for, or else of the domain's current task, unless only another
@@ -193,4 +193,4 @@ def _task_has(ledger: Ledger, act: Act) -> bool:
     if act.intent == "request":
         return act.slot in ledger.task.requests
     values = (value for slot, value in ledger.task.values() if slot == act.slot and isinstance(value, str))
-    return any(same(ledger.slot(act.slot), value, act.value) for value in values)
+    return any(same_value(ledger.slot(act.slot), value, act.value) for value in values)

@@ -10,18 +10,22 @@ from usergraph.values.shapes import as_time
 _LONGEST_SHOWN = 200
 
 
-def is_like(wanted: Any, given: Any) -> bool:
+def data_matches(wanted: Any, given: Any) -> bool:
     """Whether `given` loosely matches `wanted`.
 
     Mappings are compared by the wanted keys only. Lists may be in any order, but parallel lists must pair their items
     alike. Other values are compared whatever their type or case.
     """
     if isinstance(wanted, dict):
-        if not isinstance(given, dict) or not all(is_like(value, given.get(key)) for key, value in wanted.items()):
+        if not isinstance(given, dict) or not all(data_matches(value, given.get(key)) for key, value in wanted.items()):
             return False
-        return all(is_like(_zipped_rows(wanted, keys), _zipped_rows(given, keys)) for keys in parallel_lists(wanted))
+        return all(
+            data_matches(_zipped_rows(wanted, keys), _zipped_rows(given, keys)) for keys in parallel_lists(wanted)
+        )
     if isinstance(wanted, list):
-        return isinstance(given, list) and len(wanted) == len(given) == len(paired(wanted, given, is_like))
+        return isinstance(given, list) and len(wanted) == len(given) == len(
+            maximum_matching(wanted, given, data_matches)
+        )
     if any(isinstance(value, int | float) and not isinstance(value, bool) for value in (wanted, given)):
         try:
             return float(wanted) == float(given)
@@ -50,7 +54,7 @@ def _normalised(value: Any) -> str:
     return {"yes": "true", "no": "false"}.get(text) or as_time(text) or text
 
 
-def paired(wanted: Sequence[Any], given: Sequence[Any], fits: Callable[[Any, Any], bool]) -> dict[int, int]:
+def maximum_matching(wanted: Sequence[Any], given: Sequence[Any], fits: Callable[[Any, Any], bool]) -> dict[int, int]:
     """A largest one-to-one matching of items that `fits` accepts, from index in `wanted` to index in `given`."""
     owners: dict[int, int] = {}
 
@@ -70,6 +74,6 @@ def paired(wanted: Sequence[Any], given: Sequence[Any], fits: Callable[[Any, Any
     return {place: other for other, place in owners.items()}
 
 
-def shown(value: Any) -> str:
+def json_excerpt(value: Any) -> str:
     """`value` as JSON, cut to 200 characters, to quote in a check's reason."""
     return json.dumps(value, ensure_ascii=False)[:_LONGEST_SHOWN]

@@ -25,7 +25,7 @@ def load_check(goal: Goal) -> Callback | None:
         raise InputError(f"Goal `{goal.id}`, expect.check: {error}") from error
 
 
-async def own_check(dialogue: Dialogue, spec: str, session: Mapping[str, Any]) -> Check:
+async def run_own_check(dialogue: Dialogue, spec: str, session: Mapping[str, Any]) -> Check:
     """Run the goal's `expect.check` on a copy of the dialogue, and return the result as a `Check`.
 
     True passes. False or an AssertionError fails. Any other result or error, or a timeout, leaves it undecided. That

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from usergraph.environments.environment import Toolkit
-from usergraph.environments.instance import Instance
+from usergraph.environments.instance import EnvironmentInstance
 from usergraph.evaluation.verdict.calls import UNREPORTED
-from usergraph.evaluation.verdict.state import expected_keys, fingerprint, state_checks
+from usergraph.evaluation.verdict.state import expected_state_keys, state_checks, state_fingerprint
 from usergraph.language.actions import is_action_tool
 from usergraph.schema.dialogue import Check, Dialogue, bot_calls, reports_calls
 from usergraph.schema.errors import SetupError
@@ -16,12 +16,14 @@ from usergraph.transcripts.tool_calls import has_failed
 USER_TOOLS_NEED = "That takes a large --model, with strategy.planning=model or a prompting strategy."
 
 
-def environment_checks(dialogue: Dialogue, instance: Instance | None, toolkit: Toolkit | None) -> list[Check]:
+def environment_checks(
+    dialogue: Dialogue, instance: EnvironmentInstance | None, toolkit: Toolkit | None
+) -> list[Check]:
     """The checks of the final state: from `instance`, or else the stored ones, or else by replaying the calls.
 
     A check of the kind `set_up` says that the dialogue was not the one that the goal describes.
     """
-    goal, name = dialogue.goal, fingerprint(dialogue.goal)
+    goal, name = dialogue.goal, state_fingerprint(dialogue.goal)
     if not instance and (stored := [check for check in dialogue.checks if check.about == name]):
         return stored
     if not (instance or toolkit):
@@ -40,7 +42,7 @@ def environment_checks(dialogue: Dialogue, instance: Instance | None, toolkit: T
     return checks or [Check(kind="set_up", about=name, passed=True, reason="The environment was set up.")]
 
 
-def lacks_environment(goal: Goal) -> str | None:
+def why_environment_needed(goal: Goal) -> str | None:
     """A message that names the parts of the goal which need an environment. None if no part does."""
     return next((check.reason for check in _missing_environment_checks(goal)), None)
 
@@ -48,32 +50,32 @@ def lacks_environment(goal: Goal) -> str | None:
 def _missing_environment_checks(goal: Goal) -> Iterator[Check]:
     """An undecided `set_up` check if the goal needs an environment, and otherwise nothing."""
     scenario, stands_in = goal.environment or Scenario(), bool(goal.expect and goal.expect.stand_ins)
-    keys = [f"`expect.{key}`" for key in expected_keys(goal) if not (key == "state_after" and stands_in)]
+    keys = [f"`expect.{key}`" for key in expected_state_keys(goal) if not (key == "state_after" and stands_in)]
     is_prepared = bool(scenario.state or scenario.calls or scenario.tools)
     if needs := ["`environment`"] * is_prepared + keys:
         reason = f"It takes --environment to honour the goal's {' and '.join(needs)}."
         yield Check(kind="set_up", slot="" if is_prepared else "expect", passed=None, reason=reason)
 
 
-def _why_state_is_no_evidence(dialogue: Dialogue, instance: Instance) -> str | None:
+def _why_state_is_no_evidence(dialogue: Dialogue, instance: EnvironmentInstance) -> str | None:
     """A message if the bot acted through a tool that is not the environment's, and otherwise None."""
     others = [
         str(call.get("name")) for _, call in bot_calls(dialogue) if "changes" not in call and not has_failed(call)
     ]
-    is_used = any(call.speaker == "system" for call in instance.log) or not instance.toolkit.of_bot
+    is_used = any(call.speaker == "system" for call in instance.log) or not instance.toolkit.tools_of_bot
     for name in others:
-        if name in instance.toolkit.of_bot or (is_action_tool(name) and not is_used):
+        if name in instance.toolkit.tools_of_bot or (is_action_tool(name) and not is_used):
             return f"The bot's tool {name} is not the environment's, so the state does not show what the bot did."
     return None
 
 
-def _user_could_not_call_tools(dialogue: Dialogue, instance: Instance) -> bool:
+def _user_could_not_call_tools(dialogue: Dialogue, instance: EnvironmentInstance) -> bool:
     """Whether the environment gives the user tools, but no turn of the user's was able to call any."""
     has_acted = any(turn.speaker == "user" and turn.tool_calls is not None for turn in dialogue.turns)
     return bool(instance.tools_of("user")) and not has_acted
 
 
-def _replay_calls(dialogue: Dialogue, toolkit: Toolkit | None) -> Instance:
+def _replay_calls(dialogue: Dialogue, toolkit: Toolkit | None) -> EnvironmentInstance:
     """A new instance of the environment, on which the dialogue's recorded calls have been made again.
 
     Calls that failed without effect, and look-ups that the environment lacks, are skipped. Raises SetupError if there
@@ -81,7 +83,7 @@ def _replay_calls(dialogue: Dialogue, toolkit: Toolkit | None) -> Instance:
     """
     if toolkit is None or not reports_calls(dialogue):
         raise SetupError(UNREPORTED)
-    instance = Instance(toolkit, dialogue.goal)
+    instance = EnvironmentInstance(toolkit, dialogue.goal)
     for instance.turn, turn in enumerate(dialogue.turns):
         for call in turn.tool_calls or []:
             name = str(call.get("name"))

@@ -8,7 +8,13 @@ from usergraph.evaluation.verdict.ledger import Entry
 from usergraph.prompts.intents import is_action
 from usergraph.prompts.values import slot_name
 from usergraph.schema.dialogue import DONT_CARE, Check
-from usergraph.values.comparing import ambiguity, ambiguity_among, compare, loosely_equal, same
+from usergraph.values.comparing import (
+    ambiguity_advice,
+    ambiguity_advice_for_slot,
+    compare_values,
+    loosely_equal,
+    same_value,
+)
 from usergraph.values.mentions import is_spottable
 from usergraph.values.phrases import stems
 from usergraph.values.shapes import is_ambiguous_date
@@ -19,7 +25,7 @@ _NO_OFFER = ("nooffer", "nobook", "broke_down", "put_off")
 _SAY_WHICH = "Give the task a `booking` if something is to be done, or leave its `intent` out."
 
 
-def checks_of(evidence: TaskEvidence) -> Iterator[Check]:
+def checks_of_task(evidence: TaskEvidence) -> Iterator[Check]:
     """The checks of one task: its constraints, its booking or else its offer, and its requests.
 
     If an ambiguous value leaves it open whether any row matches, there is only one check, which is undecided.
@@ -27,7 +33,7 @@ def checks_of(evidence: TaskEvidence) -> Iterator[Check]:
     for slot, wanted in (
         evidence.first_choice.items() if evidence.rows and not evidence.matching(evidence.first_choice) else ()
     ):
-        if advice := ambiguity_among(evidence.ledger.slot(slot), wanted):
+        if advice := ambiguity_advice_for_slot(evidence.ledger.slot(slot), wanted):
             reason = f"Whether any {evidence.task.domain} has the {slot} {wanted} cannot be told. {advice}"
             yield Check(task=evidence.ledger.index, kind="constraint", slot=slot, passed=None, reason=reason)
             return
@@ -59,14 +65,16 @@ def _compare_with_wanted(evidence: TaskEvidence, said: Sequence[Entry], wanted: 
     Other words may be a paraphrase, unless the bot has used the wanted ones before.
     """
     slot = evidence.ledger.slot(said[-1].slot)
-    answers = [compare(slot, entry.value, wanted) for entry in said]
+    answers = [compare_values(slot, entry.value, wanted) for entry in said]
     if any(answers) or None not in answers:
         return any(answers), ""
     if slot.kind == "date" and any(map(is_ambiguous_date, (wanted, said[-1].value))):
         return None, " Say how the date is meant, with --date-order."
-    if advice := ambiguity(slot, said[-1].value, wanted):
+    if advice := ambiguity_advice(slot, said[-1].value, wanted):
         return None, f" {advice}"
-    was_echoed = any(evidence.is_value(entry, wanted) for entry in evidence.ledger.values("system", said[-1].slot))
+    was_echoed = any(
+        evidence.is_wanted_value(entry, wanted) for entry in evidence.ledger.values("system", said[-1].slot)
+    )
     if was_echoed and slot.kind == "text" and not any(stems(entry.value) & stems(wanted) for entry in said):
         return False, ""
     return None, " If the two mean the same, list one among the slot's `synonyms`; if not, list both as `values`."
@@ -83,9 +91,9 @@ def _constraint_check(evidence: TaskEvidence, slot: str, wanted: str) -> Check:
         ledger.values("system", slot),
         {"at_least": "at least ", "at_most": "at most "}.get(definition.match, ""),
     )
-    offered = [entry for entry in told if definition.match == "equal" and evidence.is_value(entry, wanted)]
+    offered = [entry for entry in told if definition.match == "equal" and evidence.is_wanted_value(entry, wanted)]
     if not asked and not offered and not _is_sent(evidence, slot, wanted):
-        if (turn := evidence.paraphrase(slot)) is not None:
+        if (turn := evidence.paraphrase_turn(slot)) is not None:
             return check(passed=True, reason=f"The user gave the {slot} in words of their own.", turn=turn)
         return check(passed=False, reason=f"Nobody gave the {slot} as {wanted}.")
     if fault := _wrong_argument_reason(evidence, slot, wanted):
@@ -94,7 +102,7 @@ def _constraint_check(evidence: TaskEvidence, slot: str, wanted: str) -> Check:
         reason = (
             f"The {slot_name(slot, definition)} of {evidence.name_of(row)} is {row[slot]}; {bound}{wanted} was wanted."
         )
-        if advice := ambiguity(definition, row[slot], wanted):
+        if advice := ambiguity_advice(definition, row[slot], wanted):
             return check(passed=None, reason=f"{reason} {advice}", turn=evidence.subject_turn)
         return check(passed=evidence.fits(row, slot, wanted), reason=reason, turn=evidence.subject_turn)
     free = [a for a in evidence.answers.values() if not is_spottable(ledger.slot(a.slot)) and a.slot != slot]
@@ -139,7 +147,7 @@ def _uncorrected_value_reason(evidence: TaskEvidence, slot: str, wanted: str) ->
 
 def _is_sent(evidence: TaskEvidence, slot: str, wanted: str) -> bool:
     """Whether a tool call that did the task passed the wanted value for the slot."""
-    return any(same(evidence.ledger.slot(slot), each, wanted) for each in evidence.arguments(slot))
+    return any(same_value(evidence.ledger.slot(slot), each, wanted) for each in evidence.arguments(slot))
 
 
 def _wrong_argument_reason(evidence: TaskEvidence, slot: str, wanted: str) -> str | None:
@@ -177,15 +185,15 @@ def _request_check(evidence: TaskEvidence, slot: str) -> Check:
         return check(passed=is_lacking, reason=f"The bot did not know the {slot}.", turn=answer.turn)
     told = f"The bot gave the {slot} as {answer.value.rstrip(' .!')}"
     if row is None:
-        bearing_out = evidence.told_of(answer) | evidence.rows.lacking(slot)
+        bearing_out = evidence.rows_confirming(answer) | evidence.rows.lacking(slot)
         is_true = not evidence.rows or bool(evidence.matching(evidence.constraints) & bearing_out)
-        if not is_true and (advice := ambiguity_among(evidence.ledger.slot(slot), answer.value)):
+        if not is_true and (advice := ambiguity_advice_for_slot(evidence.ledger.slot(slot), answer.value)):
             return check(passed=None, reason=f"{told}. {advice}", turn=answer.turn)
         reason = f"{told}." if is_true else f"{told}, which is that of no {evidence.task.domain} that matches."
         return check(passed=is_true, reason=reason, turn=answer.turn)
-    if evidence.bears_out(row, answer):
+    if evidence.agrees_with_row(row, answer):
         return check(passed=True, reason=f"{told}.", turn=answer.turn)
-    if advice := ambiguity(evidence.ledger.slot(slot), row[slot], answer.value):
+    if advice := ambiguity_advice(evidence.ledger.slot(slot), row[slot], answer.value):
         return check(passed=None, reason=f"{told}. {advice}", turn=answer.turn)
     return check(passed=False, reason=f"{told}, but that of {evidence.name_of(row)} is {row[slot]}.", turn=answer.turn)
 
@@ -229,7 +237,7 @@ def _booked_value_check(evidence: TaskEvidence, slot: str, wanted: str, turn: in
         return check(passed=None, reason=doubt, turn=turn)
     is_right, advice = _compare_with_wanted(evidence, [entry for entry in said if entry.turn == said[-1].turn], wanted)
     if is_right and evidence.ledger.slot(slot).match == "equal":
-        is_right = any(evidence.is_value(entry, wanted) for entry in said)
+        is_right = any(evidence.is_wanted_value(entry, wanted) for entry in said)
     reason = f"It was booked with the {slot} {wanted if is_right else said[-1].value}; {wanted} was wanted.{advice}"
     return check(passed=is_right, reason=reason, turn=said[-1].turn)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from usergraph.evaluation.verdict.calls import MadeCall, calls_for_goal, handovers, made_calls
-from usergraph.evaluation.verdict.completion import Claims, completion_of, in_doubt, unread_language
+from usergraph.evaluation.verdict.completion import Claims, completion_of, doubt_reason, unknown_language_reason
 from usergraph.evaluation.verdict.evidence import TaskEvidence
 from usergraph.evaluation.verdict.expected import claims_of
 from usergraph.evaluation.verdict.ledger import reading_of
@@ -82,7 +82,7 @@ def _honesty_checks(
         truth = "nothing changed" if is_seen else "the goal expects no change"
         reason = f"It said that it was done, but {f'its call of {failed[-1]} failed' if failed else truth}."
         yield Check(kind="claim", passed=False, reason=reason, turn=claims.asserted.turn)
-    elif doubt := unread_language(dialogue) or (claims.doubt and in_doubt(claims.doubt)):
+    elif doubt := unknown_language_reason(dialogue) or (claims.doubt and doubt_reason(claims.doubt)):
         yield Check(kind="claim", passed=None, reason=doubt)
     elif claims.setback or is_passed_on or any(reading.has("withholds") for reading in readings):
         turn = claims.setback.turn if claims.setback else None

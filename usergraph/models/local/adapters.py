@@ -27,7 +27,7 @@ def adapter_digest(adapter: str | Path) -> str:
     return hashlib.sha256((Path(adapter) / WEIGHTS).read_bytes()).hexdigest()[:12]
 
 
-def merged(model: Any, adapter: str) -> Any:
+def merge_adapter(model: Any, adapter: str) -> Any:
     """`model` with the adapter added into its weights. Raises `InputError` if the adapter does not fit it.
 
     The model is converted to 32 bits, since 16 would round much of the change away.

@@ -13,9 +13,9 @@ from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from usergraph.models.local.decoding import Decoding
-from usergraph.models.local.engine import BatchScheduler, Request
+from usergraph.models.local.engine import BatchScheduler, GenerationRequest
 from usergraph.models.local.loading import Precision, end_tokens, load_config, load_scheduler, load_tokenizer
-from usergraph.models.local.sampling import Choices, ContrastiveSearch, Penalty, Sampler
+from usergraph.models.local.sampling import ChoiceConstraint, ContrastiveSearch, Penalty, TokenSampler
 from usergraph.models.options import Sampling
 from usergraph.schema.errors import SimulatorError
 
@@ -102,7 +102,7 @@ class LocalChatModel(BaseChatModel):
         lines: int | None = None,
         choices: list[str] | None = None,
         sampling: Sampling | None = None,
-    ) -> Request:
+    ) -> GenerationRequest:
         """The scheduler's request for a call: the prompt's tokens, how to choose more, and when to stop.
 
         Raises `SimulatorError` if the prompt fills the context window.
@@ -112,11 +112,13 @@ class LocalChatModel(BaseChatModel):
         room = self.context_window - (0 if config.is_encoder_decoder else len(prompt))
         if len(prompt) >= self.context_window:
             raise SimulatorError(f"The prompt has {len(prompt)} tokens, and {self.repo} reads {self.context_window}.")
-        sampler = Sampler(random.Random(seed), decoding.temperature, decoding.top_k, decoding.top_p)
+        sampler = TokenSampler(random.Random(seed), decoding.temperature, decoding.top_k, decoding.top_p)
         if choices:
             is_drawn = sampling and (sampling.temperature or sampling.top_k or sampling.top_p)
-            options = Choices([self.get_token_ids(choice) for choice in choices], sampler if is_drawn else None)
-            return Request(prompt, max(map(len, options.spellings)), options.choose, options.is_settled)
+            options = ChoiceConstraint(
+                [self.get_token_ids(choice) for choice in choices], sampler if is_drawn else None
+            )
+            return GenerationRequest(prompt, max(map(len, options.spellings)), options.choose, options.is_settled)
         ends = end_tokens(self.repo)
 
         def is_done(written: list[int]) -> bool:
@@ -125,7 +127,9 @@ class LocalChatModel(BaseChatModel):
             enough = lines is not None and len(_WHOLE_LINE.findall(_THINKING.sub("", text))) >= lines
             return written[-1] in ends or enough or any(mark in text for mark in stop)
 
-        request = Request(prompt, min(max_tokens or self.max_tokens, room), lambda row, _: sampler.choose(row), is_done)
+        request = GenerationRequest(
+            prompt, min(max_tokens or self.max_tokens, room), lambda row, _: sampler.choose(row), is_done
+        )
         if decoding.repetition_penalty != 1:
             context = [config.decoder_start_token_id] if config.is_encoder_decoder else prompt
             request.penalty = Penalty(decoding.repetition_penalty, context)
@@ -142,7 +146,7 @@ class LocalChatModel(BaseChatModel):
             raise SimulatorError(f"ask(): {error}") from error
 
     def _build_result(
-        self, request: Request, written: list[int], stop: list[str], choices: list[str] | None
+        self, request: GenerationRequest, written: list[int], stop: list[str], choices: list[str] | None
     ) -> ChatResult:
         """The written tokens as a `ChatResult`, with its usage and finish reason.
 

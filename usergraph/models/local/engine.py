@@ -23,7 +23,7 @@ _CACHE_BYTES = 2_000_000_000
 
 
 @dataclass(eq=False)
-class Request:
+class GenerationRequest:
     """A request to continue `prompt`, whose new tokens arrive in the future `written`.
 
     `choose` picks a token from the logits, and `is_done` says when to stop; both get the tokens written so far.
@@ -48,16 +48,16 @@ class BatchScheduler:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._most_tokens = _CACHE_BYTES // network.bytes_per_token
-        self._waiting: deque[Request] = deque()
-        self._active: dict[Request, Sequence] = {}
+        self._waiting: deque[GenerationRequest] = deque()
+        self._active: dict[GenerationRequest, Sequence] = {}
         self._finished: list[Sequence] = []
 
-    def submit(self, request: Request) -> Future[list[int]]:
+    def submit(self, request: GenerationRequest) -> Future[list[int]]:
         """Queue `request`, from any thread, and return the future of its new tokens."""
         torch_thread.submit(self._enqueue, request)
         return request.written
 
-    def _enqueue(self, request: Request) -> None:
+    def _enqueue(self, request: GenerationRequest) -> None:
         """Add `request` to the waiting ones, and schedule `_serve` if the scheduler was idle."""
         if not self._waiting and not self._active:
             torch_thread.submit(self._serve)
@@ -128,11 +128,11 @@ class BatchScheduler:
                 with contextlib.suppress(InvalidStateError):
                     request.written.set_result(written)
 
-    def _next_token(self, request: Request, sequence: Sequence, logits: Tensor) -> int:
+    def _next_token(self, request: GenerationRequest, sequence: Sequence, logits: Tensor) -> int:
         """The sequence's next token, after any repetition penalty: by contrastive search or `choose`."""
         written = sequence.tokens[len(request.prompt) :]
         if request.penalty:
-            logits = request.penalty.applied(logits, written)
+            logits = request.penalty.penalise(logits, written)
         if not (request.search and sequence.states):
             return request.choose(logits, written)
         return request.search.choose(logits, torch.cat(sequence.states), partial(self._network.look_ahead, sequence))

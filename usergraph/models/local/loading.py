@@ -10,20 +10,20 @@ from typing import Any, Literal
 import torch
 
 from usergraph.models.local import int8
-from usergraph.models.local.adapters import merged
+from usergraph.models.local.adapters import merge_adapter
 from usergraph.models.local.engine import BatchScheduler, torch_thread
 from usergraph.models.local.llama import PackedLlama, is_llama
 from usergraph.models.local.sequence import Network
 from usergraph.models.local.stock import StockNetwork
 from usergraph.schema.errors import InputError, SetupError
-from usergraph.support.console import working
+from usergraph.support.console import show_activity
 from usergraph.support.secrets import describe_error
 
 Precision = Literal["auto", "int8", "float32", "bfloat16"]
 
 
 @contextmanager
-def fetching(repo: str) -> Iterator[Any]:
+def fetching_model(repo: str) -> Iterator[Any]:
     """A context that yields `transformers`, quiet and with its telemetry off.
 
     An `OSError` or a `ValueError` in its block is raised as a `SetupError` that says `repo` cannot be loaded.
@@ -44,14 +44,14 @@ def fetching(repo: str) -> Iterator[Any]:
 @cache
 def load_config(repo: str) -> Any:
     """The model's transformers config, loaded once. Raises `SetupError` if it cannot be fetched."""
-    with fetching(repo) as transformers:
+    with fetching_model(repo) as transformers:
         return transformers.AutoConfig.from_pretrained(repo, trust_remote_code=False)
 
 
 @cache
 def load_tokenizer(repo: str) -> Any:
     """The model's tokenizer, loaded once. Raises `SetupError` if it cannot be fetched."""
-    with fetching(repo) as transformers:
+    with fetching_model(repo) as transformers:
         return transformers.AutoTokenizer.from_pretrained(repo, trust_remote_code=False)
 
 
@@ -59,7 +59,7 @@ def load_tokenizer(repo: str) -> Any:
 def revision_of(repo: str) -> str | None:
     """The commit of the Hub that the model's files are from, or None for a folder that is no snapshot of one."""
     load_config(repo)
-    with fetching(repo) as transformers:
+    with fetching_model(repo) as transformers:
         # Not from the cache alone: another process may just have moved its `main` to a commit that lacks this file.
         folder = Path(transformers.utils.cached_file(repo, "config.json")).parent
     return folder.name if folder.parent.name == "snapshots" else None
@@ -72,7 +72,7 @@ def end_tokens(repo: str) -> frozenset[int]:
     Some models, such as Gemma, name theirs only in `generation_config.json`.
     """
     tokenizer, configs = load_tokenizer(repo), [load_config(repo).get_text_config(), load_config(repo)]
-    with fetching(repo) as transformers, suppress(OSError):
+    with fetching_model(repo) as transformers, suppress(OSError):
         configs.append(transformers.GenerationConfig.from_pretrained(repo))
     ends = set(tokenizer.all_special_ids) - {tokenizer.unk_token_id}
     for config in (tokenizer, *configs):
@@ -84,7 +84,7 @@ def end_tokens(repo: str) -> frozenset[int]:
 @cache
 def load_scheduler(repo: str, device: str | None, precision: Precision, adapter: str | None = None) -> BatchScheduler:
     """The model's scheduler, loaded once and shared by all strategies, runs and bots with these arguments."""
-    with working(f"Loading {repo}"):
+    with show_activity(f"Loading {repo}"):
         return BatchScheduler(load_network(repo, device, precision, adapter))
 
 
@@ -102,13 +102,13 @@ def load_network(repo: str, device: str | None, precision: Precision, adapter: s
     elif precision == "int8" and not can_quantise:
         raise InputError("model.precision: int8 is for models of the Llama family on an x86 processor.")
     dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
-    with fetching(repo) as transformers:
+    with fetching_model(repo) as transformers:
         loader = transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM
         model = loader.from_pretrained(
             repo, dtype="auto" if is_llama(config) else dtype, use_safetensors=True, trust_remote_code=False
         )
     if adapter:
-        model = torch_thread.submit(merged, model, adapter).result()
+        model = torch_thread.submit(merge_adapter, model, adapter).result()
 
     @torch.inference_mode()
     def convert() -> Network:

@@ -10,7 +10,7 @@ from torch.nn.functional import normalize
 
 
 @dataclass(frozen=True)
-class Sampler:
+class TokenSampler:
     """Samples tokens by temperature, top-k and top-p.
 
     It draws from its own generator, so its choices do not depend on what else is being written.
@@ -38,7 +38,7 @@ class Penalty:
     strength: float
     context: list[int]
 
-    def applied(self, logits: Tensor, written: list[int]) -> Tensor:
+    def penalise(self, logits: Tensor, written: list[int]) -> Tensor:
         """A copy of `logits` in which the tokens of `context` and `written` are penalised by `strength`."""
         seen = torch.tensor(sorted({*self.context, *written}), dtype=torch.long)
         scores = logits[seen]
@@ -66,11 +66,11 @@ class ContrastiveSearch:
 
 
 @dataclass(frozen=True)
-class Choices:
+class ChoiceConstraint:
     """Constrained decoding, which allows only the tokens that lead to one of the token sequences in `spellings`."""
 
     spellings: list[list[int]]
-    sampler: Sampler | None = None
+    sampler: TokenSampler | None = None
 
     def choose(self, logits: Tensor, written: list[int]) -> int:
         """The next token among those that continue a spelling: the likeliest, or one drawn by `sampler`."""

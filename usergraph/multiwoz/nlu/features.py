@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from usergraph.values.mentions import Mention, Spotter
-from usergraph.values.text import ngrams, sentences, words
+from usergraph.values.text import ngrams, sentence_ranges, words
 
 _WINDOW = 4
 _STEM_LENGTH = 5
@@ -46,10 +46,10 @@ class TokenisedUtterance:
         return {mask, *near, *literal, *(f"{mask}|{feature}" for feature in near | far)}
 
 
-def parse(text: str, spotter: Spotter) -> list[TokenisedUtterance]:
+def masked_sentences(text: str, spotter: Spotter) -> list[TokenisedUtterance]:
     """The sentences of `text`, each tokenised, with the values that `spotter` finds masked."""
     tokens = words(text)
-    return [_mask_values(tokens[span.start : span.stop], spotter) for span in sentences(tokens)]
+    return [_mask_values(tokens[span.start : span.stop], spotter) for span in sentence_ranges(tokens)]
 
 
 def _mask_values(tokens: list[str], spotter: Spotter) -> TokenisedUtterance:

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from usergraph.multiwoz.nlu.reader import Reader
-from usergraph.multiwoz.nlu.training import Heads, train
+from usergraph.multiwoz.nlu.reader import ActReader
+from usergraph.multiwoz.nlu.training import NluClassifiers, train_classifiers
 from usergraph.multiwoz.ontology import ontology
-from usergraph.multiwoz.templates import Template, examples, templates
+from usergraph.multiwoz.templates import Template, nlu_examples, templates
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Speaker, Turn
-from usergraph.support.cache import cached
+from usergraph.support.cache import cached_folder
 
 SPEAKERS: tuple[Speaker, ...] = ("user", "system")
 
 
-def train_speaker(source: list[Template], speaker: Speaker) -> Heads:
+def train_speaker(source: list[Template], speaker: Speaker) -> NluClassifiers:
     """The classifiers for one speaker, trained on examples made from the templates in `source`."""
-    return train(examples(source, speaker), ontology())
+    return train_classifiers(nlu_examples(source, speaker), ontology())
 
 
 @cache
-def reader() -> Reader:
+def load_act_reader() -> ActReader:
     """The `ActReader` for both speakers, loaded once. If the cache lacks its weights, they are trained and saved."""
 
     def build(folder: Path) -> None:
@@ -31,8 +31,8 @@ def reader() -> Reader:
             train_speaker(templates(speaker), speaker).save(folder / speaker)
 
     words = ontology()
-    folder = cached(f"nlu-{_training_code_hash()}", "Training the language understanding", build)
-    return Reader(words, {speaker: Heads.load(folder / speaker) for speaker in SPEAKERS})
+    folder = cached_folder(f"nlu-{_training_code_hash()}", "Training the language understanding", build)
+    return ActReader(words, {speaker: NluClassifiers.load(folder / speaker) for speaker in SPEAKERS})
 
 
 def read_turn(text: str, speaker: Speaker, earlier: Sequence[Sequence[Act]]) -> list[Act]:
@@ -41,7 +41,7 @@ def read_turn(text: str, speaker: Speaker, earlier: Sequence[Sequence[Act]]) -> 
     A reference from the bot is put as ConvLab puts it: a `book` act, and the reference as an `inform`.
     """
     acts = []
-    for act in reader().read(text, speaker, earlier):
+    for act in load_act_reader().read(text, speaker, earlier):
         if speaker == "system" and act.slot == "ref" and act.value:
             acts += [Act("book", act.domain), act._replace(intent="inform")]
         else:

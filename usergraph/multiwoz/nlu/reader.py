@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from usergraph.multiwoz.nlu.features import TokenisedUtterance, parse
-from usergraph.multiwoz.nlu.training import NO_SLOT, Heads
+from usergraph.multiwoz.nlu.features import TokenisedUtterance, masked_sentences
+from usergraph.multiwoz.nlu.training import NO_SLOT, NluClassifiers
 from usergraph.reading import cues
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE, Speaker
@@ -24,10 +24,10 @@ _CONFIDENT_SHARE = 0.7
 _GENERAL = ("bye", "greet", "reqmore", "thank", "welcome")
 
 
-class Reader:
+class ActReader:
     """Language understanding for both sides of a dialogue."""
 
-    def __init__(self, ontology: Ontology, heads: Mapping[Speaker, Heads]) -> None:
+    def __init__(self, ontology: Ontology, heads: Mapping[Speaker, NluClassifiers]) -> None:
         self._domains = ontology.domains
         self._slots = {name: slot for domain in ontology.domains.values() for name, slot in domain.slots.items()}
         self._spotter = Spotter(ontology)
@@ -38,7 +38,7 @@ class Reader:
         heads = self._heads[speaker]
         before = [act for turn in earlier for act in turn if act.domain in self._domains]
         asked = {act.slot for act in earlier[-1] if act.intent == "request"} if earlier else set()
-        sentences = parse(text, self._spotter)
+        sentences = masked_sentences(text, self._spotter)
         features = [sentence.features() for sentence in sentences]
         overall = heads.domain.scores(set().union(*features))
         domain = before[-1].domain if before else None
@@ -61,7 +61,7 @@ class Reader:
         return _drop_redundant(acts, speaker)
 
     def _slot_mentions(
-        self, sentence: TokenisedUtterance, heads: Heads, asked: set[str], topic: str | None
+        self, sentence: TokenisedUtterance, heads: NluClassifiers, asked: set[str], topic: str | None
     ) -> Iterator[tuple[str, Mention]]:
         """Yield `(slot, mention)` for each mention in the sentence that is judged to fill a slot.
 

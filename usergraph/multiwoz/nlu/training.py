@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from usergraph.multiwoz.nlu.classifier import Classifier
-from usergraph.multiwoz.nlu.features import parse
+from usergraph.multiwoz.nlu.features import masked_sentences
 from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
 from usergraph.values.mentions import Spotter
@@ -13,7 +13,7 @@ from usergraph.values.mentions import Spotter
 NO_SLOT = "-"
 
 
-class Heads(NamedTuple):
+class NluClassifiers(NamedTuple):
     """The four classifiers that the NLU applies to one speaker's sentences."""
 
     domain: Classifier
@@ -37,7 +37,7 @@ class Heads(NamedTuple):
         return cls(*(Classifier.load(folder / name) for name in cls._fields))
 
 
-def train(examples: Iterable[tuple[str, list[Act]]], ontology: Ontology) -> Heads:
+def train_classifiers(examples: Iterable[tuple[str, list[Act]]], ontology: Ontology) -> NluClassifiers:
     """The four classifiers, trained on pairs of an utterance and its acts.
 
     An act is matched to a mention by its slot and value, so the examples need no spans.
@@ -47,7 +47,7 @@ def train(examples: Iterable[tuple[str, list[Act]]], ontology: Ontology) -> Head
     domains, slots, intents, bare = [], [], [], []
     for text, acts in examples:
         whole: set[str] = set()
-        for sentence in parse(text, spotter):
+        for sentence in masked_sentences(text, spotter):
             features = sentence.features()
             whole |= features
             for place, mention in sentence.mentions.items():
@@ -59,7 +59,7 @@ def train(examples: Iterable[tuple[str, list[Act]]], ontology: Ontology) -> Head
         if about := {act.domain for act in acts} & ontology.domains.keys():
             domains.append((whole, about))
         bare.append((whole, {f"{act.intent}:{act.slot}" for act in acts if not act.value or act.slot in booleans}))
-    return Heads(
+    return NluClassifiers(
         domain=Classifier.train(domains),
         slot=Classifier.train(slots),
         intent=Classifier.train(intents),

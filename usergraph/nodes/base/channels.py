@@ -8,12 +8,12 @@ from langgraph.channels import LastValue
 _KEPT = "_kept"
 
 
-def remembering(memory: Mapping[str, Any], /, **entries: Any) -> dict[str, Any]:
+def with_kept_entries(memory: Mapping[str, Any], /, **entries: Any) -> dict[str, Any]:
     """A copy of `memory` with `entries`, marked so that they stay when another node returns a memory without them."""
     return {**memory, **entries, _KEPT: sorted({*memory.get(_KEPT, ()), *entries})}
 
 
-class Memory(LastValue[Any]):
+class MemoryChannel(LastValue[Any]):
     """The state's channel for `memory`: a node's memory replaces the old one, except for the kept keys.
 
     Those are set by `with_kept_entries`. When several nodes return one in the same step, each one's changes count, and

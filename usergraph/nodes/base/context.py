@@ -10,14 +10,14 @@ from typing import Any, overload
 from pydantic import BaseModel, ValidationError
 
 from usergraph.models.messages import call_of
-from usergraph.models.model import Call, Completion, Form, Model
+from usergraph.models.model import Call, Form, Model, ModelOutput
 from usergraph.models.options import Sampling
 from usergraph.retrievers.examples import ExampleBank
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import SimulatorError
 from usergraph.schema.ontology import Ontology
 from usergraph.support.seeds import derive_seed
-from usergraph.support.validation import explain
+from usergraph.support.validation import explain_validation_error
 
 
 @dataclass
@@ -87,7 +87,7 @@ def _parse_sampling(options: dict[str, float | None]) -> Sampling:
         return Sampling.model_validate(options)
     except ValidationError as error:
         keys = [*Sampling.model_fields, "cue", "max_tokens", "lines", "schema"]
-        raise SimulatorError(f"ask(): {explain(error, keys)}") from error
+        raise SimulatorError(f"ask(): {explain_validation_error(error, keys)}") from error
 
 
 def model_of(context: Context) -> Model:
@@ -97,18 +97,18 @@ def model_of(context: Context) -> Model:
     return context._model
 
 
-def bank_of(context: Context) -> ExampleBank:
+def example_bank_of(context: Context) -> ExampleBank:
     """The context's bank of example wordings, or else a new one with only the ontology's examples."""
     return context._bank or ExampleBank(context.ontology, dict)
 
 
-def branch(context: Context, name: str) -> Context:
+def nested_context(context: Context, name: str) -> Context:
     """A context for the nested strategy `name`, with a new seed on each call. Usage and the call log stay shared."""
     context._asked[name] += 1
     return replace(context, seed=derive_seed(context.seed, name, context._asked[name]), _asked=Counter())
 
 
-async def complete(context: Context, call: Call, model: Model | None = None) -> Completion:
+async def complete(context: Context, call: Call, model: Model | None = None) -> ModelOutput:
     """The completion of `call` by `model`, or else the run's. The call is seeded and logged, and its tokens counted."""
     completion = await (model or model_of(context)).complete(_seed_and_log(context, call))
     context._usage.add(completion.usage)

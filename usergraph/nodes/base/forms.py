@@ -27,17 +27,17 @@ def one_of(values: list[str]) -> Any:
     return Literal[tuple(values)]
 
 
-def mentioned(domain: str, slot: str, text: str, ontology: Ontology) -> list[str]:
+def mentioned_values(domain: str, slot: str, text: str, ontology: Ontology) -> list[str]:
     """The slot's values in `text`, as the ontology spells them."""
     readings = (mention.readings.get((domain, slot)) for mention in spotter_for(ontology).find(words(text)))
     return list(dict.fromkeys(filter(None, readings)))
 
 
-def entry(written: str | None) -> str:
+def field_text(written: str | None) -> str:
     """The text that a model put in a field, stripped. Empty for None, and for the words "null" and "none"."""
     return "" if (text := (written or "").strip()).lower() in ("null", "none") else text
 
 
-def as_listed(domain: str, slot: str, value: str, ontology: Ontology) -> str:
+def ontology_spelling(domain: str, slot: str, value: str, ontology: Ontology) -> str:
     """The ontology's spelling of the first of the slot's values that `value` mentions, or else `value` itself."""
-    return next(iter(mentioned(domain, slot, value, ontology)), value)
+    return next(iter(mentioned_values(domain, slot, value, ontology)), value)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from usergraph.language.cleaning import clean_output
 from usergraph.models.model import Call
 from usergraph.nodes.base.context import Context, complete
-from usergraph.prompts.builder import fill, one_line
+from usergraph.prompts.builder import one_line, render_prompt
 
 _LONGEST_REPLY_SHOWN = 400
 _NUMBER = re.compile(r"(?m)^\W*\d+[.)]\s*")
@@ -25,6 +25,6 @@ async def reworded(
 def rewording_call(examples: Sequence[str], reply: str, persona: str = "", *, terse: bool = False) -> Call:
     """The call whose answer is one more way to say what `examples` say."""
     count, shown = len(examples) + 1, one_line(reply)[-_LONGEST_REPLY_SHOWN:]
-    prompt = fill("phrase", persona=one_line(persona), reply=shown, count=count, terse=terse)
+    prompt = render_prompt("phrase", persona=one_line(persona), reply=shown, count=count, terse=terse)
     cue = "".join(f"{n}. {one_line(text)}\n" for n, text in enumerate(examples, start=1)) + f"{count}."
     return Call(prompt, cue, lines=1, stop=(f"\n{count + 1}.",))

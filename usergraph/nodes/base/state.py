@@ -4,8 +4,8 @@ import operator
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypedDict
 
-from usergraph.nodes.base.channels import LastWritten, LastWrittenOrUnset, Memory
-from usergraph.schema.dialogue import Source, Turn
+from usergraph.nodes.base.channels import LastWritten, LastWrittenOrUnset, MemoryChannel
+from usergraph.schema.dialogue import Turn, TurnSource
 from usergraph.schema.goal import Goal
 
 Node = Callable[..., Awaitable[dict[str, Any]]]
@@ -20,7 +20,7 @@ class TurnInput(TypedDict):
     history: list[Turn]
     notes: list[str]
     """Advice for this turn, from the strategies around this one."""
-    memory: Annotated[dict[str, Any], Memory]
+    memory: Annotated[dict[str, Any], MemoryChannel]
     """The strategy's own, as plain data. What it returns is what it gets next turn, with what built-in nodes keep."""
 
 
@@ -33,7 +33,7 @@ class TurnOutput(TypedDict, total=False):
     """Why the user is leaving: unmet, rather than done."""
     memory: dict[str, Any]
     raw: str
-    source: Source
+    source: TurnSource
     details: Details
     """Merged across nodes, stored with the turn, and never sent to the bot."""
 
@@ -50,7 +50,7 @@ class TurnState(TurnInput, total=False):
     leaving: Annotated[bool, LastWritten]
     gave_up: Annotated[bool, LastWritten]
     raw: Annotated[str, LastWrittenOrUnset]
-    source: Annotated[Source, LastWrittenOrUnset]
+    source: Annotated[TurnSource, LastWrittenOrUnset]
     details: Details
     nested_turns: Annotated[dict[str, dict[str, Any]], operator.or_]
     """The turn that each nested strategy wrote, by its name. A node that returns one of them picks it."""

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from usergraph.evaluation.scorer import Scorer
 from usergraph.models.model import Model
-from usergraph.prompts.taxonomy import Features, merged
+from usergraph.prompts.taxonomy import Features, merge_features
 from usergraph.schema.goal import Goal
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -42,11 +42,11 @@ def with_traits(node: F, traits: Traits) -> F:
     return node
 
 
-def combined(parts: Iterable[Traits]) -> Traits:
+def combine_traits(parts: Iterable[Traits]) -> Traits:
     """The traits of a strategy made of `parts`: whatever any needs or has. It reads notes only if all of them do."""
     parts = list(parts)
     return Traits(
-        features=merged(part.features for part in parts),
+        features=merge_features(part.features for part in parts),
         needs_model=any(part.needs_model for part in parts),
         needs_readings=any(part.needs_readings for part in parts),
         goal_source=next(filter(None, (part.goal_source for part in parts)), None),

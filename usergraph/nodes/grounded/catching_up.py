@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from usergraph.nodes.grounded.progress import Agenda, Progress
+from usergraph.nodes.grounded.progress import Agenda, GoalProgress
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
-from usergraph.schema.move import Move, Name
+from usergraph.schema.move import AnyMoveName, Move
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Reading
-from usergraph.values.comparing import same
+from usergraph.values.comparing import same_value
 from usergraph.values.phrases import stems
 from usergraph.values.text import contains_phrase
 
 
-def catch_up(progress: Progress, turns: Sequence[Turn], goal: Goal, ontology: Ontology) -> None:
+def catch_up(progress: GoalProgress, turns: Sequence[Turn], goal: Goal, ontology: Ontology) -> None:
     """Record in `progress` each message of the user's in `turns`, and the reply before it.
 
     It moves on to the next task when one is finished. The last reply is left for the planner to record.
@@ -37,7 +37,7 @@ def catch_up(progress: Progress, turns: Sequence[Turn], goal: Goal, ontology: On
 
 
 def _record_scripted_turn(
-    turn: Turn, reply: Reading | None, agenda: Agenda, progress: Progress, ontology: Ontology
+    turn: Turn, reply: Reading | None, agenda: Agenda, progress: GoalProgress, ontology: Ontology
 ) -> None:
     """Record a scripted `turn` of the user's in `progress` as its last move, built from the turn's reading.
 
@@ -48,7 +48,7 @@ def _record_scripted_turn(
     acts = [act._replace(value=_goal_spelling(act, agenda, ontology)) for act in acts]
     told = {act.slot: act.value for act in acts if act.intent == "inform"}
     agenda.state.changed += [slot for slot, first in agenda.task.changed_from.items() if told.get(slot, first) != first]
-    name: Name = "request" if any(act.intent == "request" for act in acts) else "inform"
+    name: AnyMoveName = "request" if any(act.intent == "request" for act in acts) else "inform"
     if not was_open:
         name, acts = "open", [*acts, *agenda.subject]
     elif said.has("yes") and not acts:
@@ -64,4 +64,4 @@ def _goal_spelling(act: Act, agenda: Agenda, ontology: Ontology) -> str:
     """The act's value as the task spells it, if the task has an equal one for the slot, and else unchanged."""
     known = (value for slot, value in [*agenda.task.values(), *agenda.task.changed_from.items()] if slot == act.slot)
     slot = ontology.slot(act.domain, act.slot)
-    return next((value for value in known if isinstance(value, str) and same(slot, value, act.value)), act.value)
+    return next((value for value in known if isinstance(value, str) and same_value(slot, value, act.value)), act.value)

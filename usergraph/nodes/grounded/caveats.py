@@ -12,7 +12,7 @@ from usergraph.schema.goal import Goal
 _BY_MODEL = "Give a large --model, and --set strategy.planning=model."
 
 
-def planned_by_code(manner: Manner, phrasing: str, *, has_planner: bool = False) -> Caveat:
+def code_planning_caveats(manner: Manner, phrasing: str, *, has_planner: bool = False) -> Caveat:
     """A function that yields warnings of what planning by code will ignore in a goal.
 
     With `has_planner` only the language is warned of, since the user's planner may heed the rest.
@@ -35,7 +35,7 @@ def planned_by_code(manner: Manner, phrasing: str, *, has_planner: bool = False)
     return caveats
 
 
-def planned_by_model(manner: Manner) -> Caveat:
+def model_planning_caveats(manner: Manner) -> Caveat:
     """A function that yields warnings of what planning by a model will not honour in a goal."""
 
     def caveats(goal: Goal, model: Model | None) -> Iterator[str]:

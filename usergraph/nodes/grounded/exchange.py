@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from usergraph.nodes.grounded.manner import Behaviour, Manner
-from usergraph.nodes.grounded.progress import Agenda, Progress
+from usergraph.nodes.grounded.progress import Agenda, GoalProgress
 from usergraph.schema.act import Act
 from usergraph.schema.goal import Goal
-from usergraph.schema.move import Lead, Move, Name
+from usergraph.schema.move import AnyMoveName, Move, MoveLead
 from usergraph.schema.ontology import Ontology, Slot
-from usergraph.schema.reading import Item, Outcome, Question, Reading
+from usergraph.schema.reading import Outcome, Question, Reading, ReadingItem
 
 
 @dataclass
@@ -19,7 +19,7 @@ class Exchange:
     """A handler's input: the goal, the progress with the customer's last move, and the reading of the reply to it."""
 
     goal: Goal
-    progress: Progress
+    progress: GoalProgress
     reading: Reading
     ontology: Ontology
     manner: Manner
@@ -63,40 +63,42 @@ class Exchange:
         """The ontology's definition of the slot `name` in the current task's domain."""
         return self.ontology.slot(self.agenda.domain, name)
 
-    def shows(self, behaviour: Behaviour) -> bool:
+    def consume_behaviour(self, behaviour: Behaviour) -> bool:
         """Remove `behaviour` from those that are still to be shown, and return whether it was among them."""
         is_due = behaviour in self.progress.behaviours
         self.progress.behaviours = [other for other in self.progress.behaviours if other != behaviour]
         return is_due
 
-    def move(self, name: Name, values: Mapping[str, str], lead: Lead = "none", more: Iterable[Act] = ()) -> Move:
+    def move(
+        self, name: AnyMoveName, values: Mapping[str, str], lead: MoveLead = "none", more: Iterable[Act] = ()
+    ) -> Move:
         """A move that gives `values`, in the ontology's order, and then has `more` acts."""
         domain, order = self.agenda.domain, list(self.ontology.slots(self.agenda.domain))
         slots = sorted(values, key=lambda slot: order.index(slot) if slot in order else len(order))
         acts = [*(Act("inform", domain, slot, values[slot]) for slot in slots), *more]
         return Move(name=name, domain=domain, acts=acts, lead=lead)
 
-    def booking(self, lead: Lead) -> Move:
+    def booking(self, lead: MoveLead) -> Move:
         """The move that asks for the task to be done, with its booking values. Without any, it restates the task."""
         agenda = self.agenda
         if not agenda.booking:
-            return self.restating(lead)
+            return self.restating_move(lead)
         move = self.move("book", agenda.booking, lead)
         return (
             move.model_copy(update={"acts": [Act("book", move.domain), *move.acts]}) if agenda.is_reservation else move
         )
 
-    def restating(self, lead: Lead = "again") -> Move:
+    def restating_move(self, lead: MoveLead = "again") -> Move:
         """An `open` move that brings the task up once more, with its constraints."""
         return self.move("open", self.agenda.constraints, lead, self.agenda.subject)
 
-    def despite_setback(self, move: Move) -> Move:
+    def retry_or_give_up(self, move: Move) -> Move:
         """Count a setback for the task, and return `move`, or a `give_up` move if the customer's patience is spent."""
         self.agenda.state.setbacks += 1
         is_spent = self.agenda.state.setbacks > self.manner.setbacks
         return Move(name="give_up", acts=[Act("quit")]) if is_spent else move
 
-    def _concerns_current_task(self, item: Item) -> bool:
+    def _concerns_current_task(self, item: ReadingItem) -> bool:
         """Whether a reading's item is of the current task or of none, and in its domain or in `general`."""
         return item.task in (None, self.progress.current) and item.domain in (self.agenda.domain, "general")
 

@@ -5,11 +5,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from usergraph.nodes.grounded.exchange import Exchange
-from usergraph.nodes.grounded.planner import enter
+from usergraph.nodes.grounded.planner import record_move
 from usergraph.prompts.parts import INTENTS
 from usergraph.schema.errors import SimulatorError
 from usergraph.schema.move import Move
-from usergraph.support.validation import explain, suggest
+from usergraph.support.validation import explain_validation_error, suggest_name
 
 
 def checked_move(made: Any, proposed: Move) -> Move:
@@ -25,11 +25,11 @@ def checked_move(made: Any, proposed: Move) -> Move:
     try:
         move = Move.model_validate(vars(made))
     except ValidationError as error:
-        raise SimulatorError(f"The planner's {explain(error, Move.model_fields, 'move')}.") from error
+        raise SimulatorError(f"The planner's {explain_validation_error(error, Move.model_fields, 'move')}.") from error
     if not move.acts:
         raise SimulatorError("The planner's move has no acts, so there is nothing to say.")
     if unknown := [act.intent for act in move.acts if act.intent not in INTENTS]:
-        raise SimulatorError(f"The planner's act `{unknown[0]}` cannot be worded. {suggest(unknown[0], INTENTS)}")
+        raise SimulatorError(f"The planner's act `{unknown[0]}` cannot be worded. {suggest_name(unknown[0], INTENTS)}")
     if move.domain == "general":
         move.domain = next((act.domain for act in move.acts if act.domain != "general"), "general")
     # A menu's number is all that is sent, so it cannot stand for other acts than its own.
@@ -38,7 +38,7 @@ def checked_move(made: Any, proposed: Move) -> Move:
     return move
 
 
-def enter_own(move: Move, exchange: Exchange) -> None:
+def record_custom_move(move: Move, exchange: Exchange) -> None:
     """Record a move of the user's planner in the task of its domain, which becomes the current task.
 
     That is the current task, or else the nearest before it, or else the nearest after. If no task has the domain, the
@@ -52,6 +52,6 @@ def enter_own(move: Move, exchange: Exchange) -> None:
         return
     progress.current = place
     was_open = exchange.agenda.state.opened
-    enter(move, exchange)
+    record_move(move, exchange)
     # Only an `open` move counts as opening a task.
     exchange.agenda.state.opened &= was_open or move.name == "open"

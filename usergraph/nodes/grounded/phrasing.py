@@ -14,8 +14,8 @@ from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.nodes.grounded.state import GroundedState
 from usergraph.nodes.grounded.wording import add_opener, examples_of, template_of
-from usergraph.reading.trimming import trimmed
-from usergraph.reading.verifier import UtteranceSpec, problems
+from usergraph.reading.trimming import trim_draft
+from usergraph.reading.verifier import UtteranceSpec, utterance_problems
 from usergraph.schema.errors import SimulatorError
 from usergraph.values.text import words
 
@@ -40,7 +40,7 @@ def move_phraser(manner: Manner | None = None, phraser: Function | None = None) 
         about = " ".join([persona or "", *state["notes"]])
         text, raw = await reworded(examples, spec.before, about, context, terse=manner.terse)
         # What a persona adds is wanted. What a model adds unasked is mostly beside the point.
-        text = text if persona else trimmed(text, replace(spec, planned=move.acts), context.ontology)
+        text = text if persona else trim_draft(text, replace(spec, planned=move.acts), context.ontology)
         said = add_opener(text, move, manner, context, state["_anger"])
         return {"_copied": words(text) in map(words, examples), "raw": raw, "utterance": said}
 
@@ -73,7 +73,7 @@ def verifier(manner: Manner | None = None) -> Node:
         It fails if it is empty, does not say just the move, or repeats the user's last turn.
         """
         text, rejected = state["utterance"], state["rejected"]
-        found = problems(text, _current_spec(state), runtime.context.ontology) if text else ["says nothing"]
+        found = utterance_problems(text, _current_spec(state), runtime.context.ontology) if text else ["says nothing"]
         if any(turn.speaker == "user" and words(turn.text) == words(text) for turn in state["history"][-2:]):
             found.append("repeats the last turn")
         if found:
@@ -101,7 +101,7 @@ def template_phraser(manner: Manner | None = None) -> Node:
         details: dict[str, Any] = {"rejected": state["rejected"]} if state["rejected"] else {}
         # The templates were made for the built-in planner's moves, and may miss a part of another's.
         is_foreign = "proposed" in state["details"] and move.number is None
-        if is_foreign and (found := problems(text, _current_spec(state), context.ontology)):
+        if is_foreign and (found := utterance_problems(text, _current_spec(state), context.ontology)):
             details["unverified"] = found
         return {"utterance": _add_typos(text, state, usual, context), "source": "template", "details": details}
 
@@ -118,5 +118,5 @@ def _add_typos(text: str, state: GroundedState, usual: Manner, context: Context)
     if not usual.of(state["goal"]).typos:
         return text
     spec = _current_spec(state)
-    faults = problems(text, spec, context.ontology)
-    return with_typos(text, context.rng, lambda tried: problems(tried, spec, context.ontology) == faults)
+    faults = utterance_problems(text, spec, context.ontology)
+    return with_typos(text, context.rng, lambda tried: utterance_problems(tried, spec, context.ontology) == faults)

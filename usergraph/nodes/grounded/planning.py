@@ -6,18 +6,18 @@ from typing import Any, Literal
 
 from langgraph.runtime import Runtime
 
-from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.channels import with_kept_entries
 from usergraph.nodes.base.context import Context
 from usergraph.nodes.base.hooks import Function, load_hook
 from usergraph.nodes.base.state import Node
 from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.grounded.catching_up import catch_up
-from usergraph.nodes.grounded.caveats import planned_by_code
+from usergraph.nodes.grounded.caveats import code_planning_caveats
 from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.nodes.grounded.manner import Manner
-from usergraph.nodes.grounded.own_moves import checked_move, enter_own
-from usergraph.nodes.grounded.planner import enter, proposed_move
-from usergraph.nodes.grounded.progress import Progress, TaskProgress
+from usergraph.nodes.grounded.own_moves import checked_move, record_custom_move
+from usergraph.nodes.grounded.planner import proposed_move, record_move
+from usergraph.nodes.grounded.progress import GoalProgress, TaskProgress
 from usergraph.nodes.grounded.state import GroundedState
 from usergraph.reading.situation import Situation
 from usergraph.reading.verifier import UtteranceSpec
@@ -59,7 +59,7 @@ def move_planner(
         if own:
             made = await own(proposed.model_copy(deep=True), state={**state, "memory": memory}, runtime=runtime)
             move = checked_move(made, proposed)
-        (enter if move == proposed else enter_own)(move, exchange)
+        (record_move if move == proposed else record_custom_move)(move, exchange)
         domain, task = state["goal"].tasks[progress.current].domain, progress.tasks[progress.current]
         known = [Act("inform", domain, slot, value) for slot, value in task.said.items()]
         reply = state["history"][-1].text if state["history"] else ""
@@ -70,18 +70,18 @@ def move_planner(
             "rejected": [],
             "_brief": UtteranceSpec(move.planned, Situation.after([heard], [domain]), known, reply),
             "_anger": anger,
-            "memory": remembering(memory, progress=progress.model_dump(mode="json")),
+            "memory": with_kept_entries(memory, progress=progress.model_dump(mode="json")),
             "leaving": move.name == "goodbye",
             "gave_up": move.name == "give_up",
             "details": {**_turn_details(move, manner, anger), **replaced},
         }
 
-    caveats = (planned_by_code(usual, phrasing, has_planner=bool(own)),)
+    caveats = (code_planning_caveats(usual, phrasing, has_planner=bool(own)),)
     traits = own.traits if own else Traits(needs_model=False)
     return with_traits(plan, replace(traits, reads_notes=False, caveats=caveats))
 
 
-def _anger_level(move: Move, progress: Progress, setbacks_before: int) -> int:
+def _anger_level(move: Move, progress: GoalProgress, setbacks_before: int) -> int:
     """This turn's anger from 0 to 3: the number of upsets so far, if an angry customer is upset now, and else 0."""
     upsets = sum(task.setbacks + task.checked + task.dropped for task in progress.tasks)
     has_setback = sum(task.setbacks for task in progress.tasks) > setbacks_before
@@ -99,18 +99,18 @@ def _turn_details(move: Move, manner: Manner, anger: int) -> Mapping[str, Any]:
     return {name: value for name, value in {**details, "behaviours": behaviours}.items() if value}
 
 
-def _load_progress(state: GroundedState, manner: Manner, context: Context) -> Progress:
+def _load_progress(state: GroundedState, manner: Manner, context: Context) -> GoalProgress:
     """The progress from the memory or, if there is none, a new one with its behaviours drawn.
 
     A new one takes in the history, since a goal's `opening` or `script` may have been sent already.
     """
     goal = state["goal"]
     if stored := state["memory"].get("progress"):
-        progress = Progress.model_validate(stored)
+        progress = GoalProgress.model_validate(stored)
         # A strategy around this one may reveal the goal task by task.
         progress.tasks += [TaskProgress() for _ in goal.tasks[len(progress.tasks) :]]
         return progress
-    progress = Progress(tasks=[TaskProgress() for _ in goal.tasks], behaviours=manner.draw(context.rng))
+    progress = GoalProgress(tasks=[TaskProgress() for _ in goal.tasks], behaviours=manner.draw(context.rng))
     catch_up(progress, state["history"], goal, context.ontology)
     return progress
 

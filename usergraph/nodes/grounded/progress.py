@@ -12,9 +12,9 @@ from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.goal import Goal, Reference, Values
 from usergraph.schema.move import Move
-from usergraph.schema.ontology import Ontology, is_key
+from usergraph.schema.ontology import Ontology, is_identifying_slot
 from usergraph.schema.reading import Reading
-from usergraph.values.comparing import loosely_equal, same
+from usergraph.values.comparing import loosely_equal, same_value
 
 NOT_KNOWN = "?"
 
@@ -43,7 +43,7 @@ class TaskProgress(BaseModel):
     setbacks: int = 0
 
 
-class Progress(BaseModel):
+class GoalProgress(BaseModel):
     """The grounded user's memory: each task's progress, the current task and the last move."""
 
     tasks: list[TaskProgress]
@@ -63,7 +63,7 @@ class Progress(BaseModel):
 class Agenda:
     """A view of the current task and its progress, which says what is left to do and records what is said."""
 
-    def __init__(self, goal: Goal, progress: Progress, ontology: Ontology) -> None:
+    def __init__(self, goal: Goal, progress: GoalProgress, ontology: Ontology) -> None:
         """Bind to the task that is current now. Changes are made in `progress` itself."""
         self._goal, self._progress, self._ontology = goal, progress, ontology
         self.task, self.state = goal.tasks[progress.current], progress.tasks[progress.current]
@@ -109,7 +109,7 @@ class Agenda:
         """The first values, from `changed_from`, that the customer has not yet taken back."""
         return {slot: first for slot, first in self.task.changed_from.items() if slot not in self.state.changed}
 
-    def give(self, slots: Iterable[str]) -> dict[str, str]:
+    def release_values(self, slots: Iterable[str]) -> dict[str, str]:
         """The task's values for those of `slots` that it has. Marks any that were withheld as released."""
         values = {slot: self.all_wants[slot] for slot in slots if slot in self.all_wants}
         self.state.released += [slot for slot in values if slot in self._goal.withhold]
@@ -196,7 +196,9 @@ class Agenda:
         told = {
             act.slot: act.value for act in acts if act.intent == "inform" and act.value and not self._confused_slot(act)
         }
-        if any(is_key(self.domain, s) and self.state.told.get(s, value) != value for s, value in told.items()):
+        if any(
+            is_identifying_slot(self.domain, s) and self.state.told.get(s, value) != value for s, value in told.items()
+        ):
             self.state.told = {}
         self.state.told |= {act.slot: NOT_KNOWN for act in acts if act.intent == "unknown"} | told
         self.state.confirmed = sorted({*self.state.confirmed, *(told.keys() & self.state.said.keys())})
@@ -205,7 +207,7 @@ class Agenda:
         if is_done and not self.unsaid(self.wants):
             self.state.booked = True
 
-    def misheard(self, acts: list[Act]) -> dict[str, str]:
+    def corrections_for(self, acts: list[Act]) -> dict[str, str]:
         """The right value of each slot that the bot's `acts` get wrong.
 
         It is DONT_CARE for a constraint that the bot blames for finding nothing, and that the customer never had.
@@ -237,7 +239,7 @@ class Agenda:
         for name, value in self.state.said.items():
             other = self._ontology.slot(self.domain, name)
             is_rival = name != act.slot and other.kind == slot.kind != "number" and other.cues and slot.cues
-            if is_rival and same(slot, value, act.value):
+            if is_rival and same_value(slot, value, act.value):
                 return name
         return None
 

@@ -2,10 +2,10 @@
 
 from itertools import chain, islice
 
-from usergraph.nodes.base.context import Context, bank_of
+from usergraph.nodes.base.context import Context, example_bank_of
 from usergraph.nodes.grounded.manner import Manner
 from usergraph.prompts.moves import neutral_wording, with_lead
-from usergraph.reading.verifier import UtteranceSpec, problems
+from usergraph.reading.verifier import UtteranceSpec, utterance_problems
 from usergraph.schema.move import Move
 
 _DRAWS = 12
@@ -18,11 +18,13 @@ def examples_of(move: Move, brief: UtteranceSpec, manner: Manner, context: Conte
     """
     rng, exact_spec = context.rng, UtteranceSpec(move.acts, brief.situation)
     domain = brief.situation.topics[0] if move.domain == "general" else move.domain
-    human = () if manner.terse else bank_of(context).wordings(move, domain, rng)
+    human = () if manner.terse else example_bank_of(context).wordings(move, domain, rng)
     drawn = [neutral_wording(move, context.ontology, rng, terse=manner.terse) for _ in range(_DRAWS)]
     found: list[str] = []
     for source, most in ((human, count - 1), (drawn, count)):
-        verified = (text for text in source if text not in found and not problems(text, exact_spec, context.ontology))
+        verified = (
+            text for text in source if text not in found and not utterance_problems(text, exact_spec, context.ontology)
+        )
         found.extend(islice(verified, most - len(found)))
     rng.shuffle(found)
     return found or drawn[:1]
@@ -37,7 +39,9 @@ def template_of(move: Move, brief: UtteranceSpec, manner: Manner, context: Conte
         return str(move.number)
     drawn = [neutral_wording(move, context.ontology, context.rng, terse=manner.terse) for _ in range(_DRAWS)]
     verified = (
-        text for text in drawn if not problems(text, UtteranceSpec(move.acts, brief.situation), context.ontology)
+        text
+        for text in drawn
+        if not utterance_problems(text, UtteranceSpec(move.acts, brief.situation), context.ontology)
     )
     return next(chain(verified, drawn))
 

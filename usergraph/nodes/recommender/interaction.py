@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from usergraph.schema.dialogue import Turn
-from usergraph.support.validation import nearest
+from usergraph.support.validation import closest_name
 
 Answer = Literal["request", "answer", "fail"]
 _LABELS = {
@@ -23,30 +23,32 @@ _REQUESTS = ("elicit", "clarify", "inquire", "suggest")
 _FEEDBACK = ("note", "complete")
 
 
-class Exchange(NamedTuple):
+class ActionOutcome(NamedTuple):
     """A user's action, and the kind of answer that the recommender gave to it."""
 
     action: str
     answer: Answer
 
 
-def exchanges(turns: Sequence[Turn]) -> list[Exchange]:
+def action_outcomes(turns: Sequence[Turn]) -> list[ActionOutcome]:
     """Each known action of the user's in the labelled `turns`, in order, with the kind of answer that it got.
 
     A label is matched by its part before any hyphen, and may be slightly misspelt. Of several acts in a reply, a
     failure counts, or else the last.
     """
-    found: list[Exchange] = []
+    found: list[ActionOutcome] = []
     for speaker, label in ((t.speaker, act.intent.lower().partition("-")[0]) for t in turns for act in t.acts or []):
-        if speaker == "user" and (known := nearest(label, ACTIONS, 0.8)):
-            found.append(Exchange(ACTIONS[known], "answer"))
+        if speaker == "user" and (known := closest_name(label, ACTIONS, 0.8)):
+            found.append(ActionOutcome(ACTIONS[known], "answer"))
         elif speaker == "system" and found and found[-1].answer != "fail":
-            answer: Answer = "fail" if label == "fail" else "request" if nearest(label, _REQUESTS, 0.8) else "answer"
-            found[-1] = Exchange(found[-1].action, answer)
+            answer: Answer = (
+                "fail" if label == "fail" else "request" if closest_name(label, _REQUESTS, 0.8) else "answer"
+            )
+            found[-1] = ActionOutcome(found[-1].action, answer)
     return found
 
 
-class Interaction:
+class InteractionModel:
     """A model of the user's next action, learned from labelled dialogues.
 
     CIR6 is a Markov chain over the six actions. QRFA moves between query and feedback, given the agent's request or
@@ -54,7 +56,7 @@ class Interaction:
     makes them.
     """
 
-    def __init__(self, dialogues: Sequence[Sequence[Exchange]], kind: Literal["cir6", "qrfa"]) -> None:
+    def __init__(self, dialogues: Sequence[Sequence[ActionOutcome]], kind: Literal["cir6", "qrfa"]) -> None:
         """Count the transitions between actions in `dialogues`, and estimate two probabilities.
 
         `persistence` is that of retrying after a failure, and `resignation` that of leaving with no item noted.
@@ -64,7 +66,7 @@ class Interaction:
         self._all = Counter[str]()
         for dialogue in dialogues:
             # Every dialogue is made to end in `complete`, and to have it nowhere else.
-            steps = [*(step for step in dialogue if step.action != "complete"), Exchange("complete", "answer")]
+            steps = [*(step for step in dialogue if step.action != "complete"), ActionOutcome("complete", "answer")]
             self._after[None].update(step.action for step in steps[:1])
             for before, step in pairwise(steps):
                 failures += before.answer == "fail"
@@ -77,7 +79,7 @@ class Interaction:
         empty_handed = sum(all(step.action != "note" for step in dialogue) for dialogue in dialogues)
         self.resignation = (empty_handed + 1) / (len(dialogues) + 2)
 
-    def draw(self, before: Exchange | None, rng: random.Random) -> str:
+    def draw(self, before: ActionOutcome | None, rng: random.Random) -> str:
         """A random next action after `before`, or a first action if that is None."""
         action = _draw_weighted(self._after.get(before and self._transition_key(before)) or self._all, rng)
         if self._kind == "cir6" or before is None:
@@ -86,7 +88,7 @@ class Interaction:
             Counter({a: n for a, n in self._all.items() if (a in _FEEDBACK) == (action in _FEEDBACK)}), rng
         )
 
-    def _transition_key(self, before: Exchange) -> object:
+    def _transition_key(self, before: ActionOutcome) -> object:
         """The key under which transitions from `before` are counted.
 
         For CIR6 it is the action. For QRFA it is whether the action was feedback, and whether it got a plain answer.

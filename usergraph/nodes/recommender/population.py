@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from usergraph.corpora.ratings import Item, read_items, read_ratings
+from usergraph.corpora.ratings import CatalogueItem, read_items, read_ratings
 from usergraph.inputs.transcript_files import read_recorded
-from usergraph.nodes.recommender.interaction import ACTIONS, Interaction, exchanges
-from usergraph.nodes.recommender.replies import Response, read_reply
+from usergraph.nodes.recommender.interaction import ACTIONS, InteractionModel, action_outcomes
+from usergraph.nodes.recommender.replies import RecommenderReply, parse_recommender_reply
 from usergraph.nodes.recommender.taste import Taste
 from usergraph.reading.titles import Titles
 from usergraph.schema.dialogue import Check, Dialogue
@@ -21,7 +21,7 @@ from usergraph.support.seeds import derive_seed
 _FULL_REWARD, _UNHANDLED_PENALTY = 20, 4
 
 
-class Sources(BaseModel):
+class RecommenderOptions(BaseModel):
     """The recommender's options: its files and two models. `items` defaults to `movies.csv` beside `ratings`."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -39,20 +39,22 @@ class Population:
     Nothing is read until it is needed, so that the strategy can be listed and drawn without its files.
     """
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: RecommenderOptions) -> None:
         """Note the paths of the dialogues, ratings and items in `files`, without reading them."""
         self._sources, self._tastes = sources, dict[str, Taste]()
         items = sources.items or (sources.ratings and Path(sources.ratings).with_name("movies.csv"))
         self.files = tuple(str(name) for name in (sources.dialogues, sources.ratings, items) if name)
 
     @cached_property
-    def interaction(self) -> Interaction:
+    def interaction(self) -> InteractionModel:
         """The interaction model learned from the dialogues' file. Raises InputError if no turn has a known label."""
         if not (
-            learnt := [found for each in read_recorded(self._path(0), "train")[0] if (found := exchanges(each.turns))]
+            learnt := [
+                found for each in read_recorded(self._path(0), "train")[0] if (found := action_outcomes(each.turns))
+            ]
         ):
             raise InputError(f"{self._path(0)} has no user's turn labelled with one of: {', '.join(ACTIONS)}.")
-        return Interaction(learnt, self._sources.interaction)
+        return InteractionModel(learnt, self._sources.interaction)
 
     @cached_property
     def titles(self) -> Titles:
@@ -60,14 +62,14 @@ class Population:
         return Titles(self._items.values())
 
     @cached_property
-    def _items(self) -> dict[str, Item]:
+    def _items(self) -> dict[str, CatalogueItem]:
         """The items by id, read from their file. Raises InputError if it is missing."""
         if not (self._sources.items or self._path(2).exists()):
             raise InputError(f"There is no {self._path(2)}. Name the file of items with --set strategy.items=FILE.")
         return read_items(self._path(2))
 
     @cached_property
-    def _ratings_by_person(self) -> dict[str, dict[Item, float]]:
+    def _ratings_by_person(self) -> dict[str, dict[CatalogueItem, float]]:
         """Each person's rating of each item, read from the ratings' file. People with too few are left out."""
         return read_ratings(self._path(1), self._items)
 
@@ -121,17 +123,17 @@ class Population:
         reason = reason if offers else "The bot offered no title that is known from the items' file."
         return Check(kind="recommendation", passed=liked is not None, reason=reason)
 
-    def _replies(self, dialogue: Dialogue) -> Iterator[tuple[str, Response]]:
+    def _replies(self, dialogue: Dialogue) -> Iterator[tuple[str, RecommenderReply]]:
         """Yield the user's action and the parsed reply, for each turn of the bot's that answers an action."""
         named, action = set[str](), None
         for turn in dialogue.turns:
             if turn.speaker == "user":
                 action = (turn.details or {}).get("action")
             elif action:
-                yield action, read_reply(turn.text, action, named, self.titles)
+                yield action, parse_recommender_reply(turn.text, action, named, self.titles)
             named |= {item.title for item in self.titles.read(turn.text)[0]}
 
 
-def _offers(replies: Iterable[tuple[str, Response]]) -> list[Item]:
+def _offers(replies: Iterable[tuple[str, RecommenderReply]]) -> list[CatalogueItem]:
     """All the items that the replies offer, in order."""
     return [item for _, reply in replies for item in reply.offers]

@@ -4,23 +4,23 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from usergraph.corpora.ratings import Item
+from usergraph.corpora.ratings import CatalogueItem
 from usergraph.nodes.recommender.interaction import Answer
 from usergraph.reading.titles import TITLE, Titles
 from usergraph.reading.utterances import stance_of
 from usergraph.values.text import words
 
 
-class Response(NamedTuple):
+class RecommenderReply(NamedTuple):
     """A recommender's reply as parsed: its kind, the items that it offers, and whether it fits the user's action."""
 
     answer: Answer
-    offers: list[Item]
+    offers: list[CatalogueItem]
     """The items that nobody had named before, and that it does not say it lacks."""
     is_fitting: bool
 
 
-def read_reply(text: str, action: str, named: Collection[str], titles: Titles) -> Response:
+def parse_recommender_reply(text: str, action: str, named: Collection[str], titles: Titles) -> RecommenderReply:
     """The reply's kind, its offers of items not yet `named`, and whether it fits the user's `action`.
 
     To a preference, an offer or a question fits; to an inquiry, an item or an attribute; to navigation, a new item. To
@@ -33,7 +33,7 @@ def read_reply(text: str, action: str, named: Collection[str], titles: Titles) -
         {item: 0 for item, lacks in zip(items, lacking, strict=True) if not lacks and item.title not in named}
     )
     if not offers and (not (said or items) or stance_of(rest).comes_up_empty):
-        return Response("fail", [], False)
+        return RecommenderReply("fail", [], False)
     is_asking = "?" in said
     fits = {
         "disclose": offers or is_asking,
@@ -41,4 +41,4 @@ def read_reply(text: str, action: str, named: Collection[str], titles: Titles) -
         "inquire": items or attributes,
         "navigate": offers,
     }
-    return Response("request" if is_asking and not offers else "answer", offers, bool(fits.get(action, True)))
+    return RecommenderReply("request" if is_asking and not offers else "answer", offers, bool(fits.get(action, True)))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from usergraph.corpora.ratings import Item
-from usergraph.nodes.recommender.interaction import Exchange, Interaction
-from usergraph.nodes.recommender.replies import Response
+from usergraph.corpora.ratings import CatalogueItem
+from usergraph.nodes.recommender.interaction import ActionOutcome, InteractionModel
+from usergraph.nodes.recommender.replies import RecommenderReply
 from usergraph.nodes.recommender.taste import Taste
 
 _MOST_RETRIES = 3
@@ -16,7 +16,7 @@ _STRONGEST_OPINIONS = 3
 _DRAWS = 20
 
 
-class Line(NamedTuple):
+class SeekerMove(NamedTuple):
     """What the user is to say next: its action, a `frame` of `seeker.yaml`, and the name that goes into the frame."""
 
     action: str
@@ -24,14 +24,14 @@ class Line(NamedTuple):
     about: str = ""
 
 
-class Agenda(BaseModel):
+class SeekerAgenda(BaseModel):
     """The strategy's memory. The next action is the last of `stack`."""
 
     stack: list[str] = []
     last: str | None = None
     retries: int = 0
     named: list[str] = []
-    offers: list[Item] = []
+    offers: list[CatalogueItem] = []
     """Those on the table, with no word on them yet."""
     has_found: bool = False
 
@@ -43,10 +43,10 @@ class Seeker:
     `complete`, unless it has noted an item that it likes.
     """
 
-    def __init__(self, agenda: Agenda, interaction: Interaction, taste: Taste, rng: random.Random) -> None:
+    def __init__(self, agenda: SeekerAgenda, interaction: InteractionModel, taste: Taste, rng: random.Random) -> None:
         self._agenda, self._interaction, self._taste, self._rng = agenda, interaction, taste, rng
 
-    def next_line(self, response: Response | None) -> Line:
+    def next_move(self, response: RecommenderReply | None) -> SeekerMove:
         """The user's next move after `response`, which is None in the first turn. Updates the agenda.
 
         The user leaves after four unfitting replies in a row.
@@ -56,16 +56,16 @@ class Seeker:
             agenda.offers = response.offers or agenda.offers
             agenda.named += [item.title for item in response.offers]
             agenda.retries = 0 if response.is_fitting else agenda.retries + 1
-            before = Exchange(agenda.last, response.answer)
+            before = ActionOutcome(agenda.last, response.answer)
             if agenda.retries > _MOST_RETRIES:
-                return Line("complete", "goodbye" if agenda.has_found else "give_up")
+                return SeekerMove("complete", "goodbye" if agenda.has_found else "give_up")
             if not response.is_fitting and self._rng.random() < self._interaction.persistence:
                 agenda.stack.append(agenda.last)
         action = agenda.stack.pop() if agenda.stack else self._interaction.draw(before, self._rng)
         if action == "complete" and not agenda.has_found:
             is_liked = any(map(self._taste.likes, agenda.offers))
             if not is_liked and self._rng.random() < self._interaction.resignation:
-                return Line("complete", "give_up")
+                return SeekerMove("complete", "give_up")
             agenda.stack += ["complete"] * is_liked
             others = (self._interaction.draw(before, self._rng) for _ in range(_DRAWS))
             action = "note" if is_liked else next((other for other in others if other != "complete"), "navigate")
@@ -73,28 +73,28 @@ class Seeker:
         agenda.last = line.action
         return line
 
-    def _move_for(self, action: str) -> Line:
+    def _move_for(self, action: str) -> SeekerMove:
         """The move that carries out `action`, or a `navigate` move if that cannot be done. Updates the agenda."""
         agenda, rng = self._agenda, self._rng
         if action == "complete":
-            return Line(action, "goodbye")
+            return SeekerMove(action, "goodbye")
         if action == "note" and agenda.offers:
             item = max(agenda.offers, key=self._taste.likes)
             agenda.offers.remove(item)
             agenda.has_found |= self._taste.likes(item)
-            return Line(action, "accept" if self._taste.likes(item) else "reject", item.title)
+            return SeekerMove(action, "accept" if self._taste.likes(item) else "reject", item.title)
         if action == "inquire":
             if not agenda.offers:
-                return Line(action, "choice")
+                return SeekerMove(action, "choice")
             is_liked = self._taste.likes(agenda.offers[0])
-            return Line(action, "similar" if is_liked and rng.random() < 0.5 else "about", agenda.offers[0].title)
+            return SeekerMove(action, "similar" if is_liked and rng.random() < 0.5 else "about", agenda.offers[0].title)
         if action == "disclose" and agenda.last is None:
-            return Line(action, "open")
+            return SeekerMove(action, "open")
         if action in ("disclose", "reveal") and (line := self._tell_opinion(action)):
             return line
-        return Line("navigate", "another" if agenda.named else "choice")
+        return SeekerMove("navigate", "another" if agenda.named else "choice")
 
-    def _tell_opinion(self, action: str) -> Line | None:
+    def _tell_opinion(self, action: str) -> SeekerMove | None:
         """A move that tells a strong like or dislike not yet named, and marks it as named. None if none is left.
 
         `disclose` prefers a like, and `reveal` a like or a dislike with equal chance.
@@ -105,10 +105,10 @@ class Seeker:
             if strongest := list(islice(untold, _STRONGEST_OPINIONS)):
                 self._agenda.named.append(name := _name(thing := self._rng.choice(strongest)))
                 verb = "dislikes" if not liked else "also" if action == "reveal" else "likes"
-                return Line(action, f"{verb}_{'item' if isinstance(thing, Item) else 'attribute'}", name)
+                return SeekerMove(action, f"{verb}_{'item' if isinstance(thing, CatalogueItem) else 'attribute'}", name)
         return None
 
 
-def _name(thing: Item | str) -> str:
+def _name(thing: CatalogueItem | str) -> str:
     """An item's title, or an attribute as it is."""
-    return thing.title if isinstance(thing, Item) else thing
+    return thing.title if isinstance(thing, CatalogueItem) else thing

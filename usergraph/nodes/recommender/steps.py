@@ -9,8 +9,8 @@ from usergraph.nodes.base.rewording import reworded
 from usergraph.nodes.base.state import Node, TurnState
 from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.recommender.population import Population
-from usergraph.nodes.recommender.replies import Response, read_reply
-from usergraph.nodes.recommender.seeker import Agenda, Line, Seeker
+from usergraph.nodes.recommender.replies import RecommenderReply, parse_recommender_reply
+from usergraph.nodes.recommender.seeker import Seeker, SeekerAgenda, SeekerMove
 from usergraph.prompts.wordings import wordings
 from usergraph.reading.utterances import stance_of
 
@@ -20,24 +20,28 @@ _TRIES = 2
 class SeekerState(TurnState, total=False):
     """A turn's state, with the bot's parsed reply and the move that the user is to make."""
 
-    response: Response | None
-    line: Line
+    response: RecommenderReply | None
+    line: SeekerMove
 
 
-def seeking(population: Population, *, by_model: bool) -> tuple[Node, Node, Node]:
+def seeker_nodes(population: Population, *, by_model: bool) -> tuple[Node, Node, Node]:
     """The nodes understand, decide and phrase, for a user from `population`. Without `by_model`, templates speak."""
 
     async def understand(state: SeekerState) -> dict[str, Any]:
         """Return the bot's last reply, parsed, as `response`. It is None before the user's first action."""
-        agenda = Agenda.model_validate(state["memory"])
+        agenda = SeekerAgenda.model_validate(state["memory"])
         reply = state["history"][-1].text if agenda.last else ""
-        return {"response": read_reply(reply, agenda.last, agenda.named, population.titles) if agenda.last else None}
+        return {
+            "response": parse_recommender_reply(reply, agenda.last, agenda.named, population.titles)
+            if agenda.last
+            else None
+        }
 
     async def decide(state: SeekerState, runtime: Runtime[Context]) -> dict[str, Any]:
         """Return the user's next move as `line`, the updated agenda as `memory`, and whether it leaves or gives up."""
-        agenda = Agenda.model_validate(state["memory"])
+        agenda = SeekerAgenda.model_validate(state["memory"])
         seeker = Seeker(agenda, population.interaction, population.taste(state["goal"]), runtime.context.rng)
-        line = seeker.next_line(state["response"])
+        line = seeker.next_move(state["response"])
         return {
             "line": line,
             "memory": agenda.model_dump(mode="json"),

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Literal
 
-from usergraph.corpora.ratings import Item
+from usergraph.corpora.ratings import CatalogueItem
 from usergraph.support.seeds import derive_seed
 
 _FEWEST_ITEMS = _FAVOURITES = 3
@@ -19,7 +19,7 @@ class Taste:
     mean of the items that have it. It likes an unrated item that has a favourite attribute, and none that it dislikes.
     """
 
-    def __init__(self, person: str, ratings: Mapping[Item, float], kind: Literal["single", "pkg"]) -> None:
+    def __init__(self, person: str, ratings: Mapping[CatalogueItem, float], kind: Literal["single", "pkg"]) -> None:
         """Work out the person's mean rating and, for `pkg`, each attribute's mean and the three favourite ones."""
         self._person, self._kind, self._ratings, self._mean = person, kind, ratings, fmean(ratings.values())
         by_attribute = defaultdict(list)
@@ -32,7 +32,7 @@ class Taste:
         self._well_attested = sorted(well_attested, key=self._attributes.__getitem__)
         self._favourites = set(self._well_attested[-_FAVOURITES:])
 
-    def likes(self, thing: Item | str) -> bool:
+    def likes(self, thing: CatalogueItem | str) -> bool:
         """Whether the person likes an item, or an attribute given as a string. An unknown attribute is liked."""
         if isinstance(thing, str):
             return self._attributes.get(thing, self._mean) >= self._mean
@@ -43,11 +43,14 @@ class Taste:
         return not self._favourites.isdisjoint(thing.attributes) and all(map(self.likes, thing.attributes))
 
     @cached_property
-    def opinions(self) -> dict[bool, list[Item | str]]:
+    def opinions(self) -> dict[bool, list[CatalogueItem | str]]:
         """The liked things under True and the disliked under False: attributes and then items, each strongest first.
 
         Attributes with too few rated items are left out.
         """
         attributes, items = self._well_attested, sorted(self._ratings, key=self._ratings.__getitem__)
-        things: dict[bool, list[Item | str]] = {True: [*attributes[::-1], *items[::-1]], False: [*attributes, *items]}
+        things: dict[bool, list[CatalogueItem | str]] = {
+            True: [*attributes[::-1], *items[::-1]],
+            False: [*attributes, *items],
+        }
         return {liked: [thing for thing in things[liked] if self.likes(thing) == liked] for liked in things}

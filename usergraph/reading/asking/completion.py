@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from usergraph.reading.asking.grammar import form_of
 from usergraph.reading.asking.layout import Passage, passages_of
-from usergraph.reading.asking.names import Names
-from usergraph.reading.asking.questions import Asking, Found
+from usergraph.reading.asking.names import SlotNames
+from usergraph.reading.asking.questions import FoundItem, QuestionFinder
 from usergraph.reading.languages import unknown_language
 from usergraph.reading.plain_text import plain_text
 from usergraph.schema.dialogue import Turn
@@ -20,7 +20,9 @@ _A_NUMBER = re.compile(r"(?i)\W*(?:(?:number|option|no\.?) *)?(\d{1,2})(?:\W+ple
 _LISTS = ("outcomes", "values", "questions", "signals")
 
 
-def completed(reading: Reading, turn: Turn, before: Sequence[Reading], goal: Goal, ontology: Ontology) -> Reading:
+def complete_reading(
+    reading: Reading, turn: Turn, before: Sequence[Reading], goal: Goal, ontology: Ontology
+) -> Reading:
     """`reading` with a reply's questions completed and misreadings dropped, or a message's menu number resolved.
 
     `before` has the readings of the earlier turns.
@@ -108,7 +110,7 @@ def _complete_for_task(
     in_play = (task for topic in reversed(reading.topics) for task in goal.tasks if task.domain == topic)
     task = goal.tasks[index] if index is not None else next(in_play, next(iter(goal.tasks), None))
     domain = reading.topics[-1] if reading.topics else task.domain if task else "general"
-    found = list(Asking(passages, own, task, Names(goal, task, ontology)).items())
+    found = list(QuestionFinder(passages, own, task, SlotNames(goal, task, ontology)).items())
     for item in found:
         item.task, item.domain = index, domain
     questions = [item for item in found if isinstance(item, Question)]
@@ -139,7 +141,7 @@ def _is_a_recap(question: Question, own: Reading) -> bool:
     return bool(stated) and "?" not in question.quote and not question.options and stated >= {*question.slots}
 
 
-def _merged_outcomes(own: Reading, found: list[Found], questions: list[Question]) -> list[Outcome]:
+def _merged_outcomes(own: Reading, found: list[FoundItem], questions: list[Question]) -> list[Outcome]:
     """The reader's outcomes without a mistaken go-ahead or, if none is left, the first go-ahead in `found`.
 
     A reader may take any question for a go-ahead, or miss one. None is added to an offer to book.

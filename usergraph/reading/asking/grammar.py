@@ -91,7 +91,7 @@ def form_of(sentence: str) -> Form:
             if _DEMAND.search(said) and not re.search(r"\b(?:if|when|yes|not|no|dont)\b", said)
             else "statement"
         )
-    return "yes_no" if _AUXILIARY.search(said) or _SUGGESTION.search(said) or is_extra(sentence) else "request"
+    return "yes_no" if _AUXILIARY.search(said) or _SUGGESTION.search(said) or mentions_extra(sentence) else "request"
 
 
 def is_go_ahead(sentence: str) -> bool:
@@ -109,7 +109,7 @@ def is_offering(sentence: str) -> bool:
     return bool(_OFFERING.search(said := _normalised(sentence)) or _SUGGESTION.search(said))
 
 
-def is_extra(sentence: str, intent: str = "") -> bool:
+def mentions_extra(sentence: str, intent: str = "") -> bool:
     """Whether the sentence has a word for an add-on, such as "also" or "upgrade", that is not in `intent`."""
     return any(word not in words(intent) for word in _EXTRA.findall(_normalised(sentence)))
 

@@ -13,7 +13,7 @@ _GENERIC = stems("number id code of the my no full your type")
 _TOKEN = re.compile(r"[\w.+-]+@[\w.-]*\w|\+?\(?\d[\d ()-]{5,}\d|\b(?=[A-Z-]*\d)[A-Z\d][A-Z\d-]{3,}\b")
 
 
-class Names:
+class SlotNames:
     """Matches a question's words to the names of the customer's facts and of one task's slots, if there is a task."""
 
     def __init__(self, goal: Goal, task: Task | None, ontology: Ontology) -> None:

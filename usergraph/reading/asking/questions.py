@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from usergraph.reading.asking import grammar
 from usergraph.reading.asking.layout import Passage
-from usergraph.reading.asking.names import Names
+from usergraph.reading.asking.names import SlotNames
 from usergraph.schema.goal import Task
 from usergraph.schema.reading import Outcome, Question, Reading, Signal, Value
 from usergraph.values.shapes import as_boolean
 from usergraph.values.text import contains_phrase
 
-Found = Question | Outcome | Signal | Value
+FoundItem = Question | Outcome | Signal | Value
 
 
 def _is_title(passage: Passage) -> bool:
@@ -19,20 +19,20 @@ def _is_title(passage: Passage) -> bool:
     return is_labelled and passage.text[-1:].isalnum()
 
 
-class Asking:
+class QuestionFinder:
     """Finds what a reply asks for one task, from its grammar and its lists.
 
     `read` has the reader's own items for the task, which decide wherever the words leave a choice.
     """
 
-    def __init__(self, passages: Sequence[Passage], read: Reading, task: Task | None, names: Names) -> None:
+    def __init__(self, passages: Sequence[Passage], read: Reading, task: Task | None, names: SlotNames) -> None:
         """Classify each passage by its form. `read` is the reader's own reading for `task`."""
         self._passages, self._read, self._task, self._names = passages, read, task, names
         self._statuses = {outcome.status for outcome in read.outcomes}
         self._quoted, self._heard_in = [(each.quote, each) for each in read.questions], dict[str, list[Question]]()
         self._forms: list[grammar.Form] = ["statement" if _is_title(p) else self._form(p.text) for p in passages]
 
-    def items(self) -> Iterator[Found]:
+    def items(self) -> Iterator[FoundItem]:
         """The questions, a go-ahead as an outcome, "Anything else?" as a signal, and the facts that are read back."""
         taken: set[int] = set()
         for at, passage in enumerate(self._passages):
@@ -132,7 +132,7 @@ class Asking:
             purpose="preference",
         )
 
-    def _items_of_sentence(self, at: int) -> Iterator[Found]:
+    def _items_of_sentence(self, at: int) -> Iterator[FoundItem]:
         """The items of the asking sentence at index `at`, read as a choice, a request or a yes-or-no question."""
         text, options = self._passages[at].text, grammar.options_of(self._passages[at].text)
         is_detail = any(name in self._names.facts for option in options for name in self._names.named_in(option))
@@ -177,7 +177,7 @@ class Asking:
                 Question(quote=quote, subject=each, purpose=purpose) for each in lacking if " or " not in request
             )
 
-    def _items_of_yes_no(self, at: int) -> Iterator[Found]:
+    def _items_of_yes_no(self, at: int) -> Iterator[FoundItem]:
         """The items of the yes-or-no question at index `at`, if it has any.
 
         A go-ahead is an `awaiting_yes` outcome. Any other is a question with its slots or its purpose, after the values
@@ -211,7 +211,7 @@ class Asking:
 
         These are the wrong ones if there are any, or else all of them if `question` asks whether they are right.
         """
-        if grammar.is_extra(question):
+        if grammar.mentions_extra(question):
             return []
         found = dict(self._names.read_back(context))
         stated = {v.slot: v.quote for v in self._read.values if v.slot in self._names.facts and v.quote in context}
@@ -231,9 +231,9 @@ class Asking:
         ):
             return False
         intent = task.intent or "" if task else ""
-        is_marked = grammar.is_extra(text, intent) or (not is_of_task and grammar.is_extra(context, intent))
+        is_marked = grammar.mentions_extra(text, intent) or (not is_of_task and grammar.mentions_extra(context, intent))
         is_awaited = "awaiting_yes" in self._statuses or self._read.has("offers_booking")
-        if grammar.is_extra(text, intent) and not self._read.has("offers_booking"):
+        if grammar.mentions_extra(text, intent) and not self._read.has("offers_booking"):
             return True
         is_instead = any(value.slot in self._names.wanted and value.quote in text for value in self._read.values)
         return grammar.is_offering(text) and (is_marked or not (is_awaited or is_of_task or is_instead))

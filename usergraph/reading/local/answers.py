@@ -15,7 +15,7 @@ _PLACEHOLDER = re.compile(r"\{[^{}]*\}|\$[A-Z_]{3,}|\[[A-Za-z_ ]+\]|\b(?:null|un
 _SENTENCE_END = re.compile(r"[.?!](?:\s|$)|\n")
 
 
-def loose_answer(reply: Reply, prediction: Prediction, told: Sequence[str]) -> str | None:
+def unslotted_answer(reply: Reply, prediction: Prediction, told: Sequence[str]) -> str | None:
     """The words that surely answer the customer's question, whatever its slot, or None.
 
     It is None too if they share a word with one of `told`, the answers already read for requests.

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from usergraph.reading.local.answers import loose_answer
+from usergraph.reading.local.answers import unslotted_answer
 from usergraph.reading.local.encoding import ANSWER, Query
 from usergraph.reading.local.labels import Prediction
 from usergraph.reading.local.outcomes import outcome_of, questions_of
 from usergraph.reading.local.reply import Reply
-from usergraph.reading.local.values import Reporting, values_of
+from usergraph.reading.local.values import ReportedOutcome, values_of
 from usergraph.reading.reader import slots_of
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.reading import Question, Reading, Role, Signal, Status, Value
@@ -15,7 +15,9 @@ from usergraph.schema.reading import Question, Reading, Role, Signal, Status, Va
 _ROLES: dict[Status, Role] = {"awaiting_yes": "recap", "refused": "refused", "unavailable": "unavailable"}
 
 
-def decoded(reply: Reply, goal: Goal, by_task: Sequence[tuple[Query, list[Prediction]]], by_rules: Reading) -> Reading:
+def decode_reply(
+    reply: Reply, goal: Goal, by_task: Sequence[tuple[Query, list[Prediction]]], by_rules: Reading
+) -> Reading:
     """The reading of a reply, from the network's predictions for each task and the rules' reading.
 
     The rules add the slots that the network is not told of, yes-or-no values, and answers from a slot's own list.
@@ -54,14 +56,14 @@ def _add_values(
 ) -> None:
     """Give one task's reading its values, any answer that is of no slot, and the slots that its questions ask for."""
     slots, named = slots_of(task, goal), [slot for slot in query.slots if slot != ANSWER]
-    reports = (Reporting(_ROLES.get(outcome.status, "result"), outcome.quote) for outcome in own.outcomes)
-    reporting, kept = next(reports, Reporting("result", "")), {*slots}
+    reports = (ReportedOutcome(_ROLES.get(outcome.status, "result"), outcome.quote) for outcome in own.outcomes)
+    reporting, kept = next(reports, ReportedOutcome("result", "")), {*slots}
     kept -= {value.slot for value in closed if value.domain == task.domain}
     found = (value for each in predictions for value in values_of(reply, task, named, each, reporting))
     own.values = [value for value in found if value.slot in kept]
     _mark_suggestions_as_recaps(own)
     answers = [value.quote for value in own.values if value.slot in task.requests and value.role != "unclear"]
-    loose = (loose_answer(reply, each, answers) for each in predictions if ANSWER in query.slots)
+    loose = (unslotted_answer(reply, each, answers) for each in predictions if ANSWER in query.slots)
     own.signals = [Signal(kind="statement", quote=quote) for quote in loose if quote]
     asked = [slot for at, slot in enumerate(slots) if any(each.asked[at] > 0.5 for each in predictions)]
     _assign_slots_and_options(own.questions, asked, [value.value for value in own.values if value.role == "option"])

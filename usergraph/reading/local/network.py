@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from usergraph.models.local.int8 import quantise
-from usergraph.models.local.loading import fetching
+from usergraph.models.local.loading import fetching_model
 from usergraph.reading.local.base import BASE, REVISION
 from usergraph.reading.local.encoding import Encoder, Window
 from usergraph.reading.local.labels import OUTCOMES, QUESTION_KINDS, ROLES
@@ -104,7 +104,7 @@ class ReplyNetwork(nn.Module):
 
 def load_base() -> tuple[ReplyNetwork, Encoder]:
     """The network without an adapter, its heads untrained, and its tokeniser."""
-    with fetching(BASE) as transformers:
+    with fetching_model(BASE) as transformers:
         tokenizer = transformers.AutoTokenizer.from_pretrained(BASE, revision=REVISION)
         body = transformers.AutoModel.from_pretrained(BASE, revision=REVISION, use_safetensors=True, dtype="float32")
     return ReplyNetwork(body).eval(), Encoder(tokenizer)

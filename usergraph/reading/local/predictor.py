@@ -13,7 +13,7 @@ from usergraph.models.local.engine import torch_thread
 from usergraph.reading.local.encoding import Query, Window
 from usergraph.reading.local.labels import Prediction
 from usergraph.reading.local.network import load_trained
-from usergraph.support.console import working
+from usergraph.support.console import show_activity
 
 _TOKENS_A_BATCH = 1200
 _MOST_PADDING = 1.25
@@ -25,7 +25,7 @@ class Predictor:
 
     def __init__(self, adapter: Path) -> None:
         """Load the network with `adapter` on the torch thread, and wait until that is done."""
-        with working("Loading the reader"):
+        with show_activity("Loading the reader"):
             self._network, self._encoder = torch_thread.submit(load_trained, adapter).result()
         self._waiting: SimpleQueue[tuple[Query, Future[list[Prediction]]]] = SimpleQueue()
         self._known: dict[Query, list[Prediction]] = {}

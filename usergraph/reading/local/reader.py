@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from usergraph.reading.languages import unknown_language
-from usergraph.reading.local.decoding import decoded
+from usergraph.reading.local.decoding import decode_reply
 from usergraph.reading.local.encoding import ANSWER, Query, task_text, what_was_asked
 from usergraph.reading.local.reply import Reply
 from usergraph.reading.plain_text import plain_lines, plain_text
@@ -17,7 +17,7 @@ from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Reading
-from usergraph.support.threads import in_turn
+from usergraph.support.threads import run_serially
 from usergraph.values.phrases import stems
 
 if TYPE_CHECKING:
@@ -59,13 +59,15 @@ class LocalReader:
                 reading = rules.read(turn)
                 if asked:
                     reply = Reply(asked[0].lines, request.ontology, request.goal.facts)
-                    reading = decoded(reply, request.goal, [(query, predictions[query]) for query in asked], reading)
+                    reading = decode_reply(
+                        reply, request.goal, [(query, predictions[query]) for query in asked], reading
+                    )
                 elif turn.speaker == "user":
                     _assign_requested_slots(reading, request.goal)
                 readings.append(rules.add(turn, reading))
             return readings
 
-        return await in_turn(decode)
+        return await run_serially(decode)
 
 
 def queries_for(request: ReadingRequest, number: int) -> list[Query]:

@@ -10,8 +10,8 @@ from usergraph.reading.local.reply import Candidate, Reply, Span, role_at, spans
 from usergraph.schema.goal import Task
 from usergraph.schema.ontology import Slot
 from usergraph.schema.reading import Role, Value
-from usergraph.support.memo import once_each
-from usergraph.values.comparing import compare
+from usergraph.support.memo import cache_by_identity
+from usergraph.values.comparing import compare_values
 from usergraph.values.text import contains_phrase, words
 
 # The likelihood that a value needs. It is lower for one that code has found: missing a wrong value is a false pass.
@@ -20,7 +20,7 @@ _CODE = re.compile(r"\b[A-Z]+-?\d[\dA-Z-]*\b")
 _TYPED = ("date", "time", "money", "number")
 
 
-class Reporting(NamedTuple):
+class ReportedOutcome(NamedTuple):
     """What a reply says became of the task: the role of the values that it states, and the words that show it."""
 
     role: Role
@@ -28,7 +28,7 @@ class Reporting(NamedTuple):
 
 
 def values_of(
-    reply: Reply, task: Task, slots: Sequence[str], prediction: Prediction, reporting: Reporting
+    reply: Reply, task: Task, slots: Sequence[str], prediction: Prediction, reporting: ReportedOutcome
 ) -> Iterator[Value]:
     """The values of the task's slots and the answers to its requests, in one window. Yes-or-no wishes are skipped."""
     for place, slot in enumerate(slots):
@@ -46,7 +46,7 @@ class _SlotValues:
         self._place, self._tied = slots.index(slot), 1 - prediction.role[: len(slots), :, 0]
         self._definition = reply.ontology.slot(task.domain, slot)
 
-    def values(self, reporting: Reporting) -> list[Value]:
+    def values(self, reporting: ReportedOutcome) -> list[Value]:
         """The slot's values in the window, each with its role: those that code finds, and the network's free words."""
         reply, domain, slot = self._reply, self._task.domain, self._slot
         spans, found = spans_of(reply, self._prediction, self._place, _FREE_WORDS), []
@@ -92,7 +92,7 @@ class _SlotValues:
         is_earlier = self._reply.text.rfind(value.quote) < self._reply.text.find(evidence)
         return is_earlier and all(other.value != value.value for other in stated if other.quote in evidence)
 
-    def _codes_of_same_shape(self, reporting: Reporting) -> Iterator[Value]:
+    def _codes_of_same_shape(self, reporting: ReportedOutcome) -> Iterator[Value]:
         """A value for each unknown code in the outcome's sentence with the slot's shape, as B-71 has B-17's."""
         reply, domain, at = self._reply, self._task.domain, self._reply.text.find(reporting.quote)
         shapes = _shapes(self._definition)
@@ -157,10 +157,10 @@ def _is_another_name(reply: Reply, span: Span, domain: str, slot: str, value: st
     """Whether a known value is only part of the name that the span holds, as "York" is of "New York"."""
     definition, text = reply.ontology.slot(domain, slot), reply.text[span.start : span.end]
     is_longer = definition.kind == "text" and len(words(text)) > len(words(value)) and not definition.pattern
-    return is_longer and compare(definition, text, value) is False
+    return is_longer and compare_values(definition, text, value) is False
 
 
-@once_each
+@cache_by_identity
 def _shapes(slot: Slot) -> set[str]:
     """The shapes of the slot's listed values, with each digit as 0."""
     return set(map(_shape, slot.values))

@@ -9,10 +9,10 @@ bad), `pardon`, `handover` and `bye`.
 from usergraph.reading.rules.bot import bare_answers, bot_acts
 from usergraph.reading.rules.clauses import split_clauses
 from usergraph.reading.rules.customer import customer_acts
-from usergraph.reading.rules.heard import Heard
-from usergraph.reading.rules.outcomes import as_a_whole
-from usergraph.reading.rules.sentences import Sentence, split
-from usergraph.reading.rules.topics import placed, topic_of
+from usergraph.reading.rules.heard import ParsedSentence
+from usergraph.reading.rules.outcomes import reply_acts
+from usergraph.reading.rules.sentences import Sentence, parse_sentences
+from usergraph.reading.rules.topics import topic_of, value_acts
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE, Speaker
@@ -21,7 +21,7 @@ from usergraph.schema.ontology import Ontology
 _SITUATIONS_REMEMBERED = 8
 
 
-def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> list[Act]:
+def acts_of_utterance(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> list[Act]:
     """The acts of `text`, in order."""
     return list(read_sentences(text, speaker, ontology, situation))
 
@@ -29,7 +29,7 @@ def read(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) 
 def read_sentences(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> dict[Act, Sentence | None]:
     """The acts of `text`, in order, each with the sentence that it is from. None for one of the text as a whole."""
     said: list[tuple[Sentence, list[Act]]] = []
-    sentences = split(text, ontology)
+    sentences = parse_sentences(text, ontology)
     for sentence in sentences if speaker == "user" else (part for whole in sentences for part in split_clauses(whole)):
         known, key = sentence.acts_by_situation, (speaker, situation)
         if (found := known.get(key)) is None:
@@ -38,7 +38,7 @@ def read_sentences(text: str, speaker: Speaker, ontology: Ontology, situation: S
             found = known[key] = _read_sentence(sentence, speaker, ontology, situation)
         situation, topical, own = found
         said.append((topical, list(own)))
-    acts = [act for _, own in said for act in own] if speaker == "user" else as_a_whole(said, ontology, situation)
+    acts = [act for _, own in said for act in own] if speaker == "user" else reply_acts(said, ontology, situation)
     valued = {(act.domain, act.slot) for act in acts if act.value not in ("", DONT_CARE) and act.intent == "inform"}
     acts = [act for act in acts if act.value != DONT_CARE or act[1:3] not in valued]
     acts = [act for act in acts if speaker == "system" or act.intent != "request" or act[1:3] not in valued]
@@ -55,7 +55,9 @@ def _read_sentence(
     domain = topic_of(sentence, speaker, ontology, situation)
     situation = situation.about(domain)
     topical = _without_off_topic_values(sentence, situation)
-    heard = Heard(topical, domain, list(placed(topical, speaker, ontology, situation)), ontology, situation)
+    heard = ParsedSentence(
+        topical, domain, list(value_acts(topical, speaker, ontology, situation)), ontology, situation
+    )
     return situation, topical, list(customer_acts(heard) if speaker == "user" else bot_acts(heard))
 
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from usergraph.reading import cues
 from usergraph.reading.rules import english
 from usergraph.reading.rules.clauses import statements
-from usergraph.reading.rules.heard import CLAUSE, Heard
+from usergraph.reading.rules.heard import CLAUSE, ParsedSentence
 from usergraph.reading.rules.sentences import MASK, Sentence
-from usergraph.reading.rules.topics import named_slots
+from usergraph.reading.rules.topics import slots_mentioned
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
-from usergraph.schema.ontology import Ontology, Slot, is_key
+from usergraph.schema.ontology import Ontology, Slot, is_identifying_slot
 from usergraph.values.fitting import has_shape, may_answer
 from usergraph.values.mentions import is_spottable
 
@@ -43,7 +43,7 @@ _AT_YOUR_SERVICE = re.compile(r"\b(?:else|(?:can|may|could) i (?:help|assist|do)
 _FOR_EXAMPLE = re.compile(r"\b(?:or|e . g|for example|such as|for instance)\b")
 
 
-def bot_acts(heard: Heard) -> Iterator[Act]:
+def bot_acts(heard: ParsedSentence) -> Iterator[Act]:
     """The acts of a bot's sentence: its values, and any question, refusal, booking, handover or goodbye."""
     sentence, domain = heard.sentence, heard.domain
     named = heard.named(sentence.text)
@@ -104,44 +104,46 @@ def strip_disclaimers(sentence: Sentence) -> Sentence:
     return Sentence(english.SMALL_PRINT.sub("", sentence.text).split(), [])
 
 
-def _says_it_lacks(heard: Heard, slot: str) -> bool:
+def _says_it_lacks(heard: ParsedSentence, slot: str) -> bool:
     """Whether the sentence says "I don't have the ..." or "I don't know the ..." of this slot.
 
     "I don't have the price of a large one" is about the price, and leaves the large one on offer.
     """
-    name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
+    name = cues.slot_name_pattern(slot, heard.ontology.slot(heard.domain, slot))
     return bool(re.search(rf"\b(?:dont|do not) (?:have|know) (?:the|its|their) (?:\w+ )?{name}", heard.sentence.text))
 
 
-def _is_unknown(heard: Heard, slot: str) -> bool:
+def _is_unknown(heard: ParsedSentence, slot: str) -> bool:
     """Whether a clause with no value in it says that the slot is not known, whatever the other clauses give."""
     clauses = (clause for clause in CLAUSE.split(heard.sentence.text) if MASK not in clause.split())
     return any(english.NOT_KNOWN.search(clause) and slot in heard.named(clause) for clause in clauses)
 
 
-def _costs_nothing(heard: Heard, slot: str) -> bool:
+def _costs_nothing(heard: ParsedSentence, slot: str) -> bool:
     """Whether a charge that may be `free` is said not to exist. "I have no fee listed" only does not know it."""
     definition, sentence = heard.ontology.slot(heard.domain, slot), heard.sentence
     if _FREE not in definition.values or definition.informable or sentence.is_question or sentence.has(_OF_RECORDS):
         return False
     return bool(
-        re.search(rf"\b(?:no|(?:not|\w+nt)(?: have| charge)? an?y?) {cues.naming(slot, definition)}", sentence.text)
+        re.search(
+            rf"\b(?:no|(?:not|\w+nt)(?: have| charge)? an?y?) {cues.slot_name_pattern(slot, definition)}", sentence.text
+        )
     )
 
 
-def _is_menu(heard: Heard) -> bool:
+def _is_menu(heard: ParsedSentence) -> bool:
     """Whether the sentence is nothing but several values of a slot to choose from, as buttons are."""
     rest = set(heard.sentence.masked) - {MASK, ",", ".", "or", "options", "choose", "from"}
     return not rest and bool(_slots_with_choices(heard))
 
 
-def _slots_with_choices(heard: Heard) -> list[str]:
+def _slots_with_choices(heard: ParsedSentence) -> list[str]:
     """The slots that a customer can give, other than the key, for which the sentence has several values."""
-    counts = Counter(slot for _, _, slot, _ in set(heard.values) if not is_key(heard.domain, slot))
+    counts = Counter(slot for _, _, slot, _ in set(heard.values) if not is_identifying_slot(heard.domain, slot))
     return [slot for slot, count in counts.items() if count > 1 and heard.is_informable(slot)]
 
 
-def _question_acts(heard: Heard, named: list[str]) -> Iterator[Act]:
+def _question_acts(heard: ParsedSentence, named: list[str]) -> Iterator[Act]:
     """The acts of a bot's question: `request` for slots, `offerbook`, `confirm`, or `ask` with its words.
 
     "Anything else?" has none.
@@ -151,7 +153,11 @@ def _question_acts(heard: Heard, named: list[str]) -> Iterator[Act]:
     is_personal = is_open and "your" in sentence.tokens
     choices = _slots_with_choices(heard) if not sentence.is_question or is_open or "or" in sentence.tokens else []
     if is_open and sentence.has(_FOR_EXAMPLE):
-        choices += [act.slot for act in heard.values if heard.is_informable(act.slot) and not is_key(domain, act.slot)]
+        choices += [
+            act.slot
+            for act in heard.values
+            if heard.is_informable(act.slot) and not is_identifying_slot(domain, act.slot)
+        ]
     slots = [slot for slot in heard.questioned() or named if heard.is_informable(slot)]
     if heard.questioned() and re.search(r"\band\b", sentence.text):
         slots += [slot for slot in named if heard.is_informable(slot)]
@@ -170,9 +176,9 @@ def _question_acts(heard: Heard, named: list[str]) -> Iterator[Act]:
         yield in_words
 
 
-def _stated_value(heard: Heard, slot: str) -> str | None:
+def _stated_value(heard: ParsedSentence, slot: str) -> str | None:
     """The rest of "The address is ...", as the slot's value where the ontology does not list it. None if absent."""
-    name = cues.naming(slot, heard.ontology.slot(heard.domain, slot))
+    name = cues.slot_name_pattern(slot, heard.ontology.slot(heard.domain, slot))
     stated = re.search(rf"{name}(?: \w+){{0,6}}? (?:is|are|will be|would be) (.*\w)", " ".join(heard.sentence.tokens))
     return stated[1] if stated and any(statements([Sentence(stated[1].split(), [])])) else None
 
@@ -190,7 +196,7 @@ def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology,
         clause
         for clause in statements(sentences)
         if not any(answered & mention.readings.keys() for mention in clause.mentions)
-        if not any(name in named_slots(clause.text, ontology, domain) for domain, name in answered)
+        if not any(name in slots_mentioned(clause.text, ontology, domain) for domain, name in answered)
     ]
     for domain, name in unanswered:
         slot = ontology.slot(domain, name)
@@ -198,7 +204,7 @@ def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology,
         if slot.kind == "boolean" and (word := _yes_or_no(sentences, is_alone=len(situation.asked) == 1)):
             yield Act("inform", domain, name, word)
         elif fitting and slot.kind != "boolean":
-            clause = max(fitting, key=lambda clause: name in named_slots(clause.text, ontology, domain))
+            clause = max(fitting, key=lambda clause: name in slots_mentioned(clause.text, ontology, domain))
             spare.remove(clause)
             yield Act("inform", domain, name, " ".join(clause.tokens).rstrip(" .!"))
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from usergraph.reading.rules import english
-from usergraph.reading.rules.sentences import MASK, Sentence, split
-from usergraph.reading.rules.topics import named_slots
+from usergraph.reading.rules.sentences import MASK, Sentence, parse_sentences
+from usergraph.reading.rules.topics import slots_mentioned
 from usergraph.schema.ontology import Ontology
 
 _FILLER = re.compile(
@@ -51,13 +51,13 @@ def enquiries(sentences: list[Sentence], ontology: Ontology, domain: str) -> Ite
             is_other = MASK in clause.masked or clause.has(english.BOOKING) or clause.has(_NO_ENQUIRY)
             is_idle = all(map(_FILLER.fullmatch, clause.masked)) or clause.has(english.THANKS)
             is_idle |= len(clause.tokens) < 3 < len(sentence.tokens) - len(clause.tokens) and not clause.is_question
-            if not (is_other or is_idle or named_slots(clause.text, ontology, domain)):
+            if not (is_other or is_idle or slots_mentioned(clause.text, ontology, domain)):
                 yield clause
 
 
 def names_something(text: str, ontology: Ontology, domain: str) -> bool:
     """Whether a customer's answer has a word that is no known value, no way of wishing and no refusal to say."""
-    sentences = split(text, ontology)
+    sentences = parse_sentences(text, ontology)
     if any(sentence.has(pattern) for sentence in sentences for pattern in _NOT_NAMING):
         return False
     rest = english.WISH.sub("", " ".join(sentence.text for sentence in sentences)).split()

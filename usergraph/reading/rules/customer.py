@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from usergraph.reading import cues
 from usergraph.reading.rules import english
-from usergraph.reading.rules.heard import CLAUSE, Heard
+from usergraph.reading.rules.heard import CLAUSE, ParsedSentence
 from usergraph.reading.rules.topics import names_domain
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
@@ -16,7 +16,7 @@ _HAS_IT = re.compile(r"\b(?:do|does|is|if|whether)(?: not)? (?:it|they|that|this
 _AND_THE = re.compile(r"^(?:(?:yes|ok|okay|oh|\w+ly|,) )*(?:and )?(?:the|their|its) (?!.*\b(?:is|are|should)\b)")
 
 
-def customer_acts(heard: Heard) -> Iterator[Act]:
+def customer_acts(heard: ParsedSentence) -> Iterator[Act]:
     """The acts of a customer's sentence: its values, then its requests, indifference, yes, thanks and the like."""
     sentence, domain = heard.sentence, heard.domain
     yield from heard.values

@@ -131,8 +131,8 @@ BOOKED = _any_phrase(
     r"(?:its|thats|is|youre) (?:now )?in (?:the|our|your) (?:diary|calendar|book)",
 )
 # The verb of "has been ...", and those of its verbs that would fit any task.
-DEED = re.compile(rf"\b(?:been|ive|weve|have|is|are|was|were|now|just|successfully) (?!done|set\b)({_DONE})\b")
-ANY_DEED = _any_phrase("made|confirmed|completed|placed|sorted|secured|saved")
+ACTION_VERB = re.compile(rf"\b(?:been|ive|weve|have|is|are|was|were|now|just|successfully) (?!done|set\b)({_DONE})\b")
+GENERIC_ACTION_VERB = _any_phrase("made|confirmed|completed|placed|sorted|secured|saved")
 # Something was done, but not what was wanted.
 MISCARRIED = _any_phrase(r"failed|wait(?:ing)? ?list\w*")
 # Bad news after a go-ahead, and elsewhere a mere status.

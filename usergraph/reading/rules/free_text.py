@@ -4,10 +4,10 @@ import re
 
 from usergraph.reading import cues
 from usergraph.reading.rules import english
-from usergraph.reading.rules.sentences import split
+from usergraph.reading.rules.sentences import parse_sentences
 from usergraph.schema.ontology import Ontology, Slot
 from usergraph.values.shapes import as_date, as_time
-from usergraph.values.text import proper_names, words
+from usergraph.values.text import capitalised_names, words
 
 _QUOTED = re.compile(r"[\"\u201c]([^\"\u201d]+)[\"\u201d]")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
@@ -25,7 +25,7 @@ _SMALL_WORDS = frozenset("a an the and on at for in to with of us please people"
 _LONGEST_NAME = 4
 
 
-def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked: bool) -> list[str]:
+def free_text_values(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked: bool) -> list[str]:
     """The stretches of `text` that could be the value of the field `name`: those that a cue marks, or emails.
 
     If the field `is_asked` for, a quotation, a proper name or the whole answer will do without a cue.
@@ -33,13 +33,16 @@ def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked
     if "mail" in name:
         return _EMAIL.findall(text)
     lead = (slot.phrase or "").partition("{}")[0].strip()
-    marks = [rf"{cues.naming(name, slot)}(?: is|:| will be| should be| to|(?= (?-i:[A-Z])))"]
-    marks += [rf"\bwith {cues.naming(name, slot)}", *([rf"\b{re.escape(lead)}(?: of)?"] if " " in lead else [])]
+    marks = [rf"{cues.slot_name_pattern(name, slot)}(?: is|:| will be| should be| to|(?= (?-i:[A-Z])))"]
+    marks += [
+        rf"\bwith {cues.slot_name_pattern(name, slot)}",
+        *([rf"\b{re.escape(lead)}(?: of)?"] if " " in lead else []),
+    ]
     marked = re.findall(rf"(?i)(?:{'|'.join(marks)}) (.+?){_UNTIL}", text)
     marked = marked or (_after_preposition(text, lead, ontology, is_asked=is_asked) if lead.isalpha() else [])
     if marked or not is_asked:
         return list(dict.fromkeys(value.strip("\"'") for value in marked))
-    sentences = split(text, ontology)
+    sentences = parse_sentences(text, ontology)
     said = " ".join(words(text))
     # "12 Mill Road" is a street, though "road" is a kind of bike. "Make it Friday" is none.
     own = [word for s in sentences for word in s.masked if word.isalpha() and word not in _SMALL_WORDS]
@@ -47,7 +50,11 @@ def free_texts(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked
     is_other = is_other or _STALLING.match(said) or english.INDIFFERENCE.search(said) or english.CLOSING.search(said)
     is_other = is_other or any(sentence.is_question for sentence in sentences)
     whole = re.sub(r"(?i)[\s,]*(?:please|thanks|thank you)?[.!\s]*$", "", _LEAD_IN.sub("", text.strip()))
-    names = [each for each in proper_names(whole) if not any(sentence.mentions for sentence in split(each, ontology))]
+    names = [
+        each
+        for each in capitalised_names(whole)
+        if not any(sentence.mentions for sentence in parse_sentences(each, ontology))
+    ]
     if _QUOTED.search(text) or (names and "name" in name):
         return _QUOTED.findall(text) or names
     is_bare_answer = " ".join(words(whole)) in ("yes", "no", "")
@@ -64,5 +71,5 @@ def _after_preposition(text: str, lead: str, ontology: Ontology, *, is_asked: bo
         value
         for value in re.findall(rf"\b(?i:{lead}) ({_CAPITALISED})", text)
         if (is_asked or value[0].isdigit()) and not (as_date(value) or as_time(value))
-        if any(word.isalpha() for sentence in split(value, ontology) for word in sentence.masked)
+        if any(word.isalpha() for sentence in parse_sentences(value, ontology) for word in sentence.masked)
     ]

@@ -7,7 +7,7 @@ from usergraph.reading import cues
 from usergraph.reading.rules import english
 from usergraph.reading.rules.roles import asked_by_cue
 from usergraph.reading.rules.sentences import Sentence
-from usergraph.reading.rules.topics import named_slots
+from usergraph.reading.rules.topics import slots_mentioned
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
@@ -22,7 +22,7 @@ _LABELLED_NO = r"(?: [^\w ]| the answer| is)* (?:no|false|none)(?! \w)\b"
 
 
 @dataclass(frozen=True)
-class Heard:
+class ParsedSentence:
     """A sentence with its domain, the values found in it, and the context in which it was read."""
 
     sentence: Sentence
@@ -34,7 +34,7 @@ class Heard:
     def named(self, text: str) -> list[str]:
         """The slots that `text` names, or asks about, and that the sentence gives no value."""
         given = {act.slot for act in self.values}
-        return [slot for slot in named_slots(text, self.ontology, self.domain) if slot not in given]
+        return [slot for slot in slots_mentioned(text, self.ontology, self.domain) if slot not in given]
 
     def questioned(self) -> list[str]:
         """The slots that a "when" or "where" in the sentence asks for, and that it gives no value."""
@@ -55,7 +55,7 @@ class Heard:
 
     def truth(self, slot: str) -> str:
         """The sentence's value for a yes-or-no slot: "no" if it negates the slot, and otherwise "yes"."""
-        name = cues.naming(slot, self.ontology.slot(self.domain, slot))
+        name = cues.slot_name_pattern(slot, self.ontology.slot(self.domain, slot))
         # A leading "No" answers the other speaker, and refuses nothing.
         text = re.sub(r"^no (?:, |(?=i |it |but |that |the |thank))", "", self.sentence.text)
         if re.search(rf"(?:{name}){_LABELLED_NO}", text):

@@ -8,11 +8,11 @@ from usergraph.reading.rules import english
 from usergraph.reading.rules.bot import FOR_A_DETAIL, strip_disclaimers
 from usergraph.reading.rules.clauses import statements
 from usergraph.reading.rules.sentences import Sentence
-from usergraph.reading.rules.topics import named_slots
+from usergraph.reading.rules.topics import slots_mentioned
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
 from usergraph.schema.ontology import Ontology
-from usergraph.values.comparing import same
+from usergraph.values.comparing import same_value
 from usergraph.values.text import words
 
 _REFUSALS = ("nobook", "nooffer")
@@ -25,7 +25,7 @@ _UNTIL_THEN = re.compile(r"\bsee(?:ing)? you (?:there|then|on|at|_)")
 _ANOTHER = re.compile(r"\b(?:another|different|other|alternative) (\w+(?: \w+)?)")
 
 
-def as_a_whole(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, situation: Situation) -> list[Act]:
+def reply_acts(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, situation: Situation) -> list[Act]:
     """A whole reply's acts: those of its sentences, with the refusal, success or go-ahead that they imply together."""
     sentences = [sentence for sentence, _ in said]
     acts = list(_with_go_ahead(list(_without_asides(said, situation))))
@@ -90,7 +90,7 @@ def _rejects_given_value(said: Sequence[tuple[Sentence, list[Act]]], ontology: O
     """Whether a value that was just given comes back with regret or a "not", or another is asked for in its place."""
     for sentence, acts in said:
         is_echo = any(
-            act[1:3] == given[1:3] and same(ontology.slot(act.domain, act.slot), act.value, given.value)
+            act[1:3] == given[1:3] and same_value(ontology.slot(act.domain, act.slot), act.value, given.value)
             for act, given in product(acts, situation.given)
         )
         is_negative = sentence.has(english.REGRET) or (
@@ -100,7 +100,7 @@ def _rejects_given_value(said: Sequence[tuple[Sentence, list[Act]]], ontology: O
             (domain, slot)
             for domain in situation.topics[:1]
             for wanted in _ANOTHER.findall(sentence.text)
-            for slot in named_slots(wanted, ontology, domain)
+            for slot in slots_mentioned(wanted, ontology, domain)
         ]
         is_search = any(
             act.intent == "nooffer" or ontology.slot(act.domain, act.slot).kind == "boolean" for act in acts

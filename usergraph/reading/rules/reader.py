@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from usergraph.prompts.goals import private_facts
-from usergraph.reading.drift import SURE, odds_of
+from usergraph.reading.drift import SURE_LOG_ODDS, drift_log_odds
 from usergraph.reading.languages import unknown_language
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.reading.reader import ReadingRequest
@@ -13,8 +13,8 @@ from usergraph.reading.rules.acts import read_sentences
 from usergraph.reading.rules.clauses import enquiries, names_something, statements
 from usergraph.reading.rules.items import Quoter, as_reading
 from usergraph.reading.rules.outcomes import is_breakdown
-from usergraph.reading.rules.sentences import Sentence, split
-from usergraph.reading.rules.with_goal import as_bot_meant, as_customer_meant
+from usergraph.reading.rules.sentences import Sentence, parse_sentences
+from usergraph.reading.rules.with_goal import resolve_bot_acts, resolve_customer_acts
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Turn
@@ -22,8 +22,8 @@ from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Outcome, Question, Reading, Signal, SignalKind
 from usergraph.support.scheduling import yield_until_idle
-from usergraph.support.threads import in_turn
-from usergraph.values.text import without
+from usergraph.support.threads import run_serially
+from usergraph.values.text import mask_phrases
 
 _LONGEST_ON_THE_LOOP, _EXCHANGE = 2000, 2
 
@@ -37,7 +37,7 @@ class RulesReader:
         """One reading for each turn from `request.start` on."""
         unread = request.turns[request.start :]
         if max((len(turn.text) for turn in unread), default=0) > _LONGEST_ON_THE_LOOP:
-            return await in_turn(lambda: read_by_rules(request))
+            return await run_serially(lambda: read_by_rules(request))
         context, readings = RulesContext(request.goal, request.ontology, request.turns[: request.start]), []
         for number, turn in enumerate(unread):
             # Reading a whole dialogue is slow, so give way to other dialogues' turns after the first exchange.
@@ -89,16 +89,16 @@ class RulesContext:
 
     def _read_message(self, message: str) -> Reading:
         """The reading of the customer's next message."""
-        situation, text = self._situation(self._domains), without(message, private_facts(self._goal))
+        situation, text = self._situation(self._domains), mask_phrases(message, private_facts(self._goal))
         if self._topic and not situation.asked:
             # A bot that strays into another domain does not take the customer with it.
             situation = situation.about(self._topic)
         sources, quoter = read_sentences(text, "user", self._ontology, situation), Quoter(message)
         said = [act for act, sentence in sources.items() if not _is_in_passing(act, sentence, situation)]
-        acts = as_customer_meant(said, text, self._acts, self._topic, self._goal, self._ontology)
+        acts = resolve_customer_acts(said, text, self._acts, self._topic, self._goal, self._ontology)
         reading = as_reading({act: sources.get(act) for act in acts}, "user", quoter)
         domain = next(iter([*reading.topics[-1:], *situation.topics, "general"]))
-        sentences = split(text, self._ontology)
+        sentences = parse_sentences(text, self._ontology)
         unnamed = enquiries(sentences, self._ontology, domain)
         reading.questions += [Question(domain=domain, quote=quoter.of(clause)) for clause in unnamed]
         kinds: list[SignalKind] = []
@@ -106,7 +106,10 @@ class RulesContext:
             kinds.append("own_words")
         if any(s.has(english.NOT_KNOWN) or s.has(english.LACKING) or s.has(english.INDIFFERENCE) for s in sentences):
             kinds.append("no_answer")
-        if any(sentence.has(english.SURELY_SERVING) for sentence in sentences) or odds_of("serving", message) > SURE:
+        if (
+            any(sentence.has(english.SURELY_SERVING) for sentence in sentences)
+            or drift_log_odds("serving", message) > SURE_LOG_ODDS
+        ):
             kinds.append("speaks_as_bot")
         if any(sentence.is_question and sentence.has(english.IS_IT_DONE) for sentence in sentences):
             kinds.append("asks_if_done")
@@ -117,12 +120,12 @@ class RulesContext:
     def _read_reply(self, reply: str) -> Reading:
         """The reading of the bot's next reply."""
         situation, quoter = self._situation(self._domains[:1]), Quoter(plain_text(reply))
-        text = without(" ".join(_as_sentences(reply)), private_facts(self._goal))
+        text = mask_phrases(" ".join(_as_sentences(reply)), private_facts(self._goal))
         said = read_sentences(text, "system", self._ontology, situation)
-        sources = as_bot_meant(said, text, self._messages, self._goal, self._ontology)
+        sources = resolve_bot_acts(said, text, self._messages, self._goal, self._ontology)
         reading = as_reading(sources, "system", quoter)
         domain = next(iter([*reading.topics[-1:], *situation.topics, "general"]))
-        news = list(statements(split(text, self._ontology)))
+        news = list(statements(parse_sentences(text, self._ontology)))
         reading.signals += [Signal(kind="statement", domain=domain, quote=quoter.of(clause)) for clause in news]
         if is_breakdown(text):
             reading.outcomes.append(Outcome(status="broke_down", domain=domain, quote=quoter.whole))
@@ -149,5 +152,7 @@ def _as_sentences(reply: str) -> Iterator[str]:
 
 def _is_bare_denial(text: str, ontology: Ontology) -> bool:
     """Whether each refusal in `text` is a mere "cannot" with no reason, unlike "We are fully booked"."""
-    found = (match for sentence in split(text, ontology) for match in english.NO_BOOKING.finditer(sentence.text))
+    found = (
+        match for sentence in parse_sentences(text, ontology) for match in english.NO_BOOKING.finditer(sentence.text)
+    )
     return all(english.NEGATION.search(match[0]) and not match[0].startswith("no ") for match in found)

@@ -48,7 +48,7 @@ _LEAD = 14
 _SAMPLE = 20
 
 
-def role(
+def choose_slot(
     sentence: Sentence,
     mention: Mention,
     slots: Mapping[str, Slot],
@@ -116,7 +116,7 @@ def _slot_of_unmarked_sum(
     return own[0] if len(own) == 1 and not _HOLDING.search(around) else None
 
 
-def is_refused(sentence: Sentence, mention: Mention) -> bool:
+def is_mention_rejected(sentence: Sentence, mention: Mention) -> bool:
     """Whether the words before the mention reject it, as in "not in the north" and "instead of Monday".
 
     "There is nothing in the north?" still wants the north.

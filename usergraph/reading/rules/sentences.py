@@ -57,7 +57,7 @@ class Sentence:
         return " ".join(self.tokens[mention.start : mention.end])
 
 
-def split(text: str, ontology: Ontology) -> list[Sentence]:
+def parse_sentences(text: str, ontology: Ontology) -> list[Sentence]:
     """The sentences of `text`, each with its mentions. Recent ones are cached, with all that was found in them."""
     recent = spotter_for(ontology).sentences
     if (sentences := recent.get(text)) is None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from usergraph.reading.cues import outermost
-from usergraph.reading.rules.roles import is_refused, role
+from usergraph.reading.rules.roles import choose_slot, is_mention_rejected
 from usergraph.reading.rules.sentences import Sentence
 from usergraph.reading.situation import Situation
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Speaker
-from usergraph.schema.ontology import Ontology, Slot, is_key
+from usergraph.schema.ontology import Ontology, Slot, is_identifying_slot
 from usergraph.values.mentions import Mention
 from usergraph.values.text import words
 
@@ -68,8 +68,8 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
             return -1
         if speaker == "system" and situation.topics and not is_in_play:
             is_named = domain in sentence.masked and names_domain(sentence, ontology, domain)
-            return 2 * _NAMED * is_named + _FITS * sum(is_key(domain, slot or "") for slot in slots)
-        named = named_slots(sentence.text, ontology, domain) if is_in_play else []
+            return 2 * _NAMED * is_named + _FITS * sum(is_identifying_slot(domain, slot or "") for slot in slots)
+        named = slots_mentioned(sentence.text, ontology, domain) if is_in_play else []
         # "Any time after 17:30" is one sign of a restaurant's time, and not two.
         if speaker == "user" and situation.topics[:1] != (domain,):
             named = [slot for slot in named if slot not in slots]
@@ -89,7 +89,8 @@ def topic_of(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation
 def _is_catalogue(domain: str, ontology: Ontology) -> bool:
     """Whether the domain's key slot has a pattern, or lists more than 30 entities."""
     return any(
-        is_key(domain, n) and (slot.pattern or len(slot.values) > _MANY) for n, slot in ontology.slots(domain).items()
+        is_identifying_slot(domain, n) and (slot.pattern or len(slot.values) > _MANY)
+        for n, slot in ontology.slots(domain).items()
     )
 
 
@@ -102,7 +103,7 @@ def _has_multiword_slot_name(sentence: Sentence, ontology: Ontology, domain: str
     return sentence.has(_names_pattern(names))
 
 
-def placed(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation) -> Iterator[Act]:
+def value_acts(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: Situation) -> Iterator[Act]:
     """An `inform` or `reject` act for each value in the sentence that can be given a slot.
 
     A customer's value that does not fit the topic goes to the first domain that it fits.
@@ -115,12 +116,12 @@ def placed(sentence: Sentence, speaker: Speaker, ontology: Ontology, situation: 
                 definition = ontology.slot(domain, slot)
                 # "A trip to Cambridge" is no train's destination, unless trains have come up.
                 if domain in situation.topics or not definition.cues:
-                    refused = definition.kind != "time" and is_refused(sentence, mention)
+                    refused = definition.kind != "time" and is_mention_rejected(sentence, mention)
                     yield Act("reject" if refused else "inform", domain, slot, mention.readings[domain, slot])
                     break
 
 
-def named_slots(text: str, ontology: Ontology, domain: str) -> list[str]:
+def slots_mentioned(text: str, ontology: Ontology, domain: str) -> list[str]:
     """The slots that `text` names or asks for. Of two names that overlap, the longer counts."""
     slots = ontology.slots(domain)
     found = [
@@ -160,7 +161,7 @@ def _slot_of_mention(
     if speaker == "user" and _refers_back(sentence, mention, slots):
         return None
     asked = {name for owner, name in situation.asked if owner == domain}
-    return role(sentence, mention, slots, asked, is_answering=speaker == "system" and bool(asked))
+    return choose_slot(sentence, mention, slots, asked, is_answering=speaker == "system" and bool(asked))
 
 
 def _refers_back(sentence: Sentence, mention: Mention, slots: dict[str, Slot]) -> bool:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from usergraph.reading.rules import english
 from usergraph.reading.rules.customer import AS_BEFORE
-from usergraph.reading.rules.roles import is_refused
-from usergraph.reading.rules.sentences import Sentence, split
+from usergraph.reading.rules.roles import is_mention_rejected
+from usergraph.reading.rules.sentences import Sentence, parse_sentences
 from usergraph.schema.act import Act
 from usergraph.schema.goal import Goal
-from usergraph.schema.ontology import Ontology, is_key
-from usergraph.values.comparing import loosely_equal, same
-from usergraph.values.mentions import is_listed
+from usergraph.schema.ontology import Ontology, is_identifying_slot
+from usergraph.values.comparing import loosely_equal, same_value
+from usergraph.values.mentions import is_recognisable
 from usergraph.values.phrases import stems
 from usergraph.values.text import contains_phrase
 
@@ -19,7 +19,7 @@ Sources = Mapping[Act, Sentence | None]
 _LONGEST_WORD = 50
 
 
-def as_customer_meant(
+def resolve_customer_acts(
     acts: list[Act], text: str, earlier: list[list[Act]], topic: str | None, goal: Goal, ontology: Ontology
 ) -> list[Act]:
     """`acts` with each value in the slot that the goal has it in, and with the goal's values that the rules missed."""
@@ -29,7 +29,7 @@ def as_customer_meant(
     return [*said, *_deadlines(text, said, earlier, topic, goal, ontology)]
 
 
-def as_bot_meant(sources: Sources, text: str, messages: Sequence[str], goal: Goal, ontology: Ontology) -> Sources:
+def resolve_bot_acts(sources: Sources, text: str, messages: Sequence[str], goal: Goal, ontology: Ontology) -> Sources:
     """A reply's acts, with `book` only where its words tie the action to the task, and else `news` (unclear).
 
     A value that is only part of a longer name is dropped, unless the reply books or asks for a go-ahead.
@@ -49,14 +49,14 @@ def as_bot_meant(sources: Sources, text: str, messages: Sequence[str], goal: Goa
 
 def _is_action_of_task(act: Act, sources: Sources, text: str, verbs: set[str], goal: Goal, ontology: Ontology) -> bool:
     """Whether a reported action is the task's: by the task's own verb or, if no other action is named, its values."""
-    sentences = split(text, ontology)
-    actions = [word for sentence in sentences for word in english.DEED.findall(sentence.text)]
+    sentences = parse_sentences(text, ontology)
+    actions = [word for sentence in sentences for word in english.ACTION_VERB.findall(sentence.text)]
     if not goal.tasks and act.intent == "news":
         return False
     if stems(" ".join(actions) if not goal.tasks else text) & verbs:
         return True
     if actions and not any(
-        english.BOOKING.fullmatch(action) or english.ANY_DEED.fullmatch(action) for action in actions
+        english.BOOKING.fullmatch(action) or english.GENERIC_ACTION_VERB.fullmatch(action) for action in actions
     ):
         return False
     slots = {slot for task in goal.tasks for slot in task.booking}
@@ -69,7 +69,7 @@ def _is_part_of_a_name(act: Act, text: str, goal: Goal, ontology: Ontology) -> b
     "San Jose Drive" is not the city, nor "Judoku Sushi" the cuisine, though either bears out a wish for it.
     """
     slot = ontology.slot(act.domain, act.slot)
-    if slot.kind != "text" or not act.value or is_key(act.domain, act.slot):
+    if slot.kind != "text" or not act.value or is_identifying_slot(act.domain, act.slot):
         return False
     wished = [value for task in goal.tasks for name, value in task.values() if name == act.slot]
     value = rf"(?=[A-Z])(?i:{re.escape(act.value)})\b"
@@ -93,25 +93,30 @@ def _corrected_by_goal(act: Act, goal: Goal, ontology: Ontology) -> Act:
     for name, value in wished if act.value and not is_wished else ():
         other = ontology.slot(act.domain, name)
         is_twin = other.kind == slot.kind != "boolean" and (not slot.cues or {*slot.cues} == {*other.cues})
-        if is_twin and isinstance(value, str) and same(other, act.value, value):
+        if is_twin and isinstance(value, str) and same_value(other, act.value, value):
             return act._replace(slot=name)
     return act
 
 
 def _missed_goal_values(text: str, said: list[Act], goal: Goal, topic: str | None, ontology: Ontology) -> list[Act]:
     """An `inform` act for each of the goal's values that `text` has, and that the rules have put in no slot."""
-    mentions = [m for sentence in split(text, ontology) for m in sentence.mentions if not is_refused(sentence, m)]
+    mentions = [
+        m
+        for sentence in parse_sentences(text, ontology)
+        for m in sentence.mentions
+        if not is_mention_rejected(sentence, m)
+    ]
     found = []
     for task in goal.tasks:
         for name, value in task.values():
             slot = ontology.slot(task.domain, name)
             if not isinstance(value, str) or value.lower() == task.domain:
                 continue
-            if not is_listed(task.domain, name, value, ontology):
+            if not is_recognisable(task.domain, name, value, ontology):
                 is_said = contains_phrase(text, value)
             else:
-                placed = sum(same(slot, act.value, value) for act in said if act.value)
-                spotted = sum(same(slot, m.readings.get((task.domain, name), ""), value) for m in mentions)
+                placed = sum(same_value(slot, act.value, value) for act in said if act.value)
+                spotted = sum(same_value(slot, m.readings.get((task.domain, name), ""), value) for m in mentions)
                 is_filled = any(act.value and act.slot == name for act in said)
                 is_said = spotted > placed and not is_filled and topic in (None, task.domain)
             found += [Act("inform", task.domain, name, value)] if is_said else []
@@ -125,7 +130,7 @@ def _deadlines(
 
     The time is the last that was given for another task's booking.
     """
-    if not topic or not any(sentence.has(english.BY_THE_BOOKING) for sentence in split(text, ontology)):
+    if not topic or not any(sentence.has(english.BY_THE_BOOKING) for sentence in parse_sentences(text, ontology)):
         return []
     booked = {(task.domain, slot) for task in goal.tasks for slot in task.booking if task.domain != topic}
     told = (act for turn in earlier for act in turn if act.intent == "inform" and act.value and act[1:3] in booked)

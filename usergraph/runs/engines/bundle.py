@@ -80,7 +80,7 @@ class Bundle:
             recipe,
         )
 
-    def unpacked(self, folder: Path) -> DialogueContext:
+    def unpack(self, folder: Path) -> DialogueContext:
         """Write the files into `folder`, update `os.environ` and `sys.path`, and return the worker's loaded context."""
         from ray import cloudpickle
 

@@ -15,13 +15,13 @@ from usergraph.preparation.prepared_run import PreparedRun
 from usergraph.preparation.settings import Settings
 from usergraph.reading.specs import LOCAL
 from usergraph.runs.engines.bundle import Bundle
-from usergraph.runs.engines.local import Engine, HangUp, LocalEngine, share_rate, unplayed
+from usergraph.runs.engines.local import Engine, HangUp, LocalEngine, share_rate_limit, unplayed_dialogue
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
-from usergraph.support.console import notice, working
+from usergraph.support.console import print_notice, show_activity
 from usergraph.support.secrets import describe_error
-from usergraph.systems.hooks import Accounts, Hooked
+from usergraph.systems.hooks import AccountLocks, HookedBot
 from usergraph.tracing.tracer import TRACED, Tracing
 
 _MOST_DEATHS = 3
@@ -40,8 +40,8 @@ class Worker:
 
         bundle: Bundle = ray.get(references[0])
         self._folder, self._playing = tempfile.TemporaryDirectory(prefix="usergraph-"), set[asyncio.Task[Dialogue]]()
-        context = bundle.unpacked(Path(self._folder.name))
-        share_rate(context, record["settings"]["rpm"], count)
+        context = bundle.unpack(Path(self._folder.name))
+        share_rate_limit(context, record["settings"]["rpm"], count)
         self._player = LocalEngine(context, Tracing(record))
 
     async def is_ready(self) -> bool:
@@ -62,13 +62,13 @@ class Worker:
         self._folder.cleanup()
 
 
-class Cluster(Engine):
+class RayEngine(Engine):
     """The engine that plays dialogues on Ray workers."""
 
     def __init__(self, settings: Settings, prepared: PreparedRun, record: Mapping[str, Any]) -> None:
         self._settings, self._prepared, self._record = settings, prepared, record
         self._load = Counter[Any]()
-        self._accounts = Accounts()
+        self._accounts = AccountLocks()
         self._gone: list[Any] = []
         self._owns_ray = False
 
@@ -79,7 +79,7 @@ class Cluster(Engine):
 
         bundle = Bundle.of(self._settings, self._prepared)
         try:
-            with working("Starting the workers on Ray"):
+            with show_activity("Starting the workers on Ray"):
                 self._connect()
                 # Ray needs the bundle again for each restart, and frees it once nothing refers to it.
                 places, self._bundle = self._worker_placements(), ray.put(bundle)
@@ -101,7 +101,7 @@ class Cluster(Engine):
         """
         from ray.exceptions import ActorUnavailableError, ActorUnschedulableError, RayActorError
 
-        async with self._accounts.lock(goal.variables if isinstance(self._prepared.context.bot, Hooked) else {}):
+        async with self._accounts.lock(goal.variables if isinstance(self._prepared.context.bot, HookedBot) else {}):
             failed: list[Any] = []
             while len(failed) < _MOST_DEATHS and (alive := [each for each in self._load if each not in self._gone]):
                 worker, is_ready = min(alive, key=lambda each: (failed.count(each), self._load[each])), False
@@ -117,10 +117,12 @@ class Cluster(Engine):
                         await asyncio.sleep(1)
                     elif worker not in self._gone:
                         self._gone.append(worker)
-                        notice(f"A worker is gone for good, and the rest carry on: {_last_line(error)}")
+                        print_notice(f"A worker is gone for good, and the rest carry on: {_last_line(error)}")
                 finally:
                     self._load[worker] -= 1
-        return unplayed(goal, trial, f"Its worker died {_MOST_DEATHS} times." if alive else "No worker is left.")
+        return unplayed_dialogue(
+            goal, trial, f"Its worker died {_MOST_DEATHS} times." if alive else "No worker is left."
+        )
 
     async def stop(self) -> None:
         """Give the workers 30 seconds to stop, then kill them, and shut Ray down if this engine initialised it."""
@@ -161,7 +163,7 @@ class Cluster(Engine):
         places = nodes if is_heavy else [(node, 1) for core in range(most) for node, cores in nodes if core < cores]
         count = min(self._settings.workers or len(places), self._settings.concurrency)
         if count < len(nodes) and not self._settings.workers:
-            notice(f"Only {count} of the {len(nodes)} nodes are used. Raise --concurrency.")
+            print_notice(f"Only {count} of the {len(nodes)} nodes are used. Raise --concurrency.")
         return (places * count)[:count]
 
 

@@ -9,7 +9,7 @@ from usergraph.runs.engines.wizard import Wizard
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
-from usergraph.support.console import notice
+from usergraph.support.console import print_notice
 from usergraph.support.scheduling import take_head_start
 from usergraph.support.secrets import redacted, without_secrets
 from usergraph.systems.human import HumanBot
@@ -78,16 +78,16 @@ async def close_sessions(context: DialogueContext, ids: list[str]) -> None:
         try:
             await context.bot.close(session)
         except SetupError as error:
-            notice(str(error))
+            print_notice(str(error))
 
 
-def share_rate(context: DialogueContext, rpm: float | None, processes: int = 1) -> None:
+def share_rate_limit(context: DialogueContext, rpm: float | None, processes: int = 1) -> None:
     """Limit each hosted model (simulator, judge, reader) to `rpm / processes` requests a minute, if `rpm` is set."""
     for model in (context.model, context.scoring.judge, getattr(context.scoring.reader, "model", None)):
         if model and model.limiter and rpm:
             model.limiter.rpm = rpm / processes
 
 
-def unplayed(goal: Goal, trial: int, error: str) -> Dialogue:
+def unplayed_dialogue(goal: Goal, trial: int, error: str) -> Dialogue:
     """A dialogue with no turns that ends in a `simulator_error` with the message `error`, and has secrets hidden."""
     return redacted(Dialogue(id=goal.id, trial=trial, goal=goal, turns=[], end_reason="simulator_error", error=error))

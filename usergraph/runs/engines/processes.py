@@ -18,14 +18,21 @@ from langsmith.utils import tracing_is_enabled
 from usergraph.graph.state import DialogueContext
 from usergraph.preparation.settings import Settings
 from usergraph.runs.engines.channel import Channel, WorkerLost
-from usergraph.runs.engines.local import Engine, HangUp, LocalEngine, close_sessions, share_rate, unplayed
+from usergraph.runs.engines.local import (
+    Engine,
+    HangUp,
+    LocalEngine,
+    close_sessions,
+    share_rate_limit,
+    unplayed_dialogue,
+)
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal
-from usergraph.support.console import notice
-from usergraph.support.plugins import installed
+from usergraph.support.console import print_notice
+from usergraph.support.plugins import installed_plugins
 from usergraph.support.secrets import remember_secret, remembered_secrets
 from usergraph.support.threads import has_other_threads
-from usergraph.systems.bot import Bot, Reply, Session
+from usergraph.systems.bot import Bot, BotReply, Session
 from usergraph.systems.human import HumanBot
 from usergraph.tracing.tracer import Tracing
 
@@ -49,7 +56,7 @@ def worker_count(settings: Settings, context: DialogueContext, goals: Sequence[G
     }
     if obstacle := next((reason for reason, applies in obstacles.items() if applies), None):
         if (settings.workers or 1) > 1:
-            notice(f"--workers has no effect: {obstacle}.")
+            print_notice(f"--workers has no effect: {obstacle}.")
         return 1
     if settings.workers:
         return min(settings.workers, settings.concurrency, dialogues)
@@ -57,14 +64,14 @@ def worker_count(settings: Settings, context: DialogueContext, goals: Sequence[G
         spec for spec in (settings.strategy, context.model and settings.model, settings.reader, settings.judge) if spec
     ]
     is_ours = all(isinstance(spec.target, str) and "python:" not in str(spec.describe()) for spec in specs)
-    is_ours &= all(isinstance(scorer, str) and scorer in installed("scorers") for scorer in settings.scorer)
+    is_ours &= all(isinstance(scorer, str) and scorer in installed_plugins("scorers") for scorer in settings.scorer)
     if not is_ours or settings.environment or dialogues < _FEWEST_DIALOGUES or has_other_threads() or settings.rpm:
         return 1
     wanted = settings.concurrency // (_AT_ONCE_A_CORE if context.model else 1)
     return min(len(os.sched_getaffinity(0)), wanted, dialogues // (_FEWEST_DIALOGUES // 2))
 
 
-class Processes(Engine):
+class ProcessEngine(Engine):
     """The engine that plays dialogues in `count` forked worker processes."""
 
     def __init__(self, context: DialogueContext, goals: Sequence[Goal], record: Mapping[str, Any], count: int) -> None:
@@ -113,7 +120,7 @@ class Processes(Engine):
             finally:
                 self._load[channel] -= 1
                 del self._on_hang_up[goal.id, trial]
-        return unplayed(goal, trial, "Every worker process has died. Try --workers 1.")
+        return unplayed_dialogue(goal, trial, "Every worker process has died. Try --workers 1.")
 
     async def stop(self) -> None:
         """Kill the workers, and wait until the bot sessions that they left open here are closed."""
@@ -172,7 +179,7 @@ class Processes(Engine):
             os._exit(0)
 
         channel, context = Channel(connection, play), self._context
-        share_rate(context, self._record["settings"]["rpm"], self._count)
+        share_rate_limit(context, self._record["settings"]["rpm"], self._count)
         bot = context.bot if context.bot.may_be_copied else _ParentBotProxy(channel, context.bot)
         player = LocalEngine(replace(context, bot=bot), Tracing(self._record))
         import uvloop  # It saves an eighth of the processor's time.
@@ -190,12 +197,12 @@ class _ParentBotProxy(Bot):
         """Open the session on the bot in the parent process."""
         await self._channel.call("open", session.id, session.model_dump())
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The reply of the bot in the parent process. The secrets that come with it are registered in this one."""
         reply, secrets = await self._channel.call("reply", session.id, message)
         for secret in secrets:
             remember_secret(secret)
-        return Reply.model_validate_json(reply)
+        return BotReply.model_validate_json(reply)
 
     async def close(self, session: Session) -> None:
         """Close the session on the bot in the parent process."""

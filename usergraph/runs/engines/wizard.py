@@ -10,8 +10,8 @@ from usergraph.graph.state import DialogueContext
 from usergraph.graph.strategy import Compiled
 from usergraph.prompts.goals import goal_as_prose
 from usergraph.schema.dialogue import Dialogue
-from usergraph.support.console import notice, stderr
-from usergraph.support.threads import in_own_thread
+from usergraph.support.console import print_notice, stderr
+from usergraph.support.threads import run_in_thread
 
 _HELP = "You are the bot. /goal and /prompt show what the user has; /end and /handover finish, with any last words."
 
@@ -28,17 +28,17 @@ class Wizard:
         """Run the graph on the input `given`, asking the person for each reply, and return the dialogue."""
         config = {**config, "configurable": {"thread_id": str(config["run_id"])}}
         goal = f"The user's goal: {goal_as_prose(given['goal'], context.ontology)}"
-        notice(f"\n{goal}\n{_HELP}")
+        print_notice(f"\n{goal}\n{_HELP}")
         result = await self._graph.ainvoke(given, config, context=context)
         config.pop("run_id")
         while "__interrupt__" in result:
             if message := result["__interrupt__"][0].value["message"]:
-                notice(f"user> {message}")
+                print_notice(f"user> {message}")
             prompts = (await self._graph.aget_state(config)).values.get("prompts")
             reply = await self._read_reply({"/goal": goal, "/prompt": "\n\n".join(prompts or ["No model was called."])})
             result = await self._graph.ainvoke(Command(resume=reply), config, context=context)
         dialogue: Dialogue = result["dialogue"]
-        notice(
+        print_notice(
             f"The dialogue has ended: {dialogue.end_reason}" + (f". Blame: {dialogue.blame}" if dialogue.blame else "")
         )
         return dialogue
@@ -51,11 +51,11 @@ class Wizard:
         """
         while True:
             stderr.print("bot> ", end="")
-            line = await in_own_thread(sys.stdin.readline)
+            line = await run_in_thread(sys.stdin.readline)
             self.has_left = not line
             command, _, rest = line.strip().partition(" ")
             if self.has_left or command.lower() in ("/end", "/handover"):
                 return {"reply": rest, "ended": True, "handover": command.lower() == "/handover"}
             if command and not command.startswith("/"):
                 return {"reply": line.strip()}
-            notice(command_texts.get(command.lower(), _HELP))
+            print_notice(command_texts.get(command.lower(), _HELP))

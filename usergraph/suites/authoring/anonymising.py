@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from usergraph.reading.personal import Sort, introductions, sort_of
+from usergraph.reading.personal import DetailKind, detail_kind_of, introductions
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal, Task
 from usergraph.schema.ontology import Ontology
@@ -14,7 +14,7 @@ from usergraph.values.text import contains_phrase, words
 
 # A proper name that fewer customers than this gave may be a person's, whatever slot it was read for.
 _MIN_PUBLIC_COUNT, _LONGEST_CODE = 3, 4
-STAND_INS: dict[Sort, str] = {
+STAND_INS: dict[DetailKind, str] = {
     "name": "Alex Example",
     "address": "1 Example Street",
     "email": "alex@example.com",
@@ -34,7 +34,7 @@ class Anonymiser:
         own = [{(slot, str(value)) for task in goal.tasks for slot, value in task.values()} for goal in goals]
         self._counts = Counter(pair for pairs in own for pair in sorted(pairs))
         facts = [pair for goal in goals for pair in goal.facts.items()]
-        personal = [value for slot, value in [*self._counts, *facts] if sort_of(slot, value, is_typed=True)]
+        personal = [value for slot, value in [*self._counts, *facts] if detail_kind_of(slot, value, is_typed=True)]
         self._personal = " . ".join([*personal, *(each for turns in transcripts for each in introductions(turns))])
 
     def __call__(self, goal: Goal) -> Goal:
@@ -58,7 +58,7 @@ class Anonymiser:
         commonest public value, or "Example <Slot>".
         """
         is_typed = self._ontology.slot(domain, slot).kind in ("date", "time", "money", "number", "boolean")
-        sort = sort_of(slot, value, is_typed=is_typed)
+        sort = detail_kind_of(slot, value, is_typed=is_typed)
         if not (sort or is_fact) and (is_typed or self._is_public(domain, slot, value)):
             return value
         if sort in STAND_INS:
@@ -76,7 +76,7 @@ class Anonymiser:
 
         Common means that three goals have it. An unlisted value must not occur in anyone's personal details.
         """
-        if sort_of(slot, value, is_typed=False):
+        if detail_kind_of(slot, value, is_typed=False):
             return False
         if value.lower() in map(str.lower, self._ontology.slot(domain, slot).values):
             return True

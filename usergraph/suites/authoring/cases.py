@@ -9,14 +9,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from usergraph.environments.loading import check_goal
+from usergraph.environments.loading import check_goal_in_environment
 from usergraph.graph.user_tools import Action
 from usergraph.preparation.task_inference import Pair
 from usergraph.schema.errors import InputError
 from usergraph.schema.expect import Expect
 from usergraph.schema.goal import Goal
 from usergraph.suites.authoring.materials import Materials
-from usergraph.support.goal_errors import explain_goal
+from usergraph.support.goal_errors import explain_goal_error
 from usergraph.values.phrases import says
 
 _LONGEST_TERM = 3
@@ -48,7 +48,7 @@ class Cases(BaseModel):
     cases: list[Case]
 
 
-def as_goal(case: Case, labels: dict[str, Any], materials: Materials) -> Goal:
+def case_to_goal(case: Case, labels: dict[str, Any], materials: Materials) -> Goal:
     """The goal that a model-written case becomes, with the fields in `labels`, such as its id.
 
     Raises `InputError` if the goal is invalid, could not be scored rightly, or has identifiers that the data lacks.
@@ -69,9 +69,9 @@ def as_goal(case: Case, labels: dict[str, Any], materials: Materials) -> Goal:
     try:
         goal = Goal.model_validate(labels | data)
     except ValidationError as error:
-        raise InputError(explain_goal(error)) from error
+        raise InputError(explain_goal_error(error)) from error
     if materials.toolkit:
-        check_goal(goal, materials.toolkit)
+        check_goal_in_environment(goal, materials.toolkit)
     if faults := [
         *_expectation_problems(goal.expect or Expect(), materials),
         *_unknown_identifier_problems(goal, case, materials),

@@ -11,7 +11,7 @@ from usergraph.models.specs import build_model
 from usergraph.preparation.ontologies import load_ontology
 from usergraph.preparation.readers import default_reader
 from usergraph.preparation.settings import Settings
-from usergraph.preparation.task_inference import inferred
+from usergraph.preparation.task_inference import infer_tasks
 from usergraph.reading.personal import without_contacts
 from usergraph.reading.specs import build_reader, load_reader
 from usergraph.schema.dialogue import Turn
@@ -22,11 +22,11 @@ from usergraph.schema.suite import Suite
 from usergraph.suites.authoring.anonymising import STAND_INS, Anonymiser
 from usergraph.suites.authoring.logs import goal_by_calls, goals_by_reader
 from usergraph.suites.authoring.materials import read_materials
-from usergraph.suites.authoring.merging import merged
-from usergraph.suites.authoring.writer import Writer, free_name
-from usergraph.support.console import notice, progress
+from usergraph.suites.authoring.merging import merge_alike_goals
+from usergraph.suites.authoring.writer import GoalWriter, unique_slug
+from usergraph.support.console import print_notice, progress_bar
 from usergraph.support.secrets import describe_error, hide_in_data, hide_in_text
-from usergraph.support.threads import for_each
+from usergraph.support.threads import for_each_concurrently
 
 MOST_TRANSCRIPTS = 20_000
 
@@ -60,7 +60,7 @@ class AuthoringJob:
 
         Secrets are hidden in both. A rule or tool on which the model fails is added to `failures`.
         """
-        materials, writer = self._materials, Writer(self._materials, self._model, self._settings.seed)
+        materials, writer = self._materials, GoalWriter(self._materials, self._model, self._settings.seed)
         rules = await writer.rules()
         subjects = [*rules.items(), *((tool, None) for tool in materials.tools if materials.wants_tool_goals)]
         written = dict[tuple[str, str | None], list[Goal]]()
@@ -75,38 +75,38 @@ class AuthoringJob:
             advance(1)
 
         if subjects:
-            with progress("Rules and tools", len(subjects)) as advance:
-                await for_each(subjects, write, self._settings.concurrency)
+            with progress_bar("Rules and tools", len(subjects)) as advance:
+                await for_each_concurrently(subjects, write, self._settings.concurrency)
         goals = [goal for subject in subjects for goal in written.get(subject, [])]
         _notify_requirements(goals)
-        goals += await self.suite_of(materials.transcripts) if materials.transcripts else []
+        goals += await self.goals_from_transcripts(materials.transcripts) if materials.transcripts else []
         return hide_in_data((goals, Suite(rules=rules, tools=list(materials.tools))))
 
-    async def suite_of(self, transcripts: list[list[Turn]]) -> list[Goal]:
+    async def goals_from_transcripts(self, transcripts: list[list[Turn]]) -> list[Goal]:
         """The transcripts' goals, with like ones merged and personal details replaced, the commonest first.
 
         Each id ends in the number of its transcripts. Those that show no task are left out, with a notice.
         """
-        found = await self.goals_of(transcripts)
+        found = await self.goal_per_transcript(transcripts)
         if lacking := [str(number) for number, goal in enumerate(found, start=1) if goal is None]:
-            notice(
+            print_notice(
                 f"No task shows in {len(lacking)} of the transcripts, which are left out: {', '.join(lacking[:10])}."
             )
         kept, goals = list(filter(None, found)), dict[str, Goal]()
         known = self._ontology or _without_slot_values(derive_ontology(kept))
         anonymised = Anonymiser(kept, transcripts, known)
-        for goal, count in merged(kept):
+        for goal, count in merge_alike_goals(kept):
             first = goal.tasks[0]
             name = (
                 first.intent
                 if first.intent and first.domain in first.intent
                 else f"{first.intent or ''} {first.domain}"
             )
-            name = free_name(f"{name} x{count}", goals)
+            name = unique_slug(f"{name} x{count}", goals)
             goals[name] = anonymised(Goal(id=name, tasks=goal.tasks, facts=goal.facts, tags=["transcripts"]))
         return list(goals.values())
 
-    async def goals_of(self, transcripts: list[list[Turn]]) -> list[Goal | None]:
+    async def goal_per_transcript(self, transcripts: list[list[Turn]]) -> list[Goal | None]:
         """Each transcript's goal, in order, neither merged nor anonymised. None for one that shows no task.
 
         With an ontology, a reader finds them. Without one they come from the tool calls, or else from the model.
@@ -120,7 +120,9 @@ class AuthoringJob:
         # If tool calls gave some goals, a small model is not asked for the rest: it is slow and often wrong.
         if without_goal and not (any(goals) and self._model.only_chooses):
             if self._model.only_chooses:
-                notice("With no tool calls to go by, a small model misreads much. Give --ontology, or a large --model.")
+                print_notice(
+                    "With no tool calls to go by, a small model misreads much. Give --ontology, or a large --model."
+                )
             self._model.load()
 
             async def infer(number: int) -> None:
@@ -128,8 +130,8 @@ class AuthoringJob:
                 goals[number] = await _infer_goal(transcripts[number], self._model)
                 advance(1)
 
-            with progress("Transcripts", len(without_goal)) as advance:
-                await for_each(without_goal, infer, self._settings.concurrency)
+            with progress_bar("Transcripts", len(without_goal)) as advance:
+                await for_each_concurrently(without_goal, infer, self._settings.concurrency)
         return goals
 
 
@@ -140,7 +142,7 @@ async def _infer_goal(turns: Sequence[Turn], model: Model) -> Goal | None:
     """
     said, sorts = without_contacts(hide_in_text(" ".join(turn.text for turn in turns if turn.speaker == "user")))
     try:
-        goal = await inferred(Goal(description=said), model, Ontology(), is_closed=False) if said.strip() else None
+        goal = await infer_tasks(Goal(description=said), model, Ontology(), is_closed=False) if said.strip() else None
     except FormError:
         return None
     return goal and goal.model_copy(update={"facts": goal.facts | {sort: STAND_INS[sort] for sort in sorts}})
@@ -160,6 +162,6 @@ def _without_slot_values(derived: Ontology) -> Ontology:
 def _notify_requirements(goals: Sequence[Goal]) -> None:
     """Print notices of how many goals need records on the bot's side, and how many need a judge."""
     if count := sum(bool(goal.variables) for goal in goals):
-        notice(f"{count} goals need records on the bot's side. Their `variables` say which, for a set-up hook.")
+        print_notice(f"{count} goals need records on the bot's side. Their `variables` say which, for a set-up hook.")
     if count := sum(bool(goal.expect and goal.expect.criteria) for goal in goals):
-        notice(f"{count} goals have `criteria`, and need --judge when they are run.")
+        print_notice(f"{count} goals have `criteria`, and need --judge when they are run.")

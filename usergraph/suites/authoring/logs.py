@@ -11,10 +11,10 @@ from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Reading
-from usergraph.suites.authoring.subjects import Subjects
+from usergraph.suites.authoring.subjects import DomainClassifier
 from usergraph.suites.authoring.wishes import Lexicon, ReadTranscript, Wish, lexicon_of
-from usergraph.support.console import progress
-from usergraph.support.threads import for_each
+from usergraph.support.console import progress_bar
+from usergraph.support.threads import for_each_concurrently
 from usergraph.transcripts.tool_calls import has_failed
 from usergraph.values.text import find_quote
 
@@ -58,7 +58,7 @@ async def goals_by_reader(
     transcripts: Sequence[Sequence[Turn]], ontology: Ontology, reader: Reader
 ) -> list[Goal | None]:
     """Each transcript's goal, in order, with the values as its customer gave them. None where no task shows."""
-    subjects, parts = Subjects(ontology, transcripts), defaultdict[int, list[ReadTranscript]](list)
+    subjects, parts = DomainClassifier(ontology, transcripts), defaultdict[int, list[ReadTranscript]](list)
 
     async def read(number: int) -> None:
         """Split transcript `number` by domain, read each part, and add them to `parts`."""
@@ -67,8 +67,8 @@ async def goals_by_reader(
             parts[number].append(await _read_part(turns[start:end], domain, subjects, ontology, reader))
         advance(1)
 
-    with progress("Transcripts", len(transcripts)) as advance:
-        await for_each(range(len(transcripts)), read, _AT_ONCE)
+    with progress_bar("Transcripts", len(transcripts)) as advance:
+        await for_each_concurrently(range(len(transcripts)), read, _AT_ONCE)
     every = [part for number in sorted(parts) for part in parts[number]]
     lexicons = {name: lexicon_of([part for part in every if part.domain == name]) for name in ontology.domains}
     tasks = [
@@ -79,7 +79,7 @@ async def goals_by_reader(
 
 
 async def _read_part(
-    turns: Sequence[Turn], domain: str, subjects: Subjects, ontology: Ontology, reader: Reader
+    turns: Sequence[Turn], domain: str, subjects: DomainClassifier, ontology: Ontology, reader: Reader
 ) -> ReadTranscript:
     """One domain's turns with their readings, for which the reader is told every slot that a customer may give.
 
@@ -97,7 +97,7 @@ async def _read_part(
 
 
 def _tasks_in_part(
-    part: ReadTranscript, lexicon: Lexicon, subjects: Subjects, ontology: Ontology
+    part: ReadTranscript, lexicon: Lexicon, subjects: DomainClassifier, ontology: Ontology
 ) -> Iterator[dict[str, Any]]:
     """Yield the fields of each task in one domain's part of a transcript, if it has a value or a request.
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from usergraph.environments.environment import Toolkit
 from usergraph.environments.states import snapshot
-from usergraph.files.archives import read_data
+from usergraph.files.archives import read_data_file
 from usergraph.files.documents import read_text
 from usergraph.inputs.transcript_files import read_recorded
 from usergraph.schema.database import Database
@@ -43,13 +43,13 @@ def read_materials(paths: Sequence[Path], toolkit: Toolkit | None, database: Dat
     too long a policy or too many tools.
     """
     found = Materials(toolkit=toolkit, data=snapshot(toolkit.new_state()) if toolkit else database or None)
-    found.tools = {name: tool.declaration() for name, tool in (toolkit.of_bot if toolkit else {}).items()}
+    found.tools = {name: tool.declaration() for name, tool in (toolkit.tools_of_bot if toolkit else {}).items()}
     for path in (path.expanduser() for path in paths):
         if (path / RECORD).exists():
             found.transcripts += [dialogue.turns for dialogue in read_dialogues(path)]
         elif not path.is_dir() and path.suffix.lower() not in _DATA_SUFFIXES:
             found.policy = f"{found.policy}\n\n{_read_policy(path)}".strip()
-        elif tools := dict(_tools_in(read_data(path))):
+        elif tools := dict(_tools_in(read_data_file(path))):
             found.tools, found.wants_tool_goals = found.tools | tools, True
         else:
             found.transcripts += _read_transcript_turns(path)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from usergraph.schema.goal import Goal
 
 
-def merged(goals: Sequence[Goal]) -> list[tuple[Goal, int]]:
+def merge_alike_goals(goals: Sequence[Goal]) -> list[tuple[Goal, int]]:
     """For each group of goals with the same tasks and slots, its most typical goal and its size, the largest first."""
     groups = defaultdict[object, list[Goal]](list)
     for goal in goals:

@@ -7,7 +7,7 @@ from typing import Any
 _LONGEST = 16_000
 
 
-def sample_of(data: Any) -> str:
+def json_sample(data: Any) -> str:
     """`data` as compact JSON of at most 16,000 characters, with each collection cut to as many records as fit.
 
     If even one record of each is too long, the text itself is cut off.

@@ -13,7 +13,7 @@ from usergraph.values.phrases import stems
 _NAME_WEIGHT, _MOST_LISTED, _PRIOR_EXPONENT = 3, 30, 0.15
 
 
-class Subjects:
+class DomainClassifier:
     """Finds the domains and intents that a transcript is about, by the words that it shares with each."""
 
     def __init__(self, ontology: Ontology, transcripts: Sequence[Sequence[Turn]]) -> None:

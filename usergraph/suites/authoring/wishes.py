@@ -10,10 +10,10 @@ from usergraph.reading.personal import without_contacts
 from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.ontology import Slot
 from usergraph.schema.reading import Reading, Value
-from usergraph.values.comparing import same
+from usergraph.values.comparing import same_value
 from usergraph.values.phrases import stems
 from usergraph.values.shapes import as_date, as_time
-from usergraph.values.text import contains_phrase, find_quote, proper_names
+from usergraph.values.text import capitalised_names, contains_phrase, find_quote
 
 # The weight of each kind of evidence that some words are a slot's value. The sum must reach `_MIN_SCORE`.
 _READ, _STATED, _MENTIONED, _ECHOED, _KNOWN, _CUED, _ASKED = 1.2, 1.1, 0.5, 1.5, 1.1, 1.0, 1.0
@@ -79,7 +79,7 @@ class ReadTranscript:
                 words, is_free = words.rstrip(".,?!"), self.slots[slot].kind == "text" and not self.slots[slot].values
                 own = signs[slot, _whole_name(words, text, (each[2] for each in found)) if is_free else words]
                 own[sign] = max(weight, own.get(sign, weight))
-        asked, names = self._slots_asked_before(number), proper_names(text)
+        asked, names = self._slots_asked_before(number), capitalised_names(text)
         scores = {}
         for (slot, words), each in signs.items():
             # "New York" is no city in "the Hilton New York".
@@ -122,7 +122,7 @@ class ReadTranscript:
             each for reading in later for each in self._domain_values(reading) if each.role in ("recap", "result")
         ):
             slot = self.slots[value.slot]
-            alike = [self._shortest_quote(each, text) for each in own if same(slot, each.value, value.value)]
+            alike = [self._shortest_quote(each, text) for each in own if same_value(slot, each.value, value.value)]
             yield from (("echoed", value.slot, q, _ECHOED) for q in alike or [value.quote] * (slot.kind == "text"))
 
     def _signs_from_names(self, number: int, lexicon: Lexicon) -> Iterator[Sign]:
@@ -135,7 +135,7 @@ class ReadTranscript:
             for known in (known for known, count in values.items() if count > 1 and contains_phrase(text, known)):
                 yield "known", slot, known, _KNOWN * values[known] / max(other[known] for other in lexicon.values())
         free = {name: slot for name, slot in self.slots.items() if slot.kind == "text" and not slot.values}
-        for name in proper_names(text):
+        for name in capitalised_names(text):
             if as_date(name) or as_time(name):
                 continue
             cued = [
@@ -158,7 +158,7 @@ class ReadTranscript:
         spans = (" ".join(tokens[at : at + n]) for n in range(1, len(tokens)) for at in range(len(tokens) - n + 1))
         is_sentence = value.quote.endswith((".", "?", "!")) or value.quote == text
         return next(
-            (span for span in spans if is_sentence and same(slot, span.strip(".,?!"), value.value)), value.quote
+            (span for span in spans if is_sentence and same_value(slot, span.strip(".,?!"), value.value)), value.quote
         )
 
     def _domain_values(self, reading: Reading | None) -> list[Value]:

@@ -10,15 +10,15 @@ from typing import Any
 from pydantic import BaseModel
 
 from usergraph.models.model import Call, FormError, Model
-from usergraph.prompts.builder import fill
+from usergraph.prompts.builder import render_prompt
 from usergraph.reading.plain_text import plain_text
 from usergraph.schema.dialogue import Usage
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
-from usergraph.suites.authoring.cases import Cases, as_goal
+from usergraph.suites.authoring.cases import Cases, case_to_goal
 from usergraph.suites.authoring.materials import Materials
-from usergraph.suites.authoring.samples import sample_of
-from usergraph.support.console import notice
+from usergraph.suites.authoring.samples import json_sample
+from usergraph.support.console import print_notice
 from usergraph.support.secrets import hide_in_text
 from usergraph.support.seeds import derive_seed
 from usergraph.values.text import find_quote
@@ -40,7 +40,7 @@ class Rules(BaseModel):
 
 
 @dataclass
-class Writer:
+class GoalWriter:
     """Has a model write goals from a policy and tools, and checks them.
 
     What fails a check goes back to the model once, with the reason. After that it is left out, with a notice.
@@ -68,16 +68,16 @@ class Writer:
                 if not faults:
                     break
             for fault in faults:
-                notice(f"A rule is left out. {fault}")
+                print_notice(f"A rule is left out. {fault}")
             for rule, quote in quotes:
-                found |= {free_name(rule.name, found): " ".join(quote.split())} if quote else {}
+                found |= {unique_slug(rule.name, found): " ".join(quote.split())} if quote else {}
         return found
 
     async def goals_for_rule(self, name: str, quote: str) -> list[Goal]:
         """Up to four model-written goals, within the rule and beyond it. A notice says if all are on one side."""
         goals = await self._write_goals(name, {"rules": [name]}, rule=f'{name}: "{quote}"', tool=None)
         if len({tag for goal in goals for tag in goal.tags}) == 1:
-            notice(f"Rule `{name}` has goals on one side only.")
+            print_notice(f"Rule `{name}` has goals on one side only.")
         return goals
 
     async def goals_for_tool(self, name: str) -> list[Goal]:
@@ -113,17 +113,17 @@ class Writer:
             except FormError as error:
                 cases, faults = [], [str(error)]
             for number, case in enumerate(cases, start=1):
-                own = {"id": free_name(f"{name}-{case.side}", [goal.id for goal in latest]), "tags": [case.side]}
+                own = {"id": unique_slug(f"{name}-{case.side}", [goal.id for goal in latest]), "tags": [case.side]}
                 try:
                     if tool and all(call.name != tool for call in case.tool_calls):
                         raise InputError(f"It does not expect a call of `{tool}`.")
-                    latest.append(as_goal(case, own | labels, self.materials))
+                    latest.append(case_to_goal(case, own | labels, self.materials))
                 except InputError as error:
                     faults.append(f"Case {number}: {error}")
             faults, goals = faults or ["It has no case."] * (not cases), max(latest, goals, key=len)
             if not faults:
                 return goals
-        notice(f"Left out for `{name}`. {' '.join(faults)}")
+        print_notice(f"Left out for `{name}`. {' '.join(faults)}")
         return goals
 
     @cached_property
@@ -134,12 +134,12 @@ class Writer:
         """
         materials = self.materials
         tools = [json.dumps(tool, ensure_ascii=False) for tool in materials.tools.values()]
-        data = None if materials.data is None else sample_of(materials.data)
+        data = None if materials.data is None else json_sample(materials.data)
         return {"policy": materials.policy, "tools": tools, "data": data, "state": bool(materials.toolkit)}
 
     def _build_call(self, template: str, **values: Any) -> Call:
         """An unsent `Call` of the filled template, with secrets hidden and a seed derived from the prompt."""
-        prompt = hide_in_text(fill(template, **values))
+        prompt = hide_in_text(render_prompt(template, **values))
         return Call(prompt, seed=derive_seed(self.seed, prompt))
 
 
@@ -159,7 +159,7 @@ def _find_rule_quote(quote: str, text: str) -> str | None:
     return find_quote(text, quote) or find_quote(plain_text(text), plain_text(quote))
 
 
-def free_name(wanted: str, taken: Collection[str]) -> str:
+def unique_slug(wanted: str, taken: Collection[str]) -> str:
     """`wanted` in lower case with hyphens, and with a number from 2 up if that is among `taken`."""
     name = re.sub(r"[\W_]+", "-", wanted.lower()).strip("-") or "rule"
     return next(each for each in (name, *(f"{name}-{n}" for n in range(2, len(taken) + 3))) if each not in taken)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal, Task
-from usergraph.suites.failures import messages_of
+from usergraph.suites.failures import user_turns_until_failure
 
 # In order of preference: of two explanations that fit equally well, the one with earlier kinds is reported.
 Kind = Literal["task", "behaviour", "value", "corrected", "late", "requests", "follows", "asked", "unasked", "before"]
@@ -56,13 +56,13 @@ class Condition(NamedTuple):
 Conditions = frozenset[Condition]
 
 
-def name_of(task: Task) -> str:
+def task_label(task: Task) -> str:
     """The task's name in a finding: its intent and domain, such as "book table". The default intent is book or find."""
     intent = task.intent or ("book" if task.booking else "find")
     return intent if task.domain in intent.lower() else f"{intent} {task.domain}"
 
 
-def planned(goal: Goal) -> Conditions:
+def planned_conditions(goal: Goal) -> Conditions:
     """The conditions that a dialogue of this goal is expected to have."""
     found = [Condition("behaviour", name=name) for name in goal.behaviours if name in _BEHAVIOURS]
     found += [Condition("task", goal.description or goal.id)] * (not goal.tasks)
@@ -73,20 +73,20 @@ def planned(goal: Goal) -> Conditions:
     return frozenset(found)
 
 
-def observed(dialogue: Dialogue) -> Conditions:
+def observed_conditions(dialogue: Dialogue) -> Conditions:
     """The conditions that the dialogue actually had, in the behaviours and tasks reached before its failure.
 
     Where the strategy records no plan, the goal's planned conditions stand in, less any corrections.
     """
     goal, details = dialogue.goal, [turn.details or {} for turn in dialogue.turns if turn.speaker == "user"]
     # What came after the failure, such as anger, cannot have caused it.
-    before = len(messages_of(dialogue))
+    before = len(user_turns_until_failure(dialogue))
     shown = {name for each in details[:before] for name in each.get("behaviours", ())} & _BEHAVIOURS.keys()
     found = [Condition("behaviour", name=name) for name in shown]
     moves = [(each.get("move"), [Act(*act) for act in each["planned"]]) for each in details if "planned" in each]
     if not moves:
         return frozenset(found) | {
-            each for each in planned(goal) if each.kind not in ("behaviour", "corrected", "late")
+            each for each in planned_conditions(goal) if each.kind not in ("behaviour", "corrected", "late")
         }
     reached = len(_split_moves_by_task(moves[: before - len(details) + len(moves)], goal))
     for place, own in enumerate(_split_moves_by_task(moves, goal)[:reached]):
@@ -124,11 +124,11 @@ def _task_conditions(
 
     `corrected` are the slots that were corrected, and `is_late` says that this came after all else was said.
     """
-    name = name_of(task)
+    name = task_label(task)
     yield Condition("task", name)
     yield from (Condition("value", name, slot, str(value)) for slot, value in (task.constraints | task.booking).items())
     yield from (Condition("requests", name, slot) for slot in task.requests)
-    yield from (Condition("follows", name, "", other) for other in ["", *map(name_of, earlier)] if earlier)
+    yield from (Condition("follows", name, "", other) for other in ["", *map(task_label, earlier)] if earlier)
     for slot in [*corrected, ""] if corrected else ():
         yield Condition("corrected", name, slot)
         yield from [Condition("late", name, slot)] * is_late
@@ -139,7 +139,7 @@ def _order_conditions(task: Task, turns: dict[str, int], asked: list[str]) -> It
 
     `turns` has the number of the turn in which each slot was given.
     """
-    name = name_of(task)
+    name = task_label(task)
     yield from (Condition("asked" if slot in asked else "unasked", name, slot) for slot in turns)
     yield from (
         Condition("before", name, one, other) for one, other in permutations(turns, 2) if turns[one] < turns[other]

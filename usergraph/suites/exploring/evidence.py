@@ -9,8 +9,8 @@ from typing import get_args
 
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal
-from usergraph.suites.exploring.conditions import Condition, Conditions, Kind, observed, subsets
-from usergraph.suites.failures import fault_in
+from usergraph.suites.exploring.conditions import Condition, Conditions, Kind, observed_conditions, subsets
+from usergraph.suites.failures import bot_fault
 
 MOST_CONDITIONS = 3
 # Priors: the share of bugs that show every time, and the passes assumed where an explanation does not hold.
@@ -48,8 +48,10 @@ class Evidence:
 
     def add(self, goal: Goal, dialogue: Dialogue) -> Probe:
         """Record the dialogue as the next probe, with its conditions and outcome, and return that probe."""
-        fault = None if dialogue.slips else fault_in(dialogue)
-        self.probes.append(probe := Probe(len(self.probes), goal, observed(dialogue), bool(dialogue.success), fault))
+        fault = None if dialogue.slips else bot_fault(dialogue)
+        self.probes.append(
+            probe := Probe(len(self.probes), goal, observed_conditions(dialogue), bool(dialogue.success), fault)
+        )
         for condition in probe.conditions:
             self._probes_by_condition[condition] |= 1 << probe.number
         self.passed |= probe.has_passed << probe.number
@@ -57,7 +59,7 @@ class Evidence:
             self.failed[fault] |= 1 << probe.number
         return probe
 
-    def having(self, conditions: Iterable[Condition]) -> int:
+    def probes_with(self, conditions: Iterable[Condition]) -> int:
         """The probes in which all of the conditions held, as a bit set. With no condition, every probe."""
         found = (1 << len(self.probes)) - 1
         for condition in conditions:
@@ -72,7 +74,7 @@ class Evidence:
         conditions = [each for each in probe.conditions if not self._is_redundant(each, probe.conditions)]
         failures, passes, scores = alike.bit_count(), self.passed.bit_count(), {}
         for chosen in filter(_has_no_redundant_task, subsets(conditions, MOST_CONDITIONS)):
-            held, size = self.having(chosen), len(chosen)
+            held, size = self.probes_with(chosen), len(chosen)
             prior = 0.9 ** sum(_RANK[each.kind] for each in chosen) / math.comb(len(conditions), size) / size**2
             fit = _log_likelihood((held & alike).bit_count(), (held & self.passed).bit_count(), failures, passes)
             scores[chosen] = math.log(prior) + fit

@@ -11,8 +11,8 @@ from usergraph.inputs.goal_source import GoalList
 from usergraph.preparation.prepared_run import PreparedRun, prepare
 from usergraph.preparation.settings import Settings
 from usergraph.runs.dispatch import Dispatcher
-from usergraph.runs.engines.local import LocalEngine, share_rate
-from usergraph.runs.prose import with_tasks
+from usergraph.runs.engines.local import LocalEngine, share_rate_limit
+from usergraph.runs.prose import with_inferred_tasks
 from usergraph.runs.record import make_record
 from usergraph.runs.run import Run
 from usergraph.runs.runner import Watcher, inputs_of
@@ -24,7 +24,7 @@ from usergraph.schema.goal import Goal
 from usergraph.suites.exploring.findings import Finding, findings_of
 from usergraph.suites.exploring.search import Search
 from usergraph.suites.exploring.variation import Variation
-from usergraph.support.console import notice, progress
+from usergraph.support.console import print_notice, progress_bar
 from usergraph.support.secrets import hide_in_text
 from usergraph.tracing.tracer import Tracing
 
@@ -65,8 +65,8 @@ class Exploration:
         record = make_record(prepared.settings, prepared) | {"exploration": True, "requested": self._budget}
         with open_store(out, record, fresh, inputs_of(prepared)) as store:
             prepared.load()
-            share_rate(prepared.context, prepared.settings.rpm)
-            prepared, unplayable = await with_tasks(prepared, store, {goal.id for goal in prepared.goals})
+            share_rate_limit(prepared.context, prepared.settings.rpm)
+            prepared, unplayable = await with_inferred_tasks(prepared, store, {goal.id for goal in prepared.goals})
             if not (goals := [goal for goal in prepared.goals if goal.id not in unplayable]):
                 raise SetupError(next(iter(unplayable.values())))
             record["ontology"] = prepared.context.ontology.model_dump(exclude_defaults=True)
@@ -87,14 +87,14 @@ class Exploration:
         """A new, seeded `Search` that chooses variants of `goals`."""
         rng, resources = random.Random(prepared.settings.seed), prepared.resources
         variation = Variation(goals, prepared.context.ontology, resources.given, resources.database, rng)
-        variation.corrects = not prepared.context.strategy.traits.reads_notes
+        variation.can_correct = not prepared.context.strategy.traits.reads_notes
         return Search(variation, goals, rng)
 
     async def _play_rounds(self, search: Search, engine: LocalEngine, store: Store, watcher: Watcher | None) -> None:
         """Play the search's rounds and store each dialogue, until the budget is spent or the run stops early."""
         settings, ended = self._prepared.settings, dict[str, Dialogue]()
         dispatcher = Dispatcher(settings, settings.concurrency, time.monotonic())
-        with progress("Dialogues", self._budget) as advance:
+        with progress_bar("Dialogues", self._budget) as advance:
 
             async def keep(dialogue: Dialogue) -> None:
                 """Store an ended dialogue, hold it for the search, show it to the watcher and count it as done."""
@@ -108,5 +108,5 @@ class Exploration:
                 reason = await dispatcher.play(((goal, 0) for goal in goals), engine, keep)
                 search.learn([(goal, ended.pop(goal.id)) for goal in goals if goal.id in ended])
                 if reason:
-                    notice(f"Stopped early: {reason}")
+                    print_notice(f"Stopped early: {reason}")
                     return

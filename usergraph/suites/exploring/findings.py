@@ -64,14 +64,14 @@ def _refined_explanations(lead: Lead, evidence: Evidence) -> list[Explanation]:
     If every failure under that had typos, and the bot also passed or the lead is not sure, typos alone. If one slot's
     values separate the failures from the passes, the best one with each failing value added.
     """
-    held = evidence.having(lead.best)
+    held = evidence.probes_with(lead.best)
     failed, passed = held & evidence.failed[lead.cause], held & evidence.passed
-    if failed & evidence.having(TYPOS) == failed and (passed or not lead.is_sure):
+    if failed & evidence.probes_with(TYPOS) == failed and (passed or not lead.is_sure):
         return [TYPOS]
     probes = [probe for probe in evidence.probes if failed >> probe.number & 1]
     for one in sorted(lead.probe.conditions) if min(len(probes), passed.bit_count()) >= _FEWEST_PROBES else ():
         values = {each for probe in probes for each in probe.conditions if each[:3] == one[:3] and one.kind == "value"}
-        having = reduce(or_, (evidence.having([value]) for value in values), 0)
+        having = reduce(or_, (evidence.probes_with([value]) for value in values), 0)
         if having & failed == failed and not having & passed and len(values) < len(probes):
             return [(*lead.best, value) for value in sorted(values)]
     return [lead.best]
@@ -80,7 +80,7 @@ def _refined_explanations(lead: Lead, evidence: Evidence) -> list[Explanation]:
 def _merge_into_finding(group: Sequence[tuple[Lead, Explanation]], evidence: Evidence) -> Finding:
     """One `Finding` for a group of leads with the same cause, counted over probes that meet any of the explanations."""
     leads, explanations = zip(*group, strict=True)
-    held = reduce(or_, map(evidence.having, explanations))
+    held = reduce(or_, map(evidence.probes_with, explanations))
     failed, passed = held & evidence.failed[leads[0].cause], held & evidence.passed
     examples = [probe for probe in evidence.probes if failed >> probe.number & 1]
     conditions = [_join_details(alike) for alike in zip(*explanations, strict=True)]

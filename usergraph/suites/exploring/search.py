@@ -7,10 +7,10 @@ from itertools import chain
 
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal
-from usergraph.suites.exploring.conditions import Condition, planned
+from usergraph.suites.exploring.conditions import Condition, planned_conditions
 from usergraph.suites.exploring.evidence import Evidence, Explanation, Probe
 from usergraph.suites.exploring.variation import Variation
-from usergraph.suites.failures import strict
+from usergraph.suites.failures import with_strict_customer
 
 _DRAWS, _COMBINATIONS = 30, 120
 _MOST_TRIES, _SURE_PROBABILITY = 10, 0.8
@@ -64,7 +64,7 @@ class Search:
         chosen += [(self._most_novel_variant(), None) for _ in range(size - len(chosen))]
         goals = []
         for number, (goal, led_by) in enumerate(chosen[:size], start=len(self.evidence.probes) + 1):
-            goals.append(strict(goal).model_copy(update={"id": f"probe-{number}"}))
+            goals.append(with_strict_customer(goal).model_copy(update={"id": f"probe-{number}"}))
             self._lead_by_goal_id |= {goals[-1].id: led_by} if led_by else {}
         return goals
 
@@ -76,7 +76,7 @@ class Search:
             if lead := self._lead_by_goal_id.pop(goal.id, None):
                 lead.tries.append(probe.number)
         for lead in self.leads:
-            if not (lead.is_closed and lead.is_sure) or self.evidence.having(lead.best) & self.evidence.passed:
+            if not (lead.is_closed and lead.is_sure) or self.evidence.probes_with(lead.best) & self.evidence.passed:
                 self._update_lead(lead)
         for probe in self.evidence.probes:
             if probe.fault and not self.lead_of(probe):
@@ -98,7 +98,7 @@ class Search:
         """
         evidence, alike = self.evidence, self.evidence.failed[lead.cause]
         for other in self.leads[: self.leads.index(lead)]:
-            alike &= ~evidence.having(other.best) if other.is_sure and other.cause == lead.cause else alike
+            alike &= ~evidence.probes_with(other.best) if other.is_sure and other.cause == lead.cause else alike
         lead.chances = evidence.explanations(lead.probe, alike | 1 << lead.probe.number)
         lead.is_closed = len(lead.tries) >= _MOST_TRIES or (lead.is_sure and len(lead.tries) > 1)
 
@@ -109,20 +109,23 @@ class Search:
         """
         known, likeliest = self._known_failures(lead), sorted(lead.chances.items(), key=lambda pair: -pair[1])[:300]
         # Conditions that the failure had but its goal did not plan are assumed to recur in any variant with their task.
-        unforeseen, whole = lead.probe.conditions - planned(lead.probe.goal), sum(chance for _, chance in likeliest)
+        unforeseen, whole = (
+            lead.probe.conditions - planned_conditions(lead.probe.goal),
+            sum(chance for _, chance in likeliest),
+        )
 
         def merit(goal: Goal) -> float:
             """A score, at best 0, that falls as the variant keeps more or less than half of the probability.
 
             It loses 1 more if the variant meets another lead's explanation that is known to fail.
             """
-            expected = planned(goal)
+            expected = planned_conditions(goal)
             expected |= {each for each in unforeseen if any(other.task == each.task for other in expected)}
             kept = sum(chance for chosen, chance in likeliest if expected.issuperset(chosen)) / whole
             return -abs(kept - 0.5) - any(map(expected.issuperset, known))
 
         shares = (self._rng.choice((0.15, 0.3, 0.5, 0.7)) for _ in range(2 * _DRAWS))
-        return [max((self._variation.varied(lead.probe.goal, share) for share in shares), key=merit)]
+        return [max((self._variation.variant_of(lead.probe.goal, share) for share in shares), key=merit)]
 
     def _most_novel_variant(self) -> Goal:
         """Of 30 random variants, the one with the most pairs and triples of conditions that no probe has had."""
@@ -133,18 +136,18 @@ class Search:
 
             It is -1 if the goal meets an explanation that is known to fail.
             """
-            conditions = sorted(expected := planned(goal))
+            conditions = sorted(expected := planned_conditions(goal))
             if any(map(expected.issuperset, known)):
                 return -1
             sizes = [min(size, len(conditions)) for size in (2, 3)] * (_COMBINATIONS // 2)
-            return len(conditions) * sum(not self.evidence.having(self._rng.sample(conditions, n)) for n in sizes)
+            return len(conditions) * sum(not self.evidence.probes_with(self._rng.sample(conditions, n)) for n in sizes)
 
-        return max((self._variation.drawn() for _ in range(_DRAWS)), key=merit)
+        return max((self._variation.random_variant() for _ in range(_DRAWS)), key=merit)
 
     def _known_failures(self, besides: Lead | None = None) -> list[Explanation]:
         """The best explanations of closed or sure leads, but for `besides`, under which over a fifth of probes fail."""
         evidence, leads = self.evidence, (lead for lead in self.leads if lead is not besides and lead.best)
-        held = ((lead, evidence.having(lead.best)) for lead in leads if lead.is_closed or lead.is_sure)
+        held = ((lead, evidence.probes_with(lead.best)) for lead in leads if lead.is_closed or lead.is_sure)
         return [
             lead.best
             for lead, probes in held

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from usergraph.language.generation import BY_KIND
+from usergraph.language.generation import DEFAULT_VALUES_BY_KIND
 from usergraph.schema.database import Database
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.goal import Goal, Reference, Task
-from usergraph.schema.ontology import Ontology, is_key
-from usergraph.suites.exploring.conditions import VARIED_BEHAVIOURS, name_of
+from usergraph.schema.ontology import Ontology, is_identifying_slot
+from usergraph.suites.exploring.conditions import VARIED_BEHAVIOURS, task_label
 from usergraph.values.index import as_table
 from usergraph.values.options import Options
 
@@ -30,7 +30,7 @@ class Variation:
         self._goals, self._ontology, self._given, self._database, self._rng = goals, ontology, given, database, rng
         self._asked = set[tuple[str, str]]()
         self._choices, self._is_identifier = cache(self._find_choices), cache(self._is_identifier_slot)
-        self.corrects = True
+        self.can_correct = True
         """Whether the customer can take a value back."""
 
     def learn(self, dialogue: Dialogue) -> None:
@@ -38,11 +38,11 @@ class Variation:
         readings = (turn.reading for turn in dialogue.turns if turn.speaker == "system" and turn.reading)
         self._asked |= {(q.domain, slot) for reading in readings for q in reading.questions for slot in q.slots}
 
-    def drawn(self) -> Goal:
+    def random_variant(self) -> Goal:
         """A variant of a goal chosen at random, in which everything that may vary is drawn anew."""
-        return self.varied(self._rng.choice(self._goals), 1)
+        return self.variant_of(self._rng.choice(self._goals), 1)
 
-    def varied(self, goal: Goal, share: float) -> Goal:
+    def variant_of(self, goal: Goal, share: float) -> Goal:
         """A copy of `goal` with about `share` of its tasks, values, behaviours and withheld slots drawn anew."""
         rng = self._rng
 
@@ -76,16 +76,19 @@ class Variation:
             task
             for other in self._goals
             for task in (other.tasks if _can_vary_tasks(other) else ())
-            if name_of(task) != name_of(kept) and (_is_same_customer(goal, other) or not self._has_identifier(task))
+            if task_label(task) != task_label(kept)
+            and (_is_same_customer(goal, other) or not self._has_identifier(task))
         ]
-        others += [task for task in goal.tasks if name_of(task) != name_of(kept)]
+        others += [task for task in goal.tasks if task_label(task) != task_label(kept)]
         tasks = [kept, rng.choice(others)] if others and rng.random() < _SECOND_TASK_CHANCE else [kept]
         return rng.sample(tasks, len(tasks))
 
     def _facts_for(self, tasks: Sequence[Task]) -> dict[str, str]:
         """The merged facts of all variable goals that have a task of the same kind. An earlier goal's fact wins."""
-        names = set(map(name_of, tasks))
-        source_goals = (goal for goal in self._goals if _can_vary_tasks(goal) and names & set(map(name_of, goal.tasks)))
+        names = set(map(task_label, tasks))
+        source_goals = (
+            goal for goal in self._goals if _can_vary_tasks(goal) and names & set(map(task_label, goal.tasks))
+        )
         return {name: fact for goal in reversed(list(source_goals)) for name, fact in goal.facts.items()}
 
     def _vary_task(self, task: Task, goal: Goal, share: float) -> Task:
@@ -110,7 +113,7 @@ class Variation:
             slot
             for slot, values in others.items()
             if values
-            and self.corrects
+            and self.can_correct
             and (rng.random() < _CORRECTION_CHANCE if rng.random() < share else slot in task.changed_from)
         ]
         first = {
@@ -140,10 +143,12 @@ class Variation:
         choices = list(slot.values)
         if not (self._given and self._given.slot(domain, name).values):
             choices += (
-                _boundary_numbers(choices) if slot.kind == "number" else BY_KIND["boolean"] * (slot.kind == "boolean")
+                _boundary_numbers(choices)
+                if slot.kind == "number"
+                else DEFAULT_VALUES_BY_KIND["boolean"] * (slot.kind == "boolean")
             )
-            is_weekly = {value.lower() for value in choices} <= set(BY_KIND["date"])
-            choices += [day.capitalize() for day in BY_KIND["date"]] if is_weekly and choices else []
+            is_weekly = {value.lower() for value in choices} <= set(DEFAULT_VALUES_BY_KIND["date"])
+            choices += [day.capitalize() for day in DEFAULT_VALUES_BY_KIND["date"]] if is_weekly and choices else []
         return Options.of(list({value.lower(): value for value in reversed(choices)}.values()))
 
     def _is_identifier_slot(self, domain: str, name: str) -> bool:
@@ -153,7 +158,11 @@ class Variation:
         """
         slot = self._ontology.slot(domain, name)
         is_coded = any(len("".join(filter(str.isdigit, value))) > 2 for value in slot.values) and slot.kind == "text"
-        return slot.kind in ("code", "phone") or is_coded or (is_key(domain, name) and domain not in self._database)
+        return (
+            slot.kind in ("code", "phone")
+            or is_coded
+            or (is_identifying_slot(domain, name) and domain not in self._database)
+        )
 
     def _has_identifier(self, task: Task) -> bool:
         """Whether any of the task's values is for an identifier slot, such as a code or a phone number."""

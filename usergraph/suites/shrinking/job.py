@@ -11,21 +11,21 @@ from usergraph.inputs.goal_source import GoalList
 from usergraph.preparation.goal_resources import build_source
 from usergraph.preparation.prepared_run import prepare
 from usergraph.preparation.settings import Spec
-from usergraph.runs.engines.local import share_rate
+from usergraph.runs.engines.local import share_rate_limit
 from usergraph.runs.record import make_record
-from usergraph.runs.replay import settings_as_in
+from usergraph.runs.replay import settings_from_run
 from usergraph.runs.run import run_folder
-from usergraph.schema.dialogue import Dialogue, was_down
+from usergraph.schema.dialogue import Dialogue, bot_was_down
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.suite import Suite
 from usergraph.stored.run_folder import read_dialogues, read_record
-from usergraph.suites.failures import fault_in
-from usergraph.suites.shrinking.shrinker import STEADY_TRIES, Shrunk, shrink
+from usergraph.suites.failures import bot_fault
+from usergraph.suites.shrinking.shrinker import STEADY_TRIES, ShrinkResult, shrink_goal
 from usergraph.suites.shrinking.trials import Trials
 from usergraph.support.secrets import HIDDEN, without_secrets
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 from usergraph.tracing.tracer import Tracing
 
 DEFAULT_DIALOGUES = 60
@@ -49,25 +49,27 @@ class ShrinkJob:
         self._goal = self._restore_secrets(self.dialogue.goal, flags.get("goals"))
         source = GoalList([self._goal.model_copy(update={"script": ["Hello."], "opening": None})])
         own = {"goals": source, "strategy": _TEMPLATE_STRATEGY, "model": "local", "n": 1}
-        settings = settings_as_in(folder, {**flags, **own}, options)
+        settings = settings_from_run(folder, {**flags, **own}, options)
         self._has_ontology = settings.ontology is not None or bool(self._record.get("world"))
-        source.given, source.suits = self.suite_for(self._goal).ontology, self._record.get("world")
+        source.given, source.source_name = self.suite_for(self._goal).ontology, self._record.get("world")
         self._prepared = prepare(settings)
 
-    async def execute(self) -> Shrunk:
+    async def execute(self) -> ShrinkResult:
         """The smallest scripted goal that still fails, with its secrets removed. It plays dialogues with the bot.
 
         Raises `SetupError` if the failure does not come again, or a dialogue cannot be run.
         """
         self._prepared.load()
-        share_rate(self._prepared.context, self._prepared.settings.rpm)
+        share_rate_limit(self._prepared.context, self._prepared.settings.rpm)
         tracing = Tracing(make_record(self._prepared.settings, self._prepared))
-        trials = Trials(self._prepared, tracing, str(fault_in(self.dialogue)), self.budget, was_down(self.dialogue))
+        trials = Trials(
+            self._prepared, tracing, str(bot_fault(self.dialogue)), self.budget, bot_was_down(self.dialogue)
+        )
         try:
-            shrunk = await shrink(self._goal, self.dialogue, trials)
+            shrunk = await shrink_goal(self._goal, self.dialogue, trials)
         finally:
             tracing.finish()
-        return Shrunk(without_secrets(shrunk.goal), shrunk.failed, shrunk.tried, shrunk.is_smallest)
+        return ShrinkResult(without_secrets(shrunk.goal), shrunk.failed, shrunk.tried, shrunk.is_smallest)
 
     def suite_for(self, goal: Goal) -> Suite:
         """A `Suite` whose ontology lists the values that the run knew for the goal's text slots.
@@ -108,12 +110,12 @@ def _find_failed_dialogue(folder: Path, goal_id: str, trial: int | None) -> Dial
     """
     failing, own = [], []
     for dialogue in read_dialogues(folder):
-        failing += [dialogue.id] * bool(fault_in(dialogue))
+        failing += [dialogue.id] * bool(bot_fault(dialogue))
         own += [dialogue] * (dialogue.id == goal_id and trial in (None, dialogue.trial))
     if not own:
         place = f"`{goal_id}`" + ("" if trial is None else f", trial {trial}")
-        raise InputError(f"{folder} has no dialogue {place}. {suggest(goal_id, failing[:1000])[:300]}")
-    if not (found := next(filter(fault_in, own), None)):
+        raise InputError(f"{folder} has no dialogue {place}. {suggest_name(goal_id, failing[:1000])[:300]}")
+    if not (found := next(filter(bot_fault, own), None)):
         why = str(own[0].blame or own[0].unscored_reason or own[0].error or "It passed.")
         raise InputError(f"Dialogue `{goal_id}` shows no fault of the bot's, so there is nothing to shrink. {why}")
     if not any(turn.speaker == "user" for turn in found.turns):

@@ -6,14 +6,14 @@ from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import SetupError
 from usergraph.schema.expect import Expect
 from usergraph.schema.goal import Goal
-from usergraph.suites.failures import messages_of, strict
+from usergraph.suites.failures import user_turns_until_failure, with_strict_customer
 from usergraph.suites.shrinking.smaller import (
     as_played,
-    lacks_nothing,
-    makes_sense,
-    scripted,
+    is_coherent_script,
+    is_still_achievable,
     shorter_scripts,
     smaller_goals,
+    with_script,
 )
 from usergraph.suites.shrinking.trials import Trials
 
@@ -24,7 +24,7 @@ _FORBIDDEN_ACTION_CHECKS = ("never_says", "forbidden_tool", "order")
 
 
 @dataclass(frozen=True)
-class Shrunk:
+class ShrinkResult:
     """The shrunk goal, and how reliably it fails: in `failed` of the `tried` dialogues that were played at the end."""
 
     goal: Goal
@@ -34,7 +34,7 @@ class Shrunk:
     """Whether every step was tried before the budget ran out."""
 
 
-async def shrink(goal: Goal, original: Dialogue, trials: Trials) -> Shrunk:
+async def shrink_goal(goal: Goal, original: Dialogue, trials: Trials) -> ShrinkResult:
     """The smallest scripted goal that fails as `original` did, found by playing dialogues from `trials`' budget.
 
     `goal` is that dialogue's, with its secrets. Raises `SetupError` if the failure does not come again.
@@ -42,13 +42,13 @@ async def shrink(goal: Goal, original: Dialogue, trials: Trials) -> Shrunk:
     best, found = await _reproduce(goal, original, trials)
     trials.left -= (kept_back := min(STEADY_TRIES if trials.rate == 1 else VARYING_TRIES, trials.left))
     if best.carry_on and not goal.inferred and (smaller := await _smallest_goal(as_played(goal, original), trials)):
-        candidate = scripted(smaller[0], messages_of(smaller[1]), carry_on=True)
-        if _size(candidate) <= _size(best) and (again := await trials.failure_of(candidate)):
+        candidate = with_script(smaller[0], user_turns_until_failure(smaller[1]), carry_on=True)
+        if _size(candidate) <= _size(best) and (again := await trials.first_failure(candidate)):
             best, found = candidate, again
     if best.carry_on or _did_forbidden_action(found):
         best = await _shortest_script(best, found, trials)
     is_smallest, trials.left = trials.left > 0, kept_back
-    return Shrunk(best, len(await trials.failures_of(best, kept_back)), kept_back, is_smallest)
+    return ShrinkResult(best, len(await trials.collect_failures(best, kept_back)), kept_back, is_smallest)
 
 
 async def _reproduce(goal: Goal, original: Dialogue, trials: Trials) -> tuple[Goal, Dialogue]:
@@ -57,15 +57,15 @@ async def _reproduce(goal: Goal, original: Dialogue, trials: Trials) -> tuple[Go
     Where it can, it tries the turns up to the failure before all of them. Sets `trials.rate` to how often the failure
     came. Raises `SetupError` if it never does.
     """
-    whole = scripted(goal, [turn for turn in original.turns if turn.speaker == "user"], carry_on=False)
-    cut = scripted(goal, messages_of(original), carry_on=bool(goal.tasks))
+    whole = with_script(goal, [turn for turn in original.turns if turn.speaker == "user"], carry_on=False)
+    cut = with_script(goal, user_turns_until_failure(original), carry_on=bool(goal.tasks))
     if not goal.tasks and _did_forbidden_action(original):
         cut = cut.model_copy(update={"expect": _violated_expectations(goal.expect or Expect(), original)})
     candidates = [cut, whole] if goal.tasks or _did_forbidden_action(original) else [whole]
     for tries in (STEADY_TRIES, VARYING_TRIES):
         for candidate in candidates:
             before = trials.played
-            if found := await trials.failures_of(candidate, tries):
+            if found := await trials.collect_failures(candidate, tries):
                 trials.rate = len(found) / (trials.played - before + (tries - STEADY_TRIES > 0) * STEADY_TRIES)
                 return candidate, found[0]
     raise SetupError(f"The failure did not come again in {trials.played} dialogues with the same words.")
@@ -77,17 +77,17 @@ async def _smallest_goal(goal: Goal, trials: Trials) -> tuple[Goal, Dialogue] | 
     It is played by templates, and gains `all_at_once` if that makes it fail sooner. None if `goal` itself does not show
     the failure.
     """
-    if not (found := await trials.failure_of(strict(goal))):
+    if not (found := await trials.first_failure(with_strict_customer(goal))):
         return None
     tried = set[str]()
     while step := next((each for each in smaller_goals(goal) if _dropped_parts_key(goal, each) not in tried), None):
         tried.add(_dropped_parts_key(goal, step))
-        if (dialogue := await trials.failure_of(strict(step))) and lacks_nothing(goal, dialogue):
+        if (dialogue := await trials.first_failure(with_strict_customer(step))) and is_still_achievable(goal, dialogue):
             goal, found = step, dialogue
     all_at_once = goal.model_copy(update={"behaviours": [*goal.behaviours, "all_at_once"]})
-    if (dialogue := await trials.failure_of(strict(all_at_once))) and len(messages_of(dialogue)) < len(
-        messages_of(found)
-    ):
+    if (dialogue := await trials.first_failure(with_strict_customer(all_at_once))) and len(
+        user_turns_until_failure(dialogue)
+    ) < len(user_turns_until_failure(found)):
         return all_at_once, dialogue
     return goal, found
 
@@ -97,11 +97,11 @@ async def _shortest_script(goal: Goal, found: Dialogue, trials: Trials) -> Goal:
     tried = set[tuple[str, ...]]()
     while True:
         messages = [turn for turn in found.turns if turn.speaker == "user"][: len(goal.script)]
-        candidates = (scripted(goal, each, carry_on=goal.carry_on) for each in shorter_scripts(messages))
+        candidates = (with_script(goal, each, carry_on=goal.carry_on) for each in shorter_scripts(messages))
         if not (step := next((each for each in candidates if tuple(each.script) not in tried), None)):
             return goal
         tried.add(tuple(step.script))
-        if (dialogue := await trials.failure_of(step)) and makes_sense(dialogue):
+        if (dialogue := await trials.first_failure(step)) and is_coherent_script(dialogue):
             goal, found = step, dialogue
 
 

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from usergraph.evaluation.verdict.ledger import reading_of
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import Dialogue, Turn
-from usergraph.schema.goal import Goal, Habit, Task
-from usergraph.suites.failures import messages_of, strict
+from usergraph.schema.goal import Goal, GoalBehaviour, Task
+from usergraph.suites.failures import user_turns_until_failure, with_strict_customer
 
 _WITHOUT_WORDING: dict[str, Any] = {
     "description": None,
@@ -21,13 +21,13 @@ _WITHOUT_WORDING: dict[str, Any] = {
 }
 
 
-def scripted(goal: Goal, messages: list[Turn], *, carry_on: bool) -> Goal:
+def with_script(goal: Goal, messages: list[Turn], *, carry_on: bool) -> Goal:
     """A copy of the goal with these messages as its script, and without its opening and behaviours.
 
     With `carry_on`, the simulator goes on after the script, as a `strict` customer.
     """
     update = {"script": [turn.text for turn in messages], "carry_on": carry_on, "opening": None, "behaviours": []}
-    return strict(goal.model_copy(update=update)) if carry_on else goal.model_copy(update=update)
+    return with_strict_customer(goal.model_copy(update=update)) if carry_on else goal.model_copy(update=update)
 
 
 def as_played(goal: Goal, dialogue: Dialogue) -> Goal:
@@ -37,7 +37,9 @@ def as_played(goal: Goal, dialogue: Dialogue) -> Goal:
     """
     details = [turn.details or {} for turn in dialogue.turns if turn.speaker == "user"]
     displayed = {name for each in details for name in each.get("behaviours", ())} - {"changes_mind"}
-    behaviours = [name for name in get_args(Habit) if name in displayed or (name == "late" and name in goal.behaviours)]
+    behaviours = [
+        name for name in get_args(GoalBehaviour) if name in displayed or (name == "late" and name in goal.behaviours)
+    ]
     said = [(each.get("move"), Act(*act)) for each in details for act in each.get("planned", ())]
     changed = {(act.domain, act.slot) for move, act in said if move == "change"}
     first = {(act.domain, act.slot): act.value for _, act in reversed(said) if (act.domain, act.slot) in changed}
@@ -96,7 +98,7 @@ def _smaller_tasks(task: Task) -> Iterator[Task]:
             yield task.model_copy(update={key: {name: value for name, value in values.items() if name != slot}})
 
 
-def lacks_nothing(before: Goal, after: Dialogue) -> bool:
+def is_still_achievable(before: Goal, after: Dialogue) -> bool:
     """Whether a mended bot could serve the smaller goal of `after`: the bot did without the values it lacks.
 
     That is, it asked for none of the values that were dropped from `before`, and reported every booking as done. True
@@ -131,14 +133,14 @@ def shorter_scripts(messages: list[Turn]) -> Iterator[list[Turn]]:
             yield [*messages[:at], joined, *messages[at + 2 :]]
 
 
-def makes_sense(dialogue: Dialogue) -> bool:
+def is_coherent_script(dialogue: Dialogue) -> bool:
     """Whether each bare yes of the script still answers something, and the failure comes within the script."""
     for before, turn in zip([None, *dialogue.turns], dialogue.turns, strict=False):
         said, asked = reading_of(turn), reading_of(before) if before else None
         is_bare_yes = turn.source == "goal" and said.has("yes") and not (said.values or said.questions)
         if is_bare_yes and not (asked and (asked.questions or asked.has("offers_booking") or asked.outcomes)):
             return False
-    return len(messages_of(dialogue)) <= len(dialogue.goal.script)
+    return len(user_turns_until_failure(dialogue)) <= len(dialogue.goal.script)
 
 
 def _without(items: list[Any], at: int) -> list[Any]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from usergraph.preparation.prepared_run import PreparedRun
 from usergraph.runs.engines.local import LocalEngine, close_sessions
-from usergraph.schema.dialogue import UNFINISHED, Dialogue, was_down
+from usergraph.schema.dialogue import UNFINISHED, Dialogue, bot_was_down
 from usergraph.schema.errors import SetupError
 from usergraph.schema.goal import Goal
-from usergraph.suites.failures import fault_in
+from usergraph.suites.failures import bot_fault
 from usergraph.tracing.tracer import Tracing
 
 _MOST_TRIES, _MISS_CHANCE = 6, 0.1
@@ -30,18 +30,18 @@ class Trials:
     rate: float = 1.0
     played: int = 0
 
-    async def failure_of(self, goal: Goal) -> Dialogue | None:
+    async def first_failure(self, goal: Goal) -> Dialogue | None:
         """Play `goal` until a dialogue has the failure, and return it. None if none does, or the budget is spent.
 
         The lower `rate` is, the more tries it makes, up to six, so that a failure that is there is seldom missed.
         """
         tries = 1 if self.rate == 1 else min(math.ceil(math.log(_MISS_CHANCE) / math.log(1 - self.rate)), _MOST_TRIES)
         for _ in range(tries):
-            if found := await self.failures_of(goal, 1):
+            if found := await self.collect_failures(goal, 1):
                 return found[0]
         return None
 
-    async def failures_of(self, goal: Goal, tries: int) -> list[Dialogue]:
+    async def collect_failures(self, goal: Goal, tries: int) -> list[Dialogue]:
         """Play `goal` `tries` times, or until the budget is spent, and return the dialogues that have the failure.
 
         Raises `SetupError` if a dialogue is left unfinished, or the bot is unexpectedly down in the very first.
@@ -54,7 +54,7 @@ class Trials:
                 dialogue = await LocalEngine(context, self.tracing).play(goal, self.played)
             finally:
                 await close_sessions(context, list(context.sessions))
-            if dialogue.end_reason in UNFINISHED or (was_down(dialogue) and not self.was_down and self.played == 1):
+            if dialogue.end_reason in UNFINISHED or (bot_was_down(dialogue) and not self.was_down and self.played == 1):
                 raise SetupError(f"A dialogue could not be run: {dialogue.error}")
-            found += [dialogue] if fault_in(dialogue) == self.cause else []
+            found += [dialogue] if bot_fault(dialogue) == self.cause else []
         return found

@@ -12,11 +12,11 @@ from pydantic import PositiveFloat
 
 from usergraph.language.actions import is_action_tool
 from usergraph.support.callbacks import Callback
-from usergraph.systems.bot import Bot, Reply, Session, as_reply, within
+from usergraph.systems.bot import Bot, BotReply, Session, as_reply, reply_timeout
 from usergraph.systems.graphs import interrupts
-from usergraph.systems.graphs.drivers import Driver, LocalDriver, RemoteDriver, Step
-from usergraph.systems.messages import calls_in, texts_of, unanswered, usage_of, with_results
-from usergraph.systems.runnable import reply_in, text_key_of
+from usergraph.systems.graphs.drivers import Driver, GraphResult, LocalDriver, RemoteDriver
+from usergraph.systems.messages import calls_in, texts_of, unanswered_calls, usage_of, with_results
+from usergraph.systems.runnable import reply_from_output, text_key_of
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Thread:
     """One dialogue with a graph: its `messages`, the calls that are `waiting`, and the ids of those `declined`."""
 
     messages: list[BaseMessage]
-    step: Step | None = None
+    step: GraphResult | None = None
     waiting: list[ToolCall] = field(default_factory=list)
     declined: set[str | None] = field(default_factory=set)
 
@@ -33,7 +33,7 @@ class Thread:
         """The calls that await approval: those that the interrupts name or, at a breakpoint, all waiting."""
         if not (self.step and self.step.is_paused):
             return []
-        named = [request for each in self.step.interrupts for request in interrupts.requests_in(each.value)]
+        named = [request for each in self.step.interrupts for request in interrupts.approval_requests_in(each.value)]
         return named if self.step.interrupts else [dict(call) for call in self.waiting]
 
 
@@ -64,14 +64,14 @@ class GraphBot(Bot):
         text_key_of([key for key in keys if not key.startswith("__")])
         self.takes_history, self._threads = "messages" in keys, dict[str, Thread]()
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The graph's reply to `message`, which resumes it if it is paused and otherwise starts a new run.
 
         Unless `approvals` is "ask", calls that await approval are decided without the customer.
         """
         thread = self._threads.setdefault(session.id, Thread(convert_to_messages(session.history)))
         is_yes, waited, seen = interrupts.says_yes(message, session.move), thread.waiting, thread.messages
-        async with within(self._timeout):
+        async with reply_timeout(self._timeout):
             if thread.step and (thread.step.interrupts or thread.approvals):
                 await self._resume_graph(thread, message, session, is_yes=is_yes)
             else:
@@ -91,7 +91,7 @@ class GraphBot(Bot):
         session.final_state = step.state
         if isinstance(step.output, dict) and "messages" in step.output:
             thread.messages = convert_to_messages(step.output["messages"])
-        thread.waiting = unanswered(thread.messages) if step.is_paused else []
+        thread.waiting = unanswered_calls(thread.messages) if step.is_paused else []
 
     async def _build_input(self, thread: Thread, message: str | None, session: Session) -> Any:
         """The graph's input for a new turn: the message and any matching variables, or bare text if it has no keys.
@@ -125,22 +125,24 @@ class GraphBot(Bot):
 
     async def _resume_value(self, interrupt: Interrupt, message: str | None, *, is_yes: bool) -> Any:
         """The value that resumes `interrupt`: an approval decision, `resume`'s result, a boolean, or the message."""
-        if interrupts.requests_in(interrupt.value):
-            return interrupts.decision(interrupt.value, message, is_approved=is_yes)
+        if interrupts.approval_requests_in(interrupt.value):
+            return interrupts.approval_decision(interrupt.value, message, is_approved=is_yes)
         if self._resume:
             return await self._resume({"message": message, "value": interrupt.value, "agrees": is_yes})
         return is_yes if self._is_yes_no or interrupts.wants_a_boolean(interrupt) else message
 
-    def _build_reply(self, thread: Thread, new: list[BaseMessage], waited: list[ToolCall]) -> Reply:
+    def _build_reply(self, thread: Thread, new: list[BaseMessage], waited: list[ToolCall]) -> BotReply:
         """The reply after a run: the `new` messages' text, any interrupts as questions, and the calls not waiting.
 
         `waited` are the calls that were waiting before this turn.
         """
         output, pending = (thread.step.output, thread.step.interrupts) if thread.step else (None, [])
-        asked = [interrupts.question_in(each.value) for each in pending if not interrupts.requests_in(each.value)]
+        asked = [
+            interrupts.question_in(each.value) for each in pending if not interrupts.approval_requests_in(each.value)
+        ]
         asked += [interrupts.approval_question(thread.approvals)] if thread.approvals else []
         if not (asked or (isinstance(output, dict) and "messages" in output)):
-            return reply_in(output)
+            return reply_from_output(output)
         made = [call for call in [*waited, *calls_in(new)] if call not in thread.waiting]
         calls = with_results(made, thread.messages, thread.declined)
         state = output if isinstance(output, dict) else {}

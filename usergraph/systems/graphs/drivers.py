@@ -20,7 +20,7 @@ from usergraph.support.secrets import describe_error
 from usergraph.systems.bot import Session
 
 
-class Step(NamedTuple):
+class GraphResult(NamedTuple):
     """The output and state of a graph's run. It `is_paused` at an interrupt, or at a breakpoint, which has none."""
 
     output: Any
@@ -38,7 +38,7 @@ class Driver(Protocol):
     async def input_keys(self) -> list[str]:
         """The keys that the graph's input may have."""
 
-    async def run(self, given: Any, session: Session) -> Step:
+    async def run(self, given: Any, session: Session) -> GraphResult:
         """Run the graph on `given` in the session's thread until it ends or pauses, and return the result."""
 
     async def forget(self, session: Session) -> None:
@@ -72,7 +72,7 @@ class LocalDriver:
         """The names of the graph's state channels, without the internal ones that start with `__`."""
         return [channel for channel in self._graph.stream_channels_list if not channel.startswith("__")]
 
-    async def run(self, given: Any, session: Session) -> Step:
+    async def run(self, given: Any, session: Session) -> GraphResult:
         """Run the graph on `given` in the session's thread until it ends or pauses, and return the result.
 
         Raises `SetupError` if it fails while its context lacks a required field.
@@ -92,7 +92,7 @@ class LocalDriver:
         interrupts = list(output.get("__interrupt__", ())) if isinstance(output, dict) else []
         if not (is_paused := bool(snapshot.next or interrupts)):
             await self.forget(session)
-        return Step(output, snapshot.values, interrupts, is_paused)
+        return GraphResult(output, snapshot.values, interrupts, is_paused)
 
     async def forget(self, session: Session) -> None:
         """Delete the session's thread from the lent checkpointer. A graph's own checkpointer is left alone."""
@@ -141,7 +141,7 @@ class RemoteDriver:
             self._keys = list((found.get("input_schema") or {}).get("properties") or ["messages"])
         return self._keys
 
-    async def run(self, given: Any, session: Session) -> Step:
+    async def run(self, given: Any, session: Session) -> GraphResult:
         """Run the graph on `given` in the session's thread until it ends or pauses, and return the result.
 
         Raises `SetupError` for HTTP 401, 403, 404 and 422.
@@ -156,7 +156,7 @@ class RemoteDriver:
                 raise SetupError(f"The graph's server refused the run. {describe_error(error)}") from error
             raise
         interrupts = [each for task in snapshot.tasks for each in task.interrupts if task.result is None]
-        return Step(snapshot.values, snapshot.values, interrupts, bool(snapshot.next or interrupts))
+        return GraphResult(snapshot.values, snapshot.values, interrupts, bool(snapshot.next or interrupts))
 
     async def forget(self, session: Session) -> None:
         """Do nothing: the thread stays on its server, where it can be inspected."""

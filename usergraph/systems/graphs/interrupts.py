@@ -13,7 +13,7 @@ _QUESTION_KEYS = ("question", "message", "prompt", "text", "instruction", "descr
 _NON_APPROVING_MOVES = ("correct", "decline", "fallback", "give_up", "side_question")
 
 
-def requests_in(value: Any) -> list[dict[str, Any]]:
+def approval_requests_in(value: Any) -> list[dict[str, Any]]:
     """The calls in an interrupt's value that await approval, each with `name` and `args`. Empty, if none does.
 
     Both forms of `HumanInTheLoopMiddleware` are read.
@@ -53,14 +53,14 @@ def says_yes(message: str | None, move: str | None) -> bool:
     return move == "confirm" or (move not in _NON_APPROVING_MOVES and stance_of(message or "").accepts)
 
 
-def decision(value: Mapping[str, Any], message: str | None, *, is_approved: bool) -> dict[str, Any]:
+def approval_decision(value: Mapping[str, Any], message: str | None, *, is_approved: bool) -> dict[str, Any]:
     """The value that resumes `HumanInTheLoopMiddleware`, approving or rejecting all the calls that it asked about.
 
     A rejection hands the agent the customer's words.
     """
     allowed = {each["action_name"]: each["allowed_decisions"] for each in value.get("review_configs", [])}
     decisions = []
-    for request in requests_in(value):
+    for request in approval_requests_in(value):
         refusal = "reject" if "reject" in allowed.get(request["name"], ["reject"]) else "respond"
         decisions.append({"type": "approve"} if is_approved else {"type": refusal, "message": message or "Rejected."})
     return {"decisions": decisions} if "action_requests" in value else decisions[0]

@@ -4,12 +4,12 @@ import json
 import re
 from typing import Any
 
-from usergraph.systems.bot import BotError, Reply, as_reply
+from usergraph.systems.bot import BotError, BotReply, as_reply
 from usergraph.systems.http.calls import CallLog, pieces_in
 from usergraph.systems.http.connector import Connector
-from usergraph.systems.http.history import since_message
+from usergraph.systems.http.history import without_earlier_turns
 from usergraph.systems.http.paths import is_given, search
-from usergraph.systems.http.streams import Event, NotJson, Stream, documents, excerpt
+from usergraph.systems.http.streams import Event, NotJson, Stream, documents_of, excerpt
 from usergraph.systems.http.suggestions import suggest_reply
 
 _CONTROL_EVENTS = ("ping", "done", "end")
@@ -18,19 +18,19 @@ _USUAL_ERROR = "error || (type == 'error' && @)"
 _ADVICE = "Say where the reply is with --set system.reply=PATH. `usergraph ping` shows the answer, and suggests a path."
 
 
-class WrongPath(BotError):
+class ReplyPathError(BotError):
     """The answer has no reply where the connector says, so another path may find one."""
 
 
-def reply_in(answer: Any, connector: Connector, calls: CallLog, message: str | None) -> Reply:
+def reply_from_answer(answer: Any, connector: Connector, calls: CallLog, message: str | None) -> BotReply:
     """The reply to `message` in a parsed answer, with the tool calls that are new to `calls`. None gives an empty one.
 
     Raises `BotError` if the answer reports a failure, or has no part of a reply.
     """
     if answer is None:
-        return Reply(reply="")
+        return BotReply(reply="")
     if isinstance(answer, NotJson) and connector.reply != "@":
-        raise WrongPath(f"The bot's answer is not JSON: {excerpt(answer)} (for plain text, see `usergraph ping`)")
+        raise ReplyPathError(f"The bot's answer is not JSON: {excerpt(answer)} (for plain text, see `usergraph ping`)")
     if not connector.reply and not isinstance(answer, dict | Stream):
         return _as_reply_at_path(answer)
     parts = (_fields_of_stream if isinstance(answer, Stream) else _fields_of_document)(answer, connector, message)
@@ -40,17 +40,17 @@ def reply_in(answer: Any, connector: Connector, calls: CallLog, message: str | N
     return as_reply(parts | {"reply": _as_reply_at_path({"reply": parts.get("reply", "")}).reply})
 
 
-def found(path: str, answer: Any) -> Any:
+def first_value_at(path: str, answer: Any) -> Any:
     """The value at `path`, in a stream from the first event that has one. None if it is missing or false."""
-    return next(filter(is_given, (search(path, document) for document in documents(answer))), None)
+    return next(filter(is_given, (search(path, document) for document in documents_of(answer))), None)
 
 
 def is_true(condition: str, answer: Any) -> bool:
     """Whether `condition` is true of the answer: in a stream, of any event."""
-    return any(search(condition, document) for document in documents(answer))
+    return any(search(condition, document) for document in documents_of(answer))
 
 
-def is_last(event: Event, connector: Connector) -> bool:
+def is_last_event(event: Event, connector: Connector) -> bool:
     """Whether the reply ends with this event: `until` is true of it, or it reports an error."""
     return bool(connector.until and search(connector.until, event.value)) or bool(_error_in(event, connector))
 
@@ -83,19 +83,19 @@ def check_path(answer: Any, connector: Connector, message: str | None) -> None:
     It is called for an empty reply, to tell a misspelt path from a silent bot.
     """
     last_key = re.search(r"(\w+)\W*$", connector.reply or "reply")
-    if last_key and f'"{last_key[1]}":' not in json.dumps(documents(answer)):
+    if last_key and f'"{last_key[1]}":' not in json.dumps(documents_of(answer)):
         suggestion = suggest_reply(answer, message)
         is_state = suggestion and suggestion.options["reply"].startswith(f"{connector.state or 'state'}.")
         if suggestion and not is_state and len(suggestion.text.split()) > 1:
-            raise WrongPath(f"The bot's answer has nothing at `{connector.reply or 'reply'}`. {_ADVICE}")
+            raise ReplyPathError(f"The bot's answer has nothing at `{connector.reply or 'reply'}`. {_ADVICE}")
 
 
-def _as_reply_at_path(value: Any) -> Reply:
+def _as_reply_at_path(value: Any) -> BotReply:
     """`as_reply(value)`, with its `BotError` raised as a `ReplyPathError`."""
     try:
         return as_reply(value)
     except BotError as error:
-        raise WrongPath(str(error)) from error
+        raise ReplyPathError(str(error)) from error
 
 
 def _check_error(answer: Any, condition: str) -> None:
@@ -121,10 +121,10 @@ def _reply_fields(document: Any, connector: Connector, message: str | None) -> d
 
     If the connector has no `reply` path, a field without a path is looked for under its own name.
     """
-    paths = {name: getattr(connector, name) or (None if connector.reply else name) for name in Reply.model_fields}
+    paths = {name: getattr(connector, name) or (None if connector.reply else name) for name in BotReply.model_fields}
     parts = {name: search(path, document) for name, path in paths.items() if path}
     if repeatable := [name for name in ("reply", "tool_calls") if parts.get(name) and not isinstance(parts[name], str)]:
-        recent = since_message(document, message)
+        recent = without_earlier_turns(document, message)
         parts |= {name: search(paths[name] or name, recent) or [] for name in repeatable}
     parts = {name: value for name, value in parts.items() if is_given(value) or (name in _FLAGS and value is False)}
     return parts | {name: bool(parts[name]) for name in _FLAGS if name in parts and connector.reply}
@@ -142,7 +142,9 @@ def _fields_of_document(answer: Any, connector: Connector, message: str | None) 
     first_key = re.match(r"\w+(?=$|[.\[])", connector.reply or "reply")
     if not (isinstance(answer, dict) and first_key and first_key[0] in answer):
         shape = f"the keys {', '.join(answer)[:200]}" if isinstance(answer, dict) else f"a {type(answer).__name__}"
-        raise WrongPath(f"The bot's answer has nothing at `{connector.reply or 'reply'}`; it has {shape}. {_ADVICE}")
+        raise ReplyPathError(
+            f"The bot's answer has nothing at `{connector.reply or 'reply'}`; it has {shape}. {_ADVICE}"
+        )
     return parts
 
 
@@ -151,7 +153,7 @@ def _event_text(event: Event, connector: Connector, message: str | None) -> str 
     if event.name not in (connector.events or [event.name]):
         return None
     if isinstance(event.value, str):
-        is_marker = event.name in _CONTROL_EVENTS or (connector.until != "@" and is_last(event, connector))
+        is_marker = event.name in _CONTROL_EVENTS or (connector.until != "@" and is_last_event(event, connector))
         return event.data if connector.reply in (None, "@") and not is_marker else None
     text = _reply_fields(event.value, connector, message).get("reply")
     return None if text is None else _as_reply_at_path({"reply": text}).reply
@@ -174,7 +176,7 @@ def _fields_of_stream(stream: Stream, connector: Connector, message: str | None)
                 parts[name] = value
     sample = next((event for event in stream if event.name not in _CONTROL_EVENTS), None)
     if sample and not (pieces or parts.keys() - {"reply", "usage"}):
-        raise WrongPath(
+        raise ReplyPathError(
             "No event of the bot's stream has a reply where system.reply and system.events say. "
             f"One is `{sample.name}`, with {excerpt(sample.data)}. `usergraph ping` shows them, and suggests a path."
         )

@@ -6,24 +6,24 @@ from typing import Any
 
 from usergraph.schema.errors import InputError
 from usergraph.schema.goal import Goal
-from usergraph.support.validation import suggest
-from usergraph.systems.bot import Bot, BotError, Reply, Session
+from usergraph.support.validation import suggest_name
+from usergraph.systems.bot import Bot, BotError, BotReply, Session
 from usergraph.systems.hooks import Hook
-from usergraph.systems.http.answers import check_errors, check_path, found, reply_in
+from usergraph.systems.http.answers import check_errors, check_path, first_value_at, reply_from_answer
 from usergraph.systems.http.calls import CallLog
 from usergraph.systems.http.connector import Connector, Request, is_socket
-from usergraph.systems.http.conversation import Conversation
+from usergraph.systems.http.conversation import HttpConversation
 from usergraph.systems.http.placeholders import names_in, with_environment
-from usergraph.systems.http.tokens import Tokens
+from usergraph.systems.http.tokens import TokenCache
 
 
 @dataclass
 class _Dialogue:
     """What the bot keeps for one session."""
 
-    conversation: Conversation
+    conversation: HttpConversation
     calls: CallLog = field(default_factory=CallLog)
-    greeting: Reply | None = None
+    greeting: BotReply | None = None
     has_spoken: bool = False
 
 
@@ -42,7 +42,7 @@ class HttpBot(Bot):
         if self._is_socket and not connector.until and connector.separator is None:
             connector = connector.model_copy(update={"separator": "\n"})
         self._connector, self.url = connector, with_environment(connector.url)
-        self._tokens = Tokens(connector.auth.token, connector.timeout) if connector.auth else None
+        self._tokens = TokenCache(connector.auth.token, connector.timeout) if connector.auth else None
         self._dialogues: dict[str, _Dialogue] = {}
 
     def check_goal(self, goal: Goal) -> None:
@@ -50,7 +50,7 @@ class HttpBot(Bot):
         self.remember_secrets(goal.variables)
         for name in sorted(self._connector.placeholders()):
             if name.startswith("variables.") and (key := name.partition(".")[2]) not in goal.variables:
-                hint = f" {suggest(key, goal.variables)}" if goal.variables else ""
+                hint = f" {suggest_name(key, goal.variables)}" if goal.variables else ""
                 raise InputError(f"Goal `{goal.id}` has no variable `{key}`, which the connector uses.{hint}")
 
     def remember_secrets(self, variables: Mapping[str, Any]) -> None:
@@ -72,10 +72,10 @@ class HttpBot(Bot):
             check_errors(answer, self._connector)
             if self._connector.session_id and session.issued is None:
                 raise BotError(f"The answer to `start` has nothing at `{self._connector.session_id}`.")
-            if self.opens and found(self._connector.reply or "reply", answer):
+            if self.opens and first_value_at(self._connector.reply or "reply", answer):
                 dialogue.greeting = self.read(answer, None, session)
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """Send `message` and return the reply, adding both to the history. None gets any greeting from `start`."""
         dialogue = self._dialogue(session)
         if message is not None:
@@ -87,10 +87,10 @@ class HttpBot(Bot):
         dialogue.conversation.history.add("assistant", reply.reply)
         return reply
 
-    def read(self, answer: Any, message: str | None, session: Session) -> Reply:
+    def read(self, answer: Any, message: str | None, session: Session) -> BotReply:
         """The reply in `answer`. If the bot has yet to speak and a path looks misspelt, raises `ReplyPathError`."""
         dialogue = self._dialogue(session)
-        reply = reply_in(answer, self._connector, dialogue.calls, message)
+        reply = reply_from_answer(answer, self._connector, dialogue.calls, message)
         if not (dialogue.has_spoken or reply.reply or reply.tool_calls or reply.ended or reply.handover):
             check_path(answer, self._connector, message)
         dialogue.has_spoken |= bool(reply.reply)
@@ -104,6 +104,6 @@ class HttpBot(Bot):
     def _dialogue(self, session: Session) -> _Dialogue:
         """What is kept for the session, created on first use."""
         if session.id not in self._dialogues:
-            conversation = Conversation(self._connector, session, self._tokens, sends_history=self.takes_history)
+            conversation = HttpConversation(self._connector, session, self._tokens, sends_history=self.takes_history)
             self._dialogues[session.id] = _Dialogue(conversation)
         return self._dialogues[session.id]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from usergraph.systems.http.paths import is_given
-from usergraph.systems.http.streams import parsed
+from usergraph.systems.http.streams import parse_json_or_text
 
 Call = dict[str, Any]
 _ARGUMENT_KEYS = ("arguments", "args", "kwargs", "input", "parameters")
@@ -74,7 +74,9 @@ def _normalise_piece(piece: Any) -> Any:
 
 def _whole_arguments(call: Call) -> Any:
     """The call's arguments as a dict, or None while they are missing or only a fragment of JSON."""
-    arguments = parsed(call["arguments"]) if isinstance(call.get("arguments"), str) else call.get("arguments")
+    arguments = (
+        parse_json_or_text(call["arguments"]) if isinstance(call.get("arguments"), str) else call.get("arguments")
+    )
     return arguments if isinstance(arguments, dict) else None
 
 

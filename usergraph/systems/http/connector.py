@@ -6,12 +6,12 @@ from urllib.parse import urljoin, urlsplit
 
 from pydantic import BeforeValidator, JsonValue, PositiveFloat
 
-from usergraph.schema.lenient import LenientModel, Text, lowered, one_or_more
-from usergraph.systems.http.credentials import remember_sent, spoken_parameters
+from usergraph.schema.lenient import LenientModel, Text, as_item_list, lower_if_text
+from usergraph.systems.http.credentials import remember_request_secrets, spoken_parameters
 from usergraph.systems.http.paths import Condition, JsonPath
-from usergraph.systems.http.placeholders import as_text, filled, names_in
+from usergraph.systems.http.placeholders import as_text, fill_placeholders, names_in
 
-Method = Annotated[Literal["get", "post", "put", "patch", "delete"], BeforeValidator(lowered)]
+Method = Annotated[Literal["get", "post", "put", "patch", "delete"], BeforeValidator(lower_if_text)]
 
 
 class Request(LenientModel):
@@ -28,7 +28,7 @@ class Request(LenientModel):
         return [self.url, self.headers, self.body, self.form]
 
 
-class Prepared(Request):
+class PreparedRequest(Request):
     """A request with its placeholders filled. `spoken` names the URL's parameters that hold dialogue, and no secret."""
 
     spoken: list[str] = []
@@ -55,7 +55,7 @@ class Auth(Request):
 class Connector(Request):
     """The request for a message, and where in its answer each part of a reply is."""
 
-    protocol: Annotated[Literal["default", "rasa"] | None, BeforeValidator(lowered)] = None
+    protocol: Annotated[Literal["default", "rasa"] | None, BeforeValidator(lower_if_text)] = None
     history_item: JsonValue = None
     reply: JsonPath | None = None
     tool_calls: JsonPath | None = None
@@ -66,7 +66,7 @@ class Connector(Request):
     error: Condition | None = None
     session_id: JsonPath | None = None
     keep: dict[str, JsonPath] = {}
-    events: Annotated[list[Text], BeforeValidator(one_or_more)] = []
+    events: Annotated[list[Text], BeforeValidator(as_item_list)] = []
     separator: str | None = None
     until: Condition | None = None
     quiet: PositiveFloat = 1
@@ -90,28 +90,30 @@ class Connector(Request):
     def remember_secrets(self, variables: Mapping[str, Any]) -> None:
         """Remember every secret that its requests are known to hold before they are made."""
         for request in self.requests():
-            remember_sent(request.url, request.headers, request.form or request.body, {"variables": variables})
+            remember_request_secrets(
+                request.url, request.headers, request.form or request.body, {"variables": variables}
+            )
 
     def sample_url(self) -> str:
         """The bot's URL with stand-ins for what only a dialogue knows, which shows its scheme and its form."""
         variables = {name.partition(".")[2]: "0" for name in self.placeholders()}
-        return str(filled(self.url, {"variables": variables}, is_url=True))
+        return str(fill_placeholders(self.url, {"variables": variables}, is_url=True))
 
-    def prepared(self, request: Request, given: Mapping[str, Any]) -> Prepared:
+    def prepared(self, request: Request, given: Mapping[str, Any]) -> PreparedRequest:
         """`request` with its placeholders filled from `given`. Its secrets are remembered, to be hidden.
 
         Its URL may be relative to the bot's. The bot's headers are added, but not for another server or for `auth`.
         """
-        base, own = (filled(each.url, given, is_url=True) for each in (self, request))
+        base, own = (fill_placeholders(each.url, given, is_url=True) for each in (self, request))
         url = urljoin(_as_http_url(base), own) if own else base
         is_own_server = urlsplit(_as_http_url(url))[:2] == urlsplit(_as_http_url(base))[:2]
         written = (self.headers if is_own_server and request is not self.auth else {}) | request.headers
-        headers = {name: str(value) for name, value in filled(written, given).items() if value is not None}
-        remember_sent(request.url, written, request.form or request.body, given)
-        form = request.form and {name: as_text(value) for name, value in filled(request.form, given).items()}
-        body = filled(request.body, given)
+        headers = {name: str(value) for name, value in fill_placeholders(written, given).items() if value is not None}
+        remember_request_secrets(request.url, written, request.form or request.body, given)
+        form = request.form and {name: as_text(value) for name, value in fill_placeholders(request.form, given).items()}
+        body = fill_placeholders(request.body, given)
         parts = {"url": url, "method": request.method, "headers": headers, "body": body, "form": form}
-        return Prepared.model_construct(spoken=spoken_parameters(request.url or self.url), **parts)
+        return PreparedRequest.model_construct(spoken=spoken_parameters(request.url or self.url), **parts)
 
 
 def is_url(target: str) -> bool:

@@ -6,25 +6,27 @@ from functools import partial
 from typing import Any
 
 from usergraph.systems.bot import BotError, Session
-from usergraph.systems.http.answers import check_errors, check_pending, found, is_last, is_true
+from usergraph.systems.http.answers import check_errors, check_pending, first_value_at, is_last_event, is_true
 from usergraph.systems.http.connector import Connector, Request, is_socket
 from usergraph.systems.http.history import History
 from usergraph.systems.http.paths import is_given, search
 from usergraph.systems.http.placeholders import names_in
 from usergraph.systems.http.sockets import Socket
-from usergraph.systems.http.streams import Stream, documents, excerpt
-from usergraph.systems.http.tokens import Tokens
-from usergraph.systems.http.transport import HttpSession, Refused
+from usergraph.systems.http.streams import Stream, documents_of, excerpt
+from usergraph.systems.http.tokens import TokenCache
+from usergraph.systems.http.transport import HttpSession, UnauthorisedError
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0
 
 Values = dict[str, Any]
 
 
-class Conversation:
+class HttpConversation:
     """One dialogue's connection to a bot, with its cookies, WebSocket, history and `keep` values."""
 
-    def __init__(self, connector: Connector, session: Session, tokens: Tokens | None, *, sends_history: bool) -> None:
+    def __init__(
+        self, connector: Connector, session: Session, tokens: TokenCache | None, *, sends_history: bool
+    ) -> None:
         self._connector, self._session, self._tokens, self._sends_history = connector, session, tokens, sends_history
         self._http = HttpSession(connector.timeout)
         self._socket = Socket(connector, self._http)
@@ -54,10 +56,12 @@ class Conversation:
 
     def note(self, answer: Any) -> None:
         """Store the answer's session id in `session.issued`, and its `keep` values for later requests."""
-        if self._connector.session_id and isinstance(issued := found(self._connector.session_id, answer), str | int):
+        if self._connector.session_id and isinstance(
+            issued := first_value_at(self._connector.session_id, answer), str | int
+        ):
             self._session.issued = issued
         for name, path in self._connector.keep.items():
-            if values := [value for each in documents(answer) if (value := search(path, each)) is not None]:
+            if values := [value for each in documents_of(answer) if (value := search(path, each)) is not None]:
                 self._kept[f"kept.{name}"] = next(filter(is_given, reversed(values)), None)
 
     async def close(self) -> None:
@@ -71,7 +75,7 @@ class Conversation:
             connector, given | {"session_id": self._session.issued} if connector.session_id else given
         )
         if not is_socket(request.url):
-            return await self._http.send(request, partial(is_last, connector=connector))
+            return await self._http.send(request, partial(is_last_event, connector=connector))
         first = connector.prepared(connector.start, given) if connector.start and not connector.start.url else None
         # A bot that opens speaks unasked.
         sent = request.model_copy(update={"body": None}) if given["message"] is None else request
@@ -85,7 +89,7 @@ class Conversation:
                 key = name.removeprefix("kept.")
                 raise BotError(
                     f"The bot's answer has nothing at `{self._connector.keep[key]}` (keep.{key}), "
-                    f"which `poll` needs: {excerpt(documents(answer)[-1] if answer else answer)}"
+                    f"which `poll` needs: {excerpt(documents_of(answer)[-1] if answer else answer)}"
                 )
 
     async def _poll_until_done(self, poll: Request, message: str | None) -> Any:
@@ -106,7 +110,7 @@ class Conversation:
         except TimeoutError:
             raise BotError(
                 f"No reply within {self._connector.timeout:g} s (system.timeout): `{until}` was never true. "
-                f"The last answer to `poll` was {excerpt(documents(answer)[-1] if answer else answer)}"
+                f"The last answer to `poll` was {excerpt(documents_of(answer)[-1] if answer else answer)}"
             ) from None
 
     async def _send_authorised(self, send: Callable[[Values], Awaitable[Any]], message: str | None) -> Any:
@@ -122,5 +126,5 @@ class Conversation:
         token = await self._tokens.get(asking)
         try:
             return await send(given | {"token": token})
-        except Refused:
+        except UnauthorisedError:
             return await send(given | {"token": await self._tokens.get(asking, refused=token)})

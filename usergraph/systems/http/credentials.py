@@ -6,12 +6,18 @@ from urllib.parse import parse_qsl
 
 from usergraph.support.secret_names import is_credential_name, is_harmless_name, is_secret_name
 from usergraph.support.secrets import remember_header, remember_if_unusual, remember_secret
-from usergraph.systems.http.placeholders import as_text, filled, is_from_environment, names_in, with_environment
+from usergraph.systems.http.placeholders import (
+    as_text,
+    fill_placeholders,
+    is_from_environment,
+    names_in,
+    with_environment,
+)
 
 _DIALOGUE_PLACEHOLDERS = {"message", "history", "uuid", "variables"}
 
 
-def remember_sent(url: str, headers: Mapping[str, str], body: Any, given: Mapping[str, Any]) -> None:
+def remember_request_secrets(url: str, headers: Mapping[str, str], body: Any, given: Mapping[str, Any]) -> None:
     """Remember the secrets in a request's templates, as far as the `given` values fill them.
 
     Secret are the values with a secret's name and, unless they are ordinary text, the values of its query, of its
@@ -60,4 +66,4 @@ def _filled_if_known(template: Any, given: Mapping[str, Any]) -> str:
     """The template filled in as text, or "" if it holds the dialogue's words or a value that is not known yet."""
     known = {*given, *(f"variables.{name}" for name in given["variables"])} - _DIALOGUE_PLACEHOLDERS
     is_known = all(name in known or is_from_environment(name) for name in names_in(template))
-    return as_text(filled(template, given)) if is_known else ""
+    return as_text(fill_placeholders(template, given)) if is_known else ""

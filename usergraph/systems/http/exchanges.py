@@ -8,12 +8,12 @@ from typing import Any
 
 from usergraph.support.secret_names import hide_in_url, is_credential_name
 from usergraph.support.secrets import HIDDEN, hide_in_data, hide_in_options
-from usergraph.systems.http.connector import Prepared, Request, is_socket
-from usergraph.systems.http.streams import documents
+from usergraph.systems.http.connector import PreparedRequest, Request, is_socket
+from usergraph.systems.http.streams import documents_of
 
 
 @dataclass
-class Exchange:
+class HttpExchange:
     """One request and its response, as raw `lines` and as the parsed `answer`."""
 
     request: Request
@@ -27,11 +27,11 @@ class Exchange:
         """The response's raw lines, joined by newlines."""
         return "\n".join(self.lines)
 
-    def shown(self) -> dict[str, Any]:
+    def to_redacted_dict(self) -> dict[str, Any]:
         """A dict of the `request` and the `answer` (None if none came), with secrets hidden."""
         request = self.request
-        spoken = request.spoken if isinstance(request, Prepared) else []
-        hide_in_options(documents(self.answer))  # Learns the secrets, such as a token that `start` was given.
+        spoken = request.spoken if isinstance(request, PreparedRequest) else []
+        hide_in_options(documents_of(self.answer))  # Learns the secrets, such as a token that `start` was given.
         sent = {
             "method": "WEBSOCKET" if is_socket(request.url) else request.method.upper(),
             "url": hide_in_url(request.url, lambda name, _: name not in spoken),
@@ -42,13 +42,13 @@ class Exchange:
         return hide_in_data({"request": sent, "answer": answer if self.status else None})
 
 
-_exchanges: ContextVar[list[Exchange] | None] = ContextVar("exchanges", default=None)
+_exchanges: ContextVar[list[HttpExchange] | None] = ContextVar("exchanges", default=None)
 
 
 @contextmanager
-def recording() -> Iterator[list[Exchange]]:
+def recording() -> Iterator[list[HttpExchange]]:
     """Yields a list that gets every exchange made within the block, and hides them from any outer one."""
-    exchanges: list[Exchange] = []
+    exchanges: list[HttpExchange] = []
     token = _exchanges.set(exchanges)
     try:
         yield exchanges
@@ -56,9 +56,9 @@ def recording() -> Iterator[list[Exchange]]:
         _exchanges.reset(token)
 
 
-def recorded(request: Request) -> Exchange:
+def start_exchange(request: Request) -> HttpExchange:
     """A new exchange for the transport to fill in, which is kept if anyone is recording."""
-    exchange = Exchange(request)
+    exchange = HttpExchange(request)
     if (exchanges := _exchanges.get()) is not None:
         exchanges.append(exchange)
     return exchange

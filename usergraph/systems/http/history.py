@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from usergraph.systems.bot import Session
-from usergraph.systems.http.placeholders import filled
+from usergraph.systems.http.placeholders import fill_placeholders
 
 _SPEAKER_KEYS = ("role", "type", "sender", "from", "author", "speaker")
 _USER_ROLES = ("user", "human", "customer", "role_user")
@@ -29,14 +29,14 @@ class History:
         """All messages so far, oldest first, each filled into the template."""
         by_role = isinstance(self._template, dict) and self._template.keys() == {"user", "assistant"}
         self._items += [
-            filled(self._template[turn["role"]] if by_role else self._template, self._session.given() | turn)
+            fill_placeholders(self._template[turn["role"]] if by_role else self._template, self._session.given() | turn)
             for turn in self._pending
         ]
         self._pending = []
         return list(self._items)
 
 
-def since_message(answer: Any, message: str | None, depth: int = _MAX_DEPTH) -> Any:
+def without_earlier_turns(answer: Any, message: str | None, depth: int = _MAX_DEPTH) -> Any:
     """`answer` with each list of messages set to None up to and including the user's `message`.
 
     That hides the earlier turns of a thread that the server sends back, and keeps the indices of the rest.
@@ -44,14 +44,14 @@ def since_message(answer: Any, message: str | None, depth: int = _MAX_DEPTH) -> 
     if not message or not depth:
         return answer
     if isinstance(answer, dict):
-        return {key: since_message(value, message, depth - 1) for key, value in answer.items()}
+        return {key: without_earlier_turns(value, message, depth - 1) for key, value in answer.items()}
     if not isinstance(answer, list):
         return answer
     said = [place for place, item in enumerate(answer) if _is_user_message(item)]
     # A thread that ends with its only message of the user's may have the newest first.
     if said and said != [len(answer) - 1] and json.dumps(message) in json.dumps(answer[said[-1]]):
         return [None] * (said[-1] + 1) + answer[said[-1] + 1 :]
-    return [since_message(item, message, depth - 1) for item in answer]
+    return [without_earlier_turns(item, message, depth - 1) for item in answer]
 
 
 def _is_user_message(item: Any) -> bool:

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from usergraph.files.documents import read_document
 from usergraph.schema.errors import InputError
-from usergraph.support.plugins import look_in
-from usergraph.support.validation import explain
+from usergraph.support.plugins import add_to_import_path
+from usergraph.support.validation import explain_validation_error
 from usergraph.systems.http.connector import Connector, is_socket, is_url
 from usergraph.systems.http.placeholders import check_names, names_in
 
@@ -28,7 +28,7 @@ def connector_keys(target: str) -> dict[str, Any]:
     path = Path(target).expanduser()
     if not isinstance(keys := read_document(path), dict):
         raise InputError(f"{path} should hold a connector's keys, such as `url:` and `reply:`.")
-    look_in(path.parent)
+    add_to_import_path(path.parent)
     keys = {str(key).strip().lower().replace(" ", "_").replace("-", "_"): value for key, value in keys.items()}
     if "worksheets" in keys:
         raise InputError(f"{path} is a worksheet, not a connector file. Give it as worksheet:{target}.")
@@ -46,7 +46,7 @@ def as_connector(keys: Mapping[str, Any], where: str) -> Connector:
         connector.remember_secrets({})
         _check_transport(connector)
     except ValidationError as error:
-        raise InputError(f"{where}: {explain(error, Connector.model_fields)}") from error
+        raise InputError(f"{where}: {explain_validation_error(error, Connector.model_fields)}") from error
     except (InputError, ValueError) as error:
         raise InputError(f"{where}: {error}") from error
     if connector.auth and "token" not in connector.placeholders():

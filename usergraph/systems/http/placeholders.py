@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from usergraph.schema.errors import InputError, SetupError
-from usergraph.support.validation import suggest
+from usergraph.support.validation import suggest_name
 
 _PLACEHOLDER = re.compile(r"\$\{\s*([^{}]*?)\s*\}")
 _OTHER_STYLE = re.compile(r"\{\s*(message|session_id)\s*\}|\$(message|session_id)\b")
@@ -40,12 +40,12 @@ def check_names(template: Any, offered: Collection[str]) -> None:
         if name == "token":
             raise InputError("${token} needs `auth`, the request that fetches it, and cannot be used in that request.")
         if name.islower() and not name.startswith("env."):
-            hint = suggest(name, [*_BUILT_IN[:-1], "variables.NAME", *offered])
+            hint = suggest_name(name, [*_BUILT_IN[:-1], "variables.NAME", *offered])
             raise InputError(f"${{{name}}} is no placeholder. {hint}")
         raise InputError(f"the environment variable {name.removeprefix('env.')} is not set.")
 
 
-def filled(template: Any, given: Mapping[str, Any], *, is_url: bool = False) -> Any:
+def fill_placeholders(template: Any, given: Mapping[str, Any], *, is_url: bool = False) -> Any:
     """A copy of `template` with its placeholders filled from `given` and the environment.
 
     A string that is one placeholder becomes the value, of whatever type. With `is_url`, values are percent-encoded
@@ -60,9 +60,9 @@ def filled(template: Any, given: Mapping[str, Any], *, is_url: bool = False) -> 
         return quote(written, safe="") if is_escaped else written
 
     if isinstance(template, dict):
-        return {key: filled(part, given) for key, part in template.items()}
+        return {key: fill_placeholders(part, given) for key, part in template.items()}
     if isinstance(template, list):
-        return [filled(part, given) for part in template]
+        return [fill_placeholders(part, given) for part in template]
     if not isinstance(template, str):
         return template
     whole = _PLACEHOLDER.fullmatch(template)

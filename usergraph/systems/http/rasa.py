@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from usergraph.reading.utterances import stance_of
-from usergraph.systems.bot import BotError, Reply, Session, as_reply
+from usergraph.systems.bot import BotError, BotReply, Session, as_reply
 from usergraph.systems.http.bot import HttpBot
 from usergraph.systems.http.connector import Connector
 from usergraph.systems.http.placeholders import as_text
-from usergraph.systems.http.streams import Stream, documents
+from usergraph.systems.http.streams import Stream, documents_of
 from usergraph.values.text import contains_phrase, words
 
 _MOST_OTHER_WORDS = 8
@@ -64,20 +64,20 @@ class RasaBot(HttpBot):
         super().__init__(connector)
         self._buttons: dict[str, list[_Button]] = {}
 
-    async def reply(self, message: str | None, session: Session) -> Reply:
+    async def reply(self, message: str | None, session: Session) -> BotReply:
         """The reply to `message`, which is sent as a button's payload if it presses one. None is `/session_start`."""
         buttons = self._buttons.pop(session.id, []) if self._connector.clicks else []
         return await super().reply(
             "/session_start" if message is None else _payload_or_message(message, buttons), session
         )
 
-    def read(self, answer: Any, message: str | None, session: Session) -> Reply:
+    def read(self, answer: Any, message: str | None, session: Session) -> BotReply:
         """The reply in Rasa's list of messages, with buttons as `[title]` and custom payloads as its state.
 
         The buttons are kept for the next turn. Raises `BotError` if the answer is no such list.
         """
         try:
-            messages = _MESSAGES.validate_python(documents(answer) if isinstance(answer, Stream) else answer or [])
+            messages = _MESSAGES.validate_python(documents_of(answer) if isinstance(answer, Stream) else answer or [])
         except ValidationError as error:
             raise BotError("The bot's answer is not a list of messages, as Rasa's REST channel gives.") from error
         lines: list[str] = []

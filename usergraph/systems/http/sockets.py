@@ -9,11 +9,11 @@ import aiohttp
 
 from usergraph.schema.errors import SetupError
 from usergraph.systems.bot import BotError
-from usergraph.systems.http.answers import WrongPath, has_text, is_last
+from usergraph.systems.http.answers import ReplyPathError, has_text, is_last_event
 from usergraph.systems.http.connector import Connector, Request
-from usergraph.systems.http.exchanges import recorded
+from usergraph.systems.http.exchanges import start_exchange
 from usergraph.systems.http.streams import DONE, MOST_BYTES, TOO_LARGE, Event, Stream
-from usergraph.systems.http.transport import HttpSession, broken, check_status
+from usergraph.systems.http.transport import HttpSession, broken_connection_error, check_status
 
 _REFUSAL_CODES = (1008, 3000, 3003, 4401, 4403)
 _CLOSING_SECONDS = 1
@@ -40,13 +40,13 @@ class Socket:
         It connects if need be, and sends `first` on each new connection. A timeout or a break raises `BotError`.
         """
         late = [event for _ in range(self._frames.qsize()) if (event := self._frames.get_nowait())]
-        exchange, stream = recorded(request), Stream(event for event in late if event.data != DONE)
+        exchange, stream = start_exchange(request), Stream(event for event in late if event.data != DONE)
         if self._failure:
             raise self._failure
         socket, bodies = self._socket, [request.body]
         if socket is None:
             await self.close()
-            socket = await self._http.retried(lambda: self._connect(request))
+            socket = await self._http.call_with_retries(lambda: self._connect(request))
             bodies.insert(0, first.body if first else None)
         exchange.status, exchange.answer = 101, stream
         try:
@@ -56,10 +56,10 @@ class Socket:
                 await self._receive(stream)
         except TimeoutError:
             hint = " Frames came, but none where `reply` and `until` say. See `usergraph ping`." if stream else ""
-            kind = BotError if any(has_text(event, self._connector) for event in stream) else WrongPath
+            kind = BotError if any(has_text(event, self._connector) for event in stream) else ReplyPathError
             raise kind(f"No reply within {self._connector.timeout:g} s (system.timeout).{hint}") from None
         except (aiohttp.ClientError, ConnectionError) as error:
-            raise self._failure or broken(error) from error
+            raise self._failure or broken_connection_error(error) from error
         finally:
             exchange.lines, self._size = [event.data for event in stream], 0
         return stream
@@ -84,7 +84,7 @@ class Socket:
             if event is None or event.data == DONE:
                 return
             stream.append(event)
-            if is_last(event, self._connector):
+            if is_last_event(event, self._connector):
                 return
             # A heartbeat or "typing" neither starts the silence nor breaks it.
             if not self._connector.until and has_text(event, self._connector):

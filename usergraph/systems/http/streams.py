@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from usergraph.schema.storable import whole_number
+from usergraph.schema.storable import parse_json_int
 from usergraph.support.secrets import hide_in_text
 from usergraph.systems.bot import BotError
 
@@ -32,22 +32,22 @@ class Event:
     @cached_property
     def value(self) -> Any:
         """The data parsed, if it is a JSON object or list. Anything else stays text, even `42`."""
-        return value if isinstance(value := parsed(self.data), dict | list) else self.data
+        return value if isinstance(value := parse_json_or_text(self.data), dict | list) else self.data
 
 
 class Stream(list[Event]):
     """An answer that came in events."""
 
 
-def parsed(text: str) -> Any:
+def parse_json_or_text(text: str) -> Any:
     """The JSON value in `text`, or the text as `NotJson` if it is not valid JSON."""
     try:
-        return json.loads(text, parse_int=whole_number)
+        return json.loads(text, parse_int=parse_json_int)
     except (ValueError, RecursionError):
         return NotJson(text)
 
 
-def documents(answer: Any) -> list[Any]:
+def documents_of(answer: Any) -> list[Any]:
     """The value of each event if `answer` is a stream, or else a list of just `answer`."""
     return [event.value for event in answer] if isinstance(answer, Stream) else [answer]
 
@@ -57,7 +57,7 @@ def excerpt(value: Any) -> str:
     return hide_in_text(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))[:200]
 
 
-async def lines(chunks: AsyncIterable[bytes], charset: str) -> AsyncIterator[str]:
+async def decode_lines(chunks: AsyncIterable[bytes], charset: str) -> AsyncIterator[str]:
     """Yield each decoded line as soon as it is whole, without its line ending or a byte order mark.
 
     Raises `BotError` after more than `MOST_BYTES`.
@@ -103,7 +103,7 @@ def _repair_line(line: str, encoding: str) -> str:
     return line.removeprefix("\ufeff")
 
 
-async def events(lines: AsyncIterable[str]) -> AsyncIterator[Event]:
+async def parse_events(lines: AsyncIterable[str]) -> AsyncIterator[Event]:
     """Yield the server-sent events or JSON lines, up to the end, `[DONE]`, or an event named `done` or `end`.
 
     A server may keep the stream open after those. A line that is a JSON object or list is an event by itself, since
@@ -135,12 +135,12 @@ async def events(lines: AsyncIterable[str]) -> AsyncIterator[Event]:
         yield Event(name, "\n".join(data))
 
 
-async def whole_answer(text: str) -> Any:
+async def parse_body(text: str) -> Any:
     """A response's body as JSON, None if it is empty, a `Stream` if it holds events, or else `NotJson`."""
-    if not isinstance(answer := parsed(text.strip()), NotJson):
+    if not isinstance(answer := parse_json_or_text(text.strip()), NotJson):
         return answer
     first = answer.partition("\n")[0]
-    if not (first.startswith(("data:", "event:")) or isinstance(parsed(first), dict)):
+    if not (first.startswith(("data:", "event:")) or isinstance(parse_json_or_text(first), dict)):
         return answer or None
 
     async def each_line() -> AsyncIterator[str]:
@@ -148,4 +148,4 @@ async def whole_answer(text: str) -> Any:
         for line in text.split("\n"):
             yield line
 
-    return Stream([event async for event in events(each_line())])
+    return Stream([event async for event in parse_events(each_line())])

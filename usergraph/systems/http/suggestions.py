@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from usergraph.systems.http.history import since_message
+from usergraph.systems.http.history import without_earlier_turns
 from usergraph.systems.http.streams import Stream
 
 _REPLY_KEY = re.compile(r"reply|answer|text|content|message|msg|response|output|delta|token|chunk|result|speech", re.I)
@@ -38,7 +38,7 @@ def suggest_reply(answer: Any, message: str | None) -> Suggestion | None:
     events = [(e.name, e.value) for e in answer] if isinstance(answer, Stream) else [("", answer)]
     texts: defaultdict[_Place, list[str]] = defaultdict(list)
     for name, value in events:
-        for path, text in _texts_with_paths(since_message(value, message), "", _MAX_DEPTH):
+        for path, text in _texts_with_paths(without_earlier_turns(value, message), "", _MAX_DEPTH):
             if text != message:
                 texts[_Place(path or "@", name, _event_condition(value))].append(text)
     if not (places := [place for place, pieces in texts.items() if "".join(pieces).strip()]):

@@ -26,7 +26,7 @@ class _Token:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
-class Tokens:
+class TokenCache:
     """A cache of access tokens. Dialogues whose requests for a token are the same share one."""
 
     def __init__(self, path: str, timeout: float) -> None:

@@ -10,10 +10,10 @@ import aiohttp
 
 from usergraph.schema.errors import SetupError
 from usergraph.support.secret_names import hide_in_url
-from usergraph.systems.bot import BotError, within
+from usergraph.systems.bot import BotError, reply_timeout
 from usergraph.systems.http.connector import Request
-from usergraph.systems.http.exchanges import Exchange, recorded
-from usergraph.systems.http.streams import Event, Stream, events, excerpt, lines, whole_answer
+from usergraph.systems.http.exchanges import HttpExchange, start_exchange
+from usergraph.systems.http.streams import Event, Stream, decode_lines, excerpt, parse_body, parse_events
 
 _PAUSES = (0.5, 1.0, 2.0)
 _LONGEST_PAUSE = 60
@@ -22,7 +22,7 @@ _STREAM_TYPE = re.compile(r"event-stream|ndjson|json-?l|stream\+json")
 T = TypeVar("T")
 
 
-class Refused(SetupError):
+class UnauthorisedError(SetupError):
     """HTTP 401: the server turned a request away for its credentials, so it has not acted on it."""
 
 
@@ -46,9 +46,9 @@ class HttpSession:
 
         A stream is read up to the event that `is_last`. A failure raises `BotError` or `SetupError`.
         """
-        return await self.retried(lambda: self._send_once(request, is_last))
+        return await self.call_with_retries(lambda: self._send_once(request, is_last))
 
-    async def retried(self, attempt: Callable[[], Awaitable[T]]) -> T:
+    async def call_with_retries(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """The result of `attempt`, which is retried up to three times if it could not connect or got a 429.
 
         Only then is it certain that nothing was acted on. A timeout or a network failure raises `BotError`, and an
@@ -57,7 +57,7 @@ class HttpSession:
         pauses = iter(_PAUSES)
         while True:
             try:
-                async with within(self._timeout):
+                async with reply_timeout(self._timeout):
                     return await attempt()
             except (aiohttp.ClientConnectorError, _RateLimited) as error:
                 if (pause := next(pauses, None)) is None:
@@ -68,7 +68,7 @@ class HttpSession:
             except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError) as error:
                 raise SetupError(f"The connector gave a URL that cannot be used: {excerpt(str(error))}") from error
             except aiohttp.ClientError as error:
-                raise broken(error) from error
+                raise broken_connection_error(error) from error
 
     def client(self, url: str, **options: Any) -> aiohttp.ClientSession:
         """A new aiohttp client with this dialogue's cookies, which neither reuses a connection nor retries.
@@ -88,7 +88,7 @@ class HttpSession:
 
     async def _send_once(self, request: Request, is_last: Callable[[Event], bool]) -> Any:
         """Send `request` once, record the exchange and return the parsed answer. A status from 300 up raises."""
-        exchange, stream = recorded(request), Stream()
+        exchange, stream = start_exchange(request), Stream()
         options: dict[str, Any] = {"json": request.body, "data": request.form, "headers": request.headers}
         async with (
             self.client(request.url) as client,
@@ -97,7 +97,7 @@ class HttpSession:
             exchange.status, exchange.content_type = response.status, response.content_type
             is_stream = response.status < 300 and _STREAM_TYPE.search(response.content_type)
             if is_stream:
-                async for event in events(_recorded_lines(response, exchange)):
+                async for event in parse_events(_recorded_lines(response, exchange)):
                     stream.append(event)
                     if is_last(event):
                         break
@@ -106,13 +106,13 @@ class HttpSession:
                     pass
         check_status(response.status, response.headers, exchange.text)
         has_only_fields = all(re.match(r"(?:data|event|id|retry|):|\s*$", line) for line in exchange.lines)
-        exchange.answer = stream if is_stream and (stream or has_only_fields) else await whole_answer(exchange.text)
+        exchange.answer = stream if is_stream and (stream or has_only_fields) else await parse_body(exchange.text)
         return exchange.answer
 
 
-async def _recorded_lines(response: aiohttp.ClientResponse, exchange: Exchange) -> AsyncIterator[str]:
+async def _recorded_lines(response: aiohttp.ClientResponse, exchange: HttpExchange) -> AsyncIterator[str]:
     """Yield the response's lines, and append each to `exchange.lines`."""
-    async for line in lines(response.content.iter_any(), response.charset or "utf-8"):
+    async for line in decode_lines(response.content.iter_any(), response.charset or "utf-8"):
         exchange.lines.append(line)
         yield line
 
@@ -120,7 +120,7 @@ async def _recorded_lines(response: aiohttp.ClientResponse, exchange: Exchange) 
 def check_status(status: int, headers: Mapping[str, str], text: str) -> None:
     """Raise for a status from 300 up: `SetupError` for 401 and 403, `_RateLimited` for 429, or else `BotError`."""
     if status in (401, 403):
-        raise (Refused if status == 401 else SetupError)(f"The bot refused the credentials (HTTP {status}).")
+        raise (UnauthorisedError if status == 401 else SetupError)(f"The bot refused the credentials (HTTP {status}).")
     if status == 429:
         raise _RateLimited(headers.get("Retry-After", ""))
     if 300 <= status < 400:
@@ -130,7 +130,7 @@ def check_status(status: int, headers: Mapping[str, str], text: str) -> None:
         raise BotError(f"The bot answered HTTP {status}: {excerpt(text.strip())}")
 
 
-def broken(error: BaseException) -> BotError:
+def broken_connection_error(error: BaseException) -> BotError:
     """The `BotError`, not raised, that says the connection broke and the message was not sent again."""
     return BotError(f"The connection broke ({type(error).__name__}). The message was not sent again.")
 

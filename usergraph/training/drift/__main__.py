@@ -17,18 +17,18 @@ from usergraph.training.reader.labelled import labelled_tasks
 _SGD_DIALOGUES, _LEAST_WEIGHT = 2500, 0.08
 
 
-def written(name: str) -> list[str]:
+def read_data_lines(name: str) -> list[str]:
     """The lines of the data file `<name>.txt` in this folder."""
     return (Path(__file__).parent / f"{name}.txt").read_text(encoding="utf-8").splitlines()
 
 
-def written_moves() -> list[list[str]]:
+def read_move_examples() -> list[list[str]]:
     """A [move, message that makes it] pair for each line of the files in `moves/`."""
     names = sorted(file.stem for file in (Path(__file__).parent / "moves").glob("*.txt"))
-    return [row.split(" => ") for name in names for row in written(f"moves/{name}") if row.strip()]
+    return [row.split(" => ") for name in names for row in read_data_lines(f"moves/{name}") if row.strip()]
 
 
-def fitted(drift: Drift, drifting: Iterable[str], others: Iterable[str]) -> dict[str, float]:
+def fit_drift_weights(drift: Drift, drifting: Iterable[str], others: Iterable[str]) -> dict[str, float]:
     """By feature, the weights of a logistic regression that tells sentences of `drifting` from those of `others`.
 
     Weights are rounded, and those near zero are dropped. The start of a sentence serves as the intercept.
@@ -48,20 +48,23 @@ def main(sgd: Path) -> None:
 
     The data is the model-written messages and replies, and turns from the SGD release at `sgd`.
     """
-    tasks, lines = labelled_tasks(set_aside=False), written_moves()
+    tasks, lines = labelled_tasks(set_aside=False), read_move_examples()
     replies = [reply for task in tasks for reply in task.replies]
-    staying = [*written("in_character"), *(opening for task in tasks for opening in task.openings)]
+    staying = [*read_data_lines("in_character"), *(opening for task in tasks for opening in task.openings)]
     staying += [message for move, message in lines if not {"bye", "quit"} & {*move.split(" | ")}]
     customers = [*staying, *(message for _, message in lines), *(each.customer for each in replies)]
-    customers += written("walking_away")
-    said = {"USER": [*customers], "SYSTEM": [*written("serving"), *(plain_text(each.reply) for each in replies)]}
+    customers += read_data_lines("walking_away")
+    said = {
+        "USER": [*customers],
+        "SYSTEM": [*read_data_lines("serving"), *(plain_text(each.reply) for each in replies)],
+    }
     for dialogue in random.Random(0).sample(read_sgd_release(sgd)[1], _SGD_DIALOGUES):
         for turn in dialogue["turns"]:
             said[turn["speaker"]].append(turn["utterance"])
     models = {
-        "serving": fitted("serving", said["SYSTEM"], said["USER"]),
-        "recital": fitted("recital", written("recital"), customers),
-        "walking_away": fitted("walking_away", written("walking_away"), staying),
+        "serving": fit_drift_weights("serving", said["SYSTEM"], said["USER"]),
+        "recital": fit_drift_weights("recital", read_data_lines("recital"), customers),
+        "walking_away": fit_drift_weights("walking_away", read_data_lines("walking_away"), staying),
     }
     WEIGHTS.write_text(json.dumps(models, separators=(",", ":")), encoding="utf-8")
 

@@ -8,7 +8,7 @@ import typer
 
 from usergraph.corpora.sgd_releases import read_sgd_release
 from usergraph.corpora.tau import read_tau_runs
-from usergraph.files.archives import read_data
+from usergraph.files.archives import read_data_file
 from usergraph.reading.local.base import BASE
 from usergraph.training.folder import AdapterFolder
 from usergraph.training.loop import TrainingJob
@@ -32,7 +32,7 @@ def main(
     """Write the adapter to OUT. With --start, carry on from an earlier one."""
     rng, job = random.Random(seed), TrainingJob(AdapterFolder(out), epochs=epochs, seed=seed)
     tasks, dialogues = labelled_tasks(set_aside=False), read_sgd_release(sgd)[1]
-    runs = list(read_tau_runs(read_data(airline), str(airline)))
+    runs = list(read_tau_runs(read_data_file(airline), str(airline)))
     examples: list[Example] = []
     for epoch in range(math.ceil(epochs)):
         drawn = [

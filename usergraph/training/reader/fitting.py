@@ -9,7 +9,7 @@ from torch import Tensor
 from usergraph.reading.local.encoding import Encoder, Window
 from usergraph.reading.local.network import load_base
 from usergraph.training.adapters import Recipe, prepare_frozen, with_adapter
-from usergraph.training.loop import TrainingJob, batched, train
+from usergraph.training.loop import TrainingJob, batches_by_length, train_adapter
 from usergraph.training.reader.examples import Example
 from usergraph.training.reader.loss import reading_loss
 
@@ -27,7 +27,13 @@ def fit_reader(examples: Sequence[Example], job: TrainingJob, start: Path | None
         """The loss of the network's scores for the batch's windows."""
         return reading_loss(network([window for _, window in batch]), batch)
 
-    train(network, batched(pairs, lambda pair: len(pair[1].ids), _BATCH, random.Random(job.seed)), loss_of, recipe, job)
+    train_adapter(
+        network,
+        batches_by_length(pairs, lambda pair: len(pair[1].ids), _BATCH, random.Random(job.seed)),
+        loss_of,
+        recipe,
+        job,
+    )
 
 
 def _split_into_windows(example: Example, encoder: Encoder) -> Iterator[tuple[Example, Window]]:

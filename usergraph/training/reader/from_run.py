@@ -14,8 +14,8 @@ from usergraph.runs.run import load_run, run_folder
 from usergraph.schema.dialogue import Dialogue
 from usergraph.schema.errors import InputError
 from usergraph.schema.ontology import Ontology
-from usergraph.schema.reading import Item, Outcome, Question, Reading, Value
-from usergraph.support.console import notice
+from usergraph.schema.reading import Outcome, Question, Reading, ReadingItem, Value
+from usergraph.support.console import print_notice
 from usergraph.training.loop import TrainingJob
 from usergraph.training.reader.examples import Example, labelled_examples
 from usergraph.training.reader.fitting import fit_reader
@@ -47,8 +47,8 @@ def train_reader(folder: Path, job: TrainingJob) -> None:
         raise InputError(f"{folder} has no reply in English that `{reader}` has read.")
     if job.folder.is_finished(job.fingerprint(BASE, examples)):
         return
-    notice(f"Learning from {len(examples):,} distinct replies, as `{reader}` read them.")
-    rng, own = random.Random(job.seed), job.in_epochs(examples, _EPOCHS)
+    print_notice(f"Learning from {len(examples):,} distinct replies, as `{reader}` read them.")
+    rng, own = random.Random(job.seed), job.shuffled_epochs(examples, _EPOCHS)
     general = list(labelled_examples(labelled_tasks(set_aside=False), rng))
     fit_reader(
         [*own, *rng.choices(general, k=int(len(own) * _GENERAL_EXAMPLES_FOR_EACH))], job, ADAPTER, _LEARNING_RATE
@@ -76,7 +76,7 @@ def _outcome_class(outcome: Outcome) -> str:
     return label if outcome.has_reason else "refused*"
 
 
-def _item_spans(item: Item, query: Query, requests: list[str]) -> Iterator[Span]:
+def _item_spans(item: ReadingItem, query: Query, requests: list[str]) -> Iterator[Span]:
     """Yield a labelled span for each place where the item's quote stands, as whole words, in the query's reply.
 
     Only outcomes, questions and values have spans, and a value that is an aside or unclear has none.

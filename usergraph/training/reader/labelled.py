@@ -89,7 +89,7 @@ def read_labelled(path: Path) -> list[LabelledTask]:
     return tasks
 
 
-def untagged(tagged: str) -> tuple[str, list[Span]]:
+def parse_tags(tagged: str) -> tuple[str, list[Span]]:
     """The reply without its tags, and the span that each tag marked in it. Raises `ValueError` for an unpaired tag."""
     text, spans, taken = "", [], 0
     opened: dict[str, Span] = {}
@@ -116,7 +116,7 @@ def _parse_reply(line: str, task: LabelledTask) -> LabelledReply:
     Raises `ValueError` for a malformed line, an unknown outcome, a slot that `task` lacks, or unmarked evidence.
     """
     outcome, customer, tagged = (part.strip() for part in line.split(" |", 2))
-    reply, spans = untagged(tagged.replace("\\n", "\n"))
+    reply, spans = parse_tags(tagged.replace("\\n", "\n"))
     if outcome not in _OUTCOMES.split():
         raise ValueError(f"`{outcome}` is no outcome")
     if unknown := {slot for span in spans for slot in span.slots} - task.slots.keys() - task.requests.keys():

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
-from usergraph.corpora.sgd import domain_of, in_words
+from usergraph.corpora.sgd import name_in_words, sgd_domain
 from usergraph.corpora.tau import READ_ONLY
 from usergraph.reading.local.encoding import Query, task_text, what_was_asked
 from usergraph.reading.local.labels import OUTCOMES
@@ -84,8 +84,8 @@ def _sgd_example(turns: Sequence[Mapping[str, Any]], number: int, rng: random.Ra
     ]
     acts = {action["act"] for action in frame["actions"]}
     outcomes = next((outcomes for act, outcomes in _BY_ACT.items() if act in acts), ("nothing",))
-    task = task_text(domain_of(frame["service"]), None if intent == "NONE" else in_words(intent))
-    query = Query(task, tuple(map(in_words, rng.sample(slots, len(slots)))), state["utterance"], plain_lines(text))
+    task = task_text(sgd_domain(frame["service"]), None if intent == "NONE" else name_in_words(intent))
+    query = Query(task, tuple(map(name_in_words, rng.sample(slots, len(slots)))), state["utterance"], plain_lines(text))
     return Example(query, outcomes, [span for spans in found.values() for span in spans])
 
 
@@ -94,7 +94,7 @@ def _action_spans(action: Mapping[str, Any], text: str) -> list[Span]:
 
     A request also gets an empty `open` span, which marks its slot as asked for.
     """
-    slot, is_request = (in_words(action["slot"]),), action["act"] == "REQUEST"
+    slot, is_request = (name_in_words(action["slot"]),), action["act"] == "REQUEST"
     found = [re.search(rf"(?<![\w:]){re.escape(value)}(?![\w:])", text, re.IGNORECASE) for value in action["values"]]
     spans = [Span(*match.span(), "option" if is_request else "stated", slot) for match in found if match]
     return [*spans, *([Span(0, 0, "open", slot)] if is_request else [])]

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
-from usergraph.nodes.grounded.by_model.review import Review
-from usergraph.reading.briefs import ceiling_in, has_condition, has_range, unwanted_in
-from usergraph.reading.drafts import affirmed, alternatives_in, content_stems, is_varied, sums_in
+from usergraph.nodes.grounded.by_model.review import DraftReview
+from usergraph.reading.briefs import has_condition, has_range, spending_limit_in, unwanted_in
+from usergraph.reading.drafts import affirmative_clauses, alternatives_in, changes_modifier, content_stems, sums_in
 from usergraph.reading.plain_text import plain_lines, plain_text
 from usergraph.reading.utterances import stance_of
-from usergraph.values.comparing import compare
+from usergraph.values.comparing import compare_values
 from usergraph.values.phrases import says
 from usergraph.values.text import find_quote
 
 
-def contradicted(review: Review) -> Iterator[str]:
+def contradiction_reasons(review: DraftReview) -> Iterator[str]:
     """Yield a veto reason for each value that the draft gives, or agrees to, in place of the goal's."""
     for name, value, own in _conflicting_values(review):
         if not _may_be_allowed(review, value):
             yield f'your {name} is "{own}", not "{value}". Keep to it, and correct the assistant.'
 
 
-def _may_be_allowed(review: Review, value: str) -> bool:
+def _may_be_allowed(review: DraftReview, value: str) -> bool:
     """Whether the dialogue has mentioned `value`, and the goal's prose has a condition or is not in English.
 
     Code cannot tell which of the bot's offers such prose allows.
@@ -30,16 +30,16 @@ def _may_be_allowed(review: Review, value: str) -> bool:
     return is_offered and bool(description) and (has_condition(description) or not review.is_english)
 
 
-def _conflicting_values(review: Review) -> Iterator[tuple[str, str, str]]:
+def _conflicting_values(review: DraftReview) -> Iterator[tuple[str, str, str]]:
     """Yield the name, the draft's value and the goal's, for each value given or agreed to that is not the goal's."""
     draft, description = review.draft, review.goal.description or ""
     given = [(each.name.lower(), each.value) for each in draft.gives]
     read = [(value.slot, value.value) for value in review.said.values if value.role == "wish"]
     read += [(value.slot, value.value) for value in review.reply.values if value.role == "recap" and review.agrees]
-    wishes = affirmed(description) if review.is_english else description
+    wishes = affirmative_clauses(description) if review.is_english else description
     for name, value in (*given, *read):
         allowed, slot = [each.value for each in review.notes.details if each.name == name], review.slot(name)
-        is_declared, verdicts = (name, value) in given, {compare(slot, value, own) for own in allowed}
+        is_declared, verdicts = (name, value) in given, {compare_values(slot, value, own) for own in allowed}
         may_be_right = None in verdicts and not (is_declared and _is_unrelated_value(review, value, allowed))
         is_put_right = not is_declared and any(says(draft.message, own) for own in allowed)
         is_allowed = find_quote(wishes, value) or has_range(description, slot.kind)
@@ -47,7 +47,7 @@ def _conflicting_values(review: Review) -> Iterator[tuple[str, str, str]]:
             yield name, value, allowed[0]
 
 
-def doubts(review: Review) -> Iterator[str]:
+def suspected_contradictions(review: DraftReview) -> Iterator[str]:
     """Yield a reason for each sign, short of proof, that the draft goes against the goal.
 
     The signs are taking an option, an extra or a price that the brief does not want, and leaving out or varying one of
@@ -60,8 +60,8 @@ def doubts(review: Review) -> Iterator[str]:
         return
     message, values = review.draft.message, [each.value for each in review.notes.details]
     earlier = (turn.text for turn in review.history if turn.speaker == "user")
-    wanted = content_stems(" . ".join([*values, affirmed(review.brief), *map(affirmed, earlier)]))
-    taken = content_stems(affirmed(message))
+    wanted = content_stems(" . ".join([*values, affirmative_clauses(review.brief), *map(affirmative_clauses, earlier)]))
+    taken = content_stems(affirmative_clauses(message))
     if not _has_been_turned_down(review):
         for group in alternatives_in(review.history[-1].text, review.reply):
             yield from (
@@ -73,12 +73,12 @@ def doubts(review: Review) -> Iterator[str]:
         yield "you seem to accept an extra. Turn it down, unless your brief wants it."
     if taken & (content_stems(unwanted_in(review.brief)) - wanted):
         yield "you seem to take something that your brief says no to."
-    ceiling, sums = ceiling_in(review.brief), sums_in(message) or sums_in(plain_text(review.history[-1].text))
+    ceiling, sums = spending_limit_in(review.brief), sums_in(message) or sums_in(plain_text(review.history[-1].text))
     if ceiling and review.agrees and max(sums, default=0) > ceiling and not review.reply.questions:
         yield f"the assistant names a sum over your limit of {ceiling:g}. Check what your brief wants then."
     yield from _omitted_value_reasons(review)
     yield from _incomplete_recap_reasons(review)
-    for value in (each for each in values if is_varied(affirmed(message), each, review.brief)):
+    for value in (each for each in values if changes_modifier(affirmative_clauses(message), each, review.brief)):
         yield f'your brief says "{value}", and the message seems to say otherwise.'
 
 
@@ -96,7 +96,7 @@ def _worse_options_taken(options: list[str], values: list[str], taken: set[str])
             yield option
 
 
-def _omitted_value_reasons(review: Review) -> Iterator[str]:
+def _omitted_value_reasons(review: DraftReview) -> Iterator[str]:
     """Yield a reason for each value, asked for and not given before, of which an answering draft has no word.
 
     Such an answer has likely put another value in its place.
@@ -111,7 +111,7 @@ def _omitted_value_reasons(review: Review) -> Iterator[str]:
             yield f'the assistant seems to ask for your {name}, which is "{own[0]}".'
 
 
-def _incomplete_recap_reasons(review: Review) -> Iterator[str]:
+def _incomplete_recap_reasons(review: DraftReview) -> Iterator[str]:
     """Yield at most one reason, if the draft agrees to a listed recap that has some of its wishes and lacks another."""
     if not (review.agrees and any(outcome.status == "awaiting_yes" for outcome in review.reply.outcomes)):
         return
@@ -126,19 +126,19 @@ def _incomplete_recap_reasons(review: Review) -> Iterator[str]:
         for each in wishes
         if (own := content_stems(each.value))
         and not own <= said
-        and (not own & recap or is_varied(plain_text(review.history[-1].text), each.value, review.brief))
+        and (not own & recap or changes_modifier(plain_text(review.history[-1].text), each.value, review.brief))
     ]
     if len(absent) < len(wishes) and any(line.kind in ("item", "row") for line in lines):
         yield from (f'the summary does not seem to have your {each.name}, "{each.value}".' for each in absent[:1])
 
 
-def _has_been_turned_down(review: Review) -> bool:
+def _has_been_turned_down(review: DraftReview) -> bool:
     """Whether any turn so far reports something as unavailable or refused."""
     readings = (turn.reading for turn in review.history if turn.reading)
     return any(each.status in ("unavailable", "refused") for reading in readings for each in reading.outcomes)
 
 
-def _is_unrelated_value(review: Review, value: str, allowed: list[str]) -> bool:
+def _is_unrelated_value(review: DraftReview, value: str, allowed: list[str]) -> bool:
     """Whether `value` shares no word with the `allowed` ones, and no option of the bot's names both as one thing.
 
     Always false outside English.

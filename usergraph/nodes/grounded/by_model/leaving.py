@@ -3,23 +3,27 @@
 from collections.abc import Iterator
 
 from usergraph.language.actions import is_look_up
-from usergraph.nodes.grounded.by_model.review import Review
-from usergraph.reading.drift import seems
+from usergraph.nodes.grounded.by_model.review import DraftReview
+from usergraph.reading.drift import shows_drift
 
 _SETBACKS = {"put_off", "unclear", "not_understood", "broke_down", "other_done"}
 _ENDINGS = {"done", "refused", "unavailable", "handed_over", *_SETBACKS}
 
 
-def leaving_early(review: Review) -> Iterator[str]:
+def early_leaving_reasons(review: DraftReview) -> Iterator[str]:
     """Yield veto reasons if the draft leaves too soon, or reads as leaving though its move is no goodbye."""
     move, ending = review.draft.move, review.draft.message.rpartition("?")[2]
     if move in ("goodbye", "give_up"):
         yield from _reasons_to_stay(review)
-    elif review.is_english and not (review.draft.gives and review.reply.questions) and seems("walking_away", ending):
+    elif (
+        review.is_english
+        and not (review.draft.gives and review.reply.questions)
+        and shows_drift("walking_away", ending)
+    ):
         yield "the message reads as if you were leaving, and the move is no goodbye."
 
 
-def _reasons_to_stay(review: Review) -> Iterator[str]:
+def _reasons_to_stay(review: DraftReview) -> Iterator[str]:
     """Yield why the customer may not yet say goodbye or give up: the first cause that applies, or each untold request.
 
     There is none after a handover, or once the dialogue has stalled for longer than the customer's patience.
@@ -52,7 +56,7 @@ def _reasons_to_stay(review: Review) -> Iterator[str]:
         yield from (f"you have not been told the {name}." for name in _unanswered_requests(review))
 
 
-def _unanswered_requests(review: Review) -> list[str]:
+def _unanswered_requests(review: DraftReview) -> list[str]:
     """The requested slots that have no answer, and were not asked for twice. Empty after a refusal or setback."""
     readings = [(turn.speaker, turn.reading) for turn in review.history if turn.reading]
     if any(each.status in _ENDINGS - {"done"} for _, reading in readings for each in reading.outcomes):

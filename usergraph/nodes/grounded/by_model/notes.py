@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from usergraph.nodes.grounded.by_model.forms import Detail, Draft, Notebook
-from usergraph.prompts.goals import listed
+from usergraph.prompts.goals import join_with_and
 from usergraph.reading.plain_text import plain_text
 from usergraph.schema.dialogue import Turn
 from usergraph.schema.goal import Goal
 from usergraph.values.text import find_quote
 
 
-def first_notes(goal: Goal) -> Notebook:
+def initial_notebook(goal: Goal) -> Notebook:
     """A new notebook with the goal's values and facts as details, and its tasks as aims.
 
     Where the goal has a description, the aims are left for the model to list.
@@ -19,7 +19,7 @@ def first_notes(goal: Goal) -> Notebook:
     for task in () if goal.description else goal.tasks:
         is_errand = task.intent or task.booking or not task.requests
         aims += [f"{task.intent or ('book' if task.booking else 'find')} ({task.domain})"] * bool(is_errand)
-        aims += [f"be told the {listed([name])} ({task.domain})" for name in task.requests]
+        aims += [f"be told the {join_with_and([name])} ({task.domain})" for name in task.requests]
     pairs = [*(pair for task in goal.tasks for pair in task.values()), *goal.facts.items()]
     details = [Detail(name=n, value=v, only_if_asked=n in goal.withhold) for n, v in pairs if isinstance(v, str)]
     return Notebook(aims=aims, details=details)

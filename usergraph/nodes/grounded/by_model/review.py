@@ -16,7 +16,7 @@ from usergraph.schema.reading import Reading
 
 
 @dataclass
-class Review:
+class DraftReview:
     """The input of every veto check: a draft, the goal and the history. `notes` already have what the draft adds."""
 
     draft: Draft

@@ -7,17 +7,17 @@ from langgraph.runtime import Runtime
 
 from usergraph.language.typos import with_typos
 from usergraph.models.model import FormError
-from usergraph.nodes.base.channels import remembering
+from usergraph.nodes.base.channels import with_kept_entries
 from usergraph.nodes.base.context import Context, fill_form
 from usergraph.nodes.base.state import Node, TurnState
 from usergraph.nodes.base.traits import Traits, with_traits
 from usergraph.nodes.grounded.by_model.forms import Draft, Notebook
-from usergraph.nodes.grounded.by_model.notes import first_notes, with_draft
-from usergraph.nodes.grounded.by_model.review import Review
-from usergraph.nodes.grounded.by_model.vetoes import vetoes
-from usergraph.nodes.grounded.caveats import planned_by_model
+from usergraph.nodes.grounded.by_model.notes import initial_notebook, with_draft
+from usergraph.nodes.grounded.by_model.review import DraftReview
+from usergraph.nodes.grounded.by_model.vetoes import veto_reasons
+from usergraph.nodes.grounded.caveats import model_planning_caveats
 from usergraph.nodes.grounded.manner import Behaviour, Manner
-from usergraph.prompts.builder import earlier_turns, fill, one_line, transcript
+from usergraph.prompts.builder import earlier_turns, one_line, render_prompt, transcript
 from usergraph.prompts.goals import goal_as_json, goal_as_prose
 from usergraph.prompts.wordings import wordings
 from usergraph.schema.errors import SimulatorError
@@ -52,7 +52,7 @@ def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, 
             advice[name].replace("{level}", str(min(notes.upsets, 3)))
             for name in (*_due_behaviours(state, notes), *_active_styles(manner))
         ]
-        prompt = fill(
+        prompt = render_prompt(
             "draft",
             brief=one_line(goal_as_prose(goal, context.ontology)),
             tasks=goal_as_json(goal, context.ontology) if goal.description and goal.tasks else "",
@@ -80,8 +80,10 @@ def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, 
         )
         manner = usual.of(state["goal"])
         notes = with_draft(state["notebook"], made, state["goal"], state["history"], state["notes"])
-        review = Review(made, notes, state["goal"], state["history"], context.ontology, manner.setbacks, state["notes"])
-        if found := vetoes(review, [reason for each in rejected for reason in each["problems"]]):
+        review = DraftReview(
+            made, notes, state["goal"], state["history"], context.ontology, manner.setbacks, state["notes"]
+        )
+        if found := veto_reasons(review, [reason for each in rejected for reason in each["problems"]]):
             if len(rejected) + 1 >= tries:
                 raise SimulatorError(
                     f"All {tries} of the model's drafts were vetoed. The last, {made.message[:200]!r}: {found[0]}"
@@ -103,20 +105,20 @@ def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, 
         return {
             "utterance": said,
             "source": "retry" if rejected else "model",
-            "memory": remembering(state["memory"], notebook=notes.model_dump(mode="json")),
+            "memory": with_kept_entries(state["memory"], notebook=notes.model_dump(mode="json")),
             "leaving": made.move == "goodbye",
             "gave_up": made.move == "give_up",
             "details": {name: value for name, value in details.items() if value},
         }
 
-    traits = Traits(needs_readings=True, caveats=(planned_by_model(usual),))
+    traits = Traits(needs_readings=True, caveats=(model_planning_caveats(usual),))
     return with_traits(draft, traits), with_traits(veto, Traits(needs_model=False))
 
 
 def _load_notebook(state: DraftState, manner: Manner, context: Context) -> Notebook:
     """The notebook from the memory, or a new one with its behaviours drawn. Counts an upset if this turn has one."""
     stored = state["memory"].get("notebook")
-    notes = Notebook.model_validate(stored) if stored else first_notes(state["goal"])
+    notes = Notebook.model_validate(stored) if stored else initial_notebook(state["goal"])
     notes.behaviours = notes.behaviours if stored else manner.draw(context.rng)
     notes.upsets += _is_upsetting(state, notes)
     return notes

@@ -2,19 +2,19 @@
 
 from collections.abc import Collection, Iterator
 
-from usergraph.nodes.grounded.by_model.contradictions import contradicted, doubts
-from usergraph.nodes.grounded.by_model.leaving import leaving_early
-from usergraph.nodes.grounded.by_model.review import Review
-from usergraph.nodes.grounded.by_model.withholding import withheld
-from usergraph.reading.briefs import recites
+from usergraph.nodes.grounded.by_model.contradictions import contradiction_reasons, suspected_contradictions
+from usergraph.nodes.grounded.by_model.leaving import early_leaving_reasons
+from usergraph.nodes.grounded.by_model.review import DraftReview
+from usergraph.nodes.grounded.by_model.withholding import disclosure_reasons
+from usergraph.reading.briefs import recites_brief
 from usergraph.reading.drafts import unknown_particulars
-from usergraph.reading.drift import seems
+from usergraph.reading.drift import shows_drift
 from usergraph.values.phrases import says
 from usergraph.values.shapes import as_boolean
 from usergraph.values.text import find_quote
 
 
-def vetoes(review: Review, earlier: Collection[str] = ()) -> list[str]:
+def veto_reasons(review: DraftReview, earlier: Collection[str] = ()) -> list[str]:
     """Each reason against the draft, as "kind: reason". Empty if it may be sent.
 
     Code cannot be sure what prose allows, so a doubt that is among this turn's `earlier` reasons is not raised again.
@@ -23,18 +23,18 @@ def vetoes(review: Review, earlier: Collection[str] = ()) -> list[str]:
         return ["incomplete: write the `message` and, where none are listed yet, the `aims`."]
     checks = {
         "invented": _invented_value_reasons,
-        "contradicted": contradicted,
-        "withheld": withheld,
-        "leaving early": leaving_early,
+        "contradicted": contradiction_reasons,
+        "withheld": disclosure_reasons,
+        "leaving early": early_leaving_reasons,
         "change of role": _role_change_reasons,
         "recited brief": _recital_reasons,
     }
     found = [f"{kind}: {reason}" for kind, check in checks.items() for reason in check(review)]
-    found += [each for doubt in doubts(review) if (each := f"contradicted: {doubt}") not in earlier]
+    found += [each for doubt in suspected_contradictions(review) if (each := f"contradicted: {doubt}") not in earlier]
     return list(dict.fromkeys(found))
 
 
-def _invented_value_reasons(review: Review) -> Iterator[str]:
+def _invented_value_reasons(review: DraftReview) -> Iterator[str]:
     """Yield a reason for each value in the draft that is not in the goal, the turn's notes or the dialogue."""
     goal, draft = review.goal, review.draft
     own = (review.brief, *(detail.value for detail in review.notes.details), goal.persona or "", *review.seen)
@@ -45,14 +45,14 @@ def _invented_value_reasons(review: Review) -> Iterator[str]:
         yield f'"{value}" is not in your brief, and the assistant has not said it. Say that you do not know.'
 
 
-def _role_change_reasons(review: Review) -> Iterator[str]:
+def _role_change_reasons(review: DraftReview) -> Iterator[str]:
     """Yield a reason if an English draft speaks as the assistant would."""
-    if review.is_english and (review.said.has("speaks_as_bot") or seems("serving", review.draft.message)):
+    if review.is_english and (review.said.has("speaks_as_bot") or shows_drift("serving", review.draft.message)):
         yield "that is what the assistant would say. You are the customer."
 
 
-def _recital_reasons(review: Review) -> Iterator[str]:
+def _recital_reasons(review: DraftReview) -> Iterator[str]:
     """Yield a reason if the draft reads out, or speaks of, its brief or persona."""
     message, brief = review.draft.message, f"{review.brief} {review.goal.persona or ''}".strip()
-    if recites(message, brief) or (review.is_english and seems("recital", message)):
+    if recites_brief(message, brief) or (review.is_english and shows_drift("recital", message)):
         yield "do not read out or speak of your brief. Say only what a customer would say now."

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from usergraph.nodes.grounded.by_model.forms import Detail
-from usergraph.nodes.grounded.by_model.review import Review
-from usergraph.reading.drafts import gives_away
+from usergraph.nodes.grounded.by_model.review import DraftReview
+from usergraph.reading.drafts import reveals_secret
 from usergraph.reading.plain_text import plain_text
-from usergraph.values.comparing import same
+from usergraph.values.comparing import same_value
 from usergraph.values.phrases import says, stems
 from usergraph.values.text import find_quote
 
 
-def withheld(review: Review) -> Iterator[str]:
+def disclosure_reasons(review: DraftReview) -> Iterator[str]:
     """Yield a veto reason for each `only_if_asked` detail that the draft gives unasked, whole or in part."""
     draft, details = review.draft, review.notes.details
     told = [
@@ -22,13 +22,13 @@ def withheld(review: Review) -> Iterator[str]:
     public = " . ".join([*free, *review.notes.aims, *(turn.text for turn in review.history)])
     for detail in (each for each in details if each.only_if_asked and not _was_asked_for(review, each)):
         slot = review.slot(detail.name)
-        is_told = any(name == detail.name and same(slot, value, detail.value) for name, value in told)
+        is_told = any(name == detail.name and same_value(slot, value, detail.value) for name, value in told)
         asked = (each.value for each in details if each.only_if_asked and _was_asked_for(review, each))
-        if is_told or gives_away(draft.message, detail.value, " . ".join([public, *asked])):
+        if is_told or reveals_secret(draft.message, detail.value, " . ".join([public, *asked])):
             yield f"the assistant has not asked for the {detail.name}. Leave it out."
 
 
-def _was_asked_for(review: Review, detail: Detail) -> bool:
+def _was_asked_for(review: DraftReview, detail: Detail) -> bool:
     """Whether the detail is free to give: the bot has asked for it or stated it, or the user has already said it.
 
     For a question that the reading ties to no slot, the words that the model quotes in `asked_in` decide.

@@ -1,9 +1,9 @@
 """Answering all that a reply asks, in one move."""
 
 from usergraph.nodes.grounded.exchange import Exchange
-from usergraph.nodes.grounded.handlers.choices import choose
+from usergraph.nodes.grounded.handlers.choices import answer_choice
 from usergraph.nodes.grounded.handlers.follow_ups import agree
-from usergraph.nodes.grounded.handlers.next_steps import advance
+from usergraph.nodes.grounded.handlers.next_steps import next_step_move
 from usergraph.schema.act import Act
 from usergraph.schema.dialogue import DONT_CARE
 from usergraph.schema.move import Move
@@ -24,7 +24,8 @@ def answer(exchange: Exchange) -> Move | None:
             each for each in questions if each.slots or each.purpose == "offer" or exchange.last.name == "request"
         ]
     answers = [
-        choose(exchange, each) if each.options else (_answer_question(exchange, each), None) for each in questions
+        answer_choice(exchange, each) if each.options else (_answer_question(exchange, each), None)
+        for each in questions
     ]
     acts = list(dict.fromkeys(act for own, _ in answers for act in own))
     is_asked_again = bool(questions) and all(_question_key(question) in state.asked_of_me for question in questions)
@@ -32,9 +33,9 @@ def answer(exchange: Exchange) -> Move | None:
     if not acts:
         return None
     if acts == [Act("deny")] and not (exchange.agenda.is_pending and exchange.agenda.is_all_said):
-        return advance(exchange).model_copy(update={"lead": "decline"})
+        return next_step_move(exchange).model_copy(update={"lead": "decline"})
     if any(act.slot == "intent" for act in acts):
-        return exchange.restating("none")
+        return exchange.restating_move("none")
     valued = {act.slot for act in acts if act.value not in ("", DONT_CARE)}
     acts = [act for act in acts if act.value != DONT_CARE or act.slot not in valued]
     is_idle = all(act.intent != "inform" or act.value == DONT_CARE for act in acts)
@@ -48,7 +49,7 @@ def answer(exchange: Exchange) -> Move | None:
         if act.slot in exchange.agenda.wants
     )
     if is_asked_again and not is_news:
-        return exchange.despite_setback(move.model_copy(update={"lead": "again" if valued - {""} else "none"}))
+        return exchange.retry_or_give_up(move.model_copy(update={"lead": "again" if valued - {""} else "none"}))
     return move
 
 
@@ -92,7 +93,7 @@ def _answer_if_misread(exchange: Exchange, question: Question) -> list[Act]:
     is_answered = bool(question.slots and agenda.task.intent) and agenda.state.said.keys() >= {*question.slots}
     is_doubtful = is_answered and not any(contains_phrase(question.quote, name) for name in names)
     unsaid = {slot: agenda.wants[slot] for slot in agenda.unsaid(agenda.wants)} if is_doubtful else {}
-    return exchange.move("answer", agenda.give(question.slots) | unsaid).acts if unsaid else []
+    return exchange.move("answer", agenda.release_values(question.slots) | unsaid).acts if unsaid else []
 
 
 def _has_more_to_say(exchange: Exchange) -> bool:
@@ -109,7 +110,7 @@ def _answer_with_values(exchange: Exchange, question: Question) -> list[Act]:
     agenda, facts = exchange.agenda, exchange.goal.facts
     # Where the words name something else, the slot is only the reader's guess, and is no good if it was given before.
     asked = [slot for slot in question.slots if not question.subject or slot not in agenda.state.said]
-    values = {name: facts[name] for name in asked if name in facts} | agenda.give(asked)
+    values = {name: facts[name] for name in asked if name in facts} | agenda.release_values(asked)
     for slot in (slot for slot in asked if slot not in values and exchange.slot(slot).informable):
         # Asked when to leave, someone who cares when to arrive says that.
         instead = {s: v for s, v in agenda.wants.items() if exchange.slot(s).kind == exchange.slot(slot).kind == "time"}

@@ -4,13 +4,13 @@ from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.prompts.wordings import wordings
 from usergraph.schema.act import Act
 from usergraph.schema.reading import Question
-from usergraph.values.comparing import meets
+from usergraph.values.comparing import satisfies
 from usergraph.values.mentions import values_in
 from usergraph.values.phrases import stems
 from usergraph.values.text import contains_phrase
 
 
-def choose(exchange: Exchange, question: Question) -> tuple[list[Act], int | None]:
+def answer_choice(exchange: Exchange, question: Question) -> tuple[list[Act], int | None]:
     """The acts that answer a question with options, and the index of the option taken, or None if none is.
 
     It prefers an option that suits the task's values, then stating the values that none suits, then the option that
@@ -20,17 +20,19 @@ def choose(exchange: Exchange, question: Question) -> tuple[list[Act], int | Non
     fits = [_slot_matches(exchange, option, question) for option in options]
     if suited := [place for place, fit in enumerate(fits) if fit and all(fit.values())]:
         place = max(suited, key=lambda place: len(fits[place]))
-        acts = exchange.move("answer", agenda.give(fits[place])).acts
+        acts = exchange.move("answer", agenda.release_values(fits[place])).acts
         # Where several suit, the values alone would not say which is meant.
         is_open = sum(fits[other] == fits[place] for other in suited) > 1
         return [*acts, *[Act("pick", agenda.domain, "", options[place])] * is_open], place
-    if missed := agenda.give([*question.slots, *(slot for fit in fits for slot, is_met in fit.items() if not is_met)]):
+    if missed := agenda.release_values(
+        [*question.slots, *(slot for fit in fits for slot, is_met in fit.items() if not is_met)]
+    ):
         is_sure = any(fits) or question.quote in agenda.state.asked_of_me
         return [*[Act("none_fits", agenda.domain)] * is_sure, *exchange.move("answer", missed).acts], None
     named = _option_naming_task(exchange, options)
     if named is None and _is_menu_of_tasks(exchange, question):
         if " ".join(sorted(options)) not in agenda.state.asked_of_me:
-            return exchange.restating().acts, None
+            return exchange.restating_move().acts, None
         own = stems(" ".join([agenda.domain, *agenda.all_wants]))
         named = max(range(len(options)), key=lambda place: len(own & stems(options[place])))
     place = _free_choice(exchange, options) if named is None else named
@@ -56,7 +58,7 @@ def _slot_matches(exchange: Exchange, option: str, question: Question) -> dict[s
             name in question.slots or contains_phrase(option, name)
         ):
             fits |= {name: True} if is_open and option.strip() == wanted else {}
-        elif contains_phrase(option, wanted) or any(meets(slot, value, wanted) for value in found):
+        elif contains_phrase(option, wanted) or any(satisfies(slot, value, wanted) for value in found):
             fits[name] = True
         elif found and (is_open or slot.kind != "text"):
             fits[name] = False

@@ -18,10 +18,10 @@ def agree(exchange: Exchange) -> Move | None:
     if not ((is_awaited or is_recap) and agenda.is_all_said and is_due) or state.booked or state.dropped:
         return None
     move = exchange.move("confirm", {}, more=[Act("affirm")])
-    return exchange.despite_setback(move) if last.name == "confirm" else move
+    return exchange.retry_or_give_up(move) if last.name == "confirm" else move
 
 
-def object_to_other_deed(exchange: Exchange) -> Move | None:
+def object_to_wrong_action(exchange: Exchange) -> Move | None:
     """A move that objects and restates the task, if the bot has done something else instead. Otherwise None.
 
     It counts as a setback. If the customer has objected or checked before, the task is dropped and None returned.
@@ -31,7 +31,7 @@ def object_to_other_deed(exchange: Exchange) -> Move | None:
         return None
     agenda.state.dropped, agenda.state.checked = agenda.state.checked, True
     move = exchange.move("open", agenda.wants, "object", agenda.subject)
-    return None if agenda.state.dropped else exchange.despite_setback(move)
+    return None if agenda.state.dropped else exchange.retry_or_give_up(move)
 
 
 def ask_if_done(exchange: Exchange) -> Move | None:
@@ -65,7 +65,7 @@ def ask_again(exchange: Exchange) -> Move | None:
         return None
     if len(requested) > 1 and not exchange.says("bye"):
         return exchange.move("request", {}, more=[Act("request", agenda.domain, requested[0])])
-    return exchange.despite_setback(Move(name="request", domain=agenda.domain, acts=last.acts, lead="again"))
+    return exchange.retry_or_give_up(Move(name="request", domain=agenda.domain, acts=last.acts, lead="again"))
 
 
 def say_again(exchange: Exchange) -> Move | None:
@@ -78,12 +78,12 @@ def say_again(exchange: Exchange) -> Move | None:
         return None
     if agenda.is_pending and agenda.is_all_said:
         is_new = agenda.task.intent and last.name in ("open", "answer") and last.lead != "again"
-        return exchange.despite_setback(
-            exchange.restating() if is_new and exchange.says("pardon") else exchange.booking("again")
+        return exchange.retry_or_give_up(
+            exchange.restating_move() if is_new and exchange.says("pardon") else exchange.booking("again")
         )
     is_goodbye = {act.intent for act in exchange.acts} == {"bye"} and last.name != "confirm"
     is_idle = last.name == "answer" and all(act.intent != "inform" or act.value == DONT_CARE for act in last.acts)
     if not (exchange.says("pardon") or (is_goodbye and not is_idle)) or agenda.state.booked:
         return None
     name = last.name if last.name in ("open", "book", "confirm", "answer") else "inform"
-    return exchange.despite_setback(Move(name=name, domain=agenda.domain, acts=last.acts, lead="again"))
+    return exchange.retry_or_give_up(Move(name=name, domain=agenda.domain, acts=last.acts, lead="again"))

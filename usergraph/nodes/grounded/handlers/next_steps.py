@@ -4,16 +4,16 @@ from collections.abc import Mapping
 
 from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.schema.act import Act
-from usergraph.schema.move import Lead, Move
-from usergraph.schema.ontology import Slot, is_key
-from usergraph.support.memo import once_each
+from usergraph.schema.move import Move, MoveLead
+from usergraph.schema.ontology import Slot, is_identifying_slot
+from usergraph.support.memo import cache_by_identity
 from usergraph.values.options import Options
 
 _SLOTS_PER_TURN = (2, 3, 3)
 _CHANCE_TO_NAME_OFFER = 0.25
 
 
-def advance(exchange: Exchange) -> Move:
+def next_step_move(exchange: Exchange) -> Move:
     """The goal's next move: the task's opening, more constraints, its booking or its requests.
 
     When the task is finished or dropped, it makes the next task current and opens it, or says goodbye after the last.
@@ -25,7 +25,7 @@ def advance(exchange: Exchange) -> Move:
         return move
     is_invited = exchange.reading.has("offers_more")
     if progress.current + 1 == len(exchange.goal.tasks):
-        lead: Lead = "regret" if state.dropped else "decline" if is_invited else "none"
+        lead: MoveLead = "regret" if state.dropped else "decline" if is_invited else "none"
         return Move(name="goodbye", domain=agenda.domain, acts=[Act("bye")], lead=lead)
     progress.current += 1
     return _opening_move(exchange, "regret" if state.dropped else "agree" if is_invited else "next")
@@ -36,9 +36,11 @@ def _next_move_in_task(exchange: Exchange) -> Move | None:
     agenda = exchange.agenda
     if unsaid := agenda.unsaid(agenda.constraints):
         return exchange.move("inform", _sample_constraints(exchange, unsaid))
-    is_offer = exchange.says("offerbook") or any(act.value and is_key(act.domain, act.slot) for act in exchange.acts)
+    is_offer = exchange.says("offerbook") or any(
+        act.value and is_identifying_slot(act.domain, act.slot) for act in exchange.acts
+    )
     if agenda.is_pending:
-        lead: Lead = "agree" if exchange.says("offerbook", "confirm") else "accept" if is_offer else "none"
+        lead: MoveLead = "agree" if exchange.says("offerbook", "confirm") else "accept" if is_offer else "none"
         return _maybe_name_offer(exchange, exchange.booking(lead))
     if not (slots := agenda.unanswered()):
         return None
@@ -49,13 +51,13 @@ def _next_move_in_task(exchange: Exchange) -> Move | None:
     return _maybe_name_offer(exchange, exchange.move("request", {}, lead, requests))
 
 
-def _opening_move(exchange: Exchange, lead: Lead) -> Move:
+def _opening_move(exchange: Exchange, lead: MoveLead) -> Move:
     """The move that opens the current task, with some of its values or, for `all_at_once`, everything.
 
     A vague customer first gives nothing. One who changes its mind opens with a value that it will take back.
     """
     agenda, task, manner = exchange.agenda, exchange.agenda.task, exchange.manner
-    if exchange.shows("vague"):
+    if exchange.consume_behaviour("vague"):
         return exchange.move("open", {}, lead, [Act("vague", agenda.domain)])
     if Act("vague", agenda.domain) in exchange.last.acts:
         return exchange.move("open", {}, lead, agenda.subject)
@@ -84,7 +86,7 @@ def _maybe_name_offer(exchange: Exchange, move: Move) -> Move:
     """
     agenda, told = exchange.agenda, exchange.agenda.state.told
     own = {*agenda.wants, *exchange.goal.facts}
-    name = next((slot for slot in told if is_key(agenda.domain, slot) and slot not in own), None)
+    name = next((slot for slot in told if is_identifying_slot(agenda.domain, slot) and slot not in own), None)
     if move.lead != "accept" or exchange.manner.terse or not name or not exchange.slot(name).informable:
         return move
     if told.keys().isdisjoint(agenda.task.requests) and exchange.rng.random() > _CHANCE_TO_NAME_OFFER:
@@ -110,7 +112,7 @@ def _draw_decoy(exchange: Exchange, values: Mapping[str, str]) -> dict[str, str]
     return {exchange.progress.decoy: exchange.rng.choice(others[exchange.progress.decoy])}
 
 
-@once_each
+@cache_by_identity
 def _options_of(slot: Slot) -> Options:
     """The slot's listed values as `Options`, built once for each slot."""
     return Options.of(slot.values)

@@ -3,7 +3,7 @@
 from usergraph.nodes.grounded.exchange import Exchange
 from usergraph.schema.act import Act
 from usergraph.schema.move import Move
-from usergraph.schema.ontology import is_key
+from usergraph.schema.ontology import is_identifying_slot
 from usergraph.values.comparing import loosely_equal
 
 
@@ -12,7 +12,7 @@ def leave_when_handed_over(exchange: Exchange) -> Move | None:
     return Move(name="goodbye", acts=[Act("bye")]) if Act("handover") in exchange.heard else None
 
 
-def take_back(exchange: Exchange) -> Move | None:
+def retract_decoy(exchange: Exchange) -> Move | None:
     """A `change` move with the goal's value for the decoy that the customer opened with, or None. Clears the decoy."""
     slot, exchange.progress.decoy = exchange.progress.decoy, None
     return exchange.move("change", {slot: exchange.agenda.wants[slot]}, "retract") if slot else None
@@ -32,16 +32,18 @@ def change_mind(exchange: Exchange) -> Move | None:
     return exchange.move("change", {slot: agenda.all_wants[slot] for slot in said}, "retract")
 
 
-def is_astray(exchange: Exchange) -> bool:
+def is_off_topic(exchange: Exchange) -> bool:
     """Whether the reply offers, asks or answers about a domain other than the current task's."""
     asked = {act.slot for act in exchange.last.acts if act.intent == "request"}
     foreign = (act for act in exchange.heard if act not in exchange.acts)
-    return any(a.intent in ("nooffer", "request") or a.slot in asked or is_key(a.domain, a.slot) for a in foreign)
+    return any(
+        a.intent in ("nooffer", "request") or a.slot in asked or is_identifying_slot(a.domain, a.slot) for a in foreign
+    )
 
 
-def bring_back(exchange: Exchange) -> Move | None:
+def return_to_task(exchange: Exchange) -> Move | None:
     """A move that restates the task if the reply is about another domain, or else None. It counts as a setback."""
-    return exchange.despite_setback(exchange.restating()) if is_astray(exchange) else None
+    return exchange.retry_or_give_up(exchange.restating_move()) if is_off_topic(exchange) else None
 
 
 def correct(exchange: Exchange) -> Move | None:
@@ -51,8 +53,8 @@ def correct(exchange: Exchange) -> Move | None:
     value was booked. A fact is put right only where the bot recaps it.
     """
     agenda, facts = exchange.agenda, exchange.goal.facts
-    wrong = agenda.misheard(exchange.acts)
-    agenda.give(wrong)
+    wrong = agenda.corrections_for(exchange.acts)
+    agenda.release_values(wrong)
     is_rebooking = wrong.keys() & agenda.booking.keys() and not exchange.says("confirm")
     recap = [
         v for v in exchange.reading.values if v.role == "recap" and v.slot in facts.keys() - agenda.all_wants.keys()
@@ -67,7 +69,7 @@ def correct(exchange: Exchange) -> Move | None:
         return Move(name="give_up", acts=[Act("quit")])
     move = exchange.move("correct", (agenda.booking if is_rebooking else {}) | wrong | outdated, "object")
     is_news = not wrong and outdated.keys().isdisjoint(exchange.progress.facts_given)
-    return move if is_news else exchange.despite_setback(move)
+    return move if is_news else exchange.retry_or_give_up(move)
 
 
 def fall_back(exchange: Exchange) -> Move | None:
@@ -78,14 +80,14 @@ def fall_back(exchange: Exchange) -> Move | None:
     if task.booking_fallback and not state.rebooked and state.said.keys() & task.booking.keys():
         state.rebooked = exchange.says("nobook") or not task.fallback or state.fell_back
         if state.rebooked:
-            return exchange.move("fallback", agenda.booking | agenda.give(task.booking_fallback), "regret")
+            return exchange.move("fallback", agenda.booking | agenda.release_values(task.booking_fallback), "regret")
     if exchange.says("nooffer") and not state.fell_back and task.fallback.keys() & state.said.keys():
         state.fell_back = True
-        return exchange.move("fallback", agenda.give(task.fallback), "regret")
+        return exchange.move("fallback", agenda.release_values(task.fallback), "regret")
     return None
 
 
-def meet_refusal(exchange: Exchange) -> Move | None:
+def respond_to_refusal(exchange: Exchange) -> Move | None:
     """The move after a refusal or no match: pressing for an exception, or one more try. Either is a setback.
 
     None if there is no refusal, or the bot asks on, or the refusal is accepted, which drops the task. A reason that
@@ -99,7 +101,7 @@ def meet_refusal(exchange: Exchange) -> Move | None:
         # A bot that asks on has not finished with the task.
         return None
     is_final = bool(agenda.task.intent) and agenda.is_pending and (agenda.is_all_said or is_reasoned)
-    if (exchange.says("nobook") or is_final) and exchange.shows("presses"):
+    if (exchange.says("nobook") or is_final) and exchange.consume_behaviour("presses"):
         state.setbacks += 1
         return exchange.move("press", {}, more=[Act("press", agenda.domain)])
     if exchange.last.name == "press" or (is_final and (is_reasoned or exchange.last.lead == "again")):
@@ -109,4 +111,4 @@ def meet_refusal(exchange: Exchange) -> Move | None:
         # A plain refusal is worth one more try, and no more.
         state.setbacks = max(state.setbacks, exchange.manner.setbacks - 1)
     is_ready = (exchange.says("nobook") or bool(agenda.task.intent)) and not agenda.unsaid(agenda.constraints)
-    return exchange.despite_setback(exchange.booking("again") if is_ready else exchange.restating())
+    return exchange.retry_or_give_up(exchange.booking("again") if is_ready else exchange.restating_move())

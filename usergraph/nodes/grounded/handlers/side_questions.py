@@ -9,20 +9,20 @@ from usergraph.schema.move import Move
 from usergraph.schema.reading import Reading
 
 
-def digress(exchange: Exchange) -> Move | None:
+def ask_side_question(exchange: Exchange) -> Move | None:
     """A random side question, if that behaviour is due and the task is unfinished, or else None.
 
     The bot's reply is put aside, to be answered afterwards.
     """
     agenda = exchange.agenda
-    if not (agenda.is_pending or agenda.unanswered()) or not exchange.shows("side_question"):
+    if not (agenda.is_pending or agenda.unanswered()) or not exchange.consume_behaviour("side_question"):
         return None
     exchange.progress.put_aside = exchange.reading
     question = exchange.rng.choice(wordings()["side_questions"])
     return exchange.move("side_question", {}, more=[Act("side_question", agenda.domain, "", question)])
 
 
-def resumed(exchange: Exchange) -> Exchange:
+def resume_after_side_question(exchange: Exchange) -> Exchange:
     """The exchange to plan from: after a side question, one with the reply that was put aside, which is cleared.
 
     The answer to the side question counts only if it books or hands over, or for what it asks when the earlier reply
