@@ -104,3 +104,26 @@ def test_a_two_node_cluster_gives_the_same_dialogues_though_its_workers_are_kill
     """Each node's worker dies once, so the run can only end through one that was started again."""
     dialogues, processes = play("--engine=ray", doomed=["head", "second"], env=cluster)
     assert (dialogues, set(processes.values()), len(processes) > 2) == (alone, {"head", "second"}, True)
+
+
+MOVES = """
+from usergraph.systems.bot import Bot, BotReply
+
+
+class Telling(Bot):
+    acts_by_tools = False
+
+    async def reply(self, message, session):
+        return BotReply(reply=f"That was the move {session.move}.", tool_calls=[])
+"""
+
+
+def test_a_bot_in_the_first_process_is_the_same_to_a_worker(tmp_path):
+    (tmp_path / "mine.py").write_text(MOVES)
+    (tmp_path / "goals.json").write_text(json.dumps([PIZZA | {"id": n} for n in range(2)]))
+    flags = ["--system=python:mine:Telling", "--goals=goals.json", "--set=strategy.phrasing=template", "--max-turns=1"]
+    runs = []
+    for workers in (1, 2):
+        usergraph("run", *flags, f"--workers={workers}", f"--out=run{workers}", cwd=tmp_path)
+        runs.append([(d.turns[1].text, d.acts_by_tools) for d in load_run(tmp_path / f"run{workers}").dialogues])
+    assert runs == [[("That was the move open.", False)] * 2] * 2

@@ -2,11 +2,14 @@ import csv
 import io
 
 import pytest
+from helpers import TEMPLATES, echo
 from hypothesis import given
 from hypothesis import strategies as st
 
-from usergraph import InputError
+from usergraph import InputError, load_goals, simulate
+from usergraph.inputs import ontology_files
 from usergraph.inputs.ontology_files import read_ontology
+from usergraph.preparation import ontologies
 
 ONTOLOGY = "domains:\n  cabin:\n    database: cabins.csv\n    slots:\n      view: {values: [lake]}\n"
 ROWS = [{"name": "Otter, the Lodge", "view": "lake", "phone": "01555"}, {"name": "Piné", "view": "forest"}]
@@ -104,3 +107,23 @@ def test_a_schema_as_multiwoz_2_2_writes_it_has_the_slots_of_multiwozs_goals():
 def test_a_faulty_schema_is_refused_with_the_place_of_its_fault(fault, complaint):
     with pytest.raises(InputError, match=complaint):
         read_ontology([service("taxi", {"type": None}, "book_taxi"), service("bus", {"day": None}, "find_bus") | fault])
+
+
+def test_a_misspelt_key_of_an_intent_gets_the_intents_own():
+    with pytest.raises(InputError, match="Did you mean `required`"):
+        load_goals(ontology={"domains": {"pizza": {"intents": {"order": {"requird": ["size"]}}}}})
+
+
+def test_a_run_reads_its_ontology_and_its_database_once(tmp_path, monkeypatch):
+    (tmp_path / "o.yaml").write_text("domains: {pizza: {database: rows.csv, slots: {size: {}}}}")
+    (tmp_path / "rows.csv").write_text("name,size\nRoma,large\nLido,small\n")
+    read = []
+    for module, name in (
+        (ontologies, "read_document"),
+        (ontology_files, "read_document"),
+        (ontology_files, "read_rows"),
+    ):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda path, *more, real=real: read.append(path.name) or real(path, *more))
+    simulate(strategy=TEMPLATES, system=echo, ontology=tmp_path / "o.yaml", n=1, max_turns=1)
+    assert read == ["o.yaml", "rows.csv"]

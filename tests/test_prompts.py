@@ -8,6 +8,7 @@ from helpers import PIZZA, saying, talk
 from usergraph import Goal, InputError, load_goals, load_run
 from usergraph.multiwoz.ontology import ontology
 from usergraph.prompts import goal_as_prose
+from usergraph.prompts.moves import fill_frame
 
 
 def prompt(goal=PIZZA, **options):
@@ -118,3 +119,14 @@ def test_a_wrong_template_names_its_line(tmp_path, content, message):
         (tmp_path / "mine.jinja").write_bytes(content)
     with pytest.raises(InputError, match=rf"strategy\.template: \S+mine\.jinja.*{message}"):
         prompt(template=tmp_path / "mine.jinja")
+
+
+@pytest.mark.parametrize(
+    ("frame", "value", "expected"),
+    [
+        ("I want {x} on Friday.", "seat A", "I want seat A on Friday."),
+        ("Hello. A {x} one, or a {x} two.", "orange", "Hello. An orange one, or an orange two."),
+    ],
+)
+def test_articles_are_put_right_and_a_letter_in_a_value_is_not(frame, value, expected):
+    assert fill_frame(frame, {"x": value}) == expected

@@ -6,7 +6,7 @@ import time
 import pytest
 from command import COMMAND, ENVIRONMENT
 from filelock import FileLock
-from helpers import PIZZA, echo, saying, texts, wanderer
+from helpers import PIZZA, echo, saying, talk, texts, wanderer
 
 from usergraph import InputError, load_run, simulate
 
@@ -138,3 +138,9 @@ def test_a_newer_format_and_a_damaged_line_are_named(tmp_path):
     (tmp_path / "run.json").write_text('{"format_version": 99}')
     with pytest.raises(InputError, match="newer usergraph"):
         load_run(tmp_path)
+
+
+def test_two_scorers_of_one_name_are_both_kept():
+    first, second = (lambda dialogue: {"n": 1}), (lambda dialogue: {"n": 2})
+    scores = talk(saying("A pizza. [END]"), scorer=[first, second, first]).scores
+    assert scores == {"<lambda>": {"n": 1}, "<lambda>_2": {"n": 2}}

@@ -16,6 +16,7 @@ _ITEM = ("movieid", "itemid", "item", "movie", "id")
 _ITEM_COLUMNS = (_ITEM, ("title", "name"), ("genres", "genre", "attributes", "tags"))
 _RATING_COLUMNS = (("userid", "user"), _ITEM, ("rating", "score", "stars"))
 _ITEM_FILES = {"::": "movies.dat", "\t": "u.item"}
+_WHOLE = re.compile(r"^(-?\d+)\.0$")
 _FEWEST_RATINGS = 3
 
 
@@ -76,11 +77,11 @@ def _table_rating_rows(path: Path) -> NumberedRows:
 def _select_columns(path: Path, sheet: str, *wanted: tuple[str, ...]) -> NumberedRows:
     """The row number and the cells of the `wanted` columns, each given as its possible headings, for each row.
 
-    A final ".0" is dropped from each cell. Raises `InputError` if a column is missing.
+    A whole number loses a final ".0". Raises `InputError` if a column is missing.
     """
     rows = read_table(path, sheet)
     headings = {alphanumeric_only(name.lower()): name for name in {name for row in rows.values() for name in row}}
     names = [next((headings[name] for name in spellings if name in headings), "") for spellings in wanted]
     if "" in names:
         raise InputError(f"{path} needs a column named one of: {', '.join(wanted[names.index('')])}.")
-    return ((number, [row.get(name, "").removesuffix(".0") for name in names]) for number, row in rows.items())
+    return ((number, [_WHOLE.sub(r"\1", row.get(name, "")) for name in names]) for number, row in rows.items())

@@ -14,7 +14,7 @@ from usergraph.files.tables import MOST_ROWS, TABLES, read_table
 from usergraph.schema.database import Database, Row
 from usergraph.schema.errors import InputError
 from usergraph.schema.lenient import Text, alphanumeric_only
-from usergraph.schema.ontology import Domain, Ontology, Slot
+from usergraph.schema.ontology import Domain, Intent, Ontology, Slot
 from usergraph.support.validation import closest_name, explain_validation_error, suggest_name
 
 MOST_DATABASE_BYTES = 250_000_000
@@ -27,14 +27,19 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
     An SGD schema is accepted too. A database's path is relative to the file. Raises `InputError` if either is invalid.
     """
     path = Path(given).expanduser() if isinstance(given, str | PathLike) else None
-    data = read_document(path) if path else given
+    return ontology_from(read_document(path) if path else given, path)
+
+
+def ontology_from(data: Any, path: Path | None) -> tuple[Ontology, Database]:
+    """The ontology and its databases' rows, from data that was read from `path`, or from no file if that is None."""
     if is_sgd_schema(data):
         data = schema_ontology(data, str(path or "ontology"))
     try:
         ontology = Ontology.model_validate(data or {})
     except ValidationError as error:
-        depth = next((len(e["loc"]) for e in error.errors() if e["type"] == "extra_forbidden"), 0)
-        keys = (Ontology if depth == 1 else Domain if depth == 3 else Slot).model_fields
+        place = next((e["loc"] for e in error.errors() if e["type"] == "extra_forbidden"), ())
+        inner = Intent if place[2:3] == ("intents",) else Slot
+        keys = (Ontology if len(place) == 1 else Domain if len(place) == 3 else inner).model_fields
         raise InputError(f"{path or 'ontology'}: {explain_validation_error(error, keys)}") from error
     if not ontology.domains:
         raise InputError(f"{path or 'ontology'} has no `domains`.")

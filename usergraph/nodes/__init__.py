@@ -5,7 +5,7 @@ from usergraph.nodes.base.state import TurnState
 from usergraph.nodes.reasoning import reasoner
 from usergraph.nodes.selection import Selection
 from usergraph.nodes.shots import Retrieval, shot_retriever
-from usergraph.nodes.speaking import clean, generate, prompt_builder
+from usergraph.nodes.speaking import clean, generate, prompt_builder, turn_writer
 from usergraph.nodes.subgoals import decompose, reveal_subgoal
 from usergraph.nodes.tracking import TrackedState, check_goodbye, state_tracker
 
@@ -24,4 +24,5 @@ __all__ = [
     "reveal_subgoal",
     "shot_retriever",
     "state_tracker",
+    "turn_writer",
 ]

@@ -82,7 +82,7 @@ async def clean(state: TurnState) -> dict[str, Any]:
     return {"utterance": cleaned.text, "leaving": cleaned.leaving}
 
 
-def speaker(style: PromptStyle) -> Node:
+def turn_writer(style: PromptStyle | None = None) -> Node:
     """A node that does build_prompt, generate and clean in one step of the graph. A trace shows all three."""
     build_prompt = prompt_builder(style)
 

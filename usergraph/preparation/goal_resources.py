@@ -143,11 +143,20 @@ def _with_seed(source: GoalSource, /, seed: int) -> GoalSource:
 
 
 def build_scorers(specs: Iterable[Any]) -> dict[str, Scorer]:
-    """The scorers by name, from names, functions, or classes to instantiate. One not callable is an `InputError`."""
+    """The scorers by name, from names, functions, or classes to instantiate. One not callable is an `InputError`.
+
+    One that is given twice counts once. The second of two that share a name gets `_2` after it, and so on.
+    """
     scorers: dict[str, Any] = {}
+    seen: list[Any] = []
     for spec in specs:
         scorer = find_plugin("scorers", spec) if isinstance(spec, str) else spec
         name = spec.rpartition(":")[2] if isinstance(spec, str) else getattr(spec, "__name__", type(spec).__name__)
+        if (name, scorer) in seen:
+            continue
+        namesakes = sum(name == earlier for earlier, _ in seen)
+        seen.append((name, scorer))
+        name += f"_{namesakes + 1}" if namesakes else ""
         scorers[name] = scorer() if inspect.isclass(scorer) else scorer
         if not callable(scorers[name]):
             raise InputError(f"The scorer `{name}` should be a function of a dialogue.")

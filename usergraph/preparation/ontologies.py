@@ -14,7 +14,7 @@ from usergraph.agents.worksheet.workbook import Workbook
 from usergraph.files.documents import read_document
 from usergraph.files.tables import TABLES
 from usergraph.inputs.goal_source import GoalSource
-from usergraph.inputs.ontology_files import read_ontology
+from usergraph.inputs.ontology_files import ontology_from
 from usergraph.language.generation import Generated
 from usergraph.schema.database import Database
 from usergraph.schema.ontology import Ontology
@@ -40,10 +40,10 @@ def _generated_goals(given: Any, /, no_match: Annotated[float, Field(ge=0, le=1)
 def _read_workbook_or_ontology(given: Any) -> Workbook | tuple[Ontology, Database]:
     """A workbook, if `given` names a worksheet by its prefix, suffix or keys, or else the ontology and its database."""
     if not isinstance(given, str | PathLike):
-        return read_ontology(given)
+        return ontology_from(given, None)
     path = Path(str(given).removeprefix(PREFIX)).expanduser()
     if str(given).startswith(PREFIX) or path.suffix.lower() in TABLES:
         return Workbook(path)
     data = read_document(path)
     is_worksheet = isinstance(data, dict) and "worksheets" in {str(key).lower() for key in data}
-    return Workbook(path) if is_worksheet else read_ontology(path)
+    return Workbook(path) if is_worksheet else ontology_from(data, path)

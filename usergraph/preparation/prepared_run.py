@@ -78,7 +78,7 @@ def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> Pre
     scorers = build_scorers([*resources.source.scorers, *settings.scorer]) | dict(strategy.traits.scorers)
     if resources.listed and all(goal.script for goal in resources.listed):
         strategy = template_strategy()
-    checks: list[Callable[[Goal], object]] = [partial(_check_playable, strategy=strategy, most=settings.max_turns)]
+    checks: list[Callable[[Goal], object]] = [partial(_check_playable, strategy=strategy, max_turns=settings.max_turns)]
     checks += [scorer.check_goal for scorer in scorers.values() if hasattr(scorer, "check_goal")]
     if isinstance(source, GoalList) and source.is_corpus:
         _keep_playable(source, checks)

@@ -49,11 +49,12 @@ def with_lead(body: str, move: Move, rng: random.Random, mood: str | None = None
 def fill_frame(frame: str, values: dict[str, str]) -> str:
     """`frame` with its `{blanks}` filled from `values`, and with a/an, "1 nights" and spacing put right.
 
-    A blank with no value stays. Values go in as plain text, so braces in them are not filled.
+    A blank with no value stays. Values go in as plain text, so braces in them are not filled. A capital A is an
+    article only at the start of a sentence: elsewhere it is a seat's or a plan's letter.
     """
     text = re.sub(r"\{([^{}]+)\}", lambda blank: values.get(blank[1].strip().lower(), blank[0]), frame)
     text = re.sub(
-        r"\b([Aa])n? (?=(\w+))",
+        r"((?:^|(?<=[.?!] ))A|\ba)n? (?=(\w+))",
         lambda m: m[1] + ("n " if _starts_with_vowel_sound(m[2]) else " ") if m[2] != "and" else m[0],
         text,
     )

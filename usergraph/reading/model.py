@@ -107,7 +107,7 @@ class ModelReader:
         readings = [reading for each in read for reading in each]
         if self.model.only_chooses or not language_of(request.goal):
             return readings
-        return [await self._notations.respelt(reading, request.goal) for reading in readings]
+        return [await self._notations.with_goal_spellings(reading, request.goal) for reading in readings]
 
     async def _read_exchange(self, request: ReadingRequest, numbers: range) -> list[Reading]:
         """The readings of the turns at `numbers`, a message and its reply or a lone turn, from one model call."""

@@ -10,7 +10,7 @@ from langchain_core.runnables import Runnable
 from langgraph.graph import StateGraph
 
 from usergraph.schema.errors import InputError
-from usergraph.support.plugins import call_with_options, find_plugin, installed_plugins
+from usergraph.support.plugins import call_with_options, file_prefix, find_plugin, installed_plugins
 from usergraph.support.validation import suggest_name
 from usergraph.systems.bot import Bot
 from usergraph.systems.hooks import Hook, HookedBot, python_hook
@@ -41,14 +41,7 @@ def build_bot(target: Any, options: Mapping[str, Any]) -> Bot:
 
 def _is_http(target: str) -> bool:
     """Whether `target` is a URL, or a YAML or JSON connector file."""
-    return is_url(target) or (
-        Path(target).suffix.lower() in (".yaml", ".yml", ".json") and not _is_plugin_with_file(target)
-    )
-
-
-def _is_plugin_with_file(target: str) -> bool:
-    """Whether `target` is `NAME:FILE` for an installed bot, like `worksheet:FILE`, whose entry point is `NAME:`."""
-    return ":" in target and f"{target.partition(':')[0]}:" in installed_plugins("systems")
+    return is_url(target) or (Path(target).suffix.lower() in (".yaml", ".yml", ".json") and not file_prefix(target))
 
 
 def _deep_merge(keys: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -80,15 +73,14 @@ def _build_in_process_bot(target: Any, options: Mapping[str, Any]) -> Bot:
         from usergraph.systems.openai import OpenAIBot
 
         return call_with_options(partial(OpenAIBot, target.partition(":")[2]), options, "system")
-    if isinstance(target, str) and _is_plugin_with_file(target):
+    if isinstance(target, str) and file_prefix(target):
         name, _, file = target.partition(":")
         made: Bot = call_with_options(partial(find_plugin("systems", f"{name}:"), file), options, "system")
         return made
     if isinstance(target, str):
         if not target.startswith("python:") and target.lower() not in installed_plugins("systems"):
-            raise InputError(
-                f"`{target}` is not an installed bot. {suggest_name(target, installed_plugins('systems'))} {_FORMS_HINT}"
-            )
+            hint = suggest_name(target, installed_plugins("systems"))
+            raise InputError(f"`{target}` is not an installed bot. {hint} {_FORMS_HINT}")
         target = find_plugin("systems", target)
     if isinstance(target, Bot) and not options:
         return target

@@ -117,6 +117,6 @@ async def _run_action(
 
 def _as_argument(slot: Slot, value: str) -> Any:
     """The value as an action's argument: an int or float for a number or sum, a bool for a boolean, or else text."""
-    if slot.kind in ("number", "money") and value.replace(".", "", 1).isdigit():
-        return int(value) if value.isdigit() else float(value)
+    if slot.kind in ("number", "money") and value.removeprefix("-").replace(".", "", 1).isdecimal():
+        return float(value) if "." in value else int(value)
     return value == "yes" if slot.kind == "boolean" else value

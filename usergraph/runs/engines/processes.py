@@ -144,7 +144,8 @@ class ProcessEngine(Engine):
         """
         bot, sessions = self._context.bot, self._context.sessions
         if step == "reply":
-            reply = await bot.reply(given, sessions[session_id])
+            message, sessions[session_id].move = given
+            reply = await bot.reply(message, sessions[session_id])
             # The worker's checks see the real words, so it must learn the secrets that hooks and requests have made.
             secrets = remembered_secrets() - self._secrets_sent[number]
             self._secrets_sent[number] |= secrets
@@ -171,7 +172,7 @@ class ProcessEngine(Engine):
         async def play(goal_id: str, trial: int, reports_hang_up: bool) -> str:
             """Play one dialogue and return it as JSON. With `reports_hang_up`, tell the parent once the bot is done."""
             report = partial(channel.tell, "hang up", "", [goal_id, trial]) if reports_hang_up else None
-            return (await player.play(self._goals[goal_id], trial, report)).model_dump_json()
+            return (await engine.play(self._goals[goal_id], trial, report)).model_dump_json()
 
         async def serve() -> None:
             """Answer the parent's calls until it has gone, then exit this process at once."""
@@ -181,7 +182,7 @@ class ProcessEngine(Engine):
         channel, context = Channel(connection, play), self._context
         share_rate_limit(context, self._record["settings"]["rpm"], self._count)
         bot = context.bot if context.bot.may_be_copied else _ParentBotProxy(channel, context.bot)
-        player = LocalEngine(replace(context, bot=bot), Tracing(self._record))
+        engine = LocalEngine(replace(context, bot=bot), Tracing(self._record))
         import uvloop  # It saves an eighth of the processor's time.
 
         uvloop.run(serve())
@@ -191,7 +192,7 @@ class _ParentBotProxy(Bot):
     """A worker's stand-in for a bot that stays in the parent process, to which it forwards each call."""
 
     def __init__(self, channel: Channel, bot: Bot) -> None:
-        self._channel, self.opens = channel, bot.opens
+        self._channel, self.opens, self.acts_by_tools = channel, bot.opens, bot.acts_by_tools
 
     async def open(self, session: Session) -> None:
         """Open the session on the bot in the parent process."""
@@ -199,7 +200,7 @@ class _ParentBotProxy(Bot):
 
     async def reply(self, message: str | None, session: Session) -> BotReply:
         """The reply of the bot in the parent process. The secrets that come with it are registered in this one."""
-        reply, secrets = await self._channel.call("reply", session.id, message)
+        reply, secrets = await self._channel.call("reply", session.id, [message, session.move])
         for secret in secrets:
             remember_secret(secret)
         return BotReply.model_validate_json(reply)

@@ -65,7 +65,7 @@ class Anonymiser:
             return STAND_INS[sort]
         if sort is None and value.istitle() and contains_phrase(self._personal, value):
             return STAND_INS["name"]
-        if any(map(str.isdigit, value)) and (sort or is_fact) and len(value.split()) <= _LONGEST_CODE:
+        if any(map(str.isdecimal, value)) and (sort or is_fact) and len(value.split()) <= _LONGEST_CODE:
             return self._numbers.setdefault(value, self._fake_code(value))
         others = (other for (name, other), _ in self._counts.most_common() if name == slot and not (sort or is_fact))
         public = (other for other in others if self._is_public(domain, slot, other))

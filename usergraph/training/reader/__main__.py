@@ -45,4 +45,5 @@ def main(
         fit_reader(examples, job, start, learning_rate)
 
 
-typer.run(main)
+if __name__ == "__main__":
+    typer.run(main)
