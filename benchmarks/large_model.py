@@ -5,6 +5,7 @@
 """
 
 import importlib
+import random
 import re
 from collections import Counter
 from pathlib import Path
@@ -20,16 +21,18 @@ from usergraph.cli.options import parse_set
 
 STRATEGIES = {"grounded": {"name": "grounded", "planning": "model"}, "zero-shot": "zero-shot"}
 Options = Annotated[list[str] | None, typer.Option("--set")]
+Count = Annotated[int | None, typer.Option("-n", help="Play only so many of the dialogues, drawn at random.")]
 app = typer.Typer()
 
 
-def with_bots(bots: dict[str, Any], goals: list[dict[str, Any]], **flags: Any) -> Run:
+def with_bots(bots: dict[str, Any], goals: list[dict[str, Any]], n: int | None, **flags: Any) -> Run:
     """The run in which each goal is played against the bot that `bots` has under its id."""
 
     def system(message: str, session_id: str, variables: dict[str, Any]) -> str:
         return bots[variables["bot"]].reply(message)
 
     played = [goal | {"variables": {"bot": goal["id"]}} for goal in goals]
+    played = random.Random(0).sample(played, n) if n else played
     return simulate(system=system, goals=played, concurrency=len(goals), fresh=True, **flags)
 
 
@@ -49,13 +52,15 @@ def is_volunteered(detail: str, dialogue: Dialogue) -> bool:
 
 
 @app.command()
-def goals(out: Path, model: str, strategy: str = "grounded", seed: int = 0, set_: Options = None) -> None:
+def goals(
+    out: Path, model: str, strategy: str = "grounded", seed: int = 0, n: Count = None, set_: Options = None
+) -> None:
     """Print how often the goal was reached with nothing given away, and what that took."""
     modules = {name: importlib.import_module(f"bots.{name}") for name in ("ferry", "vet")}
     cases = {case["goal"]["id"]: (case, module) for name, module in modules.items() for case in cases_of(name)}
     bots = {id_: module.Bot(seed * 1000 + at) for at, (id_, (_, module)) in enumerate(cases.items())}
     played = [case["goal"] for case, _ in cases.values()]
-    run = with_bots(bots, played, strategy=STRATEGIES[strategy], model=model, set=parse_set(set_), out=out)
+    run = with_bots(bots, played, n, strategy=STRATEGIES[strategy], model=model, set=parse_set(set_), out=out)
     hits, totals = Counter[str](), Counter[str]()
     for dialogue in run.dialogues:
         case, module = cases[dialogue.id]
@@ -73,7 +78,7 @@ def goals(out: Path, model: str, strategy: str = "grounded", seed: int = 0, set_
 
 
 @app.command()
-def languages(out: Path, model: str, set_: Options = None) -> None:
+def languages(out: Path, model: str, n: Count = None, set_: Options = None) -> None:
     """Print, by language, how often the right bot passed and the wrong one was blamed. The model reads too."""
     written = YAML(typ="safe").load(BOTS / "bicycles.yaml")
     cases = {f"{goal['id']}-{bug or 'right'}": (goal, bug) for goal in written for bug in (None, "not-done")}
@@ -81,7 +86,7 @@ def languages(out: Path, model: str, set_: Options = None) -> None:
     played = [goal | {"id": id_} for id_, (goal, _) in cases.items()]
     flags = {"strategy": STRATEGIES["grounded"], "model": model, "reader": model, "set": parse_set(set_), "out": out}
     hits, totals = Counter[str](), Counter[str]()
-    for dialogue in with_bots(bots, played, **flags).dialogues:
+    for dialogue in with_bots(bots, played, n, **flags).dialogues:
         (goal, bug), bot = cases[dialogue.id], bots[dialogue.id]
         is_blamed = dialogue.success is False and dialogue.blame.party == "system" and bot.bug_shown_at is not None
         is_right = is_blamed if bug else dialogue.success is True and bicycles.goal_met(goal, bot.log)

@@ -42,9 +42,10 @@ async def play(breach: str | None, out: Path, flags: dict[str, Any]) -> None:
     print(breach or "correct", figures | {"not scored": sum(dialogue.success is None for dialogue in others)})
 
 
-def main(out: Path, model: str, set_: Options = None) -> None:
-    """Print a line for the correct bot, and one for each breach."""
+def main(out: Path, model: str, only: list[str] | None = None, set_: Options = None) -> None:
+    """Print a line for the correct bot, and one for each breach. `--only ID` picks goals."""
     flags = {"strategy": {"name": "grounded", "phrasing": "template"}, "fresh": True, "set": parse_set(set_)}
+    flags |= {"only": only}
     if model != "local":
         flags |= {"strategy": {"name": "grounded", "planning": "model"}, "concurrency": 64}
         flags |= dict.fromkeys(("model", "reader", "judge"), model)
