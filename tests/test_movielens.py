@@ -67,4 +67,4 @@ def test_a_line_that_is_cut_short_and_files_that_are_swapped_are_refused(tmp_pat
 
 def test_only_a_whole_number_loses_its_point_and_zero(tmp_path):
     (tmp_path / "items.csv").write_text("id,title,genres\n7.0,Web 2.0,Drama\n")
-    assert {key: item.name for key, item in read_items(tmp_path / "items.csv").items()} == {"7": "Web 2.0"}
+    assert {key: item.title for key, item in read_items(tmp_path / "items.csv").items()} == {"7": "Web 2.0"}
