@@ -30,7 +30,8 @@ _YES = {"yes", "true", "y", "1"}
 def canonical_value(slot: Slot, value: str) -> str:
     """The form of `value` that is compared: without case, spacing, punctuation or "the", and with synonyms as one.
 
-    By the slot's kind, it is yes or no, HH:MM, an amount without its currency, or a plain number.
+    By the slot's kind, it is yes or no, HH:MM, an amount without its currency, or a plain number. For a yes-or-no slot,
+    whatever is not a yes is "no".
     """
     if slot.kind == "boolean":
         return "yes" if as_yes_or_no(value).lower() in _YES else "no"
@@ -47,7 +48,11 @@ def canonical_value(slot: Slot, value: str) -> str:
 
 
 def same_value(slot: Slot, first: str, second: str) -> bool:
-    """Whether the two are surely one value. A date or a number that is ambiguous is the same only as typed."""
+    """Whether the two are surely one value. A date or a number that is ambiguous is the same only as typed.
+
+    Dates are compared on the parts that both have, so "5 May" is "5 May 2027". Sums in two currencies differ, but a sum
+    without one may equal either.
+    """
     if slot.kind == "date" and (parts := _shared_date_parts(slot, first, second)):
         is_alike = slot.date_order or is_ambiguous_date(first) == is_ambiguous_date(second)
         return bool(is_alike) and all(one == other for one, other in parts)
@@ -69,7 +74,10 @@ def satisfies(slot: Slot, actual: str, wanted: str) -> bool:
 
 
 def compare_values(slot: Slot, heard: str, wanted: str) -> bool | None:
-    """Whether `heard` satisfies `wanted`, even in other words: "SF" for "San Francisco". None if it cannot be told."""
+    """Whether `heard` satisfies `wanted`, even in other words: "SF" for "San Francisco". None if it cannot be told.
+
+    Two dates with no part in common, such as "Friday" and "the 5th", give True.
+    """
     if satisfies(slot, heard, wanted):
         return True
     if ambiguity_advice(slot, heard, wanted):
@@ -129,7 +137,10 @@ def loosely_equal(slot: Slot, heard: str, wanted: str) -> bool:
 
 
 def states_value(slot: Slot, told: str, true: str) -> bool:
-    """Whether `told` states the value `true`: exactly, with other words around it, or as "£4.40" for "4.40 pounds"."""
+    """Whether `told` states the value `true`: exactly, with other words around it, or as "£4.40" for "4.40 pounds".
+
+    If `true` is an amount, it must be the only figure in `told`.
+    """
     if same_value(slot, told, true):
         return True
     if slot.kind == "money" and as_money(told) and as_money(true):
@@ -162,7 +173,10 @@ def _shared_date_parts(slot: Slot, first: str, second: str) -> list[tuple[object
 
 
 def first_number(value: str) -> float | None:
-    """The first figure in `value`, with a time's colon as the point. None if it has none."""
+    """The first figure in `value` without its sign, and with a time's colon as the point: 9.3 for "9:30".
+
+    None if it has no figure.
+    """
     digits = re.search(r"\d+(?:[.:]\d+)?", value)
     return float(digits[0].replace(":", ".")) if digits else None
 

@@ -27,7 +27,8 @@ _SHAPES = {
 def may_answer(text: str, slot: Slot, known: Iterable[str] = ()) -> bool:
     """Whether `text` has something of the slot's kind, such as a sum for a price. True if the slot has no shape.
 
-    `known` are the customer's own values, which do not count as a sum, a number, a code or a phone number.
+    `known` are the customer's own values, which do not count as a sum, a number, a code or a phone number. A slot
+    without a shape that is asked for by "when" or "how long" needs words of time all the same.
     """
     said = f" {' '.join(words(text))} "
     for value in known if slot.kind in ("money", "phone", "code", "number") else ():

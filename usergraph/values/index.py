@@ -108,7 +108,7 @@ class IndexedTable(list[Row]):
         return self._rows_where(name, slot, told, lambda cell: states_value(slot, told, cell))
 
     def with_code(self, code: str, slots: Mapping[str, Slot]) -> RowSet:
-        """The rows in which any cell has just the words of `code`."""
+        """The rows in which some cell, in any column, is `code` and nothing more, when both are read as `words`."""
         found = RowSet(self)
         for name in self.columns:
             found |= self._rows_where(name, slots.get(name, _TEXT), code, lambda cell: words(cell) == words(code))
@@ -263,7 +263,7 @@ class _Column:
 
 
 def _both_readings(value: str) -> tuple[str, str]:
-    """The decimal and the thousands reading of a figure such as 1.250. Any other value, twice."""
+    """The decimal and the thousands reading of an ambiguous figure: "1.25" and "1250" for 1.250. Any other, twice."""
     return number_readings(value) or (value, value)
 
 

@@ -181,7 +181,7 @@ class Spotter:
 def _halves(word: str, length: int) -> list[tuple[int, int, str]]:
     """Two index keys, from the start and from the end of `word`, for finding similar words of `length` letters.
 
-    One typo cannot change both.
+    One typo cannot change both. Each is (`length`, 0 for the start or 1 for the end, the letters).
     """
     middle = length // 2
     return [(length, 0, word[:middle]), (length, 1, word[middle + 1 - length :])]
@@ -195,7 +195,10 @@ class _Widened(Ontology):
 
 
 def with_values(ontology: Ontology, values: Iterable[Listed]) -> Ontology:
-    """`ontology` with more values for slots that it has. Its indexes are shared, and not built again."""
+    """A copy of `ontology` that also lists `values`, each a (domain, slot, value). `ontology` itself if none is new.
+
+    Values of slots that it lacks are ignored. Its indexes are shared, and not built again.
+    """
     added = [(domain, name, value) for domain, name, value in values if name in ontology.slots(domain)]
     if not (added := [each for each in added if each[2] not in ontology.slot(*each[:2]).values]):
         return ontology
@@ -219,7 +222,11 @@ def spotter_for(ontology: Ontology) -> Spotter:
 
 
 def find_mentions(tokens: list[str], ontology: Ontology) -> list[Mention]:
-    """Every value in `tokens`, in order, phone numbers and codes too. Of two that overlap, the longer wins."""
+    """Every value in `tokens`, in order, phone numbers and codes too. Of two that overlap, the longer wins.
+
+    `tokens` are a text's `words`. Numbers, times, dates, sums and codes are found by their shape, listed or not,
+    provided that the ontology has a slot of that kind.
+    """
     found = [*spotter_for(ontology).find(tokens), *_grouped_code_mentions(tokens, ontology)]
     found = [mention for mention in found if tokens[max(mention.start - 1, 0) : mention.end] not in _IDIOMS]
     mentions, inside = [], set[int]()
@@ -231,7 +238,11 @@ def find_mentions(tokens: list[str], ontology: Ontology) -> list[Mention]:
 
 
 def values_in(text: str, domain: str, slot: str, ontology: Ontology) -> list[str]:
-    """The values in `text` that would fit the slot, as the ontology spells them."""
+    """The values in `text` that would fit the slot, in order, whichever slot the words around them point to.
+
+    A listed text value comes as the ontology spells it. One found by its shape need not be listed, and comes
+    normalised: "19:00" for "7 pm".
+    """
     found = (mention.readings.get((domain, slot)) for mention in find_mentions(words(text), ontology))
     return [value for value in found if value is not None]
 
@@ -245,7 +256,7 @@ def is_recognisable(domain: str, slot: str, value: str, ontology: Ontology) -> b
 
 
 def value_from_quote(quote: str, noted: str, domain: str, slot: str, ontology: Ontology) -> str:
-    """The value for what a model has `noted` from `quote`, as the quote spells it.
+    """The value `noted`, which a model took from `quote`, as the quote spells it.
 
     If those words are not in the quote, it is the one value that code finds there, or else `noted` itself.
     """

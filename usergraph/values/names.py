@@ -13,10 +13,10 @@ _SHORTEST_ENDING = 3
 
 
 def compare_names(heard: str, wanted: str, generic: str = "", *, are_listed: bool = False) -> bool | None:
-    """Whether `heard` is `wanted`. None for common words that may be a paraphrase, and for a code that is cut short.
+    """Whether `heard` is `wanted`. None for common words that may be a paraphrase, or for just a code's last digits.
 
-    "York" is not "New York", but "the Harbour branch" is "Harbour". `generic` are words for the kind of thing, and
-    two values that `are_listed` in the ontology are no paraphrase of each other.
+    "York" is not "New York", but "the Harbour branch" is "Harbour". `generic` are words for the kind of thing, and two
+    values that `are_listed` in the ontology are no paraphrase of each other.
     """
     if "@" in heard and "@" in wanted:
         return wanted.casefold().strip() in re.findall(r"[\w.+'-]+@[\w.-]*\w", heard.casefold())

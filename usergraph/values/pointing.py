@@ -11,9 +11,10 @@ _DETERMINERS = "the|my|our|that|this"
 
 
 def points_to(text: str, name: str, kinds: Iterable[str], slot: Slot, rivals: Iterable[Slot]) -> bool | None:
-    """Whether `text` has `name`, or "the" with its head noun or one of its `kinds`, as a value of `slot`.
+    """Whether `text` refers to the thing called `name` as a value of `slot`. None if it does not refer to it at all.
 
-    None if it has neither. False after a cue that only one of `rivals` has: "from the hotel" gives no destination.
+    It does so by the name, or by "the", "my" or the like before the name's head noun or one of the nouns `kinds`. False
+    if each reference follows a cue that only the slots `rivals` have: "from the hotel" gives no destination.
     """
     said, whole = " ".join(words(text)), " ".join(words(name)).removeprefix("the ")
     head = whole.partition(" of ")[0].rpartition(" ")[2]

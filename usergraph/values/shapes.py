@@ -98,7 +98,10 @@ def as_boolean(text: str) -> str | None:
 
 
 def number_readings(text: str) -> tuple[str, str] | None:
-    """The decimal and the thousands reading of a figure such as 1.250, each unambiguous. None for other text."""
+    """The decimal and the thousands reading of a figure such as 1.250, each unambiguous. None for other text.
+
+    "£1.250" gives ("£1.25", "£1250"), and "1.234" gives ("1.2340", "1234").
+    """
     if not (match := _AMBIGUOUS_NUMBER.fullmatch(text)):
         return None
     before, whole, rest, after = match.groups()
@@ -107,7 +110,11 @@ def number_readings(text: str) -> tuple[str, str] | None:
 
 
 def as_number(text: str) -> str | None:
-    """`text` in figures, if it is a number in lower-case words or of up to four whole digits. Otherwise None."""
+    """`text` in figures if it is a number, and otherwise None: "21" for "twenty one".
+
+    Words must be in lower case. A figure comes back unchanged, and may have decimals, but no sign and at most four
+    digits before the point.
+    """
     if text[:1].isdigit():
         return text if re.fullmatch(r"\d{1,4}(\.\d+)?", text) else None
     try:
@@ -117,7 +124,10 @@ def as_number(text: str) -> str | None:
 
 
 def as_time(text: str) -> str | None:
-    """`text` as HH:MM if the whole of it is a time of day, and otherwise None."""
+    """`text` as HH:MM if the whole of it is a time of day, and otherwise None.
+
+    "7 pm" gives "19:00", "7:30" gives "07:30", and a bare "7" is no time.
+    """
     match = TIME.fullmatch(" ".join(words(text)))
     return time_from_match(match) if match else None
 
@@ -180,7 +190,10 @@ def as_money(text: str) -> Money | None:
 
 
 def as_amount(text: str) -> str | None:
-    """The sum in `text` with its sign and no currency. None if `text` is not a sum. 1.250 is taken as 1250."""
+    """The sum that all of `text` is, without its currency: "-12.50" for "-$12.5". None if it is not a sum.
+
+    1.250 is taken as 1250.
+    """
     return str(Money(money.amount)) if (money := as_money(text)) else None
 
 

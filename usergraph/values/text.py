@@ -57,7 +57,10 @@ def _half_width(text: str) -> str:
 
 
 def word_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
-    """The start and end in `text` of each of `tokens`, which are its `words`. Empty for one that is spelt otherwise."""
+    """The start and end in `text` of each of `tokens`, which are its `words`.
+
+    A token that is spelt otherwise in `text`, as "and" is for "&", gets a span of no length.
+    """
     folded, spans, at = _folded(text), [], 0
     for token in tokens:
         start = end = at
@@ -76,7 +79,8 @@ def word_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
 def find_quote(text: str, quoted: str) -> str | None:
     """The first stretch of `text` with the letters and digits of `quoted`, or None.
 
-    Case, spacing and punctuation do not matter, but the stretch may not begin or end within a word.
+    Case, spacing and punctuation do not matter, but the stretch may not begin or end within a word. Failing that, it is
+    `quoted` itself if `text` has exactly those characters, even within a word.
     """
     places, letters = _letters_of(text)
     wanted = _letters_of(quoted)[1]
@@ -125,7 +129,10 @@ def ngrams(tokens: list[str], n: int) -> list[str]:
 
 
 def contains_phrase(text: str, phrase: str) -> bool:
-    """Whether `phrase` is in `text` as whole words, whatever the case."""
+    """Whether `phrase` is in `text` as whole words, whatever the case.
+
+    Both are compared as `words`, so commas and full stops count, and inflections do not match as they do in `says`.
+    """
     return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
 
 
