@@ -15,12 +15,15 @@ _TO_A_PERSON = re.compile(
 
 
 def name_parts(name: str) -> list[str]:
-    """The words of a name such as `cancelOrder` or `cancel_order`, in lower case. There is always one."""
+    """The words of a name such as `cancelOrder` or `cancel_order`, in lower case. `[""]` if it has none."""
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
 
 
 def is_look_up(name: str) -> bool:
-    """Whether an intent or a tool only finds something out, as "track parcel" and "order status" do."""
+    """Whether an intent or a tool only finds something out, as "track parcel" and "order status" do.
+
+    It goes by the name alone: its first word is a verb such as "get", or its last a noun such as "details".
+    """
     parts = name_parts(name)
     return (parts[0] in _LOOK_UP_VERBS and parts[:2] not in (["check", "in"], ["check", "out"])) or parts[
         -1

@@ -95,7 +95,11 @@ def holds_titles(name: str) -> bool:
 
 
 def conventions_for(domain: str, name: str) -> dict[str, Any]:
-    """The `Slot` fields that a slot's name implies: `names`, `questions` and perhaps `kind`, `cues` and `phrase`."""
+    """The `Slot` fields that a slot's name implies: `names`, `questions` and perhaps `kind`, `cues` and `phrase`.
+
+    `names` are the other ways to say it, without `name` itself. `domain` only keeps "hotel" from being a name of a
+    hotel's `hotel_name`.
+    """
     spaced = " ".join(re.findall(r"[^\W_]+", name)) or name
     found: dict[str, Any] = {"names": [], "questions": []}
     for pattern, row in _NAME_RULES:

@@ -82,7 +82,8 @@ def _completed_slot(domain: str, name: str, slot: Slot, found: Set[str], *, is_o
 def _value_pattern(values: list[str]) -> str | None:
     """A regular expression for the shapes of values such as `SB482913` or `2 kg`. None if any has no such shape.
 
-    With it, a wrong value of the same shape is recognised too.
+    With it, a wrong value of the same shape is recognised too. It is for text as `words` gives it, in lower case.
+    Without values, it is None too.
     """
     shapes = set()
     for value in (" ".join(words(value)) for value in values):
@@ -96,7 +97,10 @@ def _value_pattern(values: list[str]) -> str | None:
 
 
 def _infer_kind(name: str, values: list[str], by_name: Any) -> SlotKind:
-    """The slot's kind: `by_name` if at least half of the values fit it, or else one that all fit, or else `text`."""
+    """The slot's kind: `by_name` if at least half of the values fit it, or else one that all fit, or else `text`.
+
+    `by_name` is the kind that the slot's name suggests, or None. It also wins if there are no values.
+    """
     if by_name and sum(bool(_FITS[by_name](value)) for value in values) >= len(values) / 2:
         kind: SlotKind = by_name
         return kind

@@ -90,7 +90,8 @@ def _no_match_fields(
 ) -> dict[str, Any]:
     """A task's `constraints`, with one value changed so that no row matches, and the `fallback` that restores it.
 
-    It tries the `few` constraints first, and then the `whole` row. Empty if every draw matches a row.
+    `few` are the constraints already drawn from a row, and `whole` all that could be. It tries `few` first, and then
+    `whole`. Empty if every draw matches a row.
     """
     for wishes in filter(None, [few] * _DRAWS + [whole] * _DRAWS):
         name = rng.choice(list(wishes))

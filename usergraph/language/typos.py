@@ -9,7 +9,10 @@ _TYPO_CHANCE = 0.3
 
 
 def with_typos(text: str, rng: random.Random, is_legible: Callable[[str], bool]) -> str:
-    """`text` with a typo in about 30% of its words of four letters or more. One that fails `is_legible` is undone."""
+    """`text` with a typo in about 30% of its words of four letters or more.
+
+    After each typo, `is_legible` is asked about the whole text, and the typo is undone if it says no.
+    """
     for word in reversed(list(re.finditer(r"[A-Za-z]{4,}", text))):
         if rng.random() < _TYPO_CHANCE:
             typed = text[: word.start()] + _mistype(word[0], rng) + text[word.end() :]
