@@ -29,7 +29,10 @@ _MOSTLY, _SHORTEST_RUN = 0.5, 4
 
 
 def language_of(goal: Goal) -> str | None:
-    """The goal's language, as given or else as the code detected from its text. None if it is English or unsure."""
+    """The goal's language, as given or else as the code detected from its text. None if it is English or unsure.
+
+    If it has no description or opening, the names in those of its tasks whose intent has no known verb are used.
+    """
     if goal.language:
         return None if _ENGLISH.fullmatch(goal.language) else goal.language
     verbs = {*wordings()["verbs"].split()}
@@ -54,7 +57,10 @@ def instruction_in(goal: Goal) -> str | None:
 
 
 def unwanted_in(brief: str) -> str:
-    """The phrases that the brief says the customer does not want or is to turn down, joined by " . "."""
+    """The phrases that the brief says the customer does not want or is to turn down, joined by " . ".
+
+    A phrase with a bound, as in "you do not want to pay over $50", is left out.
+    """
     refusals = r"(?i)\b(?:(?:not|n't|never) (?:want|accept|take|agree)|refuse|decline|turn down|not as)\b([^.,;]+)"
     return " . ".join(each for each in re.findall(refusals, brief) if not re.search(_BOUND, each))
 
@@ -65,7 +71,11 @@ def has_condition(brief: str) -> bool:
 
 
 def has_range(brief: str, kind: str) -> bool:
-    """Whether the brief allows values of this kind beyond those that it names: "any time up to 8:30"."""
+    """Whether the brief allows values of this kind beyond those that it names: "any time up to 8:30".
+
+    It looks for a word such as "before" or "up to" right before a value. Only time, date, money and number can have
+    one.
+    """
     text = " ".join(words(brief))
     return kind in _SHAPES and any(_SHAPES[kind].match(text, bound.end()) for bound in re.finditer(_BOUND, text))
 

@@ -26,7 +26,10 @@ def slot_name_pattern(name: str, slot: Slot) -> str:
 
 
 def named_slots(clause: str, slots: Mapping[str, Slot]) -> list[str]:
-    """The slots that `clause` names. "Departure time" does not name the departure as well."""
+    """The slots that `clause` names. "Departure time" does not name the departure as well.
+
+    `clause` must be in lower case, as `clauses` gives it. A slot comes once for each time that it is named.
+    """
     found = [
         (match.span(), name)
         for name, slot in slots.items()
@@ -45,17 +48,26 @@ def outermost(found: Sequence[tuple[tuple[int, int], str]]) -> list[str]:
 
 
 def introduces(lead: str, name: str, slot: Slot) -> bool:
-    """Whether `lead` ends with the slot's name, as before the value in "stars: 3" or "a rating of 3"."""
+    """Whether `lead`, the tokens before a value, ends with the slot's name, as in "stars: 3" or "a rating of 3".
+
+    The tokens are those of `words`, joined by spaces.
+    """
     return bool(re.search(rf"{slot_name_pattern(name, slot)}(?: (?:of|is|should be))?$", lead[-40:]))
 
 
 def is_indifferent(clause: str) -> bool:
-    """Whether `clause` says that the speaker has no preference, as "I don't mind" does."""
+    """Whether `clause` says that the speaker has no preference, as "I don't mind" does.
+
+    `clause` must be as `clauses` gives it: in lower case, and without apostrophes.
+    """
     return bool(_INDIFFERENT.search(clause))
 
 
 def is_refused(tokens: list[str], name: str, slot: Slot) -> bool:
-    """Whether a yes-or-no slot is named after a negation, as in "I don't need parking"."""
+    """Whether the slot is named after a negation in the same clause, as in "I don't need parking".
+
+    It is meant for yes-or-no slots, but the kind is not checked. "I don't want to pay for parking" is no refusal.
+    """
     named = (re.match(rf".*{slot_name_pattern(name, slot)}", clause) for clause in clauses(tokens))
     return any(_NEGATION.search(match[0]) for match in named if match)
 

@@ -36,7 +36,10 @@ def affirmative_clauses(text: str) -> str:
 
 
 def content_stems(text: str) -> set[str]:
-    """The stems and figures of `text` that could tell one option from another."""
+    """The stems and figures of `text`, without stop words and verbs such as "want" and "book".
+
+    They are what could tell one option from another. Number words from two to twelve give their figures too.
+    """
     figures = (str(NUMBER_WORDS.index(word)) for word in words(text) if word in NUMBER_WORDS[2:])
     return {*stems(text), *figures, *re.findall(r"\d+(?::\d\d)?", text)} - stems(_STOP_WORDS)
 
@@ -56,7 +59,8 @@ def alternatives_in(reply: str, reading: Reading) -> list[list[str]]:
 def changes_modifier(draft: str, value: str, brief: str) -> bool:
     """Whether `draft` has the noun of `value` with another modifier, one that `brief` lacks.
 
-    An example is "right shoulder" for "left shoulder".
+    An example is "right shoulder" for "left shoulder". False if `draft` also has one of the value's own modifiers. The
+    noun is the value's last word.
     """
     *modifiers, noun = words(value) or [""]
     said, own = words(draft), content_stems(" ".join(modifiers))
@@ -65,12 +69,15 @@ def changes_modifier(draft: str, value: str, brief: str) -> bool:
 
 
 def sums_in(text: str) -> list[float]:
-    """The sums of money in `text`."""
+    """The amounts of those sums in `text` that have a currency, in order: [12.5] for "£12.50 for 2"."""
     return [float(as_amount(found[0]) or 0) for found in MONEY.finditer(" ".join(words(text)))]
 
 
 def reveals_secret(draft: str, secret: str, public: str) -> bool:
-    """Whether `draft` has `secret` in any spacing, or a word or figure of it that is not `public`."""
+    """Whether `draft` has `secret` in any spacing, or a word or figure of it that is not `public`.
+
+    Words of under three letters and figures of under four digits do not count, nor do an email's parts.
+    """
     said = re.sub(r"(?i)(?<=\d)k\b", "000", _without_thousands_separators(draft))
     if says(draft, secret) or (len(bare := _alphanumeric(secret.lower())) > 4 and bare in _alphanumeric(said.lower())):
         return True

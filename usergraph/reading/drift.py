@@ -50,7 +50,7 @@ def features_of(sentence: str) -> set[str]:
 
 
 def drift_log_odds(drift: Drift, message: str) -> float:
-    """The highest log-odds of `drift` among the message's sentences, or a very low figure if none can be scored."""
+    """The highest log-odds of `drift` among the message's sentences, or `-SURE_LOG_ODDS` if none can be scored."""
     weights, sentences = _weights()[drift], sentences_of(drift, message)
     return max(
         (sum(weights.get(name, 0) for name in sorted(features_of(each))) for each in sentences), default=-SURE_LOG_ODDS

@@ -70,7 +70,8 @@ def read_for_forms(text: str, forms: Mapping[str, FormOutline], ontology: Ontolo
 def _take_drops_and_questions(text: str, ontology: Ontology, situation: Situation) -> tuple[list[Act], str]:
     """The acts that drop a form or ask a question, and `text` without their words.
 
-    A value in a question is its subject, an `about` act, and not a wish.
+    A value in a question is its subject, an `about` act, and not a wish. Only a question that asks for a slot is taken.
+    Any other stays in the text.
     """
     found = []
     for clause in _DROP.findall(text):

@@ -17,7 +17,10 @@ _LONGEST_READ = 2000
 
 @lru_cache(maxsize=4096)
 def unknown_language(text: str) -> str | None:
-    """The code of the language that `text` is surely in. None if it is English, too short or unsure."""
+    """The code of the language that `text` is surely in. None if it is English, too short or unsure.
+
+    One common English word, such as "the" or "please", makes it English.
+    """
     said = text[:_LONGEST_READ]
     if _ENGLISH.search(said.lower()):
         return None

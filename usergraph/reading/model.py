@@ -217,7 +217,7 @@ class _NotesConverter:
         return Outcome.model_validate({"status": status, **marks, **self._item_fields(note, quote or self._text[:300])})
 
     def _value(self, note: NotedWish, place: dict[str, Any], role: Role) -> Value:
-        """The note as a `Value` in `role`, which is empty if the role is `lacking`.
+        """The note as a `Value` in `role`, with the `_item_fields` in `place`. Its value is empty for `lacking`.
 
         Code takes the value from the quote where it can, so that the model cannot mend a wrong one.
         """

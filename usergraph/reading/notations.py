@@ -39,7 +39,10 @@ class Notations:
         return reading.model_copy(update={"values": list(values)})
 
     async def _with_goal_spelling(self, value: Value, goal: Goal) -> Value:
-        """`value` in the goal's spelling if it equals one of the goal's for its slot, with `is_other` if surely not."""
+        """`value` in the goal's spelling if it equals one of the goal's for its slot, or else as it was heard.
+
+        In the second case it is marked `is_other` if it surely differs from all of them.
+        """
         pairs = [*goal.tasks[value.task or 0].values(), *goal.facts.items()]
         own = [each for slot, each in pairs if slot == value.slot and isinstance(each, str)]
         if value.value in ("", DONT_CARE) or any(same_value(Slot(), value.value, each) for each in own):

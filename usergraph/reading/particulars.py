@@ -18,7 +18,10 @@ _NO_NOUN = r"(?!(?:at|on|in|for|to|from|and|or|but|with|because|is|if|that|which
 
 
 def facts_in_prose(prose: str) -> dict[str, str]:
-    """The customer's facts by name, from phrases such as "You are Jo Park" and "your PIN is 0423"."""
+    """The customer's facts by name, from phrases such as "You are Jo Park" and "your PIN is 0423".
+
+    Those two give {"name": "Jo Park", "pin": "0423"}.
+    """
     named = {"name": found[1]} if (found := re.search(rf"\b[Yy]ou are ({_NAME})", prose)) else {}
     return named | {what.strip().lower(): value for what, value in _YOUR_FACT.findall(prose)}
 
@@ -100,7 +103,11 @@ def inference_gap(goal: Goal) -> str | None:
 
 
 def shaped_values(prose: str) -> Iterator[tuple[str, str]]:
-    """A (slot name, value) pair for each day, time, sum, code and count in `prose`."""
+    """A (slot name, value) pair for each day, time, sum, code and count in `prose`.
+
+    The names are guessed, and not an ontology's: `day`, `time`, `amount`, "order number" for "order 12345", and
+    `nights` for "3 nights".
+    """
     text = " ".join(words(prose))
     for name, pattern in (("day", DATE), ("time", TIME), ("amount", MONEY)):
         yield from ((name, re.sub(r"(?<=[$£€]) ", "", match[0])) for match in pattern.finditer(text))

@@ -59,7 +59,10 @@ def without_contacts(text: str) -> tuple[str, list[DetailKind]]:
 
 
 def introductions(turns: Sequence[Turn]) -> Iterator[str]:
-    """The customer's words that may name a person or a home: after "my name is", or in answer to "your address?"."""
+    """The customer's words that may name a person or a home: after "my name is", or in answer to "your address?".
+
+    The first kind is up to four words, and the second is the whole message.
+    """
     for before, turn in zip([None, *turns], turns, strict=False):
         if turn.speaker == "user":
             yield from (match[1] for match in _INTRODUCED.finditer(turn.text) if not _is_a_clause(match))

@@ -29,13 +29,19 @@ class Line(NamedTuple):
 
 
 def without_reasoning(reply: str) -> str:
-    """`reply` without what a model thought before it answered. Some servers drop the opening tag."""
+    """`reply` without what a model thought before it answered, in tags such as `<think>`.
+
+    Some servers drop the opening tag, so all before a lone closing tag goes too. So does all after an unclosed tag.
+    """
     return _END_OF_REASONING.split(_REASONING.sub("", reply))[-1] if "<" in reply else reply
 
 
 @lru_cache(maxsize=1024)
 def plain_lines(reply: str) -> tuple[Line, ...]:
-    """The lines of `reply`, without markup. A line wholly in italics, beside other lines, is small print."""
+    """The lines of `reply`, without markup. A line wholly in italics, beside other lines, is small print.
+
+    Reasoning and struck-out text are left out, and a link's address follows its text in brackets.
+    """
     if not _MARKUP.search(reply):
         return (Line(" ".join(reply.split())),) if reply.strip() else ()
     collector = _LineCollector()

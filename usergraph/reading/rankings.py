@@ -65,7 +65,11 @@ _QUESTION = re.compile(r"(?i)\W*(?:(?:and|but|so|yes|okay|ok)\W+)*(?:which|what|
 def read_rankings(
     text: str, columns: Mapping[str, Sequence[str]], ontology: Ontology, situation: Situation
 ) -> tuple[list[Act], str]:
-    """The acts that rank or compare, and `text` without their words. `columns` has each knowledge base's columns."""
+    """The acts that rank or compare rows, and `text` without their words.
+
+    `columns` has the column names of each domain with a knowledge base, and only those among the situation's topics are
+    read for. "The cheapest" gives a `lowest` act with the price column and the count "1".
+    """
     acts, rest = [], []
     topics = [domain for domain in situation.topics if domain in columns]
     # A word that fits no column may be about another form, or part of the free text that was asked for.

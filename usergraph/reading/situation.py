@@ -24,7 +24,10 @@ class Situation:
 
     @classmethod
     def after(cls, earlier: Sequence[Sequence[Act]], expected: Sequence[str] = ()) -> Self:
-        """The situation after turns with the acts `earlier`. Its topics are theirs, latest first, then `expected`."""
+        """The situation after turns with the acts `earlier`. Its topics are theirs, latest first, then `expected`.
+
+        Only the last turn sets `asked` and `given`. `expected` are domains that may not have come up yet.
+        """
         latest = [act.domain for turn in earlier for act in turn if act.domain != "general"][::-1]
         last = earlier[-1] if earlier else ()
         before = {act.intent for turn in earlier[-2:-1] for act in turn}

@@ -23,7 +23,10 @@ class Titles:
         self._attributes = sorted({name for alike in self._items.values() for i in alike for name in i.attributes})
 
     def read(self, text: str) -> tuple[list[CatalogueItem], list[str], str]:
-        """The items that `text` names, the attributes that it names, and the text with `TITLE` in each item's place."""
+        """The items that `text` names, the attributes that it names, and the text with `TITLE` in each item's place.
+
+        The text comes back with one `TITLE` for each item, in the same order. Words of a title name no attribute.
+        """
         spans = list(self._spans(text := text.replace(TITLE, "")))
         starts, ends = [0, *(end for _, end, _ in spans)], [*(start for start, _, _ in spans), len(text)]
         text = TITLE.join(text[start:end] for start, end in zip(starts, ends, strict=True))
@@ -50,8 +53,9 @@ class Titles:
 def _match_title(text: str, start: int, end: int, alike: list[CatalogueItem]) -> tuple[int, CatalogueItem] | None:
     """The end offset and the item of `alike` that `text[start:end]` names, or None if it is no title there.
 
-    With its year or in quotes, any capitals will do. Otherwise they must match, and a one-word title does not count
-    if it opens a sentence, is a number or is very short.
+    With its year or in quotes, any capitals will do. Otherwise they must match, and a one-word title does not count if
+    it opens a sentence, is a number or is very short. `alike` are the items whose titles have those words. The offset
+    lies after the year, if one follows.
     """
     if year := re.match(r"[^\w\s(]{0,4} ?\((\d{4})\)", text[end : end + 12]):
         return end + year.end(), next((item for item in alike if item.title.endswith(f"({year[1]})")), alike[0])

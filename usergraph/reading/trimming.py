@@ -22,8 +22,8 @@ _REQUEST_FOR_HELP = re.compile(
 def trim_draft(text: str, spec: UtteranceSpec, ontology: Ontology) -> str:
     """`text` without the sentences that say nothing new and, unless it is a goodbye, without opening interjections.
 
-    A sentence that says something wrong stays, for the verifier to catch. A plan with `quit`, `affirm`, `deny`,
-    `check` or `unknown` leaves the text whole.
+    A sentence that says something wrong stays, for the verifier to catch. A plan with `quit`, `affirm`, `deny`, `check`
+    or `unknown` leaves the text whole. The result is empty if no sentence is kept.
     """
     intents = {act.intent for act in spec.planned}
     if intents & {"quit", "affirm", "deny", "check", "unknown"}:

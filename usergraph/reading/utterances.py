@@ -40,7 +40,7 @@ def read_utterance(text: str, speaker: Speaker, ontology: Ontology, situation: S
 
 
 def read_message(message: str, history: Sequence[Turn], goal: Goal, ontology: Ontology) -> Reading:
-    """The reading of a message that the customer might send next."""
+    """The rules' reading of a message that the customer might send after `history`, whose stored readings are used."""
     turns = [*history, Turn(speaker="user", text=message)]
     return read_by_rules(ReadingRequest(turns, len(history), goal, ontology))[0]
 

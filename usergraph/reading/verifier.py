@@ -59,7 +59,10 @@ def utterance_problems(text: str, spec: UtteranceSpec, ontology: Ontology) -> li
 
 
 def _is_conveyed(act: Act, said: list[Act], text: str, spec: UtteranceSpec, ontology: Ontology) -> bool:
-    """Whether `text`, whose acts are `said`, expresses the planned `act`."""
+    """Whether `text`, whose acts are `said`, expresses the planned `act`.
+
+    Intents that no rule can check, such as `shrug` and `side_question`, always count as expressed.
+    """
     slot, spoken = ontology.slot(act.domain, act.slot), " ".join(words(text))
     domains = {planned.domain for planned in spec.planned}
     about = [other for other in said if other.slot == act.slot and other.domain in domains]
@@ -107,7 +110,10 @@ def _is_conveyed(act: Act, said: list[Act], text: str, spec: UtteranceSpec, onto
 
 
 def _is_domain_evident(domain: str, said: list[Act], spec: UtteranceSpec, ontology: Ontology) -> bool:
-    """Whether a listener can tell the domain: "Thai food" gives it away, and "something in the east" does not."""
+    """Whether a listener can tell the domain: "Thai food" gives it away, and "something in the east" does not.
+
+    A value gives it away if no other domain has a slot of that name which could take it.
+    """
     own = [act for act in said if act.domain == domain]
     if all(not act.value for act in spec.planned) or Act("inform", domain) in own:
         return bool(own)

@@ -25,7 +25,8 @@ def complete_reading(
 ) -> Reading:
     """`reading` with a reply's questions completed and misreadings dropped, or a message's menu number resolved.
 
-    `before` has the readings of the earlier turns.
+    `before` has the readings of the earlier turns. A reply that shows no sign of asking anything, or is not in English,
+    only loses the values that are echoes.
     """
     if turn.speaker == "user":
         return _with_menu_choice(reading, turn.text, before[-1] if before else Reading(), goal, ontology)
@@ -77,9 +78,10 @@ def _without_fact_corrections(reading: Reading, before: Sequence[Reading], goal:
 
 
 def _without_false_handover(reading: Reading, passages: list[Passage]) -> Reading:
-    """`reading` without `handed_over` outcomes, if the `local` reader made it and the reply ends in a request.
+    """`reading` without `handed_over` outcomes, if the `local` reader made it and the reply goes on to ask for more.
 
-    A bot that goes on to ask for details has not passed the customer on, whatever a small model makes of it.
+    That is a request in one of its last two sentences. A bot that goes on to ask for details has not passed the
+    customer on, whatever a small model makes of it.
     """
     if not reading.reader.startswith("local/") or all(form_of(each.text) != "request" for each in passages[-2:]):
         return reading
@@ -144,7 +146,8 @@ def _is_a_recap(question: Question, own: Reading) -> bool:
 def _merged_outcomes(own: Reading, found: list[FoundItem], questions: list[Question]) -> list[Outcome]:
     """The reader's outcomes without a mistaken go-ahead or, if none is left, the first go-ahead in `found`.
 
-    A reader may take any question for a go-ahead, or miss one. None is added to an offer to book.
+    A reader may take any question for a go-ahead, or miss one. None is added to an offer to book. A go-ahead is an
+    `awaiting_yes` outcome. It is mistaken if code found `questions` but no go-ahead, and no value is recapped.
     """
     go_aheads = [item for item in found if isinstance(item, Outcome)]
     is_mistaken = (
@@ -181,7 +184,8 @@ def _corrected_values(own: Reading, questions: list[Question]) -> list[Value]:
 def _with_menu_choice(reading: Reading, message: str, before: Reading, goal: Goal, ontology: Ontology) -> Reading:
     """`reading` with the picked item's values in place of its own, if `message` is a number of the last menu.
 
-    "2" gives the values of a menu's second item, and is no value itself.
+    "2" gives the values of a menu's second item, and is no value itself. `before` is the previous turn's reading, and
+    its menu counts only if it invited a number.
     """
     number = _A_NUMBER.fullmatch(message)
     menus = [question for question in before.questions if number and int(number[1]) in question.numbers]

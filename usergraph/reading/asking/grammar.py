@@ -70,7 +70,7 @@ def _normalised(sentence: str) -> str:
 
 
 def form_of(sentence: str) -> Form:
-    """Whether the sentence is a `courtesy` ("Anything else?"), a `request`, a `yes_no` question or a `statement`.
+    """The sentence's form: `courtesy` ("Anything else?"), `request`, `yes_no` or `statement`.
 
     A `request` wants more than a yes: "Could you give me the date?" is one, and so is "And the date?".
     """
@@ -120,7 +120,10 @@ def invites_a_number(sentence: str) -> bool:
 
 
 def expects_a_no(sentence: str) -> bool:
-    """Whether a customer with nothing to declare would say no, as to "Do you have any allergies?"."""
+    """Whether a customer with nothing to declare would say no, as to "Do you have any allergies?".
+
+    It goes only by whether the sentence has "ever" or a word that starts with "any".
+    """
     return bool(re.search(r"\b(?:any\w*|ever)\b", _normalised(sentence)))
 
 

@@ -19,7 +19,10 @@ class Passage:
 
 
 def passages_of(reply: str) -> list[Passage]:
-    """The passages of `reply`, without its small print unless that is a question."""
+    """The sentences of `reply`, each with the list items or table rows that follow it.
+
+    Small print is left out unless it is a question. A list that opens the reply comes under an empty sentence.
+    """
     passages = [Passage("")]
     for line in (each for whole in plain_lines(reply) for each in _split_inline_list(whole)):
         if line.kind in ("item", "row"):

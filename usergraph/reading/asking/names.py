@@ -31,7 +31,10 @@ class SlotNames:
         return name in self._spellings
 
     def named_in(self, text: str) -> list[str]:
-        """The slots and facts whose names `text` has in full. "Date of birth" does not name the `date` as well."""
+        """The slots and facts whose names `text` has in full. "Date of birth" does not name the `date` as well.
+
+        Names are matched as stems, in any order and anywhere in `text`.
+        """
         said, found = stems(text), dict[str, set[str]]()
         for name, spellings in self._spellings.items():
             whole = [
@@ -66,7 +69,10 @@ class SlotNames:
         return [name for name, ways in self._questions.items() if any(contains_phrase(question, way) for way in ways)]
 
     def read_back(self, text: str) -> Iterator[tuple[str, str]]:
-        """Each fact that `text` states, with the value that it has there: its own, or another of the same shape."""
+        """A (name, value) pair for each fact that `text` states: its own value, or else another of the same shape.
+
+        Only an email, a phone number or a code can be found by its shape.
+        """
         others = [token for token in _TOKEN.findall(text) if not _is_among(token, self.facts | self.wanted)]
         for name, fact in self.facts.items():
             alike = [token for token in others if _shape(token) == _shape(fact) and _TOKEN.fullmatch(fact)]

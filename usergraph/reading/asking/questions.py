@@ -52,7 +52,8 @@ class QuestionFinder:
         """The sentence's grammatical form, corrected by what the reader found.
 
         A statement in which the reader found a question for a slot is a request. A demand that is no question counts
-        only if the reader found one there, it ends in a colon, or it has a subject and the reply reports no result.
+        only if the reader found one there, it ends in a colon, or it names what it wants and the reply has no outcome
+        other than `awaiting_yes`.
         """
         form, heard = grammar.form_of(sentence), self._reader_questions_in(sentence)
         if form == "statement" and any(question.slots for question in heard):
@@ -85,7 +86,10 @@ class QuestionFinder:
         yield from self._questions_of_request(text, text if is_question else f"the {text}")
 
     def _menu_cues(self, at: int) -> list[int] | None:
-        """The indices of the passages that ask to pick from the list of passage `at`. None if it is no menu."""
+        """The indices of the passages that ask to pick from the list of passage `at`. None if it is no menu.
+
+        The list is empty for a menu that nothing asks about, but in whose reply the reader found options.
+        """
         if len(items := self._passages[at].items) < 2:
             return None
         is_recap = any(
@@ -112,7 +116,10 @@ class QuestionFinder:
         return cues if cues or has_options else None
 
     def _menu_question(self, passage: Passage, cues: Sequence[str]) -> Question:
-        """The choice among the passage's items. It has their numbers if one of `cues` invites a number."""
+        """The choice among the passage's items. It has their numbers if one of `cues` invites a number.
+
+        `cues` are the sentences that ask to pick from it.
+        """
         options = [item.text for item in passage.items]
         asking = next((cue for cue in cues if not grammar.invites_a_number(cue)), passage.text or options[0])
         numbers = [item.number for item in passage.items if item.number is not None]

@@ -32,6 +32,7 @@ def answers_of(reply: Reply, domain: str, slot: str, prediction: Prediction, pla
     """The likeliest answer for the requested `slot`, if there is one.
 
     Its role is `result`, `lacking`, or `unclear` where the network is unsure or the answer is of the wrong kind.
+    `place` is the slot's index in the query. An answer that is both unsure and of the wrong kind is not given.
     """
     told = [span for span in spans_of(reply, prediction, place, _POSSIBLE_ANSWER) if not _is_placeholder(reply, span)]
     if not (span := max(told, key=lambda span: (not reply.is_small_print(span.start), span.likelihood), default=None)):

@@ -54,7 +54,10 @@ def _add_values(
     predictions: Sequence[Prediction],
     closed: Sequence[Value],
 ) -> None:
-    """Give one task's reading its values, any answer that is of no slot, and the slots that its questions ask for."""
+    """Give one task's reading its values, any answer that is of no slot, and the slots that its questions ask for.
+
+    It changes `own` in place. Slots that have a value in `closed`, which the rules read, get none here.
+    """
     slots, named = slots_of(task, goal), [slot for slot in query.slots if slot != ANSWER]
     reports = (ReportedOutcome(_ROLES.get(outcome.status, "result"), outcome.quote) for outcome in own.outcomes)
     reporting, kept = next(reports, ReportedOutcome("result", "")), {*slots}
@@ -70,7 +73,10 @@ def _add_values(
 
 
 def _is_closed_value(reply: Reply, goal: Goal, value: Value) -> bool:
-    """Whether `value` is a yes or no, or a requested slot's answer from its own list. The rules read those better."""
+    """Whether `value` is of a yes-or-no slot, or is a listed value of a requested text slot.
+
+    The rules read those better than the network.
+    """
     slot = reply.ontology.slot(value.domain, value.slot)
     is_request = any(task.domain == value.domain and value.slot in task.requests for task in goal.tasks)
     return slot.kind == "boolean" or (is_request and slot.kind == "text" and value.value in slot.values)
@@ -79,7 +85,7 @@ def _is_closed_value(reply: Reply, goal: Goal, value: Value) -> bool:
 def _mark_suggestions_as_recaps(own: Reading) -> None:
     """Change to `recap` the role of a slot's only value within a yes-or-no question, as in "Would 7:30 do?".
 
-    That value is what a yes agrees to.
+    That value is what a yes agrees to. Only a value whose role is `option`, `refused` or `unavailable` is considered.
     """
     for question in (question for question in own.questions if question.kind == "yes_no"):
         inside = [v for v in own.values if v.role in ("option", "refused", "unavailable") and v.quote in question.quote]
@@ -88,7 +94,10 @@ def _mark_suggestions_as_recaps(own: Reading) -> None:
 
 
 def _assign_slots_and_options(questions: list[Question], slots: list[str], options: list[str]) -> None:
-    """Add each slot to the question that names it, or else the first without one, and set each choice's options."""
+    """Add each slot to the question that names it, or else the first without one, and set each choice's options.
+
+    Failing both, the slot goes to the first question. Every choice gets all of `options`.
+    """
     for slot in slots if questions else ():
         named = (question for question in questions if slot.lower() in question.quote.lower())
         target = next(named, next((question for question in questions if not question.slots), questions[0]))

@@ -42,13 +42,19 @@ class Window(NamedTuple):
 
 
 def task_text(domain: str, intent: str | None) -> str:
-    """The task as the network is told it: "pause membership", or "ask about membership"."""
+    """The task as the network is told it: "pause membership", or "ask about membership".
+
+    An intent of several words has the domain in brackets, and one that contains the domain stands alone.
+    """
     verb, thing = (name.replace("_", " ").lower() for name in (intent or "ask about", domain))
     return verb if thing in verb else f"{verb} {thing}" if " " not in verb or not intent else f"{verb} ({thing})"
 
 
 def what_was_asked(messages: Sequence[str], reply: str) -> str:
-    """Text to stand in for a task: the customer's first request, and the one that shares most words with `reply`."""
+    """Text to stand in for a task: the customer's first sentence, and the one that shares most words with `reply`.
+
+    Sentences of under four words count only if there are no others. Each is cut to 20 words.
+    """
     said = [sentence for message in messages for sentence in _SENTENCE_END.split(message[:2000])]
     telling = [sentence for sentence in said if len(sentence.split()) > 3] or said
     shared = stems(reply)

@@ -23,7 +23,11 @@ _SENTENCE = re.compile(r"[^\n]+?(?:(?<!\b[A-Z][a-z])(?<!\b[A-Z])(?<![ap]\.m)[.?!
 
 
 def outcome_of(text: str, predictions: Sequence[Prediction]) -> Outcome | None:
-    """The task's outcome in the reply, or None. It is `unclear` where the windows of a long reply disagree."""
+    """The task's outcome in the reply `text`, from a prediction for each window of it. None if there is none.
+
+    It is `unclear` if the network is unsure of success, or if one window says `done` and another `other_done`,
+    `broke_down` or `put_off`. Otherwise `done` wins, then `unclear`, then the first.
+    """
     found = [outcome for prediction in predictions if (outcome := _outcome_in_window(text, prediction))]
     done = next((outcome for outcome in found if outcome.status == "done"), None)
     if done and any(outcome.status in ("other_done", "broke_down", "put_off") for outcome in found):

@@ -86,7 +86,10 @@ def queries_for(request: ReadingRequest, number: int) -> list[Query]:
 
 
 def _query_slots(task: Task, request: ReadingRequest, message: str) -> tuple[str, ...]:
-    """The task's slots, their neighbours and, where `message` may ask for one of its requests, `ANSWER`."""
+    """The task's slots, their neighbours and, where `message` may ask for one of its requests, `ANSWER`.
+
+    Neighbours are other slots of the domain, from `_neighbours`. `ANSWER` is an extra slot for any answer at all.
+    """
     may_ask = any("?" in message or stems(slot) & stems(message) for slot in task.requests)
     own = slots_of(task, request.goal)
     return (*own, *_neighbours(task, own, request.ontology), *[ANSWER] * may_ask)
@@ -106,7 +109,8 @@ def _neighbours(task: Task, own: Sequence[str], ontology: Ontology) -> list[str]
 def _assign_requested_slots(message: Reading, goal: Goal) -> None:
     """Give each of the message's questions without a slot the requests that best match its words, in place.
 
-    In a message that says yes, such a question is dropped unless it has a question mark, as "Yes, do it" has not.
+    In a message that says yes, such a question is dropped unless it has a question mark, as "Yes, do it" has not. A
+    request matches only if the question has more than half of the stems of its name.
     """
     is_yes = message.has("yes")
     message.questions = [each for each in message.questions if each.slots or "?" in each.quote or not is_yes]

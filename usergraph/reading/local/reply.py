@@ -77,7 +77,10 @@ class Reply:
 
 
 def spans_of(reply: Reply, prediction: Prediction, place: int, least: float) -> list[Span]:
-    """The spans tied to the slot at index `place` with a likelihood over `least`, each whole words within a line."""
+    """The spans tied to the slot at index `place` with a likelihood over `least`, each whole words within a line.
+
+    A span's likelihood is that of its likeliest token, and it takes in neighbours that are over 0.6 of `least`.
+    """
     tied, offsets, text, spans = 1 - prediction.role[place, :, 0], prediction.offsets, reply.text, []
     lines = np.cumsum([text[max(start - 1, 0) : start] == "\n" for start, _ in offsets])
     for (is_tied, _), run in groupby(range(len(offsets)), key=lambda at: (tied[at] > least * 0.6, lines[at])):

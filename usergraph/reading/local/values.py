@@ -78,7 +78,8 @@ class _SlotValues:
     def _with_labelled(self, found: list[Value], role: Role) -> list[Value]:
         """`found`, with the text after the slot's own label in a list or table, if that was not read already.
 
-        The network may have taken such a name for the customer's.
+        The network may have taken such a name for the customer's. Only a text slot with listed values, whose label
+        occurs just once, gets one.
         """
         reply, spans = self._reply, self._reply.labelled(self._slot)
         if self._definition.kind != "text" or len(spans) != 1 or not self._definition.values:
@@ -103,7 +104,10 @@ class _SlotValues:
                 yield value_at(reply, domain, self._slot, span, code[0], reporting.role)
 
     def _role_of(self, candidate: Candidate, tokens: list[int]) -> str | None:
-        """The candidate's role for this slot, `aside` if it is of no slot, or None if it is of another."""
+        """The candidate's role for this slot, `aside` if it is of no slot, or None if it is of another.
+
+        A role here is `stated`, `option` or `lacking`. It is `stated` too if `_is_misassigned_to` holds for any slot.
+        """
         likelihoods = self._tied[:, tokens].max(axis=1)
         if any(self._is_misassigned_to(at, candidate) for at in range(len(self._slots))):
             return "stated"
@@ -143,7 +147,7 @@ class _SlotValues:
 
 
 def _free_values(reply: Reply, domain: str, slot: str, spans: Sequence[Span], stated: Role) -> Iterator[Value]:
-    """A value for each span that code does not know, other than part of a fact or one that is `lacking`.
+    """A value, as written, for each of `spans` that is not `lacking` or only part of a customer's fact.
 
     For a date, time, sum or number, words without a figure, such as "your chosen day", are skipped.
     """

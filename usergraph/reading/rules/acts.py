@@ -27,7 +27,10 @@ def acts_of_utterance(text: str, speaker: Speaker, ontology: Ontology, situation
 
 
 def read_sentences(text: str, speaker: Speaker, ontology: Ontology, situation: Situation) -> dict[Act, Sentence | None]:
-    """The acts of `text`, in order, each with the sentence that it is from. None for one of the text as a whole."""
+    """A mapping from each distinct act of `text`, in order, to the first sentence that it is from.
+
+    An act that comes from the text as a whole maps to None.
+    """
     said: list[tuple[Sentence, list[Act]]] = []
     sentences = parse_sentences(text, ontology)
     for sentence in sentences if speaker == "user" else (part for whole in sentences for part in split_clauses(whole)):

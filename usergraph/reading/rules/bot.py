@@ -138,7 +138,7 @@ def _is_menu(heard: ParsedSentence) -> bool:
 
 
 def _slots_with_choices(heard: ParsedSentence) -> list[str]:
-    """The slots that a customer can give, other than the key, for which the sentence has several values."""
+    """The slots that a customer can give, other than an entity's name or id, with several values in the sentence."""
     counts = Counter(slot for _, _, slot, _ in set(heard.values) if not is_identifying_slot(heard.domain, slot))
     return [slot for slot, count in counts.items() if count > 1 and heard.is_informable(slot)]
 
@@ -186,7 +186,8 @@ def _stated_value(heard: ParsedSentence, slot: str) -> str | None:
 def bare_answers(sentences: list[Sentence], acts: list[Act], ontology: Ontology, situation: Situation) -> Iterator[Act]:
     """An `inform` act for each question of the customer's that `acts` leave open and a spare statement answers.
 
-    These are answers in words that cannot be spotted, such as "From nine to five." or a bare "Yes.".
+    These are answers in words that cannot be spotted, such as "From nine to five." or a bare "Yes.". There are none if
+    `acts` have a `pardon`, `handover`, `nooffer` or `unknown`.
     """
     if any(act.intent in ("pardon", "handover", "nooffer", "unknown") for act in acts):
         return
@@ -219,7 +220,7 @@ def _may_answer(clause: Sentence, slot: Slot, acts: list[Act]) -> bool:
 def _yes_or_no(sentences: list[Sentence], *, is_alone: bool) -> str | None:
     """The first "yes" or "no" that the sentences give, in that word or as "it does (not)". None if they give none.
 
-    Unless the question `is_alone`, an opening "yes" or "no" counts only in a short sentence.
+    Unless the customer asked for just one slot (`is_alone`), an opening "yes" or "no" counts only in a short sentence.
     """
     for sentence in sentences:
         if sentence.tokens[0] in ("yes", "no") and (is_alone or len(sentence.tokens) < 6):

@@ -35,7 +35,11 @@ _NO_ENQUIRY = re.compile(
 
 
 def statements(sentences: list[Sentence]) -> Iterator[Sentence]:
-    """A bot's clauses that carry news: more than courtesies, an echo of values, or word of a booking."""
+    """A bot's clauses that carry news: more than courtesies, an echo of values, or word of a booking.
+
+    Questions give none. Nor does any of the reply, if one sentence says that the bot is out of order or did not
+    understand.
+    """
     if any(sentence.has(english.OUT_OF_ORDER) or sentence.has(english.NOT_UNDERSTOOD) for sentence in sentences):
         return
     telling = (sentence for sentence in sentences if not sentence.is_question and not sentence.has(_MENU))
@@ -45,7 +49,10 @@ def statements(sentences: list[Sentence]) -> Iterator[Sentence]:
 
 
 def enquiries(sentences: list[Sentence], ontology: Ontology, domain: str) -> Iterator[Sentence]:
-    """The clauses of a customer's questions that name no slot, such as "Do they serve wine?" for `alcohol`."""
+    """The clauses of a customer's questions that name no slot, such as "Do they serve wine?" for `alcohol`.
+
+    A clause that has a known value, or that asks to book, to search or for something else, is left out.
+    """
     for sentence in (sentence for sentence in sentences if sentence.is_question or sentence.has(_ENQUIRING)):
         for clause in _clauses(sentence):
             is_other = MASK in clause.masked or clause.has(english.BOOKING) or clause.has(_NO_ENQUIRY)
@@ -56,7 +63,10 @@ def enquiries(sentences: list[Sentence], ontology: Ontology, domain: str) -> Ite
 
 
 def names_something(text: str, ontology: Ontology, domain: str) -> bool:
-    """Whether a customer's answer has a word that is no known value, no way of wishing and no refusal to say."""
+    """Whether a customer's answer has a word that is no known value, no way of wishing and no refusal to say.
+
+    False if any of it has a negation, indifference or a goodbye, whatever else it says.
+    """
     sentences = parse_sentences(text, ontology)
     if any(sentence.has(pattern) for sentence in sentences for pattern in _NOT_NAMING):
         return False

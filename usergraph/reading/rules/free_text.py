@@ -28,7 +28,8 @@ _LONGEST_NAME = 4
 def free_text_values(text: str, name: str, slot: Slot, ontology: Ontology, *, is_asked: bool) -> list[str]:
     """The stretches of `text` that could be the value of the field `name`: those that a cue marks, or emails.
 
-    If the field `is_asked` for, a quotation, a proper name or the whole answer will do without a cue.
+    If the field `is_asked` for, a quotation, a proper name or the whole answer will do without a cue. A field with
+    "mail" in its name takes email addresses, and nothing else.
     """
     if "mail" in name:
         return _EMAIL.findall(text)

@@ -54,7 +54,10 @@ class ParsedSentence:
         return is_spottable(self.ontology.slot(self.domain, slot))
 
     def truth(self, slot: str) -> str:
-        """The sentence's value for a yes-or-no slot: "no" if it negates the slot, and otherwise "yes"."""
+        """The sentence's value for a yes-or-no slot: "no" if it negates the slot, and otherwise "yes".
+
+        It is "yes" even if the sentence does not name the slot.
+        """
         name = cues.slot_name_pattern(slot, self.ontology.slot(self.domain, slot))
         # A leading "No" answers the other speaker, and refuses nothing.
         text = re.sub(r"^no (?:, |(?=i |it |but |that |the |thank))", "", self.sentence.text)

@@ -26,7 +26,10 @@ _ANOTHER = re.compile(r"\b(?:another|different|other|alternative) (\w+(?: \w+)?)
 
 
 def reply_acts(said: Sequence[tuple[Sentence, list[Act]]], ontology: Ontology, situation: Situation) -> list[Act]:
-    """A whole reply's acts: those of its sentences, with the refusal, success or go-ahead that they imply together."""
+    """A whole reply's acts: those of its sentences, with the refusal, success or go-ahead that they imply together.
+
+    `said` pairs each sentence with its own acts. No refusal or success is added if the customer had asked for a slot.
+    """
     sentences = [sentence for sentence, _ in said]
     acts = list(_with_go_ahead(list(_without_asides(said, situation))))
     intents = {act.intent for act in acts}
@@ -81,7 +84,10 @@ def _with_go_ahead(acts: list[Act]) -> Iterator[Act]:
 
 
 def _says_not_served(sentences: list[Sentence]) -> bool:
-    """Whether the first sentence, or an apology, says that something is not offered: "We are closed on Sunday"."""
+    """Whether the first sentence, or any with an apology, says that something is not offered.
+
+    "We are closed on Sunday" does.
+    """
     leading = [*sentences[:1], *(sentence for sentence in sentences if sentence.has(_SORRY))]
     return any(sentence.has(english.NOT_SERVED) for sentence in leading)
 

@@ -48,7 +48,7 @@ class RulesReader:
 
 
 def read_by_rules(request: ReadingRequest) -> list[Reading]:
-    """One reading for each turn from `request.start` on."""
+    """The rules' reading of each turn from `request.start` on, without the completion that `with_readings` adds."""
     context = RulesContext(request.goal, request.ontology, request.turns[: request.start])
     return [context.add(turn, context.read(turn)) for turn in request.turns[request.start :]]
 

@@ -58,8 +58,8 @@ def choose_slot(
 ) -> str | None:
     """The one of `slots` that the words around the value mark, or else that was `asked` for. None if none is clear.
 
-    The value fits all of `slots`. A bot that `is_answering` about something else may name a time or a sum that is not
-    the customer's.
+    The value fits all of `slots`. A lone slot that has no cues takes it unmarked, unless it is a bare number. A bot
+    that `is_answering` about something else may name a time or a sum that is not the customer's.
     """
     if not slots:
         return None
@@ -179,7 +179,10 @@ def _cue_strength(name: str, slot: Slot, lead: str, rest: str, wording: str) -> 
 
 
 def _is_pronoun(wording: str, lead: str, rest: str) -> bool:
-    """Whether `wording` is "one" as in "that one", and not a count."""
+    """Whether `wording` is "one" as in "that one", and not a count.
+
+    `lead` and `rest` are the words before and after it.
+    """
     is_count = re.fullmatch(r"(?:.*(?:just|only|for|,))?", lead) and re.match(r"$|[.,!]|please|thank", rest)
     return wording == "one" and not is_count
 

@@ -28,7 +28,7 @@ class Sentence:
 
     @cached_property
     def masked(self) -> list[str]:
-        """The tokens with values blanked, so that "City Stop Restaurant" is not taken for its words.
+        """The tokens with `MASK` for each token of a value, so that "City Stop Restaurant" is not taken for its words.
 
         A value that is its domain's name, such as the type "hotel", stays.
         """

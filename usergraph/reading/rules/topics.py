@@ -122,7 +122,10 @@ def value_acts(sentence: Sentence, speaker: Speaker, ontology: Ontology, situati
 
 
 def slots_mentioned(text: str, ontology: Ontology, domain: str) -> list[str]:
-    """The slots that `text` names or asks for. Of two names that overlap, the longer counts."""
+    """The slots that `text` names or asks for. Of two names that overlap, the longer counts.
+
+    `text` must be tokens joined by spaces, as `Sentence.text` is. `slots_named` takes raw text.
+    """
     slots = ontology.slots(domain)
     found = [
         (match.span(), name)
@@ -142,7 +145,7 @@ def slots_mentioned(text: str, ontology: Ontology, domain: str) -> list[str]:
 
 
 def _can_name(slot: Slot, lead: str) -> bool:
-    """Whether a slot's name counts as naming it after the words `lead`, as it does not in "my party"."""
+    """Whether a slot's name counts as naming it after `lead`, the text just before it. In "my party" it does not."""
     return not _NO_SLOT_FOLLOWS.search(lead) and not (slot.informable and _NO_WISH_FOLLOWS.search(lead))
 
 

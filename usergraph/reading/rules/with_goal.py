@@ -22,7 +22,11 @@ _LONGEST_WORD = 50
 def resolve_customer_acts(
     acts: list[Act], text: str, earlier: list[list[Act]], topic: str | None, goal: Goal, ontology: Ontology
 ) -> list[Act]:
-    """`acts` with each value in the slot that the goal has it in, and with the goal's values that the rules missed."""
+    """`acts` with each value in the slot that the goal has it in, and with the goal's values that the rules missed.
+
+    `earlier` has the acts of each earlier turn, from which "the same area" and "by my reservation" get their values.
+    `topic` is the domain that the customer last spoke of.
+    """
     said = [_corrected_by_goal(act, goal, ontology) for act in _resolve_as_before(acts, earlier)]
     topic = next((act.domain for act in reversed(said) if act.domain != "general"), topic)
     said += _missed_goal_values(text, said, goal, topic, ontology)
@@ -32,7 +36,8 @@ def resolve_customer_acts(
 def resolve_bot_acts(sources: Sources, text: str, messages: Sequence[str], goal: Goal, ontology: Ontology) -> Sources:
     """A reply's acts, with `book` only where its words tie the action to the task, and else `news` (unclear).
 
-    A value that is only part of a longer name is dropped, unless the reply books or asks for a go-ahead.
+    A value that is only part of a longer name is dropped, unless the reply books or asks for a go-ahead. `sources` and
+    the result map each act to its sentence. The customer's `messages` supply the verbs of a goal without tasks.
     """
     is_final = any(act.intent in ("book", "confirm") for act in sources)
     meant = {}
@@ -48,7 +53,11 @@ def resolve_bot_acts(sources: Sources, text: str, messages: Sequence[str], goal:
 
 
 def _is_action_of_task(act: Act, sources: Sources, text: str, verbs: set[str], goal: Goal, ontology: Ontology) -> bool:
-    """Whether a reported action is the task's: by the task's own verb or, if no other action is named, its values."""
+    """Whether the action that `act` reports is the task's. `verbs` are the stems of the task's own verbs.
+
+    It is if `text` has one of them. Otherwise it must name no action but booking or a generic one, and `act` must be
+    `book` or the reply have one of the goal's booking slots. Without tasks, `news` never is.
+    """
     sentences = parse_sentences(text, ontology)
     actions = [word for sentence in sentences for word in english.ACTION_VERB.findall(sentence.text)]
     if not goal.tasks and act.intent == "news":
@@ -83,7 +92,8 @@ def _corrected_by_goal(act: Act, goal: Goal, ontology: Ontology) -> Act:
     """`act`, with its slot or intent corrected by the goal.
 
     Of two slots that no cue tells apart, a value goes to the one that the goal has it in. A request for a text slot
-    that the goal gives becomes `enquire`: "Where is the branch?" does not ask which branch.
+    that the goal gives becomes `enquire`: "Where is the branch?" does not ask which branch. A value moves only if the
+    goal has no value for the slot that it was read in.
     """
     tasks = [task for task in goal.tasks if task.domain == act.domain]
     wished, slot = [pair for task in tasks for pair in task.values()], ontology.slot(act.domain, act.slot)
