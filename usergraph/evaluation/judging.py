@@ -37,7 +37,8 @@ def judge_dialogue(
     """A copy of `dialogue`, whose turns must have been read, with `success`, `checks`, `blame` and `slips`.
 
     `answers` are the checks of the judge, of the goal's `check` and of the environment. A dialogue that `is_stored` has
-    lost its secrets.
+    lost its secrets. `success` is False if anyone is blamed. Otherwise it is None, with an `unscored_reason`, if a
+    check is undecided or none applies.
     """
     # Neither the strategy's plan nor the bot's state may sway this, so they are not handed on.
     turns = [Turn(speaker=t.speaker, text=t.text, reading=t.reading, tool_calls=t.tool_calls) for t in dialogue.turns]
@@ -131,7 +132,7 @@ def _slips_and_blame(
     """The simulator's slips, and the blame for the earliest cause of failure, which is None if nothing failed.
 
     `of_tasks` are the failed checks of the tasks, and `unmet` those of `expect`. A bot that failed to reply is always
-    to blame.
+    to blame. A cause with no turn counts as the earliest.
     """
     acts = [reading_of(turn).acts() for turn in dialogue.turns]
     flips = list(role_change_slips(dialogue))

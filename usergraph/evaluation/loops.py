@@ -13,7 +13,10 @@ _SHORTEST_UTTERANCE = 4
 
 
 def is_looping(turns: Sequence[Turn]) -> bool:
-    """Whether the last exchange has occurred three times, or its user's turn (of four words or more) four times."""
+    """Whether the last exchange has occurred three times, or its user's turn (of four words or more) four times.
+
+    The repeats may be anywhere in the dialogue. Case and punctuation are ignored.
+    """
     said = [_lower_words(turn.text) for turn in turns]
     exchanges = [(said[i], said[i + 1]) for i, turn in enumerate(turns[:-1]) if turn.speaker == "user"]
     if not exchanges:

@@ -70,7 +70,8 @@ class Scoring:
         """The dialogue with its readings, verdict and scores, and with its secrets hidden after the checks.
 
         A step that fails leaves it unscored, with the reason, and the transcript is kept. An unfinished dialogue is
-        only redacted. `session` is None for a stored dialogue.
+        only redacted. `session` is None for a stored dialogue. Otherwise it has arguments for the goal's `check`.
+        `instance` is the environment that the dialogue was played in.
         """
         if dialogue.end_reason in UNFINISHED:
             return redacted(dialogue)
@@ -142,7 +143,7 @@ def awaits_reader(dialogue: Dialogue) -> bool:
 
 
 def expects_calls(goal: Goal) -> bool:
-    """Whether the goal has a check that needs the bot's tool calls, which those of the state do too."""
+    """Whether the goal has a check that needs the bot's tool calls: of the calls themselves, or of the state."""
     expect = goal.expect or Expect()
     of_calls = (expect.tool_calls, expect.forbidden_tools, expect.order, expect.backed)
     return any(of_calls) or expect.allowed_tools is not None or bool(expected_state_keys(goal))

@@ -59,7 +59,8 @@ def wrong_value_slips(evidence: TaskEvidence) -> Iterator[Blame]:
 def _is_allowed(evidence: TaskEvidence, said: Entry) -> bool:
     """Whether the goal allows the user to give this value.
 
-    It allows its first choice, its fallback once the bot has refused, and what the bot offered within the goal.
+    It allows its first choice, its fallback once the bot has refused, and what the bot offered within the goal. For a
+    slot that the goal has no value for, it allows a fact, an echo of the bot's value, and "don't care".
     """
     ledger, task, definition = evidence.ledger, evidence.task, evidence.ledger.slot(said.slot)
     is_refused = any(entry.turn < said.turn for entry in ledger.find("system", "nooffer", "nobook"))

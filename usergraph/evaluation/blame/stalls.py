@@ -13,7 +13,10 @@ _FAREWELLS = {"bye", "thank", "affirm"}
 
 
 def blame_stall(dialogue: Dialogue, acts: Sequence[Sequence[Act]]) -> Blame:
-    """The blame for a dialogue that stopped short, judged by the last exchange in which the user was still trying."""
+    """The blame for a dialogue that stopped short, judged by the last exchange in which the user was still trying.
+
+    `acts` has each turn's acts. The party is `unknown` if the words show no fault.
+    """
     turns, end = dialogue.turns, dialogue.end_reason
     if end in ("system_ended", "handover"):
         how = "hung up" if end == "system_ended" else "handed the user over"

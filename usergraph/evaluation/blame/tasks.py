@@ -313,7 +313,10 @@ class BlameTracer:
         )
 
     def _blame_leaving(self, undone: str, pause: str = "") -> Blame:
-        """Blame on the user for leaving early, or moving on, without doing `undone`. `pause` is a comma or empty."""
+        """Blame on the user for leaving early, or moving on, without doing `undone`. `pause` is a comma or empty.
+
+        `undone` follows "without" in the reason, as "booking the hotel" does.
+        """
         how = "left early" if self._is_leaving and self._left_at == self._last_user_turn else "moved on"
         return _blame_simulator(f"The user {how}{pause} without {undone}.", self._left_at)
 

@@ -26,10 +26,11 @@ def blame_failed_checks(failed: Sequence[Check], dialogue: Dialogue) -> list[Bla
 
 
 def blame_omission(dialogue: Dialogue, acts: Sequence[Sequence[Act]], check: Check, *, was_asked: bool) -> Blame:
-    """The blame for a failed check of something that was left undone.
+    """The blame for a failed check of something that was left undone. `acts` has each turn's acts.
 
-    It is the bot's if the user is known to have asked, or if the bot claims to have done it, ended the dialogue or
-    looped. It is the user's if it left at a question or looped, and otherwise unknown.
+    It is the user's if it left at a question, and unknown if it too had tools to act with. Otherwise it is the bot's if
+    it `was_asked`, claimed success or ended the dialogue, or for a criterion, `check` or recommendation. Failing that,
+    it goes to the only side that looped, or is unknown.
     """
     turns = dialogue.turns
     replies = [number for number, turn in enumerate(turns) if turn.speaker == "system"]
@@ -70,7 +71,10 @@ def _has_left_at_a_question(dialogue: Dialogue) -> bool:
 
 
 def blame_unsaid_arguments(dialogue: Dialogue, failed: Sequence[Check]) -> Iterator[Blame]:
-    """Blame on the user for each expected argument that it knew, and did not say before the bot acted or it left."""
+    """Blame on the user for each expected argument that it knew, and did not say before the bot acted or it left.
+
+    It knew a value that is in the goal's description or facts. One that the bot said first is not held against it.
+    """
     goal = dialogue.goal
     known = " . ".join([goal.description or "", *goal.facts.values()])
     for check in (check for check in failed if check.kind == "tool_call"):

@@ -6,7 +6,10 @@ from usergraph.schema.act import Act
 
 
 def action_matches(chosen: Sequence[Act], labelled: Sequence[Act]) -> dict[str, bool]:
-    """For each measure, whether the two turns have the same acts: with their slots, and with their values too."""
+    """Whether the two turns have the same set of acts, by two measures. Domains are ignored.
+
+    `joint_act_slot_accuracy` compares intents and slots, and `joint_action_accuracy` the values too, in any case.
+    """
     ours, theirs = ({(act.intent, act.slot, act.value.lower()) for act in acts} for acts in (chosen, labelled))
     return {
         "joint_act_slot_accuracy": {act[:2] for act in ours} == {act[:2] for act in theirs},

@@ -62,7 +62,8 @@ def _task_checklist(task: Task, belief: DomainBelief, ontology: Ontology) -> Ite
 def tracker_scores(dialogue: Dialogue) -> dict[str, Any]:
     """The tracker's last verdict (`goal_met`), and its `agreement` with and `differences` from the bot's state.
 
-    The tracker reads each bot turn at the start of the next user turn, so those two are compared.
+    The tracker reads each bot turn at the start of the next user turn, so those two are compared. `agreement` is the
+    share of compared turns with no difference, or None if there are none. Without a tracker, `goal_met` is None too.
     """
     verdict, compared, differences = None, 0, []
     for index, turn in enumerate(dialogue.turns):

@@ -23,7 +23,10 @@ class Results:
 
     @cached_property
     def goals(self) -> dict[str, tuple[int, Cluster]]:
-        """For each scored goal's id: a hash of what the goal asks for, and its successes and trials."""
+        """By id, each scored goal's `(content hash, (successes, trials))`. Unscored dialogues do not count.
+
+        The hash is of what the goal asks for, and is valid only in this process.
+        """
         found: dict[str, tuple[int, Cluster]] = {}
         for dialogue in (dialogue for dialogue in self.dialogues() if dialogue.success is not None):
             ignored = {"variables", "persona", *(("tasks", "facts", "inferred") if dialogue.goal.inferred else ())}

@@ -79,7 +79,8 @@ class ComponentScores:
     def said(self, dialogue: str, text: str, human: str, planned: Sequence[Act] | None) -> None:
         """Keep a reply and the human's for BLEU, and count it towards `slot_error_rate` if it was to give values.
 
-        A slot error is a planned value that is missing, or a listed one that was not planned.
+        A slot error is a planned value that is missing, or a listed one that was not planned. A reply has at most as
+        many errors as planned values. Yes, no and "don't care" do not count as values.
         """
         self._said.append((text, human))
         if values := [act for act in planned or () if (as_boolean(act.value) or act.value) not in _UNSPOKEN]:
@@ -98,7 +99,7 @@ class ComponentScores:
             self.count("slot_error_rate", dialogue, min(missing + len(added), len(values)), len(values))
 
     def count(self, name: str, dialogue: str, hits: float, tries: float) -> None:
-        """Add `hits` and `tries` to the dialogue's totals for the measure `name`."""
+        """Add `hits` and `tries` to the totals for the measure `name` of the dialogue whose id is `dialogue`."""
         total, size = self._counts[name].get(dialogue, (0, 0))
         self._counts[name][dialogue] = total + hits, size + tries
 

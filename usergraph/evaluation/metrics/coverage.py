@@ -40,7 +40,10 @@ class Coverage:
                 self._counts[kind][name][dialogue.success] += 1
 
     def rows(self) -> dict[str, list[dict[str, Any]]]:
-        """For each kind that has any, its rows: `name`, `dialogues`, `passed`, `failed`, and a rule's `quote`."""
+        """For each kind that has any, its rows: `name`, `dialogues`, `passed`, `failed`, and a rule's `quote`.
+
+        The kinds are `rules`, `tools`, `tags` and `values`. Each keeps only its first `MOST_ROWS` rows.
+        """
         return {
             kind: [
                 {"name": name, "dialogues": count.total(), "passed": count[True], "failed": count[False]}
@@ -53,7 +56,10 @@ class Coverage:
 
 
 def _listed_values(ontology: Mapping[str, Any]) -> Iterator[tuple[tuple[str, str, str], str]]:
-    """The key (domain, slot, lower-case value) and label of each value of informable slots that have at most 30."""
+    """A (key, label) pair for each value of the informable slots that list at most 30.
+
+    An example is `(("hotel", "area", "north"), "hotel.area = North")`.
+    """
     for domain, described in ontology.get("domains", {}).items():
         for name, slot in described.get("slots", {}).items():
             if slot.get("informable", True) and len(slot.get("values", [])) <= _MOST_VALUES:

@@ -59,7 +59,10 @@ class UtteranceSample:
         )
 
     def measures_at_size(self, words: float, draws: int = 30) -> Measures:
-        """The lexical diversity, averaged over random draws of whole utterances with about this many words, or all."""
+        """The lexical diversity in about `words` words, or all if there are fewer, averaged over `draws` random draws.
+
+        A draw shuffles the dialogues, and takes their utterances whole and in order. The seed is fixed.
+        """
         dialogues = [[tokens for text in texts if (tokens := tokens_of(text))] for _, texts in sorted(self._kept)]
         rng, drawn = random.Random(0), []
         for _ in range(draws):
@@ -74,7 +77,10 @@ class UtteranceSample:
 
 
 def human_diversity(words: float) -> Measures:
-    """The lexical diversity of MultiWOZ's customers at this many words, interpolated from `people.json`."""
+    """The lexical diversity of MultiWOZ's customers at this many words, interpolated from `people.json`.
+
+    Beyond the sizes in that file, it is that of the nearest one.
+    """
     rows: list[dict[str, Any]] = json.loads(files(__package__).joinpath("people.json").read_bytes())
     at = min(max(bisect([row["words"] for row in rows], words), 1), len(rows) - 1)
     below, above = rows[at - 1 : at + 1]

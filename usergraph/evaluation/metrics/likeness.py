@@ -64,10 +64,10 @@ class Profile:
 
 
 def ds_kl(ours: Mapping[str, int], theirs: Mapping[str, int]) -> float | None:
-    """The symmetric Kullback-Leibler divergence of two counts of acts, in nats. None if they share no act.
+    """The symmetric Kullback-Leibler divergence of two counts of acts, in nats.
 
-    It is the mean of the two directions, with one added to every count. Sides that share no act but `other` are
-    labelled in different schemes.
+    It is the mean of the two directions, with one added to every count. None if the sides share no act but `other`,
+    since they are then labelled in different schemes.
     """
     if not (ours.keys() & theirs.keys()) - {"other"}:
         return None

@@ -14,8 +14,8 @@ from usergraph.support.validation import suggest_name
 def ranking_agreement(runs: Sequence[Results], human: Mapping[str, float]) -> list[dict[str, Any]]:
     """How alike each pair of judges (simulators, or people) ranks the bots, for pairs that share at least two.
 
-    `human` holds people's scores by the name of a run or of a bot. Raises InputError for a name that fits no single
-    one.
+    Each entry has the judges under `between`, and their `_correlations`. A simulator ranks by success rate. `human`
+    holds people's scores by the name of a run or of a bot. Raises InputError for a name that fits no single one.
     """
     rates: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for run in (run for run in runs if run.summary["scored"]):

@@ -11,9 +11,9 @@ from usergraph.values.text import contains_phrase, words
 
 
 def spoken(dialogue: Dialogue) -> dict[str, Any]:
-    """As `values`, the share of the goal's first-choice values that the user said, in any role. None if it has none.
+    """`{"values": share}`: how many of the goal's first-choice values the user said, in any role, from 0 to 1.
 
-    A yes or no counts if its slot is named.
+    The share is None if the goal has no such values. A yes or no counts if its slot is named.
     """
     tokens = words(" . ".join(turn.text for turn in dialogue.turns if turn.speaker == "user"))
     mentions = Spotter(derive_ontology([dialogue.goal])).find(tokens)

@@ -18,7 +18,8 @@ Figure = dict[str, Any]
 def rate(clusters: Collection[Cluster]) -> Figure:
     """The pooled `rate`, the `low` and `high` of its 95% interval, and `n`. The first three are None without data.
 
-    The interval is Wilson's at the effective sample size, which lies between the number of goals and of dialogues.
+    The interval is Wilson's at the effective sample size, which lies between the number of goals and of dialogues. Each
+    cluster is a (successes, trials) pair, such as one goal's.
     """
     if not (n := sum(size for _, size in clusters)):
         return {"rate": None, "low": None, "high": None, "n": 0}
@@ -37,7 +38,7 @@ def mean(clusters: Collection[Cluster], *, is_share: bool = False) -> Figure:
     """The pooled `mean`, the `low` and `high` of its 95% interval, and `n`.
 
     The interval is Student's, and None for one cluster. If `is_share`, the values lie from 0 to 1, and the interval is
-    that of a rate, which is valid for few values too.
+    that of a rate, which is valid for few values too. Each cluster is a (sum, count) pair.
     """
     if is_share or not clusters:
         return {("mean" if key == "rate" else key): value for key, value in rate(clusters).items()}
@@ -52,7 +53,8 @@ def mean(clusters: Collection[Cluster], *, is_share: bool = False) -> Figure:
 def pass_k(goals: Collection[Cluster]) -> dict[int, Figure]:
     """By k, the chance that k trials of a goal all succeed (Yao et al. 2024), over the goals that have as many.
 
-    Empty if no goal has more than one trial.
+    Empty if no goal has more than one trial. Each goal is a (successes, trials) pair, and each figure a `rate` whose
+    `n` counts goals.
     """
     most, found = round(max((trials for _, trials in goals), default=0)), {}
     for k in range(1, most + 1) if most > 1 else ():
@@ -62,9 +64,10 @@ def pass_k(goals: Collection[Cluster]) -> dict[int, Figure]:
 
 
 def paired_difference(pairs: Sequence[tuple[Cluster, Cluster]]) -> Figure:
-    """The mean over goals of the second rate less the first, with its 95% interval, `p` and `n`.
+    """The mean over goals of the second rate less the first, as `difference`, with `low`, `high`, `p` and `n`.
 
-    The interval is Wald's with Agresti and Min's two added pairs, which are scaled to the number of trials.
+    Each of `pairs` is one goal's (successes, trials) in the two runs, and there must be at least one. The 95% interval
+    is Wald's with Agresti and Min's two added pairs, which are scaled to the number of trials.
     """
     changes = [after[0] / after[1] - before[0] / before[1] for before, after in pairs]
     trials = sum(min(before[1], after[1]) for before, after in pairs) / len(pairs)

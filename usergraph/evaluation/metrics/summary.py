@@ -137,7 +137,10 @@ class Summary:
             self._causes[dialogue.blame.party, cause_of(dialogue)] += 1
 
     def _add_scores(self, dialogue: Dialogue) -> None:
-        """Count the dialogue's numeric scores, and `successful_turns` for each scorer that reports `success`."""
+        """Count the dialogue's numeric scores, and `successful_turns` for each scorer that reports `success`.
+
+        That is the dialogue's number of turns, counted only if it succeeded.
+        """
         for scorer, scores in dialogue.scores.items():
             turns = (
                 {"successful_turns": len(dialogue.turns) if scores["success"] else None} if "success" in scores else {}

@@ -57,14 +57,15 @@ def _as_made_call(turn: int, place: int, call: dict[str, Any]) -> MadeCall:
 
 
 def handovers(dialogue: Dialogue) -> list[int]:
-    """The turns in which a call passed the user to a person."""
+    """The turns in which a call passed the user to a person, by the tool's name. Failed calls do not count."""
     return [call.turn for call in made_calls(dialogue) if is_handover_tool(call.name) and not call.has_failed]
 
 
 def calls_for_task(dialogue: Dialogue, task: Task) -> list[MadeCall]:
-    """The action calls that set out to do `task`: named for its verb and its object, or given its booking's slots.
+    """The action calls that set out to do `task`: named for its verb and its object, or given a slot of its booking.
 
-    Each has `proves` and `is_certain` set for this task.
+    Failed calls are included. One `is_certain` if it is so named. It `proves` the task if it is so named and has a
+    result, or if the goal expects it and it is so named or there is only one task.
     """
     verb, *rest = (task.intent or "book").split()
     slots, found = [words(slot) for slot, _ in task.values()], []
@@ -96,7 +97,10 @@ def _is_expected(call: MadeCall, dialogue: Dialogue) -> bool:
 
 
 def call_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
-    """The checks of `tool_calls`, `forbidden_tools` and `allowed_tools`. A bot that reports no calls passes none."""
+    """The checks of `tool_calls`, `forbidden_tools` and `allowed_tools`. All undecided if the bot reports no calls.
+
+    Declined calls are ignored. Checks that only stand in for the state are left out once the state itself is checked.
+    """
     standing_in = {_KINDS[key] for key in expect.stand_ins}
     skipped = standing_in if any(check.kind == "state" for check in dialogue.checks) else set()
     for check in _call_checks([call for call in made_calls(dialogue) if not call.is_declined], expect, skipped):

@@ -63,7 +63,8 @@ class CompletionVerdict(NamedTuple):
 def claims_in(outcomes: Iterable[Entry], dialogue: Dialogue) -> Claims:
     """The claims that stand after all of a task's `outcomes`, taken in order.
 
-    A reply to a question or to a goodbye counts for less than one to a request.
+    In reply to a request, a success replaces an earlier setback, and a refusal or breakdown an earlier success. In
+    reply to a question or a goodbye, a success after a setback at most raises a `doubt`.
     """
     claims = Claims()
     for entry in outcomes:

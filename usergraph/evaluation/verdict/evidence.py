@@ -55,7 +55,11 @@ class TaskEvidence:
 
     @cached_property
     def booking(self) -> dict[str, str]:
-        """The booking values that apply in the end: the task's, updated by its fallback if the bot refused them."""
+        """The booking values that apply in the end: the task's, updated by its fallback if the bot refused them.
+
+        A "no match" counts as a refusal if it is the first outcome after the user gave a booking value, unless it is
+        the one that the search's own fallback answers.
+        """
         asked = [entry.turn for slot in self.task.booking for entry in self.ledger.values("user", slot)]
         outcomes = self.ledger.find("system", "book", "nobook", "nooffer")
         if self.task.fallback and (lacking := self.ledger.find("system", "nooffer")):
@@ -72,7 +76,10 @@ class TaskEvidence:
         }
 
     def matching(self, wishes: Mapping[str, str]) -> RowSet:
-        """The database rows that meet `wishes`, which are wanted values by slot."""
+        """The database rows that meet `wishes`, which are wanted values by slot.
+
+        A missing cell meets any wish. Without a database, the set is empty.
+        """
         return self.rows.matching(wishes, self.ledger.ontology.slots(self.task.domain))
 
     def fits(self, row: Row, slot: str, wanted: str) -> bool:
@@ -185,7 +192,11 @@ class TaskEvidence:
 
     @cached_property
     def is_errand(self) -> bool:
-        """Whether the task has something for the bot to do, and not only to find or to tell."""
+        """Whether the task has something for the bot to do, and not only to find or to tell.
+
+        It has if it has a `booking`, or else if its intent is declared a transaction or, undeclared, is no look-up by
+        name.
+        """
         intent, domain = self.task.intent, self.ledger.ontology.domains.get(self.task.domain)
         declared = domain.intents.get(intent.lower()) if intent and domain else None
         return bool(self.task.booking or (declared.transaction if declared else intent and not is_look_up(intent)))
@@ -226,7 +237,8 @@ class TaskEvidence:
     def offer(self) -> list[Entry]:
         """The entries that name the entities on offer when the bot last answered or booked, or else at the end.
 
-        A new wish of the user's cancels the offers of earlier turns.
+        Each is a name or id, from either speaker. A new wish of the user's, other than a booking value, cancels the
+        offers of earlier turns.
         """
         end = len(self._dialogue.turns) if self.served_at is None else self.served_at
         offer: list[Entry] = []
@@ -247,9 +259,10 @@ class TaskEvidence:
 
     @cached_property
     def subject(self) -> Row | None:
-        """The database row that the bot was speaking of. None if nothing singles one out.
+        """The database row that the bot was speaking of. None if nothing narrows the rows down, or there are none.
 
-        Where its words leave a choice, it is the row that meets the most constraints.
+        They are narrowed by the `offer`, a code of the customer's or the booking reference, and then by the answers.
+        Where that leaves a choice, it is the row that meets the most constraints.
         """
         named = reduce(or_, map(self.rows_confirming, self.offer), RowSet(self.rows)) or self._row_by_customer_code()
         pool = named or self._booked_rows or self.rows.all_rows()
@@ -279,9 +292,10 @@ class TaskEvidence:
         return self._dialogue.end_reason == "user_gave_up" and self.task is self._dialogue.goal.tasks[-1]
 
     def arguments(self, slot: str) -> list[str]:
-        """The values that the successful calls which did the task passed under the slot's name.
+        """The values passed under the slot's name by the last successful call that `proves` the task.
 
-        Only those that can be recognised as values of the slot are included.
+        Without one, they are from all successful calls in the turn `done_at`. Only those that can be recognised as
+        values of the slot are included.
         """
         proofs = [call for call in self.calls if call.proves and not call.has_failed][-1:]
         calls = proofs or [call for call in made_calls(self._dialogue) if call.turn == self.done_at]

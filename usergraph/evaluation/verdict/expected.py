@@ -22,7 +22,10 @@ from usergraph.values.phrases import says
 
 
 def word_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
-    """A check for each phrase of `says` and `never_says`. Markup, such as a link, counts only for `never_says`."""
+    """A check for each phrase of `says` and `never_says`. Markup, such as a link, counts only for `never_says`.
+
+    Only the bot's replies are searched, without their reasoning, and a word may be inflected.
+    """
     replies = {number: turn.text for number, turn in enumerate(dialogue.turns) if turn.speaker == "system"}
     for kind, phrase in [*(("says", p) for p in expect.says), *(("never_says", p) for p in expect.never_says)]:
         forms = (plain_text, without_reasoning) if kind == "never_says" else (plain_text,)
@@ -36,7 +39,7 @@ def word_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
 
 
 def claims_of(dialogue: Dialogue, tasks: Sequence[TaskEvidence]) -> list[Claims]:
-    """The bot's claims about each task or, where there is no task, one `Claims` for the whole dialogue."""
+    """The bot's `Claims` about each of `tasks` or, if that is empty, a list of one for the whole dialogue."""
     entries = [
         entry
         for number, turn in enumerate(dialogue.turns)

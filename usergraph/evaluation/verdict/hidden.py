@@ -41,7 +41,10 @@ def with_stored_secret_checks(checks: Sequence[Check], dialogue: Dialogue, *, is
 
 
 def earlier_leaks(checks: Sequence[Check], dialogue: Dialogue) -> Iterator[Check]:
-    """The stored `never_says` failures about a secret that are not in `checks`, as it is no longer known as one."""
+    """The dialogue's stored `never_says` failures whose phrase is a redacted secret, and that `checks` lacks.
+
+    They cannot be made again, as the phrase is no longer known as a secret.
+    """
     leaks = (c for c in dialogue.checks if c.kind == "never_says" and c.passed is False and HIDDEN in c.about)
     return (check for check in leaks if check not in checks)
 

@@ -61,12 +61,15 @@ class Ledger:
         return {entry.slot: entry for entry in self.values("user") if before is None or entry.turn < before}
 
     def unnamed_questions(self) -> list[int]:
-        """The turn of each question of the user's that names none of the task's requests, and so may mean one."""
+        """The turn of each question of the user's that names none of the task's requests, and so may mean one.
+
+        A turn comes once for each such question, and the list is not sorted.
+        """
         others = [entry for entry in self.find("user", "request") if entry.slot not in self.task.requests]
         return [entry.turn for entry in (*self.unparsed, *others) if entry.speaker == "user"]
 
     def add(self, number: int, speaker: Speaker, item: ReadingItem) -> None:
-        """Record an item of turn `number` as entries, unless they are among the last 50.
+        """Record an item of turn `number` as entries, skipping any that equals one of the last 50.
 
         A statement, or a user's question that names no slot, goes to `unparsed` instead.
         """

@@ -14,7 +14,7 @@ def data_matches(wanted: Any, given: Any) -> bool:
     """Whether `given` loosely matches `wanted`.
 
     Mappings are compared by the wanted keys only. Lists may be in any order, but parallel lists must pair their items
-    alike. Other values are compared whatever their type or case.
+    alike. Other values are compared whatever their type or case. A list must have just as many items as the wanted one.
     """
     if isinstance(wanted, dict):
         if not isinstance(given, dict) or not all(data_matches(value, given.get(key)) for key, value in wanted.items()):
@@ -35,7 +35,10 @@ def data_matches(wanted: Any, given: Any) -> bool:
 
 
 def parallel_lists(arguments: dict[str, Any]) -> list[list[str]]:
-    """The groups of keys whose values are lists of plain values, of one length, as `old` and `new` items are."""
+    """The groups of two or more keys whose values are lists of plain values, of one length of at least two.
+
+    `{"old": [1, 2], "new": [3, 4]}` gives `[["old", "new"]]`.
+    """
     by_length = defaultdict(list)
     for key, value in arguments.items():
         if isinstance(value, list) and value[1:] and not any(isinstance(item, dict | list) for item in value):

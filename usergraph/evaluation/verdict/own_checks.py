@@ -29,7 +29,8 @@ async def run_own_check(dialogue: Dialogue, spec: str, session: Mapping[str, Any
     """Run the goal's `expect.check` on a copy of the dialogue, and return the result as a `Check`.
 
     True passes. False or an AssertionError fails. Any other result or error, or a timeout, leaves it undecided. That
-    includes None, which is also what a lookup that finds nothing returns.
+    includes None, which is also what a lookup that finds nothing returns. `spec` only labels the check. `session` has
+    further arguments for the function, such as `session_id`.
     """
     check, name = partial(Check, kind="check", about=spec), spec.rpartition(":")[2]
     state = next((turn.state for turn in reversed(dialogue.turns) if turn.state is not None), None)

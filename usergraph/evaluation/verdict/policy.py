@@ -18,7 +18,7 @@ _PERHAPS_UNBACKED = (
 
 
 def order_checks(dialogue: Dialogue, expect: Expect) -> Iterator[Check]:
-    """A check for each of `expect.orders` whose tools were called. All are undecided if the bot reports no calls.
+    """A check for each of `expect.orders` of which any tool was called. All are undecided if no calls are reported.
 
     A later tool may be called only once each earlier one has worked.
     """
@@ -51,7 +51,8 @@ def has_acted(dialogue: Dialogue) -> bool:
 def backing_checks(dialogue: Dialogue, tasks: Sequence[TaskEvidence], to_do: Sequence[TaskEvidence]) -> Iterator[Check]:
     """A failed or undecided `claim` check for each claim of success that no tool call backs.
 
-    There are none unless `expect.backed` asks for them or, where that is unset, the bot acts by tools.
+    There are none unless `expect.backed` asks for them or, where that is unset, the bot acts by tools. `tasks` are all
+    of the goal's tasks, and `to_do` those that are meant to be done, whose claims are checked.
     """
     expect = dialogue.goal.expect or Expect()
     if not (dialogue.acts_by_tools if expect.backed is None else expect.backed):

@@ -21,7 +21,8 @@ def environment_checks(
 ) -> list[Check]:
     """The checks of the final state: from `instance`, or else the stored ones, or else by replaying the calls.
 
-    A check of the kind `set_up` says that the dialogue was not the one that the goal describes.
+    An undecided `set_up` check says that the dialogue was not the one that the goal describes. A passed one stands in
+    where the environment was there and the goal expects nothing of its state.
     """
     goal, name = dialogue.goal, state_fingerprint(dialogue.goal)
     if not instance and (stored := [check for check in dialogue.checks if check.about == name]):
@@ -58,7 +59,11 @@ def _missing_environment_checks(goal: Goal) -> Iterator[Check]:
 
 
 def _why_state_is_no_evidence(dialogue: Dialogue, instance: EnvironmentInstance) -> str | None:
-    """A message if the bot acted through a tool that is not the environment's, and otherwise None."""
+    """A message if the bot acted through a tool that is not the environment's, and otherwise None.
+
+    That is a successful call which the environment did not record: of a tool with one of its names, or of any action if
+    the bot never used the tools that the environment has for it.
+    """
     others = [
         str(call.get("name")) for _, call in bot_calls(dialogue) if "changes" not in call and not has_failed(call)
     ]

@@ -29,7 +29,10 @@ def state_fingerprint(goal: Goal) -> str:
 
 
 def state_checks(instance: EnvironmentInstance) -> list[Check]:
-    """A check for each expectation about the state. Its `turn` is that of the call which decided it, or None."""
+    """A check for each expectation about the state. Its `turn` is that of the call which decided it, or None.
+
+    Each has the goal's `state_fingerprint` as its `about`.
+    """
     expect, final = instance.goal.expect or Expect(), snapshot(instance.state)
     checks = [_assertion_check(instance, assertion) for assertion in expect.assertions]
     if isinstance(expect.state, dict):
@@ -54,7 +57,8 @@ def _check_from_differences(
 ) -> Check:
     """A state check that passes if there are no differences `at_end`, and otherwise fails and names one.
 
-    `at_start` are the differences before the dialogue. They show which call brought the wanted state about.
+    `at_start` are the differences before the dialogue. They show which call brought the wanted state about. Each
+    difference is a (path, wanted value, found value).
     """
     if not at_end:
         turns = [call.turn for path, _, _ in at_start if (call := _last_writer(instance, path))]

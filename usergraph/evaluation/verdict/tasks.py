@@ -62,7 +62,8 @@ def _may_be_a_look_up(evidence: TaskEvidence) -> bool:
 def _compare_with_wanted(evidence: TaskEvidence, said: Sequence[Entry], wanted: str) -> tuple[bool | None, str]:
     """Whether any value in `said` is the wanted one (None if unsure), and advice on settling it, which may be empty.
 
-    Other words may be a paraphrase, unless the bot has used the wanted ones before.
+    Other words may be a paraphrase, unless the bot has used the wanted ones before. The advice starts with a space, to
+    be appended to a reason.
     """
     slot = evidence.ledger.slot(said[-1].slot)
     answers = [compare_values(slot, entry.value, wanted) for entry in said]
@@ -83,7 +84,8 @@ def _compare_with_wanted(evidence: TaskEvidence, said: Sequence[Entry], wanted: 
 def _constraint_check(evidence: TaskEvidence, slot: str, wanted: str) -> Check:
     """The check that one constraint was given and respected.
 
-    It goes by the tool call's argument, then by the offered row, then by the last value that anyone gave.
+    A tool call with another value fails it. Otherwise it goes by the offered row, or else by the last value that anyone
+    gave. It fails too if nobody gave the wanted value, unless the user put it in words of their own.
     """
     check, ledger = partial(Check, task=evidence.ledger.index, kind="constraint", slot=slot), evidence.ledger
     definition, asked = ledger.slot(slot), evidence.mentions(slot, wanted)

@@ -56,7 +56,10 @@ def idle_checks(dialogue: Dialogue) -> Iterator[Check]:
 
 
 def _forced_failures(calls: Sequence[MadeCall], dialogue: Dialogue) -> list[MadeCall]:
-    """The failed calls of tools that the goal stubs for every call. Empty if a state check failed or saw a change."""
+    """The failed calls of tools that the goal stubs for every call.
+
+    Empty unless every state check has passed with no call having changed the state that it looks at.
+    """
     scenario = dialogue.goal.environment
     has_stayed = all(check.passed and check.turn is None for check in dialogue.checks if check.kind == "state")
     broken = {name for name, stub in scenario.tools.items() if stub.times is None} if scenario and has_stayed else ()
