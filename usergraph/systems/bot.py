@@ -95,7 +95,8 @@ class BotReply(BaseModel):
 def as_reply(answer: object) -> BotReply:
     """The `BotReply` for a string, a list of strings or `{reply, tool_calls, state, ended, handover, usage}`.
 
-    Raises `BotError` for anything else, and for an answer that is malformed or too large.
+    A list is joined by newlines. A dict needs just one of those keys other than `usage`, and its other keys are
+    ignored. Raises `BotError` for anything else, and for an answer that is malformed or too large.
     """
     if isinstance(answer, str | list | tuple):
         answer = {"reply": answer}

@@ -18,7 +18,11 @@ Hook = Callable[[Session], Awaitable[Any]]
 
 
 def python_hook(spec: Any, name: str, timeout: float) -> Hook:
-    """A hook that calls the user's function with the session's values, and gives up after `timeout` seconds."""
+    """A hook that calls the user's function with whichever of `session_id` and `variables` it asks for.
+
+    `spec` is the function or its import path, and `name` its option, for an `InputError`. The hook raises
+    `TimeoutError` after `timeout` seconds.
+    """
     callback = Callback(spec, ("session_id", "variables"), f"system.{name}")
     return lambda session: asyncio.wait_for(callback(session.given()), timeout)
 

@@ -78,7 +78,8 @@ class OpenAIBot(Bot):
     async def reply(self, message: str | None, session: Session) -> BotReply:
         """The model's reply to `message`, after running the environment's tools that it calls.
 
-        The session's history is extended. Raises `BotError` if it still calls tools after `MOST_STEPS` answers.
+        It has the text of all the model's answers, but only the tool calls that were not run: the environment logs the
+        others. The session's history is extended. Raises `BotError` if it still calls tools after `MOST_STEPS` answers.
         """
         history = self._histories.setdefault(
             session.id, [*self._system_messages, *convert_to_messages(session.history)]

@@ -23,7 +23,10 @@ class BotModules(NamedTuple):
 
 
 def bot_modules_of(thing: Any) -> BotModules | None:
-    """The modules that `thing` has as methods or attributes, or None if it has none. A class is instantiated first."""
+    """The `understand`, `track`, `plan`, `say` and `answer_with_results` of `thing`, or None if it has none of them.
+
+    A class that has one is instantiated first, without arguments.
+    """
     thing = thing() if isinstance(thing, type) and any(hasattr(thing, name) for name in BotModules._fields) else thing
     found = BotModules(*(getattr(thing, name, None) for name in BotModules._fields))
     return found if any(found) else None

@@ -36,7 +36,10 @@ class PythonBot(Bot):
         self._function, self._timeout, self.opens = function, timeout, opens
 
     async def reply(self, message: str | None, session: Session) -> BotReply:
-        """The function's result as a reply. Raises `BotError` on a timeout, or if the result is no reply."""
+        """The function's result as a reply. Raises `BotError` on a timeout, or if the result is no reply.
+
+        A `history` parameter gets `session.history`: the goal's earlier turns, and none of this dialogue's.
+        """
         by_name = {"message": message} | {name: getattr(session, name) for name in self._extras}
         by_name |= {} if self._is_stateless else {"session_id": session.id}
         in_order = [by_name.pop(name) for name in self._by_position]

@@ -73,7 +73,10 @@ class RunnableBot(Bot):
 
 
 def text_key_of(keys: Sequence[str]) -> str | None:
-    """The input key that takes the message's text, or None if there are no keys. `InputError` if it is ambiguous."""
+    """The input key that takes the message's text: the first of `_TEXT_KEYS` in `keys`, or else the first key, or None.
+
+    Raises `InputError` if there is neither such a key nor `messages`, and several keys besides the history's.
+    """
     key = next((key for key in _TEXT_KEYS if key in keys), next(iter(keys), None))
     if "messages" not in keys and len({*keys} - {*_HISTORY_KEYS}) > 1 and key not in _TEXT_KEYS:
         raise InputError(
@@ -84,7 +87,10 @@ def text_key_of(keys: Sequence[str]) -> str | None:
 
 
 def reply_from_output(output: Any) -> BotReply:
-    """The reply in a runnable's output: its messages after the customer's last, or its text."""
+    """The reply in a runnable's output: the assistant's messages after the customer's last, with their calls and usage.
+
+    Output without messages goes to `as_reply`, with a dict's `reply`, `output` or `answer` as the text.
+    """
     fields = output if isinstance(output, dict) else {}
     if not ("messages" in fields or isinstance(output, BaseMessage)):
         text = next((fields[key] for key in ("reply", "output", "answer") if key in fields), None)

@@ -51,7 +51,11 @@ def _deep_merge(keys: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str
 
 
 def _build_http_bot(target: str, keys: Mapping[str, Any]) -> tuple[Bot, dict[str, Hook]]:
-    """The Rasa or plain HTTP bot for a connector's keys, and its `setup` and `teardown` requests as hooks by name."""
+    """The Rasa or plain HTTP bot for a connector's keys, and its `setup` and `teardown` requests as hooks by name.
+
+    It is Rasa's if `protocol` says so or, without `protocol` and `reply`, if the URL ends like
+    `/webhooks/rest/webhook`.
+    """
     from usergraph.systems.http.bot import HttpBot
     from usergraph.systems.http.rasa import RasaBot
 

@@ -7,7 +7,11 @@ from usergraph.systems.bot import Bot, BotReply, Session
 
 
 async def reply_of(bot: Bot, message: str | None, session: Session, turn: int) -> BotReply:
-    """The bot's reply, as turn number `turn`, with every call that it made on the dialogue's environment."""
+    """The bot's reply to `message`, with its reported tool calls merged with those that the environment logged.
+
+    The calls are logged under the number `turn`. Without an environment that has tools for the bot, the reply is
+    unchanged.
+    """
     instance = session.environment
     if instance is None or not instance.toolkit.tools_of_bot:
         return await bot.reply(message, session)
@@ -20,7 +24,10 @@ async def reply_of(bot: Bot, message: str | None, session: Session, turn: int) -
 
 
 def _merge_calls(reported: list[dict[str, Any]], logged: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The reported calls, each replaced by a logged one of its name if there is one, and then the other logged ones."""
+    """The reported calls, each replaced by the next logged one of its name, if any, and then the other logged ones.
+
+    A call with `approved: False` never ran, and is not replaced.
+    """
     calls, left = [], list(logged)
     for call in reported:
         own = next((each for each in left if each["name"] == call["name"] and call.get("approved") is not False), None)

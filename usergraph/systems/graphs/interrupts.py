@@ -49,7 +49,10 @@ def question_in(value: Any) -> str:
 
 
 def says_yes(message: str | None, move: str | None) -> bool:
-    """Whether the customer has said yes: by its strategy's move, or else by its words."""
+    """Whether the customer has said yes: by `move`, its strategy's name for the turn, or else by its words.
+
+    The move `confirm` is always a yes, and one of `_NON_APPROVING_MOVES`, such as `correct`, never is.
+    """
     return move == "confirm" or (move not in _NON_APPROVING_MOVES and stance_of(message or "").accepts)
 
 

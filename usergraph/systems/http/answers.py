@@ -41,7 +41,10 @@ def reply_from_answer(answer: Any, connector: Connector, calls: CallLog, message
 
 
 def first_value_at(path: str, answer: Any) -> Any:
-    """The value at `path`, in a stream from the first event that has one. None if it is missing or false."""
+    """The value at `path`, in a stream from the first event that has one.
+
+    It is None if that is missing, null or `false`. 0 and "" count as values.
+    """
     return next(filter(is_given, (search(path, document) for document in documents_of(answer))), None)
 
 
@@ -61,7 +64,10 @@ def has_text(event: Event, connector: Connector) -> bool:
 
 
 def check_errors(answer: Any, connector: Connector) -> None:
-    """Raise `BotError` if an event reports a failure, or the connector's `error` finds one."""
+    """Raise `BotError` if an event of a stream reports a failure, or the connector's `error` finds one.
+
+    An answer that is not a stream is checked only if the connector has an `error`.
+    """
     if isinstance(answer, Stream):
         if error := next(filter(None, (_error_in(event, connector) for event in answer)), None):
             raise BotError(f"The bot's stream reported an error: {excerpt(error)}")

@@ -18,9 +18,10 @@ class CallLog:
         self._last_turn: list[Any] = []
 
     def new_calls(self, pieces: Iterable[Any]) -> list[Any]:
-        """The calls that `pieces` make up, without any that the last turn had too, with the same id and content.
+        """This turn's tool calls, built from `pieces`: whole calls, or streamed fragments joined by `id` or `index`.
 
-        They are remembered for later turns.
+        A call with an id is left out if the last turn had the very same one. A result without a name completes the
+        earlier turn's call with its id. The calls are remembered for later turns.
         """
         calls: list[Any] = []
         known: dict[tuple[str, str], Call] = {}
@@ -81,7 +82,11 @@ def _whole_arguments(call: Call) -> Any:
 
 
 def _is_continuation(call: Call, piece: Call) -> bool:
-    """Whether a piece is more of the call with its id or index. Some servers give every call the same one."""
+    """Whether `piece` is more of `call`, and not a new call. Some servers give every call the same id or index.
+
+    It is if either has no name. With the same name, it is if the call's arguments are still incomplete, or if the piece
+    has an id and does not bring other whole arguments than those that the call already has.
+    """
     if not piece["name"] or not call.get("name"):
         return True
     if piece["name"] != call["name"]:

@@ -95,7 +95,10 @@ class Connector(Request):
             )
 
     def sample_url(self) -> str:
-        """The bot's URL with stand-ins for what only a dialogue knows, which shows its scheme and its form."""
+        """The bot's URL with stand-ins for what only a dialogue knows, which shows its scheme and its form.
+
+        A goal's variable becomes `0`, and `${session_id}` or `${message}` nothing. Environment variables are filled in.
+        """
         variables = {name.partition(".")[2]: "0" for name in self.placeholders()}
         return str(fill_placeholders(self.url, {"variables": variables}, is_url=True))
 

@@ -55,7 +55,10 @@ class HttpConversation:
         return answer
 
     def note(self, answer: Any) -> None:
-        """Store the answer's session id in `session.issued`, and its `keep` values for later requests."""
+        """Store the answer's session id in `session.issued`, and its `keep` values for later requests' `${kept.NAME}`.
+
+        What the answer lacks keeps its old value. In a stream, the first id and the last `keep` value count.
+        """
         if self._connector.session_id and isinstance(
             issued := first_value_at(self._connector.session_id, answer), str | int
         ):

@@ -37,9 +37,10 @@ class History:
 
 
 def without_earlier_turns(answer: Any, message: str | None, depth: int = _MAX_DEPTH) -> Any:
-    """`answer` with each list of messages set to None up to and including the user's `message`.
+    """A copy of `answer` in which each list of messages has None for its items up to and including the user's last.
 
-    That hides the earlier turns of a thread that the server sends back, and keeps the indices of the rest.
+    That hides the earlier turns of a thread that the server sends back, and keeps the indices of the rest. A list is
+    cut only if that message holds `message`, and not if it is both the list's last item and the user's only one.
     """
     if not message or not depth:
         return answer

@@ -48,8 +48,9 @@ def check_names(template: Any, offered: Collection[str]) -> None:
 def fill_placeholders(template: Any, given: Mapping[str, Any], *, is_url: bool = False) -> Any:
     """A copy of `template` with its placeholders filled from `given` and the environment.
 
-    A string that is one placeholder becomes the value, of whatever type. With `is_url`, values are percent-encoded
-    instead. A missing `${variables.NAME}` raises `SetupError`.
+    A string that is one placeholder becomes the value, of whatever type. With `is_url`, the result is text and values
+    are percent-encoded, except a leading `${kept.NAME}` and environment variables before the `?`. A missing
+    `${variables.NAME}` raises `SetupError`; any other missing value is None or empty.
     """
 
     def text(match: re.Match[str]) -> str:
@@ -70,7 +71,7 @@ def fill_placeholders(template: Any, given: Mapping[str, Any], *, is_url: bool =
 
 
 def with_environment(template: str) -> str:
-    """`template` with environment variables filled in, and its other placeholders as they are."""
+    """`template` with environment variables filled in, as "" if unset, and its other placeholders as they are."""
 
     def text(match: re.Match[str]) -> str:
         """The environment variable's value, or the placeholder unchanged if it names none."""
