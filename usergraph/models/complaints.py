@@ -56,9 +56,10 @@ class ErrorDetails:
 
     @property
     def status(self) -> int | None:
-        """The HTTP status that the error stands for, or None if no server answered.
+        """The HTTP status that the error stands for, or None if neither it nor its causes give one.
 
-        An error in an answer that began well, and that names no status, is the server's: 500.
+        A known code such as `invalid_api_key` decides where the status is missing or 400. An error in an answer that
+        began well, and that names no status, is the server's: 500.
         """
         owners = [owner for cause in self.causes for owner in (cause, getattr(cause, "response", None))]
         given = [getattr(owner, name, None) for owner in owners for name in ("status_code", "code", "status")]

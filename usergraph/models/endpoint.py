@@ -19,9 +19,10 @@ class Endpoint(NamedTuple):
 
 
 def endpoint(base_url: str | None, api_key_env: str, part: str = "model") -> Endpoint:
-    """The server at `base_url` or OPENAI_BASE_URL, with the key in `api_key_env`, which is remembered as a secret.
+    """The server at `base_url` or OPENAI_BASE_URL, with the key in the environment variable `api_key_env`.
 
-    Raises `InputError` for a URL that is not HTTP, or for a missing key that OpenAI or a custom `api_key_env` needs.
+    The key is remembered as a secret, and is "" if it is not set. Raises `InputError`, naming the option as `part`'s,
+    for a URL that is not HTTP, or for a missing key that OpenAI or a custom `api_key_env` needs.
     """
     base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
     if base_url and not base_url.lower().startswith(("http://", "https://")):

@@ -52,7 +52,8 @@ class Failure(NamedTuple):
 def failure_of(error: Exception, part: str, extras: Any = ()) -> Failure:
     """The `Failure` for `error`: a message with advice, whether to retry, and after how long.
 
-    `part` names the model in that message. `extras` are the names of further fields that were sent.
+    `part` is what the message and its `--set` advice call the model, such as "model" or "system". `extras` are the keys
+    of the `extra_body` that was sent, so that the message can say how to remove one that the server rejects.
     """
     said, complaint = describe_error(error), ErrorDetails.of(error)
     status, text = complaint.status, said.lower()

@@ -23,9 +23,10 @@ def starts_with_object(text: str) -> bool:
 
 
 def form_in(text: str, form: type[Form]) -> Form:
-    """The one `form` among the thoughts, prose and code fences of `text`.
+    """The JSON object among the thoughts, prose and code fences of `text`, validated as the pydantic model `form`.
 
-    Raises ValueError if there is none, if two differ, or if the last object is broken: what came before may be a draft.
+    Objects that do not fit are skipped. Raises ValueError if none fits, if two that fit differ, or if the last object
+    is broken: what came before may be a draft.
     """
     objects = list(_json_objects(text))
     # A closing tag inside the only object is being quoted, and ends no thought.

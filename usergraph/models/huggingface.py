@@ -34,7 +34,7 @@ class LocalModel(Model):
         end_tokens(self.llm.repo)
 
     def messages(self, call: Call) -> list[BaseMessage]:
-        """The call as LangChain messages, with its cue as the start of the assistant's.
+        """The call as LangChain messages, with its `cue`, the start of the answer, as the assistant's last message.
 
         Without a chat template, the earlier messages are written into the one prompt.
         """
@@ -61,9 +61,10 @@ class LocalModel(Model):
         return self.llm.get_num_tokens(self.render(call))
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
-        """The `form`, with the model's likeliest choice for each `Literal` field. Its tokens are added to `usage`.
+        """The `form`, all of whose fields must be `Literal`s, with the model's likeliest choice for each.
 
-        Code writes the JSON and the model only picks each value, so the answer cannot fail to fit.
+        Code writes the JSON and the model only picks each value, so the answer cannot fail to fit. The call's cue and
+        sampling are ignored. Its tokens are added to `usage`, as one call.
         """
         written, spent = "{", Usage(calls=1)
         for name, field in form.model_fields.items():

@@ -13,9 +13,10 @@ _FORMS_HINT = 'a string, or a list of LangChain messages, (role, text) pairs or 
 
 
 def call_of(messages: Iterable[Any]) -> Call:
-    """The `Call` whose prompt is the user's last message. An assistant's message after that is its cue.
+    """The `Call` whose prompt is the user's last message, with the messages before it as `earlier`.
 
-    Raises `SimulatorError` unless the messages are text, and end in that way.
+    An assistant's message after it becomes the `cue`, the start of the answer. Raises `SimulatorError` unless the
+    messages are text, and end in one of those two ways.
     """
     try:
         converted = convert_to_messages(messages)

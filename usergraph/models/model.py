@@ -62,7 +62,10 @@ class Call:
 
     @property
     def whole_prompt(self) -> str:
-        """The prompt, after any earlier messages as `role: text` lines, for a model without chat."""
+        """The prompt as one text for a model without chat. Without earlier messages, it is just `prompt`.
+
+        With them, it is a `role: text` line for each and for the prompt, and then `assistant:`.
+        """
         if not self.earlier:
             return self.prompt
         return "\n".join([*(f"{role}: {text}" for role, text in (*self.earlier, ("user", self.prompt))), "assistant:"])
@@ -143,7 +146,7 @@ class Model:
         return {}
 
     def render(self, call: Call) -> str:
-        """The exact prompt text that the model gets."""
+        """The call as one text, `call.text`. A completion model gets exactly this; a chat model gets `messages`."""
         return call.text
 
     def count_tokens(self, call: Call) -> int:
@@ -151,13 +154,17 @@ class Model:
         return len(call.text) // _CHARACTERS_PER_TOKEN
 
     def fits(self, call: Call, reserve: int = 0) -> bool:
-        """Whether the prompt, its answer and `reserve` more tokens fit the context window. True if that is unknown."""
+        """Whether the prompt, its answer and `reserve` more tokens fit the context window. True if that is unknown.
+
+        The answer counts as the call's `max_tokens`, or else as 128.
+        """
         room = reserve + (call.max_tokens or _ROOM_TO_ANSWER)
         return self.context_window is None or self.count_tokens(call) + room <= self.context_window
 
     async def complete(self, call: Call) -> ModelOutput:
-        """The model's answer to `call`, with secrets hidden. A hosted model's failure raises `SimulatorError`.
+        """The model's answer to `call`, with secrets hidden, except those that the prompt has too.
 
+        An answer that was cut off or filtered is flagged, not raised. A hosted model's failure raises `SimulatorError`.
         If thinking used up the call's `max_tokens`, `thinks` is set and the answer is asked for again without that cap.
         """
         self._check_sampling(call)
@@ -218,7 +225,7 @@ class Model:
         )
 
     async def fill(self, call: Call, form: type[Form], usage: Usage) -> Form:
-        """The answer as a validated `form`: by structured output where the model has it, or else as JSON in text.
+        """The answer as an instance of the pydantic model `form`: by structured output, or else as JSON in text.
 
         The tokens are added to `usage`. Raises `FormError` if the answer is refused, is cut off or does not fit.
         """
@@ -247,9 +254,10 @@ class Model:
         return await self.fill(call, form, usage)
 
     async def _fill_structured(self, call: Call, structured: Any) -> tuple[ModelOutput, Any] | None:
-        """The answer from one structured-output request, and what LangChain parsed. None if it used no tool.
+        """The answer from one structured-output request, and what LangChain parsed, or None if its parser raised.
 
-        What was parsed is None if the JSON stands in the text, from which it is then read.
+        That happens when the model calls no tool. What was parsed is None if the JSON stands in the text, from which it
+        is then read.
         """
         try:
             answer = await structured.ainvoke(self.messages(call))

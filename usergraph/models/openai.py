@@ -45,7 +45,11 @@ class OpenAIModel(Model):
         return llm.with_structured_output(schema, method="json_schema", include_raw=True)
 
     def arguments(self, call: Call) -> dict[str, Any]:
-        """The call's `extra_body`, with its token cap, seed and sampling, and `stop` for a completion model."""
+        """`{extra_body, stop}` for the call. The first is `body` with the call's token cap, seed and sampling.
+
+        A field that is None in `body` stays None. `stop` is the call's first four marks for a completion model, or
+        None.
+        """
         # The limit goes in the body as it is, because ChatOpenAI would give it a name that other servers ignore.
         body = self.body | without_none(**{self.limit_key: call.max_tokens}, seed=call.seed if self.seeded else None)
         body |= call.sampling.given

@@ -34,8 +34,9 @@ class RetryLimiter:
     async def call(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """The result of `attempt`, which is retried with backoff after a timeout or another transient failure.
 
-        Raises `SimulatorError` for any other failure, or when the retries run out. A 429 uses up no retry as long as
-        other calls get through.
+        Raises `SimulatorError` for any other failure, when the retries run out, or if the server asks for a wait of
+        over ten minutes. A 429 has twice the retries, and uses none up as long as other calls get through, up to 50
+        times.
         """
         failures = throttled = 0
         while True:

@@ -28,7 +28,10 @@ _SECRET = re.compile(r"_(?:KEY|TOKEN|SECRET|PASSWORD|APIKEY)(?:_|$)(?!FILE|PATH)
 
 
 def provider_of(llm: object) -> str:
-    """The provider whose LangChain package made `llm`, as a `--model` names it, or an empty string."""
+    """The name after `langchain_` of the package that made `llm`, such as "ollama" or "aws", or "" if there is none.
+
+    A class whose name starts with `Azure` gives "azure_openai".
+    """
     for kind in type(llm).__mro__:
         package = kind.__module__.partition(".")[0]
         if package.startswith("langchain_") and package != "langchain_core":
@@ -39,7 +42,8 @@ def provider_of(llm: object) -> str:
 def provider_variables(provider: str, options: Mapping[str, Any] | None = None) -> dict[str, str]:
     """The provider's environment variables that are set, with their values.
 
-    They are those named after it, as `GROQ_API_KEY` is, and its platform's.
+    They are those named after it, as `GROQ_API_KEY` is, and its platform's, as `AWS_*` are for Bedrock.
+    `OPENAI_API_KEY` is left out if the model's `options` name another `api_key_env`.
     """
     if not (provider := provider.lower()):
         return {}

@@ -12,7 +12,7 @@ WEIGHTS = "adapter_model.safetensors"
 
 
 def base_model_of(adapter: str | Path) -> str:
-    """The name of the model that the adapter in this folder was trained on. `InputError` if it holds none."""
+    """The name of the model that the adapter in this folder was trained on. `InputError` if no adapter is there."""
     try:
         (Path(adapter) / WEIGHTS).stat()
         return str(json.loads((Path(adapter) / "adapter_config.json").read_bytes())["base_model_name_or_path"])

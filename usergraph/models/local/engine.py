@@ -84,7 +84,7 @@ class BatchScheduler:
         """Move the first waiting request into the batch if there is room, reusing the longest cached prefix.
 
         None is admitted while a prompt is being read, since the next may begin the same way. Finished sequences are
-        evicted to make room.
+        evicted, oldest first, to make room. An empty batch takes a request of any size.
         """
         reading = any(sequence.seen < len(request.prompt) for request, sequence in self._active.items())
         if not self._waiting or reading or len(self._active) >= _MAX_BATCH_SIZE:
