@@ -66,7 +66,8 @@ class EnvironmentInstance:
     def call(self, speaker: Speaker, name: str, arguments: Any) -> dict[str, Any]:
         """Run the bot's or the user's tool, log the call and its changes, and return `{result}` or `{error}`.
 
-        The result is whole, though the log may shorten it. A tool's error is not raised.
+        If the goal has a stub for the tool, that answers instead, with `canned: True` added. The result is whole,
+        though the log may shorten it. A tool's error is not raised, and what it had changed in the state stays changed.
         """
         with self._lock:
             outcome, before = self._outcome(speaker, name, arguments), self._latest
@@ -79,7 +80,10 @@ class EnvironmentInstance:
         return outcome
 
     def calls_of_turn(self) -> list[dict[str, Any]]:
-        """The logged calls of the current turn, as they are stored."""
+        """The logged calls of turn number `self.turn`, each as `{name, arguments, changes}` with a `result` or `error`.
+
+        `changes` has the new values by dotted path, such as `orders.W1.status`, for 20 paths at most.
+        """
         return [call.stored for call in self.log if call.turn == self.turn]
 
     def _outcome(self, speaker: Speaker, name: str, arguments: Any) -> dict[str, Any]:

@@ -24,7 +24,11 @@ def load_toolkit(target: Any) -> Toolkit | None:
 
 
 def check_goal_in_environment(goal: Goal, toolkit: Toolkit) -> None:
-    """Raise `InputError` if the goal names a function or state key that the environment lacks, or fails to set up."""
+    """Raise `InputError` if the goal names a function or state key that the environment lacks, or fails to set up.
+
+    Only top-level keys are checked, against the state as it is before the goal's set-up. That set-up is really run, on
+    a copy of the state.
+    """
     scenario, expect = goal.environment or Scenario(), goal.expect or Expect()
     named = {
         "environment.calls": ([call.name for call in scenario.calls], toolkit.all_functions),

@@ -49,7 +49,10 @@ def merge(state: dict[Any, Any], changes: Mapping[str, Any]) -> None:
 
 
 def differences(before: Any, after: Any, path: Path = ()) -> Iterator[tuple[Path, Any, Any]]:
-    """Yield (path, old value, new value) wherever two snapshots differ. A missing key counts as None."""
+    """Yield (path, old value, new value) wherever two snapshots differ. A missing key counts as None.
+
+    A path is a tuple of keys, such as `("orders", "W1", "status")`. Only dicts are entered: a list differs as a whole.
+    """
     if before == after:
         return
     if isinstance(before, dict) and isinstance(after, dict):
