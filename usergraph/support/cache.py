@@ -18,10 +18,10 @@ def cache_root() -> Path:
 
 
 def cached_folder(name: str, doing: str, build: Callable[[Path], None]) -> Path:
-    """The path of the cache's folder `name`, filled by `build` first if it is not there yet.
+    """The path of the cache's folder `name`. If it is not there yet, `build` fills a temporary folder that becomes it.
 
-    `doing` is shown meanwhile. The folder appears by one rename, under a lock that dies with its process, so it is
-    whole or absent whatever else starts or is killed. Raises `SetupError` if the cache cannot be written.
+    The text `doing` is shown meanwhile. The folder appears by one rename, under a lock that dies with its process, so
+    it is whole or absent whatever else starts or is killed. Raises `SetupError` if the cache cannot be written.
     """
     folder = cache_root() / name
     if folder.is_dir():

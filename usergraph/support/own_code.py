@@ -52,7 +52,8 @@ def module_hashes(name: str) -> dict[str, str]:
 def object_hashes(thing: Any) -> dict[str, str]:
     """The `module_hashes` of the module that defines `thing`: a function, a class or an instance of one.
 
-    In a script or a notebook, which also holds settings such as the run's `n`, only the definition itself is hashed.
+    In a script or a notebook, which also holds settings such as the run's `n`, only the definition itself is hashed,
+    under its own name. The result is empty if its source cannot be found.
     """
     owner = thing if inspect.isroutine(thing) or inspect.isclass(thing) else type(thing)
     if (module := getattr(owner, "__module__", None)) != "__main__":

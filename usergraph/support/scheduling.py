@@ -16,7 +16,10 @@ _queues: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, asyncio.Lock]] =
 
 
 async def take_head_start() -> None:
-    """Wait until the previous caller has had its head start on the loop, and then take one."""
+    """Wait out the previous caller's head start, and then return, holding the next caller back for 40 loop rounds.
+
+    So dialogues whose answers arrive together go on to their next request one after another.
+    """
     loop, queue = asyncio.get_running_loop(), _queue("head start")
 
     def count_down(rounds: int) -> None:

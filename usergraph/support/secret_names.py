@@ -27,12 +27,19 @@ _SHORTEST_CODE = 5
 
 
 def is_secret_name(name: str) -> bool:
-    """Whether an environment variable or an option of this name holds a secret, as `API_KEY` does."""
+    """Whether an environment variable or an option of this name holds a secret, judging by how the name ends.
+
+    `API_KEY`, `authToken` and `password2` do. `max_tokens` and `KEY_FILE` do not.
+    """
     return bool(_SECRET_NAME.search(name))
 
 
 def is_credential_name(name: str) -> bool:
-    """Whether a header or a URL's parameter of this name holds a secret."""
+    """Whether a header or a URL's parameter of this name holds a secret.
+
+    It is wider than `is_secret_name`: `auth`, `key`, `token` and the like may stand anywhere, and `code` or `pin`
+    alone.
+    """
     return is_secret_name(name) or bool(_CREDENTIAL.search(name))
 
 
@@ -42,7 +49,10 @@ def is_harmless_name(name: str) -> bool:
 
 
 def is_ordinary_text(value: str) -> bool:
-    """Whether `value` could come up in a dialogue by chance: it is under 8 characters, a date, or plain words."""
+    """Whether `value` could come up in a dialogue by chance: it is under 8 characters, a date, or plain words.
+
+    A date must be like `2027-03-04`, and words may have only letters and spaces, so `open-sesame` is not ordinary.
+    """
     is_words = looks_like_words(value) and value.replace(" ", "").isalpha()
     return len(value) < MIN_SECRET_LENGTH or is_words or bool(_DATE.fullmatch(value))
 
@@ -53,7 +63,10 @@ def looks_like_url(text: str) -> bool:
 
 
 def sensitive_query_values(url: str) -> Iterator[tuple[str, str]]:
-    """The name and the undecoded value of each of the URL's query parameters that may be a secret."""
+    """The name and the undecoded value of each of the URL's query parameters, unless it is known to be no secret.
+
+    So `env=test` is among them, and `lang=en` or a placeholder is not. A value without a name gets the name "".
+    """
     matches = _PARAMETER.finditer(url, url.find("?")) if "?" in url else ()
     return ((match[1] or "", match[2]) for match in matches if _may_be_secret(match[1] or "", match[2]))
 
@@ -70,7 +83,11 @@ def is_likely_secret(name: str, value: str) -> bool:
 
 
 def hide_in_url(url: str, is_hidden: Callable[[str, str], bool] = lambda name, value: True) -> str:
-    """`url` with `HIDDEN` for its user and password, and for each sensitive query value that `is_hidden` picks."""
+    """`url` with `HIDDEN` for its user and password, and for each query value that may be a secret.
+
+    That is every value but those of harmless names such as `lang`, and placeholders. `is_hidden`, which gets the name
+    and the undecoded value, can narrow it.
+    """
 
     def mask_parameter(match: re.Match[str]) -> str:
         """The matched query parameter, with `HIDDEN` for its value if that is to be hidden."""

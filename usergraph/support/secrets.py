@@ -44,10 +44,10 @@ T = TypeVar("T")
 
 
 def remember_secret(value: str) -> None:
-    """Register `value` as a secret, so that it is hidden from now on in any of its encodings.
+    """Register `value` as a secret for the whole process, so that it is hidden from now on in any of its encodings.
 
-    A placeholder or a local file's path is ignored: a key file's path is no secret, and hiding its parts would blank
-    every path beside it.
+    One under 8 characters is not hidden in plain text. A placeholder or a local file's path is ignored: a key file's
+    path is no secret, and hiding its parts would blank every path beside it.
     """
     if value not in _given and not _PLACEHOLDER.search(value) and not _is_local_path(value):
         _search.add(value.strip())
@@ -121,9 +121,9 @@ def _remember_variable(name: str, value: str) -> None:
 
 
 def hide_in_text(text: str, *, unless_in: str = "") -> str:
-    """`text` with each known secret and each link's credentials replaced by `HIDDEN`.
+    """`text` with `HIDDEN` for each registered secret, a link's `user:password`, and what follows `key=` or the like.
 
-    One that also occurs in `unless_in` is kept. The environment's secrets are registered first.
+    One that also occurs in the text `unless_in`, in any case, is kept. The environment's secrets are registered first.
     """
     _remember_environment()
     return _mask_secrets(text, unless_in)
@@ -153,9 +153,10 @@ def contains_secret(text: str, secret: str) -> bool:
 
 
 def hide_in_options(value: Any, *, keeps_ordinary: bool = False) -> Any:
-    """A copy of nested options with their secrets hidden. The secrets are registered, in case a server echoes one.
+    """A copy of nested options with `HIDDEN` for known secrets, and for all under `headers` or a name like `api_key`.
 
-    With `keeps_ordinary`, a URL keeps query values such as `env=test`, which are otherwise hidden to be safe.
+    The secrets found are registered, in case a server echoes one. With `keeps_ordinary`, a URL keeps query values such
+    as `env=test`, which are otherwise hidden to be safe.
     """
 
     def mask(part: Any, name: str, remember: Callable[[str, str], None] | None) -> Any:
@@ -214,7 +215,10 @@ def redacted(dialogue: Dialogue) -> Dialogue:
 
 
 def hide_in_data(value: T, *, unless_in: str = "") -> T:
-    """A copy of nested data or records, with `hide_in_text` done to its text, its keys and its long numbers."""
+    """A copy of nested data or records, with `hide_in_text` done to its text, its keys and its long numbers.
+
+    Unlike `hide_in_options`, it hides no value for its key's name. A record's `_exempt_fields`, such as `id`, are kept.
+    """
     _remember_environment()
     return _map_text(value, lambda text: _mask_secrets(text, unless_in))
 

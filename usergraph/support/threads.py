@@ -75,7 +75,10 @@ async def run_serially(work: Callable[[], T]) -> T:
 
 
 async def for_each_concurrently(items: Iterable[T], work: Callable[[T], Awaitable[object]], at_once: int) -> None:
-    """Await `work` on every item, up to `at_once` at a time. An item is drawn only when a worker is free."""
+    """Await `work` on every item, up to `at_once` at a time. An item is drawn only when a worker is free.
+
+    The first error is raised at once, and does not cancel the other workers.
+    """
     queue = iter(items)
 
     async def worker() -> None:

@@ -9,7 +9,10 @@ _MOST_PROBLEMS = 5
 
 
 def closest_name(wrong: str, right: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The name in `right` that is most like `wrong` in lower case, or None if none has a similarity of `cutoff`."""
+    """The name in `right` most like `wrong`, or None if none has a `difflib` ratio of at least `cutoff`.
+
+    Only `wrong` is put in lower case first.
+    """
     return next(iter(difflib.get_close_matches(wrong.lower(), sorted(right), n=1, cutoff=cutoff)), None)
 
 
@@ -22,10 +25,10 @@ def suggest_name(wrong: str, right: Iterable[str]) -> str:
 
 
 def explain_validation_error(error: ValidationError, keys: Iterable[str], prefix: str = "") -> str:
-    """A message with the place and the cause of the first five problems in `error`.
+    """A message with the place and the cause of the first five problems in `error`, as `place: cause; place: cause`.
 
-    `keys` are suggested in place of an unknown one, and `prefix` starts each place. Values are left out, since they may
-    be secret.
+    A place is like `tasks[1].domain`, counted from 1, and starts with `prefix`. `keys` are suggested in place of an
+    unknown one. Values are left out, since they may be secret.
     """
     problems: dict[str, str] = {}
     for problem in error.errors():
