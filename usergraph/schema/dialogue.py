@@ -103,7 +103,10 @@ class Turn(BaseModel):
 
 
 def text_with_calls(turn: Turn) -> str:
-    """The turn's text, followed by each of its tool calls in brackets with the start of its result or error."""
+    """The turn's text, followed by each of its tool calls in brackets with the start of its result or error.
+
+    For example, `Done. [calls book {'day': 'friday'} -> ok]`, with `failed:` in place of the arrow for an error.
+    """
     shown = [turn.text]
     for call in turn.tool_calls or []:
         back = call.get("error") or call.get("result")
@@ -220,9 +223,10 @@ def was_answered(dialogue: Dialogue) -> bool:
 
 
 def is_inconclusive(dialogue: Dialogue) -> bool:
-    """Whether the dialogue is unscored only because its evidence is inconclusive.
+    """Whether the dialogue has no verdict only because a check could not be decided from what was said and done.
 
-    It is not if a judge's criterion, a custom check or the set-up was left undecided.
+    Its `unscored_reason` must be an undecided check's. It is not inconclusive if a judge's criterion, a custom check or
+    the set-up was left undecided.
     """
     undecided = {check.kind for check in dialogue.checks if check.passed is None}
     is_judged = any(check.passed is None and check.reason == dialogue.unscored_reason for check in dialogue.checks)

@@ -175,5 +175,5 @@ class Goal(LenientModel):
         return self.expect if self.expect and not self.expect.shared else None
 
     def task(self, reference: Reference) -> Task:
-        """The task that `reference` points at."""
+        """The first task whose `label` is the one that `reference` names."""
         return next(task for task in self.tasks if task.label == reference.task)

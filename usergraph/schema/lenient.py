@@ -30,7 +30,10 @@ class LenientModel(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _normalise_keys(cls, data: Any) -> Any:
-        """A mapping with its keys in snake case and without empty values. Raises `ValueError` if two keys collide."""
+        """A mapping with its keys in snake case, and without the values None and "". Empty lists and dicts stay.
+
+        Nested keys are left alone. Raises `ValueError` if two keys collide.
+        """
         if not isinstance(data, dict):
             return data
         tidy = {str(key).strip().lower().replace(" ", "_").replace("-", "_"): value for key, value in data.items()}
@@ -40,7 +43,7 @@ class LenientModel(BaseModel):
 
 
 def as_item_list(value: Any) -> Any:
-    """`value` as a list: a lone item is wrapped, and a list or a tuple loses its None and "" items."""
+    """A list or a tuple as a list without its None and "" items. Anything else, even None, is wrapped as `[value]`."""
     return [item for item in value if item not in (None, "")] if isinstance(value, list | tuple) else [value]
 
 

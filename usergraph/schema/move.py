@@ -33,5 +33,5 @@ class Move(BaseModel):
 
     @property
     def planned(self) -> list[Act]:
-        """All the acts that the turn is to convey: `chosen`, if there is one, and then `acts`."""
+        """All the acts that the turn is to convey: any `chosen`, the offer that the customer takes, and then `acts`."""
         return [self.chosen, *self.acts] if self.chosen else self.acts

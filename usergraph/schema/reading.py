@@ -90,7 +90,10 @@ class Outcome(ReadingItem):
     has_reason: bool = True
 
     def acts(self) -> list[Act]:
-        """The status as one dialogue act, followed by `pardon` if the bot `broke_down`."""
+        """The status as one dialogue act, followed by `pardon` if the bot `broke_down`.
+
+        Some have MultiWOZ's names: `done` gives `book`, `refused` gives `nobook`, and `unavailable` gives `nooffer`.
+        """
         is_general = self.status in ("handed_over", "not_understood")
         act = Act(_INTENTS.get(self.status, self.status), "general" if is_general else self.domain)
         return [act, Act("pardon")] if self.status == "broke_down" else [act]
@@ -173,12 +176,18 @@ class Reading(_Compact):
     unknown_language: str | None = None
 
     def items(self, task: int | None = None) -> Iterator[Outcome | Value | Question | Signal]:
-        """The values, outcomes, signals and questions, in that order. With `task`, none that is for another task."""
+        """The values, outcomes, signals and questions, in that order.
+
+        With `task`, an index into the goal's tasks, only the items that were read for that task or for none.
+        """
         for items in (self.values, self.outcomes, self.signals, self.questions):
             yield from (item for item in items if task is None or item.task in (None, task))
 
     def acts(self, task: int | None = None) -> list[Act]:
-        """The distinct dialogue acts of `items(task)`, sorted by their domain's place in `topics`, others first."""
+        """The distinct dialogue acts of `items(task)`, grouped by domain in the order of `topics`.
+
+        Acts whose domain is not in `topics` come first.
+        """
         acts = dict.fromkeys(act for item in self.items(task) for act in item.acts())
         return sorted(acts, key=lambda act: self.topics.index(act.domain) if act.domain in self.topics else -1)
 

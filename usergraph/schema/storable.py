@@ -15,9 +15,10 @@ def well_formed(text: str) -> str:
 
 
 def storable(value: Any, *, mends_text: bool = True) -> Any:
-    """A copy of nested data that JSON can hold, with a note in place of what is too deep, circular or a huge number.
+    """A copy of nested dicts, lists and tuples, with a note in place of what is too deep, circular or a huge integer.
 
-    With `mends_text`, its strings are made `well_formed`.
+    With `mends_text`, its strings are made `well_formed`. Any other object, such as a set or a date, is kept as it is,
+    so the result may still be more than JSON can hold.
     """
     within: set[int] = set()
 

@@ -22,7 +22,10 @@ class Suite(LenientModel):
     expect: Expect | None = None
 
     def applied_to(self, goal: Goal) -> Goal:
-        """The goal with the file's expectations added to its own."""
+        """A copy of the goal with the file's `expect` merged into its own, or the goal itself if the file has none.
+
+        If the goal had no `expect`, the new one is marked `shared`.
+        """
         if self.expect is None:
             return goal
         return goal.model_copy(update={"expect": (goal.expect or Expect(shared=True)).merged_with(self.expect)})
