@@ -16,7 +16,8 @@ _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 def formatted_number(number: float, number_format: str, epoch: datetime) -> str:
     """The text that a sheet in English shows for `number` under Excel's `number_format`. Dates count from `epoch`.
 
-    A fraction, an exponent or a format with a condition gives the plain number.
+    A fraction, an exponent or a format with a condition gives the plain number. A negative number always gets a minus,
+    even where the sheet shows brackets or a colour.
     """
     sections = _format_sections(number_format)
     if any(map(_DATE_PART.fullmatch, sections[0])):

@@ -18,22 +18,28 @@ _DECIMAL_COMMA = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[.\s]\d{3})+),\d\d?")
 
 
 def no_value_marks(column: Iterable[str]) -> frozenset[str]:
-    """The cells of `column` that mean "no value". Among codes such as `EU` and `APAC`, `NA` counts as a code."""
+    """The distinct cells of `column` that are in `NO_VALUE`, such as `n/a`, `null` or a dash. "" and `None` are not.
+
+    `NA` is left out if another cell is a code of two to four capitals, such as `EU` or `APAC`.
+    """
     cells = frozenset(column)
     is_code = "NA" in cells and any(map(_CODE.fullmatch, cells - NO_VALUE))
     return cells & (NO_VALUE - {"NA"} if is_code else NO_VALUE)
 
 
 def as_yes_or_no(cell: str) -> str:
-    """`yes` or `no` for a tick, and for TRUE and FALSE in a spreadsheet's other languages. Otherwise `cell`."""
+    """`yes` or `no` for a tick, a cross, `1.0`, `0.0`, or TRUE and FALSE in a language other than English.
+
+    The letter `x` is a tick, and gives `yes`. Any other cell is unchanged.
+    """
     return _FLAGS.get(cell.lower(), cell)
 
 
 def normalise_numbers(column: Collection[str]) -> list[str]:
-    """The cells, still as strings, with decimal points for decimal commas.
+    """The cells, still as strings, with decimal points for decimal commas: `1.234,5` becomes `1234.5`.
 
-    If any cell has a decimal comma, the points and spaces that group thousands are removed from all. Otherwise all are
-    unchanged.
+    If any cell has a comma before one or two final digits, all lose the points and spaces that group thousands, and get
+    points for their commas. Otherwise all are unchanged, as `1,234` is.
     """
     if not any(map(_DECIMAL_COMMA.fullmatch, column)):
         return list(column)

@@ -65,7 +65,8 @@ def read_text(path: Path, most_bytes: int = MOST_BYTES, *, fallback: str | None 
 def read_document(path: Path, most_bytes: int = MOST_BYTES) -> Any:
     """The parsed data in a JSON, JSON Lines (a list) or, for any other suffix, YAML file.
 
-    Raises `InputError` if it is unreadable, invalid, too large or nested too deep.
+    Dates, and numbers that would not print back the same, such as `1.10`, come as strings. Raises `InputError` if the
+    file is unreadable, invalid, too large or nested too deep.
     """
     text, suffix = read_text(path, most_bytes), path.suffix.lower()
     if suffix in (".jsonl", ".ndjson"):
@@ -77,9 +78,10 @@ def read_document(path: Path, most_bytes: int = MOST_BYTES) -> Any:
 
 
 def parse_yaml(text: str, where: str) -> Any:
-    """The data in YAML `text`, or None if it is empty. Several documents, separated by `---`, give one list.
+    """The data in YAML `text`, or None if it is empty. Dates, and numbers such as `01234` or `1.10`, come as strings.
 
-    Raises `InputError`, naming `where`, if it is invalid.
+    Several documents, separated by `---`, give one list, in which a document that is a list is spliced. Raises
+    `InputError`, naming `where`, if it is invalid.
     """
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _AsTypedConstructor

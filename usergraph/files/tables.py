@@ -27,8 +27,9 @@ _Table = dict[int, list[str]]
 def read_table(path: Path, sheet: str | None = None, most_bytes: int = MOST_BYTES) -> dict[int, dict[str, str]]:
     """The rows below the header of a CSV file or a workbook, as `{row number: {heading: cell}}`, without empty cells.
 
-    Of a workbook with several sheets, the one called `sheet` is read: by default, the one named after the file. Raises
-    `InputError` if the table is unreadable, too large or malformed.
+    Rows are numbered as in the file, from 1. A title above the header is skipped, as is a repeated header. Of several
+    sheets, `sheet` is preferred: by default, the one named after the file. Raises `InputError` if the table is
+    unreadable, too large or malformed.
     """
     # Enough to tell that a table is too long, whatever lies above its header.
     table = _read_cells(path, sheet or path.stem, MOST_ROWS + _SAMPLE_ROWS, most_bytes)

@@ -53,10 +53,10 @@ class _SheetParser(WorkSheetParser):
 
 
 def read_sheet(path: Path, name: str, most_rows: int, most_bytes: int) -> dict[int, list[str]]:
-    """The cells, as displayed, of a sheet's first `most_rows` non-empty rows, by row number.
+    """The cells, as displayed, of a sheet's first `most_rows` non-empty rows, by row number from 1.
 
-    Of several sheets, the one called `name` is read. Raises `InputError` if the workbook is unreadable, damaged or too
-    large.
+    Of several sheets, the one called `name` is read, or else the only one that is not notes. Raises `InputError` if
+    that leaves a choice, or the workbook is unreadable, damaged or too large.
     """
     try:
         _check_file(path, most_bytes)
