@@ -80,8 +80,8 @@ def _read_trial_and_end(fields: dict[str, Any], place: str) -> _TrialAndEnd:
 def read_turns(items: list[Any], place: str) -> list[Turn]:
     """The turns in a list of messages. Consecutive messages of one speaker are merged into one turn.
 
-    Tool results are attached to their calls, and system prompts are dropped. Raises `InputError`, naming `place`, for a
-    message without a speaker or text, or a call without a name.
+    Tool results are attached to their calls. `role: system` is a prompt and is dropped, but `speaker: system` is the
+    bot. Raises `InputError`, naming `place`, for a message without a speaker or text, or a call without a name.
     """
     turns: list[Turn] = []
     calls: dict[Any, dict[str, Any]] = {}

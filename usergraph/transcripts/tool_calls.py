@@ -14,9 +14,10 @@ _TIMED_OUT = re.compile(r"\W*(?:\w+ ){0,2}timed out\b", re.IGNORECASE)
 
 
 def normalise_calls(calls: Any) -> Any:
-    """A list of `{name, arguments}` for tool calls in OpenAI's, LangChain's or Anthropic's form, or bare names.
+    """A list of `{name, arguments}` for tool calls in OpenAI's, LangChain's or Anthropic's form, or a list of names.
 
-    Anything else is returned unchanged, for validation to refuse. Raises `ValueError` if a call has no name.
+    A dict is one call. Each loses its `id` and `type`, and keeps other keys, such as `result`. Anything else is
+    returned unchanged, for validation to refuse. Raises `ValueError` if a call has no name.
     """
     if isinstance(calls, dict):
         calls = [calls]
@@ -47,7 +48,10 @@ def _normalise_call(call: Any) -> Any:
 
 
 def result_fields(result: Any, *, failed: bool = False) -> dict[str, Any]:
-    """The fields to add to a call that gave `result`: `result`, cut short if it is long, and `error` if it failed."""
+    """`{result}` to add to a call, with an `error` too if it `failed` or `result_reports_error` finds that it did.
+
+    A result of over 20,000 characters becomes the start of its text or JSON. The `error` is the first 300 of those.
+    """
     text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False, default=str)
     kept = {"result": result if len(text) <= _LONGEST_RESULT else text[:_LONGEST_RESULT]}
     return kept | ({"error": text[:_LONGEST_ERROR] or "failed"} if failed or result_reports_error(result) else {})
