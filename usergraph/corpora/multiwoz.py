@@ -59,7 +59,8 @@ def read_unified_multiwoz(dialogues: list[dict[str, Any]], split: str) -> Iterat
 def implied_taxi_ends(earlier: list[dict[str, Any]], given: Mapping[str, Any]) -> dict[str, Any]:
     """References to the places of `earlier` tasks, for the ends of a taxi ride that are not in `given`.
 
-    The destination is the last attraction, hotel or restaurant, and the departure is the one before it.
+    The destination is the last attraction, hotel or restaurant, and the departure is the one before it, if there is
+    one. After a hotel alone, the result is `{"destination": {"from": "hotel.name"}}`.
     """
     places = [{"from": f"{t['domain']}.name"} for t in earlier if t["domain"] in ("attraction", "hotel", "restaurant")]
     return {
@@ -70,7 +71,8 @@ def implied_taxi_ends(earlier: list[dict[str, Any]], given: Mapping[str, Any]) -
 def _first_and_last_choices(wanted: Mapping[str, Any], part: str) -> tuple[dict[str, str], dict[str, str]]:
     """The slot values that the user tries first, and those tried last, for a goal's `info` or `book` part.
 
-    Keys such as `invalid` hold booleans, and are not slots.
+    The first are `fail_info`, or `book` overlaid with `fail_book`. Without those, the two are the same. Keys such as
+    `invalid` hold booleans, and are not slots.
     """
     last, first = (
         {s: v for s, v in wanted.get(key, {}).items() if isinstance(v, str)} for key in (part, f"fail_{part}")

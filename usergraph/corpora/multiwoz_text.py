@@ -25,7 +25,10 @@ _TAXI_ENDS = {"departure": r"leave the (\w+) by", "destination": r"arrives the (
 
 
 def align_with_description(tasks: list[dict[str, Any]], description: str) -> list[dict[str, Any]]:
-    """The tasks in the order of `description`, each with the choices and fallbacks that its passage has."""
+    """The tasks in the order of `description`, each corrected by its domain's passage as `_align_with_passage` does.
+
+    A passage starts at a stock phrase such as "looking for a train". A task without one is unchanged, and comes last.
+    """
     passages = _passages(description.lower())
     described = [
         _align_with_passage(task, passages[task["domain"]]) if task["domain"] in passages else task for task in tasks
@@ -48,7 +51,11 @@ def _passages(text: str) -> dict[str, str]:
 
 
 def _align_with_passage(task: dict[str, Any], passage: str) -> dict[str, Any]:
-    """A copy of the task with its constraints, booking and their fallbacks corrected to what `passage` says."""
+    """A copy of the task that keeps only the fallbacks that `passage` offers, with its first choices to match.
+
+    Travel times, and the values after "if the booking fails how about", are read from the text. Any other first choice
+    stays, becomes `DONT_CARE`, or is replaced by its stored fallback.
+    """
     constraints, fallback = _align_constraints(task["constraints"], task["fallback"], passage)
     refused = " ".join(_IF_REFUSED.findall(passage))
     instead = {
@@ -70,9 +77,10 @@ def _align_with_passage(task: dict[str, Any], passage: str) -> dict[str, Any]:
 def _align_constraints(
     first: dict[str, str], changes: dict[str, str], passage: str
 ) -> tuple[dict[str, str], dict[str, str]]:
-    """The constraints and their fallback as `passage` states them, given the stored first choices and `changes`.
+    """(constraints, fallback), chosen by `passage` from the stored `first` choices and their fallback, `changes`.
 
-    A stored first choice that the text never mentions is replaced by the last.
+    A change stays a fallback only if "if there is no such ..., how about" asks for it. Otherwise it replaces the first
+    choice, unless the text asks for that and not for it. An amenity that the text waives becomes `DONT_CARE`.
     """
     wishes, alternative = _IF_NO_MATCH.sub("", passage), " ".join(_IF_NO_MATCH.findall(passage))
     fallback = {slot: last for slot, last in changes.items() if _asks_for(alternative, slot, last)}
@@ -87,7 +95,10 @@ def _align_constraints(
 
 
 def _asks_for(text: str, slot: str, value: str) -> bool:
-    """Whether `text` asks for `value` of `slot`."""
+    """Whether the lower-case `text` has `value` as whole words: after "type of" for `type`, before "night" for `stay`.
+
+    For `internet` and `parking`, it is whether the text denies the amenity (for "no") or names it without denying it.
+    """
     if amenity := _AMENITIES.get(slot):
         is_denied = bool(re.search(rf"doesn't (?:need to )?\w+ (?:free )?{amenity}", text))
         return is_denied if value == "no" else not is_denied and bool(re.search(amenity, text))

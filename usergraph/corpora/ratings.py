@@ -28,7 +28,10 @@ class CatalogueItem(NamedTuple):
 
 
 def items_file_beside(ratings: Path) -> Path:
-    """The path of the items file beside a MovieLens `ratings` file: `movies.dat`, `u.item` or else `movies.csv`."""
+    """The path where the items file should be, in the folder of `ratings`. It need not exist.
+
+    It is `movies.dat` beside MovieLens 1M's ratings, `u.item` beside 100K's, and `movies.csv` beside any other file.
+    """
     return ratings.with_name(_ITEM_FILES.get(movielens_separator(ratings.expanduser()) or "", "movies.csv"))
 
 
@@ -51,9 +54,9 @@ def read_items(path: Path) -> dict[str, CatalogueItem]:
 
 
 def read_ratings(path: Path, items: dict[str, CatalogueItem]) -> dict[str, dict[CatalogueItem, float]]:
-    """Each person's ratings of `items`, by person. A person with fewer than three is left out.
+    """Each person's ratings as `{person: {item: rating}}`. Ratings of ids that are not in `items` are skipped.
 
-    Raises `InputError` for a malformed row, or if nobody is left.
+    A person with fewer than three left is left out. Raises `InputError` for a malformed row, or if nobody is left.
     """
     people: dict[str, dict[CatalogueItem, float]] = defaultdict(dict)
     rows = rating_rows(path, separator) if (separator := movielens_separator(path)) else _table_rating_rows(path)

@@ -49,8 +49,9 @@ def read_sgd(dialogues: list[dict[str, Any]]) -> Iterator[Transcript]:
 def labelled_sgd(dialogues: list[dict[str, Any]]) -> Iterator[list[Turn]]:
     """The turns of each SGD dialogue, with the corpus's labels: acts, state and service calls.
 
-    A user's turn has the state after it, of every service so far, with each spelling of a value. Its `details` hold its
-    intent and the slots that it asks for. The system's turn has its service call and result.
+    A user's turn has the state after it, `{domain: {slot: [spellings]}}` of every service so far. Its `details` hold
+    its `intent` and the slots `requested`. The system's calls are `{name, domain, arguments, result}`, where each
+    argument is a list of spellings too, and the result a list of rows.
     """
     for dialogue in dialogues:
         turns, state = [], dict[str, Any]()
@@ -109,7 +110,11 @@ def _derive_tasks(turns: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _record_frame(task: dict[str, Any], speaker: str, frame: Mapping[str, Any]) -> None:
-    """Add a frame's acts to `task`, in place: values given, slots requested, confirmations, counter-offers, success."""
+    """Note the acts of a frame, which is one service's part of a turn, in `task`, in place.
+
+    The user's values go under `said` and, in canonical form, `meant`, and the slots that it asks for under `requests`.
+    The system's read-backs go under `confirmed`, its counter-offers under `instead`, and a success sets `done`.
+    """
     for act in frame["actions"]:
         slot, value = name_in_words(act["slot"]), next((_YES_OR_NO.get(value, value) for value in act["values"]), "")
         if speaker == "USER" and act["act"] == "INFORM":
@@ -131,7 +136,8 @@ def _record_frame(task: dict[str, Any], speaker: str, frame: Mapping[str, Any]) 
 def _task_from_notes(noted: Mapping[str, Any]) -> dict[str, Any]:
     """A task's plain data, from what `_record_frame` gathered.
 
-    The values that the system had the user confirm are the booking, and its counter-offer is the booking's fallback.
+    The booking is the user's values for the slots that the system had it confirm or, if there are none, the first
+    confirmed value. The user's other values are the constraints. A counter-offer is the booking's fallback.
     """
     said, confirmed = {s: v for s, v in noted["said"].items() if v != "dontcare"}, noted.get("confirmed", {})
     booking = {slot: value for slot, value in said.items() if slot in confirmed} or dict(list(confirmed.items())[:1])

@@ -34,9 +34,9 @@ def detect_corpus_format(data: Any) -> CorpusFormat | None:
 
 
 def read_corpus(data: Any, where: str, split: str) -> Iterable[Transcript]:
-    """The transcripts in a public corpus's `data`, of `split` if it has several.
+    """The transcripts in `data`, which must be in a format that `detect_corpus_format` knows.
 
-    Raises `InputError` for tau2's tasks, which have no dialogues.
+    `split` matters only to MultiWOZ's unified format. Raises `InputError` for tau2's tasks, which have no dialogues.
     """
     if (shape := detect_corpus_format(data)) == "multiwoz":
         return read_original_multiwoz(data) if isinstance(data, dict) else read_unified_multiwoz(data, split)

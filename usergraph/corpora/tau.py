@@ -27,13 +27,13 @@ def read_tau_runs(runs: Sequence[Mapping[str, Any]], where: str) -> Iterator[Tra
 
 
 def changing_calls(actions: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """The expected calls for those of `actions` that change the database."""
+    """The `expected_call` of each action that changes the database, which is any not matched by `READ_ONLY`."""
     changing = (action for action in actions if not any(fnmatchcase(action["name"], each) for each in READ_ONLY))
     return list(map(expected_call, changing))
 
 
 def expected_call(action: Mapping[str, Any]) -> dict[str, Any]:
-    """An action's name, and those of its arguments that are to be compared."""
+    """An action as `{name, arguments}`, with only the arguments in its `compare_args`, or all if it has none."""
     arguments, compared = action.get("arguments", action.get("kwargs")) or {}, action.get("compare_args")
     return {
         "name": action["name"],

@@ -28,7 +28,11 @@ _ENDINGS: dict[str, EndReason] = {
 
 
 def tau2_goal(task: Record) -> dict[str, Any]:
-    """The plain data of a prose `Goal` for a tau2 task. It expects what the task's `reward_basis` names."""
+    """The plain data of a `Goal` for a tau2 task, with the user's instructions as its description and no tasks.
+
+    Earlier messages become its `history`, or its `opening` for a last one of the user's. It expects what the task's
+    `reward_basis` names.
+    """
     told, start = task["user_scenario"]["instructions"], task.get("initial_state") or {}
     parts = [told] if isinstance(told, str) else [told.get(part) or "" for part in _INSTRUCTION_KEYS]
     earlier = start.get("message_history") or []
@@ -55,7 +59,11 @@ def tau2_goal(task: Record) -> dict[str, Any]:
 
 
 def _expect_from_criteria(criteria: Record) -> dict[str, Any]:
-    """The plain data of an `Expect` for those of a tau2 task's evaluation criteria that its `reward_basis` names."""
+    """The plain data of an `Expect` for those of a tau2 task's evaluation criteria that its `reward_basis` names.
+
+    `DB` becomes `state_after`. Unless the user has actions, it also gets `stand_ins`: expectations of the bot's calls,
+    for a run without an environment.
+    """
     basis, actions = criteria.get("reward_basis", _REWARD_BASES[:2]) if criteria else (), criteria.get("actions") or []
     of_user = [action for action in actions if action.get("requestor") == "user"]
     of_bot = [action for action in actions if action.get("requestor") != "user"]
@@ -95,7 +103,8 @@ def _name_and_arguments(call: Record) -> dict[str, Any]:
 def read_tau2_results(results: Record, where: str) -> Iterator[Transcript]:
     """A transcript for each tau2 simulation, with its task as the goal and a full reward as success.
 
-    Raises `InputError` for a voice run.
+    The turns of the goal's `history` are left out, as are marks such as `###STOP###`. Raises `InputError` for a voice
+    run.
     """
     goals = {str(task["id"]): Goal.model_validate(tau2_goal(task)) for task in results["tasks"]}
     for run in results["simulations"]:
