@@ -27,10 +27,11 @@ SUFFIXES = (".yaml", ".yml", ".json", ".jsonl")
 
 
 def read_goal_file(path: Path) -> GoalList:
-    """The goals in a YAML, JSON or JSON Lines file, a spreadsheet or a corpus, with the file's shared settings.
+    """The goals in a YAML, JSON or JSON Lines file, a spreadsheet or a corpus (its test split, if it has several).
 
-    The file's folder becomes a place to import the user's modules from. Raises `InputError` if the file is invalid or
-    has no goals.
+    The settings beside a file's `goals` become the list's `suite`, whose `expect` is already merged into each goal. The
+    file's folder becomes a place to import the user's modules from. Raises `InputError` if the file is invalid or has
+    no goals.
     """
     add_to_import_path(path.parent)
     if path.suffix.lower() in SPREADSHEETS:
@@ -66,9 +67,10 @@ def _validate_suite(data: Any, path: Path) -> Suite:
 
 
 def corpus_goals(goals: Sequence[Goal], path: Path, shape: CorpusFormat | None) -> GoalList:
-    """A `GoalList` of recorded dialogues' goals, one for each id, with the ontology that their corpus implies.
+    """A `GoalList` of recorded dialogues' goals, the last for each id, marked with where their ontology comes from.
 
-    MultiWOZ's goals use the `multiwoz` source's, and SGD's use the `schema.json` beside them, if there is one.
+    MultiWOZ's get `multiwoz` as their `source_name`. SGD's get the `schema.json` at or beside `path` as `given`, if
+    there is one. `shape` is None for a user's own transcripts.
     """
     source = as_goals({goal.id: goal for goal in goals}.values(), path)
     source.source_name, source.is_corpus = "multiwoz" if shape == "multiwoz" else None, shape is not None

@@ -40,7 +40,10 @@ class GoalSource:
         return {}
 
     def examples(self) -> Mapping[str, Examples]:
-        """Example utterances for each move, by domain. It is called often, so an override should cache its result."""
+        """Example utterances as `{domain: {move: [text]}}`, with `{slot}` where a value goes. By default, none.
+
+        It is called often, so an override should cache its result.
+        """
         return {}
 
     def load(self) -> None:

@@ -64,7 +64,10 @@ def _no_value_marks(key: str, cells: list[str]) -> frozenset[str]:
 
 
 def _goal_from_row(row: dict[str, str], columns: dict[str, tuple[str, str]], place: str) -> dict[str, Any]:
-    """One row as a goal's plain data, with at most one task. Raises `InputError` for a bad cell or a repeated slot."""
+    """One row as a goal's plain data, with at most one task. Raises `InputError` for a bad cell or a repeated slot.
+
+    `columns` has each heading's (key, slot), from `_parse_heading`. A cell under any other heading is ignored.
+    """
     keys: dict[str, Any] = {}
     for heading, cell in row.items():
         if heading not in columns:
@@ -114,9 +117,10 @@ def _parse_pairs(cell: str, place: str) -> list[tuple[str, str]]:
 
 
 def _parse_cell(key: str, cell: str, place: str) -> Any:
-    """A cell's value for the column `key`: yes or no for a flag, a split list, parsed JSON, or else its text.
+    """A cell's value for the column `key`: `as_yes_or_no` of a flag, a split list, parsed JSON, or else its text.
 
-    Raises `InputError` for invalid JSON. Prints a notice if `never_says` is taken as one phrase despite its commas.
+    JSON is parsed only for a list, `state` or `environment`, in a cell that starts with `[` or `{`, and raises
+    `InputError` if it is invalid. Prints a notice if `never_says` is taken as one phrase despite its commas.
     """
     # A keyword or a name is the same in full-width letters.
     if key in _KEYWORDS and re.search("[\uff01-\uff5e]", cell):

@@ -16,8 +16,9 @@ _SCORES = TypeAdapter(list[tuple[Text, FiniteFloat]], config={"coerce_numbers_to
 def read_human_scores(path: Path) -> dict[str, float]:
     """The human score of each bot or run, by name, from a table or a YAML or JSON mapping.
 
-    A name with several rows gets their mean, and a row with a score such as `n/a` is left out. Raises `InputError` for
-    a malformed row, or fewer than two names.
+    A table has the name first, and the score under `score`, `success` or `rating`, or in its only other column. `80%`
+    gives 80. A name with several rows gets their mean, and a row with a score such as `n/a` is left out. Raises
+    `InputError` for a malformed row, or fewer than two names.
     """
     if path.suffix.lower() in TABLES:
         table = list(read_table(path, "scores").values())

@@ -31,7 +31,11 @@ def read_ontology(given: Any) -> tuple[Ontology, Database]:
 
 
 def ontology_from(data: Any, path: Path | None) -> tuple[Ontology, Database]:
-    """The ontology and its databases' rows, from data that was read from `path`, or from no file if that is None."""
+    """The ontology and its databases' rows by domain, from `data` that was read from `path`, or from no file (None).
+
+    The databases are read now, relative to the folder of `path` or else the working directory. Raises `InputError` if
+    anything is invalid, or there are no domains.
+    """
     if is_sgd_schema(data):
         data = schema_ontology(data, str(path or "ontology"))
     try:
@@ -74,8 +78,9 @@ def database_files(path: str) -> list[Path]:
 def read_rows(path: Path, domain: Domain, sheet: str | None = None) -> list[Row]:
     """The rows of a domain's database file, keyed by slot, without the cells that mean "no value".
 
-    `sheet` is the one to read, if there are several. Raises `InputError` if there are no rows, a row looks like a note
-    or a total, a column looks like a misspelt slot, or the header is missing.
+    A column that is no slot is kept, under its heading in lower case. `sheet` is the one to read, if there are several.
+    Raises `InputError` if there are no rows, a row looks like a note or a total, a column looks like a misspelt slot,
+    or the header is missing.
     """
     is_table = path.suffix.lower() in TABLES
     records = list(read_table(path, sheet, MOST_DATABASE_BYTES).values()) if is_table else _read_records(path)
