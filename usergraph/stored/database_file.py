@@ -18,9 +18,10 @@ _FILE_SIGNATURE = b'{"written_by": "usergraph"'
 
 
 def split_record(record: dict[str, Any]) -> tuple[dict[str, Any], bytes | None]:
-    """What goes into `run.json`, and the gzipped database and ontology for the file beside it.
+    """What goes into `run.json`, and the gzipped database and ontology for the file beside it. Nothing is written.
 
-    A database of up to 10,000 cells stays in the record, and the second item is then None.
+    In the first, `database` is that file's name and hash, and each slot keeps 100 values at most. A database of up to
+    10,000 cells, or one already split off, leaves the record as it is, and the second item is then None.
     """
     database = record.get("database", {})
     if isinstance(database, str) or sum(len(row) for rows in database.values() for row in rows) <= _MOST_CELLS:
@@ -53,7 +54,10 @@ def rejoined_record(record: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def stored_database(record: Mapping[str, Any], folder: Path) -> Database:
-    """The record's database. Raises `InputError` if it is in a separate file that could not be read back."""
+    """The database in a record that `rejoined_record` has returned, or {} if it has none. No file is read.
+
+    Raises `InputError` if the record still has only the reference to the file in `folder`.
+    """
     database: Database | str = record.get("database", {})
     if isinstance(database, str):
         fault = "is damaged, or is another run's" if (folder / DATABASE).exists() else "is missing"
