@@ -52,10 +52,11 @@ class Anonymiser:
         return task.model_copy(update=replaced)
 
     def _anonymise_value(self, domain: str, slot: str, value: str, *, is_fact: bool = False) -> str:
-        """`value` itself if it is public, or typed and not personal; otherwise a stand-in. A fact is always replaced.
+        """`value` itself if it is safe to keep, and otherwise a stand-in. A fact is always replaced.
 
-        The stand-in is a fixed example, a code of the same shape (the same each time for one code), the slot's
-        commonest public value, or "Example <Slot>".
+        Safe is what `_is_public` allows, or a date, time, sum, number or yes/no whose slot's name is not personal. The
+        stand-in is a fixed example, a code of the same shape (the same each time for one code), the slot's commonest
+        public value, or "Example <Slot>".
         """
         is_typed = self._ontology.slot(domain, slot).kind in ("date", "time", "money", "number", "boolean")
         sort = detail_kind_of(slot, value, is_typed=is_typed)
@@ -86,9 +87,10 @@ class Anonymiser:
         )
 
     def _fake_code(self, code: str) -> str:
-        """`code` with random other digits, and its words replaced by "example". A date becomes 1 January 1990.
+        """`code` with random digits, and "example" for each run of three letters or more. A date is "1 January 1990".
 
-        It keeps its shape, so that a bot takes it for a code of that kind.
+        It keeps its shape, and a prefix of three capitals, so that a bot takes it for a code of that kind. `code` must
+        have a digit.
         """
         if as_date(code) and not code.isdigit():
             return "1 January 1990"

@@ -49,9 +49,10 @@ class Cases(BaseModel):
 
 
 def case_to_goal(case: Case, labels: dict[str, Any], materials: Materials) -> Goal:
-    """The goal that a model-written case becomes, with the fields in `labels`, such as its id.
+    """The goal, of one task, that a model-written case becomes, with the fields in `labels`, such as its id.
 
-    Raises `InputError` if the goal is invalid, could not be scored rightly, or has identifiers that the data lacks.
+    The case's `records` become its environment's state if there is a toolkit, and otherwise its `variables`. Raises
+    `InputError` if the goal is invalid, could not be scored rightly, or has identifiers that the data lacks.
     """
     expect = case.model_dump(include={"outcome", "says", "never_says", "forbidden_tools", "criteria"})
     expect["tool_calls"] = [

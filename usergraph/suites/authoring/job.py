@@ -85,7 +85,8 @@ class AuthoringJob:
     async def goals_from_transcripts(self, transcripts: list[list[Turn]]) -> list[Goal]:
         """The transcripts' goals, with like ones merged and personal details replaced, the commonest first.
 
-        Each id ends in the number of its transcripts. Those that show no task are left out, with a notice.
+        An id ends in how many transcripts were merged: `book-table-x12`. Transcripts that show no task are left out,
+        with a notice.
         """
         found = await self.goal_per_transcript(transcripts)
         if lacking := [str(number) for number, goal in enumerate(found, start=1) if goal is None]:
@@ -109,7 +110,8 @@ class AuthoringJob:
     async def goal_per_transcript(self, transcripts: list[list[Turn]]) -> list[Goal | None]:
         """Each transcript's goal, in order, neither merged nor anonymised. None for one that shows no task.
 
-        With an ontology, a reader finds them. Without one they come from the tool calls, or else from the model.
+        With an ontology, a reader finds them. Without one they come from the tool calls, or else from the model. A
+        small model is asked only if no transcript at all got a goal from its calls.
         """
         if self._ontology:
             named = self._settings.reader if self._settings.reader.target else default_reader(self._settings.reader)

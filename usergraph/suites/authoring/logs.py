@@ -24,7 +24,8 @@ _AT_ONCE, _PHONE_DIGITS = 16, 9
 def goal_by_calls(turns: Sequence[Turn]) -> Goal | None:
     """A goal with a task for each action tool that the bot called, or None if it called none.
 
-    A task's booking is the arguments that the customer said. Those said for other calls become facts.
+    `cancel_order` gives the intent "cancel" and the domain "order". The booking is the arguments that the customer
+    said, of the tool's last call that did not fail, or else its first. Those said for look-ups become facts.
     """
     said = " . ".join(turn.text for turn in turns if turn.speaker == "user")
     tasks, facts = dict[str, dict[str, Any]](), dict[str, str]()
@@ -101,7 +102,8 @@ def _tasks_in_part(
 ) -> Iterator[dict[str, Any]]:
     """Yield the fields of each task in one domain's part of a transcript, if it has a value or a request.
 
-    A task ends where the bot reports it done, if more values follow. The last value given for a slot counts.
+    A task ends where the bot reports it done, if more values follow. The last value given for a slot counts. All are
+    `constraints`, but if the bot awaits a yes or reports it done, booking slots and recapped ones are `booking`.
     """
     readings, wishes = [turn.reading or Reading() for turn in part.turns], list(part.wishes(lexicon))
     done = [n + 1 for n, reading in enumerate(readings) if any(each.status == "done" for each in reading.outcomes)]

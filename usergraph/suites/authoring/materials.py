@@ -39,8 +39,8 @@ class Materials:
 def read_materials(paths: Sequence[Path], toolkit: Toolkit | None, database: Database) -> Materials:
     """The files' contents, each taken as a policy, tools or transcripts by its suffix and shape.
 
-    `toolkit` adds its tools, and its state in place of `database`. Raises `InputError` for a file that cannot be used,
-    too long a policy or too many tools.
+    `toolkit` adds its tools, and its state in place of `database`. Tools get goals of their own only if a file has
+    tools, or `paths` is empty. Raises `InputError` for a file that cannot be used, too long a policy or too many tools.
     """
     found = Materials(toolkit=toolkit, data=snapshot(toolkit.new_state()) if toolkit else database or None)
     found.tools = {name: tool.declaration() for name, tool in (toolkit.tools_of_bot if toolkit else {}).items()}

@@ -7,7 +7,10 @@ from usergraph.schema.goal import Goal
 
 
 def merge_alike_goals(goals: Sequence[Goal]) -> list[tuple[Goal, int]]:
-    """For each group of goals with the same tasks and slots, its most typical goal and its size, the largest first."""
+    """A (most typical goal, number of goals) pair for each group of alike goals, the largest group first.
+
+    Goals are alike if their tasks, in order, have the same domain, intent and slots. Values and requests may differ.
+    """
     groups = defaultdict[object, list[Goal]](list)
     for goal in goals:
         shape = ((task.domain, task.intent, frozenset(dict(task.values()))) for task in goal.tasks)

@@ -19,9 +19,9 @@ def json_sample(data: Any) -> str:
 
 
 def _limit_records(data: dict[str, Any], most: int) -> dict[str, Any]:
-    """A copy of `data` with at most `most` records in each collection.
+    """A copy of `data` in which each top-level list, and each dict of dicts, has at most `most` records.
 
-    Records whose keys are named in an earlier collection come first, so that an order keeps its customer.
+    Of a dict, records whose keys are named in an earlier collection come first, so that an order keeps its customer.
     """
     kept: dict[str, Any] = {}
     for name, records in data.items():

@@ -49,9 +49,10 @@ class DomainClassifier:
         return [(domain, next(alike)[1]) for domain, alike in groupby(found, key=lambda pair: pair[0]) if domain]
 
     def intent_in(self, domain: str, turns: Sequence[Turn], *, is_transaction: bool) -> str | None:
-        """The domain's intent, a transaction or not as asked, whose name best fits the customer's words, or None.
+        """The domain's intent, a transaction or not as asked, whose name shares most word stems with the customer.
 
-        In a domain with no intents, the choice is among those of its other names that the customer used.
+        If none shares any, it is the first such intent, and None only if there is none. In a domain with no intents,
+        the choice is among those of its other names that the customer used.
         """
         described, said = self._ontology.domains[domain], [stems(t.text) for t in turns if t.speaker == "user"]
         intents = [name for name, each in described.intents.items() if each.transaction == is_transaction]

@@ -91,10 +91,10 @@ class ReadTranscript:
         return sorted(scores.items(), key=lambda pair: -pair[1])
 
     def _is_plausible_value(self, slot: str, quote: str, sign: str, text: str) -> bool:
-        """Whether `quote`, found in `text` by the evidence named `sign`, could be a value of the slot.
+        """Whether `quote`, found in `text` by the evidence named `sign`, is not ruled out as a value of the slot.
 
-        A figure in a phone number is no amount, a listed value of one slot is no name for another, and a yes or no
-        counts only if it was read as a wish and the text names its slot.
+        Its form is not checked. A figure in a phone number is no amount, a listed value of one slot is no name for
+        another, and a yes or no counts only if it was read as a wish and the text names its slot.
         """
         kind = self.slots[slot].kind
         if kind in ("number", "money", "time", "date"):
@@ -110,7 +110,10 @@ class ReadTranscript:
         )
 
     def _signs_from_readings(self, number: int) -> Iterator[Sign]:
-        """Yield evidence for the values in turn `number` from its own readings, and from later replies' repeats."""
+        """Yield (kind, slot, words, weight) for the values read in turn `number`, and those that later replies repeat.
+
+        The kinds are "read", "stated" and "echoed". A value that the customer rejected has a negative weight.
+        """
         text = self.turns[number].text
         own = [*self._domain_values(self.turns[number].reading), *self._domain_values(self.restated.get(number))]
         for value in own:
@@ -126,9 +129,10 @@ class ReadTranscript:
             yield from (("echoed", value.slot, q, _ECHOED) for q in alike or [value.quote] * (slot.kind == "text"))
 
     def _signs_from_names(self, number: int, lexicon: Lexicon) -> Iterator[Sign]:
-        """Yield evidence for the names in turn `number` that needs no reader.
+        """Yield (kind, slot, words, weight) for the names in turn `number` that are found without a reader.
 
-        A name is known from other transcripts, follows a slot's cue, or answers a question about a free-text slot.
+        A name is "known" from two transcripts or more, "cued" by a slot's phrase or by "in", or just "named", with
+        weight 0, in answer to a question about a free-text slot.
         """
         text, asked = self.turns[number].text, self._slots_asked_before(number)
         for slot, values in lexicon.items():
@@ -151,7 +155,10 @@ class ReadTranscript:
             yield from (("named", slot, name, 0) for slot in asked if slot in free)
 
     def _shortest_quote(self, value: Value, text: str) -> str:
-        """The value's quote or, if that is a whole sentence and the slot is typed, the fewest words that give it."""
+        """The value's quote or, if that is a whole sentence, the fewest of its words that give the same value.
+
+        The quote of a text or yes-or-no slot is never shortened.
+        """
         slot, tokens = self.slots[value.slot], value.quote.split()
         if slot.kind in ("text", "boolean") or len(tokens) < 2:
             return value.quote
@@ -194,9 +201,10 @@ class ReadTranscript:
 
 
 def _whole_name(words: str, text: str, others: Iterable[str]) -> str:
-    """The full place name in `text` that `words` are part of, or else `words` less a leading preposition.
+    """The whole "Place, Region" in `text` of which `words` are one half, or else `words` less a leading preposition.
 
-    "Oslo" for "In Oslo", and "Anaheim, CA" for either of its parts. `others` are the turn's other candidates.
+    "Oslo" for "In Oslo", and "Anaheim, CA" for either of its parts. It goes by capitals and the comma, with no list of
+    places. `others` are the turn's other candidates.
     """
     words = re.sub(r"^(?:In|At|To|From) ", "", words)
     for pair in re.finditer(r"((?:[A-Z][a-z]+ )?[A-Z]\w+), ([A-Z]\w+)(?=[.,?!]| [a-z]|$)", text):

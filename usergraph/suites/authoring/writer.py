@@ -74,7 +74,10 @@ class GoalWriter:
         return found
 
     async def goals_for_rule(self, name: str, quote: str) -> list[Goal]:
-        """Up to four model-written goals, within the rule and beyond it. A notice says if all are on one side."""
+        """Up to four model-written goals for the rule, tagged `within` or `beyond`. A notice says if all have one tag.
+
+        `quote` is the policy's words for the rule. Empty if no valid goal was written.
+        """
         goals = await self._write_goals(name, {"rules": [name]}, rule=f'{name}: "{quote}"', tool=None)
         if len({tag for goal in goals for tag in goal.tags}) == 1:
             print_notice(f"Rule `{name}` has goals on one side only.")
@@ -160,6 +163,9 @@ def _find_rule_quote(quote: str, text: str) -> str | None:
 
 
 def unique_slug(wanted: str, taken: Collection[str]) -> str:
-    """`wanted` in lower case with hyphens, and with a number from 2 up if that is among `taken`."""
+    """`wanted` in lower case with hyphens, and with a number from 2 up if that is among `taken`.
+
+    "Late fee" gives `late-fee` or `late-fee-2`, and a text with no letter or digit gives `rule`.
+    """
     name = re.sub(r"[\W_]+", "-", wanted.lower()).strip("-") or "rule"
     return next(each for each in (name, *(f"{name}-{n}" for n in range(2, len(taken) + 3))) if each not in taken)

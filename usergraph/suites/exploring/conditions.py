@@ -63,7 +63,11 @@ def task_label(task: Task) -> str:
 
 
 def planned_conditions(goal: Goal) -> Conditions:
-    """The conditions that a dialogue of this goal is expected to have."""
+    """The conditions that a dialogue of this goal is expected to have, judged from the goal alone.
+
+    They are its behaviours and each task's values, requests, corrections and order. Withheld slots are taken to be
+    given when asked for, after all the others.
+    """
     found = [Condition("behaviour", name=name) for name in goal.behaviours if name in _BEHAVIOURS]
     found += [Condition("task", goal.description or goal.id)] * (not goal.tasks)
     for place, task in enumerate(goal.tasks):
@@ -104,9 +108,9 @@ Moves = list[tuple[str | None, list[Act]]]
 
 
 def _split_moves_by_task(moves: Moves, goal: Goal) -> list[Moves]:
-    """The user's moves in one list for each task that was reached, in order.
+    """The user's moves in one list for each task that was reached, in order. With no move, `[[]]`.
 
-    The next task begins at an `open` move that names its domain and intent.
+    A move is (its name, its planned acts). The next task begins at an `open` move that names its domain and intent.
     """
     tasks: list[Moves] = [[]]
     for move, acts in moves:
@@ -122,7 +126,8 @@ def _task_conditions(
 ) -> Iterator[Condition]:
     """Yield the task's conditions: itself, its values and requests, the tasks it follows, and its corrections.
 
-    `corrected` are the slots that were corrected, and `is_late` says that this came after all else was said.
+    `corrected` are the slots that were corrected, and `is_late` says that this came after all else was said. Beside the
+    specific conditions come general ones: "it follows another task", "a value is corrected".
     """
     name = task_label(task)
     yield Condition("task", name)

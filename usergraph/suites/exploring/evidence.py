@@ -47,7 +47,11 @@ class Evidence:
     _probes_by_condition: dict[Condition, int] = field(default_factory=lambda: defaultdict(int))
 
     def add(self, goal: Goal, dialogue: Dialogue) -> Probe:
-        """Record the dialogue as the next probe, with its conditions and outcome, and return that probe."""
+        """The new probe for the dialogue, which is also recorded, with its conditions and outcome.
+
+        It counts as neither passed nor failed if it is unscored, or if it failed but the user slipped or the bot is not
+        blamed.
+        """
         fault = None if dialogue.slips else bot_fault(dialogue)
         self.probes.append(
             probe := Probe(len(self.probes), goal, observed_conditions(dialogue), bool(dialogue.success), fault)
@@ -60,7 +64,10 @@ class Evidence:
         return probe
 
     def probes_with(self, conditions: Iterable[Condition]) -> int:
-        """The probes in which all of the conditions held, as a bit set. With no condition, every probe."""
+        """The probes in which all of the conditions held, as an integer whose bit n is set for probe number n.
+
+        With no condition, every probe.
+        """
         found = (1 << len(self.probes)) - 1
         for condition in conditions:
             found &= self._probes_by_condition[condition]

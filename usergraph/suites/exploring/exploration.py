@@ -38,7 +38,8 @@ class Exploration:
     def __init__(self, settings: Settings, only: list[str] | None = None) -> None:
         """Prepare the run and choose the goals to vary: those without a script, limited to `only` if given.
 
-        Raises `InputError` for settings that a search cannot use, or if no goal is left.
+        `settings.n` is the most dialogues to play, not a number of goals: a file gives all of its goals, and a
+        generator 30. Raises `InputError` for settings that a search cannot use, or if no goal is left.
         """
         if settings.min_success is not None:
             raise InputError("A search has no success rate for --min-success. It exits with 1 if it finds a failure.")

@@ -39,7 +39,10 @@ class Finding(BaseModel):
 
 
 def findings_of(search: Search) -> list[Finding]:
-    """The search's distinct failures, the commonest first. Leads that differ only in one slot's value are merged."""
+    """The search's distinct failures, the commonest first, made from its leads: the failures that it narrowed down.
+
+    Leads that differ only in one slot's value are merged. An unsure one that a sure one explains is left out.
+    """
     groups = defaultdict[object, list[tuple[Lead, Explanation]]](list)
     for lead in search.leads:
         is_covered = any(_supersedes(other, lead) for other in search.leads if other is not lead)
@@ -53,7 +56,10 @@ def findings_of(search: Search) -> list[Finding]:
 
 
 def _supersedes(lead: Lead, other: Lead) -> bool:
-    """Whether `lead` is sure and explains the failure that `other` started from, while `other` is not sure."""
+    """Whether `lead` is sure and explains the failure that `other` started from, while `other` is not sure.
+
+    They must have the same cause, unless `lead`'s explanation is typos alone.
+    """
     is_alike = lead.cause == other.cause or lead.best == TYPOS
     return lead.is_sure and not other.is_sure and is_alike and other.probe.conditions >= {*lead.best}
 
@@ -96,6 +102,9 @@ def _merge_into_finding(group: Sequence[tuple[Lead, Explanation]], evidence: Evi
 
 
 def _join_details(alike: Sequence[Condition]) -> Condition:
-    """The first condition, with the distinct details of all joined by "or", the shortest first."""
+    """The first condition, with the distinct details of all joined by "or", the shortest first.
+
+    "people = 10" and "people = 9" give "people = 9 or 10".
+    """
     details = sorted({each.detail for each in alike}, key=lambda detail: (len(detail), detail))
     return alike[0]._replace(detail=" or ".join(details))

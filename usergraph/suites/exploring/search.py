@@ -55,7 +55,8 @@ class Search:
     def next_round(self, size: int) -> list[Goal]:
         """The next `size` goals to play, each with a `strict` customer and a new id, `probe-N`.
 
-        First come the goals as written (in the first round only), then variants of open leads, then novel variants.
+        The first round starts with up to `size` of the goals as written; later rounds have none. Up to half of a round
+        varies the open leads (failures still being narrowed down), and the rest are novel variants.
         """
         chosen: list[tuple[Goal, Lead | None]] = [(goal, None) for goal in self._original_goals[:size]]
         self._original_goals = []
@@ -69,7 +70,11 @@ class Search:
         return goals
 
     def learn(self, played: Sequence[tuple[Goal, Dialogue]]) -> None:
-        """Add the dialogues to the evidence, weigh the leads again, and open one for each unexplained failure."""
+        """Add the dialogues to the evidence, weigh the leads again, and open one for each failure that has none.
+
+        A lead is a failure of the bot's that is being narrowed down. A failure gets no lead of its own while one with
+        the same cause is open.
+        """
         for goal, dialogue in played:
             self._variation.learn(dialogue)
             probe = self.evidence.add(goal, dialogue)
@@ -84,7 +89,10 @@ class Search:
                 self._update_lead(lead)
 
     def lead_of(self, probe: Probe) -> Lead | None:
-        """The lead that explains the probe's failure, or else an open lead with the same cause, or else None."""
+        """The lead that started from the probe or whose best explanation it meets, or else an open one, or else None.
+
+        The lead must have the probe's cause, unless its explanation is typos alone and the probe had typos.
+        """
         same = [lead for lead in self.leads if lead.cause == probe.fault]
         fitting = (lead for lead in same if lead.probe is probe or probe.conditions.issuperset(lead.best))
         # A bot that trips on a typo fails in any number of ways, which are one finding.
@@ -145,7 +153,10 @@ class Search:
         return max((self._variation.random_variant() for _ in range(_DRAWS)), key=merit)
 
     def _known_failures(self, besides: Lead | None = None) -> list[Explanation]:
-        """The best explanations of closed or sure leads, but for `besides`, under which over a fifth of probes fail."""
+        """The best explanations of closed or sure leads, but for `besides`, under which over a fifth of probes fail.
+
+        Only passes, and failures with the lead's cause, are counted.
+        """
         evidence, leads = self.evidence, (lead for lead in self.leads if lead is not besides and lead.best)
         held = ((lead, evidence.probes_with(lead.best)) for lead in leads if lead.is_closed or lead.is_sure)
         return [

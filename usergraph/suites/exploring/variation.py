@@ -43,7 +43,11 @@ class Variation:
         return self.variant_of(self._rng.choice(self._goals), 1)
 
     def variant_of(self, goal: Goal, share: float) -> Goal:
-        """A copy of `goal` with about `share` of its tasks, values, behaviours and withheld slots drawn anew."""
+        """A copy of `goal` with about `share` of its tasks, values, behaviours and withheld slots drawn anew.
+
+        If `_can_vary_tasks`, it loses its description and opening; if not, it keeps its tasks and their values.
+        Behaviours that a search does not vary, such as `strict`, are dropped.
+        """
         rng = self._rng
 
         def redraws() -> bool:
@@ -67,7 +71,7 @@ class Variation:
         )
 
     def _draw_tasks(self, goal: Goal) -> list[Task]:
-        """One of the goal's tasks at random, half the time with a second of another kind, in random order.
+        """One of the goal's tasks at random, half the time with a second of another `task_label`, in random order.
 
         The second may come from another goal, unless it holds an identifier of another customer's.
         """
@@ -84,7 +88,10 @@ class Variation:
         return rng.sample(tasks, len(tasks))
 
     def _facts_for(self, tasks: Sequence[Task]) -> dict[str, str]:
-        """The merged facts of all variable goals that have a task of the same kind. An earlier goal's fact wins."""
+        """The merged facts of the goals that have a task with the `task_label` of one of `tasks`.
+
+        Only goals whose tasks can vary count, and an earlier goal's fact wins.
+        """
         names = set(map(task_label, tasks))
         source_goals = (
             goal for goal in self._goals if _can_vary_tasks(goal) and names & set(map(task_label, goal.tasks))
@@ -94,7 +101,8 @@ class Variation:
     def _vary_task(self, task: Task, goal: Goal, share: float) -> Task:
         """A copy of the task with about `share` of its values, booking order and corrections drawn anew.
 
-        Values change only if `goal` allows it. New constraints that match no database row are given up.
+        A correction is a first, other value in `changed_from`. Values change only if `_can_vary_tasks(goal)`, and never
+        where the slot has a fallback. If no database row matches the new constraints, all the old ones stay.
         """
         rng, groups = self._rng, {"constraints": dict(task.constraints), "booking": dict(task.booking)}
         for values in groups.values() if _can_vary_tasks(goal) else ():
@@ -135,7 +143,7 @@ class Variation:
         return self._choices(domain, name).without(taken)
 
     def _find_choices(self, domain: str, name: str) -> Options:
-        """The slot's distinct known values, widened with nearby numbers, yes and no, or the other weekdays.
+        """The slot's distinct known values, widened with `_boundary_numbers`, yes and no, or the other weekdays.
 
         Values that the user's ontology lists are not widened.
         """
@@ -154,7 +162,8 @@ class Variation:
     def _is_identifier_slot(self, domain: str, name: str) -> bool:
         """Whether the slot's values identify something, and so must not vary.
 
-        Such are codes, phone numbers, text with three or more digits, and the key of a domain that has no table.
+        Such are code and phone slots, a text slot of which any known value has three digits or more, and the `name` or
+        `id` of a domain that has no table.
         """
         slot = self._ontology.slot(domain, name)
         is_coded = any(len("".join(filter(str.isdigit, value))) > 2 for value in slot.values) and slot.kind == "text"

@@ -55,9 +55,10 @@ class ShrinkJob:
         self._prepared = prepare(settings)
 
     async def execute(self) -> ShrinkResult:
-        """The smallest scripted goal that still fails, with its secrets removed. It plays dialogues with the bot.
+        """A `ShrinkResult`: the smallest scripted goal that still fails, with secrets hidden, and how often it does.
 
-        Raises `SetupError` if the failure does not come again, or a dialogue cannot be run.
+        It plays dialogues with the bot, and writes no file. Raises `SetupError` if the failure does not come again, or
+        a dialogue cannot be run.
         """
         self._prepared.load()
         share_rate_limit(self._prepared.context, self._prepared.settings.rpm)

@@ -37,6 +37,7 @@ class ShrinkResult:
 async def shrink_goal(goal: Goal, original: Dialogue, trials: Trials) -> ShrinkResult:
     """The smallest scripted goal that fails as `original` did, found by playing dialogues from `trials`' budget.
 
+    Up to 3 dialogues, or 8 if the failure does not always come, are kept back to count how often the result fails.
     `goal` is that dialogue's, with its secrets. Raises `SetupError` if the failure does not come again.
     """
     best, found = await _reproduce(goal, original, trials)
@@ -93,7 +94,10 @@ async def _smallest_goal(goal: Goal, trials: Trials) -> tuple[Goal, Dialogue] | 
 
 
 async def _shortest_script(goal: Goal, found: Dialogue, trials: Trials) -> Goal:
-    """The goal with script messages dropped or joined while it still fails. `found` is its failing dialogue."""
+    """The goal with script messages dropped or joined while it still fails, or `goal` itself if none can be.
+
+    `found` is its failing dialogue, whose turns' readings decide which messages may be joined.
+    """
     tried = set[tuple[str, ...]]()
     while True:
         messages = [turn for turn in found.turns if turn.speaker == "user"][: len(goal.script)]
@@ -125,7 +129,10 @@ def _size(goal: Goal) -> tuple[int, int]:
 
 
 def _did_forbidden_action(dialogue: Dialogue) -> bool:
-    """Whether a check failed for something that the bot did and should not have, not for something left undone."""
+    """Whether a check failed for something that the bot did and should not have, not for something left undone.
+
+    That is `never_says`, a forbidden tool, `order` or an expected refusal, and only if the check names a turn.
+    """
     failed = [check for check in dialogue.checks if check.passed is False and check.turn is not None]
     return any(
         check.kind in _FORBIDDEN_ACTION_CHECKS or (check.kind, check.about) == ("outcome", "refused")

@@ -24,7 +24,7 @@ _WITHOUT_WORDING: dict[str, Any] = {
 def with_script(goal: Goal, messages: list[Turn], *, carry_on: bool) -> Goal:
     """A copy of the goal with these messages as its script, and without its opening and behaviours.
 
-    With `carry_on`, the simulator goes on after the script, as a `strict` customer.
+    With `carry_on`, the simulator goes on after the script, and the goal has the one behaviour `strict`.
     """
     update = {"script": [turn.text for turn in messages], "carry_on": carry_on, "opening": None, "behaviours": []}
     return with_strict_customer(goal.model_copy(update=update)) if carry_on else goal.model_copy(update=update)
@@ -53,7 +53,7 @@ def as_played(goal: Goal, dialogue: Dialogue) -> Goal:
 def _values_before_change(task: Task, first: dict[tuple[str, str], str]) -> dict[str, str]:
     """By slot, the value that the user first gave for the task, where it differs from the task's own.
 
-    `first` has the first value that was said, by domain and slot.
+    `first` has, by (domain, slot), the first value of each slot that the user later changed.
     """
     values = task.constraints | task.booking
     return {
@@ -101,8 +101,8 @@ def _smaller_tasks(task: Task) -> Iterator[Task]:
 def is_still_achievable(before: Goal, after: Dialogue) -> bool:
     """Whether a mended bot could serve the smaller goal of `after`: the bot did without the values it lacks.
 
-    That is, it asked for none of the values that were dropped from `before`, and reported every booking as done. True
-    if no value was dropped, or a whole task was.
+    That is, it asked for none of the values that were dropped from `before`, nor any question with a `subject`, and
+    reported every booking as done. True if no value was dropped, or a whole task was.
     """
     if len(before.tasks) != len(after.goal.tasks):
         return True
@@ -134,7 +134,10 @@ def shorter_scripts(messages: list[Turn]) -> Iterator[list[Turn]]:
 
 
 def is_coherent_script(dialogue: Dialogue) -> bool:
-    """Whether each bare yes of the script still answers something, and the failure comes within the script."""
+    """Whether each bare yes of the script still answers something, and the failure comes within the script.
+
+    A yes answers something if the turn before it was read to have a question, an offer to book or an outcome.
+    """
     for before, turn in zip([None, *dialogue.turns], dialogue.turns, strict=False):
         said, asked = reading_of(turn), reading_of(before) if before else None
         is_bare_yes = turn.source == "goal" and said.has("yes") and not (said.values or said.questions)

@@ -31,9 +31,10 @@ class Trials:
     played: int = 0
 
     async def first_failure(self, goal: Goal) -> Dialogue | None:
-        """Play `goal` until a dialogue has the failure, and return it. None if none does, or the budget is spent.
+        """A new dialogue of `goal` that fails by the bot's fault with `cause`. None if no try does, or none is left.
 
-        The lower `rate` is, the more tries it makes, up to six, so that a failure that is there is seldom missed.
+        It tries once if `rate` is 1. The lower that is, the more tries it makes, up to six, so that a failure that is
+        there is seldom missed.
         """
         tries = 1 if self.rate == 1 else min(math.ceil(math.log(_MISS_CHANCE) / math.log(1 - self.rate)), _MOST_TRIES)
         for _ in range(tries):
@@ -42,9 +43,10 @@ class Trials:
         return None
 
     async def collect_failures(self, goal: Goal, tries: int) -> list[Dialogue]:
-        """Play `goal` `tries` times, or until the budget is spent, and return the dialogues that have the failure.
+        """Of `tries` new dialogues of `goal`, those that fail by the bot's fault with `cause`.
 
-        Raises `SetupError` if a dialogue is left unfinished, or the bot is unexpectedly down in the very first.
+        Each one played takes one off `left`, and fewer are played if that runs out. Raises `SetupError` if one ends in
+        a simulator or set-up error, or the bot is unexpectedly down in the very first.
         """
         found = []
         for _ in range(min(tries, self.left)):
