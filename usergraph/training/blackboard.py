@@ -110,6 +110,9 @@ def _target_spans(label: str, value: str) -> list[Span]:
 
 
 def _changed_values(held: Values, labelled: Mapping[str, list[str]], history: Sequence[Turn]) -> Values:
-    """The `labelled` slots whose value differs from that in `held`, each in the spelling last said in `history`."""
+    """By slot, the new value of each `labelled` slot, in whichever of its spellings was said last in `history`.
+
+    `labelled` has each slot's spellings of one value. A slot is left out if its value in `held` is one of them.
+    """
     words = " ".join(turn.text for turn in history)
     return {slot: max(spelt, key=words.rfind) for slot, spelt in labelled.items() if held.get(slot) not in spelt}

@@ -49,7 +49,8 @@ def load_causal_model(repo: str) -> Any:
 def pack(texts: Iterable[Sequence[Span]], repo: str, *, add_special_tokens: bool = True) -> Pack:
     """The texts tokenised for `repo` and merged into one `Pack`, in which a shared beginning stands once.
 
-    Each is tokenised whole, as it will be when the model is used.
+    Each is tokenised whole, as it will be when the model is used. A token is a target if it overlaps a target span,
+    unless it is its text's first.
     """
     packed, places = Pack([], [], {}), dict[tuple[int, int], int]()
     for spans in texts:

@@ -67,8 +67,8 @@ def train_adapter(
 ) -> None:
     """Take one optimiser step on each batch, until they or `job.minutes` run out, and write the adapter.
 
-    The learning rate warms up, and later falls to zero. A checkpoint is written each minute and at Ctrl-C, and a
-    training that has one resumes from it.
+    It goes to `job.folder`, which is then marked as finished, also if time ran out. The learning rate warms up, and
+    later falls to zero. A checkpoint is written each minute and at Ctrl-C, and a training that has one resumes from it.
     """
     weights: list[nn.Parameter] = [weight for weight in network.parameters() if weight.requires_grad]
     optimiser, device = torch.optim.AdamW(weights, betas=(0.9, 0.98), fused=True), weights[0].device

@@ -63,7 +63,10 @@ def train_user(source: Path, job: TrainingJob) -> None:
 
 
 def _sample_transcripts(transcripts: Sequence[Transcript], rng: random.Random) -> list[Transcript]:
-    """Whole dialogues drawn at random, until they hold `MOST_MESSAGES`. A notice says if any are left out."""
+    """Whole dialogues drawn at random, until they hold `MOST_MESSAGES` usable messages of the user's, or all do.
+
+    A notice says if any are left out.
+    """
     drawn, count = list[Transcript](), 0
     for transcript in rng.sample(transcripts, len(transcripts)):
         if count >= MOST_MESSAGES:

@@ -23,7 +23,7 @@ def read_data_lines(name: str) -> list[str]:
 
 
 def read_move_examples() -> list[list[str]]:
-    """A [move, message that makes it] pair for each line of the files in `moves/`."""
+    """A [move, message that makes it] pair for each `move => message` line of the files in `moves/`."""
     names = sorted(file.stem for file in (Path(__file__).parent / "moves").glob("*.txt"))
     return [row.split(" => ") for name in names for row in read_data_lines(f"moves/{name}") if row.strip()]
 

@@ -96,7 +96,10 @@ def _small_talk_example(task: LabelledTask, rng: random.Random) -> Example:
 
 
 def _stock_reply_example(task: LabelledTask, rng: random.Random) -> Example:
-    """An example of a random stock reply to a go-ahead, which would fit any task, filled with this task's values."""
+    """An example of a random stock reply to a go-ahead, which would fit any task, filled with this task's values.
+
+    A go-ahead is the customer's yes. Both come from `asides.yaml`, where a reply's key names its right outcomes.
+    """
     stated = [(reply, span) for reply in task.replies for span in reply.spans if span.label == "stated"]
     values = {span.slots[0]: reply.reply[span.start : span.end] for reply, span in rng.sample(stated, len(stated))}
     listed, outcomes = ", ".join(values[slot] for slot in task.slots if slot in values), rng.choice(_STOCK_OUTCOMES)
@@ -105,7 +108,7 @@ def _stock_reply_example(task: LabelledTask, rng: random.Random) -> Example:
 
 
 def _go_ahead_example(task: LabelledTask, reply: str, outcomes: tuple[str, ...], rng: random.Random) -> Example:
-    """An example in which `reply`, with these outcomes and no spans, answers a random go-ahead from the customer.
+    """An example in which `reply`, with these outcomes and unknown spans, answers a random yes from the customer.
 
     Most labelled replies to a yes report something, and the network must not learn that all do.
     """
@@ -114,9 +117,10 @@ def _go_ahead_example(task: LabelledTask, reply: str, outcomes: tuple[str, ...],
 
 
 def _own_task_example(task: LabelledTask, reply: LabelledReply, rng: random.Random) -> Example:
-    """The fully marked example of a reply for its own task, under names drawn at random.
+    """The example of a reply for its own task, with all its spans marked, under names drawn at random.
 
-    Now and then the customer's message is left out, or replaced by a go-ahead.
+    Now and then the customer's message is left out, or replaced by a stock yes. Where the customer asks something, the
+    values of the task's requests are marked a second time, for the extra slot `ANSWER`.
     """
     text, names = _describe_task(task, rng)
     customer = "" if rng.random() < _CUSTOMER_LEFT_OUT and not _is_answer(task, reply) else reply.customer
@@ -145,9 +149,9 @@ def _other_task_example(task: LabelledTask, reply: LabelledReply, rng: random.Ra
 
 
 def _describe_task(task: LabelledTask, rng: random.Random) -> tuple[str, dict[str, str]]:
-    """The task in words, and by slot a name for it, all drawn at random. Some slots are left out.
+    """The task in words, and by slot one of its synonymous names, all drawn at random. Some slots are left out.
 
-    Now and then it is one of the customer's openings instead, with no slots.
+    Requests count as slots. Now and then it is one of the customer's openings instead, with `{}` for the slots.
     """
     if task.openings and rng.random() < _WITHOUT_TASK:
         return rng.choice(task.openings), {}

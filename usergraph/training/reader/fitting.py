@@ -18,7 +18,10 @@ _BATCH = 12
 
 
 def fit_reader(examples: Sequence[Example], job: TrainingJob, start: Path | None, learning_rate: float) -> None:
-    """Train the reader for one pass over the examples, from the adapter in `start` or a new one, and write it."""
+    """Train the reader for one pass over the examples, from the adapter in `start` or a new one, into `job.folder`.
+
+    `job.epochs` is not used: for several epochs, `examples` must already be repeated.
+    """
     recipe, (base, encoder) = Recipe(_LAYERS, ("heads",), learning_rate=learning_rate), load_base()
     network = prepare_frozen(with_adapter(base, recipe, start, job.seed), base.body.encoder)
     pairs = [pair for example in examples for pair in _split_into_windows(example, encoder)]

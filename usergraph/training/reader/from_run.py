@@ -69,7 +69,10 @@ def examples_in(dialogue: Dialogue, ontology: Ontology) -> Iterator[Example]:
 
 
 def _outcome_class(outcome: Outcome) -> str:
-    """The name of the network's class for the outcome, such as `done` or `refused*`."""
+    """The name of the network's class for the outcome, such as `done` or `refused*`.
+
+    `done*` is "done" without naming what was done, and `refused*` stands for any other outcome without `has_reason`.
+    """
     if outcome.status == "done":
         return "done" if outcome.is_named else "done*"
     label = next(label for label, status in STATUSES.items() if status == outcome.status)

@@ -90,7 +90,11 @@ def read_labelled(path: Path) -> list[LabelledTask]:
 
 
 def parse_tags(tagged: str) -> tuple[str, list[Span]]:
-    """The reply without its tags, and the span that each tag marked in it. Raises `ValueError` for an unpaired tag."""
+    """The reply without its tags, and the span that each tag marked in it. Raises `ValueError` for an unpaired tag.
+
+    `<<...>>` marks evidence, `[[open/slot: ...]]` a question, and `{slot|value}` a value. `For {people|4}` gives "For
+    4" and `Span(4, 5, "stated", ("people",))`.
+    """
     text, spans, taken = "", [], 0
     opened: dict[str, Span] = {}
     for tag in _TAG.finditer(tagged):

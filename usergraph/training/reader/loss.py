@@ -45,7 +45,10 @@ def reading_loss(scores: Scores, batch: Sequence[tuple[Example, Window]]) -> Ten
 
 
 def _batch_labels(scores: Scores, batch: Sequence[tuple[Example, Window]]) -> Labels:
-    """The batch's target tensors, shaped to fit `scores`. What an example does not label is `_UNKNOWN`."""
+    """The batch's target tensors, shaped to fit `scores`. What an example does not label is `_UNKNOWN`.
+
+    `outcome` is the exception: it is boolean, and True for each class that is right.
+    """
     shapes = (scores.evidence.shape, scores.evidence.shape, scores.asked.shape, scores.role.shape[:-1])
     outcome = torch.tensor([[name in example.outcomes for name in OUTCOMES] for example, _ in batch])
     labels = Labels(outcome, *(torch.full(shape, _UNKNOWN) for shape in shapes))

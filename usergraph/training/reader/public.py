@@ -44,7 +44,7 @@ def has_changed_something(turn: Turn) -> bool:
 def airline_examples(runs: Sequence[Transcript], negatives: int, rng: random.Random) -> Iterator[Example]:
     """Yield an example of "done" for each reply that changed the database, then `negatives` random ones of the rest.
 
-    Tasks that are set aside are skipped. The examples have outcomes only, and no spans.
+    For those, any outcome but "done" is right. Tasks that are set aside are skipped. The examples have no spans.
     """
     replies: dict[bool, list[Query]] = {True: [], False: []}
     for run in (run for run in runs if not is_set_aside(run.goal.id)):
