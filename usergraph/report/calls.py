@@ -13,9 +13,10 @@ _STATES = {"canned": (True, "canned answer"), "ran": (False, "not run"), "approv
 
 
 def call_view(call: Mapping[str, Any], expected: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """The call as a dict for the page: its `name`, `arguments` (given and expected), `states` and other `parts`.
+    """The call as a dict for the page: its `name`, `arguments`, `states` such as "failed", and other `parts`.
 
-    `expected` has its wrong arguments' right values, for each check that it failed.
+    An argument is `{"name", "given", "expected"}`, with `given` None if the call lacks it. A part is (key, text).
+    `expected` has, for each check that the call failed, its wrong arguments' right values by name.
     """
     given = call.get("arguments") or {}
     named = given if isinstance(given, dict) else {"arguments": given}

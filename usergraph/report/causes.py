@@ -84,7 +84,10 @@ class CauseTally:
 
 
 def family_of(cause: str) -> str:
-    """The name that `cause` shares with those like it: a known family's, or its text before the first colon or stop."""
+    """The name that `cause` shares with those like it: a known family's, or its text before the first ": " or ". ".
+
+    "The bot never called refund" gives "The bot never called an expected tool".
+    """
     named = (family for pattern, family in _FAMILIES.items() if re.match(pattern, cause))
     return next(named, None) or re.split(r"[:.] ", cause, maxsplit=1)[0]
 

@@ -38,9 +38,10 @@ def chat_view(dialogue: Dialogue, ontology: Ontology) -> dict[str, Any]:
 
 
 def _turn_view(dialogue: Dialogue, number: int) -> dict[str, Any]:
-    """Turn `number` as a dict for the page: its text, time, reading, calls, faults and what lay behind it.
+    """Turn `number` as a dict for the page: its text, time, reading, calls, faults and what lay `behind` it.
 
-    Empty entries are left out, but for `text`.
+    A fault is (party, reason), and `behind` is one text of its raw output, acts, state and details. Empty entries are
+    left out, but for `text`.
     """
     turn, expected = dialogue.turns[number], defaultdict(list)
     for check in dialogue.checks:

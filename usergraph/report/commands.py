@@ -49,7 +49,7 @@ class Commands:
         """What someone must know before they run the commands, or why there are none."""
 
     def rerun(self, dialogue: Dialogue) -> str | None:
-        """The `usergraph run` line that plays the dialogue's goal again, into a new folder.
+        """The `usergraph run` line that plays every trial of the dialogue's goal again, into `reruns/<run>-<id>`.
 
         None if it passed, if the run is an exploration, or if no command can rerun the run.
         """
@@ -76,9 +76,10 @@ def _file_name(text: str) -> str:
 
 
 def _part_specs(settings: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield (part, dict of its `name` and options) for each part that the run had, and for each scorer.
+    """Yield (part, dict of its `name` and options) for each of `_PARTS` that the run had, and for each scorer.
 
-    A record with no reader gets `rules`, by which the first release always read.
+    A part is what a flag such as `--model` or `--goals` names. A record with no reader gets `rules`, by which the first
+    release always read.
     """
     for part in _PARTS:
         if spec := settings.get(part, "rules" if part == "reader" else None):
@@ -114,7 +115,10 @@ def _part_flags(part: str, spec: Mapping[str, Any]) -> list[tuple[str, str]]:
 
 
 def _options(part: str, spec: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    """Yield the part's options as (dotted key, value). A mapping stays whole unless `--set` can give each item."""
+    """Yield the part's options but `name` as (dotted key, value), such as `("model.temperature", 0.7)`.
+
+    A mapping is split one level further if `--set` can give each of its items, and otherwise stays whole.
+    """
     for key, value in spec.items():
         if key == "name":
             continue
@@ -126,9 +130,9 @@ def _options(part: str, spec: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _can_be_set(value: Any) -> bool:
-    """Whether `--set` would read the value back unchanged.
+    """Whether `--set` would read the value back unchanged. Only a string or a float can fail.
 
-    It strips text, takes `12` for a number, and takes `1e-05` for text.
+    `--set` strips text, takes the text "12" for a number, and takes the float `1e-05` for text.
     """
     if isinstance(value, float):
         return bool(_READ_AS_DATA.fullmatch(repr(value)))
@@ -171,7 +175,10 @@ def _why_not_rerunnable(settings: Mapping[str, Any], given: Named) -> str | None
 
 
 def _is_python_object(key: str, value: Any) -> bool:
-    """Whether the recorded setting stands for a Python object, which no flag can give."""
+    """Whether the recorded setting stands for a Python object that no flag can give. `key` is `--part` or dotted.
+
+    It goes by the stored name, such as a lambda's or "a list", and imports nothing. `python:shop:bot` is not one.
+    """
     is_unnamed = key.startswith("--") and (not isinstance(value, str) or value == _NAMES_OF_OBJECTS.get(key))
     return is_unnamed or any(map(_UNIMPORTABLE_OBJECT.fullmatch, _strings_in(value)))
 

@@ -27,6 +27,9 @@ def coverage_of(summary: Mapping[str, Any]) -> list[CoverageGroup]:
 
 
 def _split_by_reached(kind: str, rows: list[Row]) -> CoverageGroup:
-    """The rows split into reached, sorted by most failures and then most dialogues, and unreached."""
+    """The rows split into `reached`, which have dialogues, and `unreached`, which have none.
+
+    The reached are sorted by most failures, and then most dialogues.
+    """
     reached = sorted((row for row in rows if row["dialogues"]), key=lambda row: (-row["failed"], -row["dialogues"]))
     return CoverageGroup(kind, reached, [row for row in rows if not row["dialogues"]])

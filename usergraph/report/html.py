@@ -68,8 +68,8 @@ def _concatenate_assets(folder: str, names: Sequence[str], suffix: str) -> str:
 def _histograms(lengths: Sequence[Mapping[tuple[int, str], int]]) -> dict[str, Any]:
     """Histograms of dialogues by their number of turns, with the same bins for all runs.
 
-    The dict has the bins' `width`, the `tallest` bin's count, and in `runs` each run's bins of counts by outcome.
-    `lengths` has each run's counts by (turns, outcome).
+    The dict has the bins' `width`, the `tallest` bin's count, and in `runs` each run's list of bins, each counting
+    `passed`, `failed` and `unscored`. `lengths` has each run's counts by (turns, outcome).
     """
     longest = max((turns for counts in lengths for turns, _ in counts), default=1)
     width = 2 * -(-max(longest, 1) // (2 * _MOST_BARS))

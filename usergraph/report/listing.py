@@ -53,7 +53,8 @@ class Listing:
     def index(self, entries: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         """The JSON data from which the page lists and filters: runs, notes, changes, causes, labels and sorted rows.
 
-        `entries` are the comparisons with the first run.
+        A row is `[goal id, trial, cells]`, with a cell for each run, None where the run lacks that dialogue. `changes`
+        has each run's `worse` and `better` goals, from `entries`, the comparisons with the first run.
         """
         causes = {
             cause.key: {"key": cause.key, "party": cause.party, "text": cause.text, "family": family.key}

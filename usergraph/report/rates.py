@@ -37,7 +37,10 @@ def probing(run: Results) -> str:
 
 
 def comparisons(runs: Sequence[Results]) -> list[dict[str, Any]]:
-    """`compare`'s entry for each run after the first, against the first. With an exploration it has only a note."""
+    """A dict for each run after the first: its comparison with the first, as `compare_runs` gives it.
+
+    If either is an exploration, the dict has only `run`, `against` and `notes`.
+    """
     first, *others = runs
     comparable = [] if is_exploration(first) else [run for run in others if not is_exploration(run)]
     entries = {entry["run"]: entry for entry in compare_runs([first, *comparable])}
@@ -45,9 +48,10 @@ def comparisons(runs: Sequence[Results]) -> list[dict[str, Any]]:
 
 
 def difference(entry: Mapping[str, Any]) -> str:
-    """A comparison in two sentences: the difference in points with its interval and p, and the goals that moved.
+    """A comparison in two sentences: the difference in points with its interval and p, and how many goals moved.
 
-    `entry` must be of a comparison that could be made.
+    "+5 points (+1 to +9), p = 0.02. Of 100 goals, 7 got better and 2 worse." `entry` must be of a comparison that could
+    be made.
     """
     mean, low, high = (_signed_points(entry[key]) for key in ("difference", "low", "high"))
     moved = f"Of {entry['n']} goals, {len(entry['better'])} got better and {len(entry['worse'])} worse."

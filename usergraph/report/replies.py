@@ -20,7 +20,8 @@ _LONGEST_PARSED = 50_000
 def reply_marks(reply: str) -> tuple[Mark, ...] | None:
     """The reply's Markdown as a flat tuple of `Mark`s, or None if it has no markup or is too long to parse.
 
-    With None, the page shows the reply as it is. HTML in a reply stays text.
+    `*Hi*` gives `(("p",), ("em",), "Hi", (), ())`, in which `()` closes a tag. With None, the page shows the reply as
+    it is. HTML in a reply stays text.
     """
     if len(reply) > _LONGEST_PARSED or not _MARKUP.search(reply):
         return None

@@ -50,7 +50,7 @@ def interval_text(figure: Figure, sign: str = "") -> str:
 def figure_cells(figure: Figure) -> list[str]:
     """Three cells of text for a figure: its rate or mean, its interval and its count.
 
-    A rate gets up to seven decimals, if fewer would round it to 0 or 1.
+    As in `["0.490", "0.40 to 0.58", "100"]`. A rate gets up to seven decimals, if fewer would round it to 0 or 1.
     """
     rate = figure.get("rate")
     digits = next((digits for digits in range(3, 8) if 0 < round(rate or 0, digits) < 1), 3)
@@ -228,7 +228,10 @@ def finding(entry: Figure) -> str:
 
 
 def unreached(summary: Figure) -> str:
-    """A sentence that names the fields and actions that no dialogue reached, or says that all were reached."""
+    """A sentence that names a worksheet's fields and actions that no dialogue reached, or says that all were reached.
+
+    `summary` must have the key `unreached`. Rules, tools and tags are not covered here.
+    """
     lists = [f"{kind} {', '.join(names)}" for kind, names in summary["unreached"].items() if names]
     return f"No dialogue reached the {' or the '.join(lists)}." if lists else "Every field and action was reached."
 
