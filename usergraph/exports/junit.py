@@ -18,8 +18,8 @@ _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 def write_junit(runs: Mapping[str, Run], path: Path) -> None:
     """Write the runs to `path` as JUnit XML: a test suite for each run, and a test case for each dialogue.
 
-    A failed dialogue is a failure. One that was not scored is an error, and those that were not run are one more.
-    Raises `SetupError` if the file cannot be written.
+    A failed dialogue is a failure, whoever is blamed, and an unscored one is an error. Those that were not run make one
+    more error together, named "the rest". Raises `SetupError` if the file cannot be written.
     """
     root = Element("testsuites")
     for name, run in runs.items():

@@ -80,7 +80,10 @@ class Export:
         yield data_zip(unified) if zipped else as_json(unified)
 
     def _exportable_dialogues(self, run: Results) -> Iterator[Dialogue]:
-        """Yield the run's finished dialogues, or only the passed with `only_successful`. Count the rest in `notes`."""
+        """Yield the run's dialogues, or only the passed with `only_successful`. Count those left out in `notes`.
+
+        One with no turns, or that ended in a simulator or set-up error, is always left out.
+        """
         for dialogue in run.dialogues():
             if dialogue.end_reason in UNFINISHED or not dialogue.turns:
                 self.notes["Left out as unfinished"] += 1
@@ -95,7 +98,7 @@ class Export:
             raise InputError(" ".join(["There is no dialogue to export.", *self.sentences()]))
 
     def sentences(self) -> list[str]:
-        """Each of `notes` whose count is above zero, as a sentence that ends in the count."""
+        """Each of `notes` whose count is above zero, as a sentence such as "Left out as unfinished: 3." """
         return [f"{note}: {count}." for note, count in self.notes.items() if count]
 
     def _bot_prompt(self, record: Mapping[str, Any]) -> str | None:
