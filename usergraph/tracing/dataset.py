@@ -44,10 +44,10 @@ async def open_experiment(record: dict[str, Any], name: str, goals: Sequence[Goa
 
 
 def _upload(dataset: str, experiment: str, metadata: Mapping[str, Any], goals: Sequence[Goal]) -> Destination:
-    """Create the dataset, the goals' examples and the experiment in LangSmith, where missing, and return their names.
+    """The `Destination` for traces: the experiment's name and, by goal id, the id of the goal's example.
 
-    The `Destination` has the experiment's name and each goal's example id. An id follows from its goal, so an edited
-    goal is another example. Secrets are hidden.
+    The dataset, the examples and the experiment are created in LangSmith where missing. An example's id follows from
+    its goal, so an edited goal is another example. Secrets are hidden.
     """
     client = get_client()
     read = partial(client.read_dataset, dataset_name=dataset)

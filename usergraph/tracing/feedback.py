@@ -19,9 +19,10 @@ _TRIES = 4
 
 
 def feedback_of(dialogue: Dialogue) -> Feedback:
-    """The dialogue's feedback by key, with secrets hidden: `success`, `blame`, `end_reason` and each numeric score.
+    """The dialogue's feedback by key, with secrets hidden: `success`, `blame`, `end_reason` and `<scorer>.<name>`.
 
-    `success` has a score only if there is a verdict, so LangSmith's mean is of the scored dialogues, as ours is.
+    Each is a dict of `score`, `value` and `comment`. Of the scorers' scores, only finite numbers are there. `success`
+    has a score only if there is a verdict, so LangSmith's mean is of the scored dialogues, as ours is.
     """
     blame, success = dialogue.blame, dialogue.success
     reason = blame.reason if blame else dialogue.unscored_reason or dialogue.error

@@ -15,7 +15,10 @@ Revision = tuple[str, Feedback, Feedback]
 
 
 def rescoring_revisions(pairs: Iterable[tuple[Dialogue, Dialogue]]) -> list[Revision]:
-    """A revision for each (old, new) pair of dialogues whose old one has a trace and whose feedback has changed."""
+    """(Trace id, old feedback, new feedback) for each (old, new) pair of dialogues whose feedback has changed.
+
+    A pair is skipped if its old dialogue has no trace.
+    """
     found = ((old.trace_id, feedback_of(old), feedback_of(new)) for old, new in pairs if old.trace_id)
     return [(trace, before, after) for trace, before, after in found if before != after]
 
@@ -26,7 +29,10 @@ def traced_feedback(dialogues: Iterable[Dialogue], keys: Set[Key]) -> dict[str, 
 
 
 def withdrawal_revisions(earlier: Mapping[str, Feedback], dialogues: Iterable[Dialogue]) -> Iterator[Revision]:
-    """The revisions that take the scores off those `earlier` traces that none of `dialogues` has any more."""
+    """(Trace id, its feedback, that feedback without scores) for each `earlier` trace that no dialogue still has.
+
+    `earlier` has feedback by trace id. Nothing is sent here.
+    """
     kept = {dialogue.trace_id for dialogue in dialogues} if earlier else set()
     return ((trace, feedback, withdrawn_feedback(feedback)) for trace, feedback in earlier.items() if trace not in kept)
 

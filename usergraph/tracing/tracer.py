@@ -35,9 +35,9 @@ class Destination(TypedDict):
 
 
 def trace_metadata(record: Mapping[str, Any]) -> dict[str, Any]:
-    """A run's metadata for LangSmith: its name, its settings by dotted key, and its taxonomy, with secrets hidden.
+    """A run's metadata for LangSmith: its settings by dotted key, `run` and `taxonomy`, with secrets hidden.
 
-    A text of over 200 characters is cut, and ends in its hash.
+    `run` is its name, and `taxonomy` its strategy's label. A text of over 200 characters is cut, and ends in its hash.
     """
     given = dotted_settings(record["settings"]) | {"run": record.get("run"), "taxonomy": record["taxonomy"]}
     metadata = hide_in_data({"model": None} | given)
