@@ -20,7 +20,10 @@ class Command(TyperCommand):
     """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Remove any earlier `--junit` file, warn of repeated single-value flags, then parse `args` as Typer does."""
+        """Delete any earlier `--junit` file from disk, warn of repeated single-value flags, then parse as Typer does.
+
+        Nothing is deleted with `--help`, or by a command that has no `--junit`.
+        """
         if "--help" not in args and any("--junit" in each.opts for each in self.params) and (path := _junit_path(args)):
             _remove_junit(path)
         for flag, count in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():

@@ -10,8 +10,8 @@ from usergraph.support.files import check_not_input, write_atomically
 def check_goal_file(out: Path | None, inputs: Iterable[object], ontology: object, *, may_exist: bool) -> None:
     """Raise `InputError` if goals may not be written to `out`. None is always allowed.
 
-    It must have a goal file's suffix, be neither an input nor a run's file, and not exist unless `may_exist`. Commands
-    call this before any slow work.
+    It must have a goal file's suffix, not exist unless `may_exist`, and be none of `inputs`, the `ontology`, its
+    database files or a run's files. Commands call this before any slow work.
     """
     from usergraph.inputs.goal_files import SUFFIXES
     from usergraph.inputs.ontology_files import database_files

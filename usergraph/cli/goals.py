@@ -81,9 +81,10 @@ def _author_goals(paths: list[Path], settings: "Settings") -> "tuple[list[Goal],
 
 
 def _load_checked_goals(settings: "Settings", *, has_model: bool) -> "tuple[list[Goal], Suite, list[str]]":
-    """The goals of the source in `settings`, checked, their `Suite`, and a message for each failed task inference.
+    """The goals of the source in `settings`, their `Suite`, and a message for each failed task inference.
 
-    With `has_model`, the model writes tasks for the goals that are only prose. Without it, a notice counts them.
+    With `has_model`, the model writes tasks for the goals that are only prose; one for which it fails stays as it is.
+    Without it, a notice counts them. An invalid goal raises `InputError`.
     """
     from usergraph.environments.loading import check_goal_in_environment, load_toolkit
     from usergraph.evaluation.verdict.own_checks import load_check

@@ -65,9 +65,10 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 def parse_set(pairs: list[str] | None) -> dict[str, Any]:
-    """The `KEY=VALUE` pairs of `--set` as a dict. Raises `InputError` for one without `=`.
+    """The `KEY=VALUE` pairs of `--set` as a flat dict, with dotted keys. Raises `InputError` for one without `=`.
 
-    Numbers, true, false, null, [lists] and {mappings} are read as in YAML. Anything else is text as typed.
+    Plain decimal numbers, true, false, null, [lists] and {mappings} are read as in YAML. Anything else, such as `1e-5`,
+    is text as typed, but stripped.
     """
     from usergraph.files.documents import parse_yaml
 

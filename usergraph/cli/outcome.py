@@ -51,7 +51,10 @@ def report_outcome(
 
 
 def _incomplete_reason(done: Run) -> str | None:
-    """A message if some dialogues were not run or not scored, or if the bot never answered. Otherwise None."""
+    """A message if some dialogues were not run or not scored, or if the bot never answered. Otherwise None.
+
+    Those that are `unsure`, unscored only because the evidence is inconclusive, do not count as missing.
+    """
     summary = done.summary
     if "likeness" in summary and not (
         summary["scored"] or summary["diversity"]["words"] or done.record["settings"]["min_success"]
@@ -65,7 +68,10 @@ def _incomplete_reason(done: Run) -> str | None:
 
 
 def _below_min_success_reason(done: Run) -> str | None:
-    """A message if the run's success rate is below its `--min-success`. Otherwise None."""
+    """A message if the run's success rate is below its `--min-success`. None if it is not, or none was set.
+
+    Dialogues whose evidence is inconclusive (`unsure`) count as failed here.
+    """
     summary, least = done.summary, done.record["settings"].get("min_success")
     counted = f", with the {summary['unsure']} not scored counted as failures" if summary["unsure"] else ""
     rate = gate_rate(summary)

@@ -108,10 +108,10 @@ def _new_environment(settings: "Settings", bot: "Bot", goal: "Goal | None") -> "
 
 
 def _prepare_goal(settings: "Settings", bot: "Bot", only: str | None) -> "Goal | None":
-    """Give the bot the goals' ontology and database, and return the goal with the id `only`, or else the first.
+    """The goal with the id `only`, or else the first. The bot is also given the goals' ontology and database.
 
-    None if the goals are the default and the bot needs no ontology, which saves loading MultiWOZ. Raises `InputError`
-    if no goal has that id.
+    None, whatever `only` is, if the goals are the default and the bot needs no ontology, which saves loading MultiWOZ.
+    Otherwise raises `InputError` if no goal has that id.
     """
     from usergraph.preparation.goal_resources import GoalResources, build_source
     from usergraph.preparation.settings import DEFAULTS
