@@ -46,7 +46,8 @@ def run_experiment(
 def run_jobs(jobs: Mapping[str, RunJob], watcher: Watcher | None = None) -> dict[str, Run]:
     """Run the jobs one after another, and return their runs by cell name. All are checked before the first starts.
 
-    `watcher` is called with each dialogue as it is stored.
+    A cell is one run of an experiment; a lone run's name is "". `watcher` is called with each dialogue, as it is
+    stored, and the ontology.
     """
     runs: dict[str, Run] = {}
 

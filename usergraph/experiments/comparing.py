@@ -25,8 +25,9 @@ class Comparison:
     def of(cls, given: Sequence[RunOrFolder], human: Path | None, *, needs_all: bool = False) -> Self:
         """The comparison of the `given` runs or experiments with the first run. `human` is a file of people's scores.
 
-        Raises `InputError` for fewer than two runs, for an exploration, if `human` gives no ranking, if there is
-        nothing to compare or, with `needs_all`, if any run cannot be compared with the first.
+        An experiment's runs that differ only by seed are averaged, unless that leaves one run. Raises `InputError` for
+        fewer than two runs, for an exploration, if `human` gives no ranking, if there is nothing to compare or, with
+        `needs_all`, if any run cannot be compared with the first.
         """
         groups = grouped_results(given)
         if len(cells := [cell for group in groups for cell in group]) < 2:

@@ -128,7 +128,8 @@ async def _score_modules(
 ) -> None:
     """Call each of the bot's modules on the turns of one dialogue, and add the results to `marks` under `name`.
 
-    With `generates`, the bot's own replies replace the corpus's in the history of later turns.
+    The modules are its functions such as `understand`, `track` and `say`; any that it lacks is skipped. With
+    `generates`, the replies of `answer_with_results` replace the corpus's in the history of later turns.
     """
     bare = [Turn(speaker=turn.speaker, text=turn.text) for turn in turns]
     for place, turn in enumerate(turns, start=1):
@@ -151,7 +152,10 @@ async def _score_modules(
 
 
 def _recorded_results(turns: Sequence[Turn], place: int) -> dict[str, list[Row]]:
-    """What each method returned in the corpus: at its last call up to turn `place`, or else at its first after it."""
+    """By tool name, the rows that the corpus's last call of it up to turn `place` returned, or else its first after.
+
+    `place` is an index into `turns`, and that turn counts as up to it.
+    """
     in_rising_rank = [*reversed(turns[place + 1 :]), *turns[: place + 1]]
     return {call["name"]: call["result"] for turn in in_rising_rank for call in turn.tool_calls or []}
 

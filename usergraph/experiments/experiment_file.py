@@ -28,8 +28,9 @@ def read_cells(
 ) -> dict[str, Settings]:
     """Each run's settings, by the name of its folder, which is empty for a lone run. Flags win over the file.
 
-    `path` is an experiment file, a mapping that stands for its contents, or None for just the flags. `options` are
-    those of `--set`. Raises `InputError` for a wrong key or value.
+    `path` is an experiment file, a mapping of its contents, or None for just the flags. `options` are those of `--set`.
+    A flag that names a part, as `--model` does, also drops the file's options for it, but for a cell's own. Raises
+    `InputError` for a wrong key or value.
     """
     given = {key: value for key, value in flags.items() if value is not None}
     if path is None:
@@ -60,7 +61,8 @@ def read_cells(
 def _normalised_keys(data: Any, folder: Path | None, *also: str) -> Keys:
     """`data` with its keys normalised, `set` merged in, None values dropped and paths resolved against `folder`.
 
-    Raises `InputError` if it is not a mapping, or if a key is repeated or is not a flag, a dotted option or in `also`.
+    `--Max-Turns` becomes `max_turns`. Raises `InputError` if `data` is not a mapping, or if a key is repeated or is not
+    a flag, a dotted option or in `also`.
     """
     if not isinstance(data, Mapping):
         raise InputError("expected keys and values, such as `strategy: cot`.")
@@ -99,10 +101,10 @@ def _resolve_paths(key: str, value: Any, folder: Path | None) -> Any:
 
 
 def _cell_keys(matrix: Keys, variants: Any, overridden: set[str], folder: Path | None) -> dict[str, Keys]:
-    """Each cell's own keys by its folder's name: the matrix's combinations, then the variants, or else `{"": {}}`.
+    """Each run's own keys by its folder's name: the matrix's combinations, then the variants, or else `{"": {}}`.
 
-    Axes in `overridden` are left out. Raises `InputError` for an empty axis, too many cells, malformed `variants` or a
-    name that is not unique.
+    Variants are further runs, and are not combined with the matrix. Axes in `overridden` are left out. Raises
+    `InputError` for an empty axis, too many cells, malformed `variants` or a name that is not unique.
     """
     axes = {key: values if isinstance(values, list | tuple | range) else [values] for key, values in matrix.items()}
     axes = {key: values for key, values in axes.items() if key not in overridden}
@@ -126,7 +128,10 @@ def _cell_keys(matrix: Keys, variants: Any, overridden: set[str], folder: Path |
 
 
 def _cell_names(rows: list[Keys]) -> list[str]:
-    """A name for each matrix row, from its values with secrets hidden. Rows differing only in a secret are numbered."""
+    """A name for each matrix row, from its values with secrets hidden. Rows differing only in a secret are numbered.
+
+    `{"strategy": "cot", "max_turns": 10}` gives `cot_max_turns=10`.
+    """
     redacted_rows = (hide_in_options(row, keeps_ordinary=True) for row in rows)
     names = ["_".join(_value_label(key, value) for key, value in row.items()) for row in redacted_rows]
     return [
@@ -136,7 +141,11 @@ def _cell_names(rows: list[Keys]) -> list[str]:
 
 
 def _value_label(key: str, value: Any) -> str:
-    """One value's part of a cell's name: `option=value`, or the bare value for a strategy, model, system or goals."""
+    """One value's part of a cell's name: `option=value`, or the bare value for a strategy, model, system or goals.
+
+    Only what follows the key's last dot and the value's last slash is kept: `model.temperature` gives
+    `temperature=0.7`, and the goals `data/a.yaml` give `a.yaml`.
+    """
     if isinstance(value, dict):
         text = "-".join(_value_label(key if k == "name" else k, item) for k, item in value.items())
     elif isinstance(value, list):
