@@ -26,7 +26,10 @@ _IN_A_FILE = re.compile(r"python:[\w./]+:[\w.]+")
 
 
 def code_hashes(prepared: PreparedRun) -> Code:
-    """By part of the run, the hash of each module behind what was given as `python:module:attr`, plug-in or object."""
+    """`{part: {module name: hash}}` for the modules behind what was given as `python:module:attr`, plug-in or object.
+
+    The parts are such as "strategy", "system" and "check". One with no such module is left out.
+    """
     settings, context = prepared.settings, prepared.context
     files = (Path(name).expanduser() for name in context.bot.files)
     named_in_files = [_IN_A_FILE.findall(path.read_text(errors="replace")) for path in files if path.is_file()]
@@ -68,7 +71,10 @@ def _with_python_prefix(given: Any) -> Any:
 
 
 def _hashes_behind(given: Any, group: Group | None) -> Iterator[tuple[str, str]]:
-    """The name and hash of each of the user's modules behind `given`: a spec, a name in `group`, or a nested object."""
+    """Yield (name, hash) for each of the user's modules behind `given`: a spec, a name, or a nested object.
+
+    A string counts only if it starts with `python:` or is the name of a plug-in in `group`.
+    """
     if isinstance(given, str):
         point = installed_plugins(group).get(given.lower()) if group else None
         if point or given.startswith("python:"):

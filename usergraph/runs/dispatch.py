@@ -30,9 +30,10 @@ class Dispatcher:
     async def play(
         self, todo: Iterable[tuple[Goal, int]], engine: Engine, keep: Callable[[Dialogue], Awaitable[None]]
     ) -> str | None:
-        """Play each (goal, trial) of `todo` on `engine`, and pass each finished dialogue to `keep`.
+        """Play each (goal, trial) of `todo` on `engine`, and pass each dialogue to `keep`, in the order that they end.
 
-        Returns why it stopped early, or None if all were played or the person who plays the bot has left.
+        Returns a sentence on why it stopped early, or None if all were played or the person who plays the bot has left.
+        When the time runs out, the dialogues still running are cancelled, and not passed on.
         """
         queue, running = deque(todo), set[asyncio.Task[Dialogue]]()
         ended = asyncio.Queue[asyncio.Task[Dialogue]]()
@@ -86,7 +87,10 @@ class Dispatcher:
         return self._stop_reason() if queue and not engine.has_left else None
 
     def _tally(self, dialogue: Dialogue) -> None:
-        """Add a finished dialogue to the simulator's tokens spent, and to the counts of consecutive failures."""
+        """Add an ended dialogue to the simulator's tokens spent, and update the two counts of failures in a row.
+
+        One counts simulator and set-up errors, and the other a bot that was down. Any other ending resets a count.
+        """
         used = [turn.tokens for turn in dialogue.turns if turn.tokens and turn.speaker == "user"]
         self._spent += sum(tokens.input_tokens + tokens.output_tokens for tokens in used)
         is_lost = dialogue.end_reason in UNFINISHED
@@ -99,7 +103,8 @@ class Dispatcher:
     def _may_start_another(self, running: int) -> bool:
         """Whether another dialogue may start beside the `running` ones, given the failures in a row and the budgets.
 
-        Under a budget of tokens, the first dialogue runs alone, to show what one takes.
+        Not after 10 simulator or set-up errors in a row, or 30 dialogues in a row with the bot down. A budget of tokens
+        must have room for all of them at the mean so far, and the first dialogue runs alone, to show what one takes.
         """
         if (
             self._unfinished >= _MAX_UNFINISHED

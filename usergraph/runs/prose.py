@@ -21,7 +21,8 @@ Failures = dict[str, str]
 async def with_inferred_tasks(prepared: PreparedRun, store: Store, due: Set[str]) -> tuple[PreparedRun, Failures]:
     """The prepared run with tasks for its goals in prose, and a message, by id, for each goal whose inference failed.
 
-    Tasks that are in `store` are reused. The model writes those that the `due` goals still lack, which are then stored.
+    Tasks in `store` are reused while the goal's id and description are the same. The model writes those that the goals
+    with ids in `due` still lack, which are then stored. A goal that fails, or is not due, stays without tasks.
     """
     model, in_prose = prepared.context.model, [goal for goal in prepared.goals if goal.id in prepared.in_prose]
     if not (model and in_prose):

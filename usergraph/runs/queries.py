@@ -17,7 +17,11 @@ _ROUNDS, _BYTES = 20_000, 2
 
 
 def query_checksums(settings: Settings, bot_url: object) -> Checksums:
-    """A checksum for each query value of the run's URLs, by the setting and the parameter, as in `system?tenant`."""
+    """A checksum for each query value of the run's URLs, by setting and parameter, as in `system?tenant`.
+
+    Those known to be no secret, such as `lang=en`, get none. `bot_url`, if there is one, stands for the `system`
+    setting.
+    """
     parts = {part: spec.plain() for part, spec in settings if isinstance(spec, Spec)}
     return _checksums_in(dotted_settings(parts) | ({"system": bot_url} if bot_url else {}))
 
@@ -44,7 +48,7 @@ def _checksum(place: str, value: str) -> str:
 
 
 def query_changes(stored: Mapping[str, Any], wanted: Mapping[str, Any]) -> list[str]:
-    """A phrase for each URL query value that differs between two run records.
+    """A phrase for each URL query parameter that both run records have, with different values.
 
     A credential may have been renewed, so a change in one is printed as a notice and not returned. A record from before
     there were checksums has the values themselves.

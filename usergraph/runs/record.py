@@ -78,9 +78,9 @@ def _tool_declarations(toolkit: Toolkit) -> dict[str, list[dict[str, Any]]]:
 
 
 def base_record(scoring: Scoring, source_name: str | None) -> dict[str, Any]:
-    """The part of a record that it takes to score the dialogues again.
+    """The part of a record that it takes to score the dialogues again: reader, ontology, database, versions, date.
 
-    `source_name` is that of an installed goal source, whose own database is then not stored.
+    `source_name` is that of an installed goal source. It is stored as `world`, and the `database` is then empty.
     """
     return {
         "format_version": FORMAT_VERSION,
@@ -95,7 +95,10 @@ def base_record(scoring: Scoring, source_name: str | None) -> dict[str, Any]:
 
 
 def coverage_targets(source: GoalSource, scoring: Scoring) -> dict[str, Any]:
-    """The rules, tools and tags that a run of these goals could reach, however few of them it plays."""
+    """The `rules`, `tools` and `tags` that a run of these goals could reach, however few of them it plays.
+
+    `rules` maps each name to its text, or to "" if only a goal names it. The other two are lists of names.
+    """
     goals = source.goals(None, 0) if isinstance(source, GoalList) else []
     expects = [goal.expect for goal in goals if goal.expect]
     named = (name for each in expects for name in chain((call.name for call in each.tool_calls), *each.orders))
@@ -120,13 +123,13 @@ def _convlab_version(parts: Iterable[object], goal_sources: Iterable[str | None]
 
 
 def input_files(path: Path) -> list[Path]:
-    """`[path]` for a file. For a folder, its JSON and JSONL files named `dialogues*` or `run.*`, sorted."""
+    """`[path]` for a file. For a folder, its `*.json*` files named `dialogues*` or `run.*`, sorted. Else empty."""
     inside = sorted(file for file in path.glob("*.json*") if file.name.startswith(("dialogues", "run.")))
     return [path] if path.is_file() else inside
 
 
 def files_hash(files: Iterable[Path]) -> str:
-    """One SHA-256, in hex, over the contents of the files in the order given."""
+    """One SHA-256, in hex, over the SHA-256 digests of the files' contents, in the order given."""
     return hashlib.sha256(b"".join(map(_file_digest, files))).hexdigest()
 
 
@@ -141,8 +144,9 @@ def check_resumable(
 ) -> list[str]:
     """Raise `InputError` unless the `stored` run can be resumed as `wanted`. Return the bot's modules that changed.
 
-    `wanted` is updated with what a run keeps from its start: its date, its LangSmith experiment and its code's hashes.
-    The judge may change unless `has_judged`, and the reader's code unless `has_read`.
+    `n` and `trials` may grow, and `_MAY_CHANGE` may differ. So may the judge unless `has_judged`, and the reader's code
+    unless `has_read`. `wanted` is updated with what a run keeps from its start: its date, its LangSmith experiment and
+    its code's hashes.
     """
     if "transcripts" in stored["settings"]:
         raise InputError(

@@ -48,6 +48,9 @@ def _unrecoverable_keys(options: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _is_unimportable(name: str) -> bool:
-    """Whether a stored name stands for a Python object that cannot be imported by it, such as a lambda or a list."""
+    """Whether a stored name stands for a Python object that cannot be imported by it, such as a lambda or a list.
+
+    It goes by the name's form, such as `<lambda>`, `__main__` or "a list", and tries no import.
+    """
     is_unnamed = name.startswith("python:") and any(mark in name for mark in ("<", " (", ":__main__:"))
     return is_unnamed or name in ("a list", "given")

@@ -65,9 +65,9 @@ class Rescoring:
     def checked(cls, path: Path, goals: Path | None, against: Path | None, settings: Settings) -> Self:
         """A job that scores the transcripts or the run at `path`. Raises `InputError` if the inputs do not fit.
 
-        `goals` is a file whose goals replace the dialogues' own, by id. `against` is a corpus of people's dialogues. Of
-        `settings`, it takes the ontology, environment, reader, date order, judge, scorers, `min_success`, `n` and
-        concurrency.
+        `goals` is a file whose goals replace the dialogues' own, by id; its only goal serves for all if none has its
+        id. `against` is a corpus of people's dialogues. Of `settings`, it takes the ontology, environment, reader, date
+        order, judge, scorers, `min_success`, `n` and concurrency.
         """
         recorded, source, stored = _load_recorded(path)
         if stored and stored.get("exploration") and settings.min_success is not None:
@@ -199,7 +199,7 @@ class Rescoring:
 
     @property
     def _calls_model(self) -> bool:
-        """Whether scoring calls a judge or a model reader, so that several dialogues at once are quicker than one."""
+        """Whether there is a judge or any reader but `rules`, so that several dialogues at once are quicker."""
         return bool(self.scoring.judge) or not self.scoring.reader.name.startswith(f"{RULES}/")
 
 
@@ -249,7 +249,8 @@ def _load_recorded(path: Path) -> tuple[Dialogues, GoalList, dict[str, Any] | No
 def _as_dialogues(transcripts: Sequence[Transcript]) -> list[Dialogue]:
     """The transcripts as dialogues. Those with the same goal id are its trials, and a missing end is `user_done`.
 
-    Trials keep their numbers if all have distinct ones, and are otherwise numbered in order.
+    Trials keep their numbers if all have distinct ones, and are otherwise numbered in order. A transcript's own verdict
+    goes into `scores["recorded"]["success"]`, and the dialogue's `success` stays unset.
     """
     seen: Counter[str] = Counter()
     dialogues, keys = [], Counter((transcript.goal.id, transcript.trial) for transcript in transcripts)

@@ -36,7 +36,11 @@ class Run:
 
     @property
     def passed(self) -> bool:
-        """Whether all were judged, the bot answered, and any `min_success` is reached: exit status 0."""
+        """Whether the run would exit with 0: it is complete, the bot answered, and any `min_success` is reached.
+
+        Without `min_success`, it is True even if every dialogue failed. A dialogue whose evidence is inconclusive
+        leaves the run complete, and counts as failed for `min_success`.
+        """
         summary = self.summary
         is_whole = summary["scored"] + summary["unsure"] == summary["requested"] and summary["answered"]
         return bool(is_whole and gate_rate(summary) >= (self.record["settings"].get("min_success") or 0))
@@ -95,12 +99,15 @@ def with_only_goals(run: Run, ids: Set[str] | None) -> Run:
 
 
 def gaps_in(run: Run) -> Sequence[str]:
-    """A sentence for each thing that the call which gave `run` left untested."""
+    """A sentence for each thing that the call which gave `run` left untested, such as goals that it left out.
+
+    They are not stored, so a run from `load_run` has none.
+    """
     return run._gaps
 
 
 def run_folder(path: Path) -> Path:
-    """The folder of `path` if it names `run.json`, `dialogues.jsonl` or `summary.json`, or else `path` itself."""
+    """The parent of `path` if its name is `run.json`, `dialogues.jsonl` or `summary.json`, or else `path` itself."""
     return path.parent if path.name in (DIALOGUES, RECORD, SUMMARY) else path
 
 
@@ -112,7 +119,8 @@ def load_results(paths: Sequence[Path]) -> list[Results]:
 def grouped_results(given: Sequence[RunOrFolder]) -> list[list[Results]]:
     """A list of results for each of `given`: its one run, or an experiment's cells.
 
-    A stored run is named by its path below the folder that all have in common.
+    A stored run is named by its path below the folder that all have in common: `runs/a/x` and `runs/b` give `a/x` and
+    `b`, and `runs/b` alone gives `b`.
     """
     groups = list(map(_runs_of, given))
     places = [_absolute_path(run.path) for group in groups for run in group.values() if run.path]

@@ -95,9 +95,10 @@ class RunJob:
                 pass
 
     async def execute(self, watcher: Watcher | None = None) -> Run:
-        """Play, score and store the dialogues that are not yet finished, or those of `only`, and return the whole run.
+        """The whole run, after the dialogues that are not yet finished have been played, scored and stored.
 
-        `watcher` is called with each dialogue as it is stored. The summary is written even if the run is interrupted.
+        With `only`, just those goals are played, finished or not. `watcher` is called with each dialogue, as it is
+        stored, and the ontology. The summary is written even if the run is interrupted.
         """
         prepared, record, started = self.prepared, self._make_record(), time.monotonic()
         with open_store(self.out, record, self.fresh, inputs_of(prepared)) as store:
@@ -143,7 +144,10 @@ class RunJob:
         return Run(self.out, record, summary, store.dialogues, _gaps=gaps)
 
     def _gaps(self, kept: int, played: int) -> list[str]:
-        """A sentence for each thing that the results leave untested: goals left out, dialogues not played again."""
+        """A sentence for each thing that the results leave untested: goals left out, dialogues not played again.
+
+        `kept` dialogues are from an earlier call, and `played` are due in this one.
+        """
         source, gaps = self.prepared.source, []
         covered = len(self.prepared.goals if self.only is None else self.only)
         total = len(source.goals(None, 0) if isinstance(source, GoalList) else self.prepared.goals)

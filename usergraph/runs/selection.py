@@ -16,9 +16,10 @@ _TAG = "tag:"
 def selected_goal_ids(
     goals: Sequence[Goal], only: str | Sequence[str] | None, failed_in: Path | None
 ) -> frozenset[str] | None:
-    """The ids of the goals that `only` names, by id or tag, and that failed in the run `failed_in`.
+    """The ids of the goals that `only` names, by id or tag, and that also failed in the run `failed_in`.
 
-    Either filter may be None, and the result is None if both are. An unknown name raises `InputError`.
+    A name may be several, with commas between. A filter that is None lets all through, and if both are, the result is
+    None. It is empty if none of the goals failed. An unknown name raises `InputError`.
     """
     if only is None and failed_in is None:
         return None

@@ -82,7 +82,10 @@ class FolderStore:
     """
 
     def __init__(self, folder: Path, record: dict[str, Any], fresh: bool) -> None:
-        """Scan any earlier run in `folder`, unless `fresh`. Raises `InputError` if it cannot be resumed as `record`."""
+        """Scan any earlier run in `folder`, unless `fresh`. Raises `InputError` if it cannot be resumed as `record`.
+
+        One in which nothing finished, or the bot never answered, is not resumed or compared, and `begin` discards it.
+        """
         self._folder, self._record, self._is_fresh = folder, record, fresh
         self._resuming = not fresh and (folder / RECORD).exists()
         self._is_finished: dict[Key, bool] = {}
@@ -106,7 +109,10 @@ class FolderStore:
                 self._edited = check_resumable(stored, record, folder, has_judged=has_judged, has_read=has_read)
 
     def finished(self) -> set[Key]:
-        """The (goal id, trial) of each earlier dialogue that need not be run again. Empty unless the run is resumed."""
+        """The (goal id, trial) of each earlier dialogue that need not be run again. Empty unless the run is resumed.
+
+        That is any, passed or not, that did not end in a simulator or set-up error.
+        """
         return {key for key, is_finished in self._is_finished.items() if is_finished and self._resuming}
 
     def tried(self) -> Set[Key]:
@@ -131,7 +137,8 @@ class FolderStore:
     def begin(self) -> None:
         """Delete the old summary, report and findings, and the dialogues too unless resuming, and write `run.json`.
 
-        On resuming, it mends the dialogues' last line, and warns of kept failures and of changed code.
+        On resuming, it mends the dialogues' last line, and warns of changed code and of kept dialogues in which the bot
+        was down.
         """
         with self._reporting_write_errors():
             for stale in (SUMMARY, REPORT, *[FINDINGS] * _holds_exploration(self._folder)):
@@ -206,7 +213,10 @@ class FolderStore:
             file.truncate(file.tell())
 
     def _write_record(self) -> None:
-        """Write run.json, after the file that holds a large database for it."""
+        """Write `run.json`, after `database.json.gz` if the database is large.
+
+        If it is not, any such file from an earlier run is deleted.
+        """
         (record, packed), database = split_record(self._record), self._folder / DATABASE
         if packed:
             write_atomically(database, [packed])
@@ -259,7 +269,7 @@ def open_store(
 
 
 def check_not_of_a_run(path: Path) -> None:
-    """Raise `InputError` if `path` is one of the files that make up a run."""
+    """Raise `InputError` if `path` has the name of one of a run's files, and a `run.json` is in its folder."""
     real = path.resolve()
     if real.name in RUN_FILES and (real.parent / RECORD).exists():
         raise InputError(f"--out {path} is a file of a run's. Choose another name.")
@@ -282,7 +292,10 @@ def _holds_exploration(folder: Path) -> bool:
 
 
 def record_in(folder: Path) -> dict[str, Any] | None:
-    """The record of the run in `folder` without a large database, or None if it is missing or damaged."""
+    """The contents of `folder`'s `run.json`, or None if it is missing or damaged.
+
+    A database that is large enough to have a file of its own is not read.
+    """
     try:
         return read_record(folder, with_database=False)
     except InputError:

@@ -151,7 +151,10 @@ def _provider_variables(settings: Settings) -> dict[str, str]:
 
 
 def _provider(target: Any) -> str:
-    """The provider of a model, by its name or its class, or an empty string for what has none."""
+    """The provider of a model, by its name or its class, or an empty string for what has none.
+
+    "openai:NAME" gives "openai", "local" gives "hf", and a URL gives "".
+    """
     if not isinstance(target, str):
         return provider_of(target)
     if target.startswith("python:"):

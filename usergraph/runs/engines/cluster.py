@@ -149,9 +149,10 @@ class RayEngine(Engine):
                 signal.signal(signal.SIGTERM, on_sigterm)
 
     def _worker_placements(self) -> list[tuple[str, int]]:
-        """Each worker's node id and cores. With a local model or reader it takes a whole node, and otherwise a core.
+        """(Node id, cores) for each worker. With a local model or reader it takes a whole node, and otherwise a core.
 
-        `--workers` sets their number, and `--concurrency` caps it. Raises `SetupError` if no node has a CPU.
+        `--workers` sets their number, and if that is more than fit, places repeat. `--concurrency` caps it. Raises
+        `SetupError` if no node has a CPU.
         """
         import ray
 

@@ -44,8 +44,9 @@ _AT_ONCE_A_CORE = 16
 def worker_count(settings: Settings, context: DialogueContext, goals: Sequence[Goal], dialogues: int) -> int:
     """How many worker processes to use. 1 or less means that the dialogues are played in this process.
 
-    It is 1 wherever forking cannot work. Otherwise `--workers` decides, up to the concurrency. Without that flag,
-    workers are used only for 128 dialogues or more, and only if no code of the user's would run in them.
+    It is 1 off Linux, with torch loaded, a person as the bot, tracing or an `expect.check`. Otherwise `--workers`
+    decides, up to the concurrency. Without that flag, workers are used only for 128 dialogues or more, with no `--rpm`,
+    and only if no code of the user's would run in them.
     """
     obstacles = {
         "this system cannot fork safely": sys.platform != "linux",

@@ -46,8 +46,8 @@ class Wizard:
     async def _read_reply(self, command_texts: dict[str, str]) -> dict[str, Any]:
         """The person's next line on stdin as `{"reply": ...}`, with `ended` and `handover` if it ends the dialogue.
 
-        A command in `command_texts` prints its text and asks again. The end of the input ends the dialogue, and sets
-        `has_left`.
+        `/end` and `/handover` end it, with the rest of the line as the reply. So does the end of the input, which sets
+        `has_left`. Any other command, or an empty line, prints its text in `command_texts` or the help, and asks again.
         """
         while True:
             stderr.print("bot> ", end="")
