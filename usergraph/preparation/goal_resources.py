@@ -43,8 +43,8 @@ class GoalResources:
     def of(cls, goals: GoalSource, ontology: Any, suited: str | None = None) -> Self:
         """The resources for the source `goals`, with the `--ontology` given, if any, in place of the source's own.
 
-        `suited` names the goal source that the bot or the strategy belongs with, which goals from a file then borrow.
-        Misspelt slots in those goals raise `InputError`.
+        `suited` names the installed goal source, such as "multiwoz", that the bot or the strategy belongs with. Goals
+        from a file then borrow its ontology, database and scorers. Misspelt slots in a file's goals raise `InputError`.
         """
         if isinstance(goals, Generated):
             return cls(goals, None, goals.given, goals.database(), [])
@@ -103,7 +103,10 @@ def build_source(spec: Spec, ontology: Any = None) -> GoalSource:
 
 
 def takes_goal_seed(spec: Spec, ontology: Any) -> bool:
-    """Whether the goals may depend on the run's seed, so that `goals.seed` can fix them."""
+    """Whether the goals may depend on the run's seed, so that `goals.seed` can fix them.
+
+    False for a file or a list of goals, and for a function that takes `seed` or any keyword.
+    """
     return _draws_by_seed(_source_or_factory(spec.target, ontology))
 
 

@@ -32,7 +32,10 @@ def goal_generator(given: Any) -> Callable[..., GoalSource]:
 
 
 def _generated_goals(given: Any, /, no_match: Annotated[float, Field(ge=0, le=1)] = 0.2) -> GoalSource:
-    """A source of goals that go down a worksheet's branches, or that are drawn from an ontology's values."""
+    """A source of goals that go down a worksheet's branches, or that are drawn from an ontology's values.
+
+    `no_match` is the share of goals that fall back, because their first choice is not in the database.
+    """
     loaded = _read_workbook_or_ontology(given)
     return BranchCoverageGoals(loaded, no_match) if isinstance(loaded, Workbook) else Generated(*loaded, no_match)
 

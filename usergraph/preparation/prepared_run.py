@@ -53,7 +53,10 @@ class PreparedRun:
         _load_parts(self.context, self.resources.source)
 
     def with_goals(self, goals: list[Goal]) -> "PreparedRun":
-        """A copy with `goals`, which now have tasks, and an ontology derived anew, which the bot is given too."""
+        """A copy with `goals`, which now have tasks, and an ontology derived anew.
+
+        The bot is shared with this run, not copied, and it is given the new ontology too.
+        """
         ontology = with_date_order(self.resources.ontology(goals), self.settings.date_order)
         self.context.bot.learn(ontology, self.resources.database)
         scoring, examples = (
@@ -69,7 +72,8 @@ class PreparedRun:
 def prepare(settings: Settings, resumed: Mapping[str, Any] | None = None) -> PreparedRun:
     """A run's parts, built and checked but not loaded. Raises `InputError` for a wrong setting or an unplayable goal.
 
-    `resumed` is the record of the run that it may carry on.
+    A corpus's unplayable goals are only left out. If every goal of a file has a script, templates replace the strategy.
+    `resumed` is the record of the run that it may carry on, and serves only to choose the reader.
     """
     strategy = build_strategy(settings.strategy.target, settings.strategy.options)
     bot = build_bot(settings.system.target, settings.system.options)
@@ -196,7 +200,7 @@ def _keep_playable(corpus: GoalList, checks: Sequence[Callable[[Goal], object]])
 
 
 def build_judge(settings: Settings, goals: Sequence[Goal]) -> Model | None:
-    """The model that `--judge` names, or else None, with a notice if some goals have `criteria`.
+    """The model that `--judge` names, or None. If there is none and some goals have `criteria`, a notice says so.
 
     A judge is never assumed: the simulator's model may be far too small, and would be marking its own dialogue.
     """

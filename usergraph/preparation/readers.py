@@ -19,7 +19,11 @@ _MAY_BE_AMBIGUOUS = re.compile(rf"\d\.\d{{3}}|^\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?
 
 
 def reader_for_run(settings: Settings, resumed: Mapping[str, Any] | None) -> Spec:
-    """The reader that was named; or else the one that suits the strategy, the run that is `resumed`, or the bot."""
+    """The reader that was named, or else the simulator's model, `rules` or the default reader.
+
+    It is the model if that is hosted and the strategy has `reading=model`. It is `rules` with `reading=rules`, if the
+    `resumed` run had them, or for a bot that speaks in templates when `reading` is not set.
+    """
     if settings.reader.target is not None:
         return settings.reader
     reading, model = _reading_option(settings.strategy.options), settings.model
@@ -47,7 +51,7 @@ def default_reader(given: Spec) -> Spec:
 
 
 def speaks_in_templates(system: object) -> bool:
-    """Whether the bot is one of ConvLab's or a reference agent."""
+    """Whether `system` is a bot's name that is `convlab`, `blackboard` or `worksheet` up to any colon."""
     return isinstance(system, str) and system.lower().partition(":")[0] in ("convlab", "blackboard", "worksheet")
 
 
@@ -66,7 +70,8 @@ def with_date_order(ontology: Ontology, order: DateOrder | None, earlier: DateOr
 def note_ambiguous_values(goals: Iterable[Goal], ontology: Ontology) -> None:
     """Print a notice if the goals or the ontology have an ambiguous number, an ambiguous date or a date's serial.
 
-    Each of the three gets one notice at most. A serial is a spreadsheet's count of days.
+    Such are `1.500`, `03/04/2027` with no date order, and `46000`, a spreadsheet's count of days, in a date slot. Each
+    of the three gets one notice at most.
     """
     wished = ((task.domain, name, value) for goal in goals for task in goal.tasks for name, value in task.values())
     listed = (

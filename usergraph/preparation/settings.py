@@ -32,7 +32,10 @@ FROM_ONTOLOGY = "ontology"
 
 
 def _split_prices(given: Any) -> Any:
-    """The input and output prices, from a pair or a text such as "0.15,0.60". Raises `ValueError` unless two."""
+    """The input and output prices, from a pair or a text such as "0.15,0.60". Raises `ValueError` unless two.
+
+    They are not converted: that text gives `["0.15", "0.60"]`.
+    """
     prices = re.split(r"[,/]", given.replace("$", "")) if isinstance(given, str) else given
     if not isinstance(prices, list | tuple) or len(prices) != 2:
         raise ValueError("give the prices of a million tokens read and written, as in 0.15,0.60")
@@ -99,7 +102,7 @@ def _as_json_data(value: Any) -> Any:
 def object_name(thing: Any) -> str:
     """`python:module:qualname` for a function or a class, or for an object's class, with any name in brackets.
 
-    That name is the first of its `model_name`, `model` and `name` that is a string.
+    As in `python:shop:Bot (v2)`. That name is the first of its `model_name`, `model` and `name` that is a string.
     """
     owner = thing if hasattr(thing, "__qualname__") else type(thing)
     labels = (getattr(thing, key, None) for key in ("model_name", "model", "name"))
@@ -184,10 +187,10 @@ def make_settings(given: Mapping[str, Any], overrides: Mapping[str, Any] | None 
 
 
 def _with_defaults(given: dict[str, Any]) -> dict[str, Any]:
-    """The flags, with what the named parts imply and then the defaults for those still left out.
+    """The flags, with what the named parts imply and then `DEFAULTS` for those still left out.
 
-    A part that implies flags has an entry point of its name in `usergraph.defaults`: a function of which part it
-    is and of the flags, which returns the flags.
+    With an ontology, the default goals are drawn from it. A part that implies flags has an entry point of its name in
+    `usergraph.defaults`: a function of which part it is and of the flags, which returns the flags.
     """
     for part in ("goals", "system", "strategy"):
         if isinstance(target := Spec.of(given.get(part), part).target, str):

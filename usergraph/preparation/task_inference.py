@@ -52,7 +52,8 @@ class Plan(BaseModel):
 async def infer_tasks(goal: Goal, model: Model, ontology: Ontology, *, is_closed: bool) -> Goal:
     """A copy of `goal` with the tasks and facts that `model` finds in its description, marked as `inferred`.
 
-    With `is_closed`, only the ontology's domains and slots may be used. Raises `FormError` if three tries find no task.
+    Values that the description does not state are dropped, and the goal's own facts win. With `is_closed`, only the
+    ontology's domains and slots may be used. Raises `FormError` if three tries find no task.
     """
     prose = goal.description or ""
     for attempt in range(_TRIES):
@@ -123,8 +124,9 @@ async def _plan_by_lines(prose: str, model: Model, _: Ontology, call: Call) -> P
 def _merge_values(proposed: list[Pair], prose: str, own: dict[str, str], topic: str) -> list[Pair]:
     """A task's named values: those found by their shape in `prose`, then the `proposed` that it has, then proper names.
 
-    A value that overlaps an earlier one, or one of the user's `own` facts, is dropped. A small model drops values and
-    misnames them, so its proposals are not enough.
+    `proposed` are a small model's, which drops values and misnames them, so they are not enough. A value that overlaps
+    an earlier one or one of the user's `own` facts is dropped. A repeated name becomes "second <name>", and a name that
+    is the task's domain, `topic`, becomes "type".
     """
     held = [(pair.name, pair.value) for pair in proposed if contains_phrase(prose, pair.value) and pair.value != topic]
     values: dict[str, str] = {}
@@ -172,9 +174,10 @@ def _plan_by_rules(prose: str, plan: Plan, ontology: Ontology) -> Plan:
 
 
 def _errand_to_task(errand: Errand, prose: str, ontology: Ontology, is_closed: bool) -> dict[str, Any] | None:
-    """The errand as a task's data, with its names spelt as in the ontology and only the values that `prose` states.
+    """The errand, a task as the model proposed it, as the fields of a `Task`, with only the values that `prose` states.
 
-    None if nothing is left of it or, with `is_closed`, if its domain is unknown.
+    Names are spelt as in the ontology. None if it has no value, request or intent left or, with `is_closed`, if its
+    domain is unknown. A closed ontology's only domain is taken whatever the errand names.
     """
 
     def known_spelling(name: str, known: Any) -> str | None:
