@@ -20,7 +20,10 @@ Candidates = Sequence[Mapping[str, Any]]
 
 
 def by_ngrams(candidates: Candidates, *, longest: int) -> list[float]:
-    """Each candidate's mean overlap of n-grams with the others."""
+    """Each candidate's mean overlap with the others, in n-grams of up to `longest` words.
+
+    The overlap of two is the n-grams that they share, over all that any candidate has.
+    """
     return consistency(ngram_similarities([candidate["utterance"] for candidate in candidates], longest))
 
 

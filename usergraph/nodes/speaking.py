@@ -55,9 +55,9 @@ def prompt_builder(style: PromptStyle | None = None, *, reserve: int = 0) -> Nod
 
 
 async def generate(state: TurnState, runtime: Runtime[Context]) -> dict[str, Any]:
-    """Return the model's answer to `prompt` as `raw`, asking up to three times for one with the customer's words.
+    """Return the model's answer to `prompt` as `raw`, uncleaned, with `truncated` and `source`.
 
-    Raises SimulatorError if no answer has any.
+    It asks up to three times for one that has the customer's words or leaves. Raises SimulatorError if none does.
     """
     call = Call(state["prompt"], CUE, lines=state.get("lines", 1), stop=(f"\n{SPEAKERS['system']}:",))
     for attempt in range(_TRIES):

@@ -35,7 +35,10 @@ async def decompose(state: TurnState) -> dict[str, Any]:
 
 
 async def reveal_subgoal(state: TurnState) -> dict[str, Any]:
-    """Cut `goal` down to the subgoals that `decompose` made: one in the first turn, and one more in each."""
+    """Return `goal` cut down to the subgoals that `decompose` made: one in the first turn, and one more in each.
+
+    It does not matter whether the earlier ones were met. While some are hidden, a note says not to say goodbye.
+    """
     subgoals = state["memory"]["subgoals"]
     shown = min(state["memory"]["shown"] + 1, len(subgoals))
     return {
@@ -50,7 +53,10 @@ with_traits(decompose, Traits(features={"planning": 1}, needs_model=False))
 
 
 def partial_goal(goal: Goal, subgoals: list[Any]) -> Goal:
-    """A copy of the goal cut down to `subgoals`, which must be a leading part of `subgoals_of(goal)`."""
+    """A copy of the goal cut down to `subgoals`, which must be a leading part of `subgoals_of(goal)`.
+
+    A goal with tasks loses its description.
+    """
     if not goal.tasks:
         return goal.model_copy(update={"description": " ".join(subgoals)})
     tasks = []

@@ -81,7 +81,11 @@ def _free_answer_type(field: _FormField, ontology: Ontology) -> Any:
 
 
 def _candidate_values(field: _FormField, latest: Sequence[Turn], ontology: Ontology) -> list[str]:
-    """The values that a model may choose for the field, going by what the `latest` turns mention. May be empty."""
+    """The values that a model may choose for the field, going by what the `latest` turns mention. May be empty.
+
+    They come from the user's turns for `wants`, and else from the bot's. A named boolean gets "yes" and "no", `booked`
+    "yes" after talk of booking, and a requested free-text slot "given" if either speaker names it.
+    """
     speaker = "user" if field.part == "wants" else "system"
     text = " ".join(turn.text for turn in latest if turn.speaker == speaker)
     if field.part == "booked":

@@ -9,7 +9,10 @@ _KEPT = "_kept"
 
 
 def with_kept_entries(memory: Mapping[str, Any], /, **entries: Any) -> dict[str, Any]:
-    """A copy of `memory` with `entries`, marked so that they stay when another node returns a memory without them."""
+    """A copy of `memory` with `entries`, marked so that they stay when another node returns a memory without them.
+
+    The mark is the key `_kept`, which lists their names.
+    """
     return {**memory, **entries, _KEPT: sorted({*memory.get(_KEPT, ()), *entries})}
 
 

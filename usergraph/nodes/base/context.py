@@ -67,8 +67,9 @@ class Context:
     ) -> str | BaseModel:
         """The model's answer to a prompt or to chat messages, seeded and counted: text, or an instance of `schema`.
 
-        `cue` is how the answer starts, and `lines` how many are wanted. `sampling` takes temperature, top_k, top_p,
-        repetition_penalty and penalty_alpha. Raises SimulatorError if the model lacks one, or misses the schema.
+        `cue` is how the answer starts, and `lines` how many are wanted; neither they nor `max_tokens` go with `schema`.
+        `sampling` takes temperature, top_k, top_p, repetition_penalty and penalty_alpha. Raises SimulatorError if the
+        model lacks one, or misses the schema.
         """
         call = Call(prompt) if isinstance(prompt, str) else call_of(prompt)
         call = replace(call, cue=call.cue + cue, max_tokens=max_tokens, lines=lines, sampling=_parse_sampling(sampling))

@@ -28,7 +28,10 @@ def one_of(values: list[str]) -> Any:
 
 
 def mentioned_values(domain: str, slot: str, text: str, ontology: Ontology) -> list[str]:
-    """The slot's values in `text`, as the ontology spells them."""
+    """The distinct values in `text` that would fit the slot, in order, as the ontology spells them.
+
+    They need not be listed there: a time, a number or a match of the slot's pattern is known by its shape.
+    """
     readings = (mention.readings.get((domain, slot)) for mention in spotter_for(ontology).find(words(text)))
     return list(dict.fromkeys(filter(None, readings)))
 

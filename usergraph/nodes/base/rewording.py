@@ -15,7 +15,10 @@ _NUMBER = re.compile(r"(?m)^\W*\d+[.)]\s*")
 async def reworded(
     examples: Sequence[str], reply: str, persona: str, context: Context, *, terse: bool = False
 ) -> tuple[str, str]:
-    """The model's new way to say what `examples` say, cleaned, and its raw output. `reply` is the bot's last reply."""
+    """`(text, raw)`: the model's new way to say what `examples` say, cleaned, and its whole output.
+
+    `reply` is the bot's last reply. Nothing here checks that the meaning was kept.
+    """
     written = await complete(context, rewording_call(examples, reply, persona, terse=terse))
     # A chat model may write the whole list out again.
     own = _NUMBER.split(written.text)[-1] if written.text.lstrip().startswith("1.") else _NUMBER.sub("", written.text)

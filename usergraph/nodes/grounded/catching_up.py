@@ -41,7 +41,8 @@ def _record_scripted_turn(
 ) -> None:
     """Record a scripted `turn` of the user's in `progress` as its last move, built from the turn's reading.
 
-    `reply` is the reading of the bot's answer. If that asks for a slot, the task counts as opened.
+    The task counts as opened if the turn names it or a slot of it, or if `reply`, the reading of the bot's answer, asks
+    for a slot.
     """
     said, was_open = turn.reading or Reading(), agenda.state.opened
     acts = [act for act in said.acts(progress.current) if act.domain == agenda.domain and act.slot]

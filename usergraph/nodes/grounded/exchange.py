@@ -56,7 +56,7 @@ class Exchange:
         return [outcome for outcome in self.reading.outcomes if self._concerns_current_task(outcome)]
 
     def says(self, *intents: str) -> bool:
-        """Whether the reply has an act of one of `intents` for the current task."""
+        """Whether the bot's reply has an act of one of `intents`, in the current task's domain or in `general`."""
         return any(act.intent in intents for act in self.acts)
 
     def slot(self, name: str) -> Slot:
@@ -72,14 +72,20 @@ class Exchange:
     def move(
         self, name: AnyMoveName, values: Mapping[str, str], lead: MoveLead = "none", more: Iterable[Act] = ()
     ) -> Move:
-        """A move that gives `values`, in the ontology's order, and then has `more` acts."""
+        """A move that informs of `values`, in the ontology's order, and then has `more` acts. Nothing is recorded.
+
+        `lead` is the kind of opener that ties it to the bot's reply: "regret" may give "That's a shame."
+        """
         domain, order = self.agenda.domain, list(self.ontology.slots(self.agenda.domain))
         slots = sorted(values, key=lambda slot: order.index(slot) if slot in order else len(order))
         acts = [*(Act("inform", domain, slot, values[slot]) for slot in slots), *more]
         return Move(name=name, domain=domain, acts=acts, lead=lead)
 
     def booking(self, lead: MoveLead) -> Move:
-        """The move that asks for the task to be done, with its booking values. Without any, it restates the task."""
+        """The move that asks for the task to be done, with its booking values. Without any, it restates the task.
+
+        Only a reservation gets a `book` act. `lead` is the kind of opener, as in `move`.
+        """
         agenda = self.agenda
         if not agenda.booking:
             return self.restating_move(lead)
@@ -89,11 +95,11 @@ class Exchange:
         )
 
     def restating_move(self, lead: MoveLead = "again") -> Move:
-        """An `open` move that brings the task up once more, with its constraints."""
+        """An `open` move that brings the task up once more, with its constraints. `lead` is as in `move`."""
         return self.move("open", self.agenda.constraints, lead, self.agenda.subject)
 
     def retry_or_give_up(self, move: Move) -> Move:
-        """Count a setback for the task, and return `move`, or a `give_up` move if the customer's patience is spent."""
+        """`move`, or a `give_up` move if the task's setbacks now exceed `manner.setbacks`. Each call adds one."""
         self.agenda.state.setbacks += 1
         is_spent = self.agenda.state.setbacks > self.manner.setbacks
         return Move(name="give_up", acts=[Act("quit")]) if is_spent else move

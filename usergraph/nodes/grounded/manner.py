@@ -43,5 +43,5 @@ class Manner(BaseModel):
         return self.model_copy(update=dict.fromkeys(own, True)) if own else self
 
     def draw(self, rng: random.Random) -> list[Behaviour]:
-        """The behaviours for one dialogue, each drawn at random with its own chance."""
+        """The behaviours for one dialogue: those of side_question, vague, angry and presses that win their own draw."""
         return [name for name in get_args(Behaviour) if getattr(self, name) and rng.random() < getattr(self, name)]

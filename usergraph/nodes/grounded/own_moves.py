@@ -13,10 +13,11 @@ from usergraph.support.validation import explain_validation_error, suggest_name
 
 
 def checked_move(made: Any, proposed: Move) -> Move:
-    """The move that a user's planner `made` in place of `proposed`, validated, since `model_copy` checks nothing.
+    """The move that a user's planner `made`, validated, since `model_copy` checks nothing.
 
-    Raises SimulatorError unless it is a Move with acts that can be worded. A `general` domain is replaced by that of
-    its acts, and a menu's number is dropped if the acts have changed.
+    `proposed` is the built-in planner's, and comes back if they are equal. Raises SimulatorError unless it is a Move
+    with acts that can be worded. A `general` domain is replaced by that of its acts, and a menu's number is dropped if
+    the acts have changed.
     """
     if not isinstance(made, Move):
         raise SimulatorError(f"The planner should return a Move, not {type(made).__name__}.")

@@ -23,7 +23,11 @@ HANDLERS: tuple[Handler, ...] = (
 
 
 def proposed_move(exchange: Exchange) -> Move:
-    """Record the bot's reply in the progress, and return the first handler's move, or else the goal's next step."""
+    """The built-in planner's next move: that of the first of `HANDLERS` that has one, or else the goal's next step.
+
+    The bot's reply is recorded in the progress first, and the handlers change it too, as by counting a setback. The
+    move itself is left for `record_move`. No handler runs until the task has been opened.
+    """
     move = None
     if exchange.progress.last:
         exchange = side_questions.resume_after_side_question(exchange)

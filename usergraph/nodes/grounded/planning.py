@@ -82,7 +82,10 @@ def move_planner(
 
 
 def _anger_level(move: Move, progress: GoalProgress, setbacks_before: int) -> int:
-    """This turn's anger from 0 to 3: the number of upsets so far, if an angry customer is upset now, and else 0."""
+    """This turn's anger from 0 to 3: the number of upsets so far, if an angry customer is upset now, and else 0.
+
+    An upset is a setback, having to ask whether it is done, or a dropped task.
+    """
     upsets = sum(task.setbacks + task.checked + task.dropped for task in progress.tasks)
     has_setback = sum(task.setbacks for task in progress.tasks) > setbacks_before
     is_upset = has_setback or move.name == "check" or progress.tasks[progress.current].dropped
@@ -90,7 +93,10 @@ def _anger_level(move: Move, progress: GoalProgress, setbacks_before: int) -> in
 
 
 def _turn_details(move: Move, manner: Manner, anger: int) -> Mapping[str, Any]:
-    """The turn's `details`: the move, its acts, the anger and the behaviours that it shows. Empty ones are left out."""
+    """The turn's `details`: `move`, `planned`, `again`, `anger` and the `behaviours` shown. Empty ones are left out.
+
+    `move` is the move's name, `planned` its acts, and `again` whether it is a repeat.
+    """
     shown = {"side_question": move.name == "side_question", "presses": move.name == "press", "angry": anger}
     shown |= {"vague": any(act.intent == "vague" for act in move.acts)}
     shown |= {style: getattr(manner, style) for style in _STYLES} | {"changes_mind": move.name == "change"}

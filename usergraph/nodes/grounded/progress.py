@@ -81,7 +81,7 @@ class Agenda:
 
     @property
     def wants(self) -> dict[str, str]:
-        """The values that the customer may say now."""
+        """The values that the customer may say now, by slot: `constraints` and `booking` together, said yet or not."""
         return self.constraints | self.booking
 
     @property
@@ -106,7 +106,7 @@ class Agenda:
 
     @property
     def to_take_back(self) -> dict[str, str]:
-        """The first values, from `changed_from`, that the customer has not yet taken back."""
+        """`{slot: first value}` for those of the task's `changed_from` that the customer has not yet taken back."""
         return {slot: first for slot, first in self.task.changed_from.items() if slot not in self.state.changed}
 
     def release_values(self, slots: Iterable[str]) -> dict[str, str]:
@@ -127,7 +127,10 @@ class Agenda:
 
     @property
     def subject(self) -> list[Act]:
-        """The acts that bring the task up: its domain, its intent, or both where the domain is the verb's object."""
+        """The acts that bring the task up: its domain, its intent, or both where the domain is the verb's object.
+
+        The domain's is `Act("inform", domain)`, and the intent's `Act("inform", domain, "intent", intent)`.
+        """
         intent, named = self.task.intent, [Act("inform", self.domain)]
         if not intent:
             return named
@@ -171,9 +174,10 @@ class Agenda:
         return [slot for slot in dict.fromkeys(wanted) if slot not in self.state.told]
 
     def say(self, move: Move) -> None:
-        """Record the customer's `move` in the progress: the task as opened, and the slots asked for and given.
+        """Record the customer's `move`: the slots asked for and given and, unless it is vague, the task as opened.
 
-        A new wish voids whatever was offered or booked before it.
+        Giving one of the task's values, even again, voids the booking. A constraint also voids what the bot has told,
+        unless the bot had confirmed it and the move is an `inform` or an `answer`.
         """
         self.state.opened |= Act("vague", self.domain) not in move.acts
         for act in move.acts:
@@ -191,7 +195,8 @@ class Agenda:
     def hear(self, acts: list[Act]) -> None:
         """Record the bot's `acts` in the progress: the values that it told or confirmed, and whether it booked.
 
-        An offer of another entity clears what was told of the one before.
+        An offer of another entity clears what was told of the one before. A slot that the bot does not know counts as
+        told, with NOT_KNOWN. A booking counts only once all of `wants` has been said.
         """
         told = {
             act.slot: act.value for act in acts if act.intent == "inform" and act.value and not self._confused_slot(act)
@@ -208,7 +213,7 @@ class Agenda:
             self.state.booked = True
 
     def corrections_for(self, acts: list[Act]) -> dict[str, str]:
-        """The right value of each slot that the bot's `acts` get wrong.
+        """`{slot: right value}` for each slot where the bot's `acts` differ from what was said or is withheld.
 
         It is DONT_CARE for a constraint that the bot blames for finding nothing, and that the customer never had.
         """
@@ -244,7 +249,7 @@ class Agenda:
         return None
 
     def _resolve_values(self, values: Values) -> dict[str, str]:
-        """`values` with references to earlier tasks filled in, and with first values that are not yet taken back."""
+        """`values` with references to earlier tasks filled in, and `changed_from` values until they are taken back."""
         own = {
             slot: value if isinstance(value, str) else self._referenced_value(value) for slot, value in values.items()
         }

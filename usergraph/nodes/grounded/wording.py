@@ -14,7 +14,8 @@ _DRAWS = 12
 def examples_of(move: Move, brief: UtteranceSpec, manner: Manner, context: Context, count: int) -> list[str]:
     """Up to `count` wordings that say the move and no more, shuffled. If none passes, one unverified wording.
 
-    People's examples come first where there are any, and neutral ones make up the number.
+    All but one may be people's examples, except for a terse customer, and neutral wordings make up the number. Of
+    `brief`, only the `situation` is used: the context in which a wording is read back to check it.
     """
     rng, exact_spec = context.rng, UtteranceSpec(move.acts, brief.situation)
     domain = brief.situation.topics[0] if move.domain == "general" else move.domain
@@ -33,7 +34,7 @@ def examples_of(move: Move, brief: UtteranceSpec, manner: Manner, context: Conte
 def template_of(move: Move, brief: UtteranceSpec, manner: Manner, context: Context) -> str:
     """A random neutral wording of the move that passes the verifier, or else the first drawn. Or a menu's number.
 
-    None may pass where the ontology gives the verifier too little to go by.
+    It is possible that all twelve draws fail, where the ontology gives the verifier too little to go by.
     """
     if move.number is not None:
         return str(move.number)

@@ -4,5 +4,5 @@ from typing import Any
 
 
 def implied_flags(part: str, flags: dict[str, Any]) -> dict[str, Any]:
-    """The flags with `seekers` as the goals, unless others are given."""
+    """`flags` with `seekers` as the goals, unless others are given. Unchanged if `part` is not `strategy`."""
     return {"goals": "seekers"} | flags if part == "strategy" else flags

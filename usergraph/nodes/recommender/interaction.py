@@ -33,8 +33,8 @@ class ActionOutcome(NamedTuple):
 def action_outcomes(turns: Sequence[Turn]) -> list[ActionOutcome]:
     """Each known action of the user's in the labelled `turns`, in order, with the kind of answer that it got.
 
-    A label is matched by its part before any hyphen, and may be slightly misspelt. Of several acts in a reply, a
-    failure counts, or else the last.
+    A label is matched by its part before any hyphen, may be slightly misspelt, and maps to one of six actions: "refine"
+    is `reveal`. Of several acts in a reply, a failure counts, or else the last. No reply counts as "answer".
     """
     found: list[ActionOutcome] = []
     for speaker, label in ((t.speaker, act.intent.lower().partition("-")[0]) for t in turns for act in t.acts or []):

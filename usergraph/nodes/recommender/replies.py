@@ -21,10 +21,11 @@ class RecommenderReply(NamedTuple):
 
 
 def parse_recommender_reply(text: str, action: str, named: Collection[str], titles: Titles) -> RecommenderReply:
-    """The reply's kind, its offers of items not yet `named`, and whether it fits the user's `action`.
+    """The reply's kind, its offers of items whose titles are not in `named`, and whether it fits the user's `action`.
 
-    To a preference, an offer or a question fits; to an inquiry, an item or an attribute; to navigation, a new item. To
-    a note or a goodbye, anything fits but a failure.
+    An offer or a question fits `disclose` and `reveal`; an item or an attribute `inquire`; an offer `navigate`;
+    anything the other actions. A reply of the kind "fail", which offers nothing and is empty or finds nothing, fits
+    none.
     """
     items, attributes, rest = titles.read(text)
     said, clauses = " ".join(words(rest)), re.split(r"[.!?;]|\bbut\b", rest)

@@ -33,7 +33,11 @@ class Taste:
         self._favourites = set(self._well_attested[-_FAVOURITES:])
 
     def likes(self, thing: CatalogueItem | str) -> bool:
-        """Whether the person likes an item, or an attribute given as a string. An unknown attribute is liked."""
+        """Whether the person rates an item, or an attribute given as a string, at least at their own mean.
+
+        An unknown attribute is liked. For an unrated item, `single` tosses a fixed coin, and `pkg` wants a favourite
+        attribute and no disliked one.
+        """
         if isinstance(thing, str):
             return self._attributes.get(thing, self._mean) >= self._mean
         if thing in self._ratings:

@@ -13,14 +13,17 @@ from usergraph.values.text import find_quote
 
 
 def contradiction_reasons(review: DraftReview) -> Iterator[str]:
-    """Yield a veto reason for each value that the draft gives, or agrees to, in place of the goal's."""
+    """Yield a veto reason for each value that the draft gives, or agrees to, in place of the goal's.
+
+    One that the goal's prose may allow is left to `suspected_contradictions`.
+    """
     for name, value, own in _conflicting_values(review):
         if not _may_be_allowed(review, value):
             yield f'your {name} is "{own}", not "{value}". Keep to it, and correct the assistant.'
 
 
 def _may_be_allowed(review: DraftReview, value: str) -> bool:
-    """Whether the dialogue has mentioned `value`, and the goal's prose has a condition or is not in English.
+    """Whether the dialogue has mentioned `value`, and the goal has a description with a condition or not in English.
 
     Code cannot tell which of the bot's offers such prose allows.
     """
@@ -31,7 +34,10 @@ def _may_be_allowed(review: DraftReview, value: str) -> bool:
 
 
 def _conflicting_values(review: DraftReview) -> Iterator[tuple[str, str, str]]:
-    """Yield the name, the draft's value and the goal's, for each value given or agreed to that is not the goal's."""
+    """Yield `(name, draft's value, goal's first value)` for each value given or agreed to that is not the goal's.
+
+    It passes over a name that the notebook lacks, and a value that the description asks for or has a range for.
+    """
     draft, description = review.draft, review.goal.description or ""
     given = [(each.name.lower(), each.value) for each in draft.gives]
     read = [(value.slot, value.value) for value in review.said.values if value.role == "wish"]

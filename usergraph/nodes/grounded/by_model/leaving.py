@@ -26,7 +26,7 @@ def early_leaving_reasons(review: DraftReview) -> Iterator[str]:
 def _reasons_to_stay(review: DraftReview) -> Iterator[str]:
     """Yield why the customer may not yet say goodbye or give up: the first cause that applies, or each untold request.
 
-    There is none after a handover, or once the dialogue has stalled for longer than the customer's patience.
+    There is none straight after a handover, or after more than `review.patience` turns in a row without progress.
     """
     goal, notes, is_goodbye = review.goal, review.notes, review.draft.move == "goodbye"
     replies = [turn.reading for turn in review.history if turn.reading and turn.speaker == "system"]

@@ -30,7 +30,8 @@ def with_draft(
 ) -> Notebook:
     """A copy of `notes` as they would be if `draft` were sent. `seen` is what the user's own tools have shown it.
 
-    A new detail counts only if the goal's description has it, and a settled aim only if its quote is found.
+    The draft's aims and details count only while `notes` has no aims, and a detail only if the goal's description has
+    its value. An aim is settled only if its quote is in a reply of the bot's or in `seen`.
     """
     details = list(notes.details)
     if not notes.aims:

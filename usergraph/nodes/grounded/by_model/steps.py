@@ -116,7 +116,7 @@ def draft_and_veto(manner: Manner | None = None, tries: int = 3) -> tuple[Node, 
 
 
 def _load_notebook(state: DraftState, manner: Manner, context: Context) -> Notebook:
-    """The notebook from the memory, or a new one with its behaviours drawn. Counts an upset if this turn has one."""
+    """The notebook from the memory, or a new one with its behaviours drawn. `upsets` goes up if `_is_upsetting`."""
     stored = state["memory"].get("notebook")
     notes = Notebook.model_validate(stored) if stored else initial_notebook(state["goal"])
     notes.behaviours = notes.behaviours if stored else manner.draw(context.rng)
@@ -136,7 +136,11 @@ def _is_upsetting(state: DraftState, notes: Notebook) -> bool:
 
 
 def _due_behaviours(state: DraftState, notes: Notebook) -> list[Behaviour]:
-    """Those of the notebook's behaviours that this turn is to show."""
+    """Those of the notebook's behaviours that this turn is to show.
+
+    `vague` is due in the first turn, `angry` on an upset and `presses` after a refusal. `side_question` is due in any
+    later turn whose reply reports neither success nor failure.
+    """
     has_spoken = any(turn.speaker == "user" for turn in state["history"])
     is_due = {
         "vague": not has_spoken,

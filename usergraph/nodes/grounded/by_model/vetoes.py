@@ -17,7 +17,8 @@ from usergraph.values.text import find_quote
 def veto_reasons(review: DraftReview, earlier: Collection[str] = ()) -> list[str]:
     """Each reason against the draft, as "kind: reason". Empty if it may be sent.
 
-    Code cannot be sure what prose allows, so a doubt that is among this turn's `earlier` reasons is not raised again.
+    Code cannot be sure what prose allows, so a mere suspicion that is among this turn's `earlier` reasons is not raised
+    again. Every other reason is. A draft without a message, or with no aims known, gets only "incomplete".
     """
     if not review.draft.message.strip() or not review.notes.aims:
         return ["incomplete: write the `message` and, where none are listed yet, the `aims`."]
@@ -35,7 +36,11 @@ def veto_reasons(review: DraftReview, earlier: Collection[str] = ()) -> list[str
 
 
 def _invented_value_reasons(review: DraftReview) -> Iterator[str]:
-    """Yield a reason for each value in the draft that is not in the goal, the turn's notes or the dialogue."""
+    """Yield a reason for each value in the draft that is not in the goal, the turn's notes or the dialogue.
+
+    Values are those that the draft declares in `gives`, and its codes and figures; in English, days, months and names
+    too.
+    """
     goal, draft = review.goal, review.draft
     own = (review.brief, *(detail.value for detail in review.notes.details), goal.persona or "", *review.seen)
     known = "\n".join([*own, *(turn.content for turn in goal.history), *(turn.text for turn in review.history)])

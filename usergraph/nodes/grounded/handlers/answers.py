@@ -15,7 +15,7 @@ def answer(exchange: Exchange) -> Move | None:
     """One move that answers all the reply's questions, or None if none needs an answer. Records them as asked.
 
     A go-ahead or the goal's next step is added where it goes with them. Questions that are asked again, with nothing
-    new to say to them, count as a setback.
+    new to say to them, count as a setback, and one too many makes the move a `give_up`.
     """
     state, questions = exchange.agenda.state, exchange.questions
     if not exchange.agenda.is_pending and (state.booked or state.dropped or state.told):
@@ -87,7 +87,8 @@ def _answer_question(exchange: Exchange, question: Question) -> list[Act]:
 def _answer_if_misread(exchange: Exchange, question: Question) -> list[Act]:
     """Acts that give the asked and all unsaid values, if the question's slots seem misread. Otherwise empty.
 
-    They seem so when all were answered before, and the question's words name none of them.
+    They seem so when all were answered before, and the question's words name none of them. It is always empty for a
+    task without an intent, or with nothing unsaid.
     """
     agenda, names = exchange.agenda, [name for slot in question.slots for name in (slot, *exchange.slot(slot).names)]
     is_answered = bool(question.slots and agenda.task.intent) and agenda.state.said.keys() >= {*question.slots}
@@ -103,9 +104,10 @@ def _has_more_to_say(exchange: Exchange) -> bool:
 
 
 def _answer_with_values(exchange: Exchange, question: Question) -> list[Act]:
-    """Inform acts with the facts and values that the question asks for, which are no longer withheld.
+    """Inform acts with the facts and values that the question asks for. Any that were withheld are marked as released.
 
-    An informable slot that the task lacks gets DONT_CARE.
+    An informable slot that the task lacks gets DONT_CARE. If it is a time and the task has other times, those are given
+    instead, with DONT_CARE only when it is asked for again.
     """
     agenda, facts = exchange.agenda, exchange.goal.facts
     # Where the words name something else, the slot is only the reader's guess, and is no good if it was given before.

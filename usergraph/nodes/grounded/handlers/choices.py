@@ -49,7 +49,11 @@ def _free_choice(exchange: Exchange, options: list[str]) -> int:
 
 
 def _slot_matches(exchange: Exchange, option: str, question: Question) -> dict[str, bool]:
-    """For each of the task's slots that the option has a value of, whether that is the wanted one."""
+    """`{slot: is it the wanted value}` for each of the task's slots that the option has a value of. May be empty.
+
+    A number, sum or boolean whose slot is neither asked for nor named counts only if the option is just the wanted
+    value.
+    """
     fits: dict[str, bool] = {}
     for name, wanted in exchange.agenda.all_wants.items():
         slot, found = exchange.slot(name), values_in(option, exchange.agenda.domain, name, exchange.ontology)
@@ -66,7 +70,11 @@ def _slot_matches(exchange: Exchange, option: str, question: Question) -> dict[s
 
 
 def _option_naming_task(exchange: Exchange, options: list[str]) -> int | None:
-    """The index of the option that names the current task, in a menu of what the bot can do. None if none does."""
+    """The index of the option that shares most word stems with the task's intent and domain, the verb counting most.
+
+    None if all tie. An option with other words too counts only after an `open` or `book` move, and not if it starts
+    with another verb than the task's intent.
+    """
     task = exchange.agenda.task
     verb, rest = stems((task.intent or task.domain).split()[0]), stems(f"{task.intent or ''} {task.domain}")
     shared = [2 * len(verb & stems(option)) + len(rest & stems(option)) for option in options]

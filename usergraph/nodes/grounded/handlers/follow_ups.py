@@ -7,7 +7,10 @@ from usergraph.schema.move import Move
 
 
 def agree(exchange: Exchange) -> Move | None:
-    """A `confirm` move, if all is said and the bot waits for a yes, or else None. A second in a row is a setback."""
+    """A `confirm` move, if all is said and the bot waits for a yes, or else None. A second in a row is a setback.
+
+    A reply that only reads booking values back counts as waiting. None for a task that is booked or dropped.
+    """
     agenda, state, last = exchange.agenda, exchange.agenda.state, exchange.last
     is_awaited = exchange.says("confirm") or (exchange.says("offerbook") and agenda.is_pending)
     is_held_up = last.name == "request" and state.told.keys().isdisjoint(act.slot for act in last.acts)
@@ -57,7 +60,8 @@ def ask_if_done(exchange: Exchange) -> Move | None:
 def ask_again(exchange: Exchange) -> Move | None:
     """A move that repeats the customer's last request, if the bot answered none of it. Otherwise None.
 
-    Of several slots, the first is asked for alone. A plain repeat counts as a setback.
+    Of several slots, the first is asked for alone. A plain repeat counts as a setback, so it may be a `give_up`
+    instead.
     """
     agenda, last = exchange.agenda, exchange.last
     requested = [act.slot for act in last.acts if act.intent == "request" and act.slot in agenda.task.requests]
@@ -71,7 +75,8 @@ def ask_again(exchange: Exchange) -> Move | None:
 def say_again(exchange: Exchange) -> Move | None:
     """A move that repeats the last one, or asks again for the task to be done, if the bot did not take it up.
 
-    It counts as a setback. None if there is nothing to repeat.
+    It counts as a setback, so it may be a `give_up` instead. None after a request, for a task that is booked or
+    dropped, or if there is nothing to repeat.
     """
     agenda, last = exchange.agenda, exchange.last
     if last.name == "request" or agenda.state.dropped:

@@ -54,7 +54,8 @@ def _next_move_in_task(exchange: Exchange) -> Move | None:
 def _opening_move(exchange: Exchange, lead: MoveLead) -> Move:
     """The move that opens the current task, with some of its values or, for `all_at_once`, everything.
 
-    A vague customer first gives nothing. One who changes its mind opens with a value that it will take back.
+    `lead` is the kind of opener, such as "greet". A vague customer first gives nothing, and then only names the task.
+    One who changes its mind opens with a value that it will take back.
     """
     agenda, task, manner = exchange.agenda, exchange.agenda.task, exchange.manner
     if exchange.consume_behaviour("vague"):
@@ -80,9 +81,10 @@ def _opening_move(exchange: Exchange, lead: MoveLead) -> Move:
 
 
 def _maybe_name_offer(exchange: Exchange, move: Move) -> Move:
-    """`move`, changed at times to name the offer that it accepts.
+    """`move`, or at times a copy with the lead `choose` and the offer's name as `chosen`: "Let's go with ...".
 
-    People do so now and then (a quarter of the time), and when they have been told part of what they want to know.
+    People do so now and then (a quarter of the time), and when they have been told part of what they want to know. Only
+    a move with the lead `accept` is changed, and never a terse customer's.
     """
     agenda, told = exchange.agenda, exchange.agenda.state.told
     own = {*agenda.wants, *exchange.goal.facts}
@@ -95,9 +97,9 @@ def _maybe_name_offer(exchange: Exchange, move: Move) -> Move:
 
 
 def _draw_decoy(exchange: Exchange, values: Mapping[str, str]) -> dict[str, str]:
-    """One slot of `values` with a random wrong value, to be taken back later. Empty if no slot has another value.
+    """`{slot: wrong value}` for a random slot of `values`, to be taken back later. It is recorded as `progress.decoy`.
 
-    The slot is recorded as `progress.decoy`.
+    The value is one that the ontology lists and the task does not have. Empty if no slot but a boolean has one.
     """
     agenda = exchange.agenda
     taken = {value.lower() for _, value in agenda.task.values() if isinstance(value, str)}

@@ -13,7 +13,10 @@ def leave_when_handed_over(exchange: Exchange) -> Move | None:
 
 
 def retract_decoy(exchange: Exchange) -> Move | None:
-    """A `change` move with the goal's value for the decoy that the customer opened with, or None. Clears the decoy."""
+    """A `change` move with the goal's value in place of the decoy, or None if there is none. Clears `progress.decoy`.
+
+    The decoy is the wrong value that a customer who changes its mind opened with.
+    """
     slot, exchange.progress.decoy = exchange.progress.decoy, None
     return exchange.move("change", {slot: exchange.agenda.wants[slot]}, "retract") if slot else None
 
@@ -21,7 +24,8 @@ def retract_decoy(exchange: Exchange) -> Move | None:
 def change_mind(exchange: Exchange) -> Move | None:
     """A `change` move with the goal's values for those of `changed_from` that were said, or else None.
 
-    It comes at once or, if `late`, when all else has been said. The slots are marked as changed.
+    It comes at once or, with the goal's behaviour `late`, when all else has been said or the bot confirms, books or
+    refuses to. The slots are marked as changed.
     """
     agenda = exchange.agenda
     said = [slot for slot, first in agenda.to_take_back.items() if agenda.state.said.get(slot) == first]
@@ -33,7 +37,10 @@ def change_mind(exchange: Exchange) -> Move | None:
 
 
 def is_off_topic(exchange: Exchange) -> bool:
-    """Whether the reply offers, asks or answers about a domain other than the current task's."""
+    """Whether the reply offers, asks or answers about a domain other than the current task's.
+
+    It takes an act there that finds nothing, asks, names an entity, or has a slot that the customer just asked for.
+    """
     asked = {act.slot for act in exchange.last.acts if act.intent == "request"}
     foreign = (act for act in exchange.heard if act not in exchange.acts)
     return any(
@@ -42,7 +49,10 @@ def is_off_topic(exchange: Exchange) -> bool:
 
 
 def return_to_task(exchange: Exchange) -> Move | None:
-    """A move that restates the task if the reply is about another domain, or else None. It counts as a setback."""
+    """A move that restates the task if the reply is about another domain, or else None.
+
+    It counts as a setback, so it may be a `give_up` instead.
+    """
     return exchange.retry_or_give_up(exchange.restating_move()) if is_off_topic(exchange) else None
 
 
@@ -73,7 +83,10 @@ def correct(exchange: Exchange) -> Move | None:
 
 
 def fall_back(exchange: Exchange) -> Move | None:
-    """A move with the task's fallback values, if the first choice cannot be had, or else None. Marks them as taken."""
+    """A move with the task's fallback values if the bot finds or books nothing, or else None. Marks them as taken.
+
+    The booking's and the search's fallbacks are each taken once, and only after a slot of theirs has been said.
+    """
     agenda, task, state = exchange.agenda, exchange.agenda.task, exchange.agenda.state
     if not exchange.says("nooffer", "nobook"):
         return None
