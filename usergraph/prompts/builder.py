@@ -38,7 +38,10 @@ class PromptStyle(BaseModel):
 
 
 def style_features(style: PromptStyle) -> dict[str, int]:
-    """The style's features for the taxonomy's label. Empty for a user's template, of which nothing is known."""
+    """The style's `level`, `role`, `notation` and `justification`, as numbers for the taxonomy's label.
+
+    That `level` is 0 to 2, not the style's 1 to 5. Empty for a user's template, of which nothing is known.
+    """
     if style.template is not None:
         return {}
     return {

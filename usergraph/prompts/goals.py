@@ -49,7 +49,10 @@ def slot_phrase(ontology: Ontology, domain: str, slot: str, value: str) -> str:
 
 
 def goal_as_json(goal: Goal, ontology: Ontology) -> str:
-    """The goal as a JSON list: an object for each task, then its facts and rules. Prose if it has no tasks."""
+    """The goal as a JSON list: an object for each task, then its facts and rules. Prose if it has no tasks.
+
+    The rules are what to withhold and the language. A description beside the tasks is left out.
+    """
     if not goal.tasks:
         return goal_as_prose(goal, ontology)
 
@@ -92,7 +95,10 @@ def goal_as_prose(goal: Goal, ontology: Ontology | None = None) -> str:
 
 
 def task_as_prose(goal: Goal, task: Task, ontology: Ontology) -> list[str]:
-    """One sentence each for finding, booking and asking, of those that the task has."""
+    """Up to three strings, for finding, booking and asking. The first is always there, and states any intent.
+
+    A fallback is a second sentence in its string: "If nothing matches, try one in the south."
+    """
 
     def phrases_for(values: Values) -> str:
         """The slots and their values as phrases joined by commas: "in the north, with parking"."""

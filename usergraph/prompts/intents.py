@@ -17,7 +17,11 @@ _NOUN = re.compile(r"\w*(?:ion|ment|[ae]nce|ity|ry|ing|al|(?<!s)s|info|price|wea
 
 
 def is_action(intent: str) -> bool:
-    """Whether the intent begins with a verb, as "block card" does and "order status" does not."""
+    """Whether the intent begins with a verb, as "block card" does and "order status" does not.
+
+    It is a guess from a list of verbs and from endings: an unknown first word mostly counts, unless it ends like a
+    noun.
+    """
     first, *rest = words(intent) or [""]
     is_verb = first in wordings()["verbs"].split() or not (_NOUN.fullmatch(first) or (rest and is_look_up(intent)))
     is_verb |= bool(rest) and rest[-1] in _PARTICLES
@@ -32,14 +36,14 @@ def lacks_object(intent: str) -> bool:
 
 
 def is_business(domain: str) -> bool:
-    """Whether the domain is who is being asked, as "pharmacy" is, rather than a thing that one can want."""
+    """Whether the domain is in the built-in list of those who are asked, as "pharmacy" is, and not things to want."""
     return domain in wordings()["businesses"].split()
 
 
 def intent_phrase(intent: str, thing: str, acts: Sequence[Act], ontology: Ontology) -> tuple[str, list[Act]]:
-    """The intent with its object, such as "freeze my debit card" or "transfer $250", and the values that are left.
+    """`(phrase, acts not used in it)`: the intent with its object, such as "freeze my debit card" or "transfer $250".
 
-    `thing` is the object of an intent that is a lone verb.
+    `thing` is put after the intent as its object, so it should be "" for an intent that has one.
     """
     verb, *rest = [*intent.split(), *thing.replace("_", " ").split()]
     particle = [rest.pop(0)] if rest and rest[0] in _PARTICLES else []
@@ -57,7 +61,10 @@ def intent_phrase(intent: str, thing: str, acts: Sequence[Act], ontology: Ontolo
 
 
 def _determiner(verb: str, noun: str) -> str:
-    """The word before `noun`: "a" or "some" if it is money or the verb acquires it, and else "my"."""
+    """The word before `noun`: "my", unless the verb acquires it or it is "money", "funds" or "cash".
+
+    Then it is "some" for a plural or an uncounted noun, and else "a", never "an".
+    """
     if verb.lower() not in wordings()["acquiring"].split() and noun not in _MONEY:
         return "my"
     return "some" if noun.split()[-1] in wordings()["uncounted"].split() or re.search(r"[^sui]s$", noun) else "a"

@@ -20,7 +20,10 @@ _BEFORE_A_GOODBYE = {"decline": "nothing more"}
 
 
 def neutral_wording(move: Move, ontology: Ontology, rng: random.Random, *, terse: bool = False) -> str:
-    """The move in words, from random frames that suit any domain: a sentence or two for each of its parts."""
+    """The move in words, from random frames that suit any domain: a sentence or two for each of its parts.
+
+    A frame is a sentence with `{blanks}` in `text/moves.yaml`. The opener is left for `with_lead` to add.
+    """
     frames = wordings()["frames"] | (wordings()["terse"] if terse else {})
     parts = (each for part in move_parts(move, ontology) for each in _frames_for_part(part, move, ontology))
     sentences = [fill_frame(rng.choice(frames[frame]), values) for frame, values in parts]
@@ -30,7 +33,11 @@ def neutral_wording(move: Move, ontology: Ontology, rng: random.Random, *, terse
 
 
 def with_lead(body: str, move: Move, rng: random.Random, mood: str | None = None) -> str:
-    """`body` after a few words that tie it to the bot's reply, or that show a `mood` in their place."""
+    """`body` after a random opener for `move.lead`, such as "That's a shame." for `regret`. The opener may be empty.
+
+    `mood` is "hurry" or "anger N", whose words replace most openers. After a comma or colon, `body` starts in lower
+    case, unless with "I" or a value.
+    """
     own = "hurry" if mood == "hurry" and move.lead not in ("choose", "decline", "again", "object", "retract") else None
     leads = wordings()["leads"]
     kind = _BEFORE_A_GOODBYE.get(move.lead, "none") if move.name == "goodbye" else move.lead
@@ -63,7 +70,7 @@ def fill_frame(frame: str, values: dict[str, str]) -> str:
 
 
 def _starts_with_vowel_sound(word: str) -> bool:
-    """Whether the word starts with a vowel sound, and so takes "an". "8" and "11" do, and "unit" does not."""
+    """Whether the word takes "an", judged by its first characters: "8" and "11" do, and "unit" and "hour" do not."""
     return bool(re.match(r"(?i)(?!eu|uni|one\b)[aeiou]|8|1[18]\b", word))
 
 

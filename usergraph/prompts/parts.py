@@ -26,7 +26,10 @@ class MovePart(NamedTuple):
 
 
 def move_parts(move: Move, ontology: Ontology) -> list[MovePart]:
-    """The parts of `move`, in the order in which they are said."""
+    """The parts of `move`, in the order in which they are said.
+
+    Values for slots that the domain lacks become a part `my` ("my name is ..."), and DONT_CARE ones a part `any`.
+    """
     known, acts = ontology.slots(move.domain), move.acts
     informs = [act for act in acts if act.intent == "inform" and act.slot and act.slot != "intent"]
     valued = [act for act in informs if act.value != DONT_CARE]
@@ -59,7 +62,10 @@ def move_parts(move: Move, ontology: Ontology) -> list[MovePart]:
 
 
 def is_set_phrase(move: Move) -> bool:
-    """Whether the move is always worded by template: it is a menu's number, or has a part that takes a set phrase."""
+    """Whether the move is always worded by template: it is a menu's number, or has a part that takes a set phrase.
+
+    Such are a plain yes or no, a shrug, a vague opening, pressing, a side question and a resigned goodbye.
+    """
     is_resigned = move.name == "goodbye" and move.lead == "regret"
     is_set = any(act.intent in (*_SET_BEFORE, *_SET_AFTER, "yes", "no") for act in move.acts)
     return is_set or is_resigned or move.number is not None

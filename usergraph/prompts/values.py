@@ -11,7 +11,10 @@ _DAY = re.compile(r"(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 
 
 def natural_spelling(slot: Slot, value: str) -> str:
-    """A value as people write it: "Friday", and "concert hall" for `concerthall`."""
+    """A value as people write it: "Friday", and "concert hall" for `concerthall`.
+
+    Only a weekday, a boolean (as yes or no) and a value with a near-identical synonym that has a space are changed.
+    """
     if slot.kind == "boolean" and value.lower() not in ("yes", "no"):
         return as_boolean(value) or value
     if _DAY.fullmatch(value):
@@ -21,7 +24,11 @@ def natural_spelling(slot: Slot, value: str) -> str:
 
 
 def slot_name(name: str, slot: Slot) -> str:
-    """What to call a slot when asking for it: its first other name, if that spells the name out or is a noun for it."""
+    """What to call a slot when asking for it: `name` with spaces, or the first of `slot.names` where that is clearer.
+
+    It is if it extends the name ("phone number" for `phone`), or rewords a slot that has cues and is no date
+    ("departure time" for `leave at`).
+    """
     first = slot.names[0] if slot.names else name
     is_clearer = first.startswith(f"{name} ") or (
         slot.cues and (slot.kind != "date" and name.split()[-1] not in first.split() and not name.startswith(first))
