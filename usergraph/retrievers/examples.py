@@ -30,7 +30,8 @@ class ExampleBank:
     def wordings(self, move: Move, domain: str, rng: random.Random) -> Iterator[str]:
         """Yield up to 40 examples of the move with its values filled in, in random order. They may say more than it.
 
-        There are none if the move has a DONT_CARE value, or a slot that the domain lacks.
+        An example must have exactly the move's slots, as blanks or by name. There are none if the move has a DONT_CARE
+        value, or a slot that the domain lacks.
         """
         slots = self._ontology.slots(domain)
         acts = [act for act in move.acts if act.slot]

@@ -23,7 +23,7 @@ def goal_shape(goal: Goal) -> GoalShape:
 
 
 def jaccard(one: GoalShape, other: GoalShape) -> float:
-    """The Jaccard index of the domains times that of the slots."""
+    """The Jaccard index of the domains times that of the slots. Two empty sets count as 1."""
     domains, slots = (len(a & b) / len(a | b) if a or b else 1.0 for a, b in zip(one, other, strict=True))
     return domains * slots
 
