@@ -66,8 +66,8 @@ class DialogueEnv(gymnasium.Env[str, Any]):
     def step(self, action: Any) -> Step:
         """Play the bot's reply, and return the user's next message, the reward, terminated, truncated and the info.
 
-        The message is empty at the end. Raises ResetNeeded if no dialogue is going on, and InputError for a malformed
-        reply.
+        At the end the message is empty, and the reward 1 for a success; it is otherwise 0. `max_turns` or a failure of
+        the simulator truncates. Raises ResetNeeded if no dialogue is going on, and InputError for a malformed reply.
         """
         if not (self._latest and self._is_running):
             raise gymnasium.error.ResetNeeded("No dialogue is going on. Call reset first.")
@@ -118,7 +118,10 @@ def _episode_ids(snapshot: Snapshot) -> dict[str, Any]:
 
 
 def _observation_and_info(snapshot: Snapshot) -> tuple[str, dict[str, Any]]:
-    """The user's message and the info. Where the bot opens, there is no message yet."""
+    """The user's last message, and an info with `goal_id`, `trial` and its `turn`.
+
+    Where the bot opens there is no message yet: it is "", and `turn` is None.
+    """
     turn = last_user_turn(snapshot) if snapshot.turns else None
     return turn.text if turn else "", _episode_ids(snapshot) | {"turn": turn}
 

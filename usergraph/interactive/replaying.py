@@ -27,7 +27,10 @@ class Replayer:
         self._snapshots = OrderedDict[bytes, Snapshot]()
 
     async def after(self, goal: Goal, trial: int, history: Sequence[HistoryEntry]) -> Snapshot:
-        """The dialogue at the end of `history`."""
+        """The snapshot at the end of `history`.
+
+        The strategy is run for each message of the user's that is not cached, so this may call the model.
+        """
         return (await self._replay(goal, trial, history))[1]
 
     async def next_turn(self, goal: Goal, trial: int, history: Sequence[HistoryEntry]) -> Snapshot | None:
@@ -60,9 +63,9 @@ class Replayer:
         return keys[-1], snapshot
 
     async def _strategy_turn(self, key: bytes, before: Snapshot) -> Snapshot:
-        """The snapshot with the turn that the strategy itself writes after `before`, cached under `key`.
+        """The snapshot with the turn that the strategy itself writes after `before`, whose cache key is `key`.
 
-        A failure is not cached, since the model may be back for the next call.
+        It is cached under a key of its own. A failure is not cached, since the model may be back for the next call.
         """
         own = self._cached(key + _OWN_TURN) or await before.after_user()
         return own if own.end_reason == "simulator_error" else self._store(key + _OWN_TURN, own)

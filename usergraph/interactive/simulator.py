@@ -85,7 +85,7 @@ class Simulator:
 def checked_trial(trial: Any) -> int:
     """`trial` as a plain int. Raises InputError unless it is a whole number from 0 up.
 
-    A NumPy integer will not do, since a seed is derived from how the number is written.
+    A NumPy integer is accepted and converted, since a seed is derived from how the number is written.
     """
     if not isinstance(trial, Integral) or int(trial) < 0:
         raise InputError(f"trial should be a whole number from 0 up, not {trial!r}.")

@@ -85,7 +85,10 @@ class Snapshot:
         return self.state["end_reason"]
 
     async def after_user(self) -> Self:
-        """A new snapshot with the strategy's next turn or, if the strategy failed, with that as its `end_reason`."""
+        """A new snapshot with the strategy's next turn or, if the strategy failed, the `end_reason` `simulator_error`.
+
+        After a failure or a goodbye, the strategy's memory is the one from before the turn.
+        """
         after = await self._with_state({"memory": deepcopy(self.state["memory"])})._run_node("user")
         # A history may go on after a goodbye, and no strategy is written to speak once it has left.
         return after._with_state({"memory": self.state["memory"]}) if after.end_reason else after
@@ -99,7 +102,8 @@ class Snapshot:
     def after_message(self, text: str, own: Self) -> Self:
         """The snapshot with `text` as the user's next turn. `own` is the snapshot after the strategy's own turn there.
 
-        If the strategy wrote the same text, that is `own` itself.
+        If the strategy wrote the same text, that is `own` itself. Otherwise it has no end reason, and a strategy that
+        needs readings loses its memory, to catch up from the turns.
         """
         has_spoken = len(own.turns) > len(self.turns)
         if has_spoken and own.turns[-1].text == text:

@@ -49,7 +49,8 @@ class SimulatedUser:
     def next_turn(self, goal: GoalLike, history: Sequence[Any] = (), *, trial: int = 0) -> UserTurn | None:
         """The user's turn after `history`, or None if the dialogue is over. Another `trial` is another sample.
 
-        Raises InputError if it is the bot's turn, and SimulatorError if the strategy fails.
+        `goal` is a `Goal`, a mapping or an id. `history` holds `Turn`s, chat messages, or strings that alternate
+        between the speakers. Raises InputError if it is the bot's turn, and SimulatorError if the strategy fails.
         """
         return run_blocking(self.anext_turn(goal, history, trial=trial))
 
@@ -62,7 +63,10 @@ class SimulatedUser:
         return last_user_turn(after) if after else None
 
     def score(self, goal: GoalLike, history: Sequence[Any], *, trial: int = 0) -> Dialogue:
-        """The dialogue so far, with its verdict. One that is not over is scored as if `max_turns` had cut it off."""
+        """The dialogue so far, with its verdict. One that is not over is scored as if `max_turns` had cut it off.
+
+        But if the user's last message is the caller's own and reads as a goodbye, it ends as `user_done`.
+        """
         return run_blocking(self.ascore(goal, history, trial=trial))
 
     async def ascore(self, goal: GoalLike, history: Sequence[Any], *, trial: int = 0) -> Dialogue:
