@@ -155,7 +155,10 @@ def dialogue_nodes(default: DialogueContext) -> list[Callable[..., Awaitable[Any
 
 
 def _user_code_location(error: Exception) -> str:
-    """The text " (file, line N, in function)" if `error` was raised in the user's own code, or else ""."""
+    """The text " (file, line N, in function)" if `error` was raised in the user's own code, or else "".
+
+    That is judged by the innermost frame's path: none of its last four folders is usergraph's or a library's.
+    """
     frame = traceback.extract_tb(error.__traceback__)[-1]
     is_theirs = not any(
         part.startswith(("usergraph", "site-packages", "python3")) for part in Path(frame.filename).parts[-5:-1]

@@ -45,7 +45,8 @@ class _CapturingModel(Model):
 async def first_prompt(context: DialogueContext, goal: Goal, history: Sequence[Turn]) -> str:
     """The prompt of the strategy's first model call for the user's turn after `history`. The model is not called.
 
-    Raises `InputError` if the strategy calls no model.
+    The goal's `opening` is ignored, and a form with no required field, such as a tracker's, is passed over. Raises
+    `InputError` if the turn calls no model, as with a scripted line.
     """
     if context.model:
         try:

@@ -20,9 +20,9 @@ Compiled = CompiledStateGraph[Any, Any, Any, Any]
 
 
 def strategy_graph(*steps: Any, state: type = TurnState) -> StrategyGraph:
-    """A graph with a strategy's input, output and context, which starts with `steps` in a row, if any.
+    """An uncompiled graph with a strategy's input, output and context, which starts with `steps` in a row, if any.
 
-    A step is a node or a pair of a name and a node. Subclass `TurnState` for keys of your own.
+    A step is a node or a pair of a name and a node. For keys of your own, pass a subclass of `TurnState` as `state`.
     """
     graph: StrategyGraph = StateGraph(state, Context, input_schema=TurnInput, output_schema=TurnOutput)
     previous = START

@@ -57,7 +57,8 @@ def _script_end_reason(turns: list[Turn]) -> EndReason:
 async def next_turn(state: DialogueState, dialogue_context: DialogueContext) -> DialogueState:
     """The state's update that adds the user's next turn: the goal's next scripted line, or else the strategy's.
 
-    The user's own tools are called first. Raises `SimulatorError` if the strategy neither speaks nor leaves.
+    Past the end of a `script`, `template_strategy` speaks. Otherwise the user's own tools are called before the
+    strategy runs. Raises `SimulatorError` if it neither speaks nor leaves; leaving without words sends "Goodbye."
     """
     goal = state["goal"]
     if lines := goal.lines[sum(turn.speaker == "user" for turn in state["turns"]) :]:
