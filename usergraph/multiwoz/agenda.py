@@ -40,7 +40,10 @@ async def understand(state: AgendaState) -> dict[str, Any]:
 
 
 async def decide(state: AgendaState, runtime: Runtime[Context]) -> dict[str, Any]:
-    """A state update with the user's next acts by ConvLab's policy, whether they leave or give up, and the agenda."""
+    """A state update with `decided`, the user's next acts by ConvLab's policy, `leaving`, `gave_up` and `memory`.
+
+    To leave with ConvLab's goal incomplete is to give up. The memory holds that goal, the agenda and the acts.
+    """
     with drawing_from(runtime.context.rng):
         user = _restore_user(state)
         decided = [from_corpus(*act) for act in user.predict([to_corpus(act) for act in state["heard"]])]

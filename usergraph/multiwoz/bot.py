@@ -40,7 +40,7 @@ class Listener:
         self.history.append(said._replace(acts=self.tracked.user_acts))
 
     def hear_system(self, text: str) -> None:
-        """Append a reply whose acts are not known to the history, reading them from its text."""
+        """Append the bot's reply to the history, with its acts as the built-in NLU reads them, even if `nlu` is set."""
         self.history.append(Utterance("system", text, read_turn(text, "system", [u.acts for u in self.history])))
 
 

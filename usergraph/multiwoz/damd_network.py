@@ -45,7 +45,10 @@ class DamdDialogue:
         return self._decode(message, {} if state is None else {"bspn": [*belief_span(state), "<eos_b>"]})
 
     def track(self, message: str, last_reply: str) -> State:
-        """The state after `message`, which answers another bot's `last_reply`, delexicalised. It decodes no reply."""
+        """The state after `message`, which answers another bot's `last_reply`. It decodes no reply.
+
+        The caller must have delexicalised `last_reply`, as `delexicalise` does.
+        """
         reader = self._agent.reader
         words = [*reader.preprocess_utterance(last_reply)[0].split(), "<eos_r>"]
         reader.py_prev["pv_resp"] = [reader.vocab.sentence_encode(words)]

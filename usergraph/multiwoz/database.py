@@ -13,7 +13,7 @@ from usergraph.schema.database import Database
 def database() -> Database:
     """The rows of each domain, under our slot names and without unknown values. It is read once.
 
-    A row's `ref` is its index, as in ConvLab. ConvLab makes taxis up at random, so they have no rows.
+    A row's `ref` is its index in eight digits, as in ConvLab. ConvLab makes taxis up at random, so `taxi` is no key.
     """
     folder = convlab_root() / "data" / "multiwoz" / "db"
     return {

@@ -22,8 +22,8 @@ class ConvLabScorer:
     def __call__(self, dialogue: Dialogue) -> dict[str, Any]:
         """ConvLab's `complete`, `success`, `book`, `precision`, `recall` and `f1` for the dialogue.
 
-        Turns without acts are read by the NLU. The state is the bot's if it reports one, and else the rule
-        tracker's: `state_from` says which.
+        The first two are 0 or 1, and the others may be None. Unless the first turn has acts, the NLU reads all turns.
+        The state is the bot's if it reports one, and else the rule tracker's: `state_from` says which.
         """
         turns = dialogue.turns
         acts = [turn.acts or [] for turn in turns] if turns and turns[0].acts is not None else read_dialogue(turns)

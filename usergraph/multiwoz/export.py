@@ -62,9 +62,9 @@ class UnifiedConverter:
         return f"book {slot}" if (domain, slot) in self._booking else slot
 
     def _convert_goal(self, goal: Goal) -> Unified:
-        """The goal as the unified format's `description`, `inform` and `request`.
+        """The goal as the unified format's `description`, `inform` and `request`, the last two by domain and slot.
 
-        `3|2` is a first choice and its fallback. A value that is learnt during the dialogue is only in the description.
+        `3|2` is a first choice and its fallback. A value that refers to another task is only in the description.
         """
         inform: dict[str, dict[str, str]] = {}
         request: dict[str, dict[str, str]] = {}

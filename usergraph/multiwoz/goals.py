@@ -38,9 +38,10 @@ def from_convlab(goal_id: str, theirs: Mapping[str, Any]) -> Goal:
 
 
 def to_convlab(goal: Goal) -> dict[str, dict[str, Any]]:
-    """The goal in ConvLab's form, with its domains in order. Raises `InputError` if ConvLab cannot represent it.
+    """The goal in ConvLab's form, by domain in order. Raises `InputError` if ConvLab cannot represent it.
 
-    `fail_info` and `fail_book` are the first choices, and `info` and `book` the fallbacks.
+    `info` and `book` are the final values, with any fallback applied. Only with a fallback are there `fail_info` and
+    `fail_book`, the first choices. `dontcare` and references to other tasks are left out.
     """
     check_goal(goal)
     return {task.domain: _to_convlab_task(task) for task in goal.tasks}

@@ -60,7 +60,10 @@ def _from_unified_turn(turn: Mapping[str, Any]) -> Turn:
 
 
 def _filled_state(domains: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, str]]:
-    """The slots of a labelled state that are filled, by domain, with our slot names and normalised values."""
+    """The slots of a labelled state that are filled, by domain, with our slot names and normalised values.
+
+    A domain with none stays, as an empty dict.
+    """
     return {
         domain: {
             from_database(from_unified(domain, slot)): _normalise_value(value)

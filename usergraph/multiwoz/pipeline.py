@@ -27,7 +27,7 @@ class Pipeline(NamedTuple):
 
     @property
     def is_quick(self) -> bool:
-        """Whether all four modules are built-in and light: it runs neither a neural network nor custom code."""
+        """Whether it runs no neural network or custom code: the default NLU, tracker and policy, and no custom NLG."""
         return (self.nlu, self.dst, self.policy) == (LinearNlu, RuleDst, RulePolicy) and self.nlg in _NLGS.values()
 
 

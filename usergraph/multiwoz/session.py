@@ -55,7 +55,8 @@ class ConvLabUser:
     def response(self, observation: Any) -> str:
         """The user's reply to `observation`, which is empty for the first message. Both join the dialogue.
 
-        Raises `InputError` if `observation` is acts and not text.
+        Where the dialogue has already ended it is "Goodbye.", which does not join it. Raises `InputError` if
+        `observation` is acts and not text.
         """
         if observation and not isinstance(observation, str):
             raise InputError("The simulated user hears text, not dialogue acts. Give the system's agent an NLG.")

@@ -49,7 +49,8 @@ def for_templates(acts: Iterable[Act]) -> list[list[str]]:
 def history_state(history: Sequence[Utterance]) -> dict[str, Any]:
     """The state's `history`, `user_action`, `system_action` and `booked`, for a history that ends with the user.
 
-    In ConvLab these are filled in by `PipelineAgent`, and not by the tracker.
+    In ConvLab these are filled in by `PipelineAgent`, and not by the tracker. `user_action` and `system_action` are
+    each speaker's last acts. `booked` is `{domain: [{"": ""}]}`, with no details.
     """
     acts = [unified_acts(utterance.acts, history[:place]) for place, utterance in enumerate(history)]
     replies = [said for utterance, said in zip(history, acts, strict=True) if utterance.speaker == "system"]

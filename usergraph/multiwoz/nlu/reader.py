@@ -102,9 +102,10 @@ class ActReader:
     def _choose_domain(
         self, odds: list[dict[str, float]], current: str | None, values: list[tuple[str, Mention]], slots: list[str]
     ) -> str:
-        """The likeliest domain, by the mean of the classifier's `odds`.
+        """The likeliest domain, by the mean log probability that the dicts of log `odds` give it.
 
-        The `current` one gets a bonus, and a domain is penalised for each of `values` and `slots` that it lacks.
+        A domain is penalised for each of `values` and `slots` that it lacks. The `current` one gets a bonus if it lacks
+        none, and a larger one when the classifier is unsure.
         """
         likelihoods = {domain: sum(_log_sigmoid(view[domain]) for view in odds) / len(odds) for domain in odds[0]}
         is_sure = max(map(math.exp, likelihoods.values())) > _CONFIDENT_SHARE * sum(map(math.exp, likelihoods.values()))
@@ -163,7 +164,8 @@ class ActReader:
 def _drop_redundant(acts: list[Act], speaker: Speaker) -> list[Act]:
     """The acts without duplicates and redundant ones.
 
-    "I need a hotel" is redundant beside "in the north", and a user's thanks beside a constraint.
+    "I need a hotel" is redundant beside "in the north". A user's `general` acts go if there is any other act; of those
+    alone, only a goodbye stays, or else the last.
     """
     specific = {(act.intent, act.domain) for act in acts if act.slot}
     specific |= {("inform", domain) for _, domain in specific}
