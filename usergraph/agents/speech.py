@@ -22,7 +22,10 @@ class Speech:
         self._ontology, self._domain = ontology, domain
 
     def details(self, values: Mapping[str, str]) -> str:
-        """The values as a phrase for a sentence, without those that are `dontcare`. A listed name comes first."""
+        """The values as a phrase, such as "in the north with 4 stars", without those that are `dontcare`.
+
+        Beside other values, that of the slot `name` comes first and bare, if the ontology lists that slot's values.
+        """
         acts = [Act("inform", self._domain, slot, value) for slot, value in values.items() if value != DONT_CARE]
         names = [act for act in acts if act.slot == "name" and self._ontology.slot(*act[1:3]).values and acts[1:]]
         rest = values_phrase([act for act in acts if act not in names], self._ontology)

@@ -46,7 +46,7 @@ class BlackboardBot(Agent):
             return {"window": symbolic.recent_turns(board["history"], model_of(runtime.context), tokens)}
 
         async def validate(board: Board) -> Board:
-            """A board update that keeps only the `proposed` values that the dialogue supports."""
+            """A board update that cuts `proposed`, the tracker's new values, to those that the dialogue supports."""
             said = board["proposed"], board["service"], board["history"]
             return {"proposed": symbolic.supported_values(*said, self.ontology, accepts=board.get("accepts", False))}
 
@@ -84,11 +84,14 @@ class BlackboardBot(Agent):
             raise NeedsTasks(f"Goal `{goal.id}`: the blackboard needs `tasks`, to know its domains from.")
 
     async def track(self, turns: Sequence[Turn]) -> dict[str, Any]:
-        """The bot's state, by service, after `turns`, which end with the user's."""
+        """The bot's state as `{service: {slot: value}}` after `turns`, which end with the user's."""
         return (await self._board_after(turns))["state"]
 
     async def plan(self, turns: Sequence[Turn]) -> dict[str, Any]:
-        """The `intent`, the `requested` slots and the first `call`, or None, for the user's turn that ends `turns`."""
+        """A dict of what the bot makes of the user's turn that ends `turns`: its `intent`, `requested` and `call`.
+
+        `requested` lists slots. `call` is the turn's first call as `{name, arguments}`, or None if it makes none.
+        """
         board = await self._board_after(turns)
         return {"intent": board["intent"], "requested": board["requested"], "call": next(iter(board["calls"]), None)}
 

@@ -47,9 +47,9 @@ def intents_of(service: str, ontology: Ontology) -> dict[str, Intent]:
 
 
 def results_text(symbols: Symbols, call: str) -> str:
-    """The text of the `results` line: after a call, how many rows are left and the current one.
+    """The text of the `results` line: after a call, the rows left and the current one, as in `2 found; city=Paris`.
 
-    If `call` is `none`, it has only the current row's requested slots.
+    The count includes the current row. If `call` is `none`, it has only that row's requested slots.
     """
     rows, place = symbols.results.get(symbols.service, []), symbols.offered.get(symbols.service, 0)
     row = rows[place] if place < len(rows) else {}

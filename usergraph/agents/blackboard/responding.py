@@ -51,7 +51,7 @@ async def respond(board: Board, runtime: Runtime[Context]) -> Board:
 def _possible_actions(board: Board, ontology: Ontology, database: Database) -> dict[str, str]:
     """The draft reply of each action that the board has the facts for, by name. The first is the default.
 
-    A booking that was just made is the only action. If there is no other, it offers more help.
+    A booking that was just made is the only action. Where no action applies, the one entry is "offer more help".
     """
     symbols, actions = board["memory"], {}
     service, speech = symbols.service, Speech(ontology, symbols.service)

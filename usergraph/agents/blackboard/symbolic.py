@@ -24,9 +24,9 @@ _MOST_RESULTS = 10
 
 
 def recent_turns(history: Sequence[Turn], model: Model, tokens: int) -> list[Turn]:
-    """The latest turns of `history` that fit in `tokens`. The last two are always kept.
+    """Copies of the latest turns of `history` that fit in `tokens`. The last two are always kept.
 
-    Each turn is first cut to four characters a token, in case it alone is too long.
+    Each is first cut to its first `4 * tokens` characters, in case it alone is too long.
     """
     kept = [Turn(speaker=turn.speaker, text=turn.text[: 4 * tokens]) for turn in history]
     while kept[2:] and model.count_tokens(Call(" ".join(turn.text for turn in kept))) > tokens:
@@ -37,9 +37,10 @@ def recent_turns(history: Sequence[Turn], model: Model, tokens: int) -> list[Tur
 def supported_values(
     proposed: Values, service: str, history: Sequence[Turn], ontology: Ontology, *, accepts: bool = False
 ) -> Values:
-    """The values that fit their slots, and that the customer has said or has accepted from the assistant.
+    """Those of `proposed`, the tracker's values by slot, that the customer has said or has accepted from the assistant.
 
-    `accepts` says that the last turn is known to accept what was offered.
+    Any turn of `history` counts. `accepts` says that the last turn is known to accept what was offered: a value from
+    any of the assistant's turns then passes.
     """
 
     def is_grounded(slot: str, value: str) -> bool:
@@ -80,8 +81,8 @@ def _is_acceptance(answer: Turn | None) -> bool:
 def execute_by_rules(board: Board, ontology: Ontology, database: Database) -> Board:
     """A board update after entering the turn's values, and calling each method that is ready and has new arguments.
 
-    A declared transaction first needs the user's confirmation, and sets `is_due` until then. Without declared
-    intents, a service is searched, and booked as soon as its `booking` slots are known.
+    With declared intents only the turn's own is tried, and a transaction sets `is_due` until the user confirms it.
+    Without them, a service is searched, and booked as soon as its `booking` slots are known.
     """
     service, symbols = board["service"], board["memory"].model_copy(deep=True)
     symbols.service, symbols.intent, symbols.requested = service, board["intent"], board["requested"]
@@ -123,7 +124,10 @@ def _matching_rows(service: str, arguments: Values, ontology: Ontology, database
 
 
 def _record_call(symbols: Symbols, intent: Intent, arguments: Values, ontology: Ontology, database: Database) -> None:
-    """Store the call's results in `symbols`, drop the old reference, and set one if a transaction succeeds."""
+    """Store the call's results in `symbols`, drop the old reference, and set one if a transaction succeeds.
+
+    It succeeds if a row matches, or the service has no table. The reference is the first row's `ref`, or made up.
+    """
     service = symbols.service
     rows = symbols.results[service] = _matching_rows(service, arguments, ontology, database)
     symbols.references.pop(service, None)

@@ -24,9 +24,10 @@ TrackedSlots = tuple[Values, list[str]]
 
 
 async def track(board: Board, runtime: Runtime[Context]) -> Board:
-    """A board update with the service, intent, and proposed and requested slots of the latest exchange.
+    """A board update with the `service`, `intent`, `proposed` and `requested` of the latest exchange.
 
-    If the model's form is unusable, no slots are proposed or requested.
+    `proposed` is the values given, by slot, as yet unchecked, and `requested` the slots that the user asks about. Both
+    are empty if the model's form is unusable.
     """
     context, window = runtime.context, board["window"]
     service, intent = await _choose_intent(window, board["memory"], context)
@@ -40,7 +41,7 @@ async def track(board: Board, runtime: Runtime[Context]) -> Board:
 
 
 async def _track_by_writing(service: str, window: Sequence[Turn], context: Context) -> TrackedSlots:
-    """The proposed values and the requested slots, from a form that the model fills in freely."""
+    """`(values given by slot, slots asked about)`, from a form that the model fills in freely."""
     ontology, slots = context.ontology, context.ontology.slots(service)
     wishes = {field_name(name, "value"): name for name, slot in slots.items() if slot.informable}
     types: dict[str, Any] = dict.fromkeys(wishes, str | None)
@@ -53,7 +54,7 @@ async def _track_by_writing(service: str, window: Sequence[Turn], context: Conte
 
 
 async def _track_by_choosing(service: str, window: Sequence[Turn], context: Context) -> TrackedSlots:
-    """The proposed values and the requested slots, for a local model, which can only choose among options.
+    """`(values given by slot, slots asked about)`, for a local model, which can only choose among options.
 
     Code finds the requests and the spans that could be values. The model picks a slot where a span fits several.
     """
@@ -76,7 +77,10 @@ async def _track_by_choosing(service: str, window: Sequence[Turn], context: Cont
 
 
 def _candidate_spans(turn: Turn, service: str, ontology: Ontology) -> Iterator[tuple[str, Values]]:
-    """Yield each span of the turn that could be a value, with its value in each informable slot that it fits."""
+    """Yield `(words, {slot: value})` for each span of the turn that could be a value of the service's informable slots.
+
+    A capitalised name in which no value is spotted is offered to every free-text slot.
+    """
     slots = {name: slot for name, slot in ontology.slots(service).items() if slot.informable}
     for mention in find_mentions(tokens := words(turn.text), ontology):
         fits = {name: value for (domain, name), value in mention.readings.items() if domain == service != value}

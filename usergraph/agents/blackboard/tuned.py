@@ -20,9 +20,10 @@ _LONGEST_LINE = 128
 
 
 async def track(board: Board, runtime: Runtime[Context]) -> Board:
-    """A board update with the service, intent, and proposed and requested slots that the model writes for the turn.
+    """A board update with the `service`, `intent`, `proposed` values and `requested` slots that the model writes.
 
-    Raises `SetupError` if the ontology has no domain.
+    `proposed` is the new values by slot, as yet unchecked. It also sets `accepts`, and the `sequence` so far. Raises
+    `SetupError` if the ontology has no domain.
     """
     context, ontology = runtime.context, runtime.context.ontology
     if not ontology.domains:

@@ -110,9 +110,9 @@ class WorksheetBot(Agent):
 
 
 def _resolve_actions(workbook: Workbook, functions: dict[str, Any]) -> dict[str, Callback]:
-    """A callback for each action that the forms use, by name. Raises `InputError` if one is not registered.
+    """A callback for each action that the forms use, by name. Raises `InputError` if one is not in `functions`.
 
-    The worksheet's folder is searched for modules too.
+    A name that starts with `python:` need not be. The worksheet's folder is added to the import path.
     """
     add_to_import_path(workbook.path.parent)
     keys: dict[str, set[str]] = {}

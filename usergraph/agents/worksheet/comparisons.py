@@ -20,7 +20,8 @@ class _UnanswerableError(Exception):
 def apply_comparisons(work: TurnWork) -> None:
     """Take the acts that rank or compare out of `work.heard`, and answer them or enter them into the search.
 
-    The turn counts as a change, so a yes in it confirms nothing. One that cannot be answered sets `work.is_stuck`.
+    A turn that has any counts as a change, so a yes in it confirms nothing. Answers go into `work.said`, and a
+    comparison that cannot be answered sets `work.is_stuck`.
     """
     for domain in dict.fromkeys(act.domain for act in work.heard if act.intent in RANKING_INTENTS):
         base, sheet = work.forms[domain].knowledge, work.memory.sheets.get(domain, FormProgress())
@@ -60,7 +61,10 @@ class _Comparison:
         self._is_side_question = is_question and sheet.is_started and "name" in sheet.values
 
     def pass_on_wishes(self) -> None:
-        """Put the turn's plain wishes back into `work.heard` as informs, unless they are part of a side question."""
+        """Put the turn's plain wishes back into `work.heard` as informs, unless they are part of a side question.
+
+        A wish is a column's exact value, such as `area=north`, as against a limit or a ranking.
+        """
         self._work.heard += [
             Act("inform", self._domain, *wish) for wish in self._wishes.items() if not self._is_side_question
         ]
@@ -94,8 +98,8 @@ class _Comparison:
     def _limits(self) -> list[Limit]:
         """The turn's limits. Raises `_UnanswerableError` for a bound that is not on its column's scale.
 
-        A limit without a value takes it from the row in `than`, or else the one on offer. With neither, it becomes the
-        ranking, if there is none yet.
+        A limit without a value ("cheaper") takes it from the row that a `than` act names, or else the one on offer.
+        With neither, it is left out and becomes the ranking, if there is none yet.
         """
         limits = []
         others = {act.slot: act.value for act in self._acts if act.intent == "than"}
@@ -112,7 +116,10 @@ class _Comparison:
         return limits
 
     def _merge_limits(self, limits: Sequence[Limit]) -> list[Limit]:
-        """The earlier limits that are compatible with `limits`, followed by `limits`. A `dontcare` only removes."""
+        """The sheet's earlier limits that are compatible with `limits`, followed by `limits`.
+
+        One with the value `dontcare` removes its column's earlier limits, and is not added itself.
+        """
         kept = [old for old in self._sheet.limits if all(self._are_compatible(old, new) for new in limits)]
         return [*kept, *(limit for limit in limits if limit.value != DONT_CARE)]
 

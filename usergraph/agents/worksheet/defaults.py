@@ -7,7 +7,10 @@ PREFIX = "worksheet:"
 
 
 def implied_flags(part: str, flags: dict[str, Any]) -> dict[str, Any]:
-    """The flags with the worksheet as the ontology, unless one is given. As the goals, it means drawing from that."""
+    """`flags` with the worksheet that the flag `part` names as `ontology` too, unless one is given.
+
+    For the part `goals`, that flag's name becomes `ontology`, so goals are drawn from it. `strategy` changes nothing.
+    """
     given = flags[part] if isinstance(flags[part], Mapping) else {"name": flags[part]}
     drawn = {"goals": {**given, "name": "ontology"}} if part == "goals" else {}
     return {"ontology": given["name"]} | flags | drawn if part != "strategy" else flags

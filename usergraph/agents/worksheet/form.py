@@ -56,9 +56,9 @@ class Form:
         return {step.slot: step for step in self.steps if isinstance(step, FormField)}
 
     def active(self, values: Mapping[str, str]) -> tuple[list[FormField | Checkpoint], dict[str, str]]:
-        """The steps whose conditions hold, and the values of those steps' fields, without `dontcare`.
+        """`(steps, values)`: the steps whose conditions hold, and their fields' values by slot, without `dontcare`.
 
-        The value of an inactive field counts for no later condition.
+        The value of an inactive field counts for no later condition. A field's own checkpoint needs it to have a value.
         """
         steps, held = [], dict[str, str]()
         for step in self.steps:

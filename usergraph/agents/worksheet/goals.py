@@ -82,9 +82,10 @@ class BranchCoverageGoals(Generated):
         }
 
     def _candidate_values(self, form: Form, blank: FormField) -> list[str]:
-        """The values to draw a field from: its own or its kind's.
+        """The values to draw a field from: its listed values, its examples or its kind's defaults. May be empty.
 
-        An open field also gets those that predicates compare it with, and the neighbours of such whole numbers.
+        One that lists none and is no boolean also gets those that predicates compare it with and, unless it is text,
+        the positive neighbours of such whole numbers.
         """
         slot, named = self.ontology().slot(form.domain, blank.slot), _compared_values(form, blank.slot)
         if slot.kind == "boolean" or blank.definition.values:
@@ -124,7 +125,11 @@ def _compared_values(form: Form, slot: str) -> list[str]:
 
 
 def _covered_branches(form: Form, values: dict[str, str]) -> set[CoveredBranch]:
-    """The branches that these values cover, as `(domain, step index, mark)`: steps on, steps off, and choices."""
+    """The branches that these values cover, as `(domain, step index, mark)`, always with one at index -1 for the form.
+
+    The mark is "off" for an inactive step, "" for an active checkpoint or a filled field, and "=VALUE" for a value from
+    a short list or one that a predicate names.
+    """
     steps, held = form.active(values)
     marks, on = {(form.domain, -1, "")}, set(map(id, steps))
     for place, step in enumerate(form.steps):

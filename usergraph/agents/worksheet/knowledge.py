@@ -113,7 +113,8 @@ class Knowledge:
     ) -> list[Row]:
         """Up to `most` rows that equal the wishes, ignoring case, and meet the limits, in the order of `ranking`.
 
-        A cell that is not on its column's scale meets no limit, and is ranked last. Empty cells are left out.
+        `wishes` is `{column: value}`. A cell that is not on its column's scale meets no limit, and is ranked last. A
+        row has no key for an empty cell, and one without a name is never found.
         """
         tests = [f"CAST({self._columns[slot]} AS TEXT) = ? COLLATE NOCASE" for slot in wishes]
         tests += [f"size(?, {self._columns[limit.column]}) {_OPERATORS[limit.test]} ?" for limit in limits]

@@ -20,7 +20,8 @@ _REPLIES = {"yes": "affirm", "no": "deny", "wants another offer": "another", "go
 async def disambiguate_values(acts: list[Act], history: Sequence[Turn], context: Context) -> list[Act]:
     """`acts` with one value for each slot: where the rules found several, the model picks one.
 
-    This is for a local model, which is too small to fill in a whole form.
+    This is for a local model, which is too small to fill in a whole form. If it picks none, all that slot's informs are
+    dropped. Raises `FormError` if its form is unusable.
     """
     options: dict[tuple[str, str], list[str]] = {}
     for act in (act for act in acts if act.intent == "inform" and act.value):

@@ -81,7 +81,8 @@ def _needs_confirmation(
 ) -> bool:
     """Whether the checkpoint needs a confirmation of `values` that it has not had.
 
-    It does if it or an unconfirmed field has `confirm`, or if it would repeat an action of a finished form.
+    It does if it or an unconfirmed field has `confirm`, or if it would repeat an action of a finished form. `place` is
+    its index in `form.steps`.
     """
     agreed = {pair for each in sheet.agreed.values() for pair in each.items()}
     is_open = any(form.blanks[slot].definition.confirm and (slot, values[slot]) not in agreed for slot in values)
@@ -92,9 +93,10 @@ def _needs_confirmation(
 async def _run_action(
     work: TurnWork, form: Form, step: Checkpoint, held: Values, actions: Mapping[str, Callback], timeout: float
 ) -> bool:
-    """Call the checkpoint's action, if any, record the call, and add the outcome to the reply. False if it refused.
+    """False if the checkpoint's action refused, and else True. It calls the action, if any, with the `held` values.
 
-    An action refuses by raising `ValueError`, whose text is told to the customer.
+    The call goes into `work.calls` and its outcome into `work.said`, with "Done" after the form's last step. An action
+    refuses by raising `ValueError`, whose text is told to the customer.
     """
     result = None
     if step.action:

@@ -81,7 +81,8 @@ class _Parser:
     def _comparison(self, left: ast.expr, sign: ast.cmpop, right: ast.expr) -> Test:
         """The test that compares a field with a constant, a list or None. Raises `InputError` if it is invalid.
 
-        The slot and its constants are added to `compared`.
+        A field without a value fails every comparison with constants, `!=` too. The slot and its constants are added to
+        `compared`.
         """
         is_swapped = isinstance(left, ast.Constant) and not isinstance(sign, ast.In | ast.NotIn)
         left, right = (right, left) if is_swapped else (left, right)
@@ -141,7 +142,10 @@ def _stated_value(values: Values, name: str) -> str | None:
 
 
 def _as_comparable(slot: Slot, value: str) -> float | None:
-    """A number, sum or time as a float to compare by, or None for another kind of slot or an unreadable value."""
+    """A number, sum or time as a float to compare by, or None for another kind of slot or an unreadable value.
+
+    A time keeps only its order: 09:30 gives 9.3.
+    """
     try:
         return (
             float(canonical_value(slot, value).replace(":", ".")) if slot.kind in ("number", "money", "time") else None

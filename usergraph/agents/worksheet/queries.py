@@ -52,8 +52,8 @@ def _search_and_offer(
 ) -> None:
     """Search the knowledge base, store the chosen row's name in `sheet`, and add the offer and `facts` to the reply.
 
-    The earlier choice stays if it still matches and the turn ranks nothing; `wants_another` takes the next row. If
-    no row can be chosen, it says why and sets `work.is_stuck`.
+    `facts` are the columns asked about. The earlier choice stays if it still matches, unless a ranked search has just
+    changed; `wants_another` takes the next row. If no row can be chosen, it says why and sets `work.is_stuck`.
     """
     assert form.knowledge
     base, speech, before = form.knowledge, Speech(work.ontology, form.domain), sheet.values.pop("name", None)
@@ -92,7 +92,8 @@ def _drop_limits(
 ) -> None:
     """Drop the limits that this turn added, or all if it added none, and say so. Restore `chosen` if it still fits.
 
-    Limits that no row meets would block every later search.
+    Limits that no row meets would block every later search. `chosen` is the name of the row on offer before. If the
+    sheet has no limits, nothing is done, and `chosen` is not restored.
     """
     if sheet.limits:
         sheet.limits = [limit for limit in sheet.limits if work.new_limits and limit not in work.new_limits]

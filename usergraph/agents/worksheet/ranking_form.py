@@ -48,7 +48,11 @@ class RankingForm:
             self.types = {"ranking": ranking | None, "limits": list[limit] | None, "browsing": bool | None}  # type: ignore[valid-type]
 
     def acts(self, filled: Mapping[str, Any]) -> list[Act]:
-        """The acts for the ranking and limits in a `filled` form, with `wonder` if the customer is only browsing."""
+        """The acts for the ranking and limits in a `filled` form, with `wonder` if the customer is only browsing.
+
+        A ranking is `Act("lowest", domain, column, count)` or "highest", with an `among` act for each row named. A
+        limit has its test as the intent, as in `Act("under", domain, "price", "20")`, and may have a `than` act.
+        """
         acts = []
         if ranking := filled.get("ranking"):
             domain, column = self._columns[ranking.column]

@@ -21,9 +21,10 @@ def declared_scale(order: Sequence[str]) -> Scale:
 
 
 def find_scale(column: str, cells: Collection[str]) -> Scale | None:
-    """The scale that fits every cell with a figure in it, or None: two units or currencies have no common order.
+    """A function from a cell to the number that it sorts by, or None: two units or currencies have no common order.
 
-    A cell without a figure, such as "on request", need not fit.
+    Times, dates or measures must fit every cell with a figure in it; one without, such as "on request", need not fit. A
+    column with no figures has a scale only if it is all weekdays.
     """
     figures = [cell for cell in cells if any(map(str.isdigit, cell))]
     if not figures:
@@ -57,7 +58,7 @@ def _is_date(value: str) -> bool:
 
 
 def _date_scale(cells: Sequence[str]) -> Scale | None:
-    """A scale that orders these dates, or None if they are ambiguous.
+    """A function that gives each of these dates a number to sort by, or None if they are ambiguous.
 
     They are if some lack the year that others have, or if the cells do not settle whether the day or month is first.
     """
@@ -104,9 +105,10 @@ def _parse_measure(value: str) -> tuple[float, str] | None:
 
 
 def _amount_in_unit(unit: str, column: str, value: str) -> float | None:
-    """The figure in `value`, or None if it has none or its unit is not the column's `unit`.
+    """The figure in `value`, or None if it has none or names another unit than the column's `unit`. None is converted.
 
-    A column of bare figures takes any currency, and the unit that its name has: "4 stars" for `stars`.
+    A bare figure always fits. A column of bare figures takes any currency, and the unit that its name has: "4 stars"
+    for `stars`.
     """
     if not (measure := _parse_measure(value)):
         return None

@@ -13,7 +13,11 @@ from usergraph.values.shapes import as_amount, as_date
 
 
 def apply_updates(work: TurnWork) -> None:
-    """Apply the turn's acts to the sheets: drop forms, withdraw and enter values, and record a yes or a no."""
+    """Apply the turn's acts to the sheets: drop forms, withdraw and enter values, and record a yes or a no.
+
+    A sheet is one form's `FormProgress`. A yes or a no answers `work.memory.pending`, which is cleared either way.
+    Neither counts in a turn that changes something.
+    """
     seen = set[tuple[str, str]]()
     for act in (act for act in work.heard if act.intent == "drop" and act.domain in work.memory.sheets):
         is_finished, work.has_changed = work.memory.sheets.pop(act.domain).is_finished, True
@@ -63,7 +67,9 @@ def _withdraw(work: TurnWork, sheet: FormProgress, act: Act) -> None:
 def _enter_value(work: TurnWork, form: Form, sheet: FormProgress, slot: str, given: str) -> None:
     """Store `given` in the sheet, as a wish if the slot is a column of the knowledge base and else as a field's value.
 
-    An invalid value, or `dontcare` for a required field, is refused in the reply. An unknown slot is ignored.
+    A field's invalid value, or `dontcare` for a required one, is refused in the reply; an unrecognised wish is stored
+    as given. An unknown slot is ignored. A new wish for `name` drops the wishes of earlier turns, and any other new
+    wish drops an earlier `name`.
     """
     definition, speech = work.ontology.slot(form.domain, slot), Speech(work.ontology, form.domain)
     is_wish = form.knowledge is not None and slot in form.knowledge.columns
@@ -105,7 +111,10 @@ def _is_informed(work: TurnWork, slot: str) -> bool:
 
 
 def _canonical_value(work: TurnWork, domain: str, name: str, slot: Slot, value: str) -> str | None:
-    """`value` in the slot's canonical spelling, or None if it is not a valid value of the slot."""
+    """`value` in the slot's canonical spelling, or None if it is not a valid value of the slot.
+
+    Free text is always valid, and comes back unchanged.
+    """
     if slot.kind == "boolean":
         return {"yes": "yes", "true": "yes", "no": "no", "false": "no"}.get(value.lower())
     if not is_spottable(slot):
