@@ -125,6 +125,7 @@ def test_a_wrong_template_names_its_line(tmp_path, content, message):
     ("frame", "value", "expected"),
     [
         ("I want {x} on Friday.", "seat A", "I want seat A on Friday."),
+        ("It takes an {x}.", "hour", "It takes an hour."),
         ("Hello. A {x} one, or a {x} two.", "orange", "Hello. An orange one, or an orange two."),
     ],
 )

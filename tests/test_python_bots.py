@@ -5,7 +5,7 @@ from functools import wraps
 
 import pytest
 from bot_servers import dialogue
-from helpers import saying, talk, texts
+from helpers import PIZZA, saying, talk, texts
 
 from usergraph import InputError
 from usergraph.systems.specs import build_bot
@@ -47,3 +47,13 @@ def test_a_function_of_the_message_and_a_history_still_runs():
 def test_a_function_that_cannot_be_called_is_refused(function):
     with pytest.raises(InputError, match=r"should take \(message, session_id\)"):
         build_bot(function, {})
+
+
+def test_a_function_without_a_session_id_is_handed_the_dialogue_so_far():
+    def bot(message, history):
+        history.append({"role": "user", "content": message})
+        return " / ".join(turn["content"] for turn in history if turn["role"] == "user") + f" ({len(history)})"
+
+    goal = PIZZA | {"history": [{"user": "Hello"}, {"assistant": "Yes?"}]}
+    replies = texts(talk(saying("One", "Two"), bot, goal, max_turns=2), "system")
+    assert replies == ["Hello / One (3)", "Hello / One / Two (5)"]

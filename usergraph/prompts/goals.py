@@ -36,7 +36,7 @@ def slot_phrase(ontology: Ontology, domain: str, slot: str, value: str) -> str:
     """A slot and its value as part of a sentence: "in the north", "without parking", "with size large"."""
     definition, slot = ontology.slot(domain, slot), slot.replace("_", " ")
     wording = definition.phrase
-    if wording == "on {}" and value.lower().startswith(("to", "next ", "this ")):
+    if wording == "on {}" and value.lower().startswith(("today", "tomorrow", "tonight", "next ", "this ")):
         return value
     if wording:
         singular = re.sub(r"(\{\} \w+)s\b", r"\1", wording.replace("{} people", "{} person"))

@@ -70,8 +70,8 @@ def fill_frame(frame: str, values: dict[str, str]) -> str:
 
 
 def _starts_with_vowel_sound(word: str) -> bool:
-    """Whether the word takes "an", judged by its first characters: "8" and "11" do, and "unit" and "hour" do not."""
-    return bool(re.match(r"(?i)(?!eu|uni|one\b)[aeiou]|8|1[18]\b", word))
+    """Whether the word takes "an", judged by its first characters: "8", "11" and "hour" do, and "unit" does not."""
+    return bool(re.match(r"(?i)(?!eu|uni|one\b)[aeiou]|hour|8|1[18]\b", word))
 
 
 def _frames_for_part(part: MovePart, move: Move, ontology: Ontology) -> Iterator[FilledFrame]:

@@ -29,9 +29,9 @@ def free_text_values(text: str, name: str, slot: Slot, ontology: Ontology, *, is
     """The stretches of `text` that could be the value of the field `name`: those that a cue marks, or emails.
 
     If the field `is_asked` for, a quotation, a proper name or the whole answer will do without a cue. A field with
-    "mail" in its name takes email addresses, and nothing else.
+    the word "email" or "mail" in its name takes email addresses, and nothing else.
     """
-    if "mail" in name:
+    if re.search(r"email|(?<![a-z])mail(?![a-z])", name):
         return _EMAIL.findall(text)
     lead = (slot.phrase or "").partition("{}")[0].strip()
     marks = [rf"{cues.slot_name_pattern(name, slot)}(?: is|:| will be| should be| to|(?= (?-i:[A-Z])))"]
