@@ -44,7 +44,8 @@ class GoalResources:
         """The resources for the source `goals`, with the `--ontology` given, if any, in place of the source's own.
 
         `suited` names the installed goal source, such as "multiwoz", that the bot or the strategy belongs with. Goals
-        from a file then borrow its ontology, database and scorers. Misspelt slots in a file's goals raise `InputError`.
+        from a file then borrow its ontology, database and scorers. A file's misspelt slot raises `InputError`: by the
+        `--ontology` if there is one, or else, unless they borrow a source or are a corpus's, by the other goals.
         """
         if isinstance(goals, Generated):
             return cls(goals, None, goals.given, goals.database(), [])
