@@ -52,7 +52,10 @@ class Generated(GoalSource):
         return self._database
 
     def _task(self, domain: str, rng: random.Random) -> dict[str, Any]:
-        """The fields of a random task: up to three constraints, and perhaps a booking, requests and a fallback."""
+        """The fields of a random task: a few constraints, and perhaps a booking, requests and a fallback.
+
+        There are at most three constraints, unless it takes more for the first choice to match no row.
+        """
         slots, choices = self._ontology.slots(domain), self._choices(domain)
         rows = as_table(self._database.get(domain, []))
         booked = self._ontology.domains[domain].booking or [

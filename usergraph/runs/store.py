@@ -125,7 +125,10 @@ class FolderStore:
         return read_goals(path) if path.exists() and not self._is_fresh else []
 
     def keep_inferred(self, goals: list[Goal]) -> None:
-        """Write the goals to the folder's `inferred-goals.yaml`, and print a notice that asks for them to be read."""
+        """Write the goals to the folder's `inferred-goals.yaml`, and print a notice that asks for them to be read.
+
+        Raises `InputError` rather than replace such a file in a folder that holds no run, and `SetupError` if it fails.
+        """
         if self._is_fresh and not (self._folder / RECORD).exists():
             check_replaceable(self._folder / INFERRED, None, "--out")
         with self._reporting_write_errors():

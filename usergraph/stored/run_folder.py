@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -51,6 +51,14 @@ class _DialogueKey(BaseModel):
 
     id: str
     trial: int = 0
+
+    @classmethod
+    def model_validate_json(cls, json_data: str | bytes | bytearray, **options: Any) -> Self:
+        """The id and trial in a stored line, even in one that only `Dialogue` can read, being too deep for pydantic."""
+        try:
+            return super().model_validate_json(json_data, **options)
+        except ValidationError:
+            return cls.model_validate(Dialogue.model_validate_json(json_data), from_attributes=True)
 
 
 def _parse_lines(folder: Path, record: type[Record]) -> Iterator[tuple[int, Record]]:
