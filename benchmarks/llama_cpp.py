@@ -1,6 +1,6 @@
 """A SmolLM2 model served by llama.cpp: `python benchmarks/llama_cpp.py FILE.gguf` converts `local`'s, in Q8_0.
 
-It needs the `gguf` package, and serving needs `llama-server` on the path.
+It needs the `gguf` package.
 """
 
 import json
@@ -59,11 +59,11 @@ def convert(repo: str, path: Path) -> None:
 
 
 @contextmanager
-def serving(path: Path, slots: int, *flags: str) -> Iterator[tuple[str, int]]:
+def serving(program: str, path: Path, slots: int) -> Iterator[tuple[str, int]]:
     """The address and the process id of a `llama-server` on loopback, once it has loaded the model."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = ["llama-server", "-m", path, "--port", port, "--parallel", slots, "--ctx-size", 1024 * slots, *flags]
+    command = [program, "-m", path, "--port", port, "--parallel", slots, "--ctx-size", 1024 * slots]
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
             while server.poll() is None:

@@ -1,16 +1,17 @@
 """User turns a second of the local model, of LangChain's own and of llama.cpp, and what int8 does to the text.
 
-    python benchmarks/local_model.py
+    python benchmarks/local_model.py [LLAMA_SERVER...]
 
 All get `grounded`'s prompts for the first three turns of the same eight dialogues, turn by turn, eight at once,
 greedy, with at most 48 new tokens. Each is timed in its own process, in turn, once it is loaded and warm.
-It needs what `llama_cpp.py` needs.
+Each LLAMA_SERVER is a build of llama.cpp's `llama-server`, and needs the `gguf` package to convert the model.
 """
 
 import asyncio
 import json
 import re
 import resource
+import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -85,11 +86,11 @@ def langchain(rounds: list[list[Call]]) -> dict[str, Any]:
     return measured(start, [chat.invoke(call.text).text for batch in rounds for call in batch])
 
 
-def llama_server(rounds: list[list[Call]], file: Path, together: bool, *flags: str) -> dict[str, Any]:
+def llama_server(rounds: list[list[Call]], program: str, file: Path) -> dict[str, Any]:
     """It gets the text that our network reads, keeps prompts cached as we do, and stops at the end of the line."""
     model = build_model("local", {})
     texts = [[model.render(call) for call in batch] for batch in rounds]
-    with serving(file, DIALOGUES, *flags) as (url, pid), ThreadPoolExecutor(DIALOGUES if together else 1) as clients:
+    with serving(program, file, DIALOGUES) as (url, pid), ThreadPoolExecutor(DIALOGUES) as clients:
 
         def answer(prompt: str) -> str:
             body = {"prompt": prompt, "temperature": 0, "n_predict": NEW_TOKENS, "stop": ["\n"], "cache_prompt": True}
@@ -153,15 +154,15 @@ if __name__ == "__main__":
         "ChatHuggingFace, float32": alone(langchain, asked),
     }
     with tempfile.TemporaryDirectory() as folder:
-        alone(convert, LOCAL, file := Path(folder) / "model.gguf")
-        results["llama.cpp, Q8_0"] = alone(llama_server, asked, file, True)
-        results["llama.cpp, one at a time"] = alone(llama_server, asked, file, False)
+        for program in sys.argv[1:]:
+            if not (file := Path(folder) / "model.gguf").exists():
+                alone(convert, LOCAL, file)
+            results[program] = alone(llama_server, asked, program, file)
     texts = {name: result.pop("texts") for name, result in results.items()}
     pairs = {"int8": texts["local"], "float32": texts["local, float32"]}
     results["int8 against float32"] = alone(fidelity, asked, pairs)
-    same = (
-        ours.strip() == theirs.strip() for ours, theirs in zip(pairs["float32"], texts["llama.cpp, Q8_0"], strict=True)
-    )
-    results["llama.cpp's answers that are float32's"] = {"count": sum(same)}
+    for name, written in texts.items():
+        both = zip(written, pairs["float32"], strict=True)
+        results[name]["same_as_float32"] = sum(one.strip() == other.strip() for one, other in both)
     results["samples"] = {name: written[::5] for name, written in pairs.items()}
     print(json.dumps(results, indent=1))
