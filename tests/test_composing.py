@@ -15,7 +15,7 @@ from town import CABIN, COACH, WRITTEN, replying
 from usergraph import Act, InputError, load_run, simulate
 from usergraph.graph import nested, side_by_side, strategies, strategy_graph
 from usergraph.graph.strategy import build_strategy
-from usergraph.nodes import reasoner
+from usergraph.nodes import reasoner, turn_writer
 from usergraph.nodes.grounded import Move
 
 BUILT_IN = [path for path in Path(strategies.__file__).parent.glob("[a-z]*.py") if path.stem != "recommender"]
@@ -257,3 +257,12 @@ def test_a_member_that_raises_or_writes_nothing_is_left_out():
 def test_what_is_mistaken_for_a_node_is_named(step, told):
     with pytest.raises(InputError, match=told):
         strategy_graph(step)
+
+
+def test_a_lone_note_is_one_line_of_the_prompt():
+    async def advise(state):
+        return {"notes": "Be very brief."}
+
+    model = saying("A pizza. [END]")
+    talk(model, strategy=strategy_graph(advise, turn_writer()))
+    assert "Be very brief." in model.prompts[0].splitlines()

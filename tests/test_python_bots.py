@@ -57,3 +57,8 @@ def test_a_function_without_a_session_id_is_handed_the_dialogue_so_far():
     goal = PIZZA | {"history": [{"user": "Hello"}, {"assistant": "Yes?"}]}
     replies = texts(talk(saying("One", "Two"), bot, goal, max_turns=2), "system")
     assert replies == ["Hello / One (3)", "Hello / One / Two (5)"]
+
+
+def test_a_history_with_a_default_is_told_what_it_gets(capsys):
+    build_bot(lambda message, history=None: "", {})
+    assert "gets the session id" in capsys.readouterr().err

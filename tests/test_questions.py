@@ -4,6 +4,10 @@ import random
 
 import pytest
 
+from usergraph import Goal, Turn
+from usergraph.language.derivation import derive_ontology
+from usergraph.reading import Question, Reading, Value
+from usergraph.reading.asking.completion import complete_reading
 from usergraph.reading.asking.grammar import options_of
 from usergraph.reading.asking.layout import passages_of
 from usergraph.reading.drafts import reveals_secret, unknown_particulars
@@ -44,3 +48,18 @@ def test_a_number_is_known_in_any_spacing_and_no_other_is(seed):
         True,
         False,
     )
+
+
+@pytest.mark.parametrize(
+    ("offered", "asked", "role"),
+    [("paddle board", [], "aside"), ("sea kayak", [], "result"), ("paddle board", ["price"], "result")],
+)
+def test_the_price_of_something_else_that_is_offered_answers_no_request(offered, asked, role):
+    task = {"domain": "hire", "constraints": {"craft": "sea kayak"}, "requests": ["price"]}
+    goal = Goal.model_validate({"id": "g", "tasks": [task]})
+    turn = Turn(speaker="system", text=f"We have a {offered} going for $30. Would you like that?")
+    said = {"craft": offered, "price": "$30"}
+    values = [Value(domain="hire", task=0, slot=s, value=v, quote=v, role="result") for s, v in said.items()]
+    before = [Reading(questions=[Question(quote="How much?", slots=asked)])]
+    reading = complete_reading(Reading(reader="model", values=values), turn, before, goal, derive_ontology([goal]))
+    assert {value.slot: value.role for value in reading.values} == {"craft": "result", "price": role}

@@ -10,6 +10,7 @@ from pydantic import PositiveFloat
 
 from usergraph.schema.errors import InputError
 from usergraph.support.callbacks import call_users_function
+from usergraph.support.console import print_notice
 from usergraph.systems.bot import Bot, BotReply, Session, as_reply, reply_timeout
 
 _REQUIRED = ("message", "session_id")
@@ -30,6 +31,8 @@ class PythonBot(Bot):
         # A function of the first release may have a `history` of its own, with a default.
         if "history" in self._extras and signature.parameters["history"].default is not inspect.Parameter.empty:
             self._extras.remove("history")
+            if _is_message_and_history(signature):
+                print_notice("The bot's `history` has a default, so it gets the session id and not the turns.")
         self.takes_history = "history" in self._extras
         # With the history, a function needs no session id: `(message, history)` is Gradio's form.
         self._is_stateless = self.takes_history and _is_message_and_history(signature)

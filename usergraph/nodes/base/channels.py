@@ -52,3 +52,11 @@ class LastWrittenOrUnset(LastWritten):
             self.value = LastValue(self.typ).value
             return True
         return super().update(values)
+
+
+class ListOfTexts(LastValue[Any]):
+    """A channel for a list of texts, which takes a lone text for a list of one."""
+
+    def update(self, values: Sequence[Any]) -> bool:
+        """Store the one value written in this step, as a list, and return whether there was one."""
+        return super().update([[value] if isinstance(value, str) else value for value in values])

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, TypedDict
 
-from usergraph.nodes.base.channels import LastWritten, LastWrittenOrUnset, MemoryChannel
+from usergraph.nodes.base.channels import LastWritten, LastWrittenOrUnset, ListOfTexts, MemoryChannel
 from usergraph.schema.dialogue import Turn, TurnSource
 from usergraph.schema.goal import Goal
 
@@ -18,7 +18,7 @@ class TurnInput(TypedDict):
     goal: Goal
     persona: str | None
     history: list[Turn]
-    notes: list[str]
+    notes: Annotated[list[str], ListOfTexts]
     """Advice for this turn, from the strategies around this one."""
     memory: Annotated[dict[str, Any], MemoryChannel]
     """The strategy's own, as plain data. What it returns is what it gets next turn, with what built-in nodes keep."""

@@ -9,10 +9,11 @@ from usergraph.reading.asking.names import SlotNames
 from usergraph.reading.asking.questions import FoundItem, QuestionFinder
 from usergraph.reading.languages import unknown_language
 from usergraph.reading.plain_text import plain_text
-from usergraph.schema.dialogue import Turn
+from usergraph.schema.dialogue import DONT_CARE, Turn
 from usergraph.schema.goal import Goal
 from usergraph.schema.ontology import Ontology
 from usergraph.schema.reading import Outcome, Question, Reading, Signal, Value
+from usergraph.values.comparing import compare_values
 from usergraph.values.mentions import values_in
 from usergraph.values.text import contains_phrase
 
@@ -36,6 +37,7 @@ def complete_reading(
         return reading
     reading = _without_false_handover(_without_fact_corrections(reading, before, goal), passages)
     parts = [_complete_for_task(reading, passages, index, goal, ontology) for index in _task_indices(reading, goal)]
+    parts = [_with_other_offers_aside(part, before, goal, ontology) for part in parts]
     lists = {name: [item for part in parts for item in getattr(part, name)] for name in _LISTS}
     return reading.model_copy(update=lists)
 
@@ -179,6 +181,31 @@ def _corrected_values(own: Reading, questions: list[Question]) -> list[Value]:
         return "option" if is_stated and is_listed else value.role
 
     return [value.model_copy(update={"role": role_of(value)}) for value in own.values if value.slot not in read_back]
+
+
+def _with_other_offers_aside(part: Reading, before: Sequence[Reading], goal: Goal, ontology: Ontology) -> Reading:
+    """One task's reading, with answers to its requests made `aside` if the reply offers something that is not wanted.
+
+    "We also do a valet at 25 euros. Interested?" is not the price of the inspection. An answer stays if the customer
+    has just asked for it, if the reply reports an outcome, or if it names a wanted value too.
+    """
+    stated = [value for value in part.values if value.task is not None and value.role in ("result", "unclear")]
+    if not stated or part.outcomes or all(question.purpose != "offer" for question in part.questions):
+        return part
+    task = goal.tasks[stated[0].task or 0]
+    is_wanted = [
+        any(
+            compare_values(ontology.slot(task.domain, slot), value.value, wanted)
+            for slot, wanted in task.values()
+            if slot == value.slot and isinstance(wanted, str)
+        )
+        for value in stated
+        if task.constraints.get(value.slot, DONT_CARE) != DONT_CARE
+    ]
+    asked = {slot for earlier in before[-1:] for question in earlier.questions for slot in question.slots}
+    unasked = {*task.requests} - asked if is_wanted and not any(is_wanted) else set()
+    values = [v.model_copy(update={"role": "aside"}) if v in stated and v.slot in unasked else v for v in part.values]
+    return part.model_copy(update={"values": values})
 
 
 def _with_menu_choice(reading: Reading, message: str, before: Reading, goal: Goal, ontology: Ontology) -> Reading:

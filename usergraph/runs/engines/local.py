@@ -1,5 +1,6 @@
 """The base of all engines, and the one that plays dialogues in this process, which the others' workers use too."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from usergraph.schema.goal import Goal
 from usergraph.support.console import print_notice
 from usergraph.support.scheduling import take_head_start
 from usergraph.support.secrets import redacted, without_secrets
+from usergraph.systems.bot import Session
 from usergraph.systems.human import HumanBot
 from usergraph.tracing.tracer import Tracing
 
@@ -72,13 +74,17 @@ class LocalEngine(Engine):
 
 
 async def close_sessions(context: DialogueContext, ids: list[str]) -> None:
-    """Close and forget those of the bot sessions `ids` that are still open. A `SetupError` is only printed."""
-    for session in filter(None, (context.sessions.pop(id_, None) for id_ in ids)):
+    """Close and forget those of the bot sessions `ids` that are still open, all at once. A `SetupError` is printed."""
+
+    async def close(session: Session) -> None:
+        """Close one session and forget its secrets."""
         context.originals.pop(session.id, None)
         try:
             await context.bot.close(session)
         except SetupError as error:
             print_notice(str(error))
+
+    await asyncio.gather(*map(close, filter(None, (context.sessions.pop(id_, None) for id_ in ids))))
 
 
 def share_rate_limit(context: DialogueContext, rpm: float | None, processes: int = 1) -> None:
