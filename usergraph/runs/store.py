@@ -56,11 +56,9 @@ class MemoryStore:
 
     def keep_inferred(self, goals: list[Goal]) -> None:
         """Do nothing: inferred goals are kept only in a folder."""
-        pass
 
     def begin(self) -> None:
         """Do nothing, since there is no folder to prepare."""
-        pass
 
     def add(self, dialogue: Dialogue) -> None:
         """Keep the dialogue, in place of any with the same goal and trial."""
@@ -72,7 +70,6 @@ class MemoryStore:
 
     def end(self, summary: dict[str, Any]) -> None:
         """Do nothing: the summary is written only to a folder."""
-        pass
 
 
 class FolderStore:

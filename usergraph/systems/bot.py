@@ -33,7 +33,7 @@ class Session(BaseModel):
     seed: int
     variables: dict[str, JsonValue] = {}
     history: list[dict[str, str]] = []
-    """The goal's earlier turns, each with its `role` and `content`."""
+    """The goal's earlier turns, each with its `role` and `content`. A stateless function's bot adds this dialogue's."""
     issued: str | int | None = None
     """The id that the bot's server gave the dialogue, if it gives one."""
     environment: EnvironmentInstance | None = None

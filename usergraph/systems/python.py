@@ -38,7 +38,6 @@ class PythonBot(Bot):
         self._is_stateless = self.takes_history and _is_message_and_history(signature)
         self._by_position = ("message",) if self._is_stateless else _positional_names(signature, self._extras)
         self._function, self._timeout, self.opens = function, timeout, opens
-        self._histories: dict[str, list[dict[str, str]]] = {}
 
     async def reply(self, message: str | None, session: Session) -> BotReply:
         """The function's result as a reply. Raises `BotError` on a timeout, or if the result is no reply.
@@ -47,19 +46,14 @@ class PythonBot(Bot):
         turns by gets those after them.
         """
         by_name = {"message": message} | {name: getattr(session, name) for name in self._extras}
-        history = self._histories.get(session.id, session.history)
-        by_name |= {"history": deepcopy(history)} if self._is_stateless else {"session_id": session.id}
+        by_name |= {"history": deepcopy(session.history)} if self._is_stateless else {"session_id": session.id}
         in_order = [by_name.pop(name) for name in self._by_position]
         async with reply_timeout(self._timeout):
             reply = as_reply(await call_users_function(self._function, *in_order, **by_name))
         if self._is_stateless:
             said = [] if message is None else [{"role": "user", "content": message}]
-            self._histories[session.id] = [*history, *said, {"role": "assistant", "content": reply.reply}]
+            session.history = [*session.history, *said, {"role": "assistant", "content": reply.reply}]
         return reply
-
-    async def close(self, session: Session) -> None:
-        """Drop the session's history."""
-        self._histories.pop(session.id, None)
 
 
 def _is_message_and_history(signature: inspect.Signature) -> bool:

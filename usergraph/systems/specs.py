@@ -77,9 +77,9 @@ def _build_in_process_bot(target: Any, options: Mapping[str, Any]) -> Bot:
         from usergraph.systems.openai import OpenAIBot
 
         return call_with_options(partial(OpenAIBot, target.partition(":")[2]), options, "system")
-    if isinstance(target, str) and file_prefix(target):
-        name, _, file = target.partition(":")
-        made: Bot = call_with_options(partial(find_plugin("systems", f"{name}:"), file), options, "system")
+    if isinstance(target, str) and (prefix := file_prefix(target)):
+        file = target.removeprefix(prefix)
+        made: Bot = call_with_options(partial(find_plugin("systems", prefix), file), options, "system")
         return made
     if isinstance(target, str):
         if not target.startswith("python:") and target.lower() not in installed_plugins("systems"):

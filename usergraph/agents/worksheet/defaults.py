@@ -11,6 +11,8 @@ def implied_flags(part: str, flags: dict[str, Any]) -> dict[str, Any]:
 
     For the part `goals`, that flag's name becomes `ontology`, so goals are drawn from it. `strategy` changes nothing.
     """
+    if part == "strategy":
+        return flags
     given = flags[part] if isinstance(flags[part], Mapping) else {"name": flags[part]}
     drawn = {"goals": {**given, "name": "ontology"}} if part == "goals" else {}
-    return {"ontology": given["name"]} | flags | drawn if part != "strategy" else flags
+    return {"ontology": given["name"]} | flags | drawn

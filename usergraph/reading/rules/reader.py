@@ -25,7 +25,7 @@ from usergraph.support.scheduling import yield_until_idle
 from usergraph.support.threads import run_serially
 from usergraph.values.text import mask_phrases
 
-_LONGEST_ON_THE_LOOP, _EXCHANGE = 2000, 2
+_LONGEST_ON_THE_LOOP, _TURNS_IN_AN_EXCHANGE = 2000, 2
 
 
 class RulesReader:
@@ -38,19 +38,24 @@ class RulesReader:
         unread = request.turns[request.start :]
         if max((len(turn.text) for turn in unread), default=0) > _LONGEST_ON_THE_LOOP:
             return await run_serially(lambda: read_by_rules(request))
-        context, readings = RulesContext(request.goal, request.ontology, request.turns[: request.start]), []
-        for number, turn in enumerate(unread):
+        readings: list[Reading] = []
+        for reading in _read_each(request):
+            readings.append(reading)
             # Reading a whole dialogue is slow, so give way to other dialogues' turns after the first exchange.
-            if number >= _EXCHANGE:
+            if _TURNS_IN_AN_EXCHANGE <= len(readings) < len(unread):
                 await yield_until_idle()
-            readings.append(context.add(turn, context.read(turn)))
         return readings
 
 
 def read_by_rules(request: ReadingRequest) -> list[Reading]:
     """The rules' reading of each turn from `request.start` on, without the completion that `with_readings` adds."""
+    return list(_read_each(request))
+
+
+def _read_each(request: ReadingRequest) -> Iterator[Reading]:
+    """The readings of `read_by_rules`, each made only when it is asked for."""
     context = RulesContext(request.goal, request.ontology, request.turns[: request.start])
-    return [context.add(turn, context.read(turn)) for turn in request.turns[request.start :]]
+    return (context.add(turn, context.read(turn)) for turn in request.turns[request.start :])
 
 
 class RulesContext:

@@ -28,7 +28,6 @@ class Engine:
 
     async def start(self) -> None:
         """Start any workers, before the first dialogue. By default it does nothing."""
-        pass
 
     async def play(self, goal: Goal, trial: int, on_hang_up: HangUp = None) -> Dialogue:
         """Play one trial of `goal`, and return the scored dialogue. Subclasses implement it.
@@ -39,7 +38,6 @@ class Engine:
 
     async def stop(self) -> None:
         """Stop any workers and close open sessions, after the last dialogue. By default it does nothing."""
-        pass
 
 
 class LocalEngine(Engine):
